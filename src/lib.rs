@@ -1,0 +1,5 @@
+//! Fourport: a small, fast Prolog.
+
+#![allow(dead_code, unused_imports)]
+
+mod term;

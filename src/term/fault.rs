@@ -1,0 +1,79 @@
+//! Errors on their way to becoming ISO error terms.
+//!
+//! A fault names the formal part only; the machine adds the context. Its cells point into the
+//! heap, so a fault must reach the machine before the next collection.
+
+use super::{Atom, Atoms, Cell, Heap};
+
+pub type Fallible<Value> = Result<Value, Box<Fault>>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fault {
+    Instantiation,
+    Uninstantiation(Cell),
+    Type(&'static str, Cell),
+    Domain(&'static str, Cell),
+    Existence(&'static str, Cell),
+    /// The action, the kind of object and the object.
+    Permission(&'static str, &'static str, Cell),
+    Representation(&'static str),
+    Evaluation(&'static str),
+    Resource(&'static str),
+    /// Any other first argument of `error/2`.
+    Formal(Cell),
+    /// A fault with words for the second argument of `context/2`, such as the system's reason.
+    Explained(Box<Fault>, String),
+    /// A whole ball, thrown as it is.
+    Ball(Cell),
+}
+
+impl Fault {
+    /// `Err` of this fault, for `return Fault::Type("list", term).raise()`.
+    #[cold]
+    pub fn raise<Value>(self) -> Fallible<Value> {
+        Err(Box::new(self))
+    }
+
+    /// A type error, or an instantiation error when the resolved culprit is unbound.
+    #[cold]
+    pub fn expected(kind: &'static str, culprit: Cell) -> Box<Fault> {
+        let unbound = culprit.is_variable();
+        Box::new(if unbound { Fault::Instantiation } else { Fault::Type(kind, culprit) })
+    }
+
+    /// Builds `error(Formal, context(Where, Message))`.
+    pub fn into_ball(self, place: Option<Cell>, heap: &mut Heap, atoms: &mut Atoms) -> Cell {
+        let (mut fault, mut message) = (self, None);
+        let (name, words, culprit) = loop {
+            break match fault {
+                Fault::Explained(inner, words) => {
+                    (fault, message) = (*inner, Some(Cell::atom(atoms.intern(&words))));
+                    continue;
+                }
+                Fault::Ball(ball) => return ball,
+                Fault::Formal(formal) => ("", vec![], Some(formal)),
+                Fault::Instantiation => ("instantiation_error", vec![], None),
+                Fault::Uninstantiation(term) => ("uninstantiation_error", vec![], Some(term)),
+                Fault::Type(kind, term) => ("type_error", vec![kind], Some(term)),
+                Fault::Domain(domain, term) => ("domain_error", vec![domain], Some(term)),
+                Fault::Existence(kind, term) => ("existence_error", vec![kind], Some(term)),
+                Fault::Permission(action, kind, term) => {
+                    ("permission_error", vec![action, kind], Some(term))
+                }
+                Fault::Representation(limit) => ("representation_error", vec![limit], None),
+                Fault::Evaluation(problem) => ("evaluation_error", vec![problem], None),
+                Fault::Resource(resource) => ("resource_error", vec![resource], None),
+            };
+        };
+        let words = words.into_iter().map(|word| Cell::atom(atoms.intern(word)));
+        let arguments: Vec<Cell> = words.chain(culprit).collect();
+        let formal = match arguments[..] {
+            [] => Cell::atom(atoms.intern(name)),
+            [formal] if name.is_empty() => formal,
+            _ => heap.compound(atoms.intern(name), &arguments),
+        };
+        let context = [place, message].map(|part| part.unwrap_or_else(|| heap.variable()));
+        let context = heap.compound(atoms.intern("context"), &context);
+        heap.compound(Atom::ERROR, &[formal, context])
+    }
+}

@@ -1,0 +1,163 @@
+//! Flat terms: terms copied out of the heap, to outlive backtracking.
+//!
+//! A flat term is a block of cells laid out like a heap of its own, with the term in cell 0, so
+//! putting it back is one pass that adds an offset. Cycles survive the copy. Sharing survives
+//! wherever losing it would make the copy much larger than the original.
+
+use super::{BitSet, Cell, Heap, Map, Tag};
+
+/// Whether a copy keeps the attributes of variables.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attributes {
+    Keep,
+    Drop,
+}
+
+/// Copies terms out of a heap. It only holds buffers, kept to save allocations.
+#[derive(Clone, Default)]
+pub struct Flattener {
+    /// Variables overwritten with their new address while a copy is under way.
+    moved: Vec<Cell>,
+}
+
+impl Flattener {
+    /// Appends a copy of `term` to `block`. Its first new cell is the term, and addresses in it
+    /// count from the start of `block`.
+    pub fn append(&mut self, heap: &mut Heap, term: Cell, keep: Attributes, block: &mut Vec<Cell>) {
+        let start = block.len();
+        let budget = start + 4096 + heap.top() / 16;
+        if !self.copy(heap, term, keep, block, budget, None) {
+            block.truncate(start);
+            let mut shared = shared_addresses(heap, term);
+            self.copy(heap, term, keep, block, usize::MAX, Some(&mut shared));
+        }
+    }
+
+    /// A copy of `term` as a block of its own.
+    pub fn flatten(&mut self, heap: &mut Heap, term: Cell, keep: Attributes) -> Vec<Cell> {
+        let mut block = Vec::new();
+        self.append(heap, term, keep, &mut block);
+        block
+    }
+
+    /// Copies breadth first, with the block as the queue. Gives up beyond `budget` cells.
+    #[inline(always)]
+    fn copy(
+        &mut self,
+        heap: &mut Heap,
+        term: Cell,
+        keep: Attributes,
+        block: &mut Vec<Cell>,
+        budget: usize,
+        mut shared: Option<&mut Map<usize, Option<Cell>>>,
+    ) -> bool {
+        let mut scan = block.len();
+        block.push(term);
+        while scan < block.len() && block.len() <= budget {
+            let cell = block[scan];
+            if !cell.is_pointer() {
+                scan += 1 + cell.raw_cells();
+                continue;
+            }
+            let (cell, top) = (heap.resolve(cell), block.len());
+            block[scan] = match cell.tag() {
+                Tag::Integer | Tag::Atom => cell,
+                Tag::Header => Cell::pointer(Tag::Variable, cell.address()),
+                Tag::Variable | Tag::Attributed => {
+                    let mut copy = Cell::pointer(Tag::Variable, scan);
+                    if cell.is(Tag::Attributed) && keep == Attributes::Keep {
+                        // Its own cell is scanned later and finds the mark, so it is fixed below.
+                        copy = Cell::pointer(Tag::Variable, top);
+                        block.extend([cell, heap.cells[cell.address() + 1]]);
+                    }
+                    heap.cells[cell.address()] = Cell::pointer(Tag::Header, copy.address());
+                    self.moved.push(cell);
+                    copy
+                }
+                tag => match shared.as_mut().and_then(|shared| shared.get_mut(&cell.address())) {
+                    Some(Some(copy)) => *copy,
+                    entry => {
+                        let end = match tag {
+                            Tag::Boxed => cell.address() + heap.box_cells(cell).len(),
+                            _ => heap.argument_addresses(cell).end,
+                        };
+                        let cells = (cell.address()..end).zip(&heap.cells[cell.address()..end]);
+                        // A variable inside the compound may hold a mark, so refer to it instead.
+                        let first = heap.argument_addresses(cell).start;
+                        block.extend(cells.map(|(address, &cell)| {
+                            let marked =
+                                tag != Tag::Boxed && address >= first && cell.is(Tag::Header);
+                            if marked { Cell::pointer(Tag::Variable, address) } else { cell }
+                        }));
+                        if let Some(entry) = entry {
+                            *entry = Some(Cell::pointer(tag, top));
+                        }
+                        Cell::pointer(tag, top)
+                    }
+                },
+            };
+            scan += 1;
+        }
+        for variable in self.moved.drain(..) {
+            let copy = std::mem::replace(&mut heap.cells[variable.address()], variable).address();
+            if variable.is(Tag::Attributed) && keep == Attributes::Keep {
+                block[copy] = Cell::pointer(Tag::Attributed, copy);
+            }
+        }
+        scan >= block.len()
+    }
+}
+
+/// The compounds and boxes that `term` reaches by more than one path, attributes included.
+fn shared_addresses(heap: &Heap, term: Cell) -> Map<usize, Option<Cell>> {
+    let (mut shared, mut entered) = (Map::default(), BitSet::with_capacity(heap.top()));
+    let mut pending = vec![term];
+    while let Some(term) = pending.pop() {
+        let term = heap.resolve(term);
+        if term.is(Tag::Variable) || !term.is_pointer() {
+            continue;
+        }
+        if !entered.insert(term.address()) {
+            shared.insert(term.address(), None);
+        } else if term.is(Tag::Attributed) {
+            pending.push(heap.cells[term.address() + 1]);
+        } else {
+            pending.extend(heap.arguments(term).iter().rev());
+        }
+    }
+    shared
+}
+
+/// The cells of a block or a heap, without the raw contents of boxes.
+pub fn subterms(mut block: &[Cell]) -> impl Iterator<Item = Cell> + '_ {
+    std::iter::from_fn(move || {
+        let cell = *block.first()?;
+        block = &block[1 + cell.raw_cells()..];
+        Some(cell)
+    })
+}
+
+impl Heap {
+    /// Puts a fresh copy of a block on the heap, and returns the address of its cell 0.
+    #[inline]
+    pub fn place(&mut self, block: &[Cell]) -> usize {
+        let base = self.top();
+        let (offset, mut raw) = (Cell::pointer(Tag::Variable, base).0, 0);
+        self.cells.extend(block.iter().map(|&cell| {
+            if raw > 0 {
+                raw -= 1;
+                return cell;
+            }
+            raw = cell.raw_cells();
+            Cell(cell.0 + if cell.is_pointer() { offset } else { 0 })
+        }));
+        base
+    }
+
+    /// A fresh copy of a flat term.
+    #[inline]
+    pub fn unflatten(&mut self, block: &[Cell]) -> Cell {
+        let base = self.place(block);
+        self.cells[base]
+    }
+}

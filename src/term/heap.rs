@@ -1,0 +1,267 @@
+//! The heap: where terms are built and looked at.
+//!
+//! Every variable lives here. Methods that take a term resolve it first unless they say otherwise,
+//! and terms that they hand out of a list or a compound are resolved too. Building never checks
+//! the memory limit; a caller that builds a lot asks the machine for room first.
+
+use super::cell::BoxKind;
+use super::{Atom, Cell, Fallible, Fault, Functor, Number, Tag};
+use dashu_int::IBig;
+
+/// A resolved term, for matching.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum View<'heap> {
+    /// Unbound, with or without attributes; the cell is its identity.
+    Variable(Cell),
+    Atom(Atom),
+    Integer(i64),
+    /// An integer beyond 61 bits; [`Heap::as_number`] gives its value.
+    Big,
+    Float(f64),
+    String(&'heap str),
+    /// A name and unresolved arguments. A list cell is `Compound(Atom::DOT, [head, tail])`.
+    Compound(Atom, &'heap [Cell]),
+}
+
+/// What follows the last element of a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ListEnd {
+    Nil,
+    Unbound(Cell),
+    /// Any other term, or a list cell of a cycle.
+    Other(Cell),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Heap {
+    pub cells: Vec<Cell>,
+}
+
+impl Heap {
+    /// The address of the next cell to be made.
+    #[inline]
+    pub fn top(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// Follows bound variables to a value or an unbound variable.
+    #[inline]
+    pub fn resolve(&self, mut term: Cell) -> Cell {
+        while term.is_variable() {
+            let next = self.cells[term.address()];
+            if next == term {
+                break;
+            }
+            term = next;
+        }
+        term
+    }
+
+    #[inline]
+    pub fn view(&self, term: Cell) -> View<'_> {
+        let term = self.resolve(term);
+        let address = term.address();
+        match term.tag() {
+            Tag::Integer => View::Integer(term.0 as i64 >> 3),
+            Tag::Atom => View::Atom(Functor(term).name()),
+            Tag::List => View::Compound(Atom::DOT, &self.cells[address..address + 2]),
+            Tag::Structure => {
+                let functor = Functor(self.cells[address]);
+                View::Compound(functor.name(), &self.cells[address + 1..][..functor.arity()])
+            }
+            Tag::Boxed => match self.cells[address].box_kind() {
+                BoxKind::Float => View::Float(f64::from_bits(self.cells[address + 1].0)),
+                BoxKind::BigInteger => View::Big,
+                // SAFETY: only `Heap::string` makes such a box, from a `str`, and it never changes.
+                BoxKind::String => {
+                    View::String(unsafe { std::str::from_utf8_unchecked(self.bytes(address)) })
+                }
+            },
+            Tag::Variable | Tag::Attributed | Tag::Header => View::Variable(term),
+        }
+    }
+
+    /// The name and arity of a compound, or of an atom as arity 0.
+    #[inline]
+    pub fn functor(&self, term: Cell) -> Option<Functor> {
+        let term = self.resolve(term);
+        match term.tag() {
+            Tag::Structure => Some(Functor(self.cells[term.address()])),
+            Tag::List => Some(Functor::LIST),
+            _ => term.as_atom().map(|name| Functor::new(name, 0)),
+        }
+    }
+
+    /// The addresses of a resolved term's arguments; none unless it is compound.
+    #[inline]
+    pub fn argument_addresses(&self, term: Cell) -> std::ops::Range<usize> {
+        let address = term.address();
+        match term.tag() {
+            Tag::List => address..address + 2,
+            Tag::Structure => address + 1..address + 1 + Functor(self.cells[address]).arity(),
+            _ => 0..0,
+        }
+    }
+
+    /// The unresolved arguments; none unless the term is compound.
+    #[inline]
+    pub fn arguments(&self, term: Cell) -> &[Cell] {
+        &self.cells[self.argument_addresses(self.resolve(term))]
+    }
+
+    /// The resolved arguments, if the term is a compound with this name and `ARITY`.
+    #[inline]
+    pub fn unpack<const ARITY: usize>(&self, term: Cell, name: Atom) -> Option<[Cell; ARITY]> {
+        match self.view(term) {
+            View::Compound(found, arguments) if found == name => {
+                Some(<[Cell; ARITY]>::try_from(arguments).ok()?.map(|cell| self.resolve(cell)))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn as_number(&self, term: Cell) -> Option<Number> {
+        match self.view(term) {
+            View::Integer(value) => Some(Number::Integer(value)),
+            View::Float(value) => Some(Number::Float(value)),
+            View::Big => Some(IBig::from_le_bytes(self.bytes(self.resolve(term).address())).into()),
+            _ => None,
+        }
+    }
+
+    /// The header and raw cells of a resolved box. Boxes are equal when these are.
+    #[inline]
+    pub fn box_cells(&self, term: Cell) -> &[Cell] {
+        let address = term.address();
+        &self.cells[address..=address + self.cells[address].raw_cells()]
+    }
+
+    fn bytes(&self, address: usize) -> &[u8] {
+        let raw = bytemuck::cast_slice(&self.cells[address + 1..]);
+        &raw[..self.cells[address].box_bytes()]
+    }
+
+    /// Calls `visit` on each element and tells how the list ends. On a cyclic list it stops
+    /// after a few rounds.
+    #[inline]
+    pub fn walk_list(&self, list: Cell, mut visit: impl FnMut(Cell)) -> ListEnd {
+        let mut rest = self.resolve(list);
+        let (mut landmark, mut steps) = (rest, 0_usize);
+        while rest.is(Tag::List) {
+            visit(self.resolve(self.cells[rest.address()]));
+            rest = self.resolve(self.cells[rest.address() + 1]);
+            if rest == landmark {
+                break;
+            }
+            steps += 1;
+            if steps.is_power_of_two() {
+                landmark = rest;
+            }
+        }
+        match rest {
+            Cell::NIL => ListEnd::Nil,
+            _ if rest.is_variable() => ListEnd::Unbound(rest),
+            _ => ListEnd::Other(rest),
+        }
+    }
+
+    /// The elements of a proper list, or the ISO error for anything else.
+    pub fn elements(&self, list: Cell) -> Fallible<Vec<Cell>> {
+        let mut elements = Vec::new();
+        match self.walk_list(list, |element| elements.push(element)) {
+            ListEnd::Nil => Ok(elements),
+            ListEnd::Unbound(_) => Fault::Instantiation.raise(),
+            ListEnd::Other(_) => Fault::Type("list", list).raise(),
+        }
+    }
+
+    /// A new unbound variable.
+    #[inline]
+    pub fn variable(&mut self) -> Cell {
+        let variable = Cell::pointer(Tag::Variable, self.top());
+        self.cells.push(variable);
+        variable
+    }
+
+    /// Starts a compound; the caller pushes its arguments next.
+    #[inline]
+    pub fn open_compound(&mut self, functor: Functor) -> Cell {
+        if functor == Functor::LIST {
+            return Cell::pointer(Tag::List, self.top());
+        }
+        self.cells.push(functor.0);
+        Cell::pointer(Tag::Structure, self.top() - 1)
+    }
+
+    /// A compound; with no arguments it is `name()`, not the atom.
+    #[inline]
+    pub fn compound(&mut self, name: Atom, arguments: &[Cell]) -> Cell {
+        let term = self.open_compound(Functor::new(name, arguments.len()));
+        self.cells.extend_from_slice(arguments);
+        term
+    }
+
+    /// A compound, or the atom when there are no arguments.
+    pub fn goal(&mut self, name: Atom, arguments: &[Cell]) -> Cell {
+        if arguments.is_empty() { name.into() } else { self.compound(name, arguments) }
+    }
+
+    /// `Name/Arity`.
+    pub fn indicator(&mut self, functor: Functor) -> Cell {
+        self.compound(Atom::SLASH, &[functor.name().into(), Cell::count(functor.arity())])
+    }
+
+    pub fn list(&mut self, elements: impl IntoIterator<Item = Cell>) -> Cell {
+        self.list_with_tail(elements, Cell::NIL)
+    }
+
+    pub fn list_with_tail(&mut self, elements: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
+        let (start, elements) = (self.top(), elements.into_iter());
+        self.cells.reserve(2 * elements.size_hint().0);
+        for element in elements {
+            let next = Cell::pointer(Tag::List, self.top() + 2);
+            self.cells.extend([element, next]);
+        }
+        match self.cells[start..].last_mut() {
+            Some(last) => *last = tail,
+            None => return tail,
+        }
+        Cell::pointer(Tag::List, start)
+    }
+
+    #[inline]
+    pub fn integer(&mut self, value: i64) -> Cell {
+        if Cell::fits(value) { Cell::small(value) } else { self.big(&value.into()) }
+    }
+
+    #[inline]
+    pub fn float(&mut self, value: f64) -> Cell {
+        self.cells.extend([Cell::FLOAT_HEADER, Cell(value.to_bits())]);
+        Cell::pointer(Tag::Boxed, self.top() - 2)
+    }
+
+    pub fn number(&mut self, number: &Number) -> Cell {
+        match number {
+            Number::Integer(value) => self.integer(*value),
+            Number::Big(value) => self.big(value),
+            Number::Float(value) => self.float(*value),
+        }
+    }
+
+    pub fn string(&mut self, text: &str) -> Cell {
+        self.boxed(BoxKind::String, text.as_bytes())
+    }
+
+    fn big(&mut self, value: &IBig) -> Cell {
+        self.boxed(BoxKind::BigInteger, &value.to_le_bytes())
+    }
+
+    fn boxed(&mut self, kind: BoxKind, bytes: &[u8]) -> Cell {
+        let (address, header) = (self.top(), Cell::box_header(kind, bytes.len()));
+        self.cells.push(header);
+        self.cells.resize(address + 1 + header.raw_cells(), Cell(0));
+        bytemuck::cast_slice_mut(&mut self.cells[address + 1..])[..bytes.len()]
+            .copy_from_slice(bytes);
+        Cell::pointer(Tag::Boxed, address)
+    }
+}

@@ -1,0 +1,28 @@
+//! Terms: tagged cells, atoms, numbers, the heap and owned flat terms.
+//!
+//! Nothing here recurses natively over a term, and every traversal ends on cyclic terms.
+
+mod atom;
+mod cell;
+mod fault;
+mod flat;
+mod heap;
+mod number;
+mod order;
+mod walk;
+
+pub use atom::{Atom, Atoms};
+pub use cell::{Cell, Functor, Tag};
+pub use fault::{Fallible, Fault};
+pub use flat::{Attributes, Flattener, subterms};
+pub use heap::{Heap, ListEnd, View};
+pub use number::Number;
+pub use order::compare;
+pub use walk::{BitSet, Revisits};
+
+/// A hash map with a fast hasher, for tables whose order never shows.
+pub type Map<Key, Value> = hashbrown::HashMap<Key, Value, foldhash::fast::RandomState>;
+/// A hash set with a fast hasher.
+pub type Set<Key> = hashbrown::HashSet<Key, foldhash::fast::RandomState>;
+/// A hash map that keeps the order of insertion.
+pub type OrderedMap<Key, Value> = indexmap::IndexMap<Key, Value, foldhash::fast::RandomState>;

@@ -1,0 +1,161 @@
+//! Traversals that end on cyclic terms and stay polynomial on heavily shared ones.
+
+use super::{Cell, Heap, Set};
+use std::ops::ControlFlow;
+
+/// A set of small numbers that grows as needed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct BitSet {
+    pub words: Vec<u64>,
+}
+
+impl BitSet {
+    pub fn with_capacity(size: usize) -> BitSet {
+        BitSet { words: vec![0; size / 64 + 1] }
+    }
+
+    #[inline]
+    pub fn has(&self, index: usize) -> bool {
+        self.words.get(index / 64).is_some_and(|word| word >> (index % 64) & 1 == 1)
+    }
+
+    /// Adds `index`, and tells whether it is new.
+    #[inline]
+    pub fn insert(&mut self, index: usize) -> bool {
+        if index / 64 >= self.words.len() {
+            self.words.resize(index / 64 + 1, 0);
+        }
+        let (word, bit) = (&mut self.words[index / 64], 1 << (index % 64));
+        let new = *word & bit == 0;
+        *word |= bit;
+        new
+    }
+
+    /// The members in rising order.
+    pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
+        self.words.iter().enumerate().flat_map(|(index, &word)| {
+            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| index * 64 + rest.trailing_zeros() as usize)
+        })
+    }
+}
+
+/// Notices when a walk over two terms meets a pair of compounds again.
+///
+/// Terms without sharing hold fewer compounds than the heap has cells, so nothing is recorded
+/// until a walk has taken that many steps.
+pub struct Revisits {
+    free_steps: usize,
+    seen: Option<Set<(Cell, Cell)>>,
+}
+
+impl Revisits {
+    #[inline]
+    pub fn new(heap: &Heap) -> Revisits {
+        Revisits { free_steps: heap.top() / 2, seen: None }
+    }
+
+    #[inline]
+    pub fn again(&mut self, left: Cell, right: Cell) -> bool {
+        if self.free_steps > 0 {
+            self.free_steps -= 1;
+            return false;
+        }
+        !self.seen.get_or_insert_default().insert((left, right))
+    }
+}
+
+impl Heap {
+    /// Calls `visit` on the resolved subterms, depth first and left to right, until it breaks.
+    /// A shared subterm is visited at least once, but maybe not once for each occurrence.
+    pub fn walk<Found>(
+        &self,
+        term: Cell,
+        mut visit: impl FnMut(Cell) -> ControlFlow<Found>,
+    ) -> Option<Found> {
+        // Marks cost a bitmap of the heap, so small walks go without.
+        let (mut free_steps, mut entered) = (256 + self.top() / 256, BitSet::default());
+        let (mut pending, mut next) = (Vec::new(), Some(term));
+        while let Some(term) = next.take().or_else(|| pending.pop()) {
+            let term = self.resolve(term);
+            if let ControlFlow::Break(found) = visit(term) {
+                return Some(found);
+            }
+            if let [first, rest @ ..] = self.arguments(term) {
+                free_steps = free_steps.saturating_sub(1 + rest.len());
+                if free_steps > 0 || entered.insert(term.address()) {
+                    pending.extend(rest.iter().rev());
+                    next = Some(*first);
+                }
+            }
+        }
+        None
+    }
+
+    /// Whether some resolved subterm passes the test.
+    pub fn contains(&self, term: Cell, mut test: impl FnMut(Cell) -> bool) -> bool {
+        let step =
+            |cell| if test(cell) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        self.walk(term, step).is_some()
+    }
+
+    /// The distinct unbound variables, in order of first occurrence.
+    pub fn variables(&self, term: Cell) -> Vec<Cell> {
+        let (mut variables, mut seen) = (Vec::new(), Set::default());
+        self.contains(term, |cell| {
+            if cell.is_variable() && seen.insert(cell) {
+                variables.push(cell);
+            }
+            false
+        });
+        variables
+    }
+
+    /// The compounds at which the term's cycles close: none when it is finite. A walk that
+    /// enters each of these only once ends.
+    pub fn cycles(&self, term: Cell) -> Vec<Cell> {
+        enum Step {
+            Enter(Cell),
+            Leave(usize),
+        }
+        let (mut entered, mut left) = (BitSet::default(), BitSet::default());
+        let (mut cycles, mut reported) = (Vec::new(), Set::default());
+        if self.is_small_tree(term) {
+            return cycles;
+        }
+        let mut pending = vec![Step::Enter(term)];
+        while let Some(step) = pending.pop() {
+            match step {
+                Step::Leave(address) => drop(left.insert(address)),
+                Step::Enter(term) => {
+                    let term = self.resolve(term);
+                    if !term.is_compound() || left.has(term.address()) {
+                        continue;
+                    }
+                    if entered.insert(term.address()) {
+                        pending.push(Step::Leave(term.address()));
+                        pending.extend(self.arguments(term).iter().rev().copied().map(Step::Enter));
+                    } else if reported.insert(term) {
+                        cycles.push(term);
+                    }
+                }
+            }
+        }
+        cycles
+    }
+
+    /// Whether a plain walk ends soon, which proves the term finite without bitmaps of the heap.
+    fn is_small_tree(&self, term: Cell) -> bool {
+        let mut pending = vec![term];
+        for _ in 0..256 + self.top() / 256 {
+            match pending.pop() {
+                Some(term) if pending.len() < 1 << 20 => pending.extend(self.arguments(term)),
+                Some(_) => break,
+                None => return true,
+            }
+        }
+        false
+    }
+}
