@@ -41,6 +41,17 @@ named_atoms! {
     COMPOUND "compound" CALLABLE "callable" INTEGER "integer" FLOAT "float" FUNCTOR "functor"
     ARG "arg" ONCE "once"
 
+    POWER "**" BIT_NOT "\\" DIV "div" GCD "gcd" LCM "lcm" GETBIT "getbit" MSB "msb" LSB "lsb"
+    POPCOUNT "popcount" SUCC "succ" EVAL "eval" SIGN "sign" COPYSIGN "copysign" ROUND "round"
+    TRUNCATE "truncate" TRUNC "trunc" FLOOR "floor" CEILING "ceiling" CEIL "ceil"
+    FLOAT_INTEGER_PART "float_integer_part" FLOAT_FRACTIONAL_PART "float_fractional_part"
+    SQRT "sqrt" EXP "exp" LOG "log" LOG2 "log2" LOG10 "log10" SIN "sin" COS "cos" TAN "tan"
+    COT "cot" ASIN "asin" ACOS "acos" ATAN "atan" ATAN2 "atan2" ACOT "acot" SINH "sinh" COSH "cosh"
+    TANH "tanh" ASINH "asinh" ACOSH "acosh" ATANH "atanh" PI "pi" E "e" INF "inf"
+    INFINITE "infinite" NAN "nan" EPSILON "epsilon" MAX_INTEGER "max_integer"
+    MIN_INTEGER "min_integer" MAX_TAGGED_INTEGER "max_tagged_integer"
+    MIN_TAGGED_INTEGER "min_tagged_integer" RANDOM "random" RANDOM_FLOAT "random_float"
+    CPUTIME "cputime" REALTIME "realtime"
     INTEGER_DIVIDE "//" MOD "mod" REM "rem" MIN "min" MAX "max" ABS "abs" SHIFT_LEFT "<<"
     SHIFT_RIGHT ">>" BIT_AND "/\\" BIT_OR "\\/" XOR "xor"
 }

@@ -2,6 +2,7 @@
 //!
 //! Nothing here recurses natively over a term, and every traversal ends on cyclic terms.
 
+mod arithmetic;
 mod atom;
 mod cell;
 mod fault;
@@ -11,6 +12,7 @@ mod number;
 mod order;
 mod walk;
 
+pub use arithmetic::{Clock, Evaluator, Random};
 pub use atom::{Atom, Atoms};
 pub use cell::{Cell, Functor, Tag};
 pub use fault::{Fallible, Fault};
