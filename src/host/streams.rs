@@ -1,0 +1,381 @@
+//! The table of open streams, with their aliases and positions and the current input and output.
+//!
+//! An identifier is never used twice. The three standard streams are always open, and so are the
+//! current ones and those that the standard aliases name. Operations give `io::Error`s, in which
+//! `UnexpectedEof` means reading past the end and `OutOfMemory` the memory limit.
+
+use super::{Buffering, Encoding, EndAction, Input, Output};
+use crate::term::OrderedMap;
+use std::collections::BTreeMap;
+use std::io::{self, ErrorKind};
+use std::time::{Duration, Instant};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct StreamId(pub usize);
+
+impl StreamId {
+    pub const INPUT: StreamId = StreamId(0);
+    pub const OUTPUT: StreamId = StreamId(1);
+    pub const ERROR: StreamId = StreamId(2);
+}
+
+const STANDARD_ALIASES: [&str; 3] = ["user_input", "user_output", "user_error"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Read,
+    Write,
+    Append,
+    Update,
+}
+
+/// How far a stream has been read or written. All four count from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    pub characters: usize,
+    pub line: usize,
+    pub column: usize,
+    /// In text that is read, the bytes of the decoded text.
+    pub bytes: usize,
+}
+
+impl Position {
+    pub fn advance(&mut self, text: &str) {
+        for character in text.chars() {
+            self.characters += 1;
+            self.line += usize::from(character == '\n');
+            self.column = match character {
+                '\n' | '\r' => 0,
+                '\t' => (self.column | 7) + 1,
+                '\x08' => self.column.saturating_sub(1),
+                _ => self.column + 1,
+            };
+        }
+    }
+}
+
+pub enum Direction {
+    Input(Input),
+    Output(Output),
+}
+
+pub struct Stream {
+    pub direction: Direction,
+    pub mode: Mode,
+    pub binary: bool,
+    pub encoding: Encoding,
+    pub repositions: bool,
+    pub file_name: Option<String>,
+    pub position: Position,
+    /// Its part of the table's memory.
+    counted: usize,
+}
+
+impl Stream {
+    fn new(direction: Direction, mode: Mode) -> Stream {
+        let (encoding, position) = (Encoding::Utf8, Position::default());
+        Stream {
+            direction,
+            mode,
+            binary: false,
+            encoding,
+            repositions: false,
+            file_name: None,
+            position,
+            counted: 0,
+        }
+    }
+
+    pub fn input(&mut self) -> io::Result<&mut Input> {
+        match &mut self.direction {
+            Direction::Input(input) => Ok(input),
+            Direction::Output(_) => Err(ErrorKind::Unsupported.into()),
+        }
+    }
+
+    pub fn output(&mut self) -> io::Result<&mut Output> {
+        match &mut self.direction {
+            Direction::Output(output) => Ok(output),
+            Direction::Input(_) => Err(ErrorKind::Unsupported.into()),
+        }
+    }
+
+    /// Brings the table's `total` up to date.
+    fn recount(&mut self, total: &mut usize) {
+        let buffer = match &self.direction {
+            Direction::Input(input) => input.bytes(),
+            Direction::Output(output) => output.bytes(),
+        };
+        let bytes = buffer + 2 * size_of::<Stream>();
+        *total = *total + bytes - std::mem::replace(&mut self.counted, bytes);
+    }
+}
+
+impl From<Input> for Stream {
+    fn from(input: Input) -> Stream {
+        Stream::new(Direction::Input(input), Mode::Read)
+    }
+}
+
+impl From<Output> for Stream {
+    fn from(output: Output) -> Stream {
+        Stream::new(Direction::Output(output), Mode::Append)
+    }
+}
+
+pub struct Streams {
+    pub current_input: StreamId,
+    pub current_output: StreamId,
+    pub aliases: OrderedMap<String, StreamId>,
+    /// Shown at the start of a line when an interactive stream is read.
+    pub prompt: String,
+    /// Shown once in place of `prompt`.
+    pub next_prompt: Option<String>,
+    /// The time spent asleep or waiting for a person.
+    pub waited: Duration,
+    open: BTreeMap<StreamId, Stream>,
+    made: usize,
+    bytes: usize,
+}
+
+impl Streams {
+    /// Only the standard streams, connected to nothing.
+    pub(super) fn new() -> Streams {
+        let aliases = STANDARD_ALIASES.into_iter().zip(0..);
+        let mut streams = Streams {
+            current_input: StreamId::INPUT,
+            current_output: StreamId::OUTPUT,
+            aliases: aliases.map(|(alias, index)| (alias.into(), StreamId(index))).collect(),
+            prompt: "|: ".into(),
+            next_prompt: None,
+            waited: Duration::ZERO,
+            open: BTreeMap::new(),
+            made: STANDARD_ALIASES.len(),
+            bytes: 0,
+        };
+        streams.connect_input(Input::reader(io::empty(), false));
+        streams.connect_output(Output::writer(io::sink(), Buffering::Full));
+        streams.connect_error(Output::writer(io::sink(), Buffering::Full));
+        streams
+    }
+
+    pub fn connect_input(&mut self, input: Input) {
+        self.put(StreamId::INPUT, input.into());
+    }
+
+    pub fn connect_output(&mut self, output: Output) {
+        self.put(StreamId::OUTPUT, output.into());
+    }
+
+    pub fn connect_error(&mut self, output: Output) {
+        self.put(StreamId::ERROR, output.into());
+    }
+
+    fn put(&mut self, id: StreamId, mut stream: Stream) {
+        stream.recount(&mut self.bytes);
+        self.bytes -= self.open.insert(id, stream).map_or(0, |old| old.counted);
+    }
+
+    pub fn add(&mut self, stream: impl Into<Stream>) -> StreamId {
+        self.made += 1;
+        self.put(StreamId(self.made - 1), stream.into());
+        StreamId(self.made - 1)
+    }
+
+    pub fn get(&mut self, id: StreamId) -> io::Result<&mut Stream> {
+        self.open.get_mut(&id).ok_or(ErrorKind::NotFound.into())
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = StreamId> + '_ {
+        self.open.keys().copied()
+    }
+
+    /// The memory that the streams hold, for the memory limit.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Runs an operation that may change how much memory the stream holds.
+    fn counting<Value>(
+        &mut self,
+        id: StreamId,
+        operation: impl FnOnce(&mut Stream) -> io::Result<Value>,
+    ) -> io::Result<Value> {
+        let stream = self.open.get_mut(&id).ok_or(ErrorKind::NotFound)?;
+        let outcome = operation(stream);
+        stream.recount(&mut self.bytes);
+        outcome
+    }
+
+    /// Closes the stream even if its last bytes cannot be written. A standard one stays open.
+    pub fn close(&mut self, id: StreamId) -> io::Result<()> {
+        let flushed = self.flush(id);
+        if id > StreamId::ERROR {
+            self.bytes -= self.open.remove(&id).map_or(0, |stream| stream.counted);
+            self.aliases.retain(|alias, named| {
+                let standard = STANDARD_ALIASES.iter().position(|standard| standard == alias);
+                if let Some(index) = standard.filter(|_| *named == id) {
+                    *named = StreamId(index);
+                }
+                *named != id
+            });
+            if self.current_input == id {
+                self.current_input = self.aliases["user_input"];
+            }
+            if self.current_output == id {
+                self.current_output = self.aliases["user_output"];
+            }
+        }
+        flushed
+    }
+
+    /// Writes text; a stream in memory may grow by `spare_bytes`.
+    pub fn write(&mut self, id: StreamId, text: &str, spare_bytes: usize) -> io::Result<()> {
+        if id == StreamId::ERROR {
+            // The message matters more than a fault of the other stream, which it may be about.
+            let _ = self.flush(StreamId::OUTPUT);
+        }
+        self.counting(id, |stream| {
+            let encoding = stream.encoding;
+            stream.position.bytes += stream.output()?.write(text, encoding, spare_bytes)?;
+            stream.position.advance(text);
+            Ok(())
+        })
+    }
+
+    pub fn flush(&mut self, id: StreamId) -> io::Result<()> {
+        self.counting(id, |stream| stream.output().map_or(Ok(()), Output::flush))
+    }
+
+    /// Flushes every stream, and gives the first failure with the file's name in it.
+    pub fn flush_all(&mut self) -> io::Result<()> {
+        let mut outcome = Ok(());
+        for stream in self.open.values_mut() {
+            let flushed = stream.output().map_or(Ok(()), Output::flush);
+            let name = stream.file_name.as_deref().unwrap_or("standard output");
+            let named = |error: io::Error| {
+                io::Error::new(error.kind(), format!("cannot write {name}: {error}"))
+            };
+            outcome = outcome.and(flushed.map_err(named));
+        }
+        outcome
+    }
+
+    /// Whether standard output is a pipe that nobody reads any more.
+    pub fn output_closed(&self) -> bool {
+        matches!(&self.open[&StreamId::OUTPUT].direction, Direction::Output(output) if output.broken)
+    }
+
+    /// Empties a stream that writes to memory.
+    pub fn take_text(&mut self, id: StreamId) -> String {
+        self.counting(id, |stream| Ok(stream.output()?.take_text())).unwrap_or_default()
+    }
+
+    /// Starts a reading operation: applies the stream's action if it is past its end.
+    pub fn begin_reading(&mut self, id: StreamId) -> io::Result<()> {
+        let input = self.get(id)?.input()?;
+        match input.end_action {
+            EndAction::Error if input.past_end => return Err(ErrorKind::UnexpectedEof.into()),
+            EndAction::Reset if input.past_end => (input.past_end, input.ended) = (false, false),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The text that has been read from the source and not consumed.
+    pub fn buffered(&self, id: StreamId) -> &str {
+        match self.open.get(&id).map(|stream| &stream.direction) {
+            Some(Direction::Input(input)) => input.buffered(),
+            _ => "",
+        }
+    }
+
+    /// Adds a line to the buffered text, or tells that the source has ended. The buffered text
+    /// must fit `spare_bytes` once more, which leaves room for the buffer to double.
+    pub fn read_more(&mut self, id: StreamId, spare_bytes: usize) -> io::Result<bool> {
+        let input = self.get(id)?.input()?;
+        if input.ended {
+            return Ok(false);
+        } else if input.buffered().len() > spare_bytes {
+            return Err(ErrorKind::OutOfMemory.into());
+        }
+        let asked = input.interactive.then(Instant::now);
+        if asked.is_some() && self.get(StreamId::OUTPUT)?.position.column == 0 {
+            let prompt = self.next_prompt.take().unwrap_or_else(|| self.prompt.clone());
+            self.write(StreamId::OUTPUT, &prompt, spare_bytes)?;
+        }
+        if id == StreamId::INPUT {
+            self.flush(StreamId::OUTPUT)?;
+        }
+        let more = self.counting(id, |stream| match &mut stream.direction {
+            Direction::Input(input) => input.fill(&mut stream.encoding, stream.binary),
+            Direction::Output(_) => Ok(false),
+        });
+        if let Some(asked) = asked {
+            self.waited += asked.elapsed();
+            // The terminal has echoed the Enter key.
+            self.get(StreamId::OUTPUT)?.position.column = 0;
+        }
+        more
+    }
+
+    /// Consumes the first `length` bytes of the buffered text.
+    pub fn consume(&mut self, id: StreamId, length: usize) {
+        if let Ok(Stream { direction: Direction::Input(input), position, binary, .. }) =
+            self.get(id)
+        {
+            position.advance(input.consume(length));
+            position.bytes = if *binary { position.characters } else { position.bytes + length };
+        }
+    }
+
+    /// Consumes the end itself, once it has been given to the program.
+    pub fn consume_end(&mut self, id: StreamId) {
+        if let Ok(input) = self.get(id).and_then(Stream::input) {
+            input.past_end = true;
+        }
+    }
+
+    /// The next character or byte, or `None` at the end.
+    pub fn peek(&mut self, id: StreamId) -> io::Result<Option<char>> {
+        self.begin_reading(id)?;
+        if self.buffered(id).is_empty() {
+            self.read_more(id, usize::MAX)?;
+        }
+        Ok(self.buffered(id).chars().next())
+    }
+
+    /// As [`peek`](Self::peek), and consumes it.
+    pub fn next(&mut self, id: StreamId) -> io::Result<Option<char>> {
+        let next = self.peek(id)?;
+        match next {
+            Some(character) => self.consume(id, character.len_utf8()),
+            None => self.consume_end(id),
+        }
+        Ok(next)
+    }
+
+    /// Goes to a position that the stream has had. Text is decoded again from its start, because
+    /// line ends and encodings leave no simple way from a character to its byte.
+    pub fn reposition(&mut self, id: StreamId, target: Position) -> io::Result<()> {
+        let stream = self.get(id)?;
+        match &mut stream.direction {
+            Direction::Output(output) => output.seek(target.bytes as u64)?,
+            Direction::Input(input) if stream.binary => input.seek(target.bytes as u64)?,
+            Direction::Input(input) => {
+                input.seek(0)?;
+                let mut rest = target.bytes;
+                while rest > 0 && self.peek(id)?.is_some() {
+                    let text = self.buffered(id);
+                    let ends = rest.min(text.len())..;
+                    let length = ends.into_iter().find(|&end| text.is_char_boundary(end));
+                    let length = length.unwrap_or(text.len());
+                    self.consume(id, length);
+                    rest = rest.saturating_sub(length);
+                }
+            }
+        }
+        self.get(id)?.position = target;
+        Ok(())
+    }
+}
