@@ -3,4 +3,5 @@
 #![allow(dead_code, unused_imports)]
 
 mod host;
+mod syntax;
 mod term;

@@ -1,0 +1,232 @@
+//! Text to tokens. A token is a kind and a span, so making one allocates nothing.
+//!
+//! Every token but the end of the text takes at least one character, faulty ones too.
+
+use super::literals::{number, quoted};
+use super::{Dialect, Problem, Span, SyntaxError};
+use crate::term::Number;
+use dashu_int::IBig;
+use std::borrow::Cow;
+use unicode_width::UnicodeWidthChar;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Name,
+    Variable,
+    Integer(i64),
+    /// An integer beyond 64 bits, whose digits follow `prefix` bytes such as `0x`.
+    Big {
+        radix: u32,
+        prefix: u8,
+    },
+    Float(f64),
+    /// Text in quotes of this kind.
+    Quoted(u8),
+    /// One of `( ) [ ] { } , |`.
+    Punctuation(u8),
+    /// The full stop after a clause.
+    End,
+    EndOfText,
+    Bad(Problem),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+/// White space, with the invisible characters that come along when text is pasted.
+pub fn is_layout(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}')
+}
+
+/// Whether a name or a variable may go on with this character.
+#[inline]
+pub fn is_alphanumeric(character: char) -> bool {
+    if character.is_ascii() {
+        return character.is_ascii_alphanumeric() || character == '_';
+    }
+    character.is_alphanumeric() || character.width() == Some(0) && !is_layout(character)
+}
+
+/// Whether the character is one of those that names such as `=..` are made of.
+#[inline]
+pub fn is_symbol(character: char) -> bool {
+    match character {
+        '#' | '$' | '&' | '*' | '+' | '-' | '.' | '/' | ':' | '<'..='@' | '^' | '~' | '\\' => true,
+        '\0'..='\u{a0}' => false,
+        _ => !(is_alphanumeric(character) || is_layout(character) || is_curly_quote(character)),
+    }
+}
+
+pub fn is_curly_quote(character: char) -> bool {
+    matches!(character, '\u{2018}'..='\u{201f}')
+}
+
+#[derive(Clone, Copy)]
+pub struct Lexer<'text> {
+    pub text: &'text str,
+    pub position: usize,
+    pub iso: bool,
+}
+
+impl<'text> Lexer<'text> {
+    pub fn new(text: &'text str, position: usize, iso: bool) -> Lexer<'text> {
+        let script = position == 0 && text.starts_with("#!") && !iso;
+        let position = if script { line_length(text) } else { position };
+        Lexer { text, position, iso }
+    }
+
+    #[inline]
+    pub fn token(&mut self) -> Token {
+        let mut input = &self.text[self.position..];
+        let (kind, rest) = loop {
+            let mut characters = input.chars();
+            let Some(first) = characters.next() else { break (Kind::EndOfText, input) };
+            let rest = characters.as_str();
+            break match first {
+                'a'..='z' => (Kind::Name, rest.trim_start_matches(is_alphanumeric)),
+                '(' | ')' | '[' | ']' | '{' | '}' | ',' | '|' => {
+                    (Kind::Punctuation(first as u8), rest)
+                }
+                ' ' | '\n' | '\t' | '\r' => {
+                    input = rest;
+                    continue;
+                }
+                'A'..='Z' | '_' => (Kind::Variable, rest.trim_start_matches(is_alphanumeric)),
+                '0'..='9' => match number(input, self.iso) {
+                    Ok((rest, kind)) => (kind, rest),
+                    Err(_) => (Kind::Bad(Problem::Number), rest),
+                },
+                '!' | ';' => (Kind::Name, rest),
+                '\'' | '"' | '`' => {
+                    let scanned = quoted(input, self.iso, |_| ());
+                    let bad = scanned.fault.map(|(problem, _)| Kind::Bad(problem));
+                    (bad.unwrap_or(Kind::Quoted(first as u8)), scanned.rest)
+                }
+                '%' => {
+                    input = &rest[line_length(rest)..];
+                    continue;
+                }
+                '/' if rest.starts_with('*') => match rest[1..].split_once("*/") {
+                    Some((_, rest)) => {
+                        input = rest;
+                        continue;
+                    }
+                    None => (Kind::Bad(Problem::OpenComment), ""),
+                },
+                '.' if rest.chars().next().is_none_or(|next| is_layout(next) || next == '%') => {
+                    (Kind::End, rest)
+                }
+                _ if is_symbol(first) => (Kind::Name, rest.trim_start_matches(is_symbol)),
+                _ if is_layout(first) => {
+                    input = rest;
+                    continue;
+                }
+                _ if first.is_alphabetic() => {
+                    let kind = if first.is_uppercase() { Kind::Variable } else { Kind::Name };
+                    (kind, rest.trim_start_matches(is_alphanumeric))
+                }
+                _ => (Kind::Bad(Problem::Character), rest),
+            };
+        };
+        self.position = self.text.len() - rest.len();
+        Token { kind, span: Span::new(self.text.len() - input.len(), self.position) }
+    }
+
+    /// Whether the token just taken has an opening bracket right after it.
+    #[inline]
+    pub fn at_arguments(&self) -> bool {
+        self.text.as_bytes().get(self.position) == Some(&b'(')
+    }
+
+    /// The meaning of a quoted token.
+    pub fn unquote(&self, span: Span) -> Cow<'text, str> {
+        let whole = span.of(self.text);
+        let (quote, inside) = (whole.as_bytes()[0], &whole[1..whole.len() - 1]);
+        if !inside.bytes().any(|byte| byte == quote || byte == b'\\' || byte == b'\r') {
+            return inside.into();
+        }
+        let mut text = String::with_capacity(inside.len());
+        quoted(whole, self.iso, |piece| text.push_str(piece));
+        text.into()
+    }
+
+    /// The value of a number token.
+    pub fn number(&self, token: Token, negative: bool) -> Option<Number> {
+        Some(match token.kind {
+            Kind::Integer(value) => Number::Integer(if negative { -value } else { value }),
+            Kind::Float(value) => Number::Float(if negative { -value } else { value }),
+            Kind::Big { radix, prefix } => {
+                let digits = &token.span.of(self.text)[prefix.into()..];
+                let digits: String = digits.chars().filter(|digit| digit.is_digit(radix)).collect();
+                let value = IBig::from_str_radix(&digits, radix).ok()?;
+                (if negative { -value } else { value }).into()
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// The bytes before the first line end.
+pub fn line_length(text: &str) -> usize {
+    text.bytes().position(|byte| byte == b'\n' || byte == b'\r').unwrap_or(text.len())
+}
+
+/// Finds the end of the first clause in a text that grows by whole lines, without starting over.
+#[derive(Default)]
+pub struct ClauseScanner {
+    /// Where the first token that more text could change starts.
+    settled: usize,
+    /// What must come to close the quotes or the comment there, and how far it was looked for.
+    awaited: Option<(&'static str, usize)>,
+}
+
+impl ClauseScanner {
+    /// Where the clause's full stop ends, or `None` while more text is needed.
+    pub fn scan(&mut self, text: &str, dialect: Dialect) -> Option<usize> {
+        if let Some((closer, searched)) = &mut self.awaited
+            && !text[std::mem::replace(searched, text.len())..].contains(*closer)
+        {
+            return None;
+        }
+        let mut lexer = Lexer::new(text, self.settled, dialect.iso);
+        loop {
+            let Token { kind, span } = lexer.token();
+            let closer = match kind {
+                Kind::End => return Some(span.end),
+                // Standard quotes close on their line, so no further text can mend this clause.
+                Kind::Bad(Problem::OpenQuote) if span.end < text.len() => return Some(span.end),
+                Kind::EndOfText => None,
+                Kind::Bad(Problem::OpenComment) => Some("*/"),
+                Kind::Bad(Problem::OpenQuote) if dialect.iso => None,
+                Kind::Bad(Problem::OpenQuote) => {
+                    ["'", "\"", "`"].into_iter().find(|quote| span.of(text).starts_with(quote))
+                }
+                _ => continue,
+            };
+            self.settled = span.start;
+            self.awaited = closer.map(|closer| (closer, text.len()));
+            return None;
+        }
+    }
+}
+
+/// Where the first clause's full stop ends, or `None` while more text is needed.
+pub fn clause_end(text: &str, dialect: Dialect) -> Option<usize> {
+    ClauseScanner::default().scan(text, dialect)
+}
+
+/// The number that the text spells, after any layout and a sign, as `number_codes/2` reads it.
+pub fn parse_number(text: &str, dialect: Dialect) -> Result<Number, Box<SyntaxError>> {
+    let mut lexer = Lexer { text, position: 0, iso: dialect.iso };
+    let first = lexer.token();
+    let sign = first.span.of(text);
+    let signed = sign == "-" || sign == "+";
+    let token = if signed { lexer.token() } else { first };
+    let joined = dialect.iso || token.span.start <= first.span.end;
+    let number =
+        lexer.number(token, sign == "-").filter(|_| joined && token.span.end == text.len());
+    number.ok_or_else(|| SyntaxError::at(Problem::Number, token.span))
+}

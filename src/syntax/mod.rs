@@ -1,0 +1,70 @@
+//! Prolog text: decoding, tokens, operators, the reader, the writer and diagnostics.
+//!
+//! What the writer writes with quotes, the reader reads back as the same term, given the same
+//! operators and dialect. Neither recurses natively.
+
+mod error;
+mod grammar;
+mod lexer;
+mod literals;
+mod operators;
+mod reader;
+mod spelling;
+mod writer;
+
+pub use error::{Problem, SyntaxError};
+pub use grammar::{translate_grammar_body, translate_grammar_rule};
+pub use lexer::{ClauseScanner, clause_end, is_symbol, parse_number};
+pub use operators::{Fixity, Operator, Operators, Specifier};
+pub use reader::{NamedVariable, Read, Reader};
+pub use spelling::{format_number, quote_atom, variable_name};
+pub use writer::{TooLong, WriteOptions, write_term};
+
+/// What double-quoted or back-quoted text stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quotes {
+    Codes,
+    Chars,
+    Atom,
+    String,
+}
+
+/// The flags that change how text reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dialect {
+    pub iso: bool,
+    pub double_quotes: Quotes,
+    pub back_quotes: Quotes,
+}
+
+impl Dialect {
+    /// The dialect with its flags as they are at the start.
+    pub const fn new(iso: bool) -> Dialect {
+        let double_quotes = if iso { Quotes::Codes } else { Quotes::String };
+        Dialect { iso, double_quotes, back_quotes: Quotes::Codes }
+    }
+}
+
+impl Default for Dialect {
+    fn default() -> Dialect {
+        Dialect::new(false)
+    }
+}
+
+/// A range of bytes in a text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub const fn new(start: usize, end: usize) -> Span {
+        Span { start, end }
+    }
+
+    /// The part of `text` that the span covers.
+    pub fn of(self, text: &str) -> &str {
+        &text[self.start..self.end]
+    }
+}

@@ -1,0 +1,75 @@
+//! How single tokens are written, so that the lexer takes them back unchanged.
+
+use super::lexer::{is_alphanumeric, is_layout, is_symbol};
+use crate::term::Number;
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// A float has the fewest digits that read back as the same value.
+pub fn format_number(number: &Number, iso: bool) -> String {
+    match *number {
+        Number::Integer(value) => value.to_string(),
+        Number::Big(ref value) => value.to_string(),
+        Number::Float(value) if value.is_nan() => "1.5NaN".into(),
+        Number::Float(f64::INFINITY) => "1.0Inf".into(),
+        Number::Float(f64::NEG_INFINITY) => "-1.0Inf".into(),
+        Number::Float(value) if value == 0.0 || (1e-4..1e15).contains(&value.abs()) => {
+            format!("{value:?}")
+        }
+        Number::Float(value) => {
+            let text = format!("{value:e}");
+            let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+            let fraction = if digits.contains('.') { "" } else { ".0" };
+            let sign = if iso || exponent.starts_with('-') { "" } else { "+" };
+            format!("{digits}{fraction}e{sign}{exponent}")
+        }
+    }
+}
+
+/// The name of `'$VAR'(number)`: `A` to `Z`, then `A1` and so on.
+pub fn variable_name(number: u64) -> String {
+    let letter = char::from(b'A' + (number % 26) as u8);
+    if number < 26 { letter.into() } else { format!("{letter}{}", number / 26) }
+}
+
+pub fn is_variable_name(text: &str) -> bool {
+    text.starts_with(|first: char| first == '_' || first.is_uppercase())
+        && text.chars().all(is_alphanumeric)
+}
+
+/// The atom's text, in quotes if it needs them.
+pub fn quote_atom(text: &str, iso: bool) -> Cow<'_, str> {
+    let bare = match text.chars().next() {
+        Some(first) if first.is_alphabetic() => {
+            !first.is_uppercase() && text.chars().all(is_alphanumeric)
+        }
+        Some(first) if is_symbol(first) => {
+            text.chars().all(is_symbol) && text != "." && !text.starts_with("/*")
+        }
+        _ => matches!(text, "[]" | "{}" | "!" | ";"),
+    };
+    if bare { text.into() } else { quote(text, '\'', iso).into() }
+}
+
+pub fn quote(text: &str, mark: char, iso: bool) -> String {
+    let mut quoted = String::with_capacity(text.len() + 2);
+    quoted.push(mark);
+    for character in text.chars() {
+        match character {
+            '\\' => quoted.push_str("\\\\"),
+            '\x07'..='\r' => quoted.extend(['\\', b"abtnvfr"[character as usize - 7].into()]),
+            _ if character == mark => quoted.extend([if iso { mark } else { '\\' }, mark]),
+            _ if character.is_control() || character != ' ' && is_layout(character) => {
+                let code = character as u32;
+                _ = if iso {
+                    write!(quoted, "\\{code:o}\\")
+                } else {
+                    write!(quoted, "\\x{code:X}\\")
+                };
+            }
+            _ => quoted.push(character),
+        }
+    }
+    quoted.push(mark);
+    quoted
+}

@@ -1,0 +1,381 @@
+//! Terms to text, with an explicit stack.
+//!
+//! Brackets and spaces appear only where reading needs them, or where the dialect's custom has
+//! them. A cyclic term is written as `@(Template, Substitutions)` unless the caller names its
+//! cycles or limits the depth.
+
+use super::lexer::{is_alphanumeric, is_symbol};
+use super::spelling::{is_variable_name, quote};
+use super::{Fixity, Operator, Operators, Specifier, format_number, quote_atom, variable_name};
+use crate::term::{Atom, Atoms, Cell, Heap, Map, Tag, View};
+
+/// Gives names to variables, and to the compounds that [`Heap::cycles`] finds.
+pub type Names<'names> = &'names dyn Fn(Cell) -> Option<String>;
+
+/// The default is what `write_term/2` does without options.
+#[derive(Clone, Copy)]
+pub struct WriteOptions<'names> {
+    pub iso: bool,
+    pub quoted: bool,
+    pub ignore_ops: bool,
+    pub numbervars: bool,
+    /// A space after each comma: `spacing(next_argument)`.
+    pub spacing: bool,
+    /// Deeper subterms and later elements become `...`; 0 sets no limit.
+    pub max_depth: usize,
+    /// Below 999 the term is an operand, so an atom that is an operator gets brackets too.
+    pub priority: u16,
+    /// A named cycle is written as its name, except where it is the whole term.
+    pub names: Option<Names<'names>>,
+    /// The most bytes to add.
+    pub max_bytes: usize,
+}
+
+impl Default for WriteOptions<'_> {
+    fn default() -> Self {
+        WriteOptions {
+            iso: false,
+            quoted: false,
+            ignore_ops: false,
+            numbervars: false,
+            spacing: false,
+            max_depth: 0,
+            priority: 1200,
+            names: None,
+            max_bytes: 1 << 30,
+        }
+    }
+}
+
+impl WriteOptions<'_> {
+    /// As `write/1` writes.
+    pub fn plain(iso: bool) -> Self {
+        WriteOptions { iso, numbervars: true, ..Default::default() }
+    }
+
+    /// As `writeq/1` writes.
+    pub fn quoted(iso: bool) -> Self {
+        WriteOptions { quoted: true, ..Self::plain(iso) }
+    }
+
+    /// As answers, trace lines and listings are written.
+    pub fn spaced(iso: bool) -> Self {
+        WriteOptions { spacing: true, ..Self::quoted(iso) }
+    }
+}
+
+/// The text passed `max_bytes`. What fitted has been added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TooLong;
+
+/// Appends the term to `output`.
+pub fn write_term(
+    heap: &Heap,
+    atoms: &Atoms,
+    operators: &Operators,
+    term: Cell,
+    options: &WriteOptions,
+    output: &mut String,
+) -> Result<(), TooLong> {
+    let term = heap.resolve(term);
+    let limit = output.len().saturating_add(options.max_bytes);
+    let (steps, cycles, last) = (Vec::new(), Map::default(), ' ');
+    let mut writer =
+        Writer { heap, atoms, operators, options, output, steps, cycles, last, prefix: None };
+    let place = Place { priority: options.priority, operand: options.priority < 999, depth: 1 };
+    if term.is_compound() && writer.substitute_cycles(term) {
+        writer.token("@(");
+    } else {
+        writer.expand(term, place);
+    }
+    // A cyclic term under a huge depth limit can pile up steps before it writes anything.
+    while writer.output.len() <= limit && writer.steps.len() <= options.max_bytes.max(1 << 24) {
+        match writer.steps.pop() {
+            Some(step) => writer.take(step),
+            None => return Ok(()),
+        }
+    }
+    while output.len() > limit {
+        output.pop();
+    }
+    Err(TooLong)
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    priority: u16,
+    operand: bool,
+    depth: u32,
+}
+
+impl Place {
+    fn argument(depth: u32) -> Place {
+        Place { priority: 999, operand: false, depth }
+    }
+
+    fn operand(priority: u16, depth: u32) -> Place {
+        Place { priority, operand: true, depth }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    Term(Cell, Place),
+    /// A term that is written out even if it is a named cycle.
+    Expand(Cell, Place),
+    /// A compound's arguments from this index on, at this depth.
+    Arguments(Cell, u32, u32),
+    /// What follows a list's element of this depth.
+    Tail(Cell, u32),
+    Infix(Atom),
+    Postfix(Atom),
+    Punctuation(char),
+}
+
+struct Writer<'write> {
+    heap: &'write Heap,
+    atoms: &'write Atoms,
+    operators: &'write Operators,
+    options: &'write WriteOptions<'write>,
+    output: &'write mut String,
+    steps: Vec<Step>,
+    cycles: Map<Cell, String>,
+    last: char,
+    /// The last token, if it was a prefix operator.
+    prefix: Option<Atom>,
+}
+
+impl Writer<'_> {
+    /// Names the term's cycles. If the caller leaves some unnamed, plans what follows `@(`.
+    fn substitute_cycles(&mut self, term: Cell) -> bool {
+        let mut unnamed = Vec::new();
+        if self.options.max_depth > 0 && self.options.names.is_none() {
+            return false;
+        }
+        for cycle in self.heap.cycles(term) {
+            if let Some(name) = self.options.names.and_then(|names| names(cycle)) {
+                self.cycles.insert(cycle, name);
+            } else if self.options.max_depth == 0 {
+                unnamed.push(cycle);
+                self.cycles.insert(cycle, format!("S_{}", unnamed.len()));
+            }
+        }
+        if unnamed.is_empty() {
+            return false;
+        }
+        self.steps.extend([')', ']'].map(Step::Punctuation));
+        for (index, &cycle) in unnamed.iter().enumerate().rev() {
+            let side = Place::operand(699, 1);
+            self.steps.extend([Step::Expand(cycle, side), Step::Infix(Atom::EQUALS)]);
+            let separator = Step::Punctuation(if index == 0 { '[' } else { ',' });
+            self.steps.extend([Step::Term(cycle, side), separator]);
+        }
+        self.steps.extend([Step::Punctuation(','), Step::Term(term, Place::argument(1))]);
+        true
+    }
+
+    /// Writes a token, after a space if it would join the last one; tells whether it did.
+    fn token(&mut self, text: &str) -> bool {
+        let Some(first) = text.chars().next() else { return false };
+        let last = self.last;
+        let spaced = match self.prefix.take() {
+            Some(_) if first == '(' => true,
+            Some(Atom::MINUS) if first.is_ascii_digit() => true,
+            _ if first == '\'' => last == '\'' || last.is_ascii_digit(),
+            _ if is_alphanumeric(first) => is_alphanumeric(last),
+            _ => is_symbol(first) && is_symbol(last),
+        };
+        if spaced {
+            self.output.push(' ');
+        }
+        self.output.push_str(text);
+        self.last = text.chars().next_back().unwrap_or(first);
+        spaced
+    }
+
+    fn punctuation(&mut self, mark: char) {
+        if self.prefix.take().is_some() && mark == '(' {
+            self.output.push(' ');
+        }
+        self.output.push(mark);
+        self.last = mark;
+        if mark == ',' && self.options.spacing {
+            self.punctuation(' ');
+        }
+    }
+
+    fn atom(&mut self, atom: Atom) -> bool {
+        let (text, options) = (self.atoms.text(atom), self.options);
+        self.token(&if options.quoted { quote_atom(text, options.iso) } else { text.into() })
+    }
+
+    fn bracket(&mut self, open: char, close: char) {
+        self.punctuation(open);
+        self.steps.push(Step::Punctuation(close));
+    }
+
+    fn too_deep(&self, depth: u32) -> bool {
+        (1..depth as usize).contains(&self.options.max_depth)
+    }
+
+    fn take(&mut self, step: Step) {
+        match step {
+            Step::Term(term, place) => {
+                let term = self.heap.resolve(term);
+                match self.cycles.get(&term) {
+                    Some(name) => _ = self.token(&name.clone()),
+                    None => self.expand(term, place),
+                }
+            }
+            Step::Expand(term, place) => self.expand(term, place),
+            Step::Arguments(term, index, depth) => {
+                let Some(&argument) = self.heap.arguments(term).get(index as usize) else {
+                    return self.punctuation(')');
+                };
+                if index > 0 {
+                    self.punctuation(',');
+                }
+                let rest = Step::Arguments(term, index + 1, depth);
+                self.steps.extend([rest, Step::Term(argument, Place::argument(depth))]);
+            }
+            Step::Tail(tail, depth) => {
+                let (tail, deeper) = (self.heap.resolve(tail), depth.saturating_add(1));
+                if tail.is(Tag::List) && !self.too_deep(deeper) && !self.cycles.contains_key(&tail)
+                {
+                    self.punctuation(',');
+                    self.element(tail, deeper);
+                } else if tail != Cell::NIL {
+                    self.punctuation('|');
+                    let depth = if tail.is(Tag::List) { deeper } else { depth };
+                    self.steps.push(Step::Term(tail, Place::argument(depth)));
+                }
+            }
+            Step::Infix(Atom::COMMA) => self.punctuation(','),
+            Step::Infix(Atom::BAR) => _ = self.token(if self.options.spacing { "| " } else { "|" }),
+            Step::Infix(name) => {
+                if self.atom(name) && (!self.options.iso || is_alphanumeric(self.last)) {
+                    self.punctuation(' ');
+                }
+            }
+            Step::Postfix(name) => _ = self.atom(name),
+            Step::Punctuation(mark) => self.punctuation(mark),
+        }
+    }
+
+    fn element(&mut self, list: Cell, depth: u32) {
+        let [head, tail] = [0, 1].map(|offset| self.heap.cells[list.address() + offset]);
+        self.steps.extend([Step::Tail(tail, depth), Step::Term(head, Place::argument(depth))]);
+    }
+
+    /// Writes the start of a resolved term, and plans the rest.
+    fn expand(&mut self, term: Cell, place: Place) {
+        let options = self.options;
+        match self.heap.view(term) {
+            _ if self.too_deep(place.depth) => self.token("..."),
+            View::Variable(variable) => {
+                let name = options.names.and_then(|names| names(variable));
+                self.token(&name.unwrap_or_else(|| format!("_{}", variable.address())))
+            }
+            View::Atom(atom) => {
+                let is_operand = place.operand && !(options.iso && atom == Atom::COMMA);
+                if is_operand && self.operators.contains(atom) {
+                    self.bracket('(', ')');
+                }
+                self.atom(atom)
+            }
+            View::String(text) if options.quoted => self.token(&quote(text, '"', options.iso)),
+            View::String(text) => self.token(text),
+            View::Compound(name, arguments) => return self.compound(term, name, arguments, place),
+            _ => {
+                let number = self.heap.as_number(term);
+                number.is_some_and(|number| self.token(&format_number(&number, options.iso)))
+            }
+        };
+    }
+
+    fn numbered_variable(&self, name: Atom, arguments: &[Cell]) -> Option<String> {
+        let (Atom::NUMBERED_VARIABLE, &[argument], true) =
+            (name, arguments, self.options.numbervars)
+        else {
+            return None;
+        };
+        match self.heap.view(argument) {
+            View::Integer(number @ 0..) => Some(variable_name(number as u64)),
+            _ if self.options.iso => None,
+            View::Integer(number) => Some(format!("S_{}", -number)),
+            View::Atom(name) => {
+                Some(self.atoms.text(name)).filter(|name| is_variable_name(name)).map(String::from)
+            }
+            _ => None,
+        }
+    }
+
+    /// The operator that the term is written with.
+    fn operator(&self, term: Cell) -> Option<Operator> {
+        let View::Compound(name, arguments) = self.heap.view(term) else { return None };
+        let get = |fixity| self.operators.get(name, fixity);
+        match arguments.len() {
+            _ if self.options.ignore_ops || self.heap.resolve(term).is(Tag::List) => None,
+            1 => get(Fixity::Postfix).or_else(|| get(Fixity::Prefix)),
+            2 => get(Fixity::Infix),
+            _ => None,
+        }
+    }
+
+    fn compound(&mut self, term: Cell, name: Atom, arguments: &[Cell], place: Place) {
+        let (options, depth) = (self.options, place.depth.saturating_add(1));
+        if term.is(Tag::List) && !(options.iso && options.ignore_ops) {
+            self.bracket('[', ']');
+            self.element(term, depth);
+        } else if let Some(name) = self.numbered_variable(name, arguments) {
+            self.token(&name);
+        } else if let (Atom::CURLY, &[inside], false) = (name, arguments, options.ignore_ops) {
+            self.bracket('{', '}');
+            self.steps.push(Step::Term(inside, Place { priority: 1200, operand: false, depth }));
+        } else if let Some(operator) = self.operator(term) {
+            // A postfix operator that is infix too would take what follows it as an operand.
+            let ambiguous = place.operand
+                && operator.specifier.fixity() == Fixity::Postfix
+                && self.operators.get(name, Fixity::Infix).is_some();
+            if operator.priority > place.priority || ambiguous {
+                self.bracket('(', ')');
+            }
+            self.operation(name, operator, arguments, depth);
+        } else {
+            self.atom(name);
+            self.punctuation('(');
+            self.steps.push(Step::Arguments(term, 0, depth));
+        }
+    }
+
+    fn operation(&mut self, name: Atom, operator: Operator, arguments: &[Cell], depth: u32) {
+        let (first, inner) = (arguments[0], self.operator(arguments[0]));
+        let right = Place::operand(operator.right(), depth);
+        match operator.specifier.fixity() {
+            Fixity::Prefix => {
+                self.atom(name);
+                self.prefix = Some(name);
+                // In ISO text `- 1` is a number, so the operand must not start with a digit.
+                if self.options.iso && name == Atom::MINUS {
+                    let unsigned = |number| !format_number(&number, true).starts_with('-');
+                    if self.heap.as_number(first).is_some_and(unsigned)
+                        || inner.is_some_and(|inner| inner.specifier.fixity() != Fixity::Prefix)
+                    {
+                        self.bracket('(', ')');
+                        let inside = Place { priority: 1200, operand: false, depth };
+                        return self.steps.push(Step::Term(first, inside));
+                    }
+                }
+                return self.steps.push(Step::Term(first, right));
+            }
+            Fixity::Infix => {
+                self.steps.extend([Step::Term(arguments[1], right), Step::Infix(name)])
+            }
+            Fixity::Postfix => self.steps.push(Step::Postfix(name)),
+        }
+        // A left operand that is open to its right at this priority would swallow the operator.
+        let open = inner.is_some_and(|it| matches!(it.specifier, Specifier::Fy | Specifier::Xfy));
+        let priority = if open { operator.priority - 1 } else { operator.left() };
+        self.steps.push(Step::Term(first, Place::operand(priority, depth)));
+    }
+}
