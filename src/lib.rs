@@ -3,5 +3,6 @@
 #![allow(dead_code, unused_imports)]
 
 mod host;
+mod library;
 mod syntax;
 mod term;

@@ -1,0 +1,188 @@
+% Grammar rules for the common pieces of text, over lists of character codes.
+
+%! eos//
+%  The end of the input.
+eos([], []).
+
+%! remainder(-Rest)//
+%  All of the remaining input.
+remainder(Rest, Rest, []).
+
+%! eol//
+%  A line end, or the end of the input.
+eol --> ( "\n" -> [] ; "\r\n" -> [] ; eos ).
+
+%! string(-Codes)//
+%  Any input, the shortest first.
+string(Codes, Input, Rest) :- append(Codes, Rest, Input).
+
+%! string_without(+Stops, -Codes)//
+%  The longest input that has none of the characters in Stops.
+string_without(Stops, Codes) -->
+    { string(Stops) -> string_codes(Stops, List) ; List = Stops },
+    codes_before(List, Codes).
+
+codes_before(Stops, Codes) -->
+    (   [Code], { \+ memberchk(Code, Stops) } -> { Codes = [Code|More] }, codes_before(Stops, More)
+    ;   { Codes = [] }
+    ).
+
+code_of_type(Type, Code) --> [Code], { nonvar(Code), code_type(Code, Type) }.
+
+codes_of_type(Type, Codes) -->
+    (   code_of_type(Type, Code) -> { Codes = [Code|More] }, codes_of_type(Type, More)
+    ;   { Codes = [] }
+    ).
+
+%! white//
+%  A space or a tab.
+white --> code_of_type(white, _).
+
+%! whites//
+%  Skips spaces and tabs.
+whites --> codes_of_type(white, _).
+
+%! blank//
+%  A layout character, line ends included.
+blank --> code_of_type(space, _).
+
+%! blanks//
+%  Skips layout characters, line ends included.
+blanks --> codes_of_type(space, _).
+
+%! blanks_to_nl//
+%  Skips layout up to and including a line end, or up to the end of the input.
+blanks_to_nl --> ( "\n" -> [] ; blank -> blanks_to_nl ; eos ).
+
+%! nonblank(-Code)//
+%  A visible character.
+nonblank(Code) --> [Code], { code_type(Code, graph) }.
+
+%! nonblanks(-Codes)//
+%  As many visible characters as there are.
+nonblanks(Codes) --> codes_of_type(graph, Codes).
+
+%! alpha_to_lower(?Lower)//
+%  A letter, digit or underscore, whose lower case is Lower.
+alpha_to_lower(Lower) -->
+    [Code],
+    {   var(Code) -> Code = Lower
+    ;   code_type(Code, alpha),
+        char_code(Char, Code),
+        downcase_atom(Char, Small),
+        atom_codes(Small, [Lower])
+    }.
+
+%! digit(?Code)//
+%  A decimal digit.
+digit(Code) --> [Code], { between(0'0, 0'9, Code) }.
+
+%! digits(?Codes)//
+%  As many decimal digits as there are.
+digits([Code|Codes]) --> digit(Code), !, digits(Codes).
+digits([]) --> [].
+
+%! integer(?Integer)//
+%  A decimal integer, with an optional sign.
+integer(Integer) -->
+    (   { nonvar(Integer) }, dcg_generating -> { must_be(integer, Integer) }, atom(Integer)
+    ;   signed_digits(Codes), { number_codes(Integer, Codes) }
+    ).
+
+dcg_generating(Input, Input) :- var(Input), \+ attvar(Input).
+
+signed_digits(Codes) -->
+    ( "-" -> { Codes = [0'-, First|More] } ; optional("+", []), { Codes = [First|More] } ),
+    digits([First|More]).
+
+%! number(?Number)//
+%  A decimal integer or float, with an optional sign and exponent.
+number(Number) -->
+    (   { nonvar(Number) }, dcg_generating -> { must_be(number, Number) }, atom(Number)
+    ;   signed_digits(Whole),
+        ( ".", digits([Digit|Digits]) -> { Fraction = [Digit|Digits] } ; { Fraction = none } ),
+        ( ( "e" ; "E" ), signed_digits(Exponent) -> [] ; { Exponent = none } ),
+        { number_parts(Whole, Fraction, Exponent, Codes), number_codes(Number, Codes) }
+    ).
+
+number_parts(Whole, none, none, Whole) :- !.
+number_parts(Whole, Fraction, Exponent, Codes) :-
+    ( Fraction == none -> Decimals = "0" ; Decimals = Fraction ),
+    ( Exponent == none -> Power = "0" ; Power = Exponent ),
+    append([Whole, ".", Decimals, "e", Power], Codes).
+
+%! float(?Float)//
+%  A number, as a float.
+float(Float) -->
+    (   { nonvar(Float) }, dcg_generating -> { must_be(float, Float) }, atom(Float)
+    ;   number(Number), { Float is float(Number) }
+    ).
+
+%! xdigit(-Weight)//
+%  A hexadecimal digit.
+xdigit(Weight) --> code_of_type(xdigit(Weight), _).
+
+%! xdigits(-Weights)//
+%  As many hexadecimal digits as there are.
+xdigits([Weight|Weights]) --> xdigit(Weight), !, xdigits(Weights).
+xdigits([]) --> [].
+
+%! xinteger(?Integer)//
+%  A hexadecimal integer.
+xinteger(Integer) -->
+    (   { nonvar(Integer) }, dcg_generating -> { format(atom(Text), '~16r', [Integer]) }, atom(Text)
+    ;   xdigits([First|Weights]), { foldl(xdigit_append, Weights, First, Integer) }
+    ).
+
+xdigit_append(Weight, Old, New) :- New is Old * 16 + Weight.
+
+%! atom(+Atomic)//
+%  The text of Atomic.
+atom(Atomic, Input, Rest) :- nonvar(Atomic), atom_codes(Atomic, Codes), append(Codes, Rest, Input).
+
+%! csym(?Code)//
+%  A letter, digit or underscore.
+csym(Code) --> [Code], { code_type(Code, csym) }.
+
+%! prolog_var_name(-Name)//
+%  The name of a Prolog variable.
+prolog_var_name(Name) -->
+    ( "_" -> { First = 0'_ } ; code_of_type(upper, First) ),
+    codes_of_type(csym, Codes),
+    { atom_codes(Name, [First|Codes]) }.
+
+%! optional(:Match, :Default)//
+%  Match if it is there, else Default.
+optional(Match, Default) --> ( Match -> [] ; Default ).
+
+%! sequence(:Element, ?List)//
+%! sequence(:Element, :Separator, ?List)//
+%! sequence(:Open, :Element, :Separator, :Close, ?List)//
+%  call(Element, X) for each X in List, with Separator between them, inside Open and Close.
+sequence(Element, [First|Rest]) --> call(Element, First), sequence(Element, Rest).
+sequence(_, []) --> [].
+sequence(Element, Separator, [First|Rest]) -->
+    call(Element, First),
+    sequence_rest(Element, Separator, Rest).
+sequence(_, _, []) --> [].
+sequence(Open, Element, Separator, Close, List) -->
+    Open, sequence(Element, Separator, List), Close, !.
+
+sequence_rest(Element, Separator, [Next|Rest]) -->
+    Separator,
+    !,
+    call(Element, Next),
+    sequence_rest(Element, Separator, Rest).
+sequence_rest(_, _, []) --> [].
+
+%! phrase_from_file(:Grammar, +File)
+%! phrase_from_file(:Grammar, +File, +Options)
+%  Grammar describes the character codes of File.
+phrase_from_file(Grammar, File) :- phrase_from_file(Grammar, File, []).
+phrase_from_file(Grammar, File, Options) :-
+    read_file_to_codes(File, Codes, Options),
+    phrase(Grammar, Codes).
+
+%! phrase_from_stream(:Grammar, +Stream)
+%  Grammar describes the character codes that remain in Stream.
+phrase_from_stream(Grammar, Stream) :- read_stream_to_codes(Stream, Codes), phrase(Grammar, Codes).

@@ -1,0 +1,25 @@
+//! The part of the system that is written in Prolog, one file a topic.
+//!
+//! All files form one module, which is read lazily, a section at a time. A section starts at a
+//! `%!` header that names its public predicates; every other predicate is private.
+
+pub const FILES: &[&str] = &[
+    include_str!("aggregate.pl"),
+    include_str!("apply.pl"),
+    include_str!("assoc.pl"),
+    include_str!("coroutining.pl"),
+    include_str!("dcg_basics.pl"),
+    include_str!("debug.pl"),
+    include_str!("errors.pl"),
+    include_str!("heaps.pl"),
+    include_str!("lists.pl"),
+    include_str!("numbers.pl"),
+    include_str!("options.pl"),
+    include_str!("ordsets.pl"),
+    include_str!("pairs.pl"),
+    include_str!("random.pl"),
+    include_str!("records.pl"),
+    include_str!("sequences.pl"),
+    include_str!("terms.pl"),
+    include_str!("yall.pl"),
+];

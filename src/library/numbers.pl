@@ -1,0 +1,46 @@
+% Arithmetic as predicates, beside what is/2 evaluates.
+
+%! divmod(+Dividend, +Divisor, -Quotient, -Remainder)
+%  Quotient is Dividend div Divisor, and Remainder is Dividend mod Divisor.
+divmod(Dividend, Divisor, Quotient, Remainder) :-
+    must_be(integer, Dividend),
+    must_be(integer, Divisor),
+    Quotient is Dividend div Divisor,
+    Remainder is Dividend mod Divisor.
+
+%! nth_integer_root_and_remainder(+Degree, +Integer, -Root, -Remainder)
+%  Root ** Degree + Remainder is Integer, with Root rounded towards zero.
+nth_integer_root_and_remainder(Degree, Integer, Root, Remainder) :-
+    must_be(positive_integer, Degree),
+    must_be(integer, Integer),
+    (   Integer =:= 0 -> Root = 0
+    ;   Integer < 0, Degree mod 2 =:= 0 -> throw(error(evaluation_error(undefined), _))
+    ;   Size is abs(Integer),
+        (   Degree > msb(Size) -> Found = 1
+        ;   Above is 1 << (msb(Size) // Degree + 1),
+            integer_root_below(Above, Degree, Size, Found)
+        ),
+        Root is sign(Integer) * Found
+    ),
+    Remainder is Integer - Root ^ Degree.
+
+% Newton's method, which descends to the root from any start above it.
+integer_root_below(Guess, Degree, Size, Root) :-
+    Next is ((Degree - 1) * Guess + Size // Guess ^ (Degree - 1)) // Degree,
+    ( Next < Guess -> integer_root_below(Next, Degree, Size, Root) ; Root = Guess ).
+
+%! abs(+Number, -Size)
+%  Size is abs(Number).
+abs(Number, Size) :- Size is abs(Number).
+
+%! truncate(+Number, -Integer)
+%  Integer is truncate(Number).
+truncate(Number, Integer) :- Integer is truncate(Number).
+
+%! sqrt(+Number, -Root)
+%  Root is sqrt(Number).
+sqrt(Number, Root) :- Root is sqrt(Number).
+
+%! pow(+Base, +Exponent, -Power)
+%  Power is Base ** Exponent.
+pow(Base, Exponent, Power) :- Power is Base ** Exponent.
