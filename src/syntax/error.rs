@@ -12,6 +12,9 @@ pub enum Problem {
     /// A comma or a bar after the tail of a list.
     ListTail,
     Unbalanced,
+    MissingStop,
+    /// A comment as other languages write it.
+    ForeignComment,
     EndOfFile,
     OpenQuote,
     OpenComment,
@@ -26,11 +29,12 @@ impl Problem {
     /// The argument of `syntax_error/1`.
     pub fn name(self) -> &'static str {
         match self {
-            Problem::OperatorExpected => "operator_expected",
+            Problem::OperatorExpected | Problem::ForeignComment => "operator_expected",
             Problem::TermExpected => "cannot_start_term",
             Problem::PriorityClash | Problem::BareOperator => "operator_clash",
             Problem::ListTail => "list_rest",
             Problem::Unbalanced => "unbalanced_brackets",
+            Problem::MissingStop => "end_of_clause_expected",
             Problem::EndOfFile => "end_of_file",
             Problem::OpenQuote => "end_of_file_in_quoted",
             Problem::OpenComment => "end_of_file_in_block_comment",
@@ -52,11 +56,5 @@ pub struct SyntaxError {
     pub opened: Option<usize>,
     /// Where the clause starts.
     pub clause: usize,
-}
-
-impl SyntaxError {
-    pub(super) fn at(problem: Problem, span: Span) -> Box<SyntaxError> {
-        let previous = Span::new(span.start, span.start);
-        Box::new(SyntaxError { problem, span, previous, opened: None, clause: span.start })
-    }
+    pub iso: bool,
 }

@@ -169,6 +169,14 @@ impl<'text> Lexer<'text> {
     }
 }
 
+impl Iterator for Lexer<'_> {
+    type Item = Token;
+
+    fn next(&mut self) -> Option<Token> {
+        Some(self.token()).filter(|token| token.kind != Kind::EndOfText)
+    }
+}
+
 /// The bytes before the first line end.
 pub fn line_length(text: &str) -> usize {
     text.bytes().position(|byte| byte == b'\n' || byte == b'\r').unwrap_or(text.len())
@@ -228,5 +236,8 @@ pub fn parse_number(text: &str, dialect: Dialect) -> Result<Number, Box<SyntaxEr
     let joined = dialect.iso || token.span.start <= first.span.end;
     let number =
         lexer.number(token, sign == "-").filter(|_| joined && token.span.end == text.len());
-    number.ok_or_else(|| SyntaxError::at(Problem::Number, token.span))
+    let (problem, span, previous, iso) = (Problem::Number, token.span, first.span, dialect.iso);
+    number.ok_or_else(|| {
+        Box::new(SyntaxError { problem, span, previous, opened: None, clause: 0, iso })
+    })
 }

@@ -3,20 +3,30 @@
 //! What the writer writes with quotes, the reader reads back as the same term, given the same
 //! operators and dialect. Neither recurses natively.
 
+mod advice;
+mod decode;
+mod diagnostic;
 mod error;
 mod grammar;
 mod lexer;
 mod literals;
 mod operators;
 mod reader;
+mod recovery;
+mod review;
 mod spelling;
+#[cfg(test)]
+mod tests;
 mod writer;
 
+pub use decode::{Decoded, decode, encoding_named};
+pub use diagnostic::{Diagnostic, Lines, Severity};
 pub use error::{Problem, SyntaxError};
 pub use grammar::{translate_grammar_body, translate_grammar_rule};
 pub use lexer::{ClauseScanner, clause_end, is_symbol, parse_number};
 pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use reader::{NamedVariable, Read, Reader};
+pub use review::review;
 pub use spelling::{format_number, quote_atom, variable_name};
 pub use writer::{TooLong, WriteOptions, write_term};
 

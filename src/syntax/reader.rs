@@ -5,6 +5,7 @@
 //! parts wait on the operand stack.
 
 use super::lexer::{Kind, Lexer, Token};
+use super::recovery::recover;
 use super::{Dialect, Fixity, Operator, Operators, Problem, Quotes, Span, Specifier, SyntaxError};
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Map};
 
@@ -87,13 +88,15 @@ impl Reader<'_> {
                 let Parser { token: Token { span, kind }, previous, .. } = parser;
                 let problem = match kind {
                     Kind::Bad(problem) => problem,
+                    Kind::EndOfText if problem == Problem::OperatorExpected && opened.is_none() => {
+                        Problem::MissingStop
+                    }
                     Kind::EndOfText => Problem::EndOfFile,
                     _ => problem,
                 };
-                let error = SyntaxError { problem, span, previous, opened, clause: start };
-                lexer.position = span.start;
-                while !matches!(lexer.token().kind, Kind::End | Kind::EndOfText) {}
-                *position = lexer.position;
+                let iso = self.dialect.iso;
+                let mut error = SyntaxError { problem, span, previous, opened, clause: start, iso };
+                *position = recover(&mut error, text, iso);
                 parser.heap.cells.truncate(top);
                 Err(Box::new(error))
             }
@@ -265,8 +268,11 @@ impl Parser<'_> {
 
     /// Whether the token is best taken as the start of a term. `after` stands just after it.
     fn starts_term(&mut self, token: Token, after: Lexer) -> bool {
+        let is_sign = token.span.of(after.text) == "-"
+            && after.text[after.position..].starts_with(|next: char| next.is_ascii_digit());
         !is_closer(token)
             && (after.at_arguments()
+                || is_sign
                 || !self.continues_term(token)
                 || self.is_operator(token, Fixity::Prefix))
     }

@@ -1,0 +1,89 @@
+//! After a syntax error: finds the slip that most likely caused it, and where to read on.
+//!
+//! Layout means nothing to the reader, but it shows what the author meant: a line that is indented
+//! no more than its clause's first line probably starts a new clause.
+
+use super::lexer::{Kind, Lexer, Token, line_length};
+use super::{Problem, Span, SyntaxError};
+
+/// Moves the error to its likely cause, and gives the position of the next clause.
+#[cold]
+pub fn recover(error: &mut SyntaxError, text: &str, iso: bool) -> usize {
+    let SyntaxError { span, previous, clause, .. } = *error;
+    let lexer = |position| Lexer { text, position, iso };
+    let starts_clause = |before: Span, token: Span| {
+        let indentation = text[before.end..token.start].rsplit(['\n', '\r']).next().unwrap_or("");
+        indentation.len() < token.start - before.end && text[..clause].ends_with(indentation)
+    };
+    // The token before the last line that looks like the start of a clause, and that line.
+    let mut last_break = None;
+    let mut before = Span::new(clause, clause);
+    for token in lexer(clause).take_while(|token| token.span.start <= span.start) {
+        let (spelling, at_fault) = (token.span.of(text), token.span.start >= previous.start);
+        let is_comment = ["//", "#", "--"].iter().any(|marker| spelling.starts_with(marker));
+        let is_first = token.span.start == clause;
+        if is_comment && spelling != "-->" && is_first
+            || at_fault && (spelling == "#" || spelling == "//" && before.of(text) == ",")
+        {
+            (error.problem, error.span) = (Problem::ForeignComment, token.span);
+            let line_end = token.span.start + line_length(&text[token.span.start..]);
+            return if is_first { line_end } else { skip_clause(lexer(line_end)) };
+        }
+        if let Some(line) = first_line_of_quote(token, text)
+            && (at_fault && error.problem != Problem::EndOfFile
+                || line.ends_with(").")
+                || line.ends_with("),"))
+        {
+            (error.problem, error.span) = (Problem::OpenQuote, token.span);
+            return skip_clause(lexer(token.span.start));
+        }
+        if starts_clause(before, token.span) {
+            last_break = Some((before, token.span));
+        }
+        before = token.span;
+    }
+    let after_previous = Span::new(previous.end, previous.end);
+    match (error.problem, last_break) {
+        (Problem::OperatorExpected, Some((_, line))) if line == span => {
+            if error.opened.is_some() {
+                (error.problem, error.span) = (Problem::Unbalanced, after_previous);
+            } else {
+                (error.problem, error.span) = (Problem::MissingStop, after_previous);
+            }
+            return span.start;
+        }
+        (Problem::PriorityClash, Some((comma, line)))
+            if matches!(span.of(text), ":-" | "-->") && matches!(comma.of(text), "," | ";") =>
+        {
+            (error.problem, error.span) = (Problem::MissingStop, comma);
+            return line.start;
+        }
+        (Problem::MissingStop | Problem::EndOfFile, _) => error.span = after_previous,
+        _ => {}
+    }
+    skip_clause(lexer(span.start))
+}
+
+/// The first line of quoted text that does not close on it.
+fn first_line_of_quote(token: Token, text: &str) -> Option<&str> {
+    let whole = token.span.of(text);
+    let line = &whole[..line_length(whole)];
+    let open = token.kind == Kind::Bad(Problem::OpenQuote)
+        || line.len() < whole.len() && !line.ends_with('\\') && !line.ends_with("\\c");
+    (open && whole.starts_with(['\'', '"', '`'])).then_some(line)
+}
+
+/// Skips past the next full stop. In a faulty clause a quote is trusted only within its line.
+fn skip_clause(mut lexer: Lexer) -> usize {
+    while let Some(token) = lexer.next() {
+        if let Some(line) = first_line_of_quote(token, lexer.text) {
+            lexer.position = token.span.start + line.len();
+            if line.split('%').chain([line]).any(|code| code.trim_end().ends_with('.')) {
+                break;
+            }
+        } else if token.kind == Kind::End {
+            break;
+        }
+    }
+    lexer.position
+}

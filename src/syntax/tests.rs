@@ -1,0 +1,331 @@
+//! Reading and writing, without the machine.
+
+use super::*;
+use crate::term::{Atom, Atoms, Cell, Heap, compare};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, TestCaseResult, TestRng, TestRunner};
+
+struct Bench {
+    heap: Heap,
+    atoms: Atoms,
+    operators: Operators,
+    iso: bool,
+}
+
+impl Bench {
+    fn new(iso: bool) -> Bench {
+        let mut atoms = Atoms::default();
+        Bench { heap: Heap::default(), operators: Operators::new(&mut atoms, iso), atoms, iso }
+    }
+
+    fn reader(&mut self) -> Reader<'_> {
+        let Bench { heap, atoms, operators, iso } = self;
+        Reader { heap, atoms, operators, dialect: Dialect::new(*iso) }
+    }
+
+    fn read(&mut self, text: &str) -> Result<Read, Problem> {
+        self.reader().read_text(text).map(Option::unwrap).map_err(|error| error.problem)
+    }
+
+    fn write(&self, term: Cell, options: &WriteOptions) -> String {
+        let mut text = String::new();
+        _ = write_term(&self.heap, &self.atoms, &self.operators, term, options, &mut text);
+        text
+    }
+}
+
+/// Each line is a text, `==>`, and what `writeq` makes of it or why it does not read.
+fn check(iso: bool, options: WriteOptions, cases: &str) {
+    for (text, expected) in cases.trim().lines().map(|line| line.split_once(" ==> ").unwrap()) {
+        let mut bench = Bench::new(iso);
+        let found = bench.read(text).map(|read| bench.write(read.term, &options));
+        assert_eq!(found.unwrap_or_else(|problem| format!("{problem:?}")), expected, "{text}");
+    }
+}
+
+#[test]
+fn default_dialect() {
+    let cases = r#"
+        [- 1, -(1), -1, - -1, 1 - -1, -(-(a)), -(-), +1] ==> [- 1,- 1,-1,- -1,1- -1,- -a,- (-),+1]
+        1 - (2 - 3) - 4 * (5 + 6) ==> 1-(2-3)-4*(5+6)
+        f(a :- b, (c, d), [e :- f | g], h | i) ==> f((a:-b),(c,d),[(e:-f)|g],(h|i))
+        (a, b) mod c + 1 mod (2 + 3) ==> (a,b)mod c+1 mod (2+3)
+        :- dynamic a/1, b/2 ==> :-dynamic a/1,b/2
+        [- = -, * = *, \+ mod, - mod 2, [-], {-}] ==> [(-)=(-),(*)=(*),\+ (mod),(-)mod 2,[-],{-}]
+        \+ (a, b), \+ [a] ==> \+ (a,b),\+[a]
+        [not a, not (a, b), not - 1, not, not not a] ==> [not(a),not((a,b)),not-1,not,not(not(a))]
+        [foo(), '[]'(a), {}(a), '.'(a, []), 'a b'(c)] ==> [foo(),[](a),{a},[a],'a b'(c)]
+        [1_000, 1 000 000, 0xff, 0b11, 36'z, 0'a, 0' , 0''', 0'\s] ==> [1000,1000000,255,3,35,97,32,39,32]
+        [1e10, 1.5E-7, 1.0e15, 0.0001, -0.0] ==> [10000000000.0,1.5e-7,1.0e+15,0.0001,-0.0]
+        [1.0Inf, -1.0Inf, 1.5NaN] ==> [1.0Inf,-1.0Inf,1.5NaN]
+        [-9223372036854775808, 0x10000000000000000] ==> [-9223372036854775808,18446744073709551616]
+        ['it''s', "a\"b\n", `ab`, '\e\x41\\101\\u00e9'] ==> ['it\'s',"a\"b\n",[97,98],'\x1B\AAé']
+        [été, 'Été', 日本, हिन्दी, →, '', '.', ',', '|'] ==> [été,'Été',日本,हिन्दी,→,'','.',',','|']
+        ['$VAR'(1), '$VAR'(27), '$VAR'(x)] ==> [B,B1,'$VAR'(x)]
+        a = b = c ==> PriorityClash
+        a = \+ b ==> PriorityClash
+        [a | b | c] ==> ListTail
+        [1 2] ==> OperatorExpected
+        f(a] ==> Unbalanced
+        [a,] ==> TermExpected
+        '\z' ==> Escape
+        1.0e999 ==> Number"#;
+    check(false, WriteOptions::quoted(false), cases);
+}
+
+#[test]
+fn iso_dialect() {
+    let cases = r#"
+        [- 7, -(7), -(-(7)), -(7^x), - x] ==> [-7,- (7),- - (7),- (7^x),-x]
+        ["ab", 'it\'s', '\x1b\', 2.0e22] ==> [[97,98],'it''s','\33\',2.0e22]
+        f(+, (+) = (+), [+ | +]) ==> f(+,(+)=(+),[+|+])
+        x = + ==> BareOperator
+        f(x :- y) ==> PriorityClash
+        x | y ==> OperatorExpected
+        f() ==> TermExpected
+        not x ==> OperatorExpected
+        2e3 ==> OperatorExpected
+        1_000 ==> OperatorExpected
+        '\s' ==> Escape"#;
+    check(true, WriteOptions::quoted(true), cases);
+}
+
+#[test]
+fn options() {
+    check(false, WriteOptions::spaced(false), "f([1,2|c],(a:-b,c)) ==> f([1, 2|c], (a:-b, c))");
+    let shallow = "[[1,2,3],[4,5,6],[7]] ==> [[1|...],[...|...]|...]\nf(g(h(i))) ==> f(g(h(...)))";
+    check(false, WriteOptions { max_depth: 3, ..Default::default() }, shallow);
+    let canonical = WriteOptions { ignore_ops: true, ..WriteOptions::quoted(true) };
+    check(true, canonical, "[1+2,{x}] ==> '.'(+(1,2),'.'({}(x),[]))");
+    check(false, WriteOptions { max_bytes: 4, ..Default::default() }, "f(aéb) ==> f(a");
+}
+
+#[test]
+fn cycles_have_finite_text() {
+    let mut bench = Bench::new(false);
+    let Read { term, variables, .. } = bench.read("[a|X]").unwrap();
+    bench.heap.cells[variables[0].cell.address()] = term;
+    assert_eq!(bench.write(term, &WriteOptions::default()), "@(S_1,[S_1=[a|S_1]])");
+    let named = WriteOptions { names: Some(&|_| Some("X".into())), ..Default::default() };
+    assert_eq!(bench.write(term, &named), "[a|X]");
+}
+
+#[test]
+fn spans_and_variables() {
+    let text = "#!/bin/fourport\rp(X, [a,\u{a0}Y|X]) :- % why\r(q(_), r).";
+    let read = Bench::new(false).read(text).unwrap();
+    let spans: Vec<&str> = read.spans.iter().map(|(_, span)| span.of(text)).collect();
+    let (list, head) = ("[a,\u{a0}Y|X]", "p(X, [a,\u{a0}Y|X])");
+    assert_eq!(spans, ["a", "Y", "X", "X", list, "_", "q(_)", "r", head, "(q(_), r)"]);
+    let counts: Vec<_> =
+        read.variables.iter().map(|it| (it.name.of(text), it.occurrences)).collect();
+    assert_eq!(counts, [("X", 2), ("Y", 1)]);
+}
+
+#[test]
+fn a_clause_ends_at_its_own_full_stop() {
+    let (mut scanner, mut text) = (ClauseScanner::default(), String::new());
+    for line in ["a('. \n", "b.\n", "', /* .\n", "*/ 0'., 1.5) % .\n"] {
+        text.push_str(line);
+        assert_eq!(scanner.scan(&text, Dialect::default()), None, "{text}");
+    }
+    assert_eq!(scanner.scan(&format!("{text}. b.\n"), Dialect::default()), Some(text.len() + 1));
+}
+
+#[test]
+fn deep_terms_need_no_native_stack() {
+    let run = || {
+        for (before, after) in [("f(", ")"), ("[", "]"), ("a,", ""), ("", "-a"), ("\\+ ", "")] {
+            let text = format!("{}\\{{}}{}", before.repeat(1_000_000), after.repeat(1_000_000));
+            let mut bench = Bench::new(false);
+            let term = bench.read(&text).unwrap().term;
+            assert!(bench.write(term, &WriteOptions::quoted(false)) == text, "{before}{after}");
+            let Bench { heap, atoms, .. } = &mut bench;
+            assert!(translate_grammar_body(heap, atoms, term, Cell::NIL, Cell::NIL).is_ok());
+        }
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap();
+}
+
+/// Tries the property on the same random values in every run.
+fn for_all<Values: Strategy>(
+    cases: u32,
+    values: Values,
+    property: impl Fn(Values::Value) -> TestCaseResult,
+) {
+    let config = Config { cases, failure_persistence: None, ..Config::default() };
+    let random = TestRng::deterministic_rng(config.rng_algorithm);
+    TestRunner::new_with_rng(config, random).run(&values, property).unwrap();
+}
+
+const OPERATOR_NAMES: &[&str] = &["-", "+", "*", "e", "x1", "not", "a b", "", ".", "!", "\\", "é"];
+const OTHER_NAMES: &[&str] = &[",", "|", "[]", "{}", ";", ":-", "=", "a", "A", "'", "/*", "\n"];
+
+/// Builds a term from a recipe in postfix order.
+fn build(bench: &mut Bench, recipe: &[(u8, usize)]) -> Cell {
+    let mut terms = Vec::new();
+    for &(kind, choice) in recipe {
+        let name = OPERATOR_NAMES.iter().chain(OTHER_NAMES).nth(choice).unwrap();
+        let (name, heap) = (bench.atoms.intern(name), &mut bench.heap);
+        let term = match kind {
+            0 => Cell::small(choice as i64 / 4 - 2),
+            1 => heap.float((choice as f64 - 9.0) * 10f64.powi(choice as i32 * 2 - 20)),
+            2 if !bench.iso => heap.string(bench.atoms.text(name)),
+            2 | 3 => name.into(),
+            _ => {
+                let arguments = terms.split_off(terms.len().saturating_sub(kind as usize % 2 + 1));
+                heap.goal(name, &arguments)
+            }
+        };
+        terms.push(term);
+    }
+    bench.heap.goal(Atom::COMMA, &terms)
+}
+
+#[test]
+fn what_is_written_reads_back_under_any_operators() {
+    let priorities = prop::sample::select(&[0_u16, 1, 200, 200, 200, 500, 999, 1000, 1200][..]);
+    let table = prop::collection::vec((0..OPERATOR_NAMES.len(), priorities, 0..7_usize), 0..24);
+    let recipe = prop::collection::vec((0..9_u8, 0..24_usize), 1..14);
+    let property = |(iso, table, recipe): (bool, Vec<(usize, u16, usize)>, Vec<_>)| {
+        let mut bench = Bench::new(iso);
+        for (name, priority, specifier) in table {
+            let (name, specifier) =
+                (bench.atoms.intern(OPERATOR_NAMES[name]), Specifier::ALL[specifier]);
+            if !(iso && bench.operators.has_rival(name, specifier)) {
+                bench.operators.define(&mut bench.atoms, name, priority, specifier);
+            }
+        }
+        let term = build(&mut bench, &recipe);
+        let text = bench.write(term, &WriteOptions::quoted(iso));
+        let back = bench.read(&text).map(|read| read.term);
+        let order = back.map(|back| compare(&bench.heap, &bench.atoms, iso, term, back));
+        prop_assert_eq!(order, Ok(std::cmp::Ordering::Equal), "{}", text);
+        Ok(())
+    };
+    for_all(10_000, (any::<bool>(), table, recipe), property);
+}
+
+/// Reads a whole text, as a loader does: the clauses that it keeps, and what it has to say.
+fn load(text: &str, iso: bool) -> (Vec<&str>, Vec<Diagnostic>) {
+    let (mut bench, mut position, mut kept, mut said) = (Bench::new(iso), 0, vec![], vec![]);
+    loop {
+        match bench.reader().read(text, &mut position) {
+            Ok(None) => return (kept, said),
+            Ok(Some(read)) => {
+                said.extend(review(&bench.heap, &bench.atoms, &read, text));
+                kept.push(read.span.of(text));
+            }
+            Err(error) => said.push(error.diagnostic(text)),
+        }
+    }
+}
+
+/// A slip, with `«` and `»` around the place to be marked, and words that the message must have.
+const SLIPS: &[(&str, &str)] = &[
+    ("p(a)«»", "missing full stop"),
+    ("p :-\n    q«» % why", "missing full stop"),
+    ("p :- q«,»\nr :- s.", "missing full stop"),
+    ("p :-\n    q«»\n    r.", "expected `,`"),
+    ("p(a)«.»q(b).", "needs a space"),
+    ("p :- q«,» .", "nothing follows"),
+    ("p« »(a).", "must touch"),
+    ("«Foo»(a).", "is a variable"),
+    ("p([a, b«)».", "add the missing `]`"),
+    ("p(q(a)«.»", "add the missing `)`"),
+    ("p(q(a)«»", "`(` is not closed"),
+    ("p(a)«)».", "closes nothing"),
+    ("p([a|b«,» c]).", "one tail"),
+    ("p :- write(«'»hello).", "not closed"),
+    ("p :- write(«\"»hello),\n    nl.", "not closed"),
+    ("p :- write(«'»hello).\nq('a').", "not closed"),
+    ("p :- write('don«'»t').", "double it"),
+    ("p(«‘»a’).", "curly quotes"),
+    ("p('c:«\\d»ata').", "backslash"),
+    ("p(X) :- X «<=» 1.", "`=<`"),
+    ("p(X) :- X «!=» 1.", "`\\=`"),
+    ("p(X) :- X «=>» 1.", "`>=`"),
+    ("p(X) :- (X «=>» 1 -> a ; b).", "`>=`"),
+    ("p(X) :- X«=-»1.", "`= -`"),
+    ("p(X) :- 1 < X «<» 5.", "two goals"),
+    ("p :- a «&&» b.", "written `,`"),
+    ("p :- a «||» b.", "written `;`"),
+    ("p(X) «:» q(X).", "Head :- Body"),
+    ("p(X) «:» X > 1, q.", "Head :- Body"),
+    ("p(X) «;-» q(X).", "Head :- Body"),
+    ("p «: -» q.", "Head :- Body"),
+    ("p «<-» q.", "Head :- Body"),
+    ("«p(a), p(b)».", "not a clause"),
+    ("«//» it's a comment. Really", "with `%`"),
+    ("«#» a comment", "with `%`"),
+    ("p :- a, «//» first. Then\n    b.", "with `%`"),
+    ("p(new«» york).", "'new york'"),
+    ("p(«1st»).", "digit"),
+    ("p(«List», LIST, LIST, _Rest).", "did you mean `LIST`"),
+    ("p(«_X», _X).", "more than once"),
+];
+
+#[test]
+fn each_slip_is_explained_once_and_the_next_clause_loads() {
+    for (slip, words) in SLIPS {
+        let text = slip.replace(['«', '»'], "") + "\nnext(clause).\n";
+        let span = Span::new(slip.find('«').unwrap(), slip.find('»').unwrap() - '«'.len_utf8());
+        let (kept, said) = load(&text, false);
+        let shown: Vec<String> = said.iter().map(|said| said.render(&text, false)).collect();
+        assert!(shown.len() == 1 && shown[0].contains(words), "{slip}\n{}", shown.join("\n"));
+        assert_eq!((said[0].span, kept.last()), (Some(span), Some(&"next(clause)")), "{slip}");
+    }
+    assert_eq!(load("m:p(a). m:p(X) :- X. a - b. p(_A, __b, _c, _c).", false).1, []);
+}
+
+#[test]
+fn a_diagnostic_names_file_line_and_column() {
+    let render = |text: &str| {
+        let said = load(text, false).1.remove(0);
+        Diagnostic { file: Some("a.pl".into()), ..said }.render(text, false)
+    };
+    let expected = "\
+error: syntax error: this comment is never closed
+ --> a.pl:2:4
+  |
+2 | é. /* b.
+  |    ^^ it starts here
+  |
+  = help: end it with `*/`";
+    assert_eq!(render("a.\né. /* b.\nc."), expected);
+    let long = render(&format!("\n{}b c.{}", "é, ".repeat(100_000), " d.".repeat(100_000)));
+    assert!(long.contains("a.pl:2:300002") && long.len() < 1000, "{long}");
+}
+
+#[test]
+fn any_text_is_read_to_its_end_and_explained() {
+    let pieces =
+        "a X 0 1 0' ' \" ` \\ ( ) [ ] { } , | . :- - = ! // # /* */ % é ’ → not e \t \n \r \0";
+    let pieces: Vec<&str> = pieces.split(' ').chain([" ", ". ", "\u{a0}", "\u{301}"]).collect();
+    let text = prop::collection::vec(prop::sample::select(pieces), 0..12);
+    for_all(10_000, (text, any::<bool>(), 0..30_usize, 0..30_usize), |(text, iso, start, end)| {
+        let text = text.concat();
+        let anywhere = Diagnostic::error("anywhere").at(Span::new(start, end), "");
+        for said in load(&text, iso).1.iter().chain([&anywhere]) {
+            prop_assert!(said.render(&text, false).contains(" |"));
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn files_decode_as_people_save_them() {
+    let cases: [(&[u8], &str, bool); 6] = [
+        (b"\xef\xbb\xbf\xc3\xa9\r\na\rb", "é\na\nb", false),
+        (b"\xff\xfe\xe9\0\r\0\n\0", "é\n", false),
+        (b"\xfe\xff\0\xe9", "é", false),
+        (b"\xe9\x80", "é€", true),
+        (b"%\xe6\n:- encoding(cp1251).", "%ж\n:- encoding(cp1251).", false),
+        (b":- encoding(utf8).\xe6", ":- encoding(utf8).\u{fffd}", true),
+    ];
+    for (bytes, text, warns) in cases {
+        let decoded = decode(bytes, None);
+        assert_eq!((&*decoded.text, decoded.warning.is_some()), (text, warns));
+    }
+    assert_eq!(decode(b"\xb1", Some("iso_8859_2")).text, "ą");
+}
