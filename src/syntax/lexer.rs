@@ -60,6 +60,13 @@ pub fn is_symbol(character: char) -> bool {
     }
 }
 
+#[inline(always)]
+fn after_word(text: &str) -> &str {
+    let ascii = text.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_');
+    let rest = &text[ascii.unwrap_or(text.len())..];
+    if rest.bytes().next() < Some(128) { rest } else { rest.trim_start_matches(is_alphanumeric) }
+}
+
 pub fn is_curly_quote(character: char) -> bool {
     matches!(character, '\u{2018}'..='\u{201f}')
 }
@@ -86,7 +93,7 @@ impl<'text> Lexer<'text> {
             let Some(first) = characters.next() else { break (Kind::EndOfText, input) };
             let rest = characters.as_str();
             break match first {
-                'a'..='z' => (Kind::Name, rest.trim_start_matches(is_alphanumeric)),
+                'a'..='z' => (Kind::Name, after_word(rest)),
                 '(' | ')' | '[' | ']' | '{' | '}' | ',' | '|' => {
                     (Kind::Punctuation(first as u8), rest)
                 }
@@ -94,7 +101,7 @@ impl<'text> Lexer<'text> {
                     input = rest;
                     continue;
                 }
-                'A'..='Z' | '_' => (Kind::Variable, rest.trim_start_matches(is_alphanumeric)),
+                'A'..='Z' | '_' => (Kind::Variable, after_word(rest)),
                 '0'..='9' => match number(input, self.iso) {
                     Ok((rest, kind)) => (kind, rest),
                     Err(_) => (Kind::Bad(Problem::Number), rest),
@@ -126,7 +133,7 @@ impl<'text> Lexer<'text> {
                 }
                 _ if first.is_alphabetic() => {
                     let kind = if first.is_uppercase() { Kind::Variable } else { Kind::Name };
-                    (kind, rest.trim_start_matches(is_alphanumeric))
+                    (kind, after_word(rest))
                 }
                 _ => (Kind::Bad(Problem::Character), rest),
             };

@@ -15,7 +15,19 @@ type Parsed<'text, Value> = IResult<&'text str, Value, ()>;
 const NO_MATCH: nom::Err<()> = nom::Err::Error(());
 
 /// An unsigned number. It takes the longest start of the input that is one: the `0` of `0xor`.
+#[inline]
 pub fn number(input: &str, iso: bool) -> Parsed<'_, Kind> {
+    // Tables of facts are mostly small integers that end an argument.
+    match nom::character::complete::i64::<_, ()>(input.as_bytes()) {
+        Ok((rest @ [b',' | b')' | b']', ..], value)) => {
+            Ok((&input[input.len() - rest.len()..], Kind::Integer(value)))
+        }
+        _ => any_number(input, iso),
+    }
+}
+
+#[inline(never)]
+fn any_number(input: &str, iso: bool) -> Parsed<'_, Kind> {
     let (rest, whole) = digits(input, 10, iso)?;
     let longer = match (whole, rest.as_bytes().first()) {
         ("0", Some(b'\'')) => character_code(&rest[1..], iso),

@@ -8,6 +8,7 @@ mod decode;
 mod diagnostic;
 mod error;
 mod grammar;
+mod layout;
 mod lexer;
 mod literals;
 mod operators;
@@ -23,11 +24,12 @@ pub use decode::{Decoded, decode, encoding_named};
 pub use diagnostic::{Diagnostic, Lines, Severity};
 pub use error::{Problem, SyntaxError};
 pub use grammar::{translate_grammar_body, translate_grammar_rule};
+pub use layout::write_clause;
 pub use lexer::{ClauseScanner, clause_end, is_symbol, parse_number};
 pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use reader::{NamedVariable, Read, Reader};
 pub use review::review;
-pub use spelling::{format_number, quote_atom, variable_name};
+pub use spelling::{format_number, is_variable_name, quote_atom, variable_name};
 pub use writer::{TooLong, WriteOptions, write_term};
 
 /// What double-quoted or back-quoted text stands for.

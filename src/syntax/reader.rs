@@ -72,11 +72,11 @@ impl Reader<'_> {
             token,
             previous: Span::new(start, start),
             place: Place::WHOLE,
-            frames: Vec::new(),
-            operands: Vec::new(),
+            frames: Vec::with_capacity(8),
+            operands: Vec::with_capacity(16),
             variables: Vec::new(),
             variable_index: None,
-            spans: Vec::new(),
+            spans: Vec::with_capacity(8),
         };
         match parser.clause(end) {
             Ok(Operand { term, span }) => {
@@ -249,7 +249,7 @@ impl Parser<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn name(&mut self, token: Token) -> Option<Atom> {
         match token.kind {
             Kind::Name => Some(self.atoms.intern(token.span.of(self.lexer.text))),

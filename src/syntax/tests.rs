@@ -329,3 +329,35 @@ fn files_decode_as_people_save_them() {
     }
     assert_eq!(decode(b"\xb1", Some("iso_8859_2")).text, "ą");
 }
+
+#[test]
+fn a_laid_out_clause_is_laid_out_the_same_again() {
+    let text = r#"p(A, _, "s", [1, 2|B]) :-
+    (   c
+    ->  d,
+        A= -1
+    ;   (   e
+        ;   \+ f
+        ),
+        g
+    ),
+    \+ ( a,
+         b
+       ),
+    findall(C,
+            ( m(C),
+              n(C)
+            ),
+            B),
+    wide(a_rather_long_first_argument,
+         [ an_element_that_takes_up_half_a_line,
+           and_another_element_that_fills_the_rest
+         ]),
+    A= # .
+"#;
+    let (mut bench, mut found) = (Bench::new(false), String::new());
+    let term = bench.read(text).unwrap().term;
+    let Bench { heap, atoms, operators, .. } = &bench;
+    write_clause(heap, atoms, operators, term, &WriteOptions::spaced(false), &mut found).unwrap();
+    assert_eq!(found, text);
+}

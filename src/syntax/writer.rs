@@ -285,7 +285,10 @@ impl Writer<'_> {
             }
             View::String(text) if options.quoted => self.token(&quote(text, '"', options.iso)),
             View::String(text) => self.token(text),
-            View::Compound(name, arguments) => return self.compound(term, name, arguments, place),
+            View::Compound(name, arguments) => {
+                self.compound(term, name, arguments, place);
+                false
+            }
             _ => {
                 let number = self.heap.as_number(term);
                 number.is_some_and(|number| self.token(&format_number(&number, options.iso)))
