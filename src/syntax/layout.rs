@@ -30,16 +30,15 @@ const CALLERS: &[&str] = &[
     "setup_call_cleanup",
 ];
 
-/// Appends the clause with its full stop and line end. Variables that `options` does not name
-/// become `A`, `B` and so on, or `_` if they occur once.
-pub fn write_clause(
+/// A name for each variable: that of `options`, else `_` if it occurs once, else `A`, `B` and so on.
+pub fn letter_names(
     heap: &Heap,
     atoms: &Atoms,
     operators: &Operators,
-    clause: Cell,
+    term: Cell,
     options: &WriteOptions,
-    output: &mut String,
-) -> Result<(), TooLong> {
+) -> Result<Map<Cell, String>, TooLong> {
+    // Only writing meets each variable exactly as often as the text will have it.
     let repeated = RefCell::new(OrderedMap::<Cell, bool>::default());
     let note = |cell: Cell| {
         if cell.is_variable() {
@@ -48,15 +47,26 @@ pub fn write_clause(
         None
     };
     let noting = WriteOptions { names: Some(&note), ..*options };
-    write_term(heap, atoms, operators, clause, &noting, &mut String::new())?;
+    write_term(heap, atoms, operators, term, &noting, &mut String::new())?;
     let (repeated, given) = (repeated.take(), |cell| options.names.and_then(|names| names(cell)));
     let taken: Set<String> = repeated.keys().filter_map(|&cell| given(cell)).collect();
     let mut letters = (0..).map(variable_name).filter(|name| !taken.contains(name));
     let name = |(cell, again)| {
         Some((cell, given(cell).or_else(|| if again { letters.next() } else { Some("_".into()) })?))
     };
-    let names: Map<Cell, String> = repeated.into_iter().filter_map(name).collect();
+    Ok(repeated.into_iter().filter_map(name).collect())
+}
 
+/// Appends the clause with its [`letter_names`], its full stop and a line end.
+pub fn write_clause(
+    heap: &Heap,
+    atoms: &Atoms,
+    operators: &Operators,
+    clause: Cell,
+    options: &WriteOptions,
+    output: &mut String,
+) -> Result<(), TooLong> {
+    let names = letter_names(heap, atoms, operators, clause, options)?;
     let options = WriteOptions { names: Some(&|cell| names.get(&cell).cloned()), ..*options };
     let limit = output.len().saturating_add(options.max_bytes);
     let mut layout = Layout { heap, atoms, operators, options, output, steps: Vec::new() };

@@ -189,41 +189,51 @@ pub fn line_length(text: &str) -> usize {
     text.bytes().position(|byte| byte == b'\n' || byte == b'\r').unwrap_or(text.len())
 }
 
-/// Finds the end of the first clause in a text that grows by whole lines, without starting over.
+/// Finds the end of the first clause in a text that grows, without starting over.
 #[derive(Default)]
 pub struct ClauseScanner {
-    /// Where the first token that more text could change starts.
+    /// The start of a token that no further text can join to the one before it.
     settled: usize,
-    /// What must come to close the quotes or the comment there, and how far it was looked for.
-    awaited: Option<(&'static str, usize)>,
+    /// What must come to close the open quotes or comment, and how far it was looked for.
+    awaited: Option<(&'static [u8], usize)>,
 }
 
 impl ClauseScanner {
-    /// Where the clause's full stop ends, or `None` while more text is needed.
+    /// Where the clause's full stop ends, or `None` while more text is needed. A full stop at the
+    /// very end of the text may yet turn out to be part of a longer token.
     pub fn scan(&mut self, text: &str, dialect: Dialect) -> Option<usize> {
-        if let Some((closer, searched)) = &mut self.awaited
-            && !text[std::mem::replace(searched, text.len())..].contains(*closer)
-        {
-            return None;
+        if let Some((closer, searched)) = self.awaited.take() {
+            let fresh = &text.as_bytes()[searched + 1 - closer.len()..];
+            if !fresh.windows(closer.len()).any(|window| window == closer) {
+                self.awaited = Some((closer, text.len()));
+                return None;
+            }
         }
         let mut lexer = Lexer::new(text, self.settled, dialect.iso);
         loop {
+            let before = lexer.position;
             let Token { kind, span } = lexer.token();
-            let closer = match kind {
+            let closer: &[u8] = match kind {
                 Kind::End => return Some(span.end),
                 // Standard quotes close on their line, so no further text can mend this clause.
                 Kind::Bad(Problem::OpenQuote) if span.end < text.len() => return Some(span.end),
-                Kind::EndOfText => None,
-                Kind::Bad(Problem::OpenComment) => Some("*/"),
-                Kind::Bad(Problem::OpenQuote) if dialect.iso => None,
-                Kind::Bad(Problem::OpenQuote) => {
-                    ["'", "\"", "`"].into_iter().find(|quote| span.of(text).starts_with(quote))
+                Kind::EndOfText if !text.ends_with('\n') => return None,
+                Kind::Bad(Problem::OpenComment) => b"*/",
+                // After a digit the quote may still become that of `0'c`.
+                Kind::Bad(Problem::OpenQuote) if !dialect.iso && span.end > span.start + 16 => {
+                    [b"'", b"\"", b"`"]
+                        .into_iter()
+                        .find(|mark| mark[0] == text.as_bytes()[span.start])?
                 }
-                _ => continue,
+                _ => b"",
             };
-            self.settled = span.start;
-            self.awaited = closer.map(|closer| (closer, text.len()));
-            return None;
+            if span.start > before || matches!(kind, Kind::Punctuation(_)) {
+                self.settled = span.start;
+            }
+            if kind == Kind::EndOfText || !closer.is_empty() {
+                self.awaited = (!closer.is_empty()).then_some((closer, text.len()));
+                return None;
+            }
         }
     }
 }
@@ -231,6 +241,20 @@ impl ClauseScanner {
 /// Where the first clause's full stop ends, or `None` while more text is needed.
 pub fn clause_end(text: &str, dialect: Dialect) -> Option<usize> {
     ClauseScanner::default().scan(text, dialect)
+}
+
+/// The text with each character outside quotes replaced as `char_conversion/2` asks.
+pub fn convert_characters(text: &str, iso: bool, convert: impl Fn(char) -> char) -> String {
+    let (mut converted, mut position) = (String::new(), 0);
+    for Token { kind, span } in Lexer::new(text, 0, iso) {
+        if matches!(kind, Kind::Quoted(_)) || span.of(text).starts_with("0'") {
+            converted.extend(text[position..span.start].chars().map(&convert));
+            converted.push_str(span.of(text));
+            position = span.end;
+        }
+    }
+    converted.extend(text[position..].chars().map(convert));
+    converted
 }
 
 /// The number that the text spells, after any layout and a sign, as `number_codes/2` reads it.

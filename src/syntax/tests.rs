@@ -124,12 +124,14 @@ fn spans_and_variables() {
 
 #[test]
 fn a_clause_ends_at_its_own_full_stop() {
-    let (mut scanner, mut text) = (ClauseScanner::default(), String::new());
-    for line in ["a('. \n", "b.\n", "', /* .\n", "*/ 0'., 1.5) % .\n"] {
-        text.push_str(line);
-        assert_eq!(scanner.scan(&text, Dialect::default()), None, "{text}");
+    let text = "a('a long text. \nover two lines.\n', /* .\n*/ 0'., 0'', 1.5, =.. ) % .\n. b.\n";
+    for piece in 1..text.len() {
+        let mut scanner = ClauseScanner::default();
+        let mut lengths = (piece..text.len()).step_by(piece).chain([text.len()]);
+        let scan =
+            |length| scanner.scan(&text[..length], Dialect::default()).filter(|&end| end < length);
+        assert_eq!(lengths.find_map(scan), text.rfind(" b."), "in pieces of {piece}");
     }
-    assert_eq!(scanner.scan(&format!("{text}. b.\n"), Dialect::default()), Some(text.len() + 1));
 }
 
 #[test]
