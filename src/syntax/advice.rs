@@ -136,6 +136,13 @@ impl SyntaxError {
         report(message, span, label, help)
     }
 
+    /// The error on one line, for text that is in no file.
+    pub fn summary(&self, text: &str) -> String {
+        let Diagnostic { message, help, .. } = self.diagnostic(text);
+        let message = message.trim_start_matches("syntax error: ");
+        format!("{message} in `{}`; {}", brief(&text[self.clause..]), help.unwrap_or_default())
+    }
+
     fn fault_in_quotes(&self, text: &str) -> Diagnostic {
         let whole = self.span.of(text);
         let fault = quoted(whole, self.iso, |_| ()).fault.map_or(whole, |(_, from)| from);

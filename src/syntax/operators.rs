@@ -91,12 +91,14 @@ const EXTENSIONS: &[(u16, Specifier, &str)] = &[
 pub struct Operators {
     /// Indexed by fixity. No entry is without a definition.
     table: OrderedMap<Atom, [Option<Operator>; 3]>,
+    /// The other table that a program can change its syntax with: that of `char_conversion/2`.
+    pub conversions: OrderedMap<char, char>,
 }
 
 impl Operators {
     pub fn new(atoms: &mut Atoms, iso: bool) -> Operators {
         let table = OrderedMap::with_capacity_and_hasher(80, Default::default());
-        let mut operators = Operators { table };
+        let mut operators = Operators { table, conversions: OrderedMap::default() };
         for &(priority, specifier, names) in
             STANDARD.iter().chain(if iso { &[] } else { EXTENSIONS })
         {
