@@ -55,7 +55,7 @@ type_complaint(cyclic, Term) :- !, domain_error(cyclic_term, Term).
 type_complaint(Type, Term) :-
     list_type_element(Type, ElementType),
     !,
-    '$list_end'(Term, End),
+    '$skip_list'(Term, _, End),
     (   var(End) -> instantiation_error(Term)
     ;   End == [] -> maplist(must_be(ElementType), Term)
     ;   type_error(Type, Term)
@@ -120,4 +120,4 @@ type_among(Values, X) :- nonvar(X), \+ \+ memberchk(X, Values).
 
 type_of_elements(Type, List) :- is_list(List), maplist(is_of_type(Type), List).
 
-type_list_or_partial(List) :- '$list_end'(List, End), ( var(End) -> true ; End == [] ).
+type_list_or_partial(List) :- '$skip_list'(List, _, End), ( var(End) -> true ; End == [] ).

@@ -72,9 +72,10 @@ recorded(Key, Term) :- recorded(Key, Term, _).
 recorded(Key, Term, '$record'(Number)) :- record_stored(Key, Number, Term).
 
 %! erase(+Reference)
-%  Removes the record that Reference names.
+%  Removes the record or the clause that Reference names.
 erase(Reference) :-
     (   \+ ground(Reference) -> instantiation_error(Reference)
+    ;   Reference = '$clause'(_, _, _) -> '$erase'(Reference)
     ;   Reference \= '$record'(_) -> type_error(db_reference, Reference)
     ;   Reference = '$record'(Number), retract(record_stored(_, Number, _)) -> true
     ;   existence_error(db_reference, Reference)

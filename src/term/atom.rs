@@ -39,7 +39,7 @@ named_atoms! {
     NOT_AFTER "@=<" NOT_BEFORE "@>=" EQUAL_VALUE "=:=" UNEQUAL_VALUE "=\\=" AT_MOST "=<"
     AT_LEAST ">=" VAR "var" NONVAR "nonvar" ATOM "atom" NUMBER "number" ATOMIC "atomic"
     COMPOUND "compound" CALLABLE "callable" INTEGER "integer" FLOAT "float" FUNCTOR "functor"
-    ARG "arg" ONCE "once"
+    ARG "arg" ATT "att"
 
     POWER "**" BIT_NOT "\\" DIV "div" GCD "gcd" LCM "lcm" GETBIT "getbit" MSB "msb" LSB "lsb"
     POPCOUNT "popcount" SUCC "succ" EVAL "eval" SIGN "sign" COPYSIGN "copysign" ROUND "round"

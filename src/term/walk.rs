@@ -128,7 +128,7 @@ impl Heap {
         let mut pending = vec![Step::Enter(term)];
         while let Some(step) = pending.pop() {
             match step {
-                Step::Leave(address) => drop(left.insert(address)),
+                Step::Leave(address) => _ = left.insert(address),
                 Step::Enter(term) => {
                     let term = self.resolve(term);
                     if !term.is_compound() || left.has(term.address()) {

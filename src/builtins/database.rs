@@ -1,0 +1,250 @@
+//! Adding, finding and removing clauses, and asking about predicates.
+
+use super::{Builtin, builtin};
+use crate::compile::PredicateId;
+use crate::database::{Definition, is_protected, split_clause, strip_module};
+use crate::machine::{Machine, Placement, Purpose};
+use crate::term::{Atom, Cell, Fallible, Fault, Functor};
+
+pub const BUILTINS: &[Builtin] = &[
+    builtin(
+        "assert(+Clause)",
+        "Adds a clause after the others of its predicate.",
+        |machine, arguments| assert(machine, arguments, Placement::Last),
+    ),
+    builtin(
+        "assertz(+Clause)",
+        "Adds a clause after the others of its predicate.",
+        |machine, arguments| assert(machine, arguments, Placement::Last),
+    ),
+    builtin(
+        "asserta(+Clause)",
+        "Adds a clause before the others of its predicate.",
+        |machine, arguments| assert(machine, arguments, Placement::First),
+    ),
+    builtin("assert(+Clause, -Reference)", "Like assertz/2.", |machine, arguments| {
+        assert(machine, arguments, Placement::Last)
+    }),
+    builtin(
+        "assertz(+Clause, -Reference)",
+        "Like assertz/1, giving a reference for erase/1.",
+        |machine, arguments| assert(machine, arguments, Placement::Last),
+    ),
+    builtin(
+        "asserta(+Clause, -Reference)",
+        "Like asserta/1, giving a reference for erase/1.",
+        |machine, arguments| assert(machine, arguments, Placement::First),
+    ),
+    builtin("clause(+Head, ?Body)", "Head :- Body is a clause; a fact has the body true.", clause),
+    builtin(
+        "clause(?Head, ?Body, ?Reference)",
+        "Like clause/2, with the clause's reference.",
+        clause,
+    ),
+    builtin(
+        "retract(+Clause)",
+        "Removes a clause that unifies, and the next on backtracking.",
+        retract,
+    ),
+    builtin("$erase(+Reference)", "", |machine, arguments| {
+        let found =
+            machine.referenced_clause(arguments[0]).map(|(predicate, slot, _)| (predicate, slot));
+        match found.filter(|found| machine.database[found.0].definition == Definition::Dynamic) {
+            Some((predicate, slot)) => Ok(machine.erase_clause(predicate, slot)),
+            None => Fault::Existence("db_reference", arguments[0]).raise(),
+        }
+    }),
+    builtin(
+        "abolish(+Indicator)",
+        "Removes the predicate Name/Arity with all its clauses.",
+        abolish,
+    ),
+    builtin("$dynamic(+Indicator)", "", |machine, arguments| {
+        let (module, functor) = machine.expect_indicator(arguments[0])?;
+        let predicate = machine.own_predicate(module, functor)?;
+        if machine.database[predicate].definition != Definition::Dynamic {
+            machine.define(predicate, Definition::Dynamic);
+        }
+        Ok(true)
+    }),
+    builtin("$changeable(+Head)", "", |machine, arguments| {
+        let (module, _, functor) = machine.expect_head(arguments[0])?;
+        let predicate = machine.changeable_predicate(module, functor)?;
+        if machine.database[predicate].definition != Definition::Dynamic {
+            machine.define(predicate, Definition::Dynamic);
+        }
+        Ok(true)
+    }),
+    builtin("$predicates(?Module, ?Name, ?Arity, -Indicators)", "", predicates),
+    builtin("$properties(+Head, -Properties)", "", properties),
+];
+
+impl Machine {
+    /// The module and functor of `Name/Arity` or `Name//Arity`, with or without a module.
+    pub fn expect_indicator(&mut self, term: Cell) -> Fallible<(Atom, Functor)> {
+        let (module, term) = strip_module(&self.heap, term, self.context);
+        let grammar = self.heap.unpack(term, Atom::INTEGER_DIVIDE);
+        let [name, arity] = self
+            .heap
+            .unpack(term, Atom::SLASH)
+            .or(grammar)
+            .ok_or_else(|| Fault::expected("predicate_indicator", term))?;
+        let (module, name) = strip_module(&self.heap, name, module);
+        if arity.is_variable() {
+            return Fault::Instantiation.raise();
+        }
+        let (name, count) = (self.expect_atom(name)?, self.expect_integer(arity)?);
+        match usize::try_from(count) {
+            Ok(count) if count <= Functor::MAX_ARITY - 2 * usize::from(grammar.is_some()) => {
+                Ok((module, Functor::new(name, count + 2 * usize::from(grammar.is_some()))))
+            }
+            Ok(_) => Fault::Representation("max_arity").raise(),
+            Err(_) => Fault::Domain("not_less_than_zero", arity).raise(),
+        }
+    }
+
+    /// The module, the plain term and the functor of a callable term.
+    pub fn expect_head(&self, term: Cell) -> Fallible<(Atom, Cell, Functor)> {
+        let (module, head) = strip_module(&self.heap, term, self.context);
+        Ok((
+            module,
+            head,
+            self.heap.functor(head).ok_or_else(|| Fault::expected("callable", head))?,
+        ))
+    }
+}
+
+fn assert(machine: &mut Machine, arguments: &[Cell], placement: Placement) -> Fallible<bool> {
+    let (predicate, slot) = machine.add_clause(arguments[0], machine.context, placement)?;
+    let Some(&wanted) = arguments.get(1) else { return Ok(true) };
+    let reference = machine.clause_reference(predicate, slot, machine.database.generation);
+    Ok(machine.unify(wanted, reference))
+}
+
+fn private<Never>(machine: &mut Machine, functor: Functor) -> Fallible<Never> {
+    Fault::Permission("access", "private_procedure", machine.heap.indicator(functor)).raise()
+}
+
+fn clause(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (body, reference) = (arguments[1], arguments.get(2).copied().unwrap_or(Cell::NIL));
+    if arguments.len() == 3 && !reference.is_variable() {
+        let Some((_, _, clause)) = machine.referenced_clause(reference) else { return Ok(false) };
+        let (erased, (head, found)) =
+            (clause.erased != u64::MAX, clause.clone().instantiate(&mut machine.heap));
+        let wanted = strip_module(&machine.heap, arguments[0], machine.context).1;
+        return Ok(!erased && machine.unify(wanted, head) && machine.unify(body, found));
+    }
+    let (module, head, functor) = machine.expect_head(arguments[0])?;
+    if !body.is_variable() && machine.heap.functor(body).is_none() {
+        return Fault::Type("callable", body).raise();
+    }
+    let Some(predicate) = machine.resolve(module, functor) else { return Ok(false) };
+    let is_open = match machine.database[predicate].definition {
+        Definition::Static if machine.database.key(predicate).0 == Atom::SYSTEM => {
+            !machine.flags.iso && !is_protected(machine.atoms.text(functor.name()), functor.arity())
+        }
+        Definition::Static => !machine.flags.iso,
+        definition => definition == Definition::Dynamic,
+    };
+    if !is_open {
+        return private(machine, functor);
+    }
+    machine.inspect_clauses(predicate, Purpose::Inspect, [head, body, reference])
+}
+
+fn retract(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (module, head, body) = split_clause(&mut machine.heap, arguments[0], machine.context);
+    let functor = machine.heap.functor(head).ok_or_else(|| Fault::expected("callable", head))?;
+    let predicate = machine.changeable_predicate(module, functor);
+    let predicate = if machine.flags.iso {
+        predicate?
+    } else {
+        predicate.or_else(|_| private(machine, functor))?
+    };
+    machine.inspect_clauses(predicate, Purpose::Retract, [head, body, Cell::NIL])
+}
+
+fn abolish(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (module, functor) = machine.expect_indicator(arguments[0])?;
+    let predicate = if machine.flags.iso {
+        machine.changeable_predicate(module, functor)?
+    } else {
+        machine.own_predicate(module, functor)?
+    };
+    machine.erase_clauses(predicate, |_| true);
+    machine.define(predicate, Definition::None);
+    Ok(true)
+}
+
+/// `Module:Name/Arity` for each predicate of a program that agrees with the bound arguments.
+fn predicates(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let known = arguments[0].as_atom().zip(arguments[1].as_atom()).zip(arguments[2].as_small());
+    let candidates: Vec<PredicateId> = match known {
+        Some(((module, name), arity)) if (0..=Functor::MAX_ARITY as i64).contains(&arity) => {
+            let functor = Functor::new(name, arity as usize);
+            let defined = |module: &Atom| {
+                machine
+                    .database
+                    .find(*module, functor)
+                    .filter(|&found| machine.database[found].definition != Definition::None)
+            };
+            [module, Atom::USER].iter().find_map(defined).into_iter().collect()
+        }
+        _ => machine.database.ids().collect(),
+    };
+    machine.work(candidates.len());
+    let mut found = Vec::new();
+    for predicate in candidates {
+        let (module, functor) = machine.database.key(predicate);
+        let module = known.map_or(module, |known| known.0.0);
+        let parts = [module.into(), functor.name().into(), Cell::count(functor.arity())];
+        let agrees = parts
+            .iter()
+            .zip(arguments)
+            .all(|(part, wanted)| wanted.is_variable() || part == wanted);
+        if agrees
+            && module != Atom::SYSTEM
+            && machine.database[predicate].definition != Definition::None
+        {
+            let indicator = machine.heap.indicator(functor);
+            found.push(machine.heap.compound(Atom::COLON, &[parts[0], indicator]));
+        }
+    }
+    machine.unify_list(arguments[3], found)
+}
+
+fn properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (module, _, functor) = machine.expect_head(arguments[0])?;
+    let Some(predicate) = machine.resolve(module, functor) else { return Ok(false) };
+    let (owner, entry) = (machine.database.key(predicate).0, machine.database[predicate].clone());
+    let (is_dynamic, is_system) = (entry.definition == Definition::Dynamic, owner == Atom::SYSTEM);
+    let flags = [
+        ("defined", true),
+        ("visible", true),
+        ("dynamic", is_dynamic),
+        ("static", !is_dynamic),
+        ("built_in", is_system),
+        ("system", is_system),
+        ("foreign", !entry.has_clauses()),
+        ("multifile", entry.multifile),
+        ("discontiguous", entry.discontiguous),
+    ];
+    let mut found: Vec<Cell> =
+        flags.iter().filter(|flag| flag.1).map(|flag| machine.atom(flag.0)).collect();
+    found.push(machine.structure("implementation_module", &[owner.into()]));
+    if owner != module {
+        found.push(machine.structure("imported_from", &[owner.into()]));
+    }
+    if entry.has_clauses() && !is_system {
+        found.push(machine.structure("number_of_clauses", &[Cell::count(entry.clause_count())]));
+    }
+    if entry.meta_arguments != 0 {
+        let is_meta = |index: usize| index < 32 && entry.meta_arguments >> index & 1 == 1;
+        let modes: Vec<Cell> = (0..functor.arity())
+            .map(|index| machine.atom(if is_meta(index) { ":" } else { "?" }))
+            .collect();
+        let head = machine.heap.compound(functor.name(), &modes);
+        found.push(machine.structure("meta_predicate", &[head]));
+    }
+    machine.unify_list(arguments[1], found)
+}

@@ -1,0 +1,240 @@
+//! Prolog flags, and the machine's statistics.
+
+use super::{Builtin, builtin};
+use crate::machine::{Machine, OccursCheck, Unknown};
+use crate::syntax::{Dialect, Operators, Quotes};
+use crate::term::{Atom, Attributes, Cell, Clock, Fallible, Fault, Functor};
+
+pub const BUILTINS: &[Builtin] = &[
+    builtin("set_prolog_flag(+Flag, +Value)", "Changes a flag.", |machine, arguments| {
+        machine.set_flag(arguments[0], arguments[1]).map(|()| true)
+    }),
+    builtin(
+        "create_prolog_flag(+Flag, +Value, +Options)",
+        "Makes a flag of the program's own.",
+        |machine, arguments| {
+            let name = machine.atoms.text(machine.expect_atom(arguments[0])?).to_owned();
+            machine.store_flag(name, arguments[1]);
+            Ok(true)
+        },
+    ),
+    builtin("$flag(+Flag, -Value)", "", |machine, arguments| {
+        match machine.flag(&machine.atoms.shared(machine.expect_atom(arguments[0])?)) {
+            Some(value) => Ok(machine.unify(arguments[1], value)),
+            None if machine.flags.iso => Fault::Domain("prolog_flag", arguments[0]).raise(),
+            None => Ok(false),
+        }
+    }),
+    builtin("$flags(-Flags)", "", |machine, arguments| {
+        let fixed = CHOICES
+            .iter()
+            .map(|choice| choice.name)
+            .chain(NUMBERS.map(|number| number.0))
+            .chain(MEMORY);
+        let mut names: Vec<String> = fixed.map(str::to_owned).collect();
+        names.extend(
+            machine
+                .flags
+                .others
+                .keys()
+                .filter(|name| !names.contains(name))
+                .cloned()
+                .collect::<Vec<_>>(),
+        );
+        let names = names.iter().map(|name| machine.atom(name)).collect();
+        machine.unify_list(arguments[0], names)
+    }),
+    builtin("garbage_collect", "Reclaims unused terms, atoms and code now.", |machine, _| {
+        machine.request_collection();
+        Ok(true)
+    }),
+    builtin("$meters(-Inferences, -Seconds, -Bytes, -Collections)", "", |machine, arguments| {
+        let seconds = machine.heap.float(machine.host.clock(Clock::Cpu));
+        let [inferences, bytes, collections] =
+            [machine.inferences() as usize, machine.used_bytes(), machine.collections() as usize]
+                .map(Cell::count);
+        Ok([inferences, seconds, bytes, collections]
+            .into_iter()
+            .zip(arguments)
+            .all(|(value, &wanted)| machine.unify(wanted, value)))
+    }),
+];
+
+/// A flag whose value is one of a few atoms.
+struct Choice {
+    name: &'static str,
+    /// The default comes first for a flag without a field. A single value makes it read-only.
+    values: &'static [&'static str],
+    field: Option<Field>,
+}
+
+/// Reads and writes the position of the value.
+type Field = (fn(&Machine) -> usize, fn(&mut Machine, usize));
+
+const BOOLEAN: &[&str] = &["false", "true"];
+const QUOTES: [Quotes; 4] = [Quotes::Codes, Quotes::Chars, Quotes::Atom, Quotes::String];
+const QUOTE_NAMES: &[&str] = &["codes", "chars", "atom", "string"];
+
+const fn plain(name: &'static str, values: &'static [&'static str]) -> Choice {
+    Choice { name, values, field: None }
+}
+
+const fn field(name: &'static str, values: &'static [&'static str], field: Field) -> Choice {
+    Choice { name, values, field: Some(field) }
+}
+
+const CHOICES: &[Choice] = &[
+    plain("bounded", &["false"]),
+    plain("integer_rounding_function", &["toward_zero"]),
+    plain("dialect", &["fourport"]),
+    plain("debug", &["off", "on", "false", "true"]),
+    field(
+        "iso",
+        BOOLEAN,
+        (|machine| machine.flags.iso.into(), |machine, value| machine.set_iso(value == 1)),
+    ),
+    field(
+        "double_quotes",
+        QUOTE_NAMES,
+        (
+            |machine| machine.flags.double_quotes as usize,
+            |machine, value| machine.flags.double_quotes = QUOTES[value],
+        ),
+    ),
+    field(
+        "back_quotes",
+        QUOTE_NAMES,
+        (
+            |machine| machine.flags.back_quotes as usize,
+            |machine, value| machine.flags.back_quotes = QUOTES[value],
+        ),
+    ),
+    field(
+        "char_conversion",
+        &["off", "on", "false", "true"],
+        (
+            |machine| machine.flags.char_conversion.into(),
+            |machine, value| machine.flags.char_conversion = value % 2 == 1,
+        ),
+    ),
+    field(
+        "unknown",
+        &["error", "fail", "warning"],
+        (
+            |machine| machine.flags.unknown as usize,
+            |machine, value| {
+                machine.flags.unknown = [Unknown::Error, Unknown::Fail, Unknown::Warning][value];
+            },
+        ),
+    ),
+    field(
+        "occurs_check",
+        &["false", "true", "error"],
+        (
+            |machine| machine.flags.occurs_check as usize,
+            |machine, value| {
+                machine.flags.occurs_check =
+                    [OccursCheck::False, OccursCheck::True, OccursCheck::Error][value];
+                machine.unlink_all();
+            },
+        ),
+    ),
+    field(
+        "collect_always",
+        BOOLEAN,
+        (
+            |machine| machine.flags.collect_always.into(),
+            |machine, value| {
+                machine.flags.collect_always = value == 1;
+                machine.request_collection();
+            },
+        ),
+    ),
+];
+
+/// The read-only numbers.
+const NUMBERS: [(&str, i64); 5] = [
+    ("max_integer", i64::MAX),
+    ("min_integer", i64::MIN),
+    ("max_tagged_integer", Cell::MAX_INTEGER),
+    ("min_tagged_integer", Cell::MIN_INTEGER),
+    ("max_arity", Functor::MAX_ARITY as i64),
+];
+
+/// The memory limit in bytes, under its own name and under SWI-Prolog's.
+const MEMORY: [&str; 2] = ["memory_limit", "stack_limit"];
+
+impl Machine {
+    /// Switches the dialect, and the quotes with it. Operators that a program declared stay.
+    pub fn set_iso(&mut self, iso: bool) {
+        let [old, new] = [self.flags.iso, iso].map(|iso| Operators::new(&mut self.atoms, iso));
+        for (name, operator) in old.iter() {
+            if self.operators.get(name, operator.specifier.fixity()) == Some(operator) {
+                self.operators.define(&mut self.atoms, name, 0, operator.specifier);
+            }
+        }
+        for (name, operator) in new.iter() {
+            if self.operators.get(name, operator.specifier.fixity()).is_none() {
+                self.operators.define(&mut self.atoms, name, operator.priority, operator.specifier);
+            }
+        }
+        (self.flags.iso, self.flags.double_quotes) = (iso, Dialect::new(iso).double_quotes);
+    }
+
+    /// The value of a flag, if there is one of that name.
+    pub fn flag(&mut self, name: &str) -> Option<Cell> {
+        let choice = CHOICES.iter().find(|choice| choice.name == name);
+        if let Some(Choice { values, field: Some((read, _)), .. }) = choice {
+            return Some(self.atom(values[read(self)]));
+        }
+        if MEMORY.contains(&name) {
+            return Some(self.heap.integer(self.limits.memory.min(i64::MAX as usize) as i64));
+        }
+        if let Some(&(_, value)) = NUMBERS.iter().find(|number| number.0 == name) {
+            return Some(self.heap.integer(value));
+        }
+        let stored = self.flags.others.get(name).map(|value| self.heap.unflatten(value));
+        stored.or_else(|| Some(self.atom(choice?.values[0])))
+    }
+
+    /// Sets a flag that only programs heed, making it if it is new.
+    pub fn store_flag(&mut self, name: String, value: Cell) {
+        let value = self.flattener.flatten(&mut self.heap, value, Attributes::Drop);
+        self.flags.others.insert(name, value);
+    }
+
+    /// `set_prolog_flag/2`, on resolved terms.
+    pub fn set_flag(&mut self, flag: Cell, value: Cell) -> Fallible<()> {
+        if value.is_variable() {
+            return Fault::Instantiation.raise();
+        }
+        let name = self.atoms.shared(self.expect_atom(flag)?);
+        let wrong = Fault::Domain("flag_value", self.heap.compound(Atom::PLUS, &[flag, value]));
+        let choice = CHOICES.iter().find(|choice| choice.name == &*name);
+        let is_fixed = choice.is_some_and(|choice| choice.values.len() == 1);
+        if is_fixed || NUMBERS.iter().any(|number| number.0 == &*name) {
+            return Fault::Permission("modify", "flag", flag).raise();
+        }
+        if let Some(choice) = choice {
+            let text = value.as_atom().map(|value| self.atoms.text(value));
+            let position =
+                choice.values.iter().position(|&known| Some(known) == text).ok_or(wrong)?;
+            if let Some((_, write)) = choice.field {
+                write(self, position);
+                return Ok(());
+            }
+        } else if MEMORY.contains(&&*name) {
+            let bytes =
+                self.expect_count(value).ok().filter(|&bytes| bytes >= 1 << 20).ok_or(wrong)?;
+            if bytes > self.limits.most_memory {
+                return Fault::Permission("modify", "flag", flag).raise();
+            }
+            self.limits.memory = bytes;
+            return Ok(());
+        } else if self.flags.iso && !self.flags.others.contains_key(&*name) {
+            return Fault::Domain("prolog_flag", flag).raise();
+        }
+        self.store_flag(name.to_string(), value);
+        Ok(())
+    }
+}

@@ -1,0 +1,257 @@
+//! Taking terms apart, building, copying and changing them.
+
+use super::{Builtin, builtin};
+use crate::machine::Machine;
+use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, ListEnd, View};
+use std::hash::{BuildHasher, Hash, Hasher};
+
+pub const BUILTINS: &[Builtin] = &[
+    builtin(
+        "functor(?Term, ?Name, ?Arity)",
+        "Term has this name and number of arguments.",
+        functor,
+    ),
+    builtin("=..(?Term, ?List)", "List is the name of Term followed by its arguments.", univ),
+    builtin(
+        "compound_name_arity(?Term, ?Name, ?Arity)",
+        "Like functor/3, for compounds only, also those without arguments.",
+        compound_name_arity,
+    ),
+    builtin(
+        "compound_name_arguments(?Term, ?Name, ?Arguments)",
+        "The compound Term has this name and this list of arguments.",
+        compound_name_arguments,
+    ),
+    builtin("copy_term(+Term, -Copy)", "Copy is Term with new variables.", |machine, arguments| {
+        copy(machine, arguments, Attributes::Keep)
+    }),
+    builtin(
+        "duplicate_term(+Term, -Copy)",
+        "Copy is Term with new variables, and shares no part with it.",
+        |machine, arguments| copy(machine, arguments, Attributes::Keep),
+    ),
+    builtin(
+        "copy_term_nat(+Term, -Copy)",
+        "Copy is Term with new variables that have no attributes.",
+        |machine, arguments| copy(machine, arguments, Attributes::Drop),
+    ),
+    builtin(
+        "term_variables(@Term, -Variables)",
+        "Variables lists the unbound variables of Term, in order of first occurrence.",
+        |machine, arguments| {
+            machine.expect_partial_list(arguments[1])?;
+            machine.unify_list(arguments[1], machine.heap.variables(arguments[0]))
+        },
+    ),
+    builtin(
+        "numbervars(+Term, +Start, -End)",
+        "Binds the variables of Term to '$VAR'(N), which prints as A, B, ..., counting from Start.",
+        numbervars,
+    ),
+    builtin(
+        "setarg(+Index, +Term, +Value)",
+        "Replaces an argument of Term, until backtracking.",
+        |machine, arguments| {
+            Ok(argument_address(machine, arguments)?
+                .map(|address| machine.assign(address, arguments[2]))
+                .is_some())
+        },
+    ),
+    builtin(
+        "nb_setarg(+Index, +Term, +Value)",
+        "Replaces an argument of Term with a copy of Value, for good.",
+        |machine, arguments| {
+            let Some(address) = argument_address(machine, arguments)? else { return Ok(false) };
+            machine.heap.cells[address] = machine.durable_copy(arguments[2])?;
+            Ok(true)
+        },
+    ),
+    builtin("$argument(+Index, +Term, ?Argument)", "", |machine, arguments| {
+        Ok(argument_address(machine, arguments)?
+            .is_some_and(|address| machine.unify(arguments[2], machine.heap.cells[address])))
+    }),
+    builtin("$variant_hash(+Term, -Hash)", "", |machine, arguments| {
+        let hash = variant_hash(machine, arguments[0]);
+        Ok(machine.unify(arguments[1], Cell::small((hash >> 40) as i64)))
+    }),
+    builtin("$skip_list(+List, -Length, -Tail)", "", |machine, arguments| {
+        let mut length = 0;
+        let tail = match machine.heap.walk_list(arguments[0], |_| length += 1) {
+            ListEnd::Nil => Cell::NIL,
+            ListEnd::Unbound(tail) | ListEnd::Other(tail) => tail,
+        };
+        machine.work(length);
+        Ok(machine.unify(arguments[1], Cell::count(length)) && machine.unify(arguments[2], tail))
+    }),
+    builtin("$fresh_list(+Length, -List)", "", |machine, arguments| {
+        let length = machine.expect_count(arguments[0])?;
+        machine.room(length.saturating_mul(2))?;
+        let (start, variable) = (machine.heap.top(), crate::term::Tag::Variable);
+        let list =
+            machine.heap.list((0..length).map(|index| Cell::pointer(variable, start + 2 * index)));
+        Ok(machine.unify(arguments[1], list))
+    }),
+];
+
+fn argument_address(machine: &mut Machine, arguments: &[Cell]) -> Fallible<Option<usize>> {
+    if arguments[1].is_variable() {
+        return Fault::Instantiation.raise();
+    }
+    let index = machine.expect_integer(arguments[0])?;
+    if !arguments[1].is_compound() {
+        return Fault::Type("compound", arguments[1]).raise();
+    }
+    if index < 0 && machine.flags.iso {
+        return Fault::Domain("not_less_than_zero", arguments[0]).raise();
+    }
+    let position = usize::try_from(index.saturating_sub(1)).ok();
+    Ok(position.and_then(|position| machine.heap.argument_addresses(arguments[1]).nth(position)))
+}
+
+/// A compound whose arguments are new variables.
+fn skeleton(machine: &mut Machine, name: Atom, arity: usize) -> Fallible<Cell> {
+    if arity > Functor::MAX_ARITY && machine.flags.iso {
+        return Fault::Representation("max_arity").raise();
+    }
+    machine.room(if arity > Functor::MAX_ARITY { usize::MAX / 16 } else { arity })?;
+    let term = machine.heap.open_compound(Functor::new(name, arity));
+    for _ in 0..arity {
+        machine.heap.variable();
+    }
+    Ok(term)
+}
+
+/// The name and arity of a bound term; an atomic one is its own name.
+fn principal(machine: &Machine, term: Cell) -> [Cell; 2] {
+    match machine.heap.view(term) {
+        View::Compound(name, arguments) => [name.into(), Cell::count(arguments.len())],
+        _ => [term, Cell::count(0)],
+    }
+}
+
+fn functor(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (term, name, arity) = (arguments[0], arguments[1], arguments[2]);
+    if !term.is_variable() {
+        let found = principal(machine, term);
+        return Ok(machine.unify(name, found[0]) && machine.unify(arity, found[1]));
+    }
+    if name.is_variable() || arity.is_variable() {
+        return Fault::Instantiation.raise();
+    }
+    if name.is_compound() {
+        return Fault::Type("atomic", name).raise();
+    }
+    let made = match machine.expect_count(arity)? {
+        0 => name,
+        arity => skeleton(
+            machine,
+            name.as_atom()
+                .ok_or(Fault::Type(if machine.flags.iso { "atom" } else { "callable" }, name))?,
+            arity,
+        )?,
+    };
+    Ok(machine.unify(term, made))
+}
+
+fn compound_name_arity(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    if arguments[0].is_variable() {
+        let made = skeleton(
+            machine,
+            machine.expect_atom(arguments[1])?,
+            machine.expect_count(arguments[2])?,
+        )?;
+        return Ok(machine.unify(arguments[0], made));
+    }
+    if !arguments[0].is_compound() {
+        return Fault::Type("compound", arguments[0]).raise();
+    }
+    functor(machine, arguments)
+}
+
+/// The list of a term's arguments.
+fn argument_list(machine: &mut Machine, term: Cell) -> Fallible<Cell> {
+    let addresses = machine.heap.argument_addresses(term);
+    machine.room(2 * addresses.len())?;
+    Ok(addresses.rev().fold(Cell::NIL, |tail, address| {
+        machine.heap.compound(Atom::DOT, &[machine.heap.cells[address], tail])
+    }))
+}
+
+fn compound_name_arguments(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    if arguments[0].is_variable() {
+        let (name, parts) =
+            (machine.expect_atom(arguments[1])?, machine.heap.elements(arguments[2])?);
+        let made = build(machine, name, &parts)?;
+        return Ok(machine.unify(arguments[0], made));
+    }
+    if !arguments[0].is_compound() {
+        return Fault::Type("compound", arguments[0]).raise();
+    }
+    let (name, list) = (principal(machine, arguments[0])[0], argument_list(machine, arguments[0])?);
+    Ok(machine.unify(arguments[1], name) && machine.unify(arguments[2], list))
+}
+
+fn build(machine: &mut Machine, name: Atom, parts: &[Cell]) -> Fallible<Cell> {
+    if parts.len() > Functor::MAX_ARITY {
+        return Fault::Representation("max_arity").raise();
+    }
+    machine.room(parts.len())?;
+    Ok(machine.heap.compound(name, parts))
+}
+
+fn univ(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (term, list) = (arguments[0], arguments[1]);
+    if !term.is_variable() {
+        machine.expect_partial_list(list)?;
+        let parts = [principal(machine, term)[0], argument_list(machine, term)?];
+        let made = machine.heap.compound(Atom::DOT, &parts);
+        return Ok(machine.unify(list, made));
+    }
+    let made = match machine.heap.elements(list)?[..] {
+        [] => return Fault::Domain("non_empty_list", list).raise(),
+        [only] if only.is_variable() || only.is_compound() => {
+            return Err(Fault::expected("atomic", only));
+        }
+        [only] => only,
+        [name, ref parts @ ..] => build(machine, machine.expect_atom(name)?, parts)?,
+    };
+    Ok(machine.unify(term, made))
+}
+
+fn copy(machine: &mut Machine, arguments: &[Cell], attributes: Attributes) -> Fallible<bool> {
+    let copy = machine.copy(arguments[0], attributes)?;
+    Ok(machine.unify(arguments[1], copy))
+}
+
+/// Covers the first subterms only, which is also what ends it on cyclic terms.
+fn variant_hash(machine: &Machine, term: Cell) -> u64 {
+    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+    let mut pending = vec![term];
+    for _ in 0..4096 {
+        let Some(term) = pending.pop().map(|term| machine.heap.resolve(term)) else { break };
+        match machine.heap.view(term) {
+            View::Variable(_) => {}
+            View::Integer(value) => value.hash(&mut hasher),
+            View::Atom(name) | View::Compound(name, _) => {
+                machine.atoms.text(name).hash(&mut hasher)
+            }
+            _ => machine.heap.box_cells(term).hash(&mut hasher),
+        }
+        pending.extend(machine.heap.arguments(term).iter().take(4096).rev());
+    }
+    hasher.finish()
+}
+
+fn numbervars(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (mut number, variables) =
+        (machine.expect_integer(arguments[1])?, machine.heap.variables(arguments[0]));
+    machine.room(2 * variables.len())?;
+    for variable in variables {
+        let index = machine.heap.integer(number);
+        let name = machine.heap.compound(Atom::NUMBERED_VARIABLE, &[index]);
+        machine.bind(variable, name);
+        number = number.checked_add(1).ok_or(Fault::Representation("max_integer"))?;
+    }
+    let end = machine.heap.integer(number);
+    Ok(machine.unify(arguments[2], end))
+}

@@ -1,0 +1,172 @@
+//! Global variables, and the attributes of variables.
+//!
+//! A global's value is the one cell that its entry points at, below the heap's floor. Attributes
+//! are a chain `att(Name, Value, More)`, replaced as a whole so that the trail can restore it.
+
+use super::{Builtin, builtin};
+use crate::machine::Machine;
+use crate::term::{Atom, Cell, Fallible, Fault, Set, Tag};
+
+pub const BUILTINS: &[Builtin] = &[
+    builtin(
+        "nb_setval(+Name, +Value)",
+        "Gives a global variable a copy of Value, for good.",
+        |machine, arguments| {
+            let address = global_address(machine, arguments[0])?;
+            machine.heap.cells[address] = machine.durable_copy(arguments[1])?;
+            Ok(true)
+        },
+    ),
+    builtin(
+        "b_setval(+Name, +Value)",
+        "Gives a global variable a value, until backtracking.",
+        |machine, arguments| {
+            let address = global_address(machine, arguments[0])?;
+            machine.assign(address, arguments[1]);
+            Ok(true)
+        },
+    ),
+    builtin("nb_getval(+Name, -Value)", "The value of a global variable.", get_global),
+    builtin("b_getval(+Name, -Value)", "The value of a global variable.", get_global),
+    builtin("nb_delete(+Name)", "Removes a global variable.", |machine, arguments| {
+        machine.globals.swap_remove(&machine.expect_atom(arguments[0])?);
+        Ok(true)
+    }),
+    builtin("$global(+Name, -Value)", "", |machine, arguments| {
+        Ok(arguments[0]
+            .as_atom()
+            .and_then(|name| machine.global(name))
+            .is_some_and(|value| machine.unify(arguments[1], value)))
+    }),
+    builtin("$globals(-Names)", "", |machine, arguments| {
+        machine.unify_list(arguments[0], machine.globals.keys().map(|&name| name.into()).collect())
+    }),
+    builtin("attvar(@Term)", "Term is a variable with attributes.", |machine, arguments| {
+        Ok(attributes(machine, arguments[0]) != Cell::NIL)
+    }),
+    builtin(
+        "put_attr(+Variable, +Module, +Value)",
+        "Sets an attribute; binding the variable will call Module:attr_unify_hook/2.",
+        |machine, arguments| {
+            replace_attribute(machine, arguments[0], arguments[1], Some(arguments[2]))
+        },
+    ),
+    builtin("del_attr(+Variable, +Module)", "Removes an attribute.", |machine, arguments| {
+        if arguments[0].is(Tag::Attributed) {
+            replace_attribute(machine, arguments[0], arguments[1], None)
+        } else {
+            Ok(true)
+        }
+    }),
+    builtin(
+        "get_attr(+Variable, +Module, -Value)",
+        "The value of an attribute, if the variable has it.",
+        |machine, arguments| {
+            let found = entries(machine, arguments[0]).find(|entry| entry[0] == arguments[1]);
+            Ok(found.is_some_and(|entry| machine.unify(arguments[2], entry[1])))
+        },
+    ),
+    builtin(
+        "get_attrs(+Variable, -Attributes)",
+        "All attributes of a variable, as att(Module, Value, More).",
+        |machine, arguments| {
+            let chain = attributes(machine, arguments[0]);
+            Ok(chain != Cell::NIL && machine.unify(arguments[1], chain))
+        },
+    ),
+    builtin(
+        "term_attvars(@Term, -Variables)",
+        "The attributed variables in Term and in their attributes.",
+        |machine, arguments| {
+            machine.unify_list(arguments[1], machine.attributed_variables(arguments[0]))
+        },
+    ),
+];
+
+impl Machine {
+    /// The resolved value of a global variable, if it has one.
+    pub fn global(&self, name: Atom) -> Option<Cell> {
+        let holder = *self.globals.get(&name)?;
+        let value = self.heap.cells[holder.address() + 1];
+        // A holder holds itself until it is given a value.
+        (value != holder).then(|| self.heap.resolve(value))
+    }
+
+    /// The attributed variables in a term and in their attributes.
+    pub fn attributed_variables(&self, term: Cell) -> Vec<Cell> {
+        let (mut found, mut seen, mut searched) = (Vec::new(), Set::default(), 0);
+        let mut next = Some(term).filter(|_| self.flags.coroutining);
+        while let Some(term) = next {
+            self.heap.contains(term, |cell| {
+                if attributes(self, cell) != Cell::NIL && seen.insert(cell) {
+                    found.push(cell);
+                }
+                false
+            });
+            next = found.get(searched).map(|&variable| attributes(self, variable));
+            searched += 1;
+        }
+        found
+    }
+}
+
+fn global_address(machine: &mut Machine, name: Cell) -> Fallible<usize> {
+    let name = machine.expect_atom(name)?;
+    if let Some(holder) = machine.globals.get(&name) {
+        return Ok(holder.address() + 1);
+    }
+    let holder = machine.heap.compound(Atom::MINUS, &[Cell::NIL]);
+    let holder = machine.durable_copy(holder)?;
+    machine.heap.cells[holder.address() + 1] = holder;
+    machine.globals.insert(name, holder);
+    Ok(holder.address() + 1)
+}
+
+fn get_global(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let value = machine.global(machine.expect_atom(arguments[0])?);
+    Ok(machine
+        .unify(arguments[1], value.ok_or_else(|| Fault::Existence("variable", arguments[0]))?))
+}
+
+fn attributes(machine: &Machine, term: Cell) -> Cell {
+    if term.is(Tag::Attributed) { machine.heap.cells[term.address() + 1] } else { Cell::NIL }
+}
+
+/// Each attribute's name and value, and the rest of the chain.
+fn entries(machine: &Machine, term: Cell) -> impl Iterator<Item = [Cell; 3]> + '_ {
+    let entry = |chain: Cell| machine.heap.unpack::<3>(chain, Atom::ATT);
+    // Bounded, because setarg/3 can tie a chain into a loop.
+    std::iter::successors(entry(attributes(machine, term)), move |previous| entry(previous[2]))
+        .take(machine.heap.top())
+}
+
+fn replace_attribute(
+    machine: &mut Machine,
+    variable: Cell,
+    name: Cell,
+    value: Option<Cell>,
+) -> Fallible<bool> {
+    machine.expect_atom(name)?;
+    if !variable.is_variable() {
+        return Fault::Uninstantiation(variable).raise();
+    }
+    let mut pairs: Vec<[Cell; 2]> =
+        entries(machine, variable).map(|entry| [entry[0], entry[1]]).collect();
+    let position = pairs.iter().position(|pair| pair[0] == name);
+    let replaced = position.map_or(pairs.len()..pairs.len(), |position| position..position + 1);
+    pairs.splice(replaced, value.map(|value| [name, value]));
+    let chain = pairs.iter().rev().fold(Cell::NIL, |more, &[name, value]| {
+        machine.heap.compound(Atom::ATT, &[name, value, more])
+    });
+    if variable.is(Tag::Attributed) {
+        machine.assign(variable.address() + 1, chain);
+        return Ok(true);
+    }
+    if !std::mem::replace(&mut machine.flags.coroutining, true) {
+        machine.unlink_all();
+    }
+    let attributed = Cell::pointer(Tag::Attributed, machine.heap.top());
+    machine.heap.cells.extend([attributed, chain]);
+    machine.bind(variable, attributed);
+    Ok(true)
+}

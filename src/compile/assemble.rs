@@ -1,0 +1,142 @@
+//! Collects instructions, merges neighbours that no label separates, and resolves jumps.
+
+use super::{Batch, Code, Declined, Instruction, Jump, PredicateId, SCRATCH, Site};
+use crate::term::{Atom, Cell, subterms};
+
+pub struct Assembler {
+    pub predicate: PredicateId,
+    pub instructions: Vec<Instruction>,
+    sites: Vec<Site>,
+    /// The position of each label. Label 0 is failure and label 1 the start.
+    labels: Vec<usize>,
+    /// Nothing merges into an instruction before this position.
+    sealed: usize,
+}
+
+impl Assembler {
+    pub const START: Jump = Jump(1);
+
+    pub fn new(predicate: PredicateId) -> Assembler {
+        Assembler { predicate, instructions: vec![], sites: vec![], labels: vec![0, 0], sealed: 0 }
+    }
+
+    pub fn label(&mut self) -> Result<Jump, Declined> {
+        self.labels.push(0);
+        let size = self.labels.len().max(self.instructions.len());
+        i16::try_from(size).map(|_| Jump(self.labels.len() as i16 - 1)).map_err(|_| Declined)
+    }
+
+    pub fn place(&mut self, label: Jump) {
+        self.sealed = self.instructions.len();
+        self.labels[label.0 as usize] = self.sealed;
+    }
+
+    /// Describes the position after the last instruction.
+    pub fn site(&mut self, site: Site) {
+        self.sealed = self.instructions.len();
+        self.sites.push(Site { position: self.sealed, ..site });
+    }
+
+    pub fn push(&mut self, instruction: Instruction) {
+        let merged = self.instructions[self.sealed..]
+            .last_mut()
+            .is_some_and(|last| merge(last, &instruction));
+        if !merged {
+            self.instructions.push(instruction);
+        }
+    }
+
+    pub fn finish(mut self) -> Result<Code, Declined> {
+        self.label()?;
+        let mut atoms = Vec::new();
+        for (position, instruction) in self.instructions.iter_mut().enumerate() {
+            for jump in jumps(instruction).into_iter().filter(|jump| **jump != Jump::FAIL) {
+                *jump = Jump((self.labels[jump.0 as usize] as isize - position as isize) as i16);
+            }
+            mentioned_atoms(instruction, &mut atoms);
+        }
+        Ok(Code {
+            sites: self.sites.into(),
+            atoms,
+            ..Code::stub(self.predicate, self.instructions)
+        })
+    }
+}
+
+/// Makes `last` do the work of `next` as well, if one instruction can.
+fn merge(last: &mut Instruction, next: &Instruction) -> bool {
+    use Instruction::*;
+    let merged = match (&mut *last, next) {
+        (Move(batch), Move(more)) | (Load(batch), Load(more)) | (Save(batch), Save(more)) => {
+            return matches!(more.items(), [only] if batch.push(*only));
+        }
+        (Allocate { from, .. }, Save(more)) => {
+            return matches!(more.items(), [only] if only.to as usize == from.items().len() && from.push(only.from));
+        }
+        (
+            SwitchList { on, head: head @ SCRATCH, tail: tail @ SCRATCH, .. },
+            Unpack { from, to, .. },
+        ) if on == from => {
+            (*head, *tail) = (to.items()[0], *to.items().get(1).unwrap_or(&SCRATCH));
+            return true;
+        }
+        (Fresh { to }, Save(more)) if more.items()[0].from == *to => {
+            Some(FreshSaved { to: *to, slot: more.items()[0].to })
+        }
+        (Load(loads), &Call { predicate, .. }) => {
+            Batch::of(loads.items()).map(|loads| Call { loads, predicate })
+        }
+        (Load(loads), &LastCall { predicate, .. }) => {
+            Batch::of(loads.items()).map(|loads| LastCall { loads, predicate })
+        }
+        (Move(moves), &Execute { predicate, .. }) => {
+            Batch::of(moves.items()).map(|moves| Execute { moves, predicate })
+        }
+        (Move(moves), &Loop { start, predicate, .. }) => {
+            Batch::of(moves.items()).map(|moves| Loop { moves, start, predicate })
+        }
+        _ => None,
+    };
+    merged.map(|merged| *last = merged).is_some()
+}
+
+fn jumps(instruction: &mut Instruction) -> Vec<&mut Jump> {
+    use Instruction::*;
+    match instruction {
+        SwitchList { unbound, nil, other, .. } => vec![unbound, nil, other],
+        Switch { unbound, cases, .. } => {
+            cases.0.iter_mut().map(|case| &mut case.1).chain([unbound]).collect()
+        }
+        SwitchKey { unbound: first, other: second, .. }
+        | Same { different: first, unknown: second, .. }
+        | Compare { otherwise: first, unknown: second, .. }
+        | CompareConstant { otherwise: first, unknown: second, .. }
+        | Type { otherwise: first, unbound: second, .. } => vec![first, second],
+        Try { alternative: only, .. }
+        | Branch { alternative: only, .. }
+        | Retry { alternative: only }
+        | Jump(only)
+        | Loop { start: only, .. }
+        | Order { otherwise: only, .. }
+        | Unifies { otherwise: only, .. }
+        | Differs { otherwise: only, .. } => vec![only],
+        _ => vec![],
+    }
+}
+
+fn mentioned_atoms(instruction: &Instruction, atoms: &mut Vec<Atom>) {
+    use Instruction::*;
+    match instruction {
+        Switch { cases, .. } => {
+            atoms.extend(cases.0.iter().filter_map(|case| case.0.mentioned_atom()))
+        }
+        PutLiteral { term, .. } => atoms.extend(subterms(&term.0).filter_map(Cell::mentioned_atom)),
+        GetStructure { functor, .. } | PutStructure { functor, .. } => atoms.push(functor.name()),
+        SwitchKey { key: constant, .. }
+        | GetListConstantFresh { head: constant, .. }
+        | GetConstant { constant, .. }
+        | Operand { constant, .. }
+        | PutConstant { constant, .. } => atoms.extend(constant.mentioned_atom()),
+        _ => {}
+    }
+}

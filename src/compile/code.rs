@@ -1,0 +1,57 @@
+//! Finished bytecode, and what the machine may ask about a position in it.
+//!
+//! Code never changes and holds no address of other code, so engines can share it.
+
+use super::{Instruction, Register};
+use crate::term::{Atom, BitSet};
+
+/// A module, name and arity, by its position in an engine's database.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PredicateId(pub u32);
+
+#[derive(Debug)]
+pub struct Code {
+    pub predicate: PredicateId,
+    pub instructions: Box<[Instruction]>,
+    /// In the order of their positions.
+    pub sites: Box<[Site]>,
+    /// The atoms that the instructions mention.
+    pub atoms: Vec<Atom>,
+    /// The generation at which each compiled clause was added, which identifies it.
+    pub clauses: Vec<u64>,
+}
+
+/// The state of a clause just after an instruction that can call, throw or be interrupted.
+#[derive(Clone, Debug, Default)]
+pub struct Site {
+    /// The index of the following instruction.
+    pub position: usize,
+    /// The slots that are set and still needed; `None` when the clause has no frame here.
+    pub slots: Option<BitSet>,
+    /// The registers that are still needed.
+    pub registers: Vec<Register>,
+    pub clause: usize,
+    /// Which goal of the body this is, counting those that are not control constructs.
+    pub goal: usize,
+    /// The name of the predicate that the goal calls, if it was compiled inline.
+    pub inline: Option<crate::term::Functor>,
+    /// The registers that arithmetic reads here, with their variables' numbers in the clause.
+    pub operands: Vec<(Register, usize)>,
+}
+
+impl Code {
+    /// Code that stands for no clause.
+    pub fn stub(predicate: PredicateId, instructions: Vec<Instruction>) -> Code {
+        let instructions = instructions.into();
+        Code { predicate, instructions, sites: Box::new([]), atoms: vec![], clauses: vec![] }
+    }
+
+    pub fn site(&self, position: usize) -> Option<&Site> {
+        let index = self.sites.binary_search_by_key(&position, |site| site.position).ok()?;
+        Some(&self.sites[index])
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Code>() + size_of_val(&*self.instructions) + 2 * size_of_val(&*self.sites)
+    }
+}

@@ -1,0 +1,603 @@
+//! The instruction set. Every instruction takes 16 bytes: an opcode, then its fields in order.
+//!
+//! `x[r]` is a register and `y[s]` a slot of the current frame. Arguments arrive in `x[0]`
+//! upwards. Only moves and operands touch slots. An instruction may replace a register's content
+//! with its resolved value, and reads all of its sources before it writes.
+
+use super::PredicateId;
+use crate::term::{Atom, Cell, Functor, Heap, Tag, View};
+use std::cmp::Ordering;
+
+pub type Register = u8;
+pub type Slot = u8;
+
+/// Takes what nothing reads.
+pub const SCRATCH: Register = 254;
+/// Always holds `[]`.
+pub const NIL_REGISTER: Register = 255;
+/// A wider predicate gets its whole goal in `x[0]` instead.
+pub const MAX_REGISTER_ARITY: usize = 200;
+/// No clause's instructions build more cells than this between two safe points.
+pub const HEAP_MARGIN: usize = 1 << 14;
+
+/// A distance in instructions; a label's number until the code is assembled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Jump(pub i16);
+
+impl Jump {
+    /// Backtrack. In an `unknown` or `unbound` field: decide here, there is nowhere to go.
+    pub const FAIL: Jump = Jump(0);
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[repr(u8)]
+pub enum Instruction {
+    /// On a list cell, unpacks it and goes on; otherwise jumps.
+    SwitchList {
+        on: Register,
+        head: Register,
+        tail: Register,
+        unbound: Jump,
+        nil: Jump,
+        other: Jump,
+    },
+    /// Goes on when the [`key`] of `x[on]` is this one; otherwise jumps.
+    SwitchKey {
+        on: Register,
+        unbound: Jump,
+        other: Jump,
+        key: Cell,
+    },
+    /// Jumps by the [`key`] of `x[on]`.
+    Switch {
+        on: Register,
+        unbound: Jump,
+        cases: Box<Cases>,
+    },
+    /// Goes on when the terms are one cell; jumps when their keys differ, or when unsure.
+    Same {
+        left: Register,
+        right: Register,
+        different: Jump,
+        unknown: Jump,
+    },
+
+    /// Pushes a choice point that keeps the first `count` registers.
+    Try {
+        count: u8,
+        alternative: Jump,
+    },
+    /// `Try` in a clause that has a frame.
+    Branch {
+        count: u8,
+        alternative: Jump,
+    },
+    /// Gives the newest choice point its next alternative.
+    Retry {
+        alternative: Jump,
+    },
+    /// Pops the newest choice point: at its last alternative, or as a cut.
+    Trust,
+    /// `x[to]` = the newest choice point, or the one before it.
+    Mark {
+        to: Register,
+        skip_own: bool,
+    },
+    /// Pops the choice points newer than `x[barrier]`.
+    Cut {
+        barrier: Register,
+    },
+    /// Disables just the choice point `x[choice]`.
+    SoftCut {
+        choice: Register,
+    },
+    Jump(Jump),
+    Fail,
+
+    /// Unifies `x[on]` with a list cell. A fresh part is written to its register; a value is read.
+    GetListFreshFresh {
+        on: Register,
+        head: Register,
+        tail: Register,
+    },
+    GetListValueFresh {
+        on: Register,
+        head: Register,
+        tail: Register,
+    },
+    GetListFreshValue {
+        on: Register,
+        head: Register,
+        tail: Register,
+    },
+    GetListValueValue {
+        on: Register,
+        head: Register,
+        tail: Register,
+    },
+    GetListConstantFresh {
+        on: Register,
+        tail: Register,
+        head: Cell,
+    },
+    /// Unifies `x[on]` with a structure. One `Operand` for each argument follows.
+    GetStructure {
+        on: Register,
+        functor: Functor,
+    },
+    GetConstant {
+        on: Register,
+        constant: Cell,
+    },
+    Unify {
+        left: Register,
+        right: Register,
+    },
+    /// Copies arguments of the resolved compound `x[from]`, from its cell `first` on.
+    Unpack {
+        from: Register,
+        first: u8,
+        to: Batch<Register, 12>,
+    },
+    /// An argument of the structure before it; never dispatched.
+    Operand {
+        kind: OperandKind,
+        index: u8,
+        constant: Cell,
+    },
+
+    PutList {
+        to: Register,
+        head: Register,
+        tail: Register,
+    },
+    /// One `Operand` for each argument follows.
+    PutStructure {
+        to: Register,
+        functor: Functor,
+    },
+    PutConstant {
+        to: Register,
+        constant: Cell,
+    },
+    PutFloat {
+        to: Register,
+        value: f64,
+    },
+    /// A copy of a ground flat term.
+    PutLiteral {
+        to: Register,
+        term: Box<Literal>,
+    },
+    /// A new variable.
+    Fresh {
+        to: Register,
+    },
+    /// A new variable, also kept in a slot.
+    FreshSaved {
+        to: Register,
+        slot: Slot,
+    },
+    /// `x[to] = x[from]`, in order.
+    Move(Batch<Transfer, 7>),
+    /// `x[to] = y[from]`.
+    Load(Batch<Transfer, 7>),
+    /// `y[to] = x[from]`.
+    Save(Batch<Transfer, 7>),
+
+    /// Pushes a frame of `size` slots, and fills the first ones from registers.
+    Allocate {
+        size: u8,
+        from: Batch<Register, 13>,
+    },
+    /// Loads, then calls. Each of the four calls is a safe point.
+    Call {
+        loads: Batch<Transfer, 5>,
+        predicate: PredicateId,
+    },
+    /// Loads, pops the frame, then goes to the predicate.
+    LastCall {
+        loads: Batch<Transfer, 5>,
+        predicate: PredicateId,
+    },
+    /// Moves, then goes to the predicate.
+    Execute {
+        moves: Batch<Transfer, 5>,
+        predicate: PredicateId,
+    },
+    /// `Execute` of this same code.
+    Loop {
+        moves: Batch<Transfer, 4>,
+        start: Jump,
+        predicate: PredicateId,
+    },
+    /// Goes to the continuation: a safe point.
+    Proceed,
+    /// Pops the frame, then proceeds.
+    Return,
+    /// Runs the goals that bindings have woken, if any.
+    Wake,
+
+    /// Arithmetic evaluates its operands, whatever terms they are.
+    Add {
+        to: Register,
+        left: Register,
+        right: Register,
+    },
+    Subtract {
+        to: Register,
+        left: Register,
+        right: Register,
+    },
+    Multiply {
+        to: Register,
+        left: Register,
+        right: Register,
+    },
+    AddConstant {
+        to: Register,
+        left: Register,
+        right: Cell,
+    },
+    Operate {
+        to: Register,
+        left: Register,
+        right: Register,
+        operator: Operator,
+    },
+    OperateConstant {
+        to: Register,
+        left: Register,
+        operator: Operator,
+        right: Cell,
+    },
+    Evaluate {
+        to: Register,
+        from: Register,
+    },
+
+    /// Compares values. As a probe it takes `unknown` unless both are numbers already.
+    Compare {
+        left: Register,
+        right: Register,
+        accept: Orders,
+        otherwise: Jump,
+        unknown: Jump,
+    },
+    CompareConstant {
+        left: Register,
+        accept: Orders,
+        otherwise: Jump,
+        unknown: Jump,
+        right: Cell,
+    },
+    /// Compares in the standard order of terms.
+    Order {
+        left: Register,
+        right: Register,
+        accept: Orders,
+        otherwise: Jump,
+    },
+    Type {
+        on: Register,
+        accept: Types,
+        otherwise: Jump,
+        unbound: Jump,
+    },
+    /// Unifies without a choice point, keeping the bindings; a failure undoes them and jumps.
+    Unifies {
+        left: Register,
+        right: Register,
+        otherwise: Jump,
+    },
+    /// `\=`.
+    Differs {
+        left: Register,
+        right: Register,
+        otherwise: Jump,
+    },
+    /// `arg/3` into a register.
+    Argument {
+        to: Register,
+        index: Register,
+        term: Register,
+    },
+    /// `functor/3` into registers.
+    Principal {
+        name: Register,
+        arity: Register,
+        term: Register,
+    },
+    /// A pure built-in, on any registers.
+    Inline {
+        arguments: Batch<Register, 4>,
+        builtin: u16,
+    },
+
+    /// Work that the machine does outside its inner loop.
+    Service(Service),
+}
+
+const _: () = assert!(size_of::<Instruction>() == 16);
+
+/// The entries of predicates that have no compiled clauses, and the machine's own continuations.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Service {
+    /// Finds or compiles the code of the predicate just called.
+    Link,
+    /// The safe point before the predicate just called.
+    Enter,
+    /// A built-in on the argument registers; then proceeds.
+    Builtin { arity: u8, builtin: u16, module: Atom },
+    /// `call/N` with this many extra arguments.
+    Meta { extra: u8, module: Atom },
+    /// Wraps each argument in the mask with the module, unless it has one.
+    Qualify { arguments: u32, module: Atom },
+    /// Tries the stored clauses of a predicate.
+    Table(PredicateId),
+    /// Goes on with the newest walk over stored clauses.
+    NextClause,
+    /// Restores the registers of a clause that was interrupted to run a goal.
+    Resume,
+    /// The query has an answer.
+    Answer,
+    /// The query has no more answers.
+    Exhausted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OperandKind {
+    /// The value of `x[index]`.
+    Value,
+    /// A first occurrence, written to `x[index]`.
+    Fresh,
+    /// The value of `y[index]`.
+    Saved,
+    Constant,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Transfer {
+    pub to: u8,
+    pub from: u8,
+}
+
+/// A ground term in flat form.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Literal(pub Vec<Cell>);
+
+/// Up to `LIMIT` items held inside an instruction.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Batch<Item, const LIMIT: usize> {
+    count: u8,
+    items: [Item; LIMIT],
+}
+
+impl<Item: Copy + Default, const LIMIT: usize> Batch<Item, LIMIT> {
+    /// `None` when they do not fit.
+    pub fn of(items: &[Item]) -> Option<Self> {
+        let mut batch = Self::default();
+        items.iter().all(|&item| batch.push(item)).then_some(batch)
+    }
+
+    pub fn push(&mut self, item: Item) -> bool {
+        let Some(free) = self.items.get_mut(self.count as usize) else { return false };
+        *free = item;
+        self.count += 1;
+        true
+    }
+
+    pub fn items(&self) -> &[Item] {
+        &self.items[..self.count as usize]
+    }
+
+    /// A loop of fixed length, so that it unrolls and each exit is predicted on its own.
+    #[inline(always)]
+    pub fn each(&self, mut visit: impl FnMut(usize, Item)) {
+        let count = self.count as usize;
+        for index in 0..LIMIT {
+            if index >= count {
+                break;
+            }
+            visit(index, self.items[index]);
+        }
+    }
+}
+
+impl<Item: Copy + Default, const LIMIT: usize> Default for Batch<Item, LIMIT> {
+    fn default() -> Self {
+        Batch { count: 0, items: [Item::default(); LIMIT] }
+    }
+}
+
+impl<Item: std::fmt::Debug, const LIMIT: usize> std::fmt::Debug for Batch<Item, LIMIT> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.items[..self.count as usize].fmt(formatter)
+    }
+}
+
+/// What indexing knows a resolved, bound term by: a constant itself, a compound's functor, or a
+/// box's header. Terms with different keys do not unify.
+#[inline(always)]
+pub fn key(term: Cell, cell_at: impl FnOnce(usize) -> Cell) -> Cell {
+    match term.tag() {
+        Tag::List => Functor::LIST.0,
+        Tag::Structure | Tag::Boxed => cell_at(term.address()),
+        _ => term,
+    }
+}
+
+/// An open hash table from keys to jumps. Free entries have key 0 and the jump for other keys.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cases(pub Box<[(Cell, Jump)]>);
+
+impl Cases {
+    pub fn new(cases: &[(Cell, Jump)], other: Jump) -> Cases {
+        let mut table = Cases(vec![(Cell(0), other); (cases.len() * 4).next_power_of_two()].into());
+        for &case in cases {
+            table.0[table.position(case.0)] = case;
+        }
+        table
+    }
+
+    #[inline(always)]
+    fn position(&self, key: Cell) -> usize {
+        let mask = self.0.len() - 1;
+        let mut position = (key.0 >> 32 ^ key.0 >> 3) as usize & mask;
+        while self.0[position].0 != key && self.0[position].0 != Cell(0) {
+            position = (position + 1) & mask;
+        }
+        position
+    }
+
+    #[inline(always)]
+    pub fn find(&self, key: Cell) -> Jump {
+        self.0[self.position(key)].1
+    }
+}
+
+/// The binary functions with a fast path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    IntegerDivide,
+    Mod,
+    Rem,
+    Min,
+    Max,
+    ShiftLeft,
+    ShiftRight,
+    And,
+    Or,
+    Xor,
+}
+
+impl Operator {
+    const NAMES: [(Operator, Atom); 14] = [
+        (Operator::Add, Atom::PLUS),
+        (Operator::Subtract, Atom::MINUS),
+        (Operator::Multiply, Atom::STAR),
+        (Operator::Divide, Atom::SLASH),
+        (Operator::IntegerDivide, Atom::INTEGER_DIVIDE),
+        (Operator::Mod, Atom::MOD),
+        (Operator::Rem, Atom::REM),
+        (Operator::Min, Atom::MIN),
+        (Operator::Max, Atom::MAX),
+        (Operator::ShiftLeft, Atom::SHIFT_LEFT),
+        (Operator::ShiftRight, Atom::SHIFT_RIGHT),
+        (Operator::And, Atom::BIT_AND),
+        (Operator::Or, Atom::BIT_OR),
+        (Operator::Xor, Atom::XOR),
+    ];
+
+    pub fn named(name: Atom) -> Option<Operator> {
+        Operator::NAMES.iter().find(|entry| entry.1 == name).map(|entry| entry.0)
+    }
+
+    pub fn name(self) -> Atom {
+        Operator::NAMES[self as usize].1
+    }
+}
+
+/// A set of outcomes of a comparison: less, equal, greater, and unordered for NaN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Orders(pub u8);
+
+impl Orders {
+    pub const EQUAL: Orders = Orders(2);
+    pub const ORDERED: Orders = Orders(7);
+    const TESTS: [(Atom, Atom, u8); 6] = [
+        (Atom::LESS, Atom::BEFORE, 1),
+        (Atom::EQUAL_VALUE, Atom::IDENTICAL, 2),
+        (Atom::AT_MOST, Atom::NOT_AFTER, 3),
+        (Atom::GREATER, Atom::AFTER, 4),
+        (Atom::AT_LEAST, Atom::NOT_BEFORE, 6),
+        (Atom::UNEQUAL_VALUE, Atom::NOT_IDENTICAL, 13),
+    ];
+
+    /// What an arithmetic comparison such as `=<` accepts.
+    pub fn of_values(name: Atom) -> Option<Orders> {
+        Orders::TESTS.iter().find(|test| test.0 == name).map(|test| Orders(test.2))
+    }
+
+    /// What a comparison of terms such as `@=<` accepts.
+    pub fn of_terms(name: Atom) -> Option<Orders> {
+        Orders::TESTS.iter().find(|test| test.1 == name).map(|test| Orders(test.2))
+    }
+
+    #[inline(always)]
+    pub fn accepts(self, order: Option<Ordering>) -> bool {
+        self.0 >> order.map_or(3, |order| order as i8 + 1) & 1 == 1
+    }
+
+    pub fn negated(self) -> Orders {
+        Orders(!self.0 & 15)
+    }
+
+    /// The same test with its sides exchanged.
+    pub fn mirrored(self) -> Orders {
+        Orders(self.0 & 10 | (self.0 & 1) << 2 | self.0 >> 2 & 1)
+    }
+}
+
+/// A set of types: one bit for each tag, but three further bits in place of the box's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Types(pub u16);
+
+impl Types {
+    pub const VARIABLE: Types = Types(1 << Tag::Variable as u16 | 1 << Tag::Attributed as u16);
+    pub const BOUND: Types = Types::VARIABLE.negated();
+    const FLOAT: u16 = 1 << 8;
+    const BIG: u16 = 1 << 9;
+    const STRING: u16 = 1 << 10;
+
+    /// What a type test such as `atomic` accepts.
+    pub fn named(name: Atom) -> Option<Types> {
+        let (atom, integer) = (1 << Tag::Atom as u16, 1 << Tag::Integer as u16 | Types::BIG);
+        let compound = 1 << Tag::List as u16 | 1 << Tag::Structure as u16;
+        Some(Types(match name {
+            Atom::VAR => Types::VARIABLE.0,
+            Atom::NONVAR => Types::BOUND.0,
+            Atom::ATOM => atom,
+            Atom::INTEGER => integer,
+            Atom::FLOAT => Types::FLOAT,
+            Atom::NUMBER => integer | Types::FLOAT,
+            Atom::ATOMIC => atom | integer | Types::FLOAT | Types::STRING,
+            Atom::COMPOUND => compound,
+            Atom::CALLABLE => atom | compound,
+            _ => return None,
+        }))
+    }
+
+    /// The type of a resolved term.
+    pub fn of(heap: &Heap, term: Cell) -> Types {
+        Types(match heap.view(term) {
+            View::Float(_) => Types::FLOAT,
+            View::Big => Types::BIG,
+            View::String(_) => Types::STRING,
+            _ => 1 << term.tag() as u16,
+        })
+    }
+
+    /// The type of the constants or compounds with this key.
+    pub fn of_key(key: Cell) -> Types {
+        Types(
+            1 << match key.tag() {
+                Tag::Header if key == Functor::LIST.0 => Tag::List,
+                Tag::Header => Tag::Structure,
+                tag => tag,
+            } as u16,
+        )
+    }
+
+    pub const fn negated(self) -> Types {
+        Types(!self.0 & 0b111_0011_1111)
+    }
+
+    pub fn meets(self, other: Types) -> bool {
+        self.0 & other.0 != 0
+    }
+}

@@ -1,0 +1,265 @@
+//! What the probes on one path have learnt of a call, and what that means for a clause.
+//!
+//! Probes change nothing, so their findings hold at the start of every clause. A finding about a
+//! bound term also holds after the head is unified; that a term is unbound does not.
+
+use super::form::{Clause, Pattern, Test, Value, Variable};
+use super::{Orders, Register, Types};
+use crate::term::{Cell, Functor};
+
+/// An argument, or an argument of the compound at another place: one byte for each level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place(u64);
+
+impl Place {
+    pub fn argument(index: usize) -> Place {
+        Place(index as u64 + 1)
+    }
+
+    /// `None` when it is too deep or too far along to be worth naming.
+    pub fn child(self, index: usize) -> Option<Place> {
+        (self.0 < 1 << 40 && index < 12).then_some(Place(self.0 << 8 | (index as u64 + 1)))
+    }
+
+    pub fn parent(self) -> Option<Place> {
+        (self.0 > 255).then_some(Place(self.0 >> 8))
+    }
+
+    /// The argument that the place lies in.
+    pub fn root(self) -> usize {
+        self.parent().map_or(self.0 as usize - 1, Place::root)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    Place(Place),
+    Constant(Cell),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Finding {
+    Key(Place, Cell),
+    NotKey(Place, Cell),
+    Type(Place, Types),
+    Order(Place, Side, Orders),
+    Same(Place, Place, bool),
+    /// A probe of this pair was not conclusive.
+    Unsure(Place, Side),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Knowledge {
+    /// The place in each register: the arguments, then the parts that probes needed.
+    pub loaded: Vec<Place>,
+    pub findings: Vec<Finding>,
+}
+
+/// A part of a head or a guard that the findings leave open.
+#[derive(Clone, Copy, Debug)]
+pub enum Question<'clause> {
+    Shape(Place, &'clause Pattern),
+    Same(Place, Place),
+    Compare(Place, Side, Orders),
+    Type(Place, Types),
+}
+
+/// How a clause stands, given that it is not ruled out.
+#[derive(Default)]
+pub struct Standing<'clause> {
+    pub head: Vec<Question<'clause>>,
+    /// How many of its guards are known to hold.
+    pub guards_held: usize,
+    /// The next guard, if a probe could settle it.
+    pub guard: Option<Question<'clause>>,
+    /// Whether it is sure to reach its cut.
+    pub certain: bool,
+}
+
+impl Knowledge {
+    pub fn new(arity: usize) -> Knowledge {
+        Knowledge { loaded: (0..arity).map(Place::argument).collect(), findings: vec![] }
+    }
+
+    pub fn with(&self, findings: impl IntoIterator<Item = Finding>) -> Knowledge {
+        let mut more = self.clone();
+        more.findings.extend(findings);
+        more
+    }
+
+    pub fn register(&self, place: Place) -> Option<Register> {
+        self.loaded.iter().position(|&loaded| loaded == place).map(|index| index as Register)
+    }
+
+    pub fn key(&self, place: Place) -> Option<Cell> {
+        self.findings.iter().find_map(|finding| match *finding {
+            Finding::Key(at, key) if at == place => Some(key),
+            _ => None,
+        })
+    }
+
+    /// The types that the term may have.
+    pub fn types(&self, place: Place) -> Types {
+        self.findings.iter().fold(Types(0).negated(), |types, finding| {
+            Types(
+                types.0
+                    & match *finding {
+                        Finding::Key(at, key) if at == place => Types::of_key(key).0,
+                        Finding::NotKey(at, _) if at == place => Types::BOUND.0,
+                        Finding::Type(at, found) if at == place => found.0,
+                        _ => types.0,
+                    },
+            )
+        })
+    }
+
+    pub fn is_unbound(&self, place: Place) -> bool {
+        !self.types(place).meets(Types::BOUND)
+    }
+
+    pub fn is_unsure(&self, left: Place, right: Side) -> bool {
+        self.findings.contains(&Finding::Unsure(left, right))
+    }
+
+    pub fn same(&self, left: Place, right: Place) -> Option<bool> {
+        let probed = self.findings.iter().find_map(|finding| match *finding {
+            Finding::Same(first, second, same) if (first, second) == (left, right) => Some(same),
+            _ => None,
+        });
+        let keys = self.key(left).zip(self.key(right));
+        probed.or(keys.and_then(|(left, right)| (left != right).then_some(false)))
+    }
+
+    /// The outcomes that comparing two numbers may have; `None` unless both are known numbers.
+    fn orders(&self, left: Place, right: Side) -> Option<Orders> {
+        let value = |side: Side| match side {
+            Side::Place(place) => self.key(place)?.as_small(),
+            Side::Constant(constant) => constant.as_small(),
+        };
+        if let Some((left, right)) = value(Side::Place(left)).zip(value(right)) {
+            return Some(Orders(1 << (left.cmp(&right) as i8 + 1)));
+        }
+        let probed = self.findings.iter().filter_map(|finding| match *finding {
+            Finding::Order(first, second, orders) if (first, second) == (left, right) => {
+                Some(orders)
+            }
+            Finding::Order(first, second, orders)
+                if (Side::Place(first), second) == (right, Side::Place(left)) =>
+            {
+                Some(orders.mirrored())
+            }
+            _ => None,
+        });
+        probed.reduce(|first, second| Orders(first.0 & second.0))
+    }
+
+    /// `None` when the clause is sure to fail without any effect. With `coroutining`, binding a
+    /// variable may have effects, so only the head can rule a clause out.
+    pub fn standing<'clause>(
+        &self,
+        clause: &'clause Clause,
+        coroutining: bool,
+    ) -> Option<Standing<'clause>> {
+        let mut standing = Standing::default();
+        let mut places: Vec<(Variable, Place)> = Vec::new();
+        let arguments =
+            clause.head.iter().map(|(index, pattern)| (Place::argument(*index), pattern));
+        let mut pending: Vec<(Place, &Pattern)> = arguments.rev().collect();
+        while let Some((place, pattern)) = pending.pop() {
+            if let Pattern::Variable(variable) = *pattern {
+                match places.iter().find(|entry| entry.0 == variable) {
+                    None => places.push((variable, place)),
+                    Some(&(_, first)) => match self.same(first, place) {
+                        Some(same) => same.then_some(())?,
+                        None => standing.head.push(Question::Same(first, place)),
+                    },
+                }
+                continue;
+            }
+            if let Some(key) = pattern.key() {
+                let possible =
+                    self.types(place).meets(Types(Types::of_key(key).0 | Types::VARIABLE.0));
+                let other = self.key(place).is_some_and(|known| known != key);
+                if !possible || other || self.findings.contains(&Finding::NotKey(place, key)) {
+                    return None;
+                }
+            }
+            match self.parts(place, pattern) {
+                Some(parts) => pending.extend(parts.into_iter().rev()),
+                None => standing.head.push(Question::Shape(place, pattern)),
+            }
+        }
+        if coroutining {
+            return Some(standing);
+        }
+        let place = |variable: Variable| {
+            places.iter().find(|entry| entry.0 == variable).map(|entry| entry.1)
+        };
+        for guard in &clause.guards {
+            let question = match *guard {
+                Test::Type(accept, on) => place(on).map(|on| Question::Type(on, accept)),
+                Test::Compare(accept, left, right) => {
+                    let right = match right {
+                        Value::Variable(variable) => place(variable).map(Side::Place),
+                        Value::Constant(constant) => Some(Side::Constant(constant)),
+                    };
+                    place(left)
+                        .zip(right)
+                        .map(|(left, right)| Question::Compare(left, right, accept))
+                }
+                _ => None,
+            };
+            let Some(question) = question else { break };
+            let Some(holds) = self.answer(question, standing.head.is_empty()) else {
+                standing.guard = Some(question);
+                break;
+            };
+            holds.then_some(())?;
+            standing.guards_held += 1;
+        }
+        // Binding one unbound variable cannot fail, but a second might be the same variable.
+        let head_holds = match standing.head[..] {
+            [] => true,
+            [Question::Shape(place, _)] => self.is_unbound(place),
+            [Question::Same(left, right)] => self.is_unbound(left) || self.is_unbound(right),
+            _ => false,
+        };
+        standing.certain =
+            clause.commits && head_holds && standing.guards_held == clause.guards.len();
+        Some(standing)
+    }
+
+    /// The pattern's parts at their places, when the term is known to have the pattern's key.
+    pub fn parts<'clause>(
+        &self,
+        place: Place,
+        pattern: &'clause Pattern,
+    ) -> Option<Vec<(Place, &'clause Pattern)>> {
+        match pattern {
+            Pattern::Constant(constant) if self.key(place) == Some(*constant) => Some(vec![]),
+            Pattern::Compound(functor, parts) if self.key(place).map(Functor) == Some(*functor) => {
+                parts
+                    .iter()
+                    .enumerate()
+                    .map(|(index, part)| Some((place.child(index)?, part)))
+                    .collect()
+            }
+            _ => None,
+        }
+    }
+
+    fn answer(&self, question: Question, head_binds_nothing: bool) -> Option<bool> {
+        let (possible, accept) = match question {
+            Question::Type(place, accept) => {
+                let types = self.types(place);
+                let lasting = head_binds_nothing || !types.meets(Types::VARIABLE);
+                (lasting.then_some(types.0)?, accept.0)
+            }
+            Question::Compare(left, right, accept) => {
+                (self.orders(left, right)?.0.into(), accept.0.into())
+            }
+            _ => return None,
+        };
+        (possible & accept == 0 || possible & !accept == 0).then_some(possible & accept != 0)
+    }
+}

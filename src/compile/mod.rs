@@ -1,0 +1,89 @@
+//! The compiler: from the clauses of one predicate to bytecode. It knows no machine.
+//!
+//! | Pass | From | To |
+//! |---|---|---|
+//! | `lower` | a clause term | head patterns, guards, and steps on numbered variables |
+//! | `select` | the clauses | a tree of probes that rule clauses out before any choice point |
+//! | `emit` | the steps of each leaf | instructions, with registers and frame slots |
+//! | `assemble` | instructions and labels | merged instructions with relative jumps |
+//!
+//! The passes recurse, but only over clauses within fixed bounds of size and depth. A clause
+//! beyond them is [`Declined`], and the machine runs it from its stored form instead.
+
+mod assemble;
+mod code;
+mod emit;
+mod form;
+mod instruction;
+mod knowledge;
+mod lower;
+mod registers;
+mod select;
+
+pub use code::{Code, PredicateId, Site};
+pub use instruction::*;
+pub use lower::is_control;
+
+use crate::term::{Atom, Atoms, Cell, Functor, Heap};
+
+/// The clause or predicate is too large to compile, or has to run goal by goal.
+#[derive(Debug)]
+pub struct Declined;
+
+/// What the compiler needs to know of the predicates that a clause calls.
+pub trait Linker {
+    /// The predicate that `functor` names in `module`, defined or not.
+    fn predicate(&mut self, module: Atom, functor: Functor) -> PredicateId;
+    /// The number of a pure built-in that no program can redefine.
+    fn inline_builtin(&mut self, functor: Functor) -> Option<u16>;
+}
+
+/// One job for the compiler.
+pub struct Unit<'job> {
+    pub heap: &'job mut Heap,
+    pub atoms: &'job Atoms,
+    pub linker: &'job mut dyn Linker,
+    pub predicate: PredicateId,
+    pub module: Atom,
+    pub arity: usize,
+    pub mode: Mode,
+}
+
+/// What the code has to allow for.
+#[derive(Clone, Copy)]
+pub struct Mode {
+    /// Binding a variable may fail or have effects.
+    pub coroutining: bool,
+    /// The built-in that does all unification, when it needs the occurs check.
+    pub checked_unify: Option<u16>,
+}
+
+impl Unit<'_> {
+    /// Compiles `Head :- Body` terms as a whole. `sample` is the arguments of one call: which of
+    /// them are bound decides the order of probes, never the answers.
+    pub fn predicate(
+        &mut self,
+        clauses: &[Cell],
+        sample: &[Cell],
+        prologue: Option<Instruction>,
+    ) -> Result<Code, Declined> {
+        let clauses =
+            clauses.iter().enumerate().map(|(index, &term)| lower::clause(self, term, index));
+        let clauses = clauses.collect::<Result<Vec<_>, _>>()?;
+        let bound: Vec<bool> =
+            sample.iter().map(|&term| !self.heap.resolve(term).is_variable()).collect();
+        let mut assembler = assemble::Assembler::new(self.predicate);
+        prologue.into_iter().for_each(|instruction| assembler.push(instruction));
+        select::select(&mut assembler, &clauses, &bound, self.mode)?;
+        assembler.finish()
+    }
+
+    /// Compiles one clause of a table. Its cut barrier arrives after its arguments.
+    pub fn table_clause(&mut self, term: Cell) -> Result<Code, Declined> {
+        let clause = lower::clause(self, term, 0)?;
+        let mut assembler = assemble::Assembler::new(self.predicate);
+        let knowledge = knowledge::Knowledge::new(self.arity);
+        emit::clause(&mut assembler, &clause, &knowledge, emit::Entry::Table, self.mode)?;
+        assembler.finish()
+    }
+}

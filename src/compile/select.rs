@@ -1,0 +1,402 @@
+//! Clause selection: a tree of probes, with a choice point only where they leave a choice.
+//!
+//! A node holds the clauses still possible and what is known of the call. It probes whatever
+//! tells most: a key that separates the clauses, then the first clause's guards and repeated
+//! variables, then whether its one output is unbound, which makes its cut certain. With nothing
+//! left to ask it tries the first clause and makes a node of the rest. Likely nodes are compiled
+//! first, and once a budget is spent the others only try their clauses in turn.
+
+use super::assemble::Assembler;
+use super::emit::{self, Entry};
+use super::form::Clause;
+use super::knowledge::{Finding, Knowledge, Place, Question, Side, Standing};
+use super::{
+    Batch, Cases, Declined, Instruction, Jump, MAX_REGISTER_ARITY, Mode, Orders, Register, SCRATCH,
+    Types,
+};
+use crate::term::{Cell, Functor, Map};
+use std::collections::VecDeque;
+
+/// How many times a clause is compiled for a particular node, beside its general form.
+const MAX_SPECIALISED: usize = 4;
+
+struct Node {
+    label: Jump,
+    candidates: Vec<usize>,
+    knowledge: Knowledge,
+    /// Whether the node is the alternative of a choice point that keeps this many registers.
+    retried: Option<usize>,
+}
+
+struct Selector<'job> {
+    assembler: &'job mut Assembler,
+    clauses: &'job [Clause],
+    /// Which arguments are likely to be bound.
+    bound: &'job [bool],
+    mode: Mode,
+    pending: VecDeque<Node>,
+    budget: usize,
+    specialised: Vec<usize>,
+    general: Map<(usize, bool), Jump>,
+}
+
+type Standings<'job> = Vec<(usize, Standing<'job>)>;
+
+pub fn select(
+    assembler: &mut Assembler,
+    clauses: &[Clause],
+    bound: &[bool],
+    mode: Mode,
+) -> Result<(), Declined> {
+    let label = assembler.label()?;
+    let (candidates, knowledge) = ((0..clauses.len()).collect(), Knowledge::new(bound.len()));
+    let mut selector = Selector {
+        assembler,
+        clauses,
+        bound,
+        mode,
+        pending: VecDeque::from([Node { label, candidates, knowledge, retried: None }]),
+        budget: 40 + 6 * clauses.len(),
+        specialised: vec![0; clauses.len()],
+        general: Map::default(),
+    };
+    while let Some(node) = selector.pending.pop_front() {
+        selector.assembler.place(node.label);
+        let mut next = selector.node(&node.candidates, node.knowledge, node.retried)?;
+        while let Some((candidates, knowledge)) = next {
+            next = selector.node(&candidates, knowledge, None)?;
+        }
+    }
+    Ok(())
+}
+
+impl<'job> Selector<'job> {
+    fn standings(&self, candidates: &[usize], knowledge: &Knowledge) -> Standings<'job> {
+        let mut standings = Vec::new();
+        for &index in candidates {
+            if let Some(standing) = knowledge.standing(&self.clauses[index], self.mode.coroutining)
+            {
+                let certain = standing.certain;
+                standings.push((index, standing));
+                if certain {
+                    break;
+                }
+            }
+        }
+        standings
+    }
+
+    /// Compiles one node, and returns the one that its probe falls through to.
+    fn node(
+        &mut self,
+        candidates: &[usize],
+        mut knowledge: Knowledge,
+        retried: Option<usize>,
+    ) -> Result<Option<(Vec<usize>, Knowledge)>, Declined> {
+        let standings = self.standings(candidates, &knowledge);
+        let candidates: Vec<usize> = standings.iter().map(|entry| entry.0).collect();
+        let affordable = self.budget > 0 && knowledge.loaded.len() < MAX_REGISTER_ARITY;
+        let question = (affordable && candidates.len() > 1)
+            .then(|| self.question(&standings, &knowledge))
+            .flatten();
+        let chooses = question.is_none() && candidates.len() > 1;
+        if retried.is_some() && !chooses {
+            self.assembler.push(Instruction::Trust);
+        }
+        if let Some(question) = question {
+            self.budget -= 1;
+            let found = self.probe(question, &standings, &candidates, &mut knowledge)?;
+            return Ok(found.map(|finding| (candidates, knowledge.with(finding))));
+        }
+        let Some((&first, rest)) = candidates.split_first() else {
+            self.assembler.push(Instruction::Fail);
+            return Ok(None);
+        };
+        if chooses {
+            let (alternative, count) = (self.assembler.label()?, knowledge.loaded.len());
+            let (candidates, knowledge) = (rest.to_vec(), knowledge.clone());
+            self.pending.push_front(Node {
+                label: alternative,
+                candidates,
+                knowledge,
+                retried: Some(count),
+            });
+            self.assembler.push(match retried {
+                Some(_) => Instruction::Retry { alternative },
+                None => Instruction::Try { count: count as u8, alternative },
+            });
+        }
+        self.leaf(first, &knowledge, chooses)?;
+        Ok(None)
+    }
+
+    fn leaf(
+        &mut self,
+        index: usize,
+        knowledge: &Knowledge,
+        own_choice: bool,
+    ) -> Result<(), Declined> {
+        let (clause, entry) = (&self.clauses[index], Entry::Selected { own_choice });
+        if self.specialised[index] < MAX_SPECIALISED {
+            self.specialised[index] += 1;
+            return emit::clause(self.assembler, clause, knowledge, entry, self.mode);
+        }
+        if let Some(&label) = self.general.get(&(index, own_choice)) {
+            self.assembler.push(Instruction::Jump(label));
+            return Ok(());
+        }
+        let label = self.assembler.label()?;
+        self.general.insert((index, own_choice), label);
+        self.assembler.place(label);
+        emit::clause(self.assembler, clause, &Knowledge::new(self.bound.len()), entry, self.mode)
+    }
+
+    fn question(
+        &self,
+        standings: &Standings<'job>,
+        knowledge: &Knowledge,
+    ) -> Option<Question<'job>> {
+        let likely = |place: Place| self.bound[place.root()] && !knowledge.is_unbound(place);
+        let separating = |wanted: &dyn Fn(Place) -> bool| {
+            let mut shapes = standings.iter().flat_map(|entry| &entry.1.head).copied();
+            shapes.find(|question| match *question {
+                Question::Shape(place, pattern)
+                    if wanted(place) && knowledge.key(place).is_none() =>
+                {
+                    pattern.key().is_some_and(|key| {
+                        // A key that all clauses share is worth a probe for what lies inside it.
+                        let shared =
+                            standings.iter().all(|entry| key_at(&entry.1, place) == Some(key));
+                        !shared
+                            || likely(place) && !key.as_small().is_some() && key.as_atom().is_none()
+                    })
+                }
+                _ => false,
+            })
+        };
+        let first = &standings[0].1;
+        let open = |question: &Question| match *question {
+            Question::Type(place, _) => likely(place),
+            Question::Compare(left, right, _) => {
+                let right_likely =
+                    if let Side::Place(right) = right { likely(right) } else { true };
+                likely(left) && right_likely && !knowledge.is_unsure(left, right)
+            }
+            Question::Same(left, right) => {
+                likely(left) && likely(right) && !knowledge.is_unsure(left, Side::Place(right))
+            }
+            Question::Shape(..) => false,
+        };
+        let unprobed = |place: Place| knowledge.types(place) == Types(0).negated();
+        let output = || {
+            let clause = &self.clauses[standings[0].0];
+            let place = match first.head[..] {
+                [Question::Shape(place, _)] => place,
+                [Question::Same(left, right)] => {
+                    if likely(left) {
+                        right
+                    } else {
+                        left
+                    }
+                }
+                _ => return None,
+            };
+            let decisive = !self.mode.coroutining
+                && clause.commits
+                && first.guards_held == clause.guards.len();
+            (decisive && unprobed(place)).then_some(Question::Type(place, Types::VARIABLE))
+        };
+        // In another mode than the sample's, some other argument has to do the indexing.
+        let indexed = knowledge
+            .findings
+            .iter()
+            .any(|finding| !matches!(finding, Finding::Type(_, Types::VARIABLE)));
+        separating(&likely)
+            .or_else(|| first.guard.filter(open))
+            .or_else(|| first.head.iter().copied().find(open))
+            .or_else(|| separating(&|place| !indexed && unprobed(place)))
+            .or_else(output)
+    }
+
+    /// The label of a node to compile later; failure if it has no clause.
+    fn defer(
+        &mut self,
+        candidates: &[usize],
+        knowledge: Knowledge,
+        likely: bool,
+    ) -> Result<Jump, Declined> {
+        let candidates: Vec<usize> =
+            self.standings(candidates, &knowledge).iter().map(|entry| entry.0).collect();
+        if candidates.is_empty() && likely {
+            return Ok(Jump::FAIL);
+        }
+        let label = self.assembler.label()?;
+        let node = Node { label, candidates, knowledge, retried: None };
+        if likely {
+            self.pending.push_front(node)
+        } else {
+            self.pending.push_back(node)
+        }
+        Ok(label)
+    }
+
+    /// The register of a place, after unpacking its parent if need be.
+    fn load(&mut self, place: Place, knowledge: &mut Knowledge) -> Result<Register, Declined> {
+        if let (None, Some(parent)) = (knowledge.register(place), place.parent()) {
+            let from = self.load(parent, knowledge)?;
+            let functor = Functor(knowledge.key(parent).ok_or(Declined)?);
+            let mut to = Batch::default();
+            for child in (0..functor.arity()).filter_map(|index| parent.child(index)) {
+                to.push(
+                    u8::try_from(knowledge.loaded.len())
+                        .ok()
+                        .filter(|&to| to < SCRATCH)
+                        .ok_or(Declined)?,
+                );
+                knowledge.loaded.push(child);
+            }
+            self.assembler.push(Instruction::Unpack {
+                from,
+                first: u8::from(functor != Functor::LIST),
+                to,
+            });
+        }
+        knowledge.register(place).ok_or(Declined)
+    }
+
+    /// Emits a probe and defers its jumps. Returns what is known when it falls through, if it can.
+    fn probe(
+        &mut self,
+        question: Question,
+        standings: &Standings,
+        candidates: &[usize],
+        knowledge: &mut Knowledge,
+    ) -> Result<Option<[Finding; 1]>, Declined> {
+        let (Question::Shape(place, _)
+        | Question::Type(place, _)
+        | Question::Same(place, _)
+        | Question::Compare(place, ..)) = question;
+        let on = self.load(place, knowledge)?;
+        let right = match question {
+            Question::Same(_, right) | Question::Compare(_, Side::Place(right), _) => {
+                self.load(right, knowledge)?
+            }
+            _ => SCRATCH,
+        };
+        let may_be_unbound = knowledge.types(place).meets(Types::VARIABLE);
+        let mut branch = |findings: &[Finding], likely: bool| {
+            self.defer(candidates, knowledge.with(findings.iter().copied()), likely)
+        };
+        let mut unbound = Jump::FAIL;
+        if may_be_unbound
+            && matches!(question, Question::Shape(..) | Question::Type(..))
+            && !matches!(question, Question::Type(_, Types::VARIABLE))
+        {
+            unbound = branch(&[Finding::Type(place, Types::VARIABLE)], false)?;
+        }
+        let (instruction, found) = match question {
+            Question::Type(_, accept) => {
+                let accept = if accept == Types::VARIABLE {
+                    accept
+                } else {
+                    Types(accept.0 & Types::BOUND.0)
+                };
+                let rest = Types(accept.negated().0 & Types::BOUND.0);
+                let otherwise = if rest.0 == 0 {
+                    Jump::FAIL
+                } else {
+                    branch(&[Finding::Type(place, rest)], true)?
+                };
+                (
+                    Instruction::Type { on, accept, otherwise, unbound },
+                    Some(Finding::Type(place, accept)),
+                )
+            }
+            Question::Same(_, other) => {
+                let unknown = branch(&[Finding::Unsure(place, Side::Place(other))], true)?;
+                let different = branch(&[Finding::Same(place, other, false)], true)?;
+                (
+                    Instruction::Same { left: on, right, different, unknown },
+                    Some(Finding::Same(place, other, true)),
+                )
+            }
+            Question::Compare(_, side, accept) => {
+                let outcome = |orders: Orders| {
+                    Finding::Order(place, side, Orders(orders.0 & Orders::ORDERED.0))
+                };
+                let unknown = branch(&[Finding::Unsure(place, side)], false)?;
+                let otherwise = branch(&[outcome(accept.negated())], true)?;
+                let instruction = match side {
+                    Side::Place(_) => {
+                        Instruction::Compare { left: on, right, accept, otherwise, unknown }
+                    }
+                    Side::Constant(right) => {
+                        Instruction::CompareConstant { left: on, accept, otherwise, unknown, right }
+                    }
+                };
+                (instruction, Some(outcome(accept)))
+            }
+            Question::Shape(..) => {
+                let mut keys: Vec<Cell> = Vec::new();
+                for key in standings.iter().filter_map(|entry| key_at(&entry.1, place)) {
+                    if !keys.contains(&key) {
+                        keys.push(key);
+                    }
+                }
+                let lists = [Functor::LIST.0, Cell::NIL];
+                let is_list = keys.iter().all(|key| lists.contains(key));
+                if is_list {
+                    keys = lists.to_vec();
+                } else if keys.len() == 2 {
+                    // Two tests in a row beat a table; recursion is usually on the compound.
+                    keys.sort_by_key(|key| key.as_atom().is_some() || key.as_small().is_some());
+                    keys.truncate(1);
+                }
+                let absent: Vec<Finding> =
+                    keys.iter().map(|&key| Finding::NotKey(place, key)).collect();
+                let other = branch(&absent, true)?;
+                let mut case = |key: Cell| branch(&[Finding::Key(place, key)], true);
+                let found = Some(Finding::Key(place, keys[0]));
+                match keys[..] {
+                    [key] => (Instruction::SwitchKey { on, unbound, other, key }, found),
+                    _ if is_list => {
+                        let nil = case(Cell::NIL)?;
+                        (
+                            Instruction::SwitchList {
+                                on,
+                                head: SCRATCH,
+                                tail: SCRATCH,
+                                unbound,
+                                nil,
+                                other,
+                            },
+                            found,
+                        )
+                    }
+                    _ => {
+                        let cases: Result<Vec<_>, _> =
+                            keys.iter().map(|&key| Ok((key, case(key)?))).collect();
+                        (
+                            Instruction::Switch {
+                                on,
+                                unbound,
+                                cases: Box::new(Cases::new(&cases?, other)),
+                            },
+                            None,
+                        )
+                    }
+                }
+            }
+        };
+        self.assembler.push(instruction);
+        Ok(found.map(|finding| [finding]))
+    }
+}
+
+/// The key that a clause still asks of a place.
+fn key_at(standing: &Standing, place: Place) -> Option<Cell> {
+    standing.head.iter().find_map(|question| match question {
+        Question::Shape(at, pattern) if *at == place => pattern.key(),
+        _ => None,
+    })
+}

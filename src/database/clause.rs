@@ -1,0 +1,165 @@
+//! Stored clauses, and the standard's conversion of a term to a clause.
+
+use crate::compile::is_control;
+use crate::syntax::Span;
+use crate::term::{Atom, Cell, Fallible, Fault, Functor, Heap, Revisits, Tag};
+use std::sync::Arc;
+
+/// Where a clause was read. File 0 means that it was asserted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Origin {
+    pub file: u32,
+    pub line: u32,
+}
+
+/// How a clause was written. Facts without variables go without, to save memory.
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    pub span: Span,
+    /// The name of each variable of `Head :- Body`, in order of first occurrence.
+    pub names: Vec<Option<Box<str>>>,
+    /// The text of each goal, left to right, looking inside `,`, `;`, `->`, `*->` and `\+`.
+    pub goals: Vec<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Clause {
+    /// The flat term: the head of a fact, or `Head :- Body`.
+    pub cells: Box<[Cell]>,
+    /// The generation that added the clause, which no other clause shares.
+    pub born: u64,
+    /// The generation that removed it; `u64::MAX` while it lives.
+    pub erased: u64,
+    pub origin: Origin,
+    pub source: Option<Arc<Source>>,
+    /// Where the head's arguments start in `cells`.
+    pub(super) first_argument: u32,
+    pub is_rule: bool,
+    /// Whether it is a fact on atoms and small integers, which can be matched without a copy.
+    pub is_plain: bool,
+    pub(super) at_front: bool,
+}
+
+impl Clause {
+    pub fn new(cells: &[Cell], is_rule: bool) -> Clause {
+        let head = if is_rule { cells[2] } else { cells[0] };
+        let first_argument = if head.is_compound() {
+            head.address() + usize::from(head.is(Tag::Structure))
+        } else {
+            0
+        };
+        Clause {
+            cells: cells.into(),
+            born: 0,
+            erased: u64::MAX,
+            origin: Origin::default(),
+            source: None,
+            first_argument: first_argument as u32,
+            is_rule,
+            is_plain: !is_rule && !cells[1..].iter().any(|cell| cell.is_pointer()),
+            at_front: false,
+        }
+    }
+
+    /// The head's arguments, followed by other cells. Their addresses refer to `cells`.
+    #[inline]
+    pub fn arguments(&self) -> &[Cell] {
+        &self.cells[self.first_argument as usize..]
+    }
+
+    /// A fresh copy of the head and the body.
+    #[inline]
+    pub fn instantiate(&self, heap: &mut Heap) -> (Cell, Cell) {
+        let base = heap.place(&self.cells);
+        if self.is_rule {
+            (heap.cells[base + 2], heap.cells[base + 3])
+        } else {
+            (heap.cells[base], Cell::TRUE)
+        }
+    }
+
+    /// Clauses run in the order of this number.
+    #[inline]
+    pub(super) fn rank(&self) -> i64 {
+        if self.at_front { -(self.born as i64) } else { self.born as i64 }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let source = |source: &Source| 96 + 48 * source.names.len() + size_of_val(&*source.goals);
+        size_of::<Clause>()
+            + 24
+            + size_of_val(&*self.cells)
+            + self.source.as_deref().map_or(0, source)
+    }
+}
+
+/// Takes off `Module:` prefixes; the innermost wins. The term comes back resolved.
+#[inline]
+pub fn strip_module(heap: &Heap, term: Cell, mut module: Atom) -> (Atom, Cell) {
+    let mut term = heap.resolve(term);
+    // More prefixes than the heap has cells are a cycle.
+    for _ in 0..heap.top() {
+        if !term.is(Tag::Structure) || heap.cells[term.address()] != Functor::QUALIFIED.0 {
+            break;
+        }
+        let Some(name) = heap.resolve(heap.cells[term.address() + 1]).as_atom() else { break };
+        (module, term) = (name, heap.resolve(heap.cells[term.address() + 2]));
+    }
+    (module, term)
+}
+
+/// The module, the resolved head and the resolved body of a clause term.
+pub fn split_clause(heap: &mut Heap, term: Cell, module: Atom) -> (Atom, Cell, Cell) {
+    let (outer, term) = strip_module(heap, term, module);
+    let Some([head, body]) = heap.unpack(term, Atom::NECK) else {
+        return (outer, term, Cell::TRUE);
+    };
+    let (module, head) = strip_module(heap, head, outer);
+    let foreign = module != outer && body != Cell::TRUE && !body.is_variable();
+    (module, head, if foreign { heap.compound(Atom::COLON, &[outer.into(), body]) } else { body })
+}
+
+/// Checks that every goal of a body is callable, and wraps unbound goals in `call/1`, so that a
+/// cut bound to one later is local to it.
+pub fn prepare_body(heap: &mut Heap, body: Cell) -> Fallible<Cell> {
+    let (mut pending, mut next, mut has_variable) = (Vec::new(), Some(body), false);
+    let mut revisits = Revisits::new(heap);
+    while let Some(goal) = next.take().or_else(|| pending.pop()) {
+        let goal = heap.resolve(goal);
+        match heap.functor(goal) {
+            Some(functor) if is_control(functor) => {
+                if revisits.again(goal, goal) {
+                    return Fault::Representation("acyclic_term").raise();
+                }
+                let [first, second] = [1, 2].map(|offset| heap.cells[goal.address() + offset]);
+                next = Some(second);
+                if heap.functor(first).is_none_or(is_control) {
+                    pending.push(first);
+                }
+            }
+            Some(_) => {}
+            None if goal.is_variable() => has_variable = true,
+            None => return Fault::Type("callable", body).raise(),
+        }
+    }
+    if !has_variable {
+        return Ok(body);
+    }
+    let root = heap.top();
+    heap.cells.push(body);
+    let mut holes = vec![root];
+    while let Some(hole) = holes.pop() {
+        let goal = heap.resolve(heap.cells[hole]);
+        heap.cells[hole] = match heap.functor(goal) {
+            None => heap.compound(Atom::CALL, &[goal]),
+            Some(functor) if is_control(functor) => {
+                let parts = [1, 2].map(|offset| heap.cells[goal.address() + offset]);
+                let copy = heap.compound(functor.name(), &parts);
+                holes.extend(heap.argument_addresses(copy));
+                copy
+            }
+            Some(_) => goal,
+        };
+    }
+    Ok(heap.cells[root])
+}

@@ -1,0 +1,83 @@
+% Counting and lengths
+
+%! between(+Low, +High, ?Value)
+%  Value is an integer from Low to High, which may be inf.
+between(Low, High, Value) :-
+    (   integer(Low), integer(High), var(Value)
+    ->  Low =< High, count_up(Low, High, Value)
+    ;   need_integer(Low, between/3),
+        ( endless(High) -> true ; need_integer(High, between/3) ),
+        (   var(Value)
+        ->  count_for_ever(Low, Value)
+        ;   need_integer(Value, between/3), Value >= Low, ( endless(High) -> true ; Value =< High )
+        )
+    ).
+
+endless(High) :- ( High == inf -> true ; High == infinite ).
+
+count_up(Low, High, Value) :- Low >= High, !, Value = Low.
+count_up(Low, _, Low).
+count_up(Low, High, Value) :- Next is Low + 1, count_up(Next, High, Value).
+
+count_for_ever(Low, Low).
+count_for_ever(Low, Value) :- Next is Low + 1, count_for_ever(Next, Value).
+
+need_integer(Term, _) :- integer(Term), !.
+need_integer(Term, Where) :- var(Term), !, throw(error(instantiation_error, context(Where, _))).
+need_integer(Term, Where) :- throw(error(type_error(integer, Term), context(Where, _))).
+
+%! succ(?Number, ?Next)
+%  Next is Number + 1, and neither is negative.
+succ(Number, Next) :-
+    (   integer(Number), Number >= 0
+    ->  ( var(Next) -> true ; need_natural(Next) ), Next is Number + 1
+    ;   nonvar(Number)
+    ->  need_natural(Number)
+    ;   var(Next)
+    ->  throw(error(uninstantiation_error(Number), context(succ/2, _)))
+    ;   need_natural(Next), Next > 0, Number is Next - 1
+    ).
+
+need_natural(Term) :-
+    need_integer(Term, succ/2),
+    ( Term >= 0 -> true ; throw(error(type_error(not_less_than_zero, Term), context(succ/2, _))) ).
+
+%! plus(?Left, ?Right, ?Sum)
+%  Sum is Left + Right; any two give the third.
+plus(Left, Right, Sum) :-
+    (   var(Sum) -> Sum is Left + Right
+    ;   var(Right) -> Right is Sum - Left
+    ;   var(Left) -> Left is Sum - Right
+    ;   Sum =:= Left + Right
+    ).
+
+%! length(?List, ?Length)
+%  List has Length elements.
+length(List, Length) :-
+    '$skip_list'(List, Known, Tail),
+    (   nonvar(Length), \+ integer(Length)
+    ->  need_integer(Length, length/2)
+    ;   integer(Length), Length < 0
+    ->  throw(error(domain_error(not_less_than_zero, Length), context(length/2, _)))
+    ;   Tail == []
+    ->  Length = Known
+    ;   nonvar(Tail)
+    ->  throw(error(type_error(list, List), context(length/2, _)))
+    ;   integer(Length)
+    ->  Missing is Length - Known, Missing >= 0, '$fresh_list'(Missing, Tail)
+    ;   Tail == Length
+    ->  throw(error(resource_error(finite_memory), context(length/2, _)))
+    ;   longer_lists(Tail, Known, Length)
+    ).
+
+longer_lists([], Length, Length).
+longer_lists([_|Tail], Known, Length) :- Next is Known + 1, longer_lists(Tail, Next, Length).
+
+%! arg(?Index, +Term, ?Argument)
+%  Argument is the one at position Index of the compound Term, counting from 1.
+arg(Index, Term, Argument) :-
+    (   var(Index), compound(Term), \+ current_prolog_flag(iso, true)
+    ->  functor(Term, _, Arity), between(1, Arity, Index)
+    ;   true
+    ),
+    '$argument'(Index, Term, Argument).

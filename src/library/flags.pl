@@ -1,0 +1,60 @@
+% Flags and statistics
+
+%! current_prolog_flag(?Flag, ?Value)
+%  Flag has this value.
+current_prolog_flag(Flag, Value) :-
+    ( var(Flag) -> '$flags'(Flags), member(Flag, Flags) ; true ),
+    '$flag'(Flag, Value).
+
+%! statistics
+%! statistics(+Key, -Value)
+%  Prints the engine's figures, or gives one: inferences, cputime in seconds, memory in bytes,
+%  collections, or runtime and walltime as [Total, SinceLastTime] in milliseconds.
+statistics :-
+    '$meters'(Inferences, Seconds, Bytes, Collections),
+    format(user_error, '% ~D inferences in ~3f seconds, ~D bytes in use, ~D collections~n',
+           [Inferences, Seconds, Bytes, Collections]).
+statistics(Key, Value) :-
+    must_be(atom, Key),
+    '$meters'(Inferences, Seconds, Bytes, Collections),
+    (   Key == inferences -> Value = Inferences
+    ;   Key == collections -> Value = Collections
+    ;   memberchk(Key, [cputime, process_cputime]) -> Value = Seconds
+    ;   memberchk(Key, [memory, stack, globalused, heapused]) -> Value = Bytes
+    ;   memberchk(Key, [runtime, walltime]) -> lap(Key, Seconds * 1000, Value)
+    ;   Key == real_time -> get_time(Now), lap(Key, Now, Value)
+    ;   domain_error(key, Key)
+    ).
+
+:- dynamic(last_lap/2).
+
+lap(Key, Reading, [Total, Since]) :-
+    Total is truncate(Reading),
+    ( retract(last_lap(Key, Last)) -> true ; Last = 0 ),
+    assertz(last_lap(Key, Total)),
+    Since is Total - Last.
+
+%! time(:Goal)
+%  Runs Goal, and prints the inferences and the time that each answer took.
+time(Goal) :-
+    Start = start(_, _),
+    restart_timing(Start),
+    '$choice'(Before),
+    (   catch(Goal, Ball, ( report_timing(Start), '$rethrow'(Ball) ))
+    *-> '$choice'(After),
+        report_timing(Start),
+        ( After == Before -> true ; ( true ; restart_timing(Start), fail ) )
+    ;   report_timing(Start), fail
+    ).
+
+restart_timing(Start) :-
+    '$meters'(Inferences, Seconds, _, _),
+    nb_setarg(1, Start, Inferences),
+    nb_setarg(2, Start, Seconds).
+
+report_timing(start(InferencesBefore, SecondsBefore)) :-
+    '$meters'(InferencesNow, SecondsNow, _, _),
+    Inferences is InferencesNow - InferencesBefore,
+    Seconds is SecondsNow - SecondsBefore,
+    Speed is truncate(Inferences / max(Seconds, 1.0e-6)),
+    format(user_error, '% ~D inferences, ~3f seconds (~D Lips)~n', [Inferences, Seconds, Speed]).

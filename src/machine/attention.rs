@@ -1,0 +1,264 @@
+//! The safe point: limits, memory, collection and wake-ups.
+//!
+//! The inner loop only counts calls and compares the heap's top with a limit. Whatever wants
+//! attention sooner sets that limit to zero. Clocks and the cancel flag are read once a slice.
+
+use super::Machine;
+use super::Stop;
+use super::linking::Stub;
+use super::stack::STACK_MARGIN;
+use crate::compile::{HEAP_MARGIN, PredicateId};
+use crate::term::{Atom, Cell, Fallible, Fault};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+/// How many calls run between two looks at the limits.
+const SLICE: u64 = 1 << 13;
+/// The least growth of the heap between two collections, in cells.
+const MIN_GROWTH: usize = 1 << 18;
+/// The least growth of atoms and discarded code between two sweeps, in bytes.
+const MIN_LITTER: usize = 1 << 21;
+/// How many steps of a long built-in count as one inference.
+const STEPS_PER_INFERENCE: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Inferences,
+    Time,
+    Cancelled,
+}
+
+/// They may be changed whenever the machine is not running.
+#[derive(Clone, Debug)]
+pub struct Limits {
+    /// In bytes, for everything the engine holds. Passing it is a catchable resource error.
+    pub memory: usize,
+    /// How high a program may set the memory limit through its flag.
+    pub most_memory: usize,
+    /// The value of [`Machine::inferences`] at which to stop.
+    pub inferences: Option<u64>,
+    pub deadline: Option<Instant>,
+    /// Set from anywhere to stop the machine, which clears it again.
+    pub cancel: Arc<AtomicBool>,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            memory: 1 << 30,
+            most_memory: 1 << 30,
+            inferences: None,
+            deadline: None,
+            cancel: Arc::default(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Meters {
+    /// The count of inferences when the fuel runs out.
+    fuelled_to: u64,
+    /// The count at which `inference_limit_exceeded` is thrown.
+    alarm: u64,
+    /// The sizes that call for the next collection.
+    heap_cells: usize,
+    trail_cells: usize,
+    litter_bytes: usize,
+    collections: u64,
+}
+
+impl Default for Meters {
+    fn default() -> Meters {
+        let (heap_cells, trail_cells) = (MIN_GROWTH, MIN_GROWTH);
+        Meters {
+            fuelled_to: 0,
+            alarm: u64::MAX,
+            heap_cells,
+            trail_cells,
+            litter_bytes: MIN_LITTER,
+            collections: 0,
+        }
+    }
+}
+
+impl Machine {
+    /// How many calls the machine has made, with long built-ins counting as several.
+    pub fn inferences(&self) -> u64 {
+        self.meters.fuelled_to.wrapping_add_signed(-self.thread.fuel)
+    }
+
+    pub fn collections(&self) -> u64 {
+        self.meters.collections
+    }
+
+    /// Counts the steps of a long built-in against the limits.
+    #[inline]
+    pub fn work(&mut self, steps: usize) {
+        self.thread.fuel -= (steps / STEPS_PER_INFERENCE).min(1 << 40) as i64;
+    }
+
+    /// Sets the count of inferences at which to throw, and returns the one before.
+    pub fn set_alarm(&mut self, count: u64) -> u64 {
+        let previous = std::mem::replace(&mut self.meters.alarm, count);
+        self.refuel();
+        previous
+    }
+
+    pub fn used_bytes(&self) -> usize {
+        let bags: usize = self.bags.last().map_or(0, |bag| bag.below + bag.cells.len());
+        8 * (self.heap.top() + self.thread.stack.len() + self.thread.trail.len() + bags)
+            + self.database.bytes
+            + self.atoms.bytes()
+            + self.linkage.bytes
+            + self.host.streams.bytes()
+    }
+
+    /// What the memory limit still allows.
+    pub fn spare_bytes(&self) -> usize {
+        self.limits.memory.saturating_sub(self.used_bytes())
+    }
+
+    /// Asks for room to build this many cells, and counts that as work.
+    #[inline]
+    pub fn room(&mut self, cells: usize) -> Fallible<()> {
+        if cells > 1024
+            && (cells > self.spare_bytes() / 8
+                || self.heap.cells.try_reserve(cells + HEAP_MARGIN).is_err())
+        {
+            return Fault::Resource("memory").raise();
+        }
+        self.work(cells);
+        Ok(())
+    }
+
+    /// Restores the margin that the inner loop builds in without checking.
+    #[inline]
+    pub(super) fn heap_margin(&mut self) {
+        self.heap.cells.reserve(HEAP_MARGIN);
+        let most = 8 * (self.heap.cells.capacity() - HEAP_MARGIN) as u64;
+        self.thread.heap_limit = self.thread.heap_limit.min(most);
+    }
+
+    /// Makes the next safe point collect the heap, atoms and code.
+    pub fn request_collection(&mut self) {
+        (self.meters.litter_bytes, self.thread.heap_limit) = (0, 0);
+    }
+
+    /// Starts a new slice, and sets the heap's limit.
+    pub(super) fn refuel(&mut self) {
+        let now = self.inferences();
+        let stop = self.limits.inferences.unwrap_or(u64::MAX).min(self.meters.alarm);
+        let fuel = stop.saturating_sub(now).min(SLICE);
+        (self.meters.fuelled_to, self.thread.fuel) = (now + fuel, fuel as i64);
+        let pending =
+            self.flags.collect_always || self.has_woken() || !self.thread.cleanups.is_empty();
+        self.thread.heap_limit = if pending { 0 } else { 8 * self.meters.heap_cells as u64 };
+    }
+
+    fn spent_limit(&self) -> Option<Limit> {
+        if self.limits.cancel.load(Ordering::Relaxed)
+            && self.limits.cancel.swap(false, Ordering::Relaxed)
+        {
+            Some(Limit::Cancelled)
+        } else if self.limits.inferences.is_some_and(|limit| self.inferences() > limit) {
+            Some(Limit::Inferences)
+        } else {
+            self.limits.deadline.filter(|&deadline| Instant::now() >= deadline).map(|_| Limit::Time)
+        }
+    }
+
+    /// The safe point before entering a predicate, or else before going to the continuation.
+    pub(super) fn attend(&mut self, entering: Option<PredicateId>) -> Fallible<bool> {
+        if let Some(limit) = self.spent_limit() {
+            self.thread.next =
+                if entering.is_some() { Stub::Enter } else { Stub::Proceed }.address();
+            self.thread.stop = Some(Stop::Limit(limit));
+            return Ok(true);
+        }
+        if self.inferences() > self.meters.alarm {
+            self.set_alarm(u64::MAX);
+            return Fault::Ball(self.atom("inference_limit_exceeded")).raise();
+        }
+        self.tend_memory(entering.map_or(0, |predicate| self.register_count(predicate)))?;
+        if self.has_woken() || !self.thread.cleanups.is_empty() {
+            let goal = entering.map_or(Cell::TRUE, |predicate| {
+                let (module, goal) = (self.database.key(predicate).0, self.current_goal(predicate));
+                self.heap.compound(Atom::COLON, &[module.into(), goal])
+            });
+            self.wake(goal);
+        } else {
+            self.thread.next = entering.map_or(self.thread.continuation, |predicate| {
+                self.linkage.entries[predicate.0 as usize]
+            });
+        }
+        self.refuel();
+        Ok(true)
+    }
+
+    /// Goes to the library, to run the woken goals and due handlers and then `goal`.
+    pub(super) fn wake(&mut self, goal: Cell) {
+        let woken = std::mem::take(&mut self.thread.woken);
+        let woken: Vec<Cell> = woken
+            .into_iter()
+            .map(|pair| self.heap.compound(Atom::MINUS, &<[Cell; 2]>::from(pair)))
+            .collect();
+        let handlers = std::mem::take(&mut self.thread.cleanups);
+        let handlers: Vec<Cell> =
+            handlers.iter().map(|handler| self.heap.unflatten(handler)).collect();
+        let arguments = [self.heap.list(woken), self.heap.list(handlers), goal];
+        self.enter_library("$wake", &arguments);
+    }
+
+    fn tend_memory(&mut self, live_registers: usize) -> Fallible<()> {
+        let littered = self.atoms.bytes() + self.linkage.retired_bytes >= self.meters.litter_bytes;
+        let grown = self.heap.top() >= self.meters.heap_cells
+            || self.thread.trail.len() >= self.meters.trail_cells;
+        if littered || grown || self.flags.collect_always || self.spare_bytes() == 0 {
+            self.meters.collections += 1;
+            let sweeps = littered
+                || self.spare_bytes() == 0
+                || self.flags.collect_always && self.meters.collections.is_multiple_of(64);
+            self.collect(live_registers, sweeps);
+            self.shrink();
+            // A collection costs what is live, so the wait for the next grows with that.
+            let live = self.heap.top() + self.thread.top() + self.thread.trail.len();
+            let spare = self.spare_bytes() / 8;
+            self.meters.heap_cells = self.heap.top() + (2 * live).max(MIN_GROWTH).min(spare / 2);
+            self.meters.trail_cells = self.thread.trail.len() + live.max(MIN_GROWTH);
+            if sweeps {
+                let kept = self.atoms.bytes() + self.linkage.retired_bytes;
+                self.meters.litter_bytes =
+                    kept + ((8 * live + self.database.bytes + kept) / 2).max(MIN_LITTER);
+            }
+            // With less than this to spare, the machine would do little but collect.
+            if spare <= live / 16 {
+                return Fault::Resource("memory").raise();
+            }
+        }
+        let wanted = (2 * self.heap.top()).min(self.meters.heap_cells) + 2 * HEAP_MARGIN;
+        if self.heap.cells.try_reserve(wanted.saturating_sub(self.heap.top())).is_err() {
+            return Fault::Resource("memory").raise();
+        }
+        Ok(())
+    }
+
+    /// Returns the memory of areas that are far larger than their contents.
+    fn shrink(&mut self) {
+        let thread = &mut self.thread;
+        let stack = thread.top() + thread.top() / 4 + STACK_MARGIN + (1 << 16);
+        thread.stack.truncate(stack);
+        thread.stack.shrink_to(2 * stack);
+        thread.trail.shrink_to(4 * (thread.trail.len() + MIN_GROWTH));
+        self.heap.cells.shrink_to(4 * (self.heap.top() + thread.top() + MIN_GROWTH));
+        self.scratch.clear();
+        self.scratch.shrink_to(MIN_GROWTH);
+    }
+
+    /// Shrinks after a query or a resource error has dropped what it held.
+    pub(super) fn give_back(&mut self) {
+        self.shrink();
+        self.meters.heap_cells = self.meters.heap_cells.min(3 * self.heap.top() + MIN_GROWTH);
+        self.thread.heap_limit = 0;
+    }
+}

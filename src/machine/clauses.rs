@@ -1,0 +1,374 @@
+//! Changing and walking stored clauses: dynamic and large predicates, `clause/2`, `retract/1`.
+//!
+//! A walk looks one clause ahead, and leaves a choice point only if there is one. Its position
+//! is a cursor on a stack of its own. A cut does not pop that stack; the next walk or erasure
+//! drops the cursors whose choice points are gone.
+
+use super::Machine;
+use super::linking::{RuleCode, Stub};
+use super::stack::*;
+use crate::compile::{Code, MAX_REGISTER_ARITY, PredicateId};
+use crate::database::{Clause, ClauseSlot, Definition, Origin, Source, Walk};
+use crate::database::{is_protected, prepare_body, split_clause};
+use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor};
+use std::sync::Arc;
+
+/// How often a dynamic rule runs from its stored form before it is worth compiling.
+const RUNS_BEFORE_COMPILING: u8 = 12;
+
+/// What to do with each clause. But for `Run`, the registers hold a head, a body and a reference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Run,
+    Inspect,
+    Retract,
+}
+
+/// How a clause is added.
+pub enum Placement {
+    /// By `asserta/1`; a new predicate is dynamic.
+    First,
+    /// By `assertz/1`; a new predicate is dynamic.
+    Last,
+    /// From a source text; a new predicate is static.
+    Loaded(Origin, Option<Source>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    choice: usize,
+    predicate: PredicateId,
+    purpose: Purpose,
+    /// The clause to try next, and the position after it.
+    slot: ClauseSlot,
+    walk: Walk,
+    /// The predicate's newest open walk before this one.
+    older_walk: u64,
+}
+
+impl Machine {
+    /// The predicate that a clause with this head in this module belongs to, unless it is one that
+    /// programs cannot define.
+    pub fn own_predicate(&mut self, module: Atom, functor: Functor) -> Fallible<PredicateId> {
+        let found = self.database.find(module, functor);
+        let is_open = |predicate: PredicateId| match self.database[predicate].definition {
+            Definition::Static => module != Atom::SYSTEM,
+            definition => definition == Definition::Dynamic,
+        };
+        if let Some(predicate) = found.filter(|&predicate| is_open(predicate)) {
+            return Ok(predicate);
+        }
+        let of_library =
+            if module == Atom::SYSTEM { self.library_predicate(functor) } else { None };
+        if of_library
+            .is_some_and(|predicate| self.database[predicate].definition != Definition::Dynamic)
+            || is_protected(self.atoms.text(functor.name()), functor.arity())
+        {
+            return Fault::Permission("modify", "static_procedure", self.heap.indicator(functor))
+                .raise();
+        }
+        Ok(self.predicate(module, functor))
+    }
+
+    /// The predicate that `assert/1` and `retract/1` change: the module's own, or a dynamic one
+    /// that it imports. It is dynamic or not defined.
+    pub fn changeable_predicate(
+        &mut self,
+        module: Atom,
+        functor: Functor,
+    ) -> Fallible<PredicateId> {
+        let mut predicate = self.own_predicate(module, functor)?;
+        if let Definition::Import(_) = self.database[predicate].definition {
+            predicate = self.resolve(module, functor).unwrap_or(predicate);
+        }
+        if self.database[predicate].definition == Definition::Static {
+            return Fault::Permission("modify", "static_procedure", self.heap.indicator(functor))
+                .raise();
+        }
+        Ok(predicate)
+    }
+
+    /// Checks a clause term and adds it.
+    pub fn add_clause(
+        &mut self,
+        term: Cell,
+        module: Atom,
+        placement: Placement,
+    ) -> Fallible<(PredicateId, ClauseSlot)> {
+        let (module, head, body) = split_clause(&mut self.heap, term, module);
+        let functor = self.heap.functor(head).ok_or_else(|| Fault::expected("callable", head))?;
+        let body = prepare_body(&mut self.heap, body)?;
+        let (predicate, definition) = match placement {
+            Placement::Loaded(..) => (self.own_predicate(module, functor)?, Definition::Static),
+            _ => (self.changeable_predicate(module, functor)?, Definition::Dynamic),
+        };
+        if !self.database[predicate].has_clauses() {
+            self.define(predicate, definition);
+        }
+        Ok((predicate, self.store_clause(predicate, head, body, placement)?))
+    }
+
+    pub(super) fn store_clause(
+        &mut self,
+        predicate: PredicateId,
+        head: Cell,
+        body: Cell,
+        placement: Placement,
+    ) -> Fallible<ClauseSlot> {
+        let is_rule = body != Cell::TRUE;
+        let term = if is_rule { self.heap.compound(Atom::NECK, &[head, body]) } else { head };
+        self.scratch.clear();
+        self.flattener.append(&mut self.heap, term, Attributes::Drop, &mut self.scratch);
+        self.room(self.scratch.len())?;
+        let mut clause = Clause::new(&self.scratch, is_rule);
+        self.database.generation += 1;
+        clause.born = self.database.generation;
+        let at_front = matches!(placement, Placement::First);
+        if let Placement::Loaded(origin, source) = placement {
+            (clause.origin, clause.source) = (origin, source.map(Arc::new));
+        }
+        self.note_change(predicate);
+        Ok(self.database.change(predicate, |table| table.add(clause, at_front)))
+    }
+
+    /// Erases a clause; false if it was erased already.
+    pub fn erase_clause(&mut self, predicate: PredicateId, slot: ClauseSlot) -> bool {
+        let Some(clause) =
+            self.database[predicate].clauses.as_ref().map(|table| table.clause(slot))
+        else {
+            return false;
+        };
+        if clause.erased != u64::MAX {
+            return false;
+        }
+        if clause.is_rule
+            && let Some(RuleCode::At(address)) = self.linkage.rules.remove(&clause.born)
+        {
+            self.linkage.retire(address);
+        }
+        self.note_change(predicate);
+        self.close_cursors();
+        self.database.generation += 1;
+        let (generation, newest_walk) =
+            (self.database.generation, self.linkage.links[predicate.0 as usize].newest_walk);
+        self.database.change(predicate, |table| table.erase(slot, generation, newest_walk));
+        true
+    }
+
+    /// Erases the clauses that pass the test.
+    pub fn erase_clauses(&mut self, predicate: PredicateId, test: impl Fn(&Clause) -> bool) {
+        let doomed = self.database[predicate].live_clauses().filter(|entry| test(entry.1));
+        let doomed: Vec<ClauseSlot> = doomed.map(|entry| entry.0).collect();
+        self.work(16 * doomed.len());
+        doomed.into_iter().for_each(|slot| _ = self.erase_clause(predicate, slot));
+    }
+
+    fn note_change(&mut self, predicate: PredicateId) {
+        if self.database[predicate].definition == Definition::Static && self.is_linked(predicate) {
+            self.unlink(predicate);
+        }
+    }
+
+    /// Drops the cursors whose choice points are gone, and the clauses that only they could see.
+    #[inline]
+    pub(super) fn close_cursors(&mut self) {
+        while let Some(cursor) = self.thread.cursors.last()
+            && (cursor.choice > self.thread.choice
+                || self.thread.field(cursor.choice, ALTERNATIVE) != Stub::NextClause.address())
+        {
+            self.close_cursor();
+        }
+    }
+
+    fn close_cursor(&mut self) {
+        let Some(Cursor { predicate, older_walk, .. }) = self.thread.cursors.pop() else { return };
+        self.linkage.links[predicate.0 as usize].newest_walk = older_walk;
+        if older_walk == 0
+            && self.database[predicate].clauses.as_ref().is_some_and(|table| table.has_dead())
+        {
+            self.database.change(predicate, |table| table.purge());
+        }
+    }
+
+    /// Makes the running built-in go through the clauses that match a head and a body.
+    pub fn inspect_clauses(
+        &mut self,
+        predicate: PredicateId,
+        purpose: Purpose,
+        terms: [Cell; 3],
+    ) -> Fallible<bool> {
+        self.thread.registers[..3].copy_from_slice(&terms);
+        self.walk_clauses(predicate, purpose)
+    }
+
+    /// The arguments of the goal that a walk matches.
+    #[inline]
+    fn walked_goal(&self, predicate: PredicateId, purpose: Purpose) -> &[Cell] {
+        let arity = self.database.key(predicate).1.arity();
+        if purpose == Purpose::Run && arity <= MAX_REGISTER_ARITY {
+            return &self.thread.registers[..arity];
+        }
+        self.heap.arguments(self.thread.registers[0])
+    }
+
+    pub(super) fn walk_clauses(
+        &mut self,
+        predicate: PredicateId,
+        purpose: Purpose,
+    ) -> Fallible<bool> {
+        self.close_cursors();
+        let (first, second, walk) = loop {
+            let Some(table) = &self.database[predicate].clauses else { return Ok(false) };
+            let goal = self.walked_goal(predicate, purpose);
+            match table.walk(&self.heap, goal, self.database.generation) {
+                Ok(mut walk) => {
+                    let Some(first) = table.advance(&mut walk, &self.heap, goal) else {
+                        return Ok(false);
+                    };
+                    break (first, table.advance(&mut walk, &self.heap, goal), walk);
+                }
+                Err((argument, deep)) => {
+                    self.database.change(predicate, |table| table.build_index(argument, deep))
+                }
+            }
+        };
+        let barrier = self.thread.choice;
+        if let Some(slot) = second {
+            self.stack_room()?;
+            let count = if purpose == Purpose::Run { self.register_count(predicate) } else { 3 };
+            self.push_choice(count, Stub::NextClause.address());
+            let older_walk = std::mem::replace(
+                &mut self.linkage.links[predicate.0 as usize].newest_walk,
+                walk.generation,
+            );
+            self.thread.cursors.push(Cursor {
+                choice: self.thread.choice,
+                predicate,
+                purpose,
+                slot,
+                walk,
+                older_walk,
+            });
+        }
+        self.try_clause(predicate, first, purpose, barrier)
+    }
+
+    pub(super) fn next_clause(&mut self) -> Fallible<bool> {
+        self.close_cursors();
+        let mut cursor = *self.thread.cursors.last().expect("a walk's choice point has a cursor");
+        let Cursor { predicate, purpose, slot, choice, .. } = cursor;
+        let barrier = self.thread.field(choice, PREVIOUS_CHOICE);
+        let table =
+            self.database[predicate].clauses.as_ref().expect("a walked predicate has clauses");
+        match table.advance(&mut cursor.walk, &self.heap, self.walked_goal(predicate, purpose)) {
+            Some(slot) => {
+                *self.thread.cursors.last_mut().unwrap_or(&mut cursor) = Cursor { slot, ..cursor }
+            }
+            // The cursor stays for now, and with it the clause, which may be erased.
+            None => self.thread.set_choice(barrier),
+        }
+        self.thread.fuel -= 1;
+        self.try_clause(predicate, slot, purpose, barrier)
+    }
+
+    #[inline]
+    fn try_clause(
+        &mut self,
+        predicate: PredicateId,
+        slot: ClauseSlot,
+        purpose: Purpose,
+        barrier: usize,
+    ) -> Fallible<bool> {
+        let (module, functor) = self.database.key(predicate);
+        let in_registers = purpose == Purpose::Run && functor.arity() <= MAX_REGISTER_ARITY;
+        let table =
+            self.database[predicate].clauses.as_ref().expect("a walked predicate has clauses");
+        let clause = table.clause(slot);
+        let born = clause.born;
+        if in_registers
+            && clause.is_rule
+            && let Some(RuleCode::At(address)) = self.linkage.rules.get(&born)
+        {
+            (self.thread.registers[functor.arity()], self.thread.next) =
+                (Cell::count(barrier), *address);
+            return Ok(true);
+        }
+        let compiles = in_registers && clause.is_rule && clause.erased == u64::MAX;
+        let (head, body) = clause.instantiate(&mut self.heap);
+        if compiles && let Some(address) = self.count_run(predicate, born, [head, body]) {
+            (self.thread.registers[functor.arity()], self.thread.next) =
+                (Cell::count(barrier), address);
+            return Ok(true);
+        }
+        let [first, second, third] = [0, 1, 2].map(|register| self.thread.registers[register]);
+        let unifies = if in_registers {
+            let arguments = self.heap.argument_addresses(head);
+            arguments.enumerate().all(|(index, address)| {
+                self.unify(self.heap.cells[address], self.thread.registers[index])
+            })
+        } else {
+            self.unify(head, first)
+        };
+        self.thread.next = Stub::Proceed.address();
+        if !unifies || purpose == Purpose::Run {
+            if unifies && body != Cell::TRUE {
+                self.enter_library("$body", &[body, module.into(), Cell::count(barrier)]);
+            }
+            return Ok(unifies);
+        }
+        if third != Cell::NIL {
+            let reference = self.clause_reference(predicate, slot, born);
+            if !self.unify(third, reference) {
+                return Ok(false);
+            }
+        }
+        Ok(self.unify(body, second)
+            && (purpose == Purpose::Inspect || self.erase_clause(predicate, slot)))
+    }
+
+    /// Counts a run of a rule, and compiles it when it has run often enough.
+    fn count_run(&mut self, predicate: PredicateId, born: u64, parts: [Cell; 2]) -> Option<usize> {
+        let is_dynamic = self.database[predicate].definition == Definition::Dynamic;
+        let RuleCode::Runs(runs) = self.linkage.rules.entry(born).or_insert(RuleCode::Runs(0))
+        else {
+            return None;
+        };
+        *runs += 1;
+        if is_dynamic && *runs < RUNS_BEFORE_COMPILING {
+            return None;
+        }
+        let term = self.heap.compound(Atom::NECK, &parts);
+        let code = self.with_compiler(predicate, |unit| unit.table_clause(term)).ok();
+        let address = code.map(|code| self.linkage.install(Code { clauses: vec![born], ..code }));
+        self.linkage.rules.insert(born, address.map_or(RuleCode::Declined, RuleCode::At));
+        address
+    }
+
+    /// The term that stands for a clause: `'$clause'(Predicate, Slot, Born)`.
+    pub fn clause_reference(
+        &mut self,
+        predicate: PredicateId,
+        slot: ClauseSlot,
+        born: u64,
+    ) -> Cell {
+        self.structure(
+            "$clause",
+            &[predicate.0 as usize, slot as usize, born as usize].map(Cell::count),
+        )
+    }
+
+    /// The clause that a reference stands for, while it is stored.
+    pub fn referenced_clause(&self, reference: Cell) -> Option<(PredicateId, ClauseSlot, &Clause)> {
+        let ("$clause", &[predicate, slot, born]) = self.name_of(reference)? else { return None };
+        let number = |term: Cell| u64::try_from(self.heap.resolve(term).as_small()?).ok();
+        let predicate = PredicateId(
+            number(predicate).filter(|&index| index < self.database.count() as u64)? as u32,
+        );
+        let slot = ClauseSlot::try_from(number(slot)?).ok()?;
+        Some((
+            predicate,
+            slot,
+            self.database[predicate].clauses.as_ref()?.find(slot, number(born)?)?,
+        ))
+    }
+}

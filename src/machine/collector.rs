@@ -1,0 +1,270 @@
+//! The collector: marks cells in a bitmap, then slides the live ones down in order.
+//!
+//! A cell's new address is the number of marks below it. Order is kept, so choice points still
+//! divide the heap by age and variables still compare the same. A sweep goes on to reclaim the
+//! atoms and the retired code that nothing mentions.
+
+use super::Machine;
+use super::linking::{Address, Stub};
+use super::stack::*;
+use crate::term::{Atom, BitSet, Cell, Functor, Map, Set, Tag, subterms};
+
+struct Marks {
+    bits: Vec<u64>,
+    /// How many marks lie in the words before each.
+    before: Vec<usize>,
+    /// Every cell below this address is live, and so stays.
+    settled: usize,
+    pending: Vec<Cell>,
+}
+
+impl Marks {
+    #[inline(always)]
+    fn has(&self, address: usize) -> bool {
+        self.bits[address / 64] >> (address % 64) & 1 == 1
+    }
+
+    /// Marks the cell, and tells whether that is news.
+    #[inline(always)]
+    fn set(&mut self, address: usize) -> bool {
+        let (word, bit) = (&mut self.bits[address / 64], 1 << (address % 64));
+        let new = *word & bit == 0;
+        *word |= bit;
+        new
+    }
+
+    fn trace(&mut self, cells: &[Cell], root: Cell) {
+        let mut next = Some(root).filter(|root| root.is_pointer());
+        while let Some(term) = next.take().or_else(|| self.pending.pop()) {
+            let address = term.address();
+            let inside = match term.tag() {
+                Tag::Variable => address..address + 1,
+                Tag::List | Tag::Attributed => address..address + 2,
+                _ if !self.set(address) => continue,
+                Tag::Structure => address + 1..address + 1 + Functor(cells[address]).arity(),
+                _ => {
+                    (1..=cells[address].raw_cells()).for_each(|raw| _ = self.set(address + raw));
+                    continue;
+                }
+            };
+            // Taking the first part next keeps the stack short on lists.
+            for address in inside.rev() {
+                if self.set(address) && cells[address].is_pointer() {
+                    self.pending.extend(next.replace(cells[address]));
+                }
+            }
+        }
+    }
+
+    fn count(&mut self) {
+        let running = |total: &mut usize, word: &u64| {
+            Some(std::mem::replace(total, *total + word.count_ones() as usize))
+        };
+        self.before = self.bits.iter().scan(0, running).collect();
+        self.settled = 64 * self.bits.iter().take_while(|&&word| word == u64::MAX).count();
+    }
+
+    #[inline(always)]
+    fn address(&self, address: usize) -> usize {
+        if address < self.settled {
+            return address;
+        }
+        self.before[address / 64]
+            + (self.bits[address / 64] & ((1 << (address % 64)) - 1)).count_ones() as usize
+    }
+
+    /// For a pointer, or a boundary in the form of a variable cell.
+    #[inline(always)]
+    fn forward(&self, cell: Cell) -> Cell {
+        if cell.is_pointer() {
+            Cell((self.address(cell.address()) as u64) << 3 | cell.0 & 7)
+        } else {
+            cell
+        }
+    }
+
+    fn slide(&self, cells: &mut Vec<Cell>) {
+        let (mut to, mut raw) = (0, 0);
+        for (index, mut word) in self.bits.iter().copied().enumerate() {
+            while word != 0 {
+                let cell = cells[64 * index + word.trailing_zeros() as usize];
+                word &= word - 1;
+                (cells[to], raw) =
+                    if raw > 0 { (cell, raw - 1) } else { (self.forward(cell), cell.raw_cells()) };
+                to += 1;
+            }
+        }
+        cells.truncate(to);
+    }
+}
+
+impl Machine {
+    /// Collects at a safe point, where the first `live_registers` registers are in use.
+    pub(super) fn collect(&mut self, live_registers: usize, sweeps: bool) {
+        let (words, addresses) = self.stack_roots();
+        let mut marks = Marks {
+            bits: vec![0; self.heap.top() / 64 + 1],
+            before: vec![],
+            settled: 0,
+            pending: vec![],
+        };
+        self.filter_trail(|_| true);
+        let cells = std::mem::take(&mut self.heap.cells);
+        self.each_root(live_registers, &words, |root| marks.trace(&cells, *root));
+        self.heap.cells = cells;
+        self.filter_trail(|address| marks.has(address));
+
+        marks.count();
+        marks.slide(&mut self.heap.cells);
+        self.each_root(live_registers, &words, |root| *root = marks.forward(*root));
+        let thread = &mut self.thread;
+        let mut entries = thread.trail.iter_mut().rev();
+        while let Some(entry) = entries.next() {
+            *entry = Cell::pointer(entry.tag(), marks.address(entry.address()));
+            if entry.is(Tag::Header) {
+                entries.next();
+            }
+        }
+        let mut choice = thread.choice;
+        while choice > 0 {
+            thread.stack[choice - HEAP] = marks.forward(Cell(thread.stack[choice - HEAP])).0;
+            choice = thread.field(choice, PREVIOUS_CHOICE);
+        }
+        thread.heap_floor = marks.forward(Cell(thread.heap_floor)).0;
+        thread.set_choice(thread.choice);
+        if sweeps {
+            self.linkage.sweep(&addresses);
+            self.sweep_atoms(live_registers, &words);
+        }
+    }
+
+    /// The words of the stack that hold live terms, and the code addresses that it holds.
+    fn stack_roots(&self) -> (BitSet, Set<Address>) {
+        let thread = &self.thread;
+        let (mut words, mut visited) =
+            (BitSet::with_capacity(thread.top()), BitSet::with_capacity(thread.top()));
+        let (mut addresses, mut maps) = (Set::default(), Map::<Address, Vec<usize>>::default());
+        let mut chain = |mut frame: usize,
+                         mut continuation: Address,
+                         words: &mut BitSet,
+                         addresses: &mut Set<Address>| {
+            while frame > BASE_FRAME {
+                let interrupt = continuation == Stub::Resume.address();
+                let slots = maps.entry(continuation).or_insert_with(|| {
+                    addresses.insert(continuation);
+                    let slots =
+                        self.linkage.site(continuation).and_then(|found| found.1.slots.as_ref());
+                    if interrupt {
+                        vec![0]
+                    } else {
+                        slots.expect("a continuation has a site").iter().collect()
+                    }
+                });
+                slots.iter().for_each(|slot| _ = words.insert(frame - FRAME_WORDS - 1 - slot));
+                if interrupt {
+                    addresses.insert(thread.field(frame, FRAME_WORDS + 2));
+                }
+                // Another path may need other slots of this frame, but not of those below it.
+                if !visited.insert(frame) {
+                    break;
+                }
+                (continuation, frame) =
+                    (thread.field(frame, FRAME_CONTINUATION), thread.field(frame, PREVIOUS_FRAME));
+            }
+        };
+        chain(thread.frame, thread.continuation, &mut words, &mut addresses);
+        for choice in thread.choices() {
+            thread.register_range(choice).for_each(|word| _ = words.insert(word));
+            addresses.insert(thread.field(choice, ALTERNATIVE));
+            chain(
+                thread.field(choice, FRAME),
+                thread.field(choice, CONTINUATION),
+                &mut words,
+                &mut addresses,
+            );
+        }
+        (words, addresses)
+    }
+
+    fn each_root(
+        &mut self,
+        live_registers: usize,
+        words: &BitSet,
+        mut visit: impl FnMut(&mut Cell),
+    ) {
+        let thread = &mut self.thread;
+        let stack: &mut [Cell] = bytemuck::cast_slice_mut(&mut thread.stack);
+        words.iter().for_each(|word| visit(&mut stack[word]));
+        thread.registers[..live_registers]
+            .iter_mut()
+            .chain(self.globals.values_mut())
+            .for_each(&mut visit);
+        thread
+            .woken
+            .iter_mut()
+            .flat_map(|(attributes, value)| [attributes, value])
+            .for_each(&mut visit);
+        let mut entries = thread.trail.iter_mut().rev();
+        while let Some(entry) = entries.next() {
+            if entry.is(Tag::Header) {
+                entries.next().map(&mut visit);
+            }
+        }
+    }
+
+    /// Drops the entries for cells that fail the test or that backtracking frees anyway, and all
+    /// but the oldest value of a cell between two choice points.
+    fn filter_trail(&mut self, keeps: impl Fn(usize) -> bool) {
+        let thread = &mut self.thread;
+        let choices: Vec<usize> = thread.choices().collect();
+        let (mut kept, mut assigned) = (0, Map::<usize, usize>::default());
+        for (position, &choice) in choices.iter().enumerate().rev() {
+            let mut from = thread.field(choice, TRAIL);
+            let end = position
+                .checked_sub(1)
+                .map_or(thread.trail.len(), |newer| thread.field(choices[newer], TRAIL));
+            let surviving = thread.stack[choice - HEAP].max(thread.heap_floor) as usize / 8;
+            thread.stack[choice - TRAIL] = kept as u64;
+            while from < end {
+                let length =
+                    1 + usize::from(from + 1 < end && thread.trail[from + 1].is(Tag::Header));
+                let address = thread.trail[from + length - 1].address();
+                let needed = address < surviving
+                    && keeps(address)
+                    && (length == 1 || assigned.insert(address, choice) != Some(choice));
+                if needed {
+                    thread.trail.copy_within(from..from + length, kept);
+                    kept += length;
+                }
+                from += length;
+            }
+        }
+        thread.trail.truncate(kept);
+    }
+
+    fn sweep_atoms(&mut self, live_registers: usize, words: &BitSet) {
+        let mut used = BitSet::with_capacity(self.atoms.capacity());
+        let mut keep = |atom: Atom| _ = used.insert(atom.0 as usize);
+        self.each_root(live_registers, words, |root| {
+            root.as_atom().into_iter().for_each(&mut keep)
+        });
+        let tables =
+            self.database.ids().filter_map(|predicate| self.database[predicate].clauses.as_ref());
+        let blocks = (tables.flat_map(|table| table.stored()).map(|clause| &*clause.cells))
+            .chain([&*self.heap.cells])
+            .chain(self.bags.iter().map(|bag| &*bag.cells))
+            .chain(
+                self.thread
+                    .cleanups
+                    .iter()
+                    .chain(&self.thread.ball)
+                    .chain(self.flags.others.values())
+                    .map(Vec::as_slice),
+            );
+        blocks.flat_map(subterms).filter_map(Cell::mentioned_atom).for_each(&mut keep);
+        let keys = self.database.ids().map(|predicate| self.database.key(predicate));
+        keys.flat_map(|(module, functor)| [module, functor.name()]).for_each(&mut keep);
+        self.globals.keys().copied().chain(self.linkage.atoms()).for_each(&mut keep);
+        self.atoms.sweep(&used);
+    }
+}

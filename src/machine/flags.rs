@@ -1,0 +1,61 @@
+//! The flags that the machine and the reader heed. `builtins/flags.rs` gives them their names.
+
+use crate::syntax::{Dialect, Quotes};
+use crate::term::{Cell, OrderedMap};
+
+/// What a call of an undefined predicate does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unknown {
+    Error,
+    Fail,
+    Warning,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OccursCheck {
+    False,
+    True,
+    Error,
+}
+
+#[derive(Clone, Debug)]
+pub struct Flags {
+    pub iso: bool,
+    pub double_quotes: Quotes,
+    pub back_quotes: Quotes,
+    pub unknown: Unknown,
+    pub occurs_check: OccursCheck,
+    pub char_conversion: bool,
+    /// Collect at every safe point: slow, and a test of the collector.
+    pub collect_always: bool,
+    /// Set once the first attributed variable is made; code is then compiled to expect them.
+    pub coroutining: bool,
+    /// Changed through `Machine::set_tracing`.
+    pub tracing: bool,
+    /// The flags that only programs heed, as flat terms.
+    pub others: OrderedMap<String, Vec<Cell>>,
+}
+
+impl Default for Flags {
+    fn default() -> Flags {
+        let Dialect { iso, double_quotes, back_quotes } = Dialect::default();
+        Flags {
+            iso,
+            double_quotes,
+            back_quotes,
+            unknown: Unknown::Error,
+            occurs_check: OccursCheck::False,
+            char_conversion: false,
+            collect_always: false,
+            coroutining: false,
+            tracing: false,
+            others: OrderedMap::default(),
+        }
+    }
+}
+
+impl Flags {
+    pub fn dialect(&self) -> Dialect {
+        Dialect { iso: self.iso, double_quotes: self.double_quotes, back_quotes: self.back_quotes }
+    }
+}

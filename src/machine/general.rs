@@ -1,0 +1,265 @@
+//! The general case of each instruction that the inner loop does not finish, and the services.
+//!
+//! An instruction that needs a goal run in the middle of a clause interrupts it: a frame of the
+//! machine's own keeps the clause's state until `Resume`. Its `y[0]` is a term that holds the
+//! live registers, `y[1]` the address to go on at, and `y[2]` that for a failed test.
+
+use super::linking::{Address, INSTRUCTION_BYTES, Stub};
+use super::stack::*;
+use super::{Machine, Purpose, Stop};
+use crate::compile::{Instruction, Jump, Operator, Service};
+use crate::term::{Atom, Cell, Evaluator, Fallible, Fault, Functor, Number, Tag, compare};
+
+impl Machine {
+    pub(super) fn general(&mut self, instruction: &Instruction) {
+        let here = self.thread.next;
+        self.thread.next += INSTRUCTION_BYTES;
+        let outcome = match self.general_case(instruction, here) {
+            Ok(false) if self.thread.occurred.is_some() => self.occurs_error(),
+            outcome => outcome,
+        };
+        match outcome {
+            Ok(true) => {}
+            Ok(false) => self.thread.next = Stub::Fail.address(),
+            Err(fault) => self.raise(*fault, Some(here)),
+        }
+    }
+
+    fn register(&self, register: u8) -> Cell {
+        self.heap.resolve(self.thread.registers[register as usize])
+    }
+
+    #[inline(always)]
+    fn general_case(&mut self, instruction: &Instruction, here: Address) -> Fallible<bool> {
+        use Instruction as Do;
+        let (holds, otherwise) = match *instruction {
+            Do::Service(service) => return self.service(service),
+            Do::Inline { arguments, builtin } => {
+                let mut cells = [Cell::NIL; 4];
+                arguments.each(|index, register| cells[index] = self.register(register));
+                return self.catalogue.function(builtin)(self, &cells[..arguments.items().len()]);
+            }
+            Do::Proceed => return self.attend(None),
+            Do::Try { .. } | Do::Branch { .. } | Do::Allocate { .. } => {
+                self.thread.next = here;
+                return self.stack_room().map(|()| true);
+            }
+            Do::Cut { barrier } => {
+                self.cut(self.register(barrier).address());
+                return Ok(true);
+            }
+            Do::SoftCut { choice } => {
+                self.soft_cut(self.register(choice).address());
+                return Ok(true);
+            }
+            Do::PutLiteral { to, ref term } => {
+                self.room(term.0.len())?;
+                self.thread.registers[to as usize] = self.heap.unflatten(&term.0);
+                return Ok(true);
+            }
+            Do::Wake => return self.interrupt(Cell::TRUE, Cell::NIL, here),
+            Do::Add { to, left, right } => {
+                return self.operate(Operator::Add, to, left, self.register(right));
+            }
+            Do::Subtract { to, left, right } => {
+                return self.operate(Operator::Subtract, to, left, self.register(right));
+            }
+            Do::Multiply { to, left, right } => {
+                return self.operate(Operator::Multiply, to, left, self.register(right));
+            }
+            Do::AddConstant { to, left, right } => {
+                return self.operate(Operator::Add, to, left, right);
+            }
+            Do::Operate { to, left, right, operator } => {
+                return self.operate(operator, to, left, self.register(right));
+            }
+            Do::OperateConstant { to, left, operator, right } => {
+                return self.operate(operator, to, left, right);
+            }
+            Do::Evaluate { to, from } => return self.evaluate_into(to, self.register(from)),
+            Do::Compare { left, right, accept, otherwise, .. } => (
+                accept.accepts(self.compare_values(self.register(left), self.register(right))?),
+                otherwise,
+            ),
+            Do::CompareConstant { left, accept, otherwise, right, .. } => {
+                (accept.accepts(self.compare_values(self.register(left), right)?), otherwise)
+            }
+            Do::Order { left, right, accept, otherwise } => (
+                accept.accepts(Some(self.compare(self.register(left), self.register(right)))),
+                otherwise,
+            ),
+            Do::Unifies { left, right, otherwise } | Do::Differs { left, right, otherwise } => {
+                let (sides, keeps) = (
+                    [self.register(left), self.register(right)],
+                    matches!(instruction, Do::Unifies { .. }),
+                );
+                let (unifies, woken) = self.attempt(|machine, _| {
+                    let unifies = machine.unify(sides[0], sides[1]);
+                    (
+                        (unifies, unifies && machine.has_woken()),
+                        keeps && unifies && !machine.has_woken(),
+                    )
+                });
+                self.occurs_error()?;
+                if woken {
+                    let (test, failed) =
+                        (self.heap.compound(Atom::EQUALS, &sides), self.heap.variable());
+                    let test =
+                        if keeps { test } else { self.heap.compound(Atom::NOT_PROVABLE, &[test]) };
+                    let goal = self.structure("$decide", &[test, failed]);
+                    return self.interrupt(goal, failed, target(here, otherwise));
+                }
+                (unifies == keeps, otherwise)
+            }
+            Do::Argument { to, index, term } => {
+                let (index, term) = (self.register(index), self.register(term));
+                if let (Some(index @ 0..), true) = (index.as_small(), term.is_compound()) {
+                    let argument = self.heap.arguments(term).get((index as usize).wrapping_sub(1));
+                    return Ok(argument
+                        .map(|&argument| self.thread.registers[to as usize] = argument)
+                        .is_some());
+                }
+                self.thread.registers[to as usize] = self.heap.variable();
+                let goal = self
+                    .heap
+                    .compound(Atom::ARG, &[index, term, self.thread.registers[to as usize]]);
+                return self.interrupt(goal, Cell::NIL, self.thread.next);
+            }
+            Do::Principal { .. } => return Fault::Instantiation.raise(),
+            _ => unreachable!("the inner loop finishes every other instruction"),
+        };
+        if !holds {
+            self.thread.next = target(here, otherwise);
+        }
+        Ok(true)
+    }
+
+    fn service(&mut self, service: Service) -> Fallible<bool> {
+        match service {
+            Service::Enter => return self.attend(Some(self.thread.predicate)),
+            Service::Link => return self.link_call(),
+            Service::Builtin { builtin, arity, module } => {
+                return self.call_builtin(builtin, arity.into(), module);
+            }
+            Service::Meta { extra, module } => {
+                return self.call_closure(extra.into(), module).map(|()| true);
+            }
+            Service::Qualify { arguments, module } => {
+                for index in (0..32)
+                    .take_while(|index| arguments >> index != 0)
+                    .filter(|index| arguments >> index & 1 == 1)
+                {
+                    let term = self.register(index);
+                    if !term.is(Tag::Structure)
+                        || self.heap.functor(term) != Some(Functor::QUALIFIED)
+                    {
+                        self.thread.registers[index as usize] =
+                            self.heap.compound(Atom::COLON, &[module.into(), term]);
+                    }
+                }
+            }
+            Service::Table(predicate) => return self.walk_clauses(predicate, Purpose::Run),
+            Service::NextClause => return self.next_clause(),
+            Service::Resume => self.resume(),
+            Service::Answer => {
+                (self.thread.next, self.thread.stop) = (Stub::Fail.address(), Some(Stop::Answer))
+            }
+            Service::Exhausted => {
+                (self.thread.next, self.thread.stop) =
+                    (Stub::Exhausted.address(), Some(Stop::Exhausted))
+            }
+        }
+        Ok(true)
+    }
+
+    fn call_builtin(&mut self, builtin: u16, arity: usize, module: Atom) -> Fallible<bool> {
+        let mut arguments = [Cell::NIL; 8];
+        let arguments = &mut arguments[..arity];
+        for (argument, &register) in arguments.iter_mut().zip(&self.thread.registers) {
+            *argument = self.heap.resolve(register);
+        }
+        (self.context, self.thread.next) = (module, Stub::Proceed.address());
+        self.catalogue.function(builtin)(self, arguments)
+    }
+
+    pub fn evaluate(&mut self, term: Cell) -> Fallible<Number> {
+        let (iso, spare_bytes, clock) =
+            (self.flags.iso, self.spare_bytes(), |clock| self.host.clock(clock));
+        let mut evaluator =
+            Evaluator { iso, spare_bytes, random: &mut self.random, clock: &clock, work: 0 };
+        let (number, work) =
+            (evaluator.evaluate(&mut self.heap, &self.atoms, term), evaluator.work);
+        self.work(work);
+        number
+    }
+
+    /// The standard order of terms, in the engine's dialect.
+    #[inline]
+    pub fn compare(&self, left: Cell, right: Cell) -> std::cmp::Ordering {
+        compare(&self.heap, &self.atoms, self.flags.iso, left, right)
+    }
+
+    /// Evaluates both sides, and compares them. `None` when one is NaN.
+    pub fn compare_values(
+        &mut self,
+        left: Cell,
+        right: Cell,
+    ) -> Fallible<Option<std::cmp::Ordering>> {
+        Ok(self.evaluate(left)?.compare(&self.evaluate(right)?))
+    }
+
+    fn operate(&mut self, operator: Operator, to: u8, left: u8, right: Cell) -> Fallible<bool> {
+        let term = self.heap.compound(operator.name(), &[self.register(left), right]);
+        self.evaluate_into(to, term)
+    }
+
+    fn evaluate_into(&mut self, to: u8, term: Cell) -> Fallible<bool> {
+        let number = self.evaluate(term)?;
+        self.thread.registers[to as usize] = self.heap.number(&number);
+        Ok(true)
+    }
+
+    /// Runs the woken goals and then `goal`, and goes on after the current instruction: or at
+    /// `otherwise`, if that has made `failed` true.
+    fn interrupt(&mut self, goal: Cell, failed: Cell, otherwise: Address) -> Fallible<bool> {
+        self.stack_room()?;
+        let next = self.thread.next;
+        let (_, site) =
+            self.linkage.site(next).expect("an instruction that can be interrupted has a site");
+        let registers =
+            site.registers.iter().map(|&register| self.thread.registers[register as usize]);
+        let kept = self.heap.compound(Atom::MINUS, &registers.chain([failed]).collect::<Vec<_>>());
+        let thread = &mut self.thread;
+        let continuation = if site.slots.is_some() { next } else { thread.continuation };
+        let words =
+            [otherwise as u64, next as u64, kept.0, continuation as u64, thread.frame as u64];
+        let start = thread.top();
+        thread.stack[start..][..words.len()].copy_from_slice(&words);
+        (thread.frame, thread.continuation) = (start + words.len(), Stub::Resume.address());
+        self.wake(goal);
+        Ok(true)
+    }
+
+    fn resume(&mut self) {
+        let thread = &mut self.thread;
+        let [kept, next, otherwise] =
+            [1, 2, 3].map(|slot| thread.stack[thread.frame - FRAME_WORDS - slot]);
+        let (_, site) =
+            self.linkage.site(next as Address).expect("an interrupted clause keeps its code");
+        let kept = self.heap.arguments(Cell(kept));
+        for (&register, &value) in site.registers.iter().zip(kept) {
+            thread.registers[register as usize] = value;
+        }
+        let failed = self.heap.resolve(kept[kept.len() - 1]) == Cell::TRUE;
+        thread.next = if failed { otherwise } else { next } as Address;
+        thread.continuation = thread.field(thread.frame, FRAME_CONTINUATION);
+        thread.frame = thread.field(thread.frame, PREVIOUS_FRAME);
+    }
+}
+
+fn target(here: Address, jump: Jump) -> Address {
+    if jump == Jump::FAIL {
+        return Stub::Fail.address();
+    }
+    here.wrapping_add_signed(jump.0 as isize * INSTRUCTION_BYTES as isize)
+}

@@ -1,0 +1,473 @@
+//! From a call to its code: name resolution, lazy compilation and `call/N`.
+//!
+//! Every predicate has an entry address, which starts as the `Link` stub and returns to it when a
+//! definition or a mode changes. Code that is no longer an entry is retired: it stays until a
+//! collection finds no frame or choice point in it.
+
+use super::{Machine, OccursCheck, Unknown};
+use crate::compile::{
+    Batch, Code, Instruction, Linker, MAX_REGISTER_ARITY, PredicateId, Service, Site, Unit,
+    is_control,
+};
+use crate::database::{Database, Definition, prepare_body, strip_module};
+use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Map, Set, Tag};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Where an instruction is in memory. The [`Linkage`] owns all code that an address may point into.
+pub type Address = usize;
+pub const INSTRUCTION_BYTES: usize = size_of::<Instruction>();
+
+/// Larger predicates are walked as tables, whose hash indexes serve any argument.
+const MAX_COMPILED_CLAUSES: usize = 256;
+const MAX_COMPILED_FACTS: usize = 24;
+
+/// The machine's own code.
+#[derive(Clone, Copy)]
+pub enum Stub {
+    TrustAndFail,
+    Fail,
+    Proceed,
+    Link,
+    Enter,
+    Query,
+    NextClause,
+    Resume,
+    Answer,
+    Exhausted,
+}
+
+static STUBS: [Instruction; 10] = [
+    Instruction::Trust,
+    Instruction::Fail,
+    Instruction::Proceed,
+    Instruction::Service(Service::Link),
+    Instruction::Service(Service::Enter),
+    Instruction::Service(Service::Meta { extra: 0, module: Atom::USER }),
+    Instruction::Service(Service::NextClause),
+    Instruction::Service(Service::Resume),
+    Instruction::Service(Service::Answer),
+    Instruction::Service(Service::Exhausted),
+];
+
+impl Stub {
+    #[inline(always)]
+    pub fn address(self) -> Address {
+        STUBS.as_ptr() as Address + self as usize * INSTRUCTION_BYTES
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Link {
+    /// The entry when not tracing, once it is known.
+    entry: Option<Address>,
+    /// Whether that is code made for this predicate, rather than another's entry.
+    owned: bool,
+    /// The generation of the newest open walk over its clauses, or 0.
+    pub newest_walk: u64,
+}
+
+/// How far a rule of a table has come towards being compiled.
+#[derive(Clone, Copy)]
+pub enum RuleCode {
+    Runs(u8),
+    At(Address),
+    Declined,
+}
+
+#[derive(Clone, Default)]
+pub struct Linkage {
+    /// One for each predicate of the database, like `links`.
+    pub entries: Vec<Address>,
+    pub links: Vec<Link>,
+    /// By the generation in which the rule was born.
+    pub rules: Map<u64, RuleCode>,
+    codes: BTreeMap<Address, Arc<Code>>,
+    retired: Vec<Address>,
+    pub bytes: usize,
+    pub retired_bytes: usize,
+    /// The library's predicates that the machine itself calls.
+    hooks: Vec<(&'static str, PredicateId)>,
+}
+
+impl Linkage {
+    pub fn install(&mut self, code: Code) -> Address {
+        let address = code.instructions.as_ptr() as Address;
+        self.bytes += code.bytes();
+        self.codes.insert(address, Arc::new(code));
+        address
+    }
+
+    pub fn retire(&mut self, address: Address) {
+        self.retired_bytes += self.codes[&address].bytes();
+        self.retired.push(address);
+    }
+
+    /// The code that the address lies in or just after, and the position in it.
+    fn locate(&self, address: Address) -> Option<(&Code, usize)> {
+        let (start, code) = self.codes.range(..=address).next_back()?;
+        Some((&**code, (address - start) / INSTRUCTION_BYTES))
+            .filter(|found| found.1 < code.instructions.len())
+    }
+
+    pub fn instruction(&self, address: Address) -> Option<&Instruction> {
+        self.locate(address).map(|(code, position)| &code.instructions[position])
+    }
+
+    pub fn site(&self, address: Address) -> Option<(&Code, &Site)> {
+        let (code, position) = self.locate(address)?;
+        Some((code, code.site(position)?))
+    }
+
+    /// Frees the retired code that none of the addresses points into.
+    pub fn sweep(&mut self, in_use: &Set<Address>) {
+        let start =
+            |&address: &Address| Some(self.locate(address)?.0.instructions.as_ptr() as Address);
+        let running: Set<Address> = in_use.iter().filter_map(start).collect();
+        for address in self.retired.extract_if(.., |address| !running.contains(address)) {
+            let bytes = self.codes.remove(&address).map_or(0, |code| code.bytes());
+            (self.bytes, self.retired_bytes) = (self.bytes - bytes, self.retired_bytes - bytes);
+        }
+    }
+
+    pub fn atoms(&self) -> impl Iterator<Item = Atom> + '_ {
+        self.codes.values().flat_map(|code| code.atoms.iter().copied())
+    }
+
+    fn unlink(&mut self, predicate: PredicateId) {
+        self.entries[predicate.0 as usize] = Stub::Link.address();
+        let link = &mut self.links[predicate.0 as usize];
+        if let (Some(entry), true) = (link.entry.take(), link.owned) {
+            self.retire(entry);
+        }
+    }
+
+    fn cover(&mut self, database: &Database) {
+        self.entries.resize(database.count(), Stub::Link.address());
+        self.links.resize(database.count(), Link::default());
+    }
+}
+
+struct Names<'machine> {
+    database: &'machine mut Database,
+    atoms: &'machine Atoms,
+    catalogue: &'static super::Catalogue,
+}
+
+impl Linker for Names<'_> {
+    fn predicate(&mut self, module: Atom, functor: Functor) -> PredicateId {
+        self.database.intern(module, functor)
+    }
+
+    fn inline_builtin(&mut self, functor: Functor) -> Option<u16> {
+        self.catalogue.inline(self.atoms.text(functor.name()), functor.arity())
+    }
+}
+
+impl Machine {
+    /// The predicate with this key, made without a definition if it is new.
+    pub fn predicate(&mut self, module: Atom, functor: Functor) -> PredicateId {
+        let predicate = self.database.intern(module, functor);
+        self.linkage.cover(&self.database);
+        predicate
+    }
+
+    /// The definition that a call in `module` reaches: its own, an import, `user`'s, the library's.
+    pub fn resolve(&mut self, module: Atom, functor: Functor) -> Option<PredicateId> {
+        for module in [module, Atom::USER].into_iter().take_while(|_| module != Atom::SYSTEM) {
+            let mut found = self.database.find(module, functor);
+            // Bounded, because imports may form a cycle.
+            for _ in 0..self.database.modules().len() {
+                match found.map(|predicate| self.database[predicate].definition) {
+                    None | Some(Definition::None) => break,
+                    Some(Definition::Import(exporter)) => found = Some(exporter),
+                    Some(_) => return found,
+                }
+            }
+        }
+        let found = self.library_predicate(functor)?;
+        (module == Atom::SYSTEM || self.database[found].public).then_some(found)
+    }
+
+    /// Changes how a predicate is defined; calls that found something else before find it anew.
+    pub fn define(&mut self, predicate: PredicateId, definition: Definition) {
+        self.database[predicate].definition = definition;
+        self.unlink(predicate);
+    }
+
+    /// Drops the code of every predicate with this one's name and arity.
+    pub fn unlink(&mut self, predicate: PredicateId) {
+        let (own_module, functor) = self.database.key(predicate);
+        for &module in self.database.modules() {
+            if let Some(namesake) = self
+                .database
+                .find(module, functor)
+                .filter(|_| module != Atom::SYSTEM || module == own_module)
+            {
+                self.linkage.unlink(namesake);
+            }
+        }
+    }
+
+    /// Drops all code, after a change to a flag that the compiler heeds.
+    pub fn unlink_all(&mut self) {
+        self.database.ids().for_each(|predicate| self.linkage.unlink(predicate));
+        for (_, code) in std::mem::take(&mut self.linkage.rules) {
+            if let RuleCode::At(address) = code {
+                self.linkage.retire(address);
+            }
+        }
+    }
+
+    /// While this is on, every call made outside the library goes to its `'$trace'(Goal, Module)`.
+    pub fn set_tracing(&mut self, tracing: bool) {
+        if std::mem::replace(&mut self.flags.tracing, tracing) != tracing {
+            self.linkage.entries.fill(Stub::Link.address());
+        }
+    }
+
+    /// The compiled code of a predicate, compiling it if need be.
+    pub fn code(&mut self, predicate: PredicateId) -> Option<&Code> {
+        let entry = self.entry(predicate, false)?;
+        self.linkage.locate(entry).map(|found| found.0)
+    }
+
+    pub(super) fn register_count(&self, predicate: PredicateId) -> usize {
+        Some(self.database.key(predicate).1.arity())
+            .filter(|&arity| arity <= MAX_REGISTER_ARITY)
+            .unwrap_or(1)
+    }
+
+    /// The goal of the call whose arguments are in the registers.
+    pub(super) fn current_goal(&mut self, predicate: PredicateId) -> Cell {
+        let functor = self.database.key(predicate).1;
+        match self.thread.registers[..MAX_REGISTER_ARITY].get(..functor.arity()) {
+            Some(arguments) => self.heap.goal(functor.name(), arguments),
+            None => self.thread.registers[0],
+        }
+    }
+
+    /// Goes on with a predicate of the library instead of the continuation.
+    pub fn enter_library(&mut self, name: &'static str, arguments: &[Cell]) {
+        let known = self.linkage.hooks.iter().find(|hook| hook.0 == name).map(|hook| hook.1);
+        self.thread.predicate = known.unwrap_or_else(|| {
+            let functor = Functor::new(self.atoms.intern(name), arguments.len());
+            let predicate = self.predicate(Atom::SYSTEM, functor);
+            self.linkage.hooks.push((name, predicate));
+            predicate
+        });
+        self.thread.registers[..arguments.len()].copy_from_slice(arguments);
+        self.enter();
+    }
+
+    /// Enters the predicate just called, through a safe point if one is due.
+    #[inline]
+    fn enter(&mut self) {
+        let thread = &mut self.thread;
+        let due = thread.fuel < 0 || 8 * self.heap.top() as u64 >= thread.heap_limit;
+        thread.next = if due {
+            Stub::Enter.address()
+        } else {
+            self.linkage.entries[thread.predicate.0 as usize]
+        };
+    }
+
+    pub(super) fn link_call(&mut self) -> Fallible<bool> {
+        let predicate = self.thread.predicate;
+        let (module, functor) = self.database.key(predicate);
+        if self.flags.tracing && module != Atom::SYSTEM {
+            let arguments = [self.current_goal(predicate), module.into()];
+            self.enter_library("$trace", &arguments);
+            return Ok(true);
+        }
+        let Some(entry) = self.entry(predicate, true) else { return self.unknown(module, functor) };
+        (self.linkage.entries[predicate.0 as usize], self.thread.next) = (entry, entry);
+        Ok(true)
+    }
+
+    fn unknown(&mut self, module: Atom, functor: Functor) -> Fallible<bool> {
+        let indicator = self.heap.indicator(functor);
+        let qualified = self.heap.compound(Atom::COLON, &[module.into(), indicator]);
+        let indicator =
+            if matches!(module, Atom::USER | Atom::SYSTEM) { indicator } else { qualified };
+        match self.flags.unknown {
+            Unknown::Fail => Ok(false),
+            Unknown::Warning => {
+                self.enter_library("$warn_unknown", &[indicator]);
+                Ok(true)
+            }
+            Unknown::Error => {
+                let procedure = self.atom("procedure");
+                let formal = self.structure("existence_error", &[procedure, indicator]);
+                Fault::Ball(self.heap.compound(Atom::ERROR, &[formal, indicator])).raise()
+            }
+        }
+    }
+
+    /// The untraced entry. `called` tells that the registers hold the arguments of a call.
+    fn entry(&mut self, predicate: PredicateId, called: bool) -> Option<Address> {
+        if let Some(entry) = self.linkage.links[predicate.0 as usize].entry {
+            return Some(entry);
+        }
+        let (module, functor) = self.database.key(predicate);
+        let target = self.resolve(module, functor)?;
+        let arguments = self.database[target].meta_arguments;
+        let qualify = (arguments != 0)
+            .then_some(Instruction::Service(Service::Qualify { arguments, module }));
+        let stub = |last: Instruction| {
+            Some(Code::stub(predicate, qualify.clone().into_iter().chain([last]).collect()))
+        };
+        let code = match self.database[target].definition {
+            Definition::Builtin(builtin) => stub(Instruction::Service(Service::Builtin {
+                arity: functor.arity() as u8,
+                builtin,
+                module,
+            })),
+            Definition::Meta => stub(Instruction::Service(Service::Meta {
+                extra: functor.arity() as u8 - 1,
+                module,
+            })),
+            _ if target == predicate => self
+                .compile(predicate, called, qualify.clone())
+                .or_else(|| stub(Instruction::Service(Service::Table(predicate)))),
+            _ if arguments != 0 => {
+                stub(Instruction::Execute { moves: Batch::default(), predicate: target })
+            }
+            _ => None,
+        };
+        let owned = code.is_some();
+        let entry = match code {
+            Some(code) => self.linkage.install(code),
+            None => self.entry(target, called)?,
+        };
+        let link = &mut self.linkage.links[predicate.0 as usize];
+        (link.entry, link.owned) = (Some(entry), owned);
+        Some(entry)
+    }
+
+    /// Whether changes to the predicate's clauses would make some entry wrong.
+    pub(super) fn is_linked(&self, predicate: PredicateId) -> bool {
+        self.linkage.links[predicate.0 as usize].entry.is_some()
+    }
+
+    fn compile(
+        &mut self,
+        predicate: PredicateId,
+        called: bool,
+        prologue: Option<Instruction>,
+    ) -> Option<Code> {
+        let (entry, arity) = (&self.database[predicate], self.database.key(predicate).1.arity());
+        let count = entry.clause_count();
+        let suits = count <= MAX_COMPILED_FACTS
+            || count <= MAX_COMPILED_CLAUSES
+                && entry.live_clauses().any(|clause| !clause.1.is_plain);
+        if entry.definition == Definition::Dynamic || !suits || arity > MAX_REGISTER_ARITY {
+            return None;
+        }
+        let top = self.heap.top();
+        let clauses: Vec<(Cell, u64)> = (entry.live_clauses())
+            .map(|(_, clause)| {
+                let parts = <[Cell; 2]>::from(clause.instantiate(&mut self.heap));
+                (self.heap.compound(Atom::NECK, &parts), clause.born)
+            })
+            .collect();
+        let (terms, clauses): (Vec<Cell>, Vec<u64>) = clauses.into_iter().unzip();
+        let sample =
+            if called { self.thread.registers[..arity].to_vec() } else { vec![Cell::NIL; arity] };
+        let code = self.with_compiler(predicate, |unit| unit.predicate(&terms, &sample, prologue));
+        self.heap.cells.truncate(top);
+        code.ok().map(|code| Code { clauses, ..code })
+    }
+
+    pub(super) fn with_compiler<Made>(
+        &mut self,
+        predicate: PredicateId,
+        job: impl FnOnce(&mut Unit) -> Made,
+    ) -> Made {
+        let (module, functor) = self.database.key(predicate);
+        let occurs_check = self.flags.occurs_check != OccursCheck::False;
+        let made = job(&mut Unit {
+            heap: &mut self.heap,
+            atoms: &self.atoms,
+            linker: &mut Names {
+                database: &mut self.database,
+                atoms: &self.atoms,
+                catalogue: self.catalogue,
+            },
+            predicate,
+            module,
+            arity: functor.arity(),
+            mode: crate::compile::Mode {
+                coroutining: self.flags.coroutining || occurs_check,
+                checked_unify: self.catalogue.inline("=", 2).filter(|_| occurs_check),
+            },
+        });
+        self.linkage.cover(&self.database);
+        made
+    }
+
+    /// `call/N`: the closure is in the first register and the `extra` arguments follow it.
+    pub(super) fn call_closure(&mut self, extra: usize, module: Atom) -> Fallible<()> {
+        let (module, closure) = strip_module(&self.heap, self.thread.registers[0], module);
+        let own = self.heap.functor(closure).ok_or_else(|| Fault::expected("callable", closure))?;
+        let functor = Functor::new(own.name(), (own.arity() + extra).min(Functor::MAX_ARITY));
+        let registers = &mut self.thread.registers;
+        if is_control(functor)
+            || functor == Functor::QUALIFIED
+            || functor.arity() > MAX_REGISTER_ARITY
+        {
+            let arguments = [self.heap.arguments(closure), &registers[1..=extra]];
+            registers[0] = if extra == 0 {
+                closure
+            } else {
+                self.heap.compound(functor.name(), &arguments.concat())
+            };
+            return self.call_whole(functor, module, extra);
+        }
+        if extra > 0 && own.arity() != 1 {
+            registers.copy_within(1..=extra, own.arity());
+        }
+        registers
+            .iter_mut()
+            .zip(self.heap.arguments(closure))
+            .for_each(|(register, &argument)| *register = argument);
+        self.thread.predicate =
+            self.database.find(module, functor).unwrap_or_else(|| self.predicate(module, functor));
+        self.enter();
+        Ok(())
+    }
+
+    /// Calls the goal in the first register, whose arguments do not go into registers.
+    fn call_whole(&mut self, functor: Functor, module: Atom, extra: usize) -> Fallible<()> {
+        let goal = self.thread.registers[0];
+        if is_control(functor) {
+            let arguments = [
+                prepare_body(&mut self.heap, goal)?,
+                module.into(),
+                Cell::count(self.thread.choice),
+            ];
+            self.enter_library("$body", &arguments);
+        } else if functor != Functor::QUALIFIED {
+            self.thread.predicate = self.predicate(module, functor);
+            self.enter();
+        } else {
+            let qualifier = self.heap.resolve(self.heap.arguments(goal)[0]);
+            if extra == 0 || !qualifier.is(Tag::Atom) {
+                return Err(Fault::expected("module", qualifier));
+            }
+            self.thread.next = Stub::Query.address();
+        }
+        Ok(())
+    }
+
+    /// Calls a goal past the tracer, as the last thing that the running built-in does.
+    pub fn call_untraced(&mut self, goal: Cell, module: Atom) -> Fallible<bool> {
+        self.thread.registers[0] = goal;
+        self.call_closure(0, module)?;
+        let predicate = self.thread.predicate;
+        let (module, functor) = self.database.key(predicate);
+        let Some(entry) = self.entry(predicate, true) else { return self.unknown(module, functor) };
+        self.thread.next = entry;
+        Ok(true)
+    }
+}

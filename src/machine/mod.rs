@@ -1,0 +1,272 @@
+//! The machine: one register machine that runs every query.
+//!
+//! It is resumable and never re-entered: [`Machine::run`] returns with all state in the machine,
+//! and no built-in calls it. Terms move only at safe points, where a predicate is entered or left.
+
+mod attention;
+mod clauses;
+mod collector;
+mod dispatch;
+mod exceptions;
+mod flags;
+mod general;
+mod library;
+mod linking;
+mod numbers;
+mod stack;
+mod unify;
+
+pub use attention::{Limit, Limits};
+pub use clauses::{Placement, Purpose};
+pub use exceptions::Caller;
+pub use flags::{Flags, OccursCheck, Unknown};
+pub use library::{Builtin, Catalogue, Description, builtin};
+pub use stack::{CATCH, CLEANUP};
+
+use crate::compile::PredicateId;
+use crate::database::Database;
+use crate::host::Host;
+use crate::syntax::Operators;
+use crate::term::{Atom, Atoms, BitSet, Cell, Fallible, Flattener, Heap, OrderedMap, Random};
+use linking::{Address, Linkage, Stub};
+use std::sync::Arc;
+
+/// Why [`Machine::run`] returned. A cell is good until the machine runs again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Answer,
+    Exhausted,
+    Uncaught(Cell),
+    Halt(i32),
+    /// Running again goes on from the same point.
+    Limit(Limit),
+    /// Prolog called `'$request'/1`. It succeeds unless [`Machine::reply`] says otherwise.
+    Request(Cell),
+}
+
+/// The answers that one `findall/3` has found so far, as a flat list.
+#[derive(Clone, Default)]
+pub struct Bag {
+    /// The newest choice point when it began, to tell which exceptions end it.
+    pub choice: usize,
+    pub cells: Vec<Cell>,
+    /// How many cells the enclosing bags hold.
+    pub below: usize,
+    /// The address of the list's last tail.
+    pub tail: usize,
+}
+
+/// The state of the running query.
+#[derive(Clone)]
+struct Thread {
+    /// Frames and choice points; see `stack` for their layout.
+    stack: Vec<u64>,
+    /// The cells to restore on backtracking; see `unify`.
+    trail: Vec<Cell>,
+    next: Address,
+    continuation: Address,
+    frame: usize,
+    choice: usize,
+    /// The predicate most recently called.
+    predicate: PredicateId,
+    /// Changes to cells below this one are trailed. Like the next two, a variable cell's bits.
+    trail_below: u64,
+    /// Backtracking never frees the heap below this, where global variables keep their terms.
+    heap_floor: u64,
+    /// A safe point that finds the heap's top here or above attends to the machine.
+    heap_limit: u64,
+    /// Calls left until the machine is attended to anyway.
+    fuel: i64,
+    registers: [Cell; 256],
+    /// The attributes and the value of each attributed variable bound since the last safe point.
+    woken: Vec<(Cell, Cell)>,
+    /// Flat copies of the clean-up handlers that cuts have made due.
+    cleanups: Vec<Vec<Cell>>,
+    /// The flat ball on its way to a catcher.
+    ball: Option<Vec<Cell>>,
+    cursors: Vec<clauses::Cursor>,
+    unifying: Vec<unify::Run>,
+    /// The variable and the term of a failed occurs check that is to become an error.
+    occurred: Option<[Cell; 2]>,
+    stop: Option<Stop>,
+}
+
+pub struct Machine {
+    thread: Thread,
+    pub heap: Heap,
+    pub atoms: Atoms,
+    pub operators: Operators,
+    pub flags: Flags,
+    pub host: Host,
+    pub random: Random,
+    pub database: Database,
+    pub catalogue: &'static Catalogue,
+    pub limits: Limits,
+    /// The module from which the running built-in was called.
+    pub context: Atom,
+    /// For each global variable, a structure that holds its value.
+    pub globals: OrderedMap<Atom, Cell>,
+    pub bags: Vec<Bag>,
+    /// The calls that led to the latest exception, innermost first.
+    pub backtrace: Vec<Caller>,
+    pub flattener: Flattener,
+    /// A buffer for flat terms that are gone at once.
+    pub scratch: Vec<Cell>,
+    meters: attention::Meters,
+    linkage: Linkage,
+    /// The sections of the library that have been read, and the operators they are read with.
+    sections: BitSet,
+    library_operators: Option<Arc<Operators>>,
+}
+
+impl Machine {
+    pub fn new(host: Host, catalogue: &'static Catalogue) -> Machine {
+        let mut atoms = Atoms::default();
+        let thread = Thread {
+            stack: vec![],
+            trail: vec![],
+            next: Stub::Exhausted.address(),
+            continuation: Stub::Answer.address(),
+            frame: 0,
+            choice: 0,
+            predicate: PredicateId(0),
+            trail_below: 0,
+            heap_floor: 0,
+            heap_limit: 0,
+            fuel: 0,
+            registers: [Cell::NIL; 256],
+            woken: vec![],
+            cleanups: vec![],
+            ball: None,
+            cursors: vec![],
+            unifying: vec![],
+            occurred: None,
+            stop: None,
+        };
+        Machine {
+            thread,
+            heap: Heap::default(),
+            operators: Operators::new(&mut atoms, false),
+            atoms,
+            flags: Flags::default(),
+            random: Random::new(host.seed()),
+            host,
+            database: Database::default(),
+            catalogue,
+            limits: Limits::default(),
+            context: Atom::USER,
+            globals: OrderedMap::default(),
+            bags: vec![],
+            backtrace: vec![],
+            flattener: Flattener::default(),
+            scratch: vec![],
+            meters: attention::Meters::default(),
+            linkage: Linkage::default(),
+            sections: BitSet::default(),
+            library_operators: None,
+        }
+    }
+
+    /// A machine with the same program and global variables. No query may be open.
+    pub fn fork(&self, host: Host) -> Machine {
+        Machine {
+            thread: Thread { stack: vec![], ..self.thread.clone() },
+            heap: self.heap.clone(),
+            atoms: self.atoms.clone(),
+            operators: self.operators.clone(),
+            flags: self.flags.clone(),
+            random: Random::new(host.seed()),
+            host,
+            database: self.database.clone(),
+            catalogue: self.catalogue,
+            limits: Limits { cancel: Arc::default(), ..self.limits.clone() },
+            context: Atom::USER,
+            globals: self.globals.clone(),
+            bags: vec![],
+            backtrace: vec![],
+            flattener: Flattener::default(),
+            scratch: vec![],
+            meters: self.meters.clone(),
+            linkage: self.linkage.clone(),
+            sections: self.sections.clone(),
+            library_operators: self.library_operators.clone(),
+        }
+    }
+
+    /// Opens a query that calls `goal` in module `user`. The last one must be finished.
+    pub fn start(&mut self, goal: Cell, keep: Cell) {
+        self.open_stack(keep);
+        self.thread.registers[0] = goal;
+        self.thread.next = Stub::Query.address();
+        self.backtrace.clear();
+        self.refuel();
+    }
+
+    /// The term given to [`Machine::start`] to keep, as it is now.
+    pub fn kept(&self) -> Cell {
+        self.heap.resolve(self.choice_registers(stack::BASE_CHOICE)[0])
+    }
+
+    /// Runs until the query has an answer or something else to tell.
+    pub fn run(&mut self) -> Stop {
+        loop {
+            if let Some(stop) = self.thread.stop.take() {
+                return stop;
+            }
+            self.dispatch();
+        }
+    }
+
+    /// Whether backtracking could find another answer.
+    pub fn has_alternatives(&self) -> bool {
+        self.thread.choice > stack::BASE_CHOICE
+    }
+
+    /// Gives the outcome of the request that [`Machine::run`] last returned.
+    pub fn reply(&mut self, outcome: Fallible<bool>) {
+        match outcome {
+            Ok(true) => {}
+            Ok(false) => self.thread.next = Stub::Fail.address(),
+            Err(fault) => self.raise(*fault, None),
+        }
+    }
+
+    /// Makes [`Machine::run`] return once the running built-in has succeeded.
+    pub fn stop(&mut self, stop: Stop) {
+        self.thread.stop = Some(stop);
+    }
+
+    /// Closes the query, if one is open: undoes its bindings, frees its terms, and runs the
+    /// clean-up handlers that it leaves, as far as the limits allow. Their requests go to `serve`.
+    pub fn finish_with(&mut self, mut serve: impl FnMut(&mut Machine, Cell)) {
+        self.close_stack();
+        if !self.thread.cleanups.is_empty() {
+            self.start(Cell::TRUE, Cell::NIL);
+            while let Stop::Request(request) = self.run() {
+                serve(self, request);
+            }
+            self.close_stack();
+            self.thread.cleanups.clear();
+        }
+        self.give_back();
+    }
+
+    /// [`Machine::finish_with`], with every request failing.
+    pub fn finish(&mut self) {
+        self.finish_with(|machine, _| machine.reply(Ok(false)));
+    }
+
+    pub fn atom(&mut self, text: &str) -> Cell {
+        self.atoms.intern(text).into()
+    }
+
+    pub fn structure(&mut self, name: &str, arguments: &[Cell]) -> Cell {
+        let name = self.atoms.intern(name);
+        self.heap.compound(name, arguments)
+    }
+
+    /// The name and the unresolved arguments of an atom or a compound.
+    pub fn name_of(&self, term: Cell) -> Option<(&str, &[Cell])> {
+        Some((self.atoms.text(self.heap.functor(term)?.name()), self.heap.arguments(term)))
+    }
+}

@@ -1,0 +1,53 @@
+//! The fast paths of compiled arithmetic. Each returns `None` for whatever is not the plain case,
+//! errors included, and the general evaluator then decides.
+
+use crate::compile::Operator;
+use crate::term::{Cell, Tag};
+
+/// Whether both cells are small integers.
+#[inline(always)]
+pub fn both_small(left: Cell, right: Cell) -> bool {
+    (left.0.wrapping_sub(1) | right.0.wrapping_sub(1)) & 7 == 0
+}
+
+/// Works on the tagged form where it can, so that overflow of the word is overflow of the cell.
+#[inline(always)]
+pub fn on_integers(operator: Operator, left: Cell, right: Cell) -> Option<Cell> {
+    let (tag, first, second) = (Tag::Integer as i64, left.0 as i64, right.0 as i64);
+    let small = |value: i64| Cell::fits(value).then_some(value << 3 | tag);
+    let divisor = Some(second >> 3).filter(|&divisor| divisor > 0);
+    let tagged = match operator {
+        Operator::Add => first.checked_add(second - tag)?,
+        Operator::Subtract => first.checked_sub(second - tag)?,
+        Operator::Multiply => (first - tag).checked_mul(second >> 3)? + tag,
+        Operator::IntegerDivide => ((first >> 3) / divisor?) << 3 | tag,
+        Operator::Mod => (first >> 3).rem_euclid(divisor?) << 3 | tag,
+        Operator::Rem => ((first >> 3) % divisor?) << 3 | tag,
+        Operator::Min => first.min(second),
+        Operator::Max => first.max(second),
+        Operator::ShiftLeft if (0..62).contains(&(second >> 3)) => {
+            small((first >> 3).checked_mul(1 << (second >> 3))?)?
+        }
+        Operator::ShiftRight if (0..62).contains(&(second >> 3)) => {
+            (first >> 3 >> (second >> 3)) << 3 | tag
+        }
+        Operator::And => first & second,
+        Operator::Or => first | second,
+        Operator::Xor => first ^ second | tag,
+        _ => return None,
+    };
+    Some(Cell(tagged as u64))
+}
+
+/// For operands of which at least one is a float.
+#[inline(always)]
+pub fn on_floats(operator: Operator, left: f64, right: f64) -> Option<f64> {
+    let value = match operator {
+        Operator::Add => left + right,
+        Operator::Subtract => left - right,
+        Operator::Multiply => left * right,
+        Operator::Divide => left / right,
+        _ => return None,
+    };
+    value.is_finite().then_some(value)
+}

@@ -1,0 +1,181 @@
+//! The one stack of frames and choice points.
+//!
+//! Each is known by the index just past its end, so the top of the stack is the higher of the
+//! current frame and the newest choice point, and fields are counted downwards:
+//!
+//! ```text
+//! frame         ... y[1]  y[0]  continuation  previous |
+//! choice point  x[0] ... x[n-1]  n+flags  trail  heap  continuation  frame  previous  alternative |
+//! ```
+//!
+//! A frame's continuation tells which slots of the previous frame are live; so does a choice
+//! point's for its frame. An empty frame and the query's own choice point lie at the bottom.
+
+use super::linking::{Address, Stub};
+use super::{Machine, Thread};
+use crate::term::{Attributes, Cell, Fallible, Fault};
+
+pub const PREVIOUS_FRAME: usize = 1;
+pub const FRAME_CONTINUATION: usize = 2;
+pub const FRAME_WORDS: usize = 2;
+
+pub const ALTERNATIVE: usize = 1;
+pub const PREVIOUS_CHOICE: usize = 2;
+pub const FRAME: usize = 3;
+pub const CONTINUATION: usize = 4;
+pub const HEAP: usize = 5;
+pub const TRAIL: usize = 6;
+pub const COUNT: usize = 7;
+pub const CHOICE_WORDS: usize = 7;
+
+/// Exceptions stop at this choice point while its `x[0]` is unbound.
+pub const CATCH: u64 = 1 << 8;
+/// Exceptions stop here, and cutting it makes the handler in its `x[0]` due.
+pub const CLEANUP: u64 = 1 << 9;
+/// The query's own choice point, which nothing cuts.
+pub const BASE: u64 = 1 << 10;
+
+pub const BASE_FRAME: usize = FRAME_WORDS;
+pub const BASE_CHOICE: usize = BASE_FRAME + 1 + CHOICE_WORDS;
+/// Room for the largest frame or choice point.
+pub const STACK_MARGIN: usize = 300;
+
+impl Thread {
+    pub fn top(&self) -> usize {
+        self.frame.max(self.choice)
+    }
+
+    /// A field of the frame or choice point that ends at `end`.
+    #[inline]
+    pub fn field(&self, end: usize, field: usize) -> usize {
+        self.stack[end - field] as usize
+    }
+
+    /// The choice points, newest first.
+    pub fn choices(&self) -> impl Iterator<Item = usize> + '_ {
+        let previous =
+            |&choice: &usize| (choice > BASE_CHOICE).then(|| self.field(choice, PREVIOUS_CHOICE));
+        std::iter::successors(Some(self.choice), previous)
+    }
+
+    /// Where in the stack a choice point keeps its registers.
+    pub fn register_range(&self, choice: usize) -> std::ops::Range<usize> {
+        choice - CHOICE_WORDS - self.field(choice, COUNT) % 256..choice - CHOICE_WORDS
+    }
+
+    #[inline]
+    pub fn set_choice(&mut self, choice: usize) {
+        self.choice = choice;
+        self.trail_below = self.stack[choice - HEAP].max(self.heap_floor);
+    }
+}
+
+impl Machine {
+    /// The newest choice point, as `'$choice'/1` gives it.
+    pub fn choice(&self) -> usize {
+        self.thread.choice
+    }
+
+    pub(super) fn choice_registers(&self, choice: usize) -> &[Cell] {
+        bytemuck::cast_slice(&self.thread.stack[self.thread.register_range(choice)])
+    }
+
+    /// Sets the [`CATCH`] and [`CLEANUP`] flags of the newest choice point.
+    pub fn flag_choice(&mut self, flags: u64) {
+        let count = &mut self.thread.stack[self.thread.choice - COUNT];
+        if *count & BASE == 0 && *count % 256 > 0 {
+            *count = (*count % 256) | flags & (CATCH | CLEANUP);
+        }
+    }
+
+    pub(super) fn heap_top(&self) -> u64 {
+        8 * self.heap.top() as u64
+    }
+
+    pub(super) fn open_stack(&mut self, keep: Cell) {
+        if self.thread.stack.is_empty() {
+            self.thread.stack.resize(2 * STACK_MARGIN, 0);
+        }
+        let thread = &mut self.thread;
+        (thread.frame, thread.choice, thread.continuation) =
+            (BASE_FRAME, 0, Stub::Answer.address());
+        thread.registers[0] = keep;
+        self.push_choice(1, Stub::Exhausted.address());
+        self.thread.stack[BASE_CHOICE - COUNT] |= BASE;
+    }
+
+    pub(super) fn close_stack(&mut self) {
+        if self.thread.choice > 0 {
+            self.cut(BASE_CHOICE);
+        }
+        self.undo(0);
+        self.thread.choice = 0;
+        self.close_cursors();
+        self.bags.clear();
+        let thread = &mut self.thread;
+        (thread.next, thread.stop, thread.ball) = (Stub::Exhausted.address(), None, None);
+        thread.trail_below = 0;
+        self.heap.cells.truncate(thread.heap_floor as usize / 8);
+    }
+
+    /// Makes room for one more frame or choice point.
+    #[inline]
+    pub(super) fn stack_room(&mut self) -> Fallible<()> {
+        let size = self.thread.stack.len();
+        if self.thread.top() + STACK_MARGIN > size {
+            let more = size.min(1 << 16);
+            if self.spare_bytes() < 8 * more || self.thread.stack.try_reserve(more).is_err() {
+                return Fault::Resource("memory").raise();
+            }
+            self.thread.stack.resize(size + more, 0);
+        }
+        Ok(())
+    }
+
+    /// Pushes a choice point that keeps `count` registers. There must be room.
+    #[inline]
+    pub(super) fn push_choice(&mut self, count: usize, alternative: Address) {
+        let heap = self.heap_top();
+        let thread = &mut self.thread;
+        let start = thread.top();
+        let (registers, fields) = thread.stack[start..][..count + CHOICE_WORDS].split_at_mut(count);
+        registers.iter_mut().zip(&thread.registers).for_each(|(word, cell)| *word = cell.0);
+        let words = [
+            count,
+            thread.trail.len(),
+            heap as usize,
+            thread.continuation,
+            thread.frame,
+            thread.choice,
+            alternative,
+        ];
+        fields.copy_from_slice(&words.map(|word| word as u64));
+        (thread.choice, thread.trail_below) = (start + count + CHOICE_WORDS, heap);
+    }
+
+    /// Pops the choice points newer than `barrier`. Any number is safe to give.
+    pub(super) fn cut(&mut self, barrier: usize) {
+        let mut choice = self.thread.choice;
+        while choice > barrier.max(BASE_CHOICE) {
+            if self.thread.stack[choice - COUNT] & CLEANUP != 0 {
+                let handler = self.choice_registers(choice)[0];
+                let handler = self.flattener.flatten(&mut self.heap, handler, Attributes::Keep);
+                self.thread.cleanups.push(handler);
+                self.thread.heap_limit = 0;
+            }
+            choice = self.thread.field(choice, PREVIOUS_CHOICE);
+        }
+        self.thread.set_choice(choice);
+    }
+
+    /// Takes the alternative away from one choice point, and leaves the newer ones.
+    pub(super) fn soft_cut(&mut self, choice: usize) {
+        if choice == self.thread.choice {
+            self.cut(choice - 1);
+        } else if choice > BASE_CHOICE
+            && self.thread.choices().find(|&found| found <= choice) == Some(choice)
+        {
+            self.thread.stack[choice - ALTERNATIVE] = Stub::TrustAndFail.address() as u64;
+        }
+    }
+}
