@@ -1,19 +1,27 @@
 //! The built-in predicates that are written in Rust, one file a topic.
 
 mod arguments;
+mod characters;
 mod control;
 mod database;
 mod flags;
+mod format;
 mod loading;
+mod pieces;
 mod solutions;
 mod sorting;
+mod streams;
+mod system;
 mod terms;
+mod text;
+mod transfer;
 mod unification;
 mod variables;
 
 use crate::machine::Catalogue;
 pub use crate::machine::{Builtin, builtin};
 use std::sync::OnceLock;
+pub use text::Form;
 
 const TABLES: &[(&str, &[Builtin])] = &[
     ("Control", control::BUILTINS),
@@ -24,6 +32,13 @@ const TABLES: &[(&str, &[Builtin])] = &[
     ("Terms", terms::BUILTINS),
     ("Sorting", sorting::BUILTINS),
     ("All solutions", solutions::BUILTINS),
+    ("Text", text::BUILTINS),
+    ("Text", pieces::BUILTINS),
+    ("Text", characters::BUILTINS),
+    ("Streams", streams::BUILTINS),
+    ("Streams", transfer::BUILTINS),
+    ("Streams", format::BUILTINS),
+    ("Files and time", system::BUILTINS),
     ("The database", database::BUILTINS),
     ("Global and attributed variables", variables::BUILTINS),
     ("Flags and statistics", flags::BUILTINS),

@@ -139,7 +139,8 @@ impl Cell {
         match self.0 >> 4 & 15 {
             0 => BoxKind::Float,
             1 => BoxKind::BigInteger,
-            _ => BoxKind::String,
+            2 => BoxKind::String,
+            _ => BoxKind::AsciiString,
         }
     }
 
@@ -165,6 +166,8 @@ pub(super) enum BoxKind {
     Float,
     BigInteger,
     String,
+    /// Every string that is all ASCII, so that its characters are found without a scan.
+    AsciiString,
 }
 
 /// A name and an arity, in the form of a structure's header cell.

@@ -73,7 +73,7 @@ impl Heap {
                 BoxKind::Float => View::Float(f64::from_bits(self.cells[address + 1].0)),
                 BoxKind::BigInteger => View::Big,
                 // SAFETY: only `Heap::string` makes such a box, from a `str`, and it never changes.
-                BoxKind::String => {
+                BoxKind::String | BoxKind::AsciiString => {
                     View::String(unsafe { std::str::from_utf8_unchecked(self.bytes(address)) })
                 }
             },
@@ -249,7 +249,17 @@ impl Heap {
     }
 
     pub fn string(&mut self, text: &str) -> Cell {
-        self.boxed(BoxKind::String, text.as_bytes())
+        let kind = if text.is_ascii() { BoxKind::AsciiString } else { BoxKind::String };
+        self.boxed(kind, text.as_bytes())
+    }
+
+    /// The length of a resolved string in characters.
+    pub fn string_characters(&self, string: Cell) -> usize {
+        let header = self.cells[string.address()];
+        match self.view(string) {
+            View::String(text) if header.box_kind() == BoxKind::String => text.chars().count(),
+            _ => header.box_bytes(),
+        }
     }
 
     fn big(&mut self, value: &IBig) -> Cell {

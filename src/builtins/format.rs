@@ -1,0 +1,329 @@
+//! The primitive behind `format/1,2,3`: directives, numbers and columns.
+//!
+//! A built-in cannot run Prolog, which `~p`, `~k`, `~W` and `~@` need. So a first call that meets
+//! one of them writes nothing and gives their goals, and the library calls again with the text
+//! that each goal wrote.
+
+use super::text::{Form, character_of_code};
+use super::{Builtin, builtin};
+use crate::host::Position;
+use crate::machine::Machine;
+use crate::syntax::{WriteOptions, write_term};
+use crate::term::{Cell, Fallible, Fault, Number};
+use dashu_int::IBig;
+use std::iter::repeat_n;
+use std::str::Chars;
+use std::vec::IntoIter;
+
+pub const BUILTINS: &[Builtin] =
+    &[builtin("$format(+Output, +Format, +Arguments, +Texts, -Goals)", "", format)];
+
+fn format(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let output = arguments[0];
+    let stream = match Form::of_sink(machine, output) {
+        Some(_) => None,
+        None => Some(machine.output_stream((output != Cell::NIL).then_some(output))?),
+    };
+    let template = machine.listed_text(arguments[1])?;
+    let column = stream.map_or(0, |id| machine.open_stream(id).position.column);
+    let mut formatter = Formatter {
+        arguments: machine
+            .heap
+            .elements(arguments[2])
+            .unwrap_or_else(|_| vec![arguments[2]])
+            .into_iter(),
+        texts: machine.heap.elements(arguments[3])?.into_iter(),
+        machine,
+        goals: Vec::new(),
+        page: Page { position: Position { column, ..Position::default() }, ..Page::default() },
+    };
+    let outcome = formatter.run(&template);
+    let Formatter { goals, page, .. } = formatter;
+    let delivered = match stream {
+        _ if !goals.is_empty() => true,
+        Some(id) => machine.put_text(id, &page.text).map(|()| true)?,
+        None => outcome.is_err() || machine.deliver(output, &page.text)?,
+    };
+    if goals.is_empty() {
+        outcome?;
+    }
+    let goals = machine.heap.list(goals);
+    Ok(delivered && machine.unify(arguments[4], goals))
+}
+
+/// The text so far, and the column that is still open at its end.
+#[derive(Default)]
+struct Page {
+    text: String,
+    /// The position at the byte `measured`.
+    position: Position,
+    measured: usize,
+    last_stop: usize,
+    /// Where `~t` asked for padding, and with what.
+    fills: Vec<(usize, char)>,
+}
+
+impl Page {
+    fn column(&mut self) -> usize {
+        let line = self.position.line;
+        self.position.advance(&self.text[self.measured..]);
+        self.measured = self.text.len();
+        if self.position.line > line {
+            self.last_stop = 0;
+        }
+        self.position.column
+    }
+
+    /// Ends the open column. The fills share the padding; those in the middle get what is over.
+    fn stop(&mut self, padding: usize) {
+        if self.fills.is_empty() {
+            self.fills.push((self.text.len(), ' '));
+        }
+        let (count, start) = (self.fills.len(), self.fills[0].0);
+        let (content, mut copied) = (self.text.split_off(start), 0);
+        let favoured = (count + 1 - padding % count) / 2;
+        for (index, (offset, fill)) in self.fills.drain(..).enumerate() {
+            let extra = (favoured..favoured + padding % count).contains(&index);
+            self.text.push_str(&content[std::mem::replace(&mut copied, offset - start)..copied]);
+            self.text.extend(repeat_n(fill, padding / count + usize::from(extra)));
+        }
+        self.text.push_str(&content[copied..]);
+        self.position.column += padding;
+        (self.measured, self.last_stop) = (self.text.len(), self.position.column);
+    }
+}
+
+struct Formatter<'machine> {
+    machine: &'machine mut Machine,
+    arguments: IntoIter<Cell>,
+    texts: IntoIter<Cell>,
+    goals: Vec<Cell>,
+    page: Page,
+}
+
+impl Formatter<'_> {
+    fn run(&mut self, mut template: &str) -> Fallible<()> {
+        while let Some((literal, rest)) = template.split_once('~') {
+            self.page.text.push_str(literal);
+            let mut rest = rest.chars();
+            let count = self.count(&mut rest)?;
+            // The colon asks for the locale's digit groups, and there is no locale.
+            let directive = rest.find(|&character| character != ':').unwrap_or('\0');
+            self.directive(directive, count)?;
+            self.machine.work(1);
+            template = rest.as_str();
+        }
+        self.page.text.push_str(template);
+        if self.arguments.len() > 0 { self.complain("too many arguments") } else { Ok(()) }
+    }
+
+    fn complain<Value>(&mut self, message: &str) -> Fallible<Value> {
+        let message = self.machine.atom(message);
+        Fault::Formal(self.machine.structure("format", &[message])).raise()
+    }
+
+    fn unsuitable<Value>(&mut self, directive: char, argument: Cell) -> Fallible<Value> {
+        let directive = self.machine.atoms.character(directive).into();
+        Fault::Formal(self.machine.structure("format_argument_type", &[directive, argument]))
+            .raise()
+    }
+
+    fn argument(&mut self) -> Fallible<Cell> {
+        self.arguments.next().map_or_else(|| self.complain("not enough arguments"), Ok)
+    }
+
+    /// The number between the tilde and the directive.
+    fn count(&mut self, rest: &mut Chars) -> Fallible<Option<usize>> {
+        let text = rest.as_str();
+        if text.starts_with('`') {
+            return Ok(rest.nth(1).map(|character| character as usize));
+        } else if text.starts_with('*') {
+            rest.next();
+            return match self.argument()?.as_small() {
+                Some(count @ 0..) => Ok(Some(count as usize)),
+                _ => self.complain("no or negative integer for `*' argument"),
+            };
+        }
+        let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+        *rest = text[digits..].chars();
+        Ok((digits > 0).then(|| text[..digits].parse().unwrap_or(usize::MAX)))
+    }
+
+    /// Checks that the text may grow by `count` characters.
+    fn reserve(&mut self, count: usize) -> Fallible<()> {
+        self.machine.check_text(self.page.text.len().saturating_add(count.saturating_mul(2)))?;
+        self.machine.work(count / 64);
+        Ok(())
+    }
+
+    fn push(&mut self, text: &str) -> Fallible<()> {
+        self.reserve(text.len() / 2).map(|()| self.page.text.push_str(text))
+    }
+
+    fn repeat(&mut self, character: char, count: usize) -> Fallible<()> {
+        self.reserve(count).map(|()| self.page.text.extend(repeat_n(character, count)))
+    }
+
+    fn directive(&mut self, directive: char, count: Option<usize>) -> Fallible<()> {
+        match directive {
+            '~' => self.push("~"),
+            'n' => self.repeat('\n', count.unwrap_or(1)),
+            'N' => {
+                let needed = self.page.column() > 0;
+                self.repeat('\n', needed.into())
+            }
+            't' => {
+                let fill = count.and_then(|code| character_of_code(code as i64));
+                self.page.fills.push((self.page.text.len(), fill.unwrap_or(' ')));
+                Ok(())
+            }
+            '|' | '+' => {
+                let column = self.page.column();
+                let relative = self.page.last_stop.saturating_add(count.unwrap_or(8));
+                let target = if directive == '+' { relative } else { count.unwrap_or(column) };
+                let padding = target.saturating_sub(column);
+                self.reserve(padding).map(|()| self.page.stop(padding))
+            }
+            'i' => self.argument().map(drop),
+            'w' | 'q' => {
+                let term = self.argument()?;
+                let machine = &*self.machine;
+                let max_bytes = (machine.spare_bytes() / 2).saturating_sub(self.page.text.len());
+                let options = WriteOptions {
+                    quoted: directive == 'q',
+                    max_bytes,
+                    ..WriteOptions::plain(machine.flags.iso)
+                };
+                write_term(
+                    &machine.heap,
+                    &machine.atoms,
+                    &machine.operators,
+                    term,
+                    &options,
+                    &mut self.page.text,
+                )
+                .map_err(|_| Fault::Resource("memory").into())
+            }
+            'a' | 's' => {
+                let term = self.argument()?;
+                match directive {
+                    'a' if !term.is_compound() => self.machine.text(term),
+                    's' if self.machine.heap.as_number(term).is_none() => {
+                        self.machine.listed_text(term)
+                    }
+                    _ => Fault::Instantiation.raise(),
+                }
+                .or_else(|_| self.unsuitable(directive, term))
+                .and_then(|text| self.push(&text))
+            }
+            'c' => {
+                let code = self.argument()?;
+                match code.as_small().and_then(character_of_code) {
+                    Some(character) => self.repeat(character, count.unwrap_or(1)),
+                    None => self.unsuitable(directive, code),
+                }
+            }
+            'd' | 'D' | 'I' | 'r' | 'R' | 'e' | 'f' | 'g' => self.number(directive, count),
+            'p' | 'k' | 'W' | '@' => {
+                let term = self.argument()?;
+                let options = if directive == 'W' { self.argument()? } else { Cell::NIL };
+                if let Some(text) = self.texts.next() {
+                    return self.push(&self.machine.text(text)?);
+                }
+                self.goals.push(match directive {
+                    'p' => self.machine.structure("print", &[term]),
+                    'k' => self.machine.structure("write_canonical", &[term]),
+                    'W' => self.machine.structure("write_term", &[term, options]),
+                    _ => term,
+                });
+                Ok(())
+            }
+            _ => {
+                Fault::Existence("format_character", self.machine.atoms.character(directive).into())
+                    .raise()
+            }
+        }
+    }
+
+    fn number(&mut self, directive: char, count: Option<usize>) -> Fallible<()> {
+        let term = self.argument()?;
+        let number = self.machine.evaluate(term)?;
+        self.reserve(count.unwrap_or(0))?;
+        let digits = count.unwrap_or(6);
+        let integer = match &number {
+            Number::Integer(value) => Some(IBig::from(*value)),
+            Number::Big(value) => Some(value.clone()),
+            Number::Float(_) => None,
+        };
+        let text = match (directive, integer) {
+            ('d', Some(integer)) => decimal(&integer, count.unwrap_or(0), None),
+            ('D', Some(integer)) => decimal(&integer, count.unwrap_or(0), Some((3, ','))),
+            ('I', Some(integer)) => decimal(&integer, 0, Some((count.unwrap_or(3).max(1), '_'))),
+            ('r' | 'R', Some(integer)) => {
+                let radix = count.unwrap_or(8);
+                if !(2..=36).contains(&radix) {
+                    return Fault::Domain("radix", Cell::count(radix.min(1 << 32))).raise();
+                }
+                let text = integer.in_radix(radix as _).to_string();
+                if directive == 'R' { text.to_uppercase() } else { text }
+            }
+            ('f', Some(integer)) if digits == 0 => integer.to_string(),
+            ('f', Some(integer)) => format!("{integer}.{}", "0".repeat(digits)),
+            ('e' | 'f' | 'g', _) => float(number.to_float(), directive, digits),
+            _ => return self.unsuitable(directive, term),
+        };
+        self.push(&text)
+    }
+}
+
+/// The integer with a point before its last `places` digits, and the rest in groups.
+fn decimal(integer: &IBig, places: usize, groups: Option<(usize, char)>) -> String {
+    let mut digits = integer.to_string();
+    if places == 0 && groups.is_none() {
+        return digits;
+    }
+    let mut text: String = digits.drain(..usize::from(*integer < IBig::ZERO)).collect();
+    let digits = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
+    for (digit, left) in digits.chars().zip((0..digits.len()).rev()) {
+        text.push(digit);
+        match groups {
+            _ if left == places && places > 0 => text.push('.'),
+            Some((size, mark)) if left > places && (left - places).is_multiple_of(size) => {
+                text.push(mark)
+            }
+            _ => {}
+        }
+    }
+    text
+}
+
+/// As C's `%e`, `%f` and `%g` write it.
+fn float(value: f64, style: char, digits: usize) -> String {
+    if !value.is_finite() {
+        return value.to_string().to_lowercase();
+    }
+    // No float has more exact digits than this, and the standard library takes few more.
+    let exact = digits.min(1100);
+    let scientific = |digits: usize| {
+        let text = format!("{value:.digits$e}");
+        let (mantissa, exponent) = text.split_once('e').unwrap_or_default();
+        (mantissa.to_owned(), exponent.parse::<i32>().unwrap_or(0))
+    };
+    let (mut text, exponent) = match (style, scientific(exact.max(1) - 1)) {
+        ('f', _) => (format!("{value:.exact$}"), None),
+        ('e', _) => {
+            let (mantissa, exponent) = scientific(exact);
+            (mantissa, Some(exponent))
+        }
+        (_, (_, exponent)) if (-4..exact.max(1) as i32).contains(&exponent) => {
+            (format!("{value:.*}", (exact.max(1) as i32 - 1 - exponent) as usize), None)
+        }
+        (_, (mantissa, exponent)) => (mantissa, Some(exponent)),
+    };
+    if style != 'g' {
+        text.extend(repeat_n('0', digits - exact));
+    } else if text.contains('.') {
+        text.truncate(text.trim_end_matches('0').trim_end_matches('.').len());
+    }
+    text + &exponent.map_or(String::new(), |exponent| format!("e{exponent:+03}"))
+}

@@ -1,0 +1,496 @@
+//! Opening, closing, selecting and describing streams, and the checks that all I/O shares.
+//!
+//! A stream's term is `'$stream'(Number)`. Where a helper takes an `Option<Cell>`, `None` stands
+//! for the current stream.
+
+use super::text::Form;
+use super::{Builtin, builtin};
+use crate::host::{
+    Buffering, Encoding, EndAction, Input, Mode, Output, Position, Stream, StreamId,
+};
+use crate::machine::Machine;
+use crate::term::{Cell, Fallible, Fault, Functor, ListEnd};
+use std::io::{self, ErrorKind};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    builtin("open(+File, +Mode, -Stream)", "Opens File to `read`, `write` or `append`.", open),
+    builtin("open(+File, +Mode, -Stream, +Options)", "Opens File with options: `alias`, `type`, `encoding`, `eof_action`, `reposition`.", open),
+    builtin("open_string(+Text, -Stream)", "Opens a stream that reads Text.", open_string),
+    builtin("open_null_stream(-Stream)", "Opens a stream that drops what is written to it.", |machine, arguments| machine.unify_new_stream(arguments[0], Output::writer(io::sink(), Buffering::Full))),
+    builtin("close(+Stream)", "Closes Stream.", close),
+    builtin("close(+Stream, +Options)", "Closes Stream; with `force(true)`, errors are ignored.", close),
+    builtin("is_stream(@Term)", "Term is an open stream or the alias of one.", |machine, arguments| Ok(machine.stream(arguments[0]).is_ok())),
+    builtin("current_input(?Stream)", "Stream is the current input.", |machine, arguments| current(machine, arguments[0], machine.host.streams.current_input)),
+    builtin("current_output(?Stream)", "Stream is the current output.", |machine, arguments| current(machine, arguments[0], machine.host.streams.current_output)),
+    builtin("set_input(+Stream)", "Makes Stream the current input.", set_input),
+    builtin("set_output(+Stream)", "Makes Stream the current output.", set_output),
+    builtin("flush_output", "Sends on what the current output has buffered.", flush_output),
+    builtin("flush_output(+Stream)", "Sends on what Stream has buffered.", flush_output),
+    builtin("set_stream(+Stream, +Property)", "Sets the `alias`, `type`, `encoding`, `eof_action` or `buffer` of Stream.", set_stream),
+    builtin("set_stream_position(+Stream, +Position)", "Moves Stream to a position that `stream_property/2` gave.", set_stream_position),
+    builtin("$stream_properties(?Stream, ?Property, -Pairs)", "", stream_properties),
+    builtin("$start_capture(+Sink, -Old, -New)", "", start_capture),
+    builtin("$captured(+Stream, ?Sink)", "", captured),
+];
+
+impl Machine {
+    pub fn stream_term(&mut self, id: StreamId) -> Cell {
+        self.structure("$stream", &[Cell::count(id.0)])
+    }
+
+    /// The identifier in a stream's term, whether or not the stream is still open.
+    fn stream_id(&self, term: Cell) -> Option<StreamId> {
+        let ("$stream", &[number]) = self.name_of(term)? else { return None };
+        Some(StreamId(self.heap.resolve(number).as_small()?.try_into().ok()?))
+    }
+
+    /// The open stream that a resolved stream term or alias names.
+    pub fn stream(&mut self, term: Cell) -> Fallible<StreamId> {
+        let id = match (term.as_atom(), self.stream_id(term)) {
+            (Some(alias), _) => self.host.streams.aliases.get(self.atoms.text(alias)).copied(),
+            (_, Some(id)) => self.host.streams.get(id).ok().map(|_| id),
+            _ if term.is_variable() => return Fault::Instantiation.raise(),
+            _ => return Fault::Domain("stream_or_alias", term).raise(),
+        };
+        id.ok_or_else(|| Fault::Existence("stream", term).into())
+    }
+
+    /// An open stream that goes the right way and, if `binary` is given, has that type.
+    pub(super) fn checked_stream(
+        &mut self,
+        term: Option<Cell>,
+        reads: bool,
+        binary: Option<bool>,
+    ) -> Fallible<StreamId> {
+        let id = match term {
+            Some(term) => self.stream(self.heap.resolve(term))?,
+            None if reads => self.host.streams.current_input,
+            None => self.host.streams.current_output,
+        };
+        let action = if reads { "input" } else { "output" };
+        let stream = self.open_stream(id);
+        if (stream.mode == Mode::Read) != reads {
+            let culprit = term.unwrap_or_else(|| self.stream_term(id));
+            return Fault::Permission(action, "stream", culprit).raise();
+        } else if binary == Some(!stream.binary) {
+            let kind = if stream.binary { "binary_stream" } else { "text_stream" };
+            return Fault::Permission(action, kind, self.stream_term(id)).raise();
+        }
+        Ok(id)
+    }
+
+    pub(super) fn open_stream(&mut self, id: StreamId) -> &mut Stream {
+        self.host.streams.get(id).expect("the stream was found open")
+    }
+
+    /// A text stream to write to.
+    pub fn output_stream(&mut self, term: Option<Cell>) -> Fallible<StreamId> {
+        self.checked_stream(term, false, Some(false))
+    }
+
+    /// A text stream, ready for one reading operation.
+    pub fn input_stream(&mut self, term: Option<Cell>) -> Fallible<StreamId> {
+        let id = self.checked_stream(term, true, Some(false))?;
+        self.host
+            .streams
+            .begin_reading(id)
+            .map_err(|error| self.stream_fault("read", id, error))?;
+        Ok(id)
+    }
+
+    pub fn put_text(&mut self, id: StreamId, text: &str) -> Fallible<()> {
+        self.work(text.len() / 64);
+        let spare_bytes = self.spare_bytes();
+        self.host
+            .streams
+            .write(id, text, spare_bytes)
+            .map_err(|error| self.stream_fault("write", id, error))
+    }
+
+    /// Adds a line to the stream's buffered text, or tells that there is no more.
+    pub fn read_more(&mut self, id: StreamId) -> Fallible<bool> {
+        self.work(1);
+        let spare_bytes = self.spare_bytes();
+        self.host
+            .streams
+            .read_more(id, spare_bytes)
+            .map_err(|error| self.stream_fault("read", id, error))
+    }
+
+    pub(super) fn stream_fault(
+        &mut self,
+        action: &str,
+        id: StreamId,
+        error: io::Error,
+    ) -> Box<Fault> {
+        let (action, stream) = (self.atom(action), self.stream_term(id));
+        match error.kind() {
+            ErrorKind::UnexpectedEof => {
+                Fault::Permission("input", "past_end_of_stream", stream).into()
+            }
+            ErrorKind::OutOfMemory => Fault::Resource("memory").into(),
+            _ => explained(Fault::Formal(self.structure("io_error", &[action, stream])), &error),
+        }
+    }
+
+    fn unify_new_stream(&mut self, term: Cell, stream: impl Into<Stream>) -> Fallible<bool> {
+        if !term.is_variable() {
+            return Fault::Uninstantiation(term).raise();
+        }
+        self.room(size_of::<Stream>())?;
+        let id = self.host.streams.add(stream);
+        let stream = self.stream_term(id);
+        Ok(self.unify(term, stream))
+    }
+
+    /// The elements of a list of options, each of which is bound.
+    fn bound_options(&self, list: Option<&Cell>) -> Fallible<Vec<Cell>> {
+        let list = list.copied().unwrap_or(Cell::NIL);
+        let mut options = Vec::new();
+        match self.heap.walk_list(list, |option| options.push(option)) {
+            _ if options.iter().any(|option| option.is_variable()) => Fault::Instantiation.raise(),
+            ListEnd::Nil => Ok(options),
+            ListEnd::Unbound(_) => Fault::Instantiation.raise(),
+            ListEnd::Other(_) => Fault::Type("list", list).raise(),
+        }
+    }
+
+    /// The two words of `name(value)`, which are empty for any other bound term.
+    fn option_words(&self, option: Cell) -> Fallible<(&str, &str)> {
+        let Some((name, &[value])) = self.name_of(option) else { return Ok(("", "")) };
+        match self.heap.resolve(value) {
+            value if value.is_variable() => Fault::Instantiation.raise(),
+            value => Ok(value.as_atom().map_or(("", ""), |value| (name, self.atoms.text(value)))),
+        }
+    }
+}
+
+/// The fault with the system's reason for it.
+pub(super) fn explained(fault: Fault, error: &io::Error) -> Box<Fault> {
+    let reason = error.to_string();
+    let reason = reason.split(" (os error").next().unwrap_or_default();
+    Box::new(Fault::Explained(Box::new(fault), reason.into()))
+}
+
+/// The error for a file that could not be used.
+pub(super) fn file_fault(
+    action: &'static str,
+    kind: &'static str,
+    file: Cell,
+    error: &io::Error,
+) -> Box<Fault> {
+    let fault = match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => Fault::Existence(kind, file),
+        _ => Fault::Permission(action, kind, file),
+    };
+    explained(fault, error)
+}
+
+/// An option of `open/4` or `set_stream/2`.
+enum Setting {
+    Alias(String),
+    Binary(bool),
+    Encoding(Encoding),
+    End(EndAction),
+    Buffering(Buffering),
+    Reposition(bool),
+    Mark(bool),
+}
+
+const END_ACTIONS: [(&str, EndAction); 3] =
+    [("error", EndAction::Error), ("eof_code", EndAction::Code), ("reset", EndAction::Reset)];
+const BUFFERINGS: [(&str, Buffering); 3] =
+    [("full", Buffering::Full), ("line", Buffering::Line), ("false", Buffering::None)];
+const MODES: [(&str, Mode); 4] = [
+    ("read", Mode::Read),
+    ("write", Mode::Write),
+    ("append", Mode::Append),
+    ("update", Mode::Update),
+];
+
+fn meaning<Value: Copy>(table: &[(&str, Value)], word: &str) -> Option<Value> {
+    table.iter().find(|row| row.0 == word).map(|row| row.1)
+}
+
+fn word<Value: PartialEq>(table: &[(&'static str, Value)], value: Value) -> &'static str {
+    table.iter().find(|row| row.1 == value).map_or("", |row| row.0)
+}
+
+impl Setting {
+    /// `None` for an option that the default dialect ignores.
+    fn read(machine: &Machine, option: Cell) -> Fallible<Option<Setting>> {
+        let (name, value) = machine.option_words(option)?;
+        let setting = match name {
+            "alias" => Some(Setting::Alias(value.into())),
+            "type" => meaning(&[("text", false), ("binary", true)], value).map(Setting::Binary),
+            "encoding" => Encoding::named(value).map(Setting::Encoding),
+            "eof_action" => meaning(&END_ACTIONS, value).map(Setting::End),
+            "buffer" => meaning(&BUFFERINGS, value).map(Setting::Buffering),
+            "reposition" => value.parse().ok().map(Setting::Reposition),
+            "bom" => value.parse().ok().map(Setting::Mark),
+            _ if !machine.flags.iso && option.is_compound() => return Ok(None),
+            _ => None,
+        };
+        setting.map(Some).ok_or_else(|| Fault::Domain("stream_option", option).into())
+    }
+
+    fn apply(self, machine: &mut Machine, id: StreamId) -> Fallible<()> {
+        let stream = machine.open_stream(id);
+        match self {
+            Setting::Alias(alias) => drop(machine.host.streams.aliases.insert(alias, id)),
+            Setting::Binary(binary) if binary == stream.binary => {}
+            Setting::Binary(binary) => {
+                stream.binary = binary;
+                stream.encoding = if binary { Encoding::Octet } else { Encoding::Utf8 };
+            }
+            Setting::Encoding(_) if stream.binary => {}
+            Setting::Encoding(encoding) => stream.encoding = encoding,
+            Setting::End(action) => drop(stream.input().map(|input| input.end_action = action)),
+            Setting::Buffering(kind) => drop(stream.output().map(|output| output.buffering = kind)),
+            Setting::Reposition(wanted) => stream.repositions &= wanted,
+            Setting::Mark(true) if stream.mode == Mode::Write => {
+                machine.put_text(id, "\u{feff}")?
+            }
+            Setting::Mark(wanted) => drop(stream.input().map(|input| input.expects_mark = wanted)),
+        }
+        Ok(())
+    }
+}
+
+fn open(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (file, mode, iso) = (arguments[0], arguments[1], machine.flags.iso);
+    if file.is_variable() {
+        return Fault::Instantiation.raise();
+    }
+    let mode_name = machine.expect_atom(mode)?;
+    let options = machine.bound_options(arguments.get(3))?;
+    if !arguments[2].is_variable() {
+        return Fault::Uninstantiation(arguments[2]).raise();
+    } else if iso && file.as_atom().is_none() {
+        return Fault::Domain("source_sink", file).raise();
+    }
+    let name = machine.text(file)?;
+    let known = meaning(&MODES[..4 - usize::from(iso)], machine.atoms.text(mode_name));
+    let mode = known.ok_or(Fault::Domain("io_mode", mode))?;
+    let mut settings = Vec::from_iter(iso.then_some(Setting::End(EndAction::Error)));
+    // All is checked before the file is opened, because opening may empty it.
+    for option in options {
+        let setting = Setting::read(machine, option)?;
+        let refused = match &setting {
+            Some(Setting::Alias(alias)) => machine.host.streams.aliases.contains_key(alias),
+            Some(Setting::Reposition(true)) => {
+                let kind = machine.host.path(&*name).and_then(|path| path.metadata());
+                mode == Mode::Append || kind.is_ok_and(|kind| !kind.is_file())
+            }
+            _ => false,
+        };
+        if refused {
+            return Fault::Permission("open", "source_sink", option).raise();
+        }
+        settings.extend(setting);
+    }
+    machine.room(size_of::<Stream>())?;
+    let stream = machine
+        .host
+        .open(&name, mode)
+        .map_err(|error| file_fault("open", "source_sink", file, &error))?;
+    let id = machine.host.streams.add(stream);
+    // The mark is written in the stream's encoding, so it comes last.
+    settings.sort_by_key(|setting| matches!(setting, Setting::Mark(_)));
+    settings.into_iter().try_for_each(|setting| setting.apply(machine, id))?;
+    let stream = machine.stream_term(id);
+    Ok(machine.unify(arguments[2], stream))
+}
+
+fn open_string(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let text = machine.listed_text(arguments[0])?;
+    machine.room(text.len() / 8)?;
+    let mut stream = Stream::from(Input::memory(text.to_string()));
+    stream.repositions = true;
+    machine.unify_new_stream(arguments[1], stream)
+}
+
+fn close(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    if arguments[0].is_variable() {
+        return Fault::Instantiation.raise();
+    }
+    let mut force = false;
+    for option in machine.bound_options(arguments.get(1))? {
+        force = match machine.option_words(option)? {
+            ("force", value @ ("true" | "false")) => value == "true",
+            _ => return Fault::Domain("close_option", option).raise(),
+        };
+    }
+    let id = match machine.stream(arguments[0]) {
+        Err(fault) if force && matches!(*fault, Fault::Existence(..)) => return Ok(true),
+        found => found?,
+    };
+    match machine.host.streams.close(id) {
+        Err(error) if !force => Err(machine.stream_fault("write", id, error)),
+        _ => Ok(true),
+    }
+}
+
+fn current(machine: &mut Machine, term: Cell, id: StreamId) -> Fallible<bool> {
+    if term.is_variable() {
+        let stream = machine.stream_term(id);
+        return Ok(machine.unify(term, stream));
+    }
+    match machine.stream(term) {
+        Ok(found) if !machine.flags.iso || term.is_compound() => Ok(found == id),
+        _ => Fault::Domain("stream", term).raise(),
+    }
+}
+
+fn set_input(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    machine.host.streams.current_input = machine.checked_stream(Some(arguments[0]), true, None)?;
+    Ok(true)
+}
+
+fn set_output(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    machine.host.streams.current_output =
+        machine.checked_stream(Some(arguments[0]), false, None)?;
+    Ok(true)
+}
+
+fn flush_output(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let id = machine.checked_stream(arguments.first().copied(), false, None)?;
+    machine.host.streams.flush(id).map_err(|error| machine.stream_fault("write", id, error))?;
+    Ok(true)
+}
+
+fn set_stream(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let id = machine.stream(arguments[0])?;
+    if arguments[1].is_variable() {
+        return Fault::Instantiation.raise();
+    }
+    let Some(setting) = Setting::read(machine, arguments[1])? else { return Ok(true) };
+    if let Setting::Alias(alias) = &setting
+        && let "user_input" | "user_output" | "user_error" = alias.as_str()
+    {
+        machine.checked_stream(Some(arguments[0]), alias == "user_input", None)?;
+    }
+    setting.apply(machine, id).map(|()| true)
+}
+
+fn set_stream_position(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    if arguments.iter().any(|argument| argument.is_variable()) {
+        return Fault::Instantiation.raise();
+    }
+    let count = |cell: Cell| machine.heap.resolve(cell).as_small()?.try_into().ok();
+    let position = match machine.name_of(arguments[1]) {
+        Some(("$stream_position", &[characters, line, column, bytes])) => {
+            [characters, line, column, bytes].map(count)
+        }
+        _ => [None; 4],
+    };
+    let [Some(characters), Some(line @ 1..), Some(column), Some(bytes)] = position else {
+        return Fault::Domain("stream_position", arguments[1]).raise();
+    };
+    let id = machine.stream(arguments[0])?;
+    if !machine.open_stream(id).repositions {
+        return Fault::Permission("reposition", "stream", arguments[0]).raise();
+    }
+    machine.work(bytes / 64);
+    let moved =
+        machine.host.streams.reposition(id, Position { characters, line: line - 1, column, bytes });
+    moved.map(|()| true).map_err(|error| machine.stream_fault("reposition", id, error))
+}
+
+const PROPERTIES: &[&str] = &[
+    "file_name",
+    "mode",
+    "input",
+    "output",
+    "alias",
+    "position",
+    "end_of_stream",
+    "eof_action",
+    "reposition",
+    "type",
+    "encoding",
+    "buffer",
+    "tty",
+];
+
+/// The values of one property of one stream.
+fn property_values(machine: &mut Machine, id: StreamId, name: &str) -> Vec<Cell> {
+    let streams = &mut machine.host.streams;
+    let Ok(stream) = streams.get(id) else { return Vec::new() };
+    let value = match name {
+        "file_name" => stream.file_name.as_deref(),
+        "mode" => Some(word(&MODES, stream.mode)),
+        "input" | "output" => ((stream.mode == Mode::Read) == (name == "input")).then_some(name),
+        "alias" => {
+            let aliases = streams.aliases.iter().filter(|alias| *alias.1 == id);
+            return aliases.map(|alias| machine.atoms.intern(alias.0).into()).collect();
+        }
+        "position" => {
+            let Position { characters, line, column, bytes } = stream.position;
+            let counts = [characters, line + 1, column, bytes].map(Cell::count);
+            return vec![machine.structure("$stream_position", &counts)];
+        }
+        "end_of_stream" => match stream.input() {
+            Ok(input) if input.past_end => Some("past"),
+            Ok(input) if input.may_block() => Some("not"),
+            Ok(_) => Some(if let Ok(None) = streams.peek(id) { "at" } else { "not" }),
+            Err(_) => None,
+        },
+        "eof_action" => Some(word(
+            &END_ACTIONS,
+            stream.input().map_or(EndAction::Reset, |input| input.end_action),
+        )),
+        "reposition" => Some(if stream.repositions { "true" } else { "false" }),
+        "type" => Some(if stream.binary { "binary" } else { "text" }),
+        "encoding" => Some(stream.encoding.name()),
+        "buffer" => stream.output().ok().map(|output| word(&BUFFERINGS, output.buffering)),
+        _ => stream.input().is_ok_and(|input| input.interactive).then_some("true"),
+    };
+    Vec::from_iter(value.map(|value| machine.atoms.intern(value).into()))
+}
+
+fn stream_properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (stream, property) = (arguments[0], arguments[1]);
+    let ids = match machine.stream(stream) {
+        _ if stream.is_variable() => machine.host.streams.ids().collect(),
+        Ok(id) if !machine.flags.iso || stream.is_compound() => vec![id],
+        _ => return Fault::Domain("stream", stream).raise(),
+    };
+    let arity = |name: &str| usize::from(!name.ends_with("put"));
+    let asked = machine.name_of(property).map(|(name, values)| (name, values.len()));
+    let names = PROPERTIES
+        .iter()
+        .filter(|name| property.is_variable() || asked == Some((name, arity(name))));
+    let names: Vec<&str> = names.copied().collect();
+    if names.is_empty() {
+        return Fault::Domain("stream_property", property).raise();
+    }
+    machine.room(ids.len() * names.len() * 8)?;
+    let mut pairs = Vec::new();
+    for id in ids {
+        let term = if stream.is_variable() { machine.stream_term(id) } else { stream };
+        for name in &names {
+            for value in property_values(machine, id, name) {
+                let found =
+                    if arity(name) == 0 { value } else { machine.structure(name, &[value]) };
+                pairs.push(machine.heap.compound(Functor::PAIR.name(), &[term, found]));
+            }
+        }
+    }
+    let pairs = machine.heap.list(pairs);
+    Ok(machine.unify(arguments[2], pairs))
+}
+
+fn start_capture(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    Form::of_sink(machine, arguments[0]).ok_or_else(|| Fault::expected("output", arguments[0]))?;
+    let old = machine.stream_term(machine.host.streams.current_output);
+    Ok(machine.unify(arguments[1], old)
+        && machine.unify_new_stream(arguments[2], Output::memory())?)
+}
+
+fn captured(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let id = machine.stream(arguments[0])?;
+    let text = machine.host.streams.take_text(id);
+    machine.deliver(arguments[1], &text)
+}

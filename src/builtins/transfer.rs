@@ -1,0 +1,238 @@
+//! Reading and writing characters, codes, bytes and lines.
+//!
+//! Where a predicate has a form with a stream, the stream is its first argument.
+
+use super::text::{Form, character_of_code};
+use super::{Builtin, builtin};
+use crate::host::StreamId;
+use crate::machine::Machine;
+use crate::term::{Atom, Cell, Fallible, Fault, Number, View};
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    builtin("get_char(?Char)", "Reads a character, or `end_of_file`.", get::<CHAR, true>),
+    builtin("get_char(+Stream, ?Char)", "Reads a character from Stream, or `end_of_file`.", get::<CHAR, true>),
+    builtin("get_code(?Code)", "Reads a character's code, or -1 at the end.", get::<CODE, true>),
+    builtin("get_code(+Stream, ?Code)", "Reads a character's code from Stream, or -1 at the end.", get::<CODE, true>),
+    builtin("get_byte(?Byte)", "Reads a byte, or -1 at the end.", get::<BYTE, true>),
+    builtin("get_byte(+Stream, ?Byte)", "Reads a byte from a binary Stream, or -1 at the end.", get::<BYTE, true>),
+    builtin("peek_char(?Char)", "Char is what `get_char/1` would read.", get::<CHAR, false>),
+    builtin("peek_char(+Stream, ?Char)", "Char is what `get_char/2` would read.", get::<CHAR, false>),
+    builtin("peek_code(?Code)", "Code is what `get_code/1` would read.", get::<CODE, false>),
+    builtin("peek_code(+Stream, ?Code)", "Code is what `get_code/2` would read.", get::<CODE, false>),
+    builtin("peek_byte(?Byte)", "Byte is what `get_byte/1` would read.", get::<BYTE, false>),
+    builtin("peek_byte(+Stream, ?Byte)", "Byte is what `get_byte/2` would read.", get::<BYTE, false>),
+    builtin("put_char(+Char)", "Writes a character.", put::<CHAR>),
+    builtin("put_char(+Stream, +Char)", "Writes a character to Stream.", put::<CHAR>),
+    builtin("put_code(+Code)", "Writes the character with this code.", put::<CODE>),
+    builtin("put_code(+Stream, +Code)", "Writes the character with this code to Stream.", put::<CODE>),
+    builtin("put_byte(+Byte)", "Writes a byte.", put::<BYTE>),
+    builtin("put_byte(+Stream, +Byte)", "Writes a byte to a binary Stream.", put::<BYTE>),
+    builtin("nl", "Starts a new line.", nl),
+    builtin("nl(+Stream)", "Starts a new line on Stream.", nl),
+    builtin("tab(+Count)", "Writes Count spaces; Count may be an expression.", tab),
+    builtin("tab(+Stream, +Count)", "Writes Count spaces to Stream.", tab),
+    builtin("at_end_of_stream", "The current input has no more to read.", at_end_of_stream),
+    builtin("at_end_of_stream(+Stream)", "Stream has no more to read.", at_end_of_stream),
+    builtin("get_single_char(-Code)", "Reads one key press without waiting for Enter.", get_single_char),
+    builtin("read_line_to_string(+Stream, -String)", "Reads a line without its line end, or `end_of_file`.", |machine, arguments| read_line(machine, arguments, Form::String)),
+    builtin("read_line_to_codes(+Stream, -Codes)", "Reads a line's codes without the line end, or `end_of_file`.", |machine, arguments| read_line(machine, arguments, Form::Codes)),
+    builtin("read_string(+Stream, ?Length, -String)", "Reads Length characters, or all that are left.", read_counted),
+    builtin("read_string(+Stream, +Separators, +Padding, -End, -String)", "Reads up to a separator, whose code is End, and strips Padding.", read_separated),
+    builtin("prompt(-Old, +New)", "Sets the prompt that reading from the terminal shows.", prompt),
+    builtin("prompt1(+Prompt)", "Sets the prompt for the next line read from the terminal.", prompt1),
+];
+
+const CHAR: u8 = 0;
+const CODE: u8 = 1;
+const BYTE: u8 = 2;
+
+/// The stream, if one is given, and the last argument.
+fn split(arguments: &[Cell]) -> (Option<Cell>, Cell) {
+    ((arguments.len() == 2).then_some(arguments[0]), arguments[arguments.len() - 1])
+}
+
+fn get<const UNIT: u8, const CONSUMES: bool>(
+    machine: &mut Machine,
+    arguments: &[Cell],
+) -> Fallible<bool> {
+    let (stream, item) = split(arguments);
+    if stream.is_some_and(Cell::is_variable) {
+        return Fault::Instantiation.raise();
+    }
+    match (UNIT, machine.heap.view(item)) {
+        (_, View::Variable(_)) | (CHAR, View::Atom(Atom::END_OF_FILE)) => {}
+        (CHAR, View::Atom(atom)) if machine.atoms.characters(atom) == 1 => {}
+        (CHAR, _) => return Fault::Type("in_character", item).raise(),
+        (BYTE, View::Integer(-1..=255)) => {}
+        (BYTE, _) => return Fault::Type("in_byte", item).raise(),
+        _ => {
+            let code = machine.expect_integer(item)?;
+            if code != -1 && character_of_code(code).is_none() {
+                return Fault::Representation("in_character_code").raise();
+            }
+        }
+    }
+    let id = machine.checked_stream(stream, true, Some(UNIT == BYTE))?;
+    let streams = &mut machine.host.streams;
+    let next = if CONSUMES { streams.next(id) } else { streams.peek(id) };
+    let next = match next.map_err(|error| machine.stream_fault("read", id, error))? {
+        Some(character) if UNIT == CHAR => machine.atoms.character(character).into(),
+        None if UNIT == CHAR => Atom::END_OF_FILE.into(),
+        next => code_or_end(next),
+    };
+    Ok(machine.unify(item, next))
+}
+
+fn code_or_end(character: Option<char>) -> Cell {
+    Cell::small(character.map_or(-1, |character| character as i64))
+}
+
+fn put<const UNIT: u8>(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (stream, item) = split(arguments);
+    let id = machine.checked_stream(stream, false, Some(UNIT == BYTE));
+    let character = match (UNIT, machine.character(item)) {
+        _ if item.is_variable() || stream.is_some_and(Cell::is_variable) => {
+            return id.and(Fault::Instantiation.raise());
+        }
+        (BYTE, _) => {
+            let byte = item.as_small().and_then(|byte| u8::try_from(byte).ok());
+            byte.ok_or(Fault::Type("byte", item))?.into()
+        }
+        (_, Some(character))
+            if !machine.flags.iso || (UNIT == CHAR) == item.as_atom().is_some() =>
+        {
+            character
+        }
+        (CHAR, _) => return Fault::Type("character", item).raise(),
+        _ => {
+            return machine
+                .expect_integer(item)
+                .and(Fault::Representation("character_code").raise());
+        }
+    };
+    machine.put_text(id?, character.encode_utf8(&mut [0; 4])).map(|()| true)
+}
+
+fn nl(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let id = machine.output_stream(arguments.first().copied())?;
+    machine.put_text(id, "\n").map(|()| true)
+}
+
+fn tab(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (stream, count) = split(arguments);
+    let id = machine.output_stream(stream)?;
+    let count = match machine.evaluate(count)? {
+        Number::Float(count) => return Fault::Type("integer", machine.heap.float(count)).raise(),
+        count => count.to_float() as usize,
+    };
+    machine.room(count / 4)?;
+    machine.put_text(id, &" ".repeat(count)).map(|()| true)
+}
+
+fn at_end_of_stream(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let id = match machine.checked_stream(arguments.first().copied(), true, None) {
+        Err(fault) if machine.flags.iso && matches!(*fault, Fault::Permission(..)) => {
+            return Ok(false);
+        }
+        found => found?,
+    };
+    Ok(machine.host.streams.buffered(id).is_empty() && !machine.read_more(id)?)
+}
+
+/// Consumes text up to and including the first character that `stops`, which is given apart.
+fn read_until(
+    machine: &mut Machine,
+    id: StreamId,
+    mut stops: impl FnMut(char) -> bool,
+) -> Fallible<(String, Option<char>)> {
+    let mut text = String::new();
+    loop {
+        let buffered = machine.host.streams.buffered(id);
+        let stop = buffered.char_indices().find(|&(_, character)| stops(character));
+        let length = stop.map_or(buffered.len(), |stop| stop.0);
+        machine.check_text(text.len() + length)?;
+        text.push_str(&buffered[..length]);
+        machine.host.streams.consume(id, length + stop.map_or(0, |stop| stop.1.len_utf8()));
+        if stop.is_some() || !machine.read_more(id)? {
+            if stop.is_none() && text.is_empty() {
+                machine.host.streams.consume_end(id);
+            }
+            return Ok((text, stop.map(|stop| stop.1)));
+        }
+    }
+}
+
+fn get_single_char(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let flushed = machine.host.streams.flush(StreamId::OUTPUT);
+    flushed.map_err(|error| machine.stream_fault("write", StreamId::OUTPUT, error))?;
+    let key = match &mut machine.host.key_reader {
+        Some(read_key) => {
+            read_key().map_err(|error| machine.stream_fault("read", StreamId::INPUT, error))?
+        }
+        None => {
+            let alias = machine.atom("user_input");
+            let id = machine.input_stream(Some(alias))?;
+            let (line, end) = read_until(machine, id, |character| character == '\n')?;
+            line.trim_start().chars().next().or(end)
+        }
+    };
+    Ok(machine.unify(arguments[0], code_or_end(key)))
+}
+
+fn read_line(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<bool> {
+    let id = machine.input_stream(Some(arguments[0]))?;
+    match read_until(machine, id, |character| character == '\n')? {
+        (line, None) if line.is_empty() => {
+            Ok(machine.unify(arguments[1], Atom::END_OF_FILE.into()))
+        }
+        (line, _) => machine.unify_text(arguments[1], form, line.trim_end_matches('\r')),
+    }
+}
+
+fn read_counted(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let id = machine.checked_stream(Some(arguments[0]), true, None)?;
+    machine
+        .host
+        .streams
+        .begin_reading(id)
+        .map_err(|error| machine.stream_fault("read", id, error))?;
+    let (wanted, mut count) = (machine.optional_count(arguments[1])?, 0);
+    let enough = |_| {
+        count += 1;
+        Some(count) == wanted
+    };
+    let (mut text, last) =
+        if wanted == Some(0) { Default::default() } else { read_until(machine, id, enough)? };
+    text.extend(last);
+    Ok((wanted.is_some() || machine.unify(arguments[1], Cell::count(count)))
+        && machine.unify_text(arguments[2], Form::String, &text)?)
+}
+
+fn read_separated(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let id = machine.input_stream(Some(arguments[0]))?;
+    let (separators, padding) =
+        (machine.listed_text(arguments[1])?, machine.listed_text(arguments[2])?);
+    let mut leading = true;
+    let (text, end) = read_until(machine, id, |character| {
+        leading &= padding.contains(character);
+        !leading && separators.contains(character)
+    })?;
+    let text = text.trim_matches(|character| padding.contains(character));
+    Ok(machine.unify(arguments[3], code_or_end(end))
+        && machine.unify_text(arguments[4], Form::String, text)?)
+}
+
+fn prompt(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let old = machine.atoms.intern(&machine.host.streams.prompt);
+    if !machine.unify(arguments[0], old.into()) {
+        return Ok(false);
+    }
+    machine.host.streams.prompt = machine.text(arguments[1])?.to_string();
+    Ok(true)
+}
+
+fn prompt1(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    machine.host.streams.next_prompt = Some(machine.text(arguments[0])?.to_string());
+    Ok(true)
+}

@@ -1,0 +1,76 @@
+% Formatted output, capturing output, and the properties of streams.
+
+%! format(+Format)
+%! format(+Format, +Arguments)
+%! format(+Output, +Format, +Arguments)
+%  Writes Format with `~w`, `~a`, `~d`, `~2f`, `~n` and other directives filled from Arguments.
+format(Format) :- format_to([], Format, []).
+format(Format, Arguments) :- format_to([], Format, Arguments).
+format(Output, Format, Arguments) :- format_to(Output, Format, Arguments).
+
+% The output `[]` is the current one.
+format_to(Output, Format, Arguments) :-
+    '$format'(Output, Format, Arguments, [], Goals),
+    (   Goals == [] -> true
+    ;   format_goal_texts(Goals, Texts),
+        '$format'(Output, Format, Arguments, Texts, _)
+    ).
+
+format_goal_texts([], []).
+format_goal_texts([Goal|Goals], [Text|Texts]) :-
+    with_output_to(string(Text), user:Goal),
+    format_goal_texts(Goals, Texts).
+
+%! ansi_format(+Attributes, +Format, +Arguments)
+%  As `format/2`; on a terminal, with Attributes such as `bold`, `fg(red)` or `bg(blue)`.
+ansi_format(Attributes, Format, Arguments) :-
+    current_output(Stream),
+    (   stream_property(Stream, tty(true)), \+ getenv('NO_COLOR', _)
+    ->  flatten([Attributes], List),
+        convlist(ansi_code, List, Codes),
+        atomic_list_concat(Codes, ';', Start),
+        format("~c[~am~@~c[0m", [27, Start, format(Format, Arguments), 27])
+    ;   format(Format, Arguments)
+    ).
+
+ansi_code(Attribute, Code) :-
+    (   nth1(Code, [bold, faint, italic, underline], Attribute) -> true
+    ;   member(Attribute-Base, [fg(Colour)-30, bg(Colour)-40, hfg(Colour)-90, hbg(Colour)-100]),
+        nth0(Index, [black, red, green, yellow, blue, magenta, cyan, white], Colour)
+    ->  Code is Base + Index
+    ).
+
+%! with_output_to(?Sink, :Goal)
+%  Runs Goal once, and gives what it writes to `atom(A)`, `string(S)`, `codes(C)` or `chars(C)`.
+with_output_to(Sink, Goal) :-
+    setup_call_cleanup(
+        '$start_capture'(Sink, Old, New),
+        ( set_output(New), once(Goal), '$captured'(New, Sink) ),
+        ( close(New, [force(true)]), ( is_stream(Old) -> set_output(Old) ; true ) )).
+
+%! stream_property(?Stream, ?Property)
+%  Stream is open and has a Property such as `alias(A)`, `mode(M)` or `position(P)`.
+stream_property(Stream, Property) :-
+    '$stream_properties'(Stream, Property, Pairs),
+    member(Stream-Property, Pairs).
+
+%! stream_position_data(?Field, +Position, -Value)
+%  Value is the `char_count`, `line_count`, `line_position` or `byte_count` of Position.
+stream_position_data(char_count, '$stream_position'(Count, _, _, _), Count).
+stream_position_data(line_count, '$stream_position'(_, Count, _, _), Count).
+stream_position_data(line_position, '$stream_position'(_, _, Count, _), Count).
+stream_position_data(byte_count, '$stream_position'(_, _, _, Count), Count).
+
+%! character_count(+Stream, -Count)
+%! line_count(+Stream, -Line)
+%! line_position(+Stream, -Column)
+%  How far Stream has been read or written. Lines count from 1 and columns from 0.
+character_count(Stream, Count) :- stream_counter(Stream, char_count, Count).
+line_count(Stream, Line) :- stream_counter(Stream, line_count, Line).
+line_position(Stream, Column) :- stream_counter(Stream, line_position, Column).
+
+stream_counter(Stream, Field, Value) :-
+    must_be(nonvar, Stream),
+    (   atom(Stream), stream_property(Named, alias(Stream)) -> true ; Named = Stream ),
+    stream_property(Named, position(Position)),
+    stream_position_data(Field, Position, Value).

@@ -1,0 +1,105 @@
+% Atoms, strings and characters: the predicates with several answers.
+
+%! atom_concat(?Left, ?Right, ?Whole)
+%  The atom Whole is Left followed by Right; gives each split of Whole on backtracking.
+atom_concat(Left, Right, Whole) :-
+    '$concat'(atom, Left, Right, Whole, Done),
+    (   Done == true -> true ; text_split(atom, Left, Right, Whole) ).
+
+%! string_concat(?Left, ?Right, ?Whole)
+%  The string Whole is Left followed by Right; gives each split of Whole on backtracking.
+string_concat(Left, Right, Whole) :-
+    '$concat'(string, Left, Right, Whole, Done),
+    (   Done == true -> true ; text_split(string, Left, Right, Whole) ).
+
+text_split(Form, Left, Right, Whole) :-
+    sub_text(Form, Whole, 0, Length, _, Left),
+    sub_text(Form, Whole, Length, _, 0, Right).
+
+%! sub_atom(+Atom, ?Before, ?Length, ?After, ?Part)
+%  Part is the Length characters of Atom that have Before before them and After after them.
+sub_atom(Atom, Before, Length, After, Part) :- sub_text(atom, Atom, Before, Length, After, Part).
+
+%! sub_string(+String, ?Before, ?Length, ?After, ?Part)
+%  As `sub_atom/5`, and Part is a string.
+sub_string(String, Before, Length, After, Part) :-
+    sub_text(string, String, Before, Length, After, Part).
+
+sub_text(Form, Text, Before, Length, After, Part) :-
+    '$first_span'(Form, Text, Before, Length, After, Part, First),
+    (   var(First) -> true
+    ;   text_span(Text, Before, Length, After, Part, First, Span),
+        Span = -(Before, Length, After, Start, End),
+        '$span_text'(Form, Text, Start, End, Part)
+    ).
+
+% Looks one span ahead, so that the last answer leaves no choice point.
+text_span(Text, Before, Length, After, Part, This, Span) :-
+    (   '$next_span'(Text, Before, Length, After, Part, This, Next)
+    ->  (   Span = This ; text_span(Text, Before, Length, After, Part, Next, Span) )
+    ;   Span = This
+    ).
+
+%! sub_atom_icasechk(+Text, ?Before, +Part)
+%  Part occurs in Text after Before characters, ignoring case.
+sub_atom_icasechk(Text, Before, Part) :-
+    string_lower(Text, LowerText),
+    string_lower(Part, LowerPart),
+    sub_string(LowerText, Before, _, _, LowerPart), !.
+
+%! text_concat(?Left, ?Right, ?Whole)
+%  As `atom_concat/3`, but the results are strings or lists if an argument is one.
+text_concat(Left, Right, Whole) :-
+    Texts = [Left, Right, Whole],
+    (   member(Text, Texts), string(Text) -> Convert = text_to_string
+    ;   member(Text, Texts), nonvar(Text), Text = [First|_]
+    ->  (   atom(First) -> Convert = string_chars ; Convert = string_codes )
+    ;   Convert = string_to_atom
+    ),
+    maplist(text_as_string, Texts, [LeftString, RightString, WholeString]),
+    string_concat(LeftString, RightString, WholeString),
+    maplist(Convert, [LeftString, RightString, WholeString], Texts).
+
+text_as_string(Text, String) :- (   var(Text) -> true ; text_to_string(Text, String) ).
+
+%! concat_atom(+List, -Atom)
+%! concat_atom(?List, +Separator, ?Atom)
+%  An old name of `atomic_list_concat`.
+concat_atom(List, Atom) :- atomic_list_concat(List, Atom).
+concat_atom(List, Separator, Atom) :- atomic_list_concat(List, Separator, Atom).
+
+%! string_lines(?String, ?Lines)
+%  Lines are the lines of String, each of which ends in a newline there.
+string_lines(String, Lines) :-
+    (   var(String)
+    ->  append(Lines, [''], Ended),
+        atomics_to_string(Ended, '\n', String)
+    ;   split_string(String, "\n", "\r", Parts),
+        (   append(Front, [Last], Parts), string_length(Last, 0) -> Lines = Front ; Lines = Parts )
+    ).
+
+%! char_type(?Char, ?Type)
+%  Char has a Type such as `alpha`, `digit`, `space`, `punct`, `upper(Lower)` or `digit(Weight)`.
+char_type(Char, Type) :- character_has_type(true, Char, Type).
+
+%! code_type(?Code, ?Type)
+%  As `char_type/2`, for character codes.
+code_type(Code, Type) :- character_has_type(false, Code, Type).
+
+character_has_type(AsChar, Character, Type) :-
+    (   nonvar(Type) -> true
+    ;   member(Type, [alnum, alpha, csym, csymf, prolog_var_start, prolog_atom_start,
+                      prolog_identifier_continue, prolog_symbol, ascii, white, cntrl, digit, space,
+                      print, graph, lower, upper, punct, end_of_file, end_of_line, newline, period,
+                      quote, lower(_), upper(_), to_lower(_), to_upper(_), paren, digit(_),
+                      xdigit(_)])
+    ),
+    (   nonvar(Character) -> '$character_type'(AsChar, Character, Type)
+    ;   '$character_range'(Type, Low, High),
+        between(Low, High, Code),
+        '$character_type'(AsChar, Code, Type),
+        (   AsChar == false -> Character = Code
+        ;   Code =:= -1 -> Character = end_of_file
+        ;   char_code(Character, Code)
+        )
+    ).
