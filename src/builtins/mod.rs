@@ -7,7 +7,9 @@ mod database;
 mod flags;
 mod format;
 mod loading;
+mod operators;
 mod pieces;
+mod reading;
 mod solutions;
 mod sorting;
 mod streams;
@@ -17,6 +19,7 @@ mod text;
 mod transfer;
 mod unification;
 mod variables;
+mod writing;
 
 use crate::machine::Catalogue;
 pub use crate::machine::{Builtin, builtin};
@@ -42,6 +45,9 @@ const TABLES: &[(&str, &[Builtin])] = &[
     ("The database", database::BUILTINS),
     ("Global and attributed variables", variables::BUILTINS),
     ("Flags and statistics", flags::BUILTINS),
+    ("Reading and writing terms", reading::BUILTINS),
+    ("Reading and writing terms", writing::BUILTINS),
+    ("Operators and grammars", operators::BUILTINS),
     ("Loading", loading::BUILTINS),
 ];
 

@@ -20,6 +20,7 @@ pub const FILES: &[&str] = &[
     include_str!("lists.pl"),
     include_str!("loading.pl"),
     include_str!("numbers.pl"),
+    include_str!("operators.pl"),
     include_str!("options.pl"),
     include_str!("ordsets.pl"),
     include_str!("pairs.pl"),

@@ -1,0 +1,282 @@
+//! Reading terms from streams and from text.
+//!
+//! A read takes from its stream exactly the text up to the full stop, also after a syntax error.
+
+use super::text::Form;
+use super::{Builtin, builtin};
+use crate::host::{Position, StreamId};
+use crate::machine::Machine;
+use crate::syntax::{
+    ClauseScanner, Dialect, Quotes, Read, Reader, SyntaxError, WriteOptions, convert_characters,
+};
+use crate::term::{Atom, Cell, Fallible, Fault, View};
+
+pub const BUILTINS: &[Builtin] = &[
+    builtin(
+        "read(-Term)",
+        "Reads a term that ends in a full stop, or gives end_of_file.",
+        |machine, arguments| read(machine, None, arguments[0], Cell::NIL),
+    ),
+    builtin("read(+Stream, -Term)", "Reads a term from Stream.", |machine, arguments| {
+        read(machine, Some(arguments[0]), arguments[1], Cell::NIL)
+    }),
+    builtin(
+        "read_term(-Term, +Options)",
+        "Reads a term; options are variable_names, variables, singletons, term_position, double_quotes and syntax_errors.",
+        |machine, arguments| read(machine, None, arguments[0], arguments[1]),
+    ),
+    builtin(
+        "read_term(+Stream, -Term, +Options)",
+        "As read_term/2, from Stream.",
+        |machine, arguments| read(machine, Some(arguments[0]), arguments[1], arguments[2]),
+    ),
+    builtin(
+        "read_term_from_atom(+Text, -Term, +Options)",
+        "As read_term/2, from Text.",
+        |machine, arguments| read_text(machine, arguments[0], arguments[1], arguments[2]),
+    ),
+    builtin(
+        "atom_to_term(+Text, -Term, -Bindings)",
+        "Text spells Term, whose variables are listed as Name=Variable.",
+        |machine, arguments| {
+            let option = machine.structure("variable_names", &arguments[2..]);
+            let options = machine.heap.list([option]);
+            read_text(machine, arguments[0], arguments[1], options)
+        },
+    ),
+    builtin("term_to_atom(?Term, ?Atom)", "Atom spells Term.", |machine, arguments| {
+        term_text(machine, arguments[0], arguments[1], Cell::NIL, Form::Atom)
+    }),
+    builtin("term_string(?Term, ?String)", "String spells Term.", |machine, arguments| {
+        term_text(machine, arguments[0], arguments[1], Cell::NIL, Form::String)
+    }),
+    builtin(
+        "term_string(?Term, ?String, +Options)",
+        "As term_string/2, with the options of read_term/2 or write_term/2.",
+        |machine, arguments| {
+            term_text(machine, arguments[0], arguments[1], arguments[2], Form::String)
+        },
+    ),
+];
+
+impl Machine {
+    /// A reader with the operators and flags now in force.
+    pub fn reader(&mut self) -> Reader<'_> {
+        let dialect = self.flags.dialect();
+        Reader { heap: &mut self.heap, atoms: &mut self.atoms, operators: &self.operators, dialect }
+    }
+
+    /// The `syntax_error` to throw, which carries the explanation as its message.
+    pub fn syntax_fault(&mut self, error: &SyntaxError, text: &str) -> Box<Fault> {
+        let name = self.atom(error.problem.name());
+        let formal = Fault::Formal(self.structure("syntax_error", &[name]));
+        Box::new(Fault::Explained(Box::new(formal), error.summary(text)))
+    }
+
+    /// The name and the value of each option in a list, with ISO's errors for this kind of option.
+    /// Outside ISO, `Name=Value` is allowed and unknown options are dropped.
+    pub fn named_options(
+        &mut self,
+        list: Cell,
+        kind: &'static str,
+        known: &[&'static str],
+    ) -> Fallible<Vec<(&'static str, Cell, Cell)>> {
+        let (mut options, elements) = (Vec::new(), self.heap.elements(list)?);
+        if elements.iter().any(|element| element.is_variable()) {
+            return Fault::Instantiation.raise();
+        }
+        for option in elements {
+            let (name, value) = match self.name_of(option) {
+                Some((name, &[value])) => (name, value),
+                Some(("=", &[name, value])) if !self.flags.iso => {
+                    (self.atoms.text(self.expect_atom(name)?), value)
+                }
+                _ => return Fault::Domain(kind, option).raise(),
+            };
+            match known.iter().find(|known| **known == name) {
+                Some(name) => options.push((*name, self.heap.resolve(value), option)),
+                None if self.flags.iso => return Fault::Domain(kind, option).raise(),
+                None => {}
+            }
+        }
+        Ok(options)
+    }
+}
+
+struct ReadOptions {
+    dialect: Dialect,
+    /// What `syntax_errors` asks for: `error`, `fail`, `quiet` or `dec10`.
+    on_error: &'static str,
+    /// The options that report on the term, with the terms to unify.
+    reports: Vec<(&'static str, Cell)>,
+}
+
+fn read_options(machine: &mut Machine, list: Cell) -> Fallible<ReadOptions> {
+    let known = [
+        "variables",
+        "variable_names",
+        "singletons",
+        "term_position",
+        "double_quotes",
+        "syntax_errors",
+    ];
+    let mut options =
+        ReadOptions { dialect: machine.flags.dialect(), on_error: "error", reports: Vec::new() };
+    for (name, value, option) in machine.named_options(list, "read_option", &known)? {
+        let choose =
+            |words| machine.option_word(value, words, Fault::Domain("read_option", option));
+        match name {
+            "double_quotes" => {
+                let meanings = [Quotes::Codes, Quotes::Chars, Quotes::Atom, Quotes::String];
+                options.dialect.double_quotes =
+                    meanings[choose(&["codes", "chars", "atom", "string"])?];
+            }
+            "syntax_errors" => options.on_error = ON_ERROR[choose(ON_ERROR)?],
+            _ => options.reports.push((name, value)),
+        }
+    }
+    Ok(options)
+}
+
+const ON_ERROR: &[&str] = &["error", "fail", "quiet", "dec10"];
+
+impl Machine {
+    /// Which of the words an option's value is.
+    pub fn option_word(&self, value: Cell, words: &[&str], otherwise: Fault) -> Fallible<usize> {
+        match self.heap.view(value) {
+            View::Variable(_) => Fault::Instantiation.raise(),
+            View::Atom(atom) => {
+                words.iter().position(|word| *word == self.atoms.text(atom)).ok_or(otherwise.into())
+            }
+            _ => otherwise.raise(),
+        }
+    }
+}
+
+/// Takes the text of the next clause from the stream, asking for no more lines than it needs.
+fn take_clause(machine: &mut Machine, stream: StreamId) -> Fallible<String> {
+    let (mut scanner, dialect) = (ClauseScanner::default(), machine.flags.dialect());
+    let length = loop {
+        let text = machine.host.streams.buffered(stream);
+        let length = text.len();
+        match scanner.scan(text, dialect) {
+            Some(end) if end < length => break end,
+            _ if !machine.read_more(stream)? => break length,
+            _ => {}
+        }
+    };
+    Ok(machine.host.streams.buffered(stream)[..length].into())
+}
+
+fn read(machine: &mut Machine, stream: Option<Cell>, term: Cell, options: Cell) -> Fallible<bool> {
+    if stream.is_some_and(Cell::is_variable) {
+        return Fault::Instantiation.raise();
+    }
+    let options = read_options(machine, options)?;
+    let stream = machine.input_stream(stream)?;
+    loop {
+        let text = take_clause(machine, stream)?;
+        let start = machine.open_stream(stream).position;
+        machine.host.streams.consume(stream, text.len());
+        let text = converted(machine, text);
+        machine.room(2 * text.len())?;
+        let mut reader = Reader { dialect: options.dialect, ..machine.reader() };
+        match reader.read(&text, &mut 0) {
+            Ok(read) => {
+                if read.is_none() {
+                    machine.host.streams.consume_end(stream);
+                }
+                return Ok(report(machine, read, &text, start, term, &options));
+            }
+            Err(error) if !complain(machine, &error, &text, &options)? => return Ok(false),
+            Err(_) => {}
+        }
+    }
+}
+
+fn converted(machine: &Machine, text: String) -> String {
+    if !machine.flags.char_conversion || machine.operators.conversions.is_empty() {
+        return text;
+    }
+    let convert = |from| machine.operators.conversions.get(&from).copied().unwrap_or(from);
+    convert_characters(&text, machine.flags.iso, convert)
+}
+
+/// Throws or prints the error, and tells whether to try the next clause.
+fn complain(
+    machine: &mut Machine,
+    error: &SyntaxError,
+    text: &str,
+    options: &ReadOptions,
+) -> Fallible<bool> {
+    match options.on_error {
+        "error" => return Err(machine.syntax_fault(error, text)),
+        "quiet" => {}
+        _ => machine
+            .put_text(StreamId::ERROR, &(error.diagnostic(text).render(text, false) + "\n"))?,
+    }
+    Ok(options.on_error == "dec10")
+}
+
+fn read_text(machine: &mut Machine, text: Cell, term: Cell, options: Cell) -> Fallible<bool> {
+    let (text, options) = (machine.text(text)?, read_options(machine, options)?);
+    machine.room(2 * text.len())?;
+    match (Reader { dialect: options.dialect, ..machine.reader() }).read_text(&text) {
+        Ok(read) => Ok(report(machine, read, &text, Position::default(), term, &options)),
+        Err(error) => complain(machine, &error, &text, &options).map(|_| false),
+    }
+}
+
+/// Unifies the term and the options with what was read from the text at `start`.
+fn report(
+    machine: &mut Machine,
+    read: Option<Read>,
+    text: &str,
+    start: Position,
+    term: Cell,
+    options: &ReadOptions,
+) -> bool {
+    let (found, offset, variables) = match read {
+        Some(read) => (read.term, read.span.start, read.variables),
+        None => (Atom::END_OF_FILE.into(), text.len(), Vec::new()),
+    };
+    let mut pairs = vec![(term, found)];
+    for &(name, wanted) in &options.reports {
+        let value = if name == "term_position" {
+            let mut position = Position { bytes: start.bytes + offset, ..start };
+            position.advance(&text[..offset]);
+            let Position { characters, line, column, bytes } = position;
+            machine.structure(
+                "$stream_position",
+                &[characters, line + 1, column, bytes].map(Cell::count),
+            )
+        } else if name == "variables" {
+            machine.heap.list(machine.heap.variables(found))
+        } else {
+            let chosen = variables.iter().filter(|it| name != "singletons" || it.occurrences == 1);
+            let bindings = chosen.map(|variable| {
+                let name = machine.atom(variable.name.of(text));
+                machine.heap.compound(Atom::EQUALS, &[name, variable.cell])
+            });
+            let bindings: Vec<Cell> = bindings.collect();
+            machine.heap.list(bindings)
+        };
+        pairs.push((wanted, value));
+    }
+    pairs.into_iter().all(|(wanted, value)| machine.unify(wanted, value))
+}
+
+fn term_text(
+    machine: &mut Machine,
+    term: Cell,
+    text: Cell,
+    options: Cell,
+    form: Form,
+) -> Fallible<bool> {
+    if !text.is_variable() {
+        return read_text(machine, text, term, options);
+    }
+    let defaults = WriteOptions { numbervars: false, ..WriteOptions::quoted(machine.flags.iso) };
+    let written = machine.written_with(term, defaults, options)?;
+    machine.unify_text(text, form, &written)
+}
