@@ -95,11 +95,16 @@ fn operators(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     machine.unify_list(arguments[3], found)
 }
 
+/// Codes are not characters here.
+fn character(machine: &Machine, term: Cell) -> Option<char> {
+    machine.character(term.as_atom()?.into())
+}
+
 fn char_conversion(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     if arguments.iter().any(|argument| argument.is_variable()) {
         return Fault::Instantiation.raise();
     }
-    let pair = machine.character(arguments[0]).zip(machine.character(arguments[1]));
+    let pair = character(machine, arguments[0]).zip(character(machine, arguments[1]));
     let (from, to) = pair.ok_or(Fault::Representation("character"))?;
     if from == to {
         machine.operators.conversions.shift_remove(&from);
@@ -111,7 +116,7 @@ fn char_conversion(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> 
 
 /// The conversions that change a character, as `From-To`.
 fn char_conversions(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let is_wrong = |term: &&Cell| !term.is_variable() && machine.character(**term).is_none();
+    let is_wrong = |term: &&Cell| !term.is_variable() && character(machine, **term).is_none();
     if let Some(&culprit) = arguments[..2].iter().find(is_wrong) {
         return Fault::Type("character", culprit).raise();
     }

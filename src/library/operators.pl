@@ -10,12 +10,11 @@ current_op(Priority, Specifier, Name) :-
 %  char_conversion/2 maps From to To.
 current_char_conversion(From, To) :-
     '$char_conversions'(From, To, Pairs),
-    (   nonvar(From)
-    ->  ( memberchk(From-Converted, Pairs) -> To = Converted ; To = From )
+    (   nonvar(From),
+        current_prolog_flag(iso, false),
+        \+ memberchk(From-_, Pairs)
+    ->  To = From
     ;   member(From-To, Pairs)
-    ;   ( var(To) -> between(1, 255, Code), char_code(To, Code) ; true ),
-        \+ memberchk(To-_, Pairs),
-        From = To
     ).
 
 %! phrase(:Grammar, ?List)
