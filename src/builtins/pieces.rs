@@ -28,6 +28,12 @@ fn form_of(name: Cell) -> Form {
     if name == Atom::ATOM.into() { Form::Atom } else { Form::String }
 }
 
+/// A position or a length. Here a negative one is a domain error in both dialects.
+fn count(machine: &Machine, term: Cell) -> Fallible<usize> {
+    let count = usize::try_from(machine.expect_integer(term)?);
+    count.map_err(|_| Fault::Domain("not_less_than_zero", term).into())
+}
+
 /// The text of an argument if it is bound. The standard's predicates take only atoms under `iso`.
 fn given<'machine>(
     machine: &'machine Machine,
@@ -195,7 +201,9 @@ fn first_span(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let text = given(machine, arguments[1], form, kind)?.ok_or(Fault::Instantiation)?;
     let whole = Measured::new(machine, arguments[1], text);
     let part = given(machine, arguments[5], form, kind)?;
-    let count = |index: usize| machine.optional_count(arguments[index]);
+    let count = |index: usize| {
+        (!arguments[index].is_variable()).then(|| count(machine, arguments[index])).transpose()
+    };
     let (before, length, after) = (count(2)?, count(3)?, count(4)?);
     let length = part.as_ref().map(|part| part.chars().count()).or(length);
     let rest = |one: usize, other: usize| whole.characters.checked_sub(one.checked_add(other)?);
@@ -276,7 +284,7 @@ fn span_text(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 fn string_code(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let index = machine.expect_count(arguments[0])?;
+    let index = count(machine, arguments[0])?;
     let whole = Measured::new(machine, arguments[1], machine.atomic_text(arguments[1], "text")?);
     let span = index.checked_sub(1).and_then(|before| whole.span(before, 1));
     let character = span.and_then(|span| whole.text[span.start..].chars().next());

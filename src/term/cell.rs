@@ -167,7 +167,8 @@ pub(super) enum BoxKind {
     BigInteger,
     String,
     /// Every string that is all ASCII, so that its characters are found without a scan.
-    AsciiString,
+    /// Type tests read only the low two bits of a kind, and there it equals `String`.
+    AsciiString = 6,
 }
 
 /// A name and an arity, in the form of a structure's header cell.

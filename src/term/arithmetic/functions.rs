@@ -157,13 +157,16 @@ impl Evaluator<'_> {
         if !self.iso && self.integers(Atom::REM, left.clone(), right.clone())? == Integer(0) {
             return self.integers(Atom::INTEGER_DIVIDE, left, right);
         }
-        // The quotient may fit a float although the operands do not.
-        let bits = super::integers::bytes(&left).max(super::integers::bytes(&right)) * 8;
-        let scaled = |number: Number| match number {
-            Big(value) if bits > 1000 => (value >> (bits - 1000)).to_f64().value(),
-            _ => number.to_float() * 0.5_f64.powf(bits.saturating_sub(1000) as f64),
-        };
-        checked(scaled(left) / scaled(right))
+        if let (Ok(left), Ok(right)) = (float(&left), float(&right)) {
+            return checked(left / right);
+        }
+        // The quotient may fit a float although an operand does not: keep enough of its bits.
+        let bits = |number: &Number| 8 * super::integers::bytes(number) as i64;
+        let scale = 192 + bits(&right) - bits(&left);
+        let scaled = self.integers(Atom::SHIFT_LEFT, left, Integer(scale.max(0)))?;
+        let quotient = self.integers(Atom::INTEGER_DIVIDE, scaled, right)?;
+        let half = 0.5_f64.powf(scale.max(0) as f64 / 2.0);
+        checked(quotient.to_float() * half * half)
     }
 
     fn power(&mut self, name: Atom, whole: bool, base: Number, exponent: Number) -> Outcome {
