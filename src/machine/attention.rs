@@ -132,12 +132,13 @@ impl Machine {
         Ok(())
     }
 
-    /// Restores the margin that the inner loop builds in without checking.
+    /// Restores the margins that the inner loop writes in without checking.
     #[inline]
-    pub(super) fn heap_margin(&mut self) {
+    pub(super) fn restore_margins(&mut self) {
         self.heap.cells.reserve(HEAP_MARGIN);
         let most = 8 * (self.heap.cells.capacity() - HEAP_MARGIN) as u64;
         self.thread.heap_limit = self.thread.heap_limit.min(most);
+        self.thread.restore_trail_margin();
     }
 
     /// Makes the next safe point collect the heap, atoms and code.
@@ -151,8 +152,7 @@ impl Machine {
         let stop = self.limits.inferences.unwrap_or(u64::MAX).min(self.meters.alarm);
         let fuel = stop.saturating_sub(now).min(SLICE);
         (self.meters.fuelled_to, self.thread.fuel) = (now + fuel, fuel as i64);
-        let pending =
-            self.flags.collect_always || self.has_woken() || !self.thread.cleanups.is_empty();
+        let pending = self.flags.collect_always || self.has_pending();
         self.thread.heap_limit = if pending { 0 } else { 8 * self.meters.heap_cells as u64 };
     }
 
@@ -180,29 +180,36 @@ impl Machine {
             self.set_alarm(u64::MAX);
             return Fault::Ball(self.atom("inference_limit_exceeded")).raise();
         }
-        self.tend_memory(entering.map_or(0, |predicate| self.register_count(predicate)))?;
-        if self.has_woken() || !self.thread.cleanups.is_empty() {
+        let mut entering = entering;
+        if self.has_pending() {
             let goal = entering.map_or(Cell::TRUE, |predicate| {
                 let (module, goal) = (self.database.key(predicate).0, self.current_goal(predicate));
                 self.heap.compound(Atom::COLON, &[module.into(), goal])
             });
             self.wake(goal);
-        } else {
-            self.thread.next = entering.map_or(self.thread.continuation, |predicate| {
-                self.linkage.entries[predicate.0 as usize]
-            });
+            entering = Some(self.thread.predicate);
         }
+        self.thread.woken_from = usize::MAX;
+        self.tend_memory(entering.map_or(0, |predicate| self.register_count(predicate)))?;
+        let entry = |predicate: PredicateId| self.linkage.entries[predicate.0 as usize];
+        self.thread.next = entering.map_or(self.thread.continuation, entry);
         self.refuel();
         Ok(true)
     }
 
+    fn has_pending(&self) -> bool {
+        self.has_woken() || !self.thread.cleanups.is_empty()
+    }
+
     /// Goes to the library, to run the woken goals and due handlers and then `goal`.
     pub(super) fn wake(&mut self, goal: Cell) {
-        let woken = std::mem::take(&mut self.thread.woken);
-        let woken: Vec<Cell> = woken
-            .into_iter()
-            .map(|pair| self.heap.compound(Atom::MINUS, &<[Cell; 2]>::from(pair)))
-            .collect();
+        let woken: Vec<Cell> = self.thread.woken().collect();
+        self.thread.woken_from = usize::MAX;
+        let pair = |variable: Cell| {
+            let parts = [self.heap.cells[variable.address() + 1], variable];
+            self.heap.compound(Atom::MINUS, &parts)
+        };
+        let woken: Vec<Cell> = woken.into_iter().map(pair).collect();
         let handlers = std::mem::take(&mut self.thread.cleanups);
         let handlers: Vec<Cell> =
             handlers.iter().map(|handler| self.heap.unflatten(handler)).collect();
@@ -251,6 +258,7 @@ impl Machine {
         thread.stack.shrink_to(2 * stack);
         thread.trail.shrink_to(4 * (thread.trail.len() + MIN_GROWTH));
         self.heap.cells.shrink_to(4 * (self.heap.top() + thread.top() + MIN_GROWTH));
+        (thread.trail_limit, thread.revisits) = (0, None);
         self.scratch.clear();
         self.scratch.shrink_to(MIN_GROWTH);
     }

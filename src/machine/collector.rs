@@ -111,6 +111,10 @@ impl Machine {
         self.filter_trail(|_| true);
         let cells = std::mem::take(&mut self.heap.cells);
         self.each_root(live_registers, &words, |root| marks.trace(&cells, *root));
+        // Backtracking brings these attributes back into use.
+        for &entry in self.thread.trail.iter().filter(|entry| entry.is(Tag::Attributed)) {
+            marks.trace(&cells, entry);
+        }
         self.heap.cells = cells;
         self.filter_trail(|address| marks.has(address));
 
@@ -198,11 +202,6 @@ impl Machine {
         thread.registers[..live_registers]
             .iter_mut()
             .chain(self.globals.values_mut())
-            .for_each(&mut visit);
-        thread
-            .woken
-            .iter_mut()
-            .flat_map(|(attributes, value)| [attributes, value])
             .for_each(&mut visit);
         let mut entries = thread.trail.iter_mut().rev();
         while let Some(entry) = entries.next() {

@@ -57,6 +57,10 @@ impl Machine {
                 self.thread.registers[to as usize] = self.heap.unflatten(&term.0);
                 return Ok(true);
             }
+            Do::Wake if !self.has_woken() => {
+                self.thread.woken_from = usize::MAX;
+                return Ok(true);
+            }
             Do::Wake => return self.interrupt(Cell::TRUE, Cell::NIL, here),
             Do::Add { to, left, right } => {
                 return self.operate(Operator::Add, to, left, self.register(right));

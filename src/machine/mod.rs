@@ -13,6 +13,7 @@ mod general;
 mod library;
 mod linking;
 mod numbers;
+mod raw;
 mod stack;
 mod unify;
 
@@ -27,7 +28,9 @@ use crate::compile::PredicateId;
 use crate::database::Database;
 use crate::host::Host;
 use crate::syntax::Operators;
-use crate::term::{Atom, Atoms, BitSet, Cell, Fallible, Flattener, Heap, OrderedMap, Random};
+use crate::term::{
+    Atom, Atoms, BitSet, Cell, Fallible, Flattener, Heap, OrderedMap, Random, Revisits,
+};
 use linking::{Address, Linkage, Stub};
 use std::sync::Arc;
 
@@ -56,9 +59,11 @@ pub struct Bag {
     pub tail: usize,
 }
 
-/// The state of the running query.
+/// The state of the running query. The registers come first, where they are cheapest to address.
 #[derive(Clone)]
+#[repr(C)]
 struct Thread {
+    registers: [Cell; 256],
     /// Frames and choice points; see `stack` for their layout.
     stack: Vec<u64>,
     /// The cells to restore on backtracking; see `unify`.
@@ -77,20 +82,24 @@ struct Thread {
     heap_limit: u64,
     /// Calls left until the machine is attended to anyway.
     fuel: i64,
-    registers: [Cell; 256],
-    /// The attributes and the value of each attributed variable bound since the last safe point.
-    woken: Vec<(Cell, Cell)>,
+    /// The trail's length at which its margin is used up.
+    trail_limit: usize,
+    /// Attributed variables on the trail from here on have goals to wake; `usize::MAX` for none.
+    woken_from: usize,
     /// Flat copies of the clean-up handlers that cuts have made due.
     cleanups: Vec<Vec<Cell>>,
     /// The flat ball on its way to a catcher.
     ball: Option<Vec<Cell>>,
     cursors: Vec<clauses::Cursor>,
+    /// The state of a unification, kept here to save allocations.
     unifying: Vec<unify::Run>,
+    revisits: Option<Revisits>,
     /// The variable and the term of a failed occurs check that is to become an error.
     occurred: Option<[Cell; 2]>,
     stop: Option<Stop>,
 }
 
+#[repr(C)]
 pub struct Machine {
     thread: Thread,
     pub heap: Heap,
@@ -135,11 +144,13 @@ impl Machine {
             heap_limit: 0,
             fuel: 0,
             registers: [Cell::NIL; 256],
-            woken: vec![],
+            trail_limit: 0,
+            woken_from: usize::MAX,
             cleanups: vec![],
             ball: None,
             cursors: vec![],
             unifying: vec![],
+            revisits: None,
             occurred: None,
             stop: None,
         };
@@ -170,7 +181,7 @@ impl Machine {
     /// A machine with the same program and global variables. No query may be open.
     pub fn fork(&self, host: Host) -> Machine {
         Machine {
-            thread: Thread { stack: vec![], ..self.thread.clone() },
+            thread: Thread { stack: vec![], trail_limit: 0, ..self.thread.clone() },
             heap: self.heap.clone(),
             atoms: self.atoms.clone(),
             operators: self.operators.clone(),
@@ -209,12 +220,8 @@ impl Machine {
 
     /// Runs until the query has an answer or something else to tell.
     pub fn run(&mut self) -> Stop {
-        loop {
-            if let Some(stop) = self.thread.stop.take() {
-                return stop;
-            }
-            self.dispatch();
-        }
+        self.dispatch();
+        self.thread.stop.take().unwrap_or(Stop::Exhausted)
     }
 
     /// Whether backtracking could find another answer.

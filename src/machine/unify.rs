@@ -1,23 +1,77 @@
 //! Unification and the trail.
 //!
 //! A trail entry is a variable cell, to be unbound again; or an old value followed by a header
-//! cell with the address to put it back in. The younger of two variables is bound to the older,
-//! and a plain one to an attributed one.
+//! cell with the address to put it back in. An attributed variable is always trailed, and its
+//! entry is also the request to wake its goals, so backtracking cancels that too.
 
-use super::{Machine, OccursCheck};
+use super::{Machine, OccursCheck, Thread};
+use crate::compile::HEAP_MARGIN;
 use crate::term::{Attributes, Cell, Fallible, Fault, Functor, Revisits, Tag};
 
 /// Two runs of arguments that are still to be unified: their addresses and their length.
 pub type Run = (usize, usize, usize);
 
+/// How many compounds a unification enters before it watches for cycles.
+const PLAIN_STEPS: usize = 1000;
+
+/// Which of two unbound variables is bound, and to what: a plain one to an attributed one, and
+/// otherwise the younger to the older.
+#[inline(always)]
+pub fn binding(left: Cell, right: Cell) -> (Cell, Cell) {
+    let rank = |variable: Cell| variable.0.rotate_right(3) as i64;
+    if rank(left) > rank(right) { (left, right) } else { (right, left) }
+}
+
+impl Thread {
+    /// Whether binding this variable must be trailed. Asks for a wake-up if it has attributes.
+    #[inline(always)]
+    pub fn must_trail(&mut self, variable: Cell) -> bool {
+        if variable.0 & Tag::Attributed as u64 == 0 {
+            return variable.0 < self.trail_below;
+        }
+        std::hint::cold_path();
+        (self.woken_from, self.heap_limit) = (self.woken_from.min(self.trail.len()), 0);
+        true
+    }
+
+    #[inline]
+    pub fn restore_trail_margin(&mut self) {
+        if self.trail.len() >= self.trail_limit {
+            self.trail.reserve(HEAP_MARGIN + 1);
+            self.trail_limit = self.trail.capacity() - HEAP_MARGIN;
+        }
+    }
+
+    /// The attributed variables bound since the last wake-up.
+    pub fn woken(&self) -> impl Iterator<Item = Cell> + '_ {
+        let entries = self.trail.get(self.woken_from..).unwrap_or_default();
+        let is_old_value =
+            |index: usize| entries.get(index + 1).is_some_and(|next| next.is(Tag::Header));
+        (0..entries.len())
+            .filter(move |&index| entries[index].is(Tag::Attributed) && !is_old_value(index))
+            .map(|index| entries[index])
+    }
+}
+
 impl Machine {
     /// On failure some bindings may remain, until backtracking undoes them.
     #[inline]
     pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
-        if self.flags.occurs_check != OccursCheck::False {
-            return self.unify_checked(left, right);
+        let (left, right) = (self.heap.resolve(left), self.heap.resolve(right));
+        if !left.is_pointer() && !right.is_pointer() {
+            left == right
+        } else if self.flags.occurs_check != OccursCheck::False {
+            self.unify_checked(left, right)
+        } else if left.is_variable() != right.is_variable() {
+            if left.is_variable() {
+                self.bind(left, right)
+            } else {
+                self.bind(right, left)
+            }
+            true
+        } else {
+            self.unify_terms::<false>(left, right)
         }
-        self.unify_terms::<false>(left, right)
     }
 
     /// Unifies with the occurs check.
@@ -32,75 +86,76 @@ impl Machine {
         mut left: Cell,
         mut right: Cell,
     ) -> bool {
-        let cells = self.heap.cells.as_ptr();
-        let top = self.heap.top();
+        let (cells, top) = (self.heap.cells.as_mut_ptr(), self.heap.top());
         let at = |address: usize| {
             debug_assert!(address < top);
-            // SAFETY: every address in a term is below the heap's top, and nothing here moves it.
-            unsafe { *cells.add(address) }
+            cells.wrapping_add(address)
         };
-        let resolve = |mut term: Cell| {
+        // SAFETY: every address in a term is below the heap's top, and nothing here moves the heap.
+        let (read, write) =
+            (|address| unsafe { *at(address) }, |address, cell| unsafe { *at(address) = cell });
+        let bound = |mut term: Cell| {
             while term.is_variable() {
-                let next = at(term.address());
+                let next = read(term.address());
                 if next == term {
-                    break;
+                    return Err(term);
                 }
                 term = next;
             }
-            term
+            Ok(term)
         };
-        let (mut run, mut steps, mut revisits): (Run, usize, Option<Box<Revisits>>) =
-            ((0, 0, 0), 0, None);
+        let (mut run, mut steps): (Run, usize) = ((0, 0, 0), 0);
         self.thread.unifying.clear();
         loop {
-            (left, right) = (resolve(left), resolve(right));
-            if left == right {
-            } else if left.is_variable() || right.is_variable() {
-                let younger =
-                    |first: Cell, second: Cell| (first.0 & 4, second.0) < (second.0 & 4, first.0);
-                let left_binds = !right.is_variable() || left.is_variable() && younger(left, right);
-                let (variable, value) = if left_binds { (left, right) } else { (right, left) };
+            'pair: {
+                let (variable, value) = match (bound(left), bound(right)) {
+                    (Err(variable), Ok(value)) | (Ok(value), Err(variable)) => (variable, value),
+                    (Err(left), Err(right)) | (Ok(left), Ok(right)) if left == right => break 'pair,
+                    (Err(left), Err(right)) => binding(left, right),
+                    (Ok(left), Ok(right)) => {
+                        let (first, second) = (left.address(), right.address());
+                        let inner = match (left.tag(), (left.0 ^ right.0) & 7 == 0) {
+                            (Tag::Structure, true) if read(first) == read(second) => {
+                                (first + 1, second + 1, Functor(read(first)).arity())
+                            }
+                            (Tag::List, true) => (first, second, 2),
+                            (Tag::Boxed, true) if self.same_box(left, right) => break 'pair,
+                            _ => return false,
+                        };
+                        steps += 1;
+                        if steps < PLAIN_STEPS || !self.revisited(steps, left, right) {
+                            if run.2 > 0 {
+                                self.thread.unifying.push(run);
+                            }
+                            run = inner;
+                        }
+                        break 'pair;
+                    }
+                };
                 if CHECKED && value.is_compound() && self.occurs(variable, value) {
                     return false;
                 }
-                self.bind(variable, value);
-            } else {
-                let (first, second) = (left.address(), right.address());
-                let inner = if left.is(Tag::Structure)
-                    && right.is(Tag::Structure)
-                    && at(first) == at(second)
-                {
-                    (first + 1, second + 1, Functor(at(first)).arity())
-                } else if left.is(Tag::List) && right.is(Tag::List) {
-                    (first, second, 2)
-                } else if left.is(Tag::Boxed)
-                    && right.is(Tag::Boxed)
-                    && self.heap.box_cells(left) == self.heap.box_cells(right)
-                {
-                    (0, 0, 0)
-                } else {
-                    return false;
-                };
-                steps += 1;
-                if steps < 1000 || !self.revisited(&mut revisits, left, right) {
-                    if run.2 > 0 {
-                        self.thread.unifying.push(run);
-                    }
-                    run = inner;
-                }
+                write(variable.address(), value);
+                self.trail(variable);
             }
             if run.2 == 0 {
                 let Some(outer) = self.thread.unifying.pop() else { return true };
                 run = outer;
             }
-            (left, right) = (at(run.0), at(run.1));
+            (left, right) = (read(run.0), read(run.1));
             run = (run.0 + 1, run.1 + 1, run.2 - 1);
         }
     }
 
     #[inline(never)]
-    fn revisited(&self, revisits: &mut Option<Box<Revisits>>, left: Cell, right: Cell) -> bool {
-        revisits.get_or_insert_with(|| Box::new(Revisits::new(&self.heap))).again(left, right)
+    fn same_box(&self, left: Cell, right: Cell) -> bool {
+        self.heap.box_cells(left) == self.heap.box_cells(right)
+    }
+
+    #[cold]
+    fn revisited(&mut self, steps: usize, left: Cell, right: Cell) -> bool {
+        self.thread.revisits.take_if(|_| steps == PLAIN_STEPS);
+        self.thread.revisits.get_or_insert_with(|| Revisits::new(&self.heap)).again(left, right)
     }
 
     fn occurs(&mut self, variable: Cell, value: Cell) -> bool {
@@ -121,24 +176,16 @@ impl Machine {
     /// Binds a resolved, unbound variable.
     #[inline(always)]
     pub fn bind(&mut self, variable: Cell, value: Cell) {
-        if !variable.is(Tag::Variable) {
-            return self.bind_attributed(variable, value);
-        }
         self.heap.cells[variable.address()] = value;
-        if variable.0 < self.thread.trail_below {
-            self.thread.trail.push(variable);
-        }
+        self.trail(variable);
     }
 
-    #[cold]
-    #[inline(never)]
-    pub(super) fn bind_attributed(&mut self, variable: Cell, value: Cell) {
-        let address = variable.address();
-        // Always trailed, because undoing the entry is what cancels the wake-up.
-        self.thread.trail.extend([variable, Cell::pointer(Tag::Header, address)]);
-        self.heap.cells[address] = value;
-        self.thread.woken.push((self.heap.cells[address + 1], value));
-        self.thread.heap_limit = 0;
+    #[inline(always)]
+    fn trail(&mut self, variable: Cell) {
+        if self.thread.must_trail(variable) {
+            self.thread.restore_trail_margin();
+            self.thread.trail.push(variable);
+        }
     }
 
     /// Overwrites a heap cell until backtracking.
@@ -180,7 +227,6 @@ impl Machine {
             let old = if entry.is(Tag::Header) { self.thread.trail.pop() } else { None };
             self.heap.cells[entry.address()] = old.unwrap_or(entry);
         }
-        self.thread.woken.clear();
     }
 
     /// Runs `work` with every binding trailed, and undoes them unless it says to keep them. It is
@@ -208,6 +254,6 @@ impl Machine {
 
     /// Whether a binding has woken a goal that is yet to run.
     pub fn has_woken(&self) -> bool {
-        !self.thread.woken.is_empty()
+        self.thread.woken().next().is_some()
     }
 }

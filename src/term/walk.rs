@@ -46,6 +46,7 @@ impl BitSet {
 ///
 /// Terms without sharing hold fewer compounds than the heap has cells, so nothing is recorded
 /// until a walk has taken that many steps.
+#[derive(Clone)]
 pub struct Revisits {
     free_steps: usize,
     seen: Option<Set<(Cell, Cell)>>,
