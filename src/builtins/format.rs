@@ -65,25 +65,20 @@ struct Page {
 
 impl Page {
     fn column(&mut self) -> usize {
-        let line = self.position.line;
         self.position.advance(&self.text[self.measured..]);
         self.measured = self.text.len();
-        if self.position.line > line {
-            self.last_stop = 0;
-        }
         self.position.column
     }
 
-    /// Ends the open column. The fills share the padding; those in the middle get what is over.
+    /// Ends the open column. The fills share the padding; what is over goes to the middle on.
     fn stop(&mut self, padding: usize) {
         if self.fills.is_empty() {
             self.fills.push((self.text.len(), ' '));
         }
         let (count, start) = (self.fills.len(), self.fills[0].0);
         let (content, mut copied) = (self.text.split_off(start), 0);
-        let favoured = (count + 1 - padding % count) / 2;
         for (index, (offset, fill)) in self.fills.drain(..).enumerate() {
-            let extra = (favoured..favoured + padding % count).contains(&index);
+            let extra = (index + count.div_ceil(2)) % count < padding % count;
             self.text.push_str(&content[std::mem::replace(&mut copied, offset - start)..copied]);
             self.text.extend(repeat_n(fill, padding / count + usize::from(extra)));
         }

@@ -5,9 +5,11 @@
 
 use super::text::Form;
 use super::{Builtin, builtin};
-use crate::machine::Machine;
+use crate::machine::{Bookmark, Machine};
 use crate::term::{Atom, Cell, Fallible, Fault, ListEnd, View};
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::sync::Arc;
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -130,6 +132,8 @@ fn split_string(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 struct Measured<'machine> {
     text: Cow<'machine, str>,
     characters: usize,
+    /// For a long atom that is not ASCII: its text, and the machine's bookmark.
+    marked: Option<(Arc<str>, &'machine RefCell<Bookmark>)>,
 }
 
 impl<'machine> Measured<'machine> {
@@ -139,7 +143,9 @@ impl<'machine> Measured<'machine> {
             View::String(_) => machine.heap.string_characters(term),
             _ => text.len(),
         };
-        Measured { text, characters }
+        let atom = term.as_atom().filter(|_| characters > 256 && characters < text.len());
+        let marked = atom.map(|atom| (machine.atoms.shared(atom), &machine.bookmark));
+        Measured { text, characters, marked }
     }
 
     /// The byte offset that lies `count` characters after the offset `from`.
@@ -156,9 +162,26 @@ impl<'machine> Measured<'machine> {
         from
     }
 
+    /// The byte offset of a character, found from the one last asked for if that is known.
+    fn start(&self, index: usize) -> usize {
+        let Some((text, bookmark)) = &self.marked else { return self.offset(0, index) };
+        let start = match &*bookmark.borrow() {
+            Some((old, at, offset)) if Arc::ptr_eq(old, text) => match index.checked_sub(*at) {
+                Some(ahead) => self.offset(*offset, ahead),
+                None => text[..*offset]
+                    .char_indices()
+                    .nth_back(at - index - 1)
+                    .map_or(0, |found| found.0),
+            },
+            _ => self.offset(0, index),
+        };
+        bookmark.replace(Some((text.clone(), index, start)));
+        start
+    }
+
     fn span(&self, before: usize, length: usize) -> Option<Span> {
         let after = self.characters.checked_sub(before.checked_add(length)?)?;
-        let start = self.offset(0, before);
+        let start = self.start(before);
         Some(Span { before, length, after, start, end: self.offset(start, length) })
     }
 }

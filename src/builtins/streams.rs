@@ -8,7 +8,7 @@ use super::{Builtin, builtin};
 use crate::host::{
     Buffering, Encoding, EndAction, Input, Mode, Output, Position, Stream, StreamId,
 };
-use crate::machine::Machine;
+use crate::machine::{Machine, Stop};
 use crate::term::{Cell, Fallible, Fault, Functor, ListEnd};
 use std::io::{self, ErrorKind};
 
@@ -99,13 +99,19 @@ impl Machine {
         Ok(id)
     }
 
+    /// Once nobody reads standard output, the program halts as if by the signal for that, because
+    /// an error could be caught and the program would write on for ever.
     pub fn put_text(&mut self, id: StreamId, text: &str) -> Fallible<()> {
         self.work(text.len() / 64);
         let spare_bytes = self.spare_bytes();
-        self.host
-            .streams
-            .write(id, text, spare_bytes)
-            .map_err(|error| self.stream_fault("write", id, error))
+        match self.host.streams.write(id, text, spare_bytes) {
+            Ok(()) => {}
+            Err(_) if id == StreamId::OUTPUT && self.host.streams.output_closed() => {
+                self.stop(Stop::Halt(141))
+            }
+            Err(error) => return Err(self.stream_fault("write", id, error)),
+        }
+        Ok(())
     }
 
     /// Adds a line to the stream's buffered text, or tells that there is no more.

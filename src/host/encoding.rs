@@ -16,11 +16,8 @@ impl Encoding {
     /// Takes Prolog's names (`utf8`, `iso_latin_1`) and the web's (`windows-1251`).
     pub fn named(name: &str) -> Option<Encoding> {
         Some(match name {
-            "utf8" | "text" | "default" => Encoding::Utf8,
             "octet" | "ascii" | "iso_latin_1" => Encoding::Octet,
-            "utf16le" | "unicode_le" => Encoding::Other(UTF_16LE),
-            "utf16be" | "unicode_be" => Encoding::Other(UTF_16BE),
-            _ => encoding_rs::Encoding::for_label_no_replacement(name.as_bytes())?.into(),
+            _ => crate::syntax::encoding_named(name)?.into(),
         })
     }
 

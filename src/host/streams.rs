@@ -134,6 +134,7 @@ pub struct Streams {
     /// The time spent asleep or waiting for a person.
     pub waited: Duration,
     open: BTreeMap<StreamId, Stream>,
+    unreported: Option<io::Error>,
     made: usize,
     bytes: usize,
 }
@@ -150,6 +151,7 @@ impl Streams {
             next_prompt: None,
             waited: Duration::ZERO,
             open: BTreeMap::new(),
+            unreported: None,
             made: STANDARD_ALIASES.len(),
             bytes: 0,
         };
@@ -232,8 +234,8 @@ impl Streams {
     /// Writes text; a stream in memory may grow by `spare_bytes`.
     pub fn write(&mut self, id: StreamId, text: &str, spare_bytes: usize) -> io::Result<()> {
         if id == StreamId::ERROR {
-            // The message matters more than a fault of the other stream, which it may be about.
-            let _ = self.flush(StreamId::OUTPUT);
+            // The message must get out, so a failure of the other stream waits for `flush_all`.
+            self.unreported = self.flush(StreamId::OUTPUT).err().or(self.unreported.take());
         }
         self.counting(id, |stream| {
             let encoding = stream.encoding;
@@ -249,7 +251,7 @@ impl Streams {
 
     /// Flushes every stream, and gives the first failure with the file's name in it.
     pub fn flush_all(&mut self) -> io::Result<()> {
-        let mut outcome = Ok(());
+        let mut outcome = self.unreported.take().map_or(Ok(()), Err);
         for stream in self.open.values_mut() {
             let flushed = stream.output().map_or(Ok(()), Output::flush);
             let name = stream.file_name.as_deref().unwrap_or("standard output");

@@ -47,6 +47,9 @@ pub enum Stop {
     Request(Cell),
 }
 
+/// An atom's text with a character's index and byte offset, so that a scan by index is linear.
+pub type Bookmark = Option<(std::sync::Arc<str>, usize, usize)>;
+
 /// The answers that one `findall/3` has found so far, as a flat list.
 #[derive(Clone, Default)]
 pub struct Bag {
@@ -108,6 +111,7 @@ pub struct Machine {
     pub flags: Flags,
     pub host: Host,
     pub random: Random,
+    pub bookmark: std::cell::RefCell<Bookmark>,
     pub database: Database,
     pub catalogue: &'static Catalogue,
     pub limits: Limits,
@@ -160,6 +164,7 @@ impl Machine {
             operators: Operators::new(&mut atoms, false),
             atoms,
             flags: Flags::default(),
+            bookmark: Default::default(),
             random: Random::new(host.seed()),
             host,
             database: Database::default(),
@@ -186,6 +191,7 @@ impl Machine {
             atoms: self.atoms.clone(),
             operators: self.operators.clone(),
             flags: self.flags.clone(),
+            bookmark: Default::default(),
             random: Random::new(host.seed()),
             host,
             database: self.database.clone(),

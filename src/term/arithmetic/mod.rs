@@ -91,7 +91,8 @@ impl Evaluator<'_> {
     fn deep(&mut self, heap: &mut Heap, atoms: &Atoms, whole: Cell) -> Fallible<Number> {
         let (mut pending, mut known) = (Vec::new(), Map::<Cell, Number>::default());
         // Only shared subterms make more steps than there are cells; from then on values are kept.
-        let (mut free_steps, mut finite) = (heap.top() + (1 << 16), false);
+        let (mut free_steps, mut finite) =
+            ((heap.top() + (1 << 16)).saturating_sub(self.work), false);
         let mut next = whole;
         loop {
             let term = heap.resolve(next);
