@@ -64,7 +64,7 @@ impl WriteOptions<'_> {
     }
 }
 
-/// The text passed `max_bytes`. What fitted has been added.
+/// The text would pass `max_bytes`. Its start has been added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TooLong;
 
@@ -88,8 +88,13 @@ pub fn write_term(
     } else {
         writer.expand(term, place);
     }
-    // A cyclic term under a huge depth limit can pile up steps before it writes anything.
-    while writer.output.len() <= limit && writer.steps.len() <= options.max_bytes.max(1 << 24) {
+    // Only a term with shared parts takes this many steps, and its text may be hopelessly long.
+    let mut patience = 4 * heap.top() + (1 << 20);
+    while writer.output.len() <= limit {
+        patience = patience.wrapping_sub(1);
+        if patience == 0 && !limits_depth(options) && writer.subterms(term) > options.max_bytes {
+            break;
+        }
         match writer.steps.pop() {
             Some(step) => writer.take(step),
             None => return Ok(()),
@@ -99,6 +104,11 @@ pub fn write_term(
         output.pop();
     }
     Err(TooLong)
+}
+
+/// Whether the depth limit is low enough to be what ends a cyclic term's text.
+fn limits_depth(options: &WriteOptions) -> bool {
+    (1..1 << 16).contains(&options.max_depth)
 }
 
 #[derive(Clone, Copy)]
@@ -149,13 +159,13 @@ impl Writer<'_> {
     /// Names the term's cycles. If the caller leaves some unnamed, plans what follows `@(`.
     fn substitute_cycles(&mut self, term: Cell) -> bool {
         let mut unnamed = Vec::new();
-        if self.options.max_depth > 0 && self.options.names.is_none() {
+        if limits_depth(self.options) && self.options.names.is_none() {
             return false;
         }
         for cycle in self.heap.cycles(term) {
             if let Some(name) = self.options.names.and_then(|names| names(cycle)) {
                 self.cycles.insert(cycle, name);
-            } else if self.options.max_depth == 0 {
+            } else if !limits_depth(self.options) {
                 unnamed.push(cycle);
                 self.cycles.insert(cycle, format!("S_{}", unnamed.len()));
             }
@@ -172,6 +182,22 @@ impl Writer<'_> {
         }
         self.steps.extend([Step::Punctuation(','), Step::Term(term, Place::argument(1))]);
         true
+    }
+
+    /// How many subterms the text has at least, found by entering each shared one only once.
+    fn subterms(&self, term: Cell) -> usize {
+        let (mut counts, mut pending) = (Map::<Cell, usize>::default(), vec![(term, false)]);
+        while let Some((term, entered)) = pending.pop() {
+            let parts = self.heap.arguments(term).iter().map(|&part| self.heap.resolve(part));
+            if entered {
+                let parts = parts.map(|part| counts.get(&part).copied().unwrap_or(1));
+                counts.insert(term, parts.fold(1, usize::saturating_add));
+            } else if term.is_compound() && counts.try_insert(term, 1).is_ok() {
+                pending.push((term, true));
+                pending.extend(parts.map(|part| (part, false)));
+            }
+        }
+        counts.get(&term).copied().unwrap_or(1)
     }
 
     /// Writes a token, after a space if it would join the last one; tells whether it did.
