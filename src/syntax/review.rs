@@ -2,7 +2,7 @@
 
 use super::lexer::{Kind, Lexer};
 use super::{Diagnostic, NamedVariable, Read, Span};
-use crate::term::{Atom, Atoms, Heap, View};
+use crate::term::{Atom, Atoms, Cell, Functor, Heap, View};
 
 /// What looks wrong in a clause that was just read from `text`. After an error, as opposed to a
 /// warning, the clause should not be added.
@@ -13,7 +13,12 @@ pub fn review(heap: &Heap, atoms: &Atoms, read: &Read, text: &str) -> Vec<Diagno
     if read.variables.is_empty() {
         return Vec::new();
     }
-    let warnings = [singletons(read, text), repeated(read, text), arrow(heap, atoms, read, text)];
+    let warnings = [
+        singletons(read, text),
+        branch_singleton(heap, read, text),
+        repeated(read, text),
+        arrow(heap, atoms, read, text),
+    ];
     warnings.into_iter().flatten().collect()
 }
 
@@ -99,27 +104,58 @@ fn mistyped_rule(heap: &Heap, read: &Read, text: &str) -> Option<Diagnostic> {
     Some(error.at(read.span, "this has no head").with_help(help))
 }
 
+/// The goals of a rule's body and the control constructs that join them, from left to right.
+fn goals<'heap>(heap: &'heap Heap, read: &Read) -> impl Iterator<Item = Cell> + use<'heap> {
+    let mut pending = Vec::from_iter(heap.unpack(read.term, Atom::NECK).map(|[_, body]| body));
+    std::iter::from_fn(move || {
+        let goal = pending.pop()?;
+        if let View::Compound(
+            Atom::COMMA | Atom::SEMICOLON | Atom::ARROW | Atom::SOFT_ARROW | Atom::NOT_PROVABLE,
+            parts,
+        ) = heap.view(goal)
+        {
+            pending.extend(parts.iter().rev());
+        }
+        Some(goal)
+    })
+}
+
+/// A variable that only a disjunction has, and one of its branches only once.
+fn branch_singleton(heap: &Heap, read: &Read, text: &str) -> Option<Diagnostic> {
+    // The search is cubic, and a clause longer than this was not written by hand.
+    if read.spans.len() > 400 {
+        return None;
+    }
+    let places = |variable: Cell, branch: Span| {
+        let inside = move |span: &Span| branch.start <= span.start && span.end <= branch.end;
+        let all = read.spans.iter().filter(move |(address, _)| heap.cells[*address] == variable);
+        all.map(|(_, span)| *span).filter(inside)
+    };
+    goals(heap, read).filter(|&goal| heap.functor(goal) == Some(Functor::OR)).find_map(|choice| {
+        let [left, right] = [1, 2].map(|index| read.span_at(choice.address() + index));
+        let branches = [left?, right?];
+        read.variables.iter().find_map(|&NamedVariable { name, cell, occurrences }| {
+            let counts = branches.map(|branch| places(cell, branch).count());
+            let local = occurrences > 1 && counts[0] + counts[1] == occurrences;
+            let branch = counts.iter().position(|&count| count == 1)?;
+            let name = Some(name.of(text)).filter(|name| local && !name.starts_with('_'))?;
+            let warning = Diagnostic::warning(format!("singleton variable `{name}` in a branch"));
+            let warning = warning
+                .at(places(cell, branches[branch]).next()?, "appears only once in this branch");
+            Some(
+                warning
+                    .with_help("branches share no values; write `_` if the value does not matter"),
+            )
+        })
+    })
+}
+
 /// A goal `X => Y`, which was meant as a comparison.
 fn arrow(heap: &Heap, atoms: &Atoms, read: &Read, text: &str) -> Option<Diagnostic> {
-    let [_, body] =
-        heap.unpack(read.term, Atom::NECK).filter(|_| read.span.of(text).contains("=>"))?;
-    let mut goals = vec![body];
-    while let Some(goal) = goals.pop() {
-        match heap.view(goal) {
-            View::Compound(
-                Atom::COMMA | Atom::SEMICOLON | Atom::ARROW | Atom::NOT_PROVABLE,
-                parts,
-            ) => goals.extend(parts),
-            View::Compound(name, [_, _]) if atoms.text(name) == "=>" => {
-                let position = read.span_at(heap.argument_addresses(goal).start)?.end;
-                let span = Lexer { text, position, iso: false }.token().span;
-                let warning =
-                    Diagnostic::warning("`=>` is not a comparison in Prolog").at(span, "");
-                let help = "\"greater than or equal\" is written `>=`";
-                return (span.of(text) == "=>").then(|| warning.with_help(help));
-            }
-            _ => {}
-        }
-    }
-    None
+    let is_arrow = |functor: Functor| functor.arity() == 2 && atoms.text(functor.name()) == "=>";
+    let goal = goals(heap, read).find(|&goal| heap.functor(goal).is_some_and(is_arrow))?;
+    let position = read.span_at(goal.address() + 1)?.end;
+    let span = Lexer { text, position, iso: false }.token().span;
+    let warning = Diagnostic::warning("`=>` is not a comparison in Prolog").at(span, "");
+    (span.of(text) == "=>").then(|| warning.with_help("\"greater than or equal\" is written `>=`"))
 }

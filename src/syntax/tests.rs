@@ -264,6 +264,7 @@ const SLIPS: &[(&str, &str)] = &[
     ("p(new«» york).", "'new york'"),
     ("p(«1st»).", "digit"),
     ("p(«List», LIST, LIST, _Rest).", "did you mean `LIST`"),
+    ("p :- (q(«X») ; r(X, X)).", "in a branch"),
     ("p(«_X», _X).", "more than once"),
 ];
 
@@ -277,7 +278,10 @@ fn each_slip_is_explained_once_and_the_next_clause_loads() {
         assert!(shown.len() == 1 && shown[0].contains(words), "{slip}\n{}", shown.join("\n"));
         assert_eq!((said[0].span, kept.last()), (Some(span), Some(&"next(clause)")), "{slip}");
     }
-    assert_eq!(load("m:p(a). m:p(X) :- X. a - b. p(_A, __b, _c, _c).", false).1, []);
+    assert_eq!(
+        load("m:p(a). m:p(X) :- X. p :- (q(X) ; r(X)), s(X). a - b. p(_A, __b, _c, _c).", false).1,
+        []
+    );
 }
 
 #[test]
