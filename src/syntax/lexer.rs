@@ -85,8 +85,18 @@ impl<'text> Lexer<'text> {
         Lexer { text, position, iso }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn token(&mut self) -> Token {
+        // Half of all tokens are punctuation with no layout before it.
+        let start = self.position;
+        if let Some(&mark @ (b'(' | b')' | b',')) = self.text.as_bytes().get(start) {
+            self.position += 1;
+            return Token { kind: Kind::Punctuation(mark), span: Span::new(start, start + 1) };
+        }
+        self.any_token()
+    }
+
+    fn any_token(&mut self) -> Token {
         let mut input = &self.text[self.position..];
         let (kind, rest) = loop {
             let mut characters = input.chars();

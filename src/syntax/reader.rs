@@ -167,6 +167,7 @@ struct Parser<'read> {
 }
 
 impl Parser<'_> {
+    #[inline(always)]
     fn advance(&mut self) {
         self.previous = self.token.span;
         self.token = self.lexer.token();
