@@ -15,8 +15,14 @@ use std::iter::repeat_n;
 use std::str::Chars;
 use std::vec::IntoIter;
 
-pub const BUILTINS: &[Builtin] =
-    &[builtin("$format(+Output, +Format, +Arguments, +Texts, -Goals)", "", format)];
+pub const BUILTINS: &[Builtin] = &[builtin(
+    "$format(+Output, +Format, +Arguments, +Texts, -Goals)",
+    "",
+    |machine, arguments| {
+        let arity = if arguments[0] == Cell::NIL { 2 } else { 3 };
+        format(machine, arguments).map_err(|fault| machine.blame("format", arity, fault))
+    },
+)];
 
 fn format(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let output = arguments[0];

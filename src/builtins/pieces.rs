@@ -19,8 +19,8 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("atomics_to_string(+List, +Separator, -String)", "String is List joined with Separator between the parts.", |machine, arguments| join(machine, arguments, Form::String)),
     builtin("split_string(+Text, +Separators, +Padding, -Strings)", "Splits Text at each of the Separators and strips Padding from the parts.", split_string),
     builtin("string_code(+Index, +Text, -Code)", "Code is the character code at Index, counting from 1.", string_code),
-    builtin("$concat(+Form, ?Left, ?Right, ?Whole, -Done)", "", concat),
-    builtin("$first_span(+Form, +Text, ?Before, ?Length, ?After, ?Part, -Span)", "", first_span),
+    builtin("$concat(+Form, ?Left, ?Right, ?Whole, -Done)", "", |machine, arguments| concat(machine, arguments).map_err(|fault| machine.blame(named(arguments[0], ["atom_concat", "string_concat"]), 3, fault))),
+    builtin("$first_span(+Form, +Text, ?Before, ?Length, ?After, ?Part, -Span)", "", |machine, arguments| first_span(machine, arguments).map_err(|fault| machine.blame(named(arguments[0], ["sub_atom", "sub_string"]), 5, fault))),
     builtin("$next_span(+Text, ?Before, ?Length, ?After, ?Part, +Span, -Next)", "", next_span),
     builtin("$span_text(+Form, +Text, +Start, +End, ?Part)", "", span_text),
 ];
@@ -28,6 +28,10 @@ pub const BUILTINS: &[Builtin] = &[
 /// The library names the form of a result `atom` or `string`.
 fn form_of(name: Cell) -> Form {
     if name == Atom::ATOM.into() { Form::Atom } else { Form::String }
+}
+
+fn named(form: Cell, [for_atoms, for_strings]: [&str; 2]) -> &str {
+    if form_of(form) == Form::Atom { for_atoms } else { for_strings }
 }
 
 /// A position or a length. Here a negative one is a domain error in both dialects.

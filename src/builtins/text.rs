@@ -6,7 +6,7 @@
 use super::{Builtin, builtin};
 use crate::machine::Machine;
 use crate::syntax::{format_number, parse_number};
-use crate::term::{Cell, Fallible, Fault, ListEnd, Number, Tag, View};
+use crate::term::{Cell, Fallible, Fault, Functor, ListEnd, Number, Tag, View};
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -191,6 +191,15 @@ impl Machine {
         let (result, tail) = (parts[0], parts.get(1).copied().unwrap_or(Cell::NIL));
         let made = self.make_text_before(form, text, tail)?;
         Ok(self.unify(result, made))
+    }
+
+    /// Makes a private primitive's error name the public predicate that it serves.
+    pub(super) fn blame(&mut self, name: &str, arity: usize, mut fault: Box<Fault>) -> Box<Fault> {
+        if !matches!(*fault, Fault::Resource(_)) {
+            let place = self.heap.indicator(Functor::new(self.atoms.intern(name), arity));
+            *fault = Fault::Ball(fault.into_ball(Some(place), &mut self.heap, &mut self.atoms));
+        }
+        fault
     }
 
     /// The number that text spells, after layout if any.

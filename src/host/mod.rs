@@ -7,6 +7,8 @@ mod encoding;
 mod input;
 mod output;
 mod streams;
+#[cfg(test)]
+mod tests;
 
 pub use encoding::Encoding;
 pub use input::{EndAction, Input};
