@@ -1,0 +1,64 @@
+% Streams in memory and on files.
+
+reading(Text, Stream, Goal) :- setup_call_cleanup(open_string(Text, Stream), Goal, close(Stream)).
+with_file(File, Goal) :- tmp_file(test, File), call_cleanup(once(Goal), delete_file(File)).
+saved(File, Bytes) :- open(File, write, S, [type(binary)]), maplist(put_byte(S), Bytes), close(S).
+decoded(Bytes, Codes) :- with_file(F, (saved(F, Bytes), read_file_to_codes(F, Codes, []))).
+opened(Bytes, Options, S, Goal) :- with_file(F, (saved(F, Bytes), open(F, read, S, Options), call_cleanup(once(Goal), close(S)))).
+position(Stream, Position) :- stream_property(Stream, position(Position)).
+
+case(reading("aé", _S, (peek_char(_S, A), get_char(_S, B), get_code(_S, C), get_char(_S, D))),
+     [A, B, C, D], [[a, a, 233, end_of_file]]).
+case(reading("a", _S, (\+ at_end_of_stream(_S), get_char(_S, _), at_end_of_stream(_S))),
+     yes, [yes]).
+case(reading("a\r\nb", _S, (read_line_to_string(_S, A), read_line_to_codes(_S, B))),
+     [A, B], [["a", [98]]]).
+case(reading("", _S, read_line_to_string(_S, A)), A, [end_of_file]).
+case(reading("abc", _S, (read_string(_S, 2, A), read_string(_S, N, B))),
+     [A, N, B], [["ab", 1, "c"]]).
+case(reading(" a , b", _S, (read_string(_S, ",", " ", E, A), read_string(_S, ",", " ", F, B))),
+     [E, A, F, B], [[44, "a", -1, "b"]]).
+case(reading("a. b.\n", _S, (read(_S, A), read(_S, B), read(_S, C))),
+     [A, B, C], [[a, b, end_of_file]]).
+case(reading("a\nbc", _S, (read_string(_S, 3, _), line_count(_S, L), line_position(_S, C))),
+     [L, C], [[2, 1]]).
+case(reading("  a.b", _S, (get(_S, A), skip(_S, 0'.), get0(_S, B))), [A, B], [[97, 98]]).
+case(reading("Hi, it is 1.5.\n", _S, (see(_S), readln(X), see(user))),
+     X, [['Hi', ',', it, is, 1.5, '.']]).
+case(with_output_to(string(X), (write(a), with_output_to(atom(Y), write(b)), write(c))),
+     [X, Y], [["ac", b]]).
+case(with_output_to(atom(X), (catch(with_output_to(atom(_), throw(x)), x, true), write(a))),
+     X, [a]).
+case(with_output_to(atom(X), fail), X, []).
+case(decoded([239, 187, 191, 97], X), X, [[97]]).
+case(decoded([255, 254, 97, 0, 233, 0], X), X, [[97, 233]]).
+case(opened([0, 255], [type(binary)], _S, (get_byte(_S, A), peek_byte(_S, B))), [A, B], [[0, 255]]).
+case(opened([233], [encoding(iso_latin_1)], _S, get_code(_S, A)), A, [233]).
+case(opened([], [], _S, (get_char(_S, A), get_char(_S, B))), [A, B], [[end_of_file, end_of_file]]).
+case((opened([97], [alias(in)], _, get_char(in, A)), \+ is_stream(in)), A, [a]).
+case(opened(`abc`, [], _S, (get0(_S, _), position(_S, _P), get0(_S, _), set_stream_position(_S, _P), get_char(_S, X))),
+     X, [b]).
+case(with_file(_F, (tell(_F), write('a. '), told, append(_F), write('b.'), told, read_file_to_terms(_F, X, []))),
+     X, [[a, b]]).
+case(with_file(_F, (saved(_F, `a.`), see(_F), read(X), seen, size_file(_F, N), exists_file(_F))),
+     [X, N], [[a, 2]]).
+case(open(no_such_file, read, _), yes, error(existence_error(source_sink, no_such_file))).
+case(open(_, read, _), yes, error(instantiation_error)).
+case(open(a, mangle, _), yes, error(domain_error(io_mode, mangle))).
+case(close(no_such_alias), yes, error(existence_error(stream, no_such_alias))).
+case(get_char(user_output, _), yes, error(permission_error(input, stream, user_output))).
+case(put_char(user_input, a), yes, error(permission_error(output, stream, user_input))).
+case((stream_property(_S, alias(user_error)), stream_property(_S, output)), yes, [yes]).
+case(delete_file(no_such_file), yes, error(existence_error(file, no_such_file))).
+case(absolute_file_name(no_such_file, _, [access(read)]),
+     yes, error(existence_error(source_sink, no_such_file))).
+case((file_base_name('/a/b.c', X), file_directory_name('/a/b.c', Y), file_directory_name(a, Z)),
+     [X, Y, Z], [['b.c', '/a', '.']]).
+case(file_name_extension(B, E, 'a.b.c'), [B, E], [['a.b', c]]).
+case((file_name_extension(a, '.b', X), file_name_extension('a.b', b, Y)), [X, Y], [['a.b', 'a.b']]).
+case(directory_file_path(a, b, X), X, ['a/b']).
+case(stamp_date_time(951827696, X, 'UTC'), X, [date(2000, 2, 29, 12, 34, 56.0, 0, 'UTC', -)]).
+case(stamp_date_time(-1, X, 'UTC'), X, [date(1969, 12, 31, 23, 59, 59.0, 0, 'UTC', -)]).
+case((setenv('FOURPORT_TEST', 1), getenv('FOURPORT_TEST', X)), X, ['1']).
+case((set_random(seed(7)), _X is random(10^30), set_random(seed(7)), _X =:= random(10^30)),
+     yes, [yes]).
