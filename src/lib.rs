@@ -1,44 +1,56 @@
-//! Fourport: a small, fast Prolog.
+//! A small, fast Prolog to embed in Rust, shaped like a database driver.
+//!
+//! Load rules into an [`Engine`], give it facts and closures, and iterate over typed answers.
+//!
+//! ```
+//! use fourport::{Engine, prolog};
+//!
+//! #[derive(serde::Deserialize)]
+//! struct Trip { from: String, to: String }
+//!
+//! let mut engine = Engine::new();
+//! engine.load(prolog! {
+//!     path(A, B) :- road(A, B).
+//!     path(A, C) :- road(A, B), not(closed(B)), path(B, C).
+//! })?;
+//! engine.facts("road", [("oslo", "bergen"), ("bergen", "Mo i Rana"), ("Mo i Rana", "bodø")])?;
+//! engine.predicate("closed", |town: String| town == "Mo i Rana")?;
+//!
+//! let mut trips = Vec::new();
+//! for trip in engine.query("path(From, To)")?.bind("From", "oslo").rows::<Trip>() {
+//!     let trip = trip?;
+//!     trips.push(format!("{} to {}", trip.from, trip.to));
+//! }
+//! assert_eq!(trips, ["oslo to bergen", "oslo to Mo i Rana"]);
+//! # Ok::<(), fourport::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | write rules | [`prolog!`], [`Engine::load`], [`Engine::load_file`] |
+//! | add data | [`Engine::facts`], [`Engine::assert`], [`Term`] |
+//! | ask | [`Engine::query`], [`Engine::prepare`], [`Query`], [`Answer`] |
+//! | call Rust from Prolog | [`Engine::predicate`], [`Engine::function`], [`Engine::relation`] |
+//! | hold an untrusted program | [`Engine::set_time_limit`] and its kin, [`Engine::canceller`] |
+//! | open the sandbox | [`Engine::grant`], [`Engine::capture_output`] |
+//!
+//! The default feature `cli` builds the `fourport` binary. A library that embeds the engine sets
+//! `default-features = false`, and builds none of the terminal's crates.
 
 #![allow(dead_code, unused_imports)]
+#![warn(missing_docs)]
 
 mod builtins;
 mod compile;
 mod database;
+mod engine;
 mod host;
 mod library;
 mod machine;
 mod syntax;
 mod term;
 
-#[doc(hidden)]
-pub fn scaffold(files: &[String], goal: &str) -> i32 {
-    let mut machine = machine::Machine::new(host::Host::system(), builtins::catalogue());
-    let texts = files.iter().map(|file| std::fs::read_to_string(file).unwrap());
-    for text in texts.chain([format!(":- ({goal}) -> halt ; halt(1).")]) {
-        let text = machine.heap.string(&text);
-        let load = machine.structure("$load_text", &[text, text]);
-        let load = machine.heap.compound(term::Atom::COLON, &[term::Atom::SYSTEM.into(), load]);
-        machine.start(load, term::Cell::NIL);
-        let stop = machine.run();
-        let _ = machine.host.streams.flush_all();
-        match stop {
-            machine::Stop::Halt(status) => return status,
-            machine::Stop::Uncaught(ball) => {
-                let (mut text, options) = (String::new(), syntax::WriteOptions::default());
-                let _ = syntax::write_term(
-                    &machine.heap,
-                    &machine.atoms,
-                    &machine.operators,
-                    ball,
-                    &options,
-                    &mut text,
-                );
-                eprintln!("uncaught {text}");
-                return 2;
-            }
-            _ => machine.finish(),
-        }
-    }
-    1
-}
+pub use engine::{Answer, Prepared, Query, Shown, Source, Term, View};
+pub use engine::{Canceller, Engine, Grant};
+pub use engine::{Closure, Goal, HostResult, Verdict};
+pub use engine::{Diagnostic, Error, ErrorKind, Result};

@@ -14,6 +14,7 @@ pub const FILES: &[&str] = &[
     include_str!("dcg_basics.pl"),
     include_str!("debug.pl"),
     include_str!("edinburgh.pl"),
+    include_str!("embedding.pl"),
     include_str!("errors.pl"),
     include_str!("flags.pl"),
     include_str!("heaps.pl"),

@@ -253,6 +253,11 @@ pub fn clause_end(text: &str, dialect: Dialect) -> Option<usize> {
     ClauseScanner::default().scan(text, dialect)
 }
 
+/// Whether the text holds nothing but layout and comments.
+pub fn is_blank(text: &str, dialect: Dialect) -> bool {
+    Lexer::new(text, 0, dialect.iso).token().kind == Kind::EndOfText
+}
+
 /// The text with each character outside quotes replaced as `char_conversion/2` asks.
 pub fn convert_characters(text: &str, iso: bool, convert: impl Fn(char) -> char) -> String {
     let (mut converted, mut position) = (String::new(), 0);

@@ -25,7 +25,7 @@ pub use diagnostic::{Diagnostic, Lines, Severity};
 pub use error::{Problem, SyntaxError};
 pub use grammar::{translate_grammar_body, translate_grammar_rule};
 pub use layout::{letter_names, write_clause};
-pub use lexer::{ClauseScanner, clause_end, convert_characters, is_symbol, parse_number};
+pub use lexer::{ClauseScanner, clause_end, convert_characters, is_blank, is_symbol, parse_number};
 pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use reader::{NamedVariable, Read, Reader};
 pub use review::review;

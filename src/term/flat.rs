@@ -109,7 +109,7 @@ impl Flattener {
 }
 
 /// The compounds and boxes that `term` reaches by more than one path, attributes included.
-fn shared_addresses(heap: &Heap, term: Cell) -> Map<usize, Option<Cell>> {
+pub fn shared_addresses(heap: &Heap, term: Cell) -> Map<usize, Option<Cell>> {
     let (mut shared, mut entered) = (Map::default(), BitSet::with_capacity(heap.top()));
     let mut pending = vec![term];
     while let Some(term) = pending.pop() {

@@ -16,7 +16,7 @@ pub use arithmetic::{Clock, Evaluator, Random};
 pub use atom::{Atom, Atoms};
 pub use cell::{Cell, Functor, Tag};
 pub use fault::{Fallible, Fault};
-pub use flat::{Attributes, Flattener, subterms};
+pub use flat::{Attributes, Flattener, shared_addresses, subterms};
 pub use heap::{Heap, ListEnd, View};
 pub use number::Number;
 pub use order::compare;

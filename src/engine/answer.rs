@@ -1,0 +1,274 @@
+//! One answer: the values of a query's variables, and their conversion to a row.
+
+use super::query::Run;
+use super::term::{Decoder, Exporter};
+use super::{Error, Result, Term};
+use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
+use serde::{Deserialize, Serialize, Serializer};
+use std::fmt;
+use std::sync::Arc;
+
+/// The values of a query's variables in one answer. Those that start with `_` are left out.
+///
+/// It owns its terms, so it outlives the query. It serializes as a map from names to terms. An
+/// answer with a cyclic value is an error, since no Rust value can hold one.
+///
+/// ```
+/// let mut engine = fourport::Engine::new();
+/// let answer = engine.query("X = f(Y), _Z = 1, N is 6 * 7")?.first()?.expect("an answer");
+/// assert_eq!(answer.to_string(), "X = f(Y), Y = Y, N = 42");
+/// assert_eq!(answer.get::<u8>("N")?, 42);
+/// assert_eq!(answer.term("X"), Some(&"f(Y)".parse()?));
+/// assert_eq!(answer.iter().map(|(name, _)| name).collect::<Vec<_>>(), ["X", "Y", "N"]);
+/// # Ok::<(), fourport::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Answer {
+    bindings: Vec<Binding>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Binding {
+    name: Arc<str>,
+    term: Term,
+    is_parameter: bool,
+}
+
+impl Binding {
+    fn read<'answer, Seed: DeserializeSeed<'answer>>(
+        &'answer self,
+        seed: Seed,
+    ) -> Result<Seed::Value> {
+        self.explain(seed.deserialize(Decoder::new(&self.term)))
+    }
+
+    fn explain<Value>(&self, outcome: Result<Value>) -> Result<Value> {
+        outcome.map_err(|error| {
+            let (name, term) = (&self.name, self.term.abridged(200));
+            Error::conversion(format!("cannot convert {name} = {term}: {}", error.message()))
+        })
+    }
+}
+
+impl Answer {
+    pub(super) fn read(run: &Run) -> Result<Answer> {
+        let machine = &run.engine.machine;
+        let variables = run.names.iter().zip(machine.heap.arguments(machine.kept()));
+        let mut exporter = Exporter::new(&machine.heap, &machine.atoms);
+        variables.clone().for_each(|((name, _), &value)| exporter.name(value, name));
+        let mut bindings = Vec::with_capacity(run.names.len());
+        for ((name, _), &value) in variables.filter(|((name, _), _)| !name.starts_with('_')) {
+            let given = run.parameters.iter().find(|parameter| parameter.0 == *name);
+            let term = given.map_or_else(|| exporter.export(value), |given| given.1.clone());
+            if exporter.cyclic {
+                return Err(Error::conversion(format!(
+                    "{name} = {} is cyclic",
+                    term.abridged(200)
+                )));
+            }
+            bindings.push(Binding { name: name.clone(), term, is_parameter: given.is_some() });
+        }
+        Ok(Answer { bindings })
+    }
+
+    /// A variable's value as a Rust value, by the [table](Term#rust-values-as-terms) at [`Term`].
+    pub fn get<'answer, Value: Deserialize<'answer>>(&'answer self, name: &str) -> Result<Value> {
+        let missing = || Error::conversion(format!("the answer has no variable {name}"));
+        self.binding(name).ok_or_else(missing)?.read(std::marker::PhantomData)
+    }
+
+    /// A variable's value.
+    pub fn term(&self, name: &str) -> Option<&Term> {
+        self.binding(name).map(|binding| &binding.term)
+    }
+
+    /// The variables with their values, in the query's order.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Term)> {
+        self.bindings.iter().map(|binding| (&*binding.name, &binding.term))
+    }
+
+    /// The whole answer as one Rust value.
+    ///
+    /// | Type | Takes |
+    /// |---|---|
+    /// | a struct | for each field the variable of that name, as `first_name` takes `FirstName` |
+    /// | a tuple | the variables in order, with or without the [bound](super::Query::bind) ones |
+    /// | a map | every variable, by name |
+    /// | any other, or one of these that does not fit | the only variable that was not bound |
+    ///
+    /// ```
+    /// #[derive(serde::Deserialize)]
+    /// struct Split<'a> { front: &'a str, back_part: &'a str }
+    ///
+    /// let mut engine = fourport::Engine::new();
+    /// let answer = engine.query("Front-BackPart = tea-pot")?.first()?.expect("an answer");
+    /// let split: Split = answer.to()?;
+    /// assert_eq!((split.front, split.back_part), answer.to()?);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn to<'answer, Row: Deserialize<'answer>>(&'answer self) -> Result<Row> {
+        Row::deserialize(Whole(self))
+    }
+
+    fn binding(&self, name: &str) -> Option<&Binding> {
+        self.bindings.iter().find(|binding| &*binding.name == name)
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = &Binding> {
+        self.bindings.iter().filter(|binding| !binding.is_parameter)
+    }
+
+    fn only_output(&self, expected: &dyn de::Expected) -> Result<&Binding> {
+        let mut outputs = self.outputs();
+        outputs.next().filter(|_| outputs.next().is_none()).ok_or_else(|| {
+            let names: Vec<&str> = self.outputs().map(|binding| &*binding.name).collect();
+            let names = if names.is_empty() { "none".into() } else { names.join(", ") };
+            Error::conversion(format!(
+                "expected {expected}, but the query's variables are: {names}"
+            ))
+        })
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let parts: Vec<_> = self.iter().map(|(name, term)| format!("{name} = {term}")).collect();
+        formatter.pad(&if parts.is_empty() { "true".into() } else { parts.join(", ") })
+    }
+}
+
+impl fmt::Debug for Answer {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_map().entries(self.iter()).finish()
+    }
+}
+
+impl Serialize for Answer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}
+
+/// An answer as a row.
+struct Whole<'answer>(&'answer Answer);
+
+/// Methods that go to the answer's only output.
+macro_rules! single {
+    ($($method:ident($($argument:ident: $kind:ty),*))*) => {$(
+        fn $method<V: Visitor<'answer>>(self, $($argument: $kind,)* visitor: V) -> Result<V::Value> {
+            let binding = self.0.only_output(&visitor)?;
+            binding.explain(Decoder::new(&binding.term).$method($($argument,)* visitor))
+        }
+    )*};
+}
+
+type Name = &'static str;
+
+impl<'answer> Deserializer<'answer> for Whole<'answer> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'answer>>(self, visitor: V) -> Result<V::Value> {
+        let entries = self.0.bindings.iter().map(|binding| (&*binding.name, binding));
+        visitor.visit_map(Columns { entries, value: None })
+    }
+
+    fn deserialize_struct<V>(
+        self,
+        name: Name,
+        fields: &'static [Name],
+        visitor: V,
+    ) -> Result<V::Value>
+    where
+        V: Visitor<'answer>,
+    {
+        let letters =
+            |name: &'answer str| name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase);
+        let entries = fields.iter().filter_map(|&field| {
+            let similar = || self.0.bindings.iter().find(|it| letters(&it.name).eq(letters(field)));
+            Some((field, self.0.binding(field).or_else(similar)?))
+        });
+        match self.0.only_output(&visitor) {
+            Ok(only) if !entries.clone().any(|entry| entry.1.name == only.name) => {
+                only.explain(Decoder::new(&only.term).deserialize_struct(name, fields, visitor))
+            }
+            _ => visitor.visit_map(Columns { entries, value: None }),
+        }
+    }
+
+    fn deserialize_tuple<V: Visitor<'answer>>(self, length: usize, visitor: V) -> Result<V::Value> {
+        let outputs = self.0.outputs().count();
+        let only = (outputs == 1 && length != 1).then(|| self.0.outputs().next()).flatten();
+        // A lone output that is itself such a tuple wins over counting the parameters in.
+        let fits = |only: &&Binding| {
+            Decoder::new(&only.term).deserialize_tuple(length, de::IgnoredAny).is_ok()
+        };
+        if outputs == length || self.0.bindings.len() == length && only.filter(fits).is_none() {
+            let wanted = self.0.bindings.iter().filter(|it| outputs != length || !it.is_parameter);
+            return visitor.visit_seq(Columns { entries: wanted.map(|it| ("", it)), value: None });
+        }
+        let only = self.0.only_output(&visitor)?;
+        only.explain(Decoder::new(&only.term).deserialize_tuple(length, visitor))
+    }
+
+    fn deserialize_unit<V: Visitor<'answer>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_unit()
+    }
+
+    single! {
+        deserialize_bool() deserialize_char() deserialize_f32() deserialize_f64()
+        deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
+        deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
+        deserialize_str() deserialize_string() deserialize_bytes() deserialize_byte_buf()
+        deserialize_option() deserialize_seq() deserialize_identifier()
+        deserialize_unit_struct(name: Name) deserialize_newtype_struct(name: Name)
+        deserialize_tuple_struct(name: Name, arity: usize)
+        deserialize_enum(name: Name, variants: &'static [Name])
+    }
+
+    serde::forward_to_deserialize_any!(<V: Visitor<'answer>> map ignored_any);
+}
+
+/// Bindings under the keys by which a row knows them.
+struct Columns<'answer, Entries> {
+    entries: Entries,
+    value: Option<&'answer Binding>,
+}
+
+impl<'answer, Entries> de::MapAccess<'answer> for Columns<'answer, Entries>
+where
+    Entries: Iterator<Item = (&'answer str, &'answer Binding)>,
+{
+    type Error = Error;
+
+    fn next_key_seed<Seed: DeserializeSeed<'answer>>(
+        &mut self,
+        seed: Seed,
+    ) -> Result<Option<Seed::Value>> {
+        let Some((key, binding)) = self.entries.next() else { return Ok(None) };
+        self.value = Some(binding);
+        seed.deserialize(de::value::BorrowedStrDeserializer::new(key)).map(Some)
+    }
+
+    fn next_value_seed<Seed: DeserializeSeed<'answer>>(
+        &mut self,
+        seed: Seed,
+    ) -> Result<Seed::Value> {
+        self.value
+            .ok_or_else(|| Error::conversion("a value was asked for before its key"))?
+            .read(seed)
+    }
+}
+
+impl<'answer, Entries> de::SeqAccess<'answer> for Columns<'answer, Entries>
+where
+    Entries: Iterator<Item = (&'answer str, &'answer Binding)>,
+{
+    type Error = Error;
+
+    fn next_element_seed<Seed: DeserializeSeed<'answer>>(
+        &mut self,
+        seed: Seed,
+    ) -> Result<Option<Seed::Value>> {
+        self.entries.next().map(|(_, binding)| binding.read(seed)).transpose()
+    }
+}

@@ -1,0 +1,122 @@
+//! Errors and warnings about a place in a text, and their way to the host.
+
+use super::{Engine, Source};
+use crate::syntax::{self, Severity};
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// How many errors, and how many warnings, the result of one load keeps.
+const MOST_KEPT: usize = 100;
+
+/// An error or a warning. `Display` shows it as a compiler would, with its line of the source.
+///
+/// ```
+/// let error = "likes(sam,\n  tea coffee)".parse::<fourport::Term>().unwrap_err();
+/// let diagnostic = &error.diagnostics()[0];
+/// assert!(diagnostic.is_error());
+/// assert_eq!(diagnostic.line(), Some(2));
+/// assert!(diagnostic.to_string().contains("tea coffee"));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    words: syntax::Diagnostic,
+    source: Option<Source>,
+}
+
+impl Diagnostic {
+    /// The span of `words`, if any, is in `source`.
+    pub(super) fn new(mut words: syntax::Diagnostic, source: Option<&Source>) -> Diagnostic {
+        words.file = words.file.or_else(|| source?.name().map(String::from));
+        Diagnostic { words, source: source.cloned() }
+    }
+
+    /// Whether it is an error, not a warning.
+    pub fn is_error(&self) -> bool {
+        self.words.severity == Severity::Error
+    }
+
+    /// The cause, in one line.
+    pub fn message(&self) -> &str {
+        &self.words.message
+    }
+
+    /// The likely fix.
+    pub fn help(&self) -> Option<&str> {
+        self.words.help.as_deref()
+    }
+
+    /// The name of the file or the [`Source`].
+    pub fn file(&self) -> Option<&str> {
+        self.words.file.as_deref()
+    }
+
+    /// The bytes at fault, in the text as it was decoded.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.words.span.map(|span| span.start..span.end)
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.position().map(|position| position.0)
+    }
+
+    /// The column in characters, from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.position().map(|position| position.1)
+    }
+
+    /// The text that `Display` gives, with a terminal's colours if asked.
+    pub fn render(&self, colour: bool) -> String {
+        match &self.source {
+            Some(source) => self.words.render_with(source.text(), source.lines(), colour),
+            None => self.words.render("", colour),
+        }
+    }
+
+    fn position(&self) -> Option<(usize, usize)> {
+        let source = self.source.as_ref()?;
+        Some(source.lines().locate(source.text(), self.words.span?.start))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.render(false))
+    }
+}
+
+type Handler = dyn Fn(&Diagnostic) + Send + Sync;
+
+/// Where diagnostics go.
+#[derive(Clone, Default)]
+pub struct Reporter {
+    handler: Option<Arc<Handler>>,
+    /// The warnings and the errors of the load under way.
+    pub kept: Option<[Vec<Diagnostic>; 2]>,
+}
+
+impl Reporter {
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        if let Some(handler) = &self.handler {
+            handler(&diagnostic);
+        }
+        let kept = self.kept.as_mut().map(|kept| &mut kept[usize::from(diagnostic.is_error())]);
+        if let Some(kept) = kept.filter(|kept| kept.len() < MOST_KEPT) {
+            kept.push(diagnostic);
+        }
+    }
+}
+
+impl Engine {
+    /// Has each warning and each error that does not end a query passed to `handler` as it
+    /// arises. Without one, such errors show only in what [`Engine::load`] returns.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// engine.on_diagnostic(|diagnostic| eprintln!("{diagnostic}"));
+    /// ```
+    pub fn on_diagnostic(&mut self, handler: impl Fn(&Diagnostic) + Send + Sync + 'static) {
+        self.services.reporter.handler = Some(Arc::new(handler));
+    }
+}

@@ -1,0 +1,180 @@
+//! The one error type.
+
+use super::{Diagnostic, Source, Term};
+use crate::syntax::{self, SyntaxError};
+use std::{fmt, io};
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<Value, Problem = Error> = std::result::Result<Value, Problem>;
+
+/// Anything that stops a load or a query short. A query that merely fails is not an error.
+///
+/// ```
+/// use fourport::{Engine, ErrorKind};
+///
+/// let mut engine = Engine::new();
+/// let error = engine.query("X is 1 / 0")?.first().unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Exception);
+/// assert!(error.term().unwrap().to_string().contains("zero_divisor"));
+///
+/// let error = engine.query("member(X [1])").unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Syntax);
+/// assert_eq!(error.diagnostics()[0].line(), Some(1));
+/// # Ok::<(), fourport::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    kind: ErrorKind,
+    term: Option<Term>,
+    /// Never empty.
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// What kind of thing an [`Error`] is, for `match`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The text of a query or a term cannot be read.
+    Syntax,
+    /// A program has errors. The rest of it has been loaded.
+    Load,
+    /// Prolog threw [`Error::term`], and nothing caught it.
+    Exception,
+    /// A Rust value and a term do not fit each other, or a name is not one of the query's.
+    Conversion,
+    /// The query has made as many calls as it may. It can be resumed.
+    InferenceLimit,
+    /// The query has run as long as it may. It can be resumed.
+    TimeLimit,
+    /// A [`Canceller`](super::Canceller) stopped the query. It can be resumed.
+    Cancelled,
+    /// The program called `halt/1` with this status. The engine still works.
+    Halt(i32),
+    /// A file or a stream failed.
+    Io(io::ErrorKind),
+}
+
+impl Error {
+    /// The error by which a host closure throws a term of its own choice.
+    ///
+    /// ```
+    /// use fourport::{Engine, Error, Term};
+    ///
+    /// let mut engine = Engine::new();
+    /// engine.predicate("knock", || Err(Error::throw(Term::atom("go_away")).into()))?;
+    /// assert!(engine.query("catch(knock, go_away, true)")?.succeeds()?);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn throw(ball: Term) -> Error {
+        let message = format!("uncaught exception: {}", ball.abridged(1000));
+        Error::plain(ErrorKind::Exception, message).with_term(ball)
+    }
+
+    /// What kind of error it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// Whether a limit or a cancellation stopped the query, so that
+    /// [`Query::resume`](super::Query::resume) can go on with it.
+    pub fn is_limit(&self) -> bool {
+        use ErrorKind::{Cancelled, InferenceLimit, TimeLimit};
+        matches!(self.kind(), InferenceLimit | TimeLimit | Cancelled)
+    }
+
+    /// The Prolog error term of an exception or a syntax error.
+    pub fn term(&self) -> Option<&Term> {
+        self.0.term.as_ref()
+    }
+
+    /// What went wrong and where. There is at least one, and a load has one for each fault.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0.diagnostics
+    }
+
+    pub(super) fn new(kind: ErrorKind, diagnostics: Vec<Diagnostic>) -> Error {
+        Error(Box::new(Details { kind, term: None, diagnostics }))
+    }
+
+    pub(super) fn with_term(mut self, term: Term) -> Error {
+        self.0.term = Some(term);
+        self
+    }
+
+    pub(super) fn plain(kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error::new(kind, vec![Diagnostic::new(syntax::Diagnostic::error(message), None)])
+    }
+
+    pub(super) fn conversion(message: impl Into<String>) -> Error {
+        Error::plain(ErrorKind::Conversion, message)
+    }
+
+    /// The first diagnostic's words.
+    pub(super) fn message(&self) -> &str {
+        self.diagnostics().first().map_or("", Diagnostic::message)
+    }
+
+    pub(super) fn syntax(error: &SyntaxError, source: &Source) -> Error {
+        Error::unreadable(error.problem.name(), error.diagnostic(source.text()), source)
+    }
+
+    pub(super) fn unreadable(problem: &str, words: syntax::Diagnostic, source: &Source) -> Error {
+        let formal = Term::compound("syntax_error", [problem]);
+        Error::new(ErrorKind::Syntax, vec![Diagnostic::new(words, Some(source))])
+            .with_term(Term::compound("error", [formal, Term::variable("_")]))
+    }
+}
+
+impl From<ErrorKind> for Error {
+    fn from(kind: ErrorKind) -> Error {
+        let message = match kind {
+            ErrorKind::InferenceLimit => "the query reached its limit of inferences".into(),
+            ErrorKind::TimeLimit => "the query reached its time limit".into(),
+            ErrorKind::Cancelled => "the query was cancelled".into(),
+            ErrorKind::Halt(status) => format!("the program halted with status {status}"),
+            ErrorKind::Io(kind) => kind.to_string(),
+            _ => format!("{kind:?} error").to_lowercase(),
+        };
+        Error::plain(kind, message)
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Error {
+        Error::plain(ErrorKind::Io(error.kind()), error.to_string())
+    }
+}
+
+/// Every diagnostic, each with its excerpt of the source if it has one.
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let texts: Vec<String> = self.diagnostics().iter().map(Diagnostic::to_string).collect();
+        let text = texts.join("\n\n");
+        // Whoever shows an error says that it is one.
+        formatter.write_str(text.strip_prefix("error: ").unwrap_or(&text))
+    }
+}
+
+/// As `Display`, so that `unwrap` and `main` show something legible.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl serde::ser::Error for Error {
+    fn custom<Message: fmt::Display>(message: Message) -> Error {
+        Error::conversion(message.to_string())
+    }
+}
+
+impl serde::de::Error for Error {
+    fn custom<Message: fmt::Display>(message: Message) -> Error {
+        Error::conversion(message.to_string())
+    }
+}

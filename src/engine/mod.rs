@@ -1,0 +1,131 @@
+//! The public API: loading, queries, host predicates, limits and diagnostics.
+//!
+//! An engine runs one query at a time, which a [`Query`]'s borrow enforces. No public type holds
+//! a heap cell or an atom index, so all of them outlive the query and the engine.
+
+mod answer;
+mod clauses;
+mod closures;
+mod diagnostic;
+mod error;
+mod limits;
+mod loading;
+mod procedures;
+mod query;
+mod running;
+mod sandbox;
+mod shown;
+mod source;
+mod term;
+mod tokens;
+mod toplevel;
+
+pub use answer::Answer;
+pub use closures::{Closure, HostResult, Verdict};
+pub use diagnostic::Diagnostic;
+pub use error::{Error, ErrorKind, Result};
+pub use limits::Canceller;
+pub use query::{Goal, Prepared, Query};
+pub use sandbox::Grant;
+pub use shown::Shown;
+pub use source::Source;
+pub use term::{Term, View};
+
+use crate::host::Host;
+use crate::machine::Machine;
+use serde::Serialize;
+use std::fmt;
+
+/// A Prolog program, with a machine to run it.
+///
+/// A new engine has the whole library and no access to the world: see [`Engine::grant`].
+///
+/// An engine is `Send` and shares nothing mutable with any other. A clone has the same program,
+/// flags, closures, limits and grants, and shares the clauses until either side changes them, so
+/// the way to use several threads is one clone for each.
+///
+/// ```
+/// let mut engine = fourport::Engine::new();
+/// engine.load("double(X, Y) :- Y is 2 * X.")?;
+///
+/// let mut worker = engine.clone();
+/// let thread = std::thread::spawn(move || worker.query("double(21, Y)")?.rows::<u8>().first());
+/// assert_eq!(thread.join().unwrap()?, Some(42));
+/// # Ok::<(), fourport::Error>(())
+/// ```
+pub struct Engine {
+    machine: Box<Machine>,
+    services: Services,
+    allowance: limits::Allowance,
+    outlet: sandbox::Outlet,
+    /// Whether the machine has a query to finish.
+    open: bool,
+    /// The memory in use at which a query starts with a collection.
+    tidy_at: usize,
+}
+
+/// What answers the machine's requests.
+#[derive(Clone, Default)]
+struct Services {
+    procedures: procedures::Procedures,
+    reporter: diagnostic::Reporter,
+}
+
+impl Engine {
+    /// An engine with an empty program, in a sandbox.
+    ///
+    /// ```
+    /// assert!(fourport::Engine::new().query("append(_, [c], [a, b, c])")?.succeeds()?);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn new() -> Engine {
+        Engine {
+            machine: Box::new(Machine::new(Host::sandbox(), crate::builtins::catalogue())),
+            services: Services::default(),
+            allowance: Default::default(),
+            outlet: Default::default(),
+            open: false,
+            tidy_at: running::LEAST_LITTER,
+        }
+    }
+
+    /// Sets a Prolog flag, or makes it. The flag `iso` chooses strict ISO Prolog.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// engine.set_flag("iso", true)?;
+    /// assert!(engine.query(r#""ab" == [97, 98]"#)?.succeeds()?);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn set_flag(&mut self, name: &str, value: impl Serialize) -> Result<()> {
+        self.with_term(&Term::of(value)?, |machine, value| {
+            if machine.flag(name).is_none() {
+                machine.store_flag(name.into(), value);
+            }
+            let flag = machine.atom(name);
+            machine.set_flag(flag, value)
+        })
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Engine {
+        Engine::new()
+    }
+}
+
+impl Clone for Engine {
+    fn clone(&self) -> Engine {
+        let machine = Box::new(self.machine.fork(self.fork_host()));
+        Engine { machine, services: self.services.clone(), open: false, ..*self }
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Engine")
+            .field("memory", &self.memory_used())
+            .finish_non_exhaustive()
+    }
+}

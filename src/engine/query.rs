@@ -1,0 +1,312 @@
+//! Queries: goals with parameters, run lazily.
+
+use super::running::library_goal;
+use super::term::Variables;
+use super::{Answer, Engine, Error, Result, Shown, Source, Term};
+use crate::syntax::Reader;
+use crate::term::{Atom, Cell};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::fmt;
+use std::sync::Arc;
+
+/// A query that has been read once, to be run many times on any engine. [`Engine::prepare`]
+/// makes one, and has an example.
+#[derive(Clone, Debug)]
+pub struct Prepared(Term);
+
+/// What [`Engine::query`] takes: text, a [`prolog!`](crate::prolog) source, a [`Prepared`] query
+/// or a [`Term`]. It cannot be implemented outside this crate.
+pub trait Goal: sealed::Goal {}
+
+mod sealed {
+    pub trait Goal {
+        fn into_term(self, engine: &mut super::Engine) -> super::Result<super::Term>;
+    }
+}
+
+macro_rules! goals {
+    ($($($kind:ty),* => $convert:expr;)*) => {$($(
+        impl Goal for $kind {}
+        impl sealed::Goal for $kind {
+            fn into_term(self, engine: &mut Engine) -> Result<Term> {
+                ($convert as fn($kind, &mut Engine) -> Result<Term>)(self, engine)
+            }
+        }
+    )*)*};
+}
+
+goals! {
+    &str, String, &String, Source => |text, engine| engine.read(&text.into());
+    Term, &Term => |term, _| Ok(term.into());
+    &Prepared => |prepared, _| Ok(prepared.0.clone());
+}
+
+/// A query, as an iterator that finds each answer only when it is asked for.
+///
+/// It ends after an error, unless that was a limit and the query is [resumed](Query::resume).
+/// Dropping it undoes its bindings, runs its clean-up handlers and frees its memory.
+///
+/// ```
+/// let mut engine = fourport::Engine::new();
+/// let squares = engine.query("between(1, inf, N), Square is N * N")?;
+/// for (answer, expected) in squares.zip([1, 4, 9]) {
+///     assert_eq!(answer?.get::<u32>("Square")?, expected);
+/// }
+/// # Ok::<(), fourport::Error>(())
+/// ```
+#[must_use = "a query runs only when it is asked for an answer"]
+pub struct Query<'engine, Row = Answer> {
+    run: Run<'engine>,
+    read: fn(&Run) -> Result<Row>,
+}
+
+/// A query, whatever its answers are turned into.
+pub(super) struct Run<'engine> {
+    pub engine: &'engine mut Engine,
+    goal: Term,
+    /// Once started, only those whose value the query cannot change.
+    pub parameters: Vec<(Arc<str>, Term)>,
+    /// The goal's variables. The machine keeps a compound of their values, in the same order.
+    pub names: Vec<(Arc<str>, Cell)>,
+    /// How long a shown value may be. If set, the kept term is that of `'$shown'/3`.
+    pub shown_bytes: Option<usize>,
+    state: State,
+}
+
+enum State {
+    New,
+    Refused(Error),
+    Answered,
+    /// Stopped by a limit.
+    Paused,
+    Resumed,
+    Ended,
+}
+
+impl Engine {
+    /// Makes a query. Nothing runs until it is asked for an answer. The full stop is optional.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// let answer = engine.query("msort([3, 1, 2], L)")?.first()?.expect("an answer");
+    /// assert_eq!(answer.get::<Vec<u8>>("L")?, [1, 2, 3]);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn query(&mut self, goal: impl Goal) -> Result<Query<'_>> {
+        let (goal, parameters, names) = (goal.into_term(self)?, vec![], vec![]);
+        let run =
+            Run { engine: self, goal, parameters, names, shown_bytes: None, state: State::New };
+        Ok(Query { run, read: Answer::read })
+    }
+
+    /// Reads a query with this engine's operators, so that running it reads nothing.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// let next = engine.prepare("succ(N, Next)")?;
+    /// for n in 0..3 {
+    ///     assert_eq!(engine.query(&next)?.bind("N", n).rows().first()?, Some(n + 1));
+    /// }
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn prepare(&mut self, goal: impl Goal) -> Result<Prepared> {
+        goal.into_term(self).map(Prepared)
+    }
+
+    fn read(&mut self, source: &Source) -> Result<Term> {
+        self.close();
+        let machine = &mut *self.machine;
+        let (dialect, operators) = (machine.flags.dialect(), &machine.operators);
+        Term::read(
+            source,
+            Reader { heap: &mut machine.heap, atoms: &mut machine.atoms, operators, dialect },
+        )
+    }
+}
+
+impl<'engine> Query<'engine> {
+    /// Gives each answer as a Rust value, as [`Answer::to`] does.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// let rows = engine.query("nth1(Place, [tea, cake], Item)")?.rows::<(u8, String)>();
+    /// assert_eq!(rows.collect::<Result<Vec<_>, _>>()?, [(1, "tea".into()), (2, "cake".into())]);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn rows<Row: DeserializeOwned>(self) -> Query<'engine, Row> {
+        Query { run: self.run, read: |run| Answer::read(run)?.to() }
+    }
+
+    /// Gives each answer as a top level shows it, with no value longer than `max_bytes`.
+    /// [`Shown`] has an example.
+    pub fn shown(mut self, max_bytes: usize) -> Query<'engine, Shown> {
+        self.run.shown_bytes = Some(max_bytes);
+        self.run.expect_new("`shown`");
+        Query { run: self.run, read: |run| Ok(Shown::read(run)) }
+    }
+}
+
+impl<Row> Query<'_, Row> {
+    /// Gives a variable of the query its value. The value is data, and is never read as text.
+    /// A name that the query lacks, or a value that makes no term, is the query's first error.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// let query = engine.query("atom_length(Name, Length)")?.bind("Name", "tea,_) ; halt(7");
+    /// assert_eq!(query.rows().first()?, Some(15));
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn bind(mut self, name: &str, value: impl Serialize) -> Self {
+        self.run.expect_new("`bind`");
+        match Term::of(value) {
+            Ok(term) => {
+                self.run.parameters.retain(|parameter| &*parameter.0 != name);
+                self.run.parameters.push((name.into(), term));
+            }
+            Err(error) => {
+                let message = format!("cannot bind {name}: {}", error.message());
+                self.run.state = State::Refused(Error::conversion(message));
+            }
+        }
+        self
+    }
+
+    /// The first answer, or `None` if the query fails. [`Engine::query`] has an example.
+    pub fn first(mut self) -> Result<Option<Row>> {
+        self.next().transpose()
+    }
+
+    /// Whether the query has an answer.
+    ///
+    /// ```
+    /// assert!(!fourport::Engine::new().query("member(4, [1, 2])")?.succeeds()?);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn succeeds(mut self) -> Result<bool> {
+        self.run.step()
+    }
+
+    /// Whether anything is left to try. If not, there is certainly no further answer.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// let mut query = engine.query("X = 1 ; X = 2")?;
+    /// assert!(query.next().is_some() && query.has_alternatives());
+    /// assert!(query.next().is_some() && !query.has_alternatives());
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn has_alternatives(&self) -> bool {
+        match self.run.state {
+            State::Answered => self.run.engine.machine.has_alternatives(),
+            State::Ended => false,
+            _ => true,
+        }
+    }
+
+    /// Renews the query's allowance of inferences and time. If a limit or a cancellation stopped
+    /// it, the search for the next answer goes on from that point.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// engine.set_inference_limit(Some(1000));
+    /// let mut query = engine.query("between(1, inf, N), N * N > 10 ** 8")?.rows::<u32>();
+    /// let found = loop {
+    ///     match query.next().expect("an answer") {
+    ///         Err(error) if error.is_limit() => query.resume(),
+    ///         outcome => break outcome?,
+    ///     }
+    /// };
+    /// assert_eq!(found, 10_001);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn resume(&mut self) {
+        self.run.engine.renew_allowance();
+        if let State::Paused = self.run.state {
+            self.run.state = State::Resumed;
+        }
+    }
+}
+
+impl Run<'_> {
+    fn expect_new(&mut self, method: &str) {
+        if !matches!(self.state, State::New | State::Refused(_)) {
+            let message = format!("{method} must come before the query's first answer");
+            self.state = State::Refused(Error::conversion(message));
+        }
+    }
+
+    fn start(&mut self) -> Result<()> {
+        self.engine.close();
+        // From here on, closing frees what has been built.
+        self.engine.open = true;
+        let (machine, mut variables) = (&mut *self.engine.machine, Variables::default());
+        let (heap, atoms) = (&mut machine.heap, &mut machine.atoms);
+        let mut goal = self.goal.build(heap, atoms, &mut variables);
+        self.names = variables.named;
+        let mut missing = None;
+        self.parameters.retain(|(name, term)| {
+            let value = term.build(heap, atoms, &mut Variables::default());
+            match self.names.iter().find(|variable| variable.0 == *name) {
+                Some((_, variable)) => heap.cells[variable.address()] = value,
+                None => {
+                    missing = Some(Error::conversion(format!("the query has no variable {name}")))
+                }
+            }
+            !heap.contains(value, Cell::is_variable)
+        });
+        let mut keep = heap.open_compound(crate::term::Functor::new(Atom::CURLY, self.names.len()));
+        heap.cells.extend(self.names.iter().map(|variable| variable.1));
+        if self.shown_bytes.is_some() {
+            let shown = heap.variable();
+            (goal, keep) = (library_goal(machine, "$shown", &[goal, keep, shown]), shown);
+        }
+        missing.map_or(Ok(()), Err)?;
+        self.engine.open(goal, keep);
+        Ok(())
+    }
+
+    /// Looks for the next answer, and tells whether there is one.
+    fn step(&mut self) -> Result<bool> {
+        let outcome = match std::mem::replace(&mut self.state, State::Ended) {
+            State::New => self.start().and_then(|()| self.engine.advance()),
+            State::Refused(error) => Err(error),
+            State::Answered | State::Resumed => self.engine.advance(),
+            state @ (State::Paused | State::Ended) => {
+                self.state = state;
+                return Ok(false);
+            }
+        };
+        match &outcome {
+            Ok(true) => self.state = State::Answered,
+            Err(error) if error.is_limit() => self.state = State::Paused,
+            _ => self.engine.close(),
+        }
+        outcome
+    }
+}
+
+impl Drop for Run<'_> {
+    fn drop(&mut self) {
+        self.engine.close();
+    }
+}
+
+impl<Row> Iterator for Query<'_, Row> {
+    type Item = Result<Row>;
+
+    fn next(&mut self) -> Option<Result<Row>> {
+        let row =
+            self.run.step().and_then(|found| found.then(|| (self.read)(&self.run)).transpose());
+        if row.is_err() && matches!(self.run.state, State::Answered) {
+            self.run.state = State::Ended;
+        }
+        row.transpose()
+    }
+}
+
+impl<Row> fmt::Debug for Query<'_, Row> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Query").field("goal", &self.run.goal).finish_non_exhaustive()
+    }
+}

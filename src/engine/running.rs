@@ -1,0 +1,115 @@
+//! Driving the machine: opening a query, serving its requests and closing it.
+
+use super::term::{Exporter, Variables};
+use super::{Engine, Error, ErrorKind, Result, Services, Term};
+use crate::machine::{Machine, Stop};
+use crate::term::{Atom, Cell, Fallible, Fault};
+
+/// The least growth of memory between two collections that queries start with.
+pub const LEAST_LITTER: usize = 1 << 20;
+
+impl Services {
+    /// Answers `'$request'(Request)`. A program can send any term, so none is trusted.
+    fn serve(&mut self, machine: &mut Machine, request: Cell) {
+        let outcome = match machine.name_of(request) {
+            Some(("host_call", &[index, inputs, outputs])) => {
+                self.procedures.call(machine, index, inputs, outputs)
+            }
+            Some(("host_next", &[cursor, outputs, last])) => {
+                self.procedures.next(machine, cursor, outputs, last)
+            }
+            Some(("host_close", &[cursor])) => self.procedures.close(machine, cursor),
+            _ => Fault::Domain("request", request).raise(),
+        };
+        machine.reply(outcome);
+    }
+}
+
+/// The goal `system:Name(Arguments...)`, which reaches the library's private predicates.
+pub fn library_goal(machine: &mut Machine, name: &str, arguments: &[Cell]) -> Cell {
+    let goal = machine.structure(name, arguments);
+    machine.heap.compound(Atom::COLON, &[Atom::SYSTEM.into(), goal])
+}
+
+impl Engine {
+    /// Opens a query on terms that were built since [`Engine::close`].
+    pub(super) fn open(&mut self, goal: Cell, keep: Cell) {
+        self.renew_allowance();
+        self.machine.start(goal, keep);
+        self.open = true;
+        // Short queries never reach a safe point by themselves, and would pile up dead atoms.
+        if self.machine.used_bytes() > self.tidy_at {
+            self.machine.request_collection();
+            self.tidy_at = 0;
+        }
+    }
+
+    /// Runs to the next answer, and tells whether there is one.
+    pub(super) fn advance(&mut self) -> Result<bool> {
+        let started = self.start_clock()?;
+        let outcome = loop {
+            break match self.machine.run() {
+                Stop::Request(request) => {
+                    self.services.serve(&mut self.machine, request);
+                    // A request may be slow, and the machine only looks up once in many calls.
+                    match self.check_clock() {
+                        Ok(()) => continue,
+                        Err(error) => Err(error),
+                    }
+                }
+                Stop::Answer => Ok(true),
+                Stop::Exhausted => Ok(false),
+                Stop::Uncaught(ball) => Err(self.uncaught(ball)),
+                Stop::Halt(status) => Err(ErrorKind::Halt(status).into()),
+                Stop::Limit(limit) => Err(limit.into()),
+            };
+        };
+        self.stop_clock(started);
+        match (self.machine.host.streams.flush_all(), outcome) {
+            (Err(_), Err(error)) if error.kind() == ErrorKind::Exception => Err(error),
+            (Err(_), Err(error)) if error.is_limit() => Err(error),
+            (flushed, outcome) => flushed.map_err(Error::from).and(outcome),
+        }
+    }
+
+    /// Drops the open query, if there is one, and runs its clean-up handlers.
+    pub(super) fn close(&mut self) {
+        if !std::mem::take(&mut self.open) {
+            return;
+        }
+        // Handlers get an allowance of their own, since the query may have spent its own.
+        self.renew_allowance();
+        let inferences = self.machine.inferences();
+        self.machine.finish_with(|machine, request| self.services.serve(machine, request));
+        self.services.procedures.close_all();
+        if self.machine.inferences() != inferences {
+            _ = self.machine.host.streams.flush_all();
+        }
+        if self.tidy_at == 0 {
+            self.tidy_at = self.machine.used_bytes() * 3 / 2 + LEAST_LITTER;
+        }
+    }
+
+    /// The error for a ball that nothing caught.
+    pub(super) fn uncaught(&mut self, ball: Cell) -> Error {
+        Error::throw(Exporter::new(&self.machine.heap, &self.machine.atoms).export(ball))
+    }
+
+    /// Lends a term to an action that runs no Prolog.
+    pub(super) fn with_term<Outcome>(
+        &mut self,
+        term: &Term,
+        action: impl FnOnce(&mut Machine, Cell) -> Fallible<Outcome>,
+    ) -> Result<Outcome> {
+        self.close();
+        let (top, machine) = (self.machine.heap.top(), &mut *self.machine);
+        let term = term.build(&mut machine.heap, &mut machine.atoms, &mut Variables::default());
+        let outcome = action(machine, term).map_err(|fault| {
+            let ball = fault.into_ball(None, &mut self.machine.heap, &mut self.machine.atoms);
+            self.machine.backtrace.clear();
+            self.uncaught(ball)
+        });
+        self.machine.heap.cells.truncate(top);
+        outcome
+    }
+}

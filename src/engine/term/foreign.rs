@@ -1,0 +1,135 @@
+//! Serde's traits for [`Term`] itself.
+//!
+//! Serde's data model has no variables and would recurse, so between a term and this crate's own
+//! encoder or decoder the term passes beside serde, for the length of one call. Other formats see
+//! plain data.
+
+use super::{Term, View};
+use dashu_int::IBig;
+use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::ser::{self, Serialize, SerializeMap, Serializer};
+use std::cell::Cell;
+use std::fmt;
+
+/// The name of the newtype that announces a term.
+pub const TERM: &str = "$fourport::Term";
+
+thread_local!(static OFFERED: Cell<Option<Term>> = const { Cell::new(None) });
+
+/// Lets `action` [`receive`] the term.
+pub fn offer<Outcome>(term: &Term, action: impl FnOnce() -> Outcome) -> Outcome {
+    _ = OFFERED.try_with(|offered| offered.set(Some(term.clone())));
+    let outcome = action();
+    receive(TERM);
+    outcome
+}
+
+/// The term on offer, if `name` announces one.
+pub fn receive(name: &str) -> Option<Term> {
+    if name == TERM { OFFERED.try_with(Cell::take).ok()? } else { None }
+}
+
+impl Serialize for Term {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        offer(self, || serializer.serialize_newtype_struct(TERM, &Plain(self, 0)))
+    }
+}
+
+/// A term as other formats see it, with its depth.
+struct Plain<'term>(&'term Term, usize);
+
+impl Serialize for Plain<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Plain(term, depth) = self;
+        term.check_size(depth).map_err(ser::Error::custom)?;
+        let inner = |term| Plain(term, depth + 1);
+        if let Some(elements) = term.as_list() {
+            return serializer.collect_seq(elements.into_iter().map(inner));
+        }
+        match term.view() {
+            View::Variable(name) => serializer.collect_map([("variable", name)]),
+            View::Integer(value) => serializer.serialize_i64(value),
+            View::BigInteger => match term.to() {
+                Ok(value) => serializer.serialize_i128(value),
+                Err(_) => serializer.collect_map([("integer", term.to_string())]),
+            },
+            View::Float(value) => serializer.serialize_f64(value),
+            View::Atom(text @ ("true" | "false")) => serializer.serialize_bool(text == "true"),
+            View::Atom(text) | View::String(text) => serializer.serialize_str(text),
+            View::Compound(name, arguments) => {
+                let mut map = serializer.serialize_map(Some(2))?;
+                map.serialize_entry("functor", name)?;
+                map.serialize_entry("args", &arguments.iter().map(inner).collect::<Vec<_>>())?;
+                map.end()
+            }
+        }
+    }
+}
+
+impl<'input> Deserialize<'input> for Term {
+    fn deserialize<D: Deserializer<'input>>(deserializer: D) -> Result<Term, D::Error> {
+        deserializer.deserialize_newtype_struct(TERM, AnyTerm)
+    }
+}
+
+struct AnyTerm;
+
+macro_rules! scalars {
+    ($($method:ident $kind:ty)*) => {
+        $(fn $method<E>(self, value: $kind) -> Result<Term, E> { Ok(value.into()) })*
+    };
+}
+
+impl<'input> Visitor<'input> for AnyTerm {
+    type Value = Term;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a term")
+    }
+
+    scalars! {
+        visit_bool bool visit_i64 i64 visit_u64 u64 visit_i128 i128 visit_u128 u128 visit_f64 f64
+        visit_str &str
+    }
+
+    fn visit_unit<E>(self) -> Result<Term, E> {
+        Ok(receive(TERM).unwrap_or_else(|| Term::atom("none")))
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'input>>(self, inner: D) -> Result<Term, D::Error> {
+        inner.deserialize_any(self)
+    }
+
+    fn visit_seq<Elements: SeqAccess<'input>>(
+        self,
+        mut elements: Elements,
+    ) -> Result<Term, Elements::Error> {
+        let elements = std::iter::from_fn(|| elements.next_element::<Term>().transpose());
+        elements.collect::<Result<Vec<_>, _>>().map(Term::list)
+    }
+
+    fn visit_map<Entries: MapAccess<'input>>(
+        self,
+        mut entries: Entries,
+    ) -> Result<Term, Entries::Error> {
+        let entries = std::iter::from_fn(|| entries.next_entry::<Term, Term>().transpose());
+        let entries: Vec<_> = entries.collect::<Result<_, _>>()?;
+        let field =
+            |name| entries.iter().find(|it| it.0.view() == View::Atom(name)).map(|it| &it.1);
+        let text = |name| field(name)?.to::<&str>().ok();
+        let arguments = field("args").and_then(Term::as_list);
+        Ok(
+            match (entries.len(), text("variable"), text("integer"), text("functor").zip(arguments))
+            {
+                (1, Some(name), ..) => Term::variable(name),
+                (1, _, Some(digits), _) => {
+                    Term::number(digits.parse::<IBig>().map_err(de::Error::custom)?.into())
+                }
+                (2, _, _, Some((name, arguments))) => Term::compound(name, arguments),
+                _ => {
+                    Term::list(entries.iter().map(|(key, value)| Term::compound("-", [key, value])))
+                }
+            },
+        )
+    }
+}

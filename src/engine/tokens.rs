@@ -1,0 +1,97 @@
+//! From the text that `stringify!` makes of a `prolog!` call back to Prolog.
+//!
+//! That text keeps which symbols touch, but not the lines, nor the space after a full stop.
+
+use std::fmt::Write;
+
+/// The Prolog text, starting on `line`. `places` has the line and column of some of the names
+/// that stand outside all brackets, in order.
+pub fn translate(tokens: &str, line: u32, places: &[(&str, u32, u32)]) -> String {
+    let (mut text, mut line) = ("\n".repeat(line.saturating_sub(1) as usize), line);
+    let (mut rest, mut depth, mut places) = (tokens, 0_usize, places.iter().peekable());
+    while let Some(first) = rest.chars().next() {
+        let (mut length, mut spelling) = (first.len_utf8(), None);
+        if let Some((inside, whole)) = raw_string(rest) {
+            (length, spelling) = (whole, Some(inside));
+            line += inside.matches('\n').count() as u32;
+        } else if let Some((_, whole)) = rest.strip_prefix("#[doc = ").and_then(raw_string) {
+            (length, spelling) = ("#[doc = ]".len() + whole, Some(""));
+        } else if first == '"'
+            || first == '\'' && rest.chars().skip(1).take(2).any(|c| c == '\'' || c == '\\')
+        {
+            (length, spelling) = (quoted(rest, first, &mut text), Some(""));
+        } else if first.is_alphanumeric() || first == '_' {
+            length = word(rest);
+            let place = places.next_if(|place| depth == 0 && place.0 == &rest[..length]);
+            if let Some(&(_, row, column)) = place.filter(|place| place.1 > line) {
+                text.truncate(text.trim_end_matches(' ').len());
+                text.extend((line..row).map(|_| '\n').chain((1..column).map(|_| ' ')));
+                line = row;
+            }
+        } else if rest.starts_with("..") {
+            length = 2;
+        } else if rest.strip_prefix('/').is_some_and(|more| more.trim_start().starts_with('/')) {
+            (length, spelling) = (rest[1..].find('/').unwrap_or(0) + 2, Some("//"));
+        } else {
+            match first {
+                '(' | '[' | '{' => depth += 1,
+                ')' | ']' | '}' => depth = depth.saturating_sub(1),
+                '~' => spelling = Some("\\"),
+                '\n' => spelling = Some(" "),
+                // With the lines gone it would hide the rest, so it becomes a syntax error.
+                '%' => spelling = Some(" '%' '%' '%' "),
+                '.' if text.ends_with(crate::syntax::is_symbol) => spelling = Some(" . "),
+                '.' if !rest[1..].starts_with(char::is_whitespace) => spelling = Some(". "),
+                _ => {}
+            }
+        }
+        text.push_str(spelling.unwrap_or(&rest[..length]));
+        rest = rest.get(length..).unwrap_or_default();
+    }
+    text
+}
+
+/// The length of a name or a number, with its fraction if it has one.
+fn word(text: &str) -> usize {
+    let end =
+        |text: &str| text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len());
+    let is_number = |text: &str| text.starts_with(|first: char| first.is_ascii_digit());
+    match text[end(text)..].strip_prefix('.') {
+        Some(fraction) if is_number(text) && is_number(fraction) => end(text) + 1 + end(fraction),
+        _ => end(text),
+    }
+}
+
+/// The inside and the whole length of the raw string that the text starts with.
+fn raw_string(text: &str) -> Option<(&str, usize)> {
+    let after = text.strip_prefix('r')?;
+    let hashes = &after[..after.len() - after.trim_start_matches('#').len()];
+    let (inside, _) =
+        after[hashes.len()..].strip_prefix('"')?.split_once(&format!("\"{hashes}"))?;
+    Some((inside, inside.len() + 2 * hashes.len() + 3))
+}
+
+/// Copies a Rust literal with Prolog's escapes and on one line, and gives the length that it had.
+fn quoted(literal: &str, mark: char, text: &mut String) -> usize {
+    let mut rest = &literal[1..];
+    text.push(mark);
+    while let Some(first) = rest.chars().next().filter(|&first| first != mark) {
+        let braced = rest.strip_prefix("\\u{").and_then(|more| more.split_once('}'));
+        let byte = || rest.strip_prefix("\\x")?.split_at_checked(2);
+        if let Some((digits, more)) =
+            braced.or_else(byte).or(rest.strip_prefix("\\0").map(|more| ("0", more)))
+        {
+            _ = write!(text, "\\x{}\\", digits.replace('_', ""));
+            rest = more;
+        } else if let Some(more) = rest.strip_prefix("\\\n") {
+            rest = more.trim_start();
+        } else {
+            let length =
+                rest.chars().take(1 + usize::from(first == '\\')).map(char::len_utf8).sum();
+            text.push_str(if first == '\n' { "\\n" } else { &rest[..length] });
+            rest = &rest[length..];
+        }
+    }
+    text.push(mark);
+    literal.len() - rest.len() + usize::from(!rest.is_empty())
+}

@@ -1,0 +1,67 @@
+//! What a prompt needs to know of an engine, besides its answers.
+
+use super::{Engine, Result};
+use crate::database::Definition;
+use crate::host::StreamId;
+use crate::syntax::{ClauseScanner, clause_end, is_blank};
+use crate::term::Atom;
+
+impl Engine {
+    /// Where the text's first clause ends, in bytes, or `None` if its full stop is still to come.
+    ///
+    /// ```
+    /// let engine = fourport::Engine::new();
+    /// assert_eq!(engine.clause_end("X = 'a. b"), None);
+    /// assert_eq!(engine.clause_end("X = 1. Y"), Some(6));
+    /// ```
+    pub fn clause_end(&self, text: &str) -> Option<usize> {
+        clause_end(text, self.machine.flags.dialect())
+    }
+
+    /// Takes the text of one clause from `user_input`, and leaves the next line for the program
+    /// to read. At the end of the input it gives what is left, and after that `None`.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// engine.set_input("get_char(C).\nx".as_bytes());
+    /// let query = engine.read_clause()?.expect("a query");
+    /// assert_eq!(engine.query(query)?.rows().first()?, Some('x'));
+    /// assert_eq!(engine.read_clause()?, None);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn read_clause(&mut self) -> Result<Option<String>> {
+        let (dialect, spare_bytes) = (self.machine.flags.dialect(), self.machine.spare_bytes());
+        let (streams, mut scanner) = (&mut self.machine.host.streams, ClauseScanner::default());
+        streams.begin_reading(StreamId::INPUT)?;
+        let end = loop {
+            match scanner.scan(streams.buffered(StreamId::INPUT), dialect) {
+                None if streams.read_more(StreamId::INPUT, spare_bytes)? => {}
+                end => break end,
+            }
+        };
+        let buffered = streams.buffered(StreamId::INPUT);
+        let (clause, rest) = buffered.split_at(end.unwrap_or(buffered.len()));
+        let blank = rest.split_inclusive('\n').next().filter(|line| line.trim().is_empty());
+        let (length, clause) = (clause.len() + blank.map_or(0, str::len), clause.to_owned());
+        streams.consume(StreamId::INPUT, length);
+        Ok(Some(clause).filter(|clause| !is_blank(clause, dialect)))
+    }
+
+    /// The name and arity of each predicate that a query can call, sorted.
+    ///
+    /// ```
+    /// assert!(fourport::Engine::new().predicates().contains(&("append".into(), 3)));
+    /// ```
+    pub fn predicates(&self) -> Vec<(String, usize)> {
+        let database = &self.machine.database;
+        let defined = database.ids().filter(|&id| database[id].definition != Definition::None);
+        let own = defined.map(|id| database.key(id)).filter(|key| key.0 == Atom::USER);
+        let own = own.map(|(_, it)| (self.machine.atoms.text(it.name()).to_owned(), it.arity()));
+        let library = self.machine.catalogue.descriptions().into_iter();
+        let mut all: Vec<_> =
+            own.chain(library.map(|it| (it.name.into_owned(), it.arity))).collect();
+        all.sort();
+        all.dedup();
+        all
+    }
+}
