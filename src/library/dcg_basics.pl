@@ -85,11 +85,9 @@ digits([]) --> [].
 %! integer(?Integer)//
 %  A decimal integer, with an optional sign.
 integer(Integer) -->
-    (   { nonvar(Integer) }, dcg_generating -> { must_be(integer, Integer) }, atom(Integer)
+    (   { nonvar(Integer) } -> { must_be(integer, Integer) }, atom(Integer)
     ;   signed_digits(Codes), { number_codes(Integer, Codes) }
     ).
-
-dcg_generating(Input, Input) :- var(Input), \+ attvar(Input).
 
 signed_digits(Codes) -->
     ( "-" -> { Codes = [0'-, First|More] } ; optional("+", []), { Codes = [First|More] } ),
@@ -98,7 +96,7 @@ signed_digits(Codes) -->
 %! number(?Number)//
 %  A decimal integer or float, with an optional sign and exponent.
 number(Number) -->
-    (   { nonvar(Number) }, dcg_generating -> { must_be(number, Number) }, atom(Number)
+    (   { nonvar(Number) } -> { must_be(number, Number) }, atom(Number)
     ;   signed_digits(Whole),
         ( ".", digits([Digit|Digits]) -> { Fraction = [Digit|Digits] } ; { Fraction = none } ),
         ( ( "e" ; "E" ), signed_digits(Exponent) -> [] ; { Exponent = none } ),
@@ -112,10 +110,10 @@ number_parts(Whole, Fraction, Exponent, Codes) :-
     append([Whole, ".", Decimals, "e", Power], Codes).
 
 %! float(?Float)//
-%  A number, as a float.
+%  A decimal number with a fraction or an exponent.
 float(Float) -->
-    (   { nonvar(Float) }, dcg_generating -> { must_be(float, Float) }, atom(Float)
-    ;   number(Number), { Float is float(Number) }
+    (   { nonvar(Float) } -> { must_be(float, Float) }, atom(Float)
+    ;   number(Float), { float(Float) }
     ).
 
 %! xdigit(-Weight)//
@@ -130,7 +128,7 @@ xdigits([]) --> [].
 %! xinteger(?Integer)//
 %  A hexadecimal integer.
 xinteger(Integer) -->
-    (   { nonvar(Integer) }, dcg_generating -> { format(atom(Text), '~16r', [Integer]) }, atom(Text)
+    (   { nonvar(Integer) } -> { format(atom(Text), '~16r', [Integer]) }, atom(Text)
     ;   xdigits([First|Weights]), { foldl(xdigit_append, Weights, First, Integer) }
     ).
 

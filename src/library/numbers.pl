@@ -33,10 +33,6 @@ integer_root_below(Guess, Degree, Size, Root) :-
 %  Size is abs(Number).
 abs(Number, Size) :- Size is abs(Number).
 
-%! truncate(+Number, -Integer)
-%  Integer is truncate(Number).
-truncate(Number, Integer) :- Integer is truncate(Number).
-
 %! sqrt(+Number, -Root)
 %  Root is sqrt(Number).
 sqrt(Number, Root) :- Root is sqrt(Number).
