@@ -11,6 +11,9 @@ impl Machine {
 
     /// An integer beyond `i64` gives the nearest value.
     pub fn expect_integer(&self, term: Cell) -> Fallible<i64> {
+        if let Some(value) = self.heap.resolve(term).as_small() {
+            return Ok(value);
+        }
         match self.heap.as_number(term) {
             Some(Number::Integer(value)) => Ok(value),
             Some(Number::Big(value)) => {

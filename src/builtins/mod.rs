@@ -1,6 +1,7 @@
 //! The built-in predicates that are written in Rust, one file a topic.
 
 mod arguments;
+mod bytecode;
 mod characters;
 mod control;
 mod database;
@@ -43,6 +44,7 @@ const TABLES: &[(&str, &[Builtin])] = &[
     ("Streams", format::BUILTINS),
     ("Files and time", system::BUILTINS),
     ("The database", database::BUILTINS),
+    ("The database", bytecode::BUILTINS),
     ("Global and attributed variables", variables::BUILTINS),
     ("Flags and statistics", flags::BUILTINS),
     ("Reading and writing terms", reading::BUILTINS),

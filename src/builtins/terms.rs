@@ -123,10 +123,10 @@ fn skeleton(machine: &mut Machine, name: Atom, arity: usize) -> Fallible<Cell> {
 
 /// The name and arity of a bound term; an atomic one is its own name.
 fn principal(machine: &Machine, term: Cell) -> [Cell; 2] {
-    match machine.heap.view(term) {
-        View::Compound(name, arguments) => [name.into(), Cell::count(arguments.len())],
-        _ => [term, Cell::count(0)],
-    }
+    let functor = machine.heap.functor(term);
+    functor.map_or([term, Cell::count(0)], |functor| {
+        [functor.name().into(), Cell::count(functor.arity())]
+    })
 }
 
 fn functor(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
@@ -172,16 +172,16 @@ fn compound_name_arity(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bo
 fn argument_list(machine: &mut Machine, term: Cell) -> Fallible<Cell> {
     let addresses = machine.heap.argument_addresses(term);
     machine.room(2 * addresses.len())?;
-    Ok(addresses.rev().fold(Cell::NIL, |tail, address| {
-        machine.heap.compound(Atom::DOT, &[machine.heap.cells[address], tail])
-    }))
+    Ok(addresses
+        .rev()
+        .fold(Cell::NIL, |tail, address| machine.heap.pair(machine.heap.cells[address], tail)))
 }
 
 fn compound_name_arguments(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     if arguments[0].is_variable() {
-        let (name, parts) =
-            (machine.expect_atom(arguments[1])?, machine.heap.elements(arguments[2])?);
-        let made = build(machine, name, &parts)?;
+        let (name, arity) =
+            (machine.expect_atom(arguments[1])?, machine.heap.length(arguments[2])?);
+        let made = build(machine, name, arity, arguments[2])?;
         return Ok(machine.unify(arguments[0], made));
     }
     if !arguments[0].is_compound() {
@@ -191,29 +191,40 @@ fn compound_name_arguments(machine: &mut Machine, arguments: &[Cell]) -> Fallibl
     Ok(machine.unify(arguments[1], name) && machine.unify(arguments[2], list))
 }
 
-fn build(machine: &mut Machine, name: Atom, parts: &[Cell]) -> Fallible<Cell> {
-    if parts.len() > Functor::MAX_ARITY {
+/// The compound whose arguments are the elements of a list of this length.
+fn build(machine: &mut Machine, name: Atom, arity: usize, mut list: Cell) -> Fallible<Cell> {
+    if arity > Functor::MAX_ARITY {
         return Fault::Representation("max_arity").raise();
     }
-    machine.room(parts.len())?;
-    Ok(machine.heap.compound(name, parts))
+    machine.room(arity)?;
+    let heap = &mut machine.heap;
+    let term = heap.open_compound(Functor::new(name, arity));
+    for _ in 0..arity {
+        let address = heap.resolve(list).address();
+        heap.cells.push(heap.cells[address]);
+        list = heap.cells[address + 1];
+    }
+    Ok(term)
 }
 
 fn univ(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (term, list) = (arguments[0], arguments[1]);
     if !term.is_variable() {
-        machine.expect_partial_list(list)?;
-        let parts = [principal(machine, term)[0], argument_list(machine, term)?];
-        let made = machine.heap.compound(Atom::DOT, &parts);
-        return Ok(machine.unify(list, made));
+        let (name, rest) = (principal(machine, term)[0], argument_list(machine, term)?);
+        let made = machine.heap.pair(name, rest);
+        return Ok(machine.unify(list, made) || machine.expect_partial_list(list).map(|()| false)?);
     }
-    let made = match machine.heap.elements(list)?[..] {
-        [] => return Fault::Domain("non_empty_list", list).raise(),
-        [only] if only.is_variable() || only.is_compound() => {
-            return Err(Fault::expected("atomic", only));
+    let length = machine.heap.length(list)?;
+    let [name, rest] = machine
+        .heap
+        .unpack(list, Atom::DOT)
+        .ok_or_else(|| Fault::Domain("non_empty_list", list))?;
+    let made = match length {
+        1 if name.is_variable() || name.is_compound() => {
+            return Err(Fault::expected("atomic", name));
         }
-        [only] => only,
-        [name, ref parts @ ..] => build(machine, machine.expect_atom(name)?, parts)?,
+        1 => name,
+        _ => build(machine, machine.expect_atom(name)?, length - 1, rest)?,
     };
     Ok(machine.unify(term, made))
 }

@@ -7,6 +7,7 @@
 use super::PredicateId;
 use crate::term::{Atom, Cell, Functor, Heap, Tag, View};
 use std::cmp::Ordering;
+use std::fmt::{self, Debug, Formatter};
 
 pub type Register = u8;
 pub type Slot = u8;
@@ -356,15 +357,27 @@ pub enum OperandKind {
     Constant,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Transfer {
     pub to: u8,
     pub from: u8,
 }
 
+impl Debug for Transfer {
+    fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} <- {}", self.to, self.from)
+    }
+}
+
 /// A ground term in flat form.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Literal(pub Vec<Cell>);
+
+impl Debug for Literal {
+    fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} cells", self.0.len())
+    }
+}
 
 /// Up to `LIMIT` items held inside an instruction.
 #[derive(Clone, Copy, PartialEq)]
@@ -410,8 +423,8 @@ impl<Item: Copy + Default, const LIMIT: usize> Default for Batch<Item, LIMIT> {
     }
 }
 
-impl<Item: std::fmt::Debug, const LIMIT: usize> std::fmt::Debug for Batch<Item, LIMIT> {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl<Item: Debug, const LIMIT: usize> Debug for Batch<Item, LIMIT> {
+    fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
         self.items[..self.count as usize].fmt(formatter)
     }
 }

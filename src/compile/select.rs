@@ -14,11 +14,11 @@ use super::{
     Batch, Cases, Declined, Instruction, Jump, MAX_REGISTER_ARITY, Mode, Orders, Register, SCRATCH,
     Types,
 };
-use crate::term::{Cell, Functor, Map};
+use crate::term::{Cell, Functor, Map, Tag};
 use std::collections::VecDeque;
 
-/// How many times a clause is compiled for a particular node, beside its general form.
-const MAX_SPECIALISED: usize = 4;
+/// How many instructions the copies of a clause for particular nodes may take in all.
+const MAX_SPECIALISED: usize = 80;
 
 struct Node {
     label: Jump,
@@ -56,7 +56,7 @@ pub fn select(
         bound,
         mode,
         pending: VecDeque::from([Node { label, candidates, knowledge, retried: None }]),
-        budget: 40 + 6 * clauses.len(),
+        budget: 50 + 6 * clauses.len(),
         specialised: vec![0; clauses.len()],
         general: Map::default(),
     };
@@ -138,8 +138,10 @@ impl<'job> Selector<'job> {
     ) -> Result<(), Declined> {
         let (clause, entry) = (&self.clauses[index], Entry::Selected { own_choice });
         if self.specialised[index] < MAX_SPECIALISED {
-            self.specialised[index] += 1;
-            return emit::clause(self.assembler, clause, knowledge, entry, self.mode);
+            let start = self.assembler.instructions.len();
+            emit::clause(self.assembler, clause, knowledge, entry, self.mode)?;
+            self.specialised[index] += self.assembler.instructions.len() - start;
+            return Ok(());
         }
         if let Some(&label) = self.general.get(&(index, own_choice)) {
             self.assembler.push(Instruction::Jump(label));
@@ -167,8 +169,7 @@ impl<'job> Selector<'job> {
                         // A key that all clauses share is worth a probe for what lies inside it.
                         let shared =
                             standings.iter().all(|entry| key_at(&entry.1, place) == Some(key));
-                        !shared
-                            || likely(place) && !key.as_small().is_some() && key.as_atom().is_none()
+                        !shared || likely(place) && key.is(Tag::Header)
                     })
                 }
                 _ => false,
@@ -283,6 +284,7 @@ impl<'job> Selector<'job> {
             }
             _ => SCRATCH,
         };
+        let is_input = self.bound[place.root()];
         let may_be_unbound = knowledge.types(place).meets(Types::VARIABLE);
         let mut branch = |findings: &[Finding], likely: bool| {
             self.defer(candidates, knowledge.with(findings.iter().copied()), likely)
@@ -305,7 +307,7 @@ impl<'job> Selector<'job> {
                 let otherwise = if rest.0 == 0 {
                     Jump::FAIL
                 } else {
-                    branch(&[Finding::Type(place, rest)], true)?
+                    branch(&[Finding::Type(place, rest)], is_input)?
                 };
                 (
                     Instruction::Type { on, accept, otherwise, unbound },
@@ -347,9 +349,9 @@ impl<'job> Selector<'job> {
                 let is_list = keys.iter().all(|key| lists.contains(key));
                 if is_list {
                     keys = lists.to_vec();
-                } else if keys.len() == 2 {
+                } else if keys.len() == 2 && keys.iter().any(|key| key.is(Tag::Header)) {
                     // Two tests in a row beat a table; recursion is usually on the compound.
-                    keys.sort_by_key(|key| key.as_atom().is_some() || key.as_small().is_some());
+                    keys.sort_by_key(|key| !key.is(Tag::Header));
                     keys.truncate(1);
                 }
                 let absent: Vec<Finding> =

@@ -35,7 +35,7 @@ pub struct Clause {
     /// Where the head's arguments start in `cells`.
     pub(super) first_argument: u32,
     pub is_rule: bool,
-    /// Whether it is a fact on atoms and small integers, which can be matched without a copy.
+    /// Whether it is a fact on atoms and small integers, which compiling would not speed up.
     pub is_plain: bool,
     pub(super) at_front: bool,
 }

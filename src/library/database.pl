@@ -61,3 +61,14 @@ predicate_property(Qualified, Property) :-
 nb_current(Name, Value) :-
     ( var(Name) -> '$globals'(Names), member(Name, Names) ; true ),
     '$global'(Name, Value).
+
+%! vm_list(:Indicator)
+%  Prints the bytecode of the predicate Name/Arity, or of each predicate called Name.
+vm_list(Qualified) :-
+    strip_module(Qualified, Module, Indicator),
+    (   atom(Indicator)
+    ->  forall(current_predicate(Module:Indicator/Arity), vm_list(Module:Indicator/Arity))
+    ;   '$bytecode'(Qualified, Lines),
+        format('~q:~n', [Indicator]),
+        forall(member(Line, Lines), writeln(Line))
+    ).

@@ -122,13 +122,20 @@ impl Machine {
     /// Asks for room to build this many cells, and counts that as work.
     #[inline]
     pub fn room(&mut self, cells: usize) -> Fallible<()> {
-        if cells > 1024
-            && (cells > self.spare_bytes() / 8
-                || self.heap.cells.try_reserve(cells + HEAP_MARGIN).is_err())
+        if cells > 1024 {
+            self.reserve(cells)?;
+        }
+        self.work(cells);
+        Ok(())
+    }
+
+    #[cold]
+    fn reserve(&mut self, cells: usize) -> Fallible<()> {
+        if cells > self.spare_bytes() / 8
+            || self.heap.cells.try_reserve(cells + HEAP_MARGIN).is_err()
         {
             return Fault::Resource("memory").raise();
         }
-        self.work(cells);
         Ok(())
     }
 

@@ -3,11 +3,11 @@
 //! Whatever is rare or may allocate leaves for `general`, which starts the same instruction again
 //! with checked access. Jumps are matched by reference, so that they are loaded only when taken.
 
-use super::Machine;
 use super::linking::Stub;
 use super::numbers::{both_small, on_floats, on_integers};
 use super::raw::{Exit, Flow, Raw};
 use super::stack::*;
+use super::{Machine, OccursCheck};
 use crate::compile::{
     Batch, Instruction, Jump, OperandKind, Operator, Orders, PredicateId, Register, Transfer,
 };
@@ -221,10 +221,12 @@ impl Raw<'_> {
                 return self.test(u32::from(accept.0) >> kind & 1 == 1, otherwise);
             }
             Do::Unifies { left, right, ref otherwise } => {
-                return self.test(self.identical(left, right)?, otherwise);
+                let unifies = self.unifies(left, right, true)?;
+                return self.test(unifies, otherwise);
             }
             Do::Differs { left, right, ref otherwise } => {
-                return self.test(!self.identical(left, right)?, otherwise);
+                let unifies = self.unifies(left, right, false)?;
+                return self.test(!unifies, otherwise);
             }
             Do::Argument { to, index, term } => {
                 let (index, term) = (self.resolve(self.x(index)), self.resolve(self.x(term)));
@@ -460,12 +462,20 @@ impl Raw<'_> {
         Ok(())
     }
 
-    /// Whether two registers unify, when that takes no binding and no look inside.
+    /// Whether two registers unify, when that takes at most one plain binding to tell.
     #[inline(always)]
-    fn identical(&self, left: Register, right: Register) -> Result<bool, Exit> {
+    fn unifies(&mut self, left: Register, right: Register, binds: bool) -> Result<bool, Exit> {
         let (left, right) = (self.resolve(self.x(left)), self.resolve(self.x(right)));
-        general_unless(left == right || !self.alike(left, right))?;
-        Ok(left == right)
+        if left == right || !self.alike(left, right) {
+            return Ok(left == right);
+        }
+        let (variable, value) = if left.is_variable() { (left, right) } else { (right, left) };
+        let is_plain = variable.is(Tag::Variable) && !value.is_variable();
+        general_unless(is_plain && self.machine.flags.occurs_check == OccursCheck::False)?;
+        if binds {
+            self.bind(variable, value);
+        }
+        Ok(true)
     }
 
     #[inline(always)]

@@ -57,11 +57,13 @@ named_atoms! {
 }
 
 /// What an atom costs beside its text: its entry, its allocation and its hash slot.
-const OVERHEAD: usize = 64;
+const OVERHEAD: usize = 72;
 
 #[derive(Clone)]
 struct Entry {
     text: Arc<str>,
+    /// The first bytes, as a number that orders like them.
+    prefix: u64,
     characters: u32,
     pinned: bool,
 }
@@ -111,7 +113,9 @@ impl Atoms {
 
     fn append(&mut self, text: &str, pinned: bool) -> Atom {
         let characters = text.chars().count() as u32;
-        let entry = Some(Entry { text: text.into(), characters, pinned });
+        let bytes = text.bytes().chain(std::iter::repeat(0)).take(8);
+        let prefix = bytes.fold(0, |prefix, byte| prefix << 8 | u64::from(byte));
+        let entry = Some(Entry { text: text.into(), prefix, characters, pinned });
         self.bytes += text.len() + OVERHEAD;
         if let Some(atom) = self.free.pop() {
             self.entries[atom.0 as usize] = entry;
@@ -155,6 +159,13 @@ impl Atoms {
 
     pub fn text(&self, atom: Atom) -> &str {
         &self.entry(atom).text
+    }
+
+    /// The alphabetical order.
+    #[inline]
+    pub fn compare(&self, left: Atom, right: Atom) -> std::cmp::Ordering {
+        let (left, right) = (self.entry(left), self.entry(right));
+        left.prefix.cmp(&right.prefix).then_with(|| left.text.cmp(&right.text))
     }
 
     /// The text without a borrow of the table.

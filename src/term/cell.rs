@@ -108,7 +108,8 @@ impl Cell {
     /// Whether the cell holds a heap address.
     #[inline(always)]
     pub const fn is_pointer(self) -> bool {
-        0b0111_1001 >> (self.0 & 7) & 1 == 1
+        // Tags 0 and 3 to 6, by arithmetic that works on several cells at once.
+        self.0 & 7 == 0 || self.0.wrapping_add(1) & 4 != 0
     }
 
     #[inline(always)]

@@ -142,15 +142,21 @@ impl Heap {
     #[inline]
     pub fn place(&mut self, block: &[Cell]) -> usize {
         let base = self.top();
-        let (offset, mut raw) = (Cell::pointer(Tag::Variable, base).0, 0);
+        let offset = Cell::pointer(Tag::Variable, base).0;
+        let mut has_box = false;
         self.cells.extend(block.iter().map(|&cell| {
-            if raw > 0 {
-                raw -= 1;
-                return cell;
-            }
-            raw = cell.raw_cells();
-            Cell(cell.0 + if cell.is_pointer() { offset } else { 0 })
+            has_box |= cell.0 & 15 == 15;
+            Cell(cell.0.wrapping_add(if cell.is_pointer() { offset } else { 0 }))
         }));
+        // That took raw bytes for cells too, so they are put right.
+        let mut position = if has_box { 0 } else { block.len() };
+        while let Some(cell) = block.get(position) {
+            let raw = position + 1..position + 1 + cell.raw_cells();
+            position = raw.end;
+            if !raw.is_empty() {
+                self.cells[base..][raw.clone()].copy_from_slice(&block[raw]);
+            }
+        }
         base
     }
 

@@ -32,6 +32,17 @@ pub enum ListEnd {
     Other(Cell),
 }
 
+impl ListEnd {
+    #[inline]
+    fn expect_nil(self, list: Cell) -> Fallible<()> {
+        match self {
+            ListEnd::Nil => Ok(()),
+            ListEnd::Unbound(_) => Fault::Instantiation.raise(),
+            ListEnd::Other(_) => Fault::Type("list", list).raise(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Heap {
     pub cells: Vec<Cell>,
@@ -154,7 +165,7 @@ impl Heap {
                 break;
             }
             steps += 1;
-            if steps.is_power_of_two() {
+            if steps & (steps - 1) == 0 {
                 landmark = rest;
             }
         }
@@ -168,11 +179,16 @@ impl Heap {
     /// The elements of a proper list, or the ISO error for anything else.
     pub fn elements(&self, list: Cell) -> Fallible<Vec<Cell>> {
         let mut elements = Vec::new();
-        match self.walk_list(list, |element| elements.push(element)) {
-            ListEnd::Nil => Ok(elements),
-            ListEnd::Unbound(_) => Fault::Instantiation.raise(),
-            ListEnd::Other(_) => Fault::Type("list", list).raise(),
-        }
+        self.walk_list(list, |element| elements.push(element)).expect_nil(list)?;
+        Ok(elements)
+    }
+
+    /// The length of a proper list, or the ISO error for anything else.
+    #[inline]
+    pub fn length(&self, list: Cell) -> Fallible<usize> {
+        let mut length = 0;
+        self.walk_list(list, |_| length += 1).expect_nil(list)?;
+        Ok(length)
     }
 
     /// A new unbound variable.
@@ -199,6 +215,13 @@ impl Heap {
         let term = self.open_compound(Functor::new(name, arguments.len()));
         self.cells.extend_from_slice(arguments);
         term
+    }
+
+    /// A list cell.
+    #[inline]
+    pub fn pair(&mut self, head: Cell, tail: Cell) -> Cell {
+        self.cells.extend([head, tail]);
+        Cell::pointer(Tag::List, self.top() - 2)
     }
 
     /// A compound, or the atom when there are no arguments.

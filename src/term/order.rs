@@ -6,35 +6,49 @@
 use super::{Atoms, Cell, Heap, Revisits, Tag, View};
 use std::cmp::Ordering;
 
+#[inline]
 pub fn compare(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
-    let (mut left, mut right) = (left, right);
-    let mut pending: Vec<(Cell, Cell)> = Vec::new();
-    let mut revisits = Revisits::new(heap);
+    let (left, right) = (heap.resolve(left), heap.resolve(right));
+    let order = compare_principal(heap, atoms, iso, left, right);
+    if order.is_ne() || left == right || !left.is_compound() {
+        return order;
+    }
+    // Most compounds differ in a leading argument that is not compound itself.
+    for (&first, &second) in heap.arguments(left).iter().zip(heap.arguments(right)) {
+        let (first, second) = (heap.resolve(first), heap.resolve(second));
+        match compare_principal(heap, atoms, iso, first, second) {
+            Ordering::Equal if first != second && first.is_compound() => {
+                return compare_deeply(heap, atoms, iso, left, right);
+            }
+            Ordering::Equal => {}
+            order => return order,
+        }
+    }
+    Ordering::Equal
+}
+
+/// Compares compounds with the same functor.
+#[inline(never)]
+fn compare_deeply(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
+    let (mut pending, mut revisits) = (Vec::new(), Revisits::new(heap));
+    let mut run = (heap.arguments(left), heap.arguments(right));
     loop {
-        (left, right) = (heap.resolve(left), heap.resolve(right));
-        let order = compare_principal(heap, atoms, iso, left, right);
+        let ([first, lefts @ ..], [second, rights @ ..]) = run else {
+            let Some(outer) = pending.pop() else { return Ordering::Equal };
+            run = outer;
+            continue;
+        };
+        run = (lefts, rights);
+        let (first, second) = (heap.resolve(*first), heap.resolve(*second));
+        let order = compare_principal(heap, atoms, iso, first, second);
         if order.is_ne() {
             return order;
         }
-        if left != right && left.is_compound() && !revisits.again(left, right) {
-            let (lefts, rights) = (heap.arguments(left), heap.arguments(right));
-            // Leading arguments that are not compound are settled here, without the stack.
-            for (index, (&first, &second)) in lefts.iter().zip(rights).enumerate() {
-                let (first, second) = (heap.resolve(first), heap.resolve(second));
-                if first != second && first.is_compound() && second.is_compound() {
-                    let pairs = lefts[index..].iter().copied().zip(rights[index..].iter().copied());
-                    pending.extend(pairs.rev());
-                    break;
-                }
-                let order = compare_principal(heap, atoms, iso, first, second);
-                if order.is_ne() {
-                    return order;
-                }
+        if first != second && first.is_compound() && !revisits.again(first, second) {
+            if !lefts.is_empty() {
+                pending.push(run);
             }
-        }
-        match pending.pop() {
-            Some(pair) => (left, right) = pair,
-            None => return Ordering::Equal,
+            run = (heap.arguments(first), heap.arguments(second));
         }
     }
 }
@@ -46,14 +60,18 @@ fn compare_principal(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: C
         return (left.0 as i64).cmp(&(right.0 as i64));
     }
     if let (Some(left), Some(right)) = (left.as_atom(), right.as_atom()) {
-        return atoms.text(left).cmp(atoms.text(right));
+        return atoms.compare(left, right);
     }
-    if left.is_compound() && right.is_compound() && heap.functor(left) == heap.functor(right) {
+    let header = |term: Cell| heap.cells[term.address()];
+    let same_structure =
+        left.is(Tag::Structure) && right.is(Tag::Structure) && header(left) == header(right);
+    if same_structure || left.is(Tag::List) && right.is(Tag::List) {
         return Ordering::Equal;
     }
     compare_unlike(heap, atoms, iso, left, right)
 }
 
+#[inline(never)]
 fn compare_unlike(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
     let rank = |view: View| match view {
         View::Variable(_) => 0,
@@ -71,7 +89,7 @@ fn compare_unlike(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell
             second.is_nan().cmp(&first.is_nan()).then(first.total_cmp(&second))
         }
         (View::Compound(first, lefts), View::Compound(second, rights)) => {
-            lefts.len().cmp(&rights.len()).then_with(|| atoms.text(first).cmp(atoms.text(second)))
+            lefts.len().cmp(&rights.len()).then_with(|| atoms.compare(first, second))
         }
         (first, second) => {
             let is_integer = |view: View| !matches!(view, View::Float(_));
