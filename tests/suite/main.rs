@@ -1,4 +1,6 @@
 //! The integration tests, as one binary so that they link once.
 
+mod language;
+mod programs;
 #[cfg(feature = "cli")]
 mod syntax;
