@@ -1,8 +1,5 @@
 % Evaluable functions at their edges.
 
-nested(0, 1) :- !.
-nested(Depth, Sum + 1) :- Less is Depth - 1, nested(Less, Sum).
-
 case(X is 0.0 / 0, X, error(evaluation_error(undefined))).
 case(X is 1 / 0.0, X, error(evaluation_error(zero_divisor))).
 case(X is 0 ^ -1, X, error(evaluation_error(zero_divisor))).
@@ -43,4 +40,3 @@ case(X is [1, 2], X, error(type_error([], [1, 2]))).
 case(X is 1.0 >> 1, X, error(type_error(integer, 1.0))).
 case(X is foo(1), X, error(type_error(evaluable, foo/1))).
 case(X is 1.0e308 * 10, X, error(evaluation_error(float_overflow))).
-case((nested(100000, _E), X is _E), X, [100001]).

@@ -15,8 +15,8 @@ fn mismatches(file: &Path, goal: &str) -> Result<Option<String>> {
     Ok((!passed).then(|| engine.take_output()))
 }
 
-fn check(goal: &str) {
-    let entries = std::fs::read_dir("tests/language").unwrap();
+fn check(folder: &str, goal: &str) {
+    let entries = std::fs::read_dir(folder).unwrap();
     let paths = entries.map(|entry| entry.unwrap().path());
     let files: Vec<_> = paths.filter(|path| path.extension() == Some("pl".as_ref())).collect();
     assert!(!files.is_empty());
@@ -32,12 +32,18 @@ fn check(goal: &str) {
 
 #[test]
 fn optimised() {
-    check("check_cases");
+    check("tests/language", "check_cases");
+}
+
+/// Collecting at every safe point would take time quadratic in the size of these terms.
+#[test]
+fn large_terms() {
+    check("tests/language/large", "check_cases");
 }
 
 #[test]
 fn collecting_at_every_safe_point() {
-    check("set_prolog_flag(collect_always, true), check_cases");
+    check("tests/language", "set_prolog_flag(collect_always, true), check_cases");
 }
 
 #[test]
