@@ -204,6 +204,11 @@ impl<Row> Query<'_, Row> {
         }
     }
 
+    /// [`Engine::end_line`], between answers.
+    pub fn end_line(&mut self) -> Result<()> {
+        self.run.engine.end_line()
+    }
+
     /// Renews the query's allowance of inferences and time. If a limit or a cancellation stopped
     /// it, the search for the next answer goes on from that point.
     ///

@@ -96,6 +96,21 @@ impl Engine {
         self.machine.host.streams.connect_input(Input::reader(reader, false));
     }
 
+    /// As [`Engine::set_input`], for what a person types: reading shows the prompt `|: `, and
+    /// an [interrupted](io::ErrorKind::Interrupted) read is an error, not tried again.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// engine.capture_output();
+    /// engine.set_terminal_input("tea.\n".as_bytes());
+    /// assert!(engine.query("read(tea)")?.succeeds()?);
+    /// assert_eq!(engine.take_output(), "|: ");
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn set_terminal_input(&mut self, reader: impl BufRead + Send + 'static) {
+        self.machine.host.streams.connect_input(Input::reader(reader, true));
+    }
+
     /// Lets `get_single_char/1` take a key without waiting for Enter. `None` is the end of input.
     ///
     /// ```

@@ -47,6 +47,29 @@ impl Engine {
         Ok(Some(clause).filter(|clause| !is_blank(clause, dialect)))
     }
 
+    /// Ends the line on `user_output` and on `user_error`, if the program has left one open, so
+    /// that what the host prints next starts on a fresh line.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// engine.capture_output();
+    /// engine.query("write(tea)")?.succeeds()?;
+    /// engine.end_line()?;
+    /// engine.end_line()?;
+    /// assert_eq!(engine.take_output(), "tea\n");
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn end_line(&mut self) -> Result<()> {
+        let streams = &mut self.machine.host.streams;
+        for id in [StreamId::OUTPUT, StreamId::ERROR] {
+            if streams.get(id)?.position.column > 0 {
+                streams.write(id, "\n", usize::MAX)?;
+                streams.flush(id)?;
+            }
+        }
+        Ok(())
+    }
+
     /// The name and arity of each predicate that a query can call, sorted.
     ///
     /// ```

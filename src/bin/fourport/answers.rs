@@ -1,0 +1,120 @@
+//! Running one query and showing its answers: all of them, or as many as the user asks for.
+
+use crate::arguments::Options;
+use crate::interrupt;
+use crate::keys::{self, Key};
+use crate::screen::{self, print, remark};
+use fourport::{Engine, ErrorKind, Query, Result, Shown};
+
+/// The longest value, in bytes, that is shown whole to a person, and to another program.
+pub const READABLE: usize = 50_000;
+const WHOLE: usize = 1 << 28;
+
+const KEYS: &str = "
+  ; or space   the next answer
+  a            all the other answers
+  Enter or .   no more answers";
+
+/// How many answers to show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    /// The user says after each one whether to go on.
+    Ask,
+    AtMost(u64),
+}
+
+impl Wanted {
+    pub const ALL: Wanted = Wanted::AtMost(u64::MAX);
+}
+
+/// Prints the answers to `--query`, and tells whether there are any.
+pub fn list(engine: &mut Engine, query: &str, options: &Options) -> Result<bool> {
+    let (query, most) = (engine.query(query)?, options.answers.unwrap_or(u64::MAX));
+    if !options.json {
+        let longest = if screen::width().is_some() { READABLE } else { WHOLE };
+        return show(query.shown(longest), Wanted::AtMost(most));
+    }
+    let mut found = false;
+    for (_, answer) in (0..most).zip(query) {
+        print(&(serde_json::to_string(&answer?).map_err(std::io::Error::other)? + "\n"))?;
+        found = true;
+    }
+    Ok(found)
+}
+
+/// Prints answers as the prompt does, and tells whether there are any.
+pub fn show(mut query: Query<Shown>, mut wanted: Wanted) -> Result<bool> {
+    let (mut count, attended) = (0, wanted == Wanted::Ask);
+    loop {
+        let answer = match query.next().transpose() {
+            Err(error) if error.kind() == ErrorKind::Cancelled && attended => {
+                if !interrupted()? {
+                    return Err(error);
+                }
+                query.resume();
+                continue;
+            }
+            outcome => outcome?,
+        };
+        query.end_line()?;
+        let Some(answer) = answer else {
+            print("false.\n")?;
+            return Ok(count > 0);
+        };
+        count += 1;
+        let text = layout(&answer);
+        print(&text)?;
+        let open = query.has_alternatives();
+        // A full stop straight after a symbol would read as part of it.
+        if open || text.ends_with(|last| "+-*/\\^<>=~:.?@#&$".contains(last)) {
+            print(" ")?;
+        }
+        if open && wanted == Wanted::Ask {
+            wanted = ask(count)?;
+        }
+        let more = open && !matches!(wanted, Wanted::AtMost(most) if count >= most);
+        print(if more { ";\n" } else { ".\n" })?;
+        if answer.is_cut() {
+            remark(
+                "% A huge value was cut at `...`. To see all of X, add `, print(X)` to the query.",
+            );
+        }
+        if !more {
+            return Ok(true);
+        }
+    }
+}
+
+fn layout(answer: &Shown) -> String {
+    match screen::width() {
+        Some(width) if !answer.parts().is_empty() => {
+            // The last columns are for what follows an answer.
+            let wrap = |part: &String| screen::wrap(part, width.saturating_sub(3));
+            answer.parts().iter().map(wrap).collect::<Vec<_>>().join(",\n")
+        }
+        _ => answer.to_string(),
+    }
+}
+
+/// Waits for a key after the answer numbered `count`.
+fn ask(count: u64) -> Result<Wanted> {
+    loop {
+        match keys::read()? {
+            Key::Char(';' | ' ' | 'n' | 'r') | Key::Tab => return Ok(Wanted::Ask),
+            Key::Char('a') => return Ok(Wanted::ALL),
+            Key::Char('.' | 'c' | 'q' | '\x04') | Key::Enter | Key::Escape | Key::CtrlC => {
+                return Ok(Wanted::AtMost(count));
+            }
+            _ => print(&format!("{KEYS}\nAction? "))?,
+        }
+    }
+}
+
+/// Asks what to do with a query that Ctrl-C has stopped, and tells whether it is to go on.
+fn interrupted() -> Result<bool> {
+    interrupt::take();
+    print("\nInterrupted: c to continue, a or Enter to abort? ")?;
+    let go_on = keys::read()? == Key::Char('c');
+    print(if go_on { "continue\n" } else { "abort\n" })?;
+    Ok(go_on)
+}
