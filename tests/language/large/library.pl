@@ -1,4 +1,4 @@
-% The library on long lists and on many answers.
+% The library on long lists and on many answers. These outcomes are worked out, not recorded.
 
 numbers(List) :- numlist(1, 30000, List).
 
