@@ -1,5 +1,6 @@
 //! The integration tests, as one binary so that they link once.
 
+mod agreement;
 mod language;
 mod programs;
 #[cfg(feature = "cli")]
