@@ -1,4 +1,4 @@
-//! The standard order of terms: variables, numbers, atoms, strings, compounds.
+//! The standard order of terms: variables, numbers, strings, atoms, compounds.
 //!
 //! Numbers compare by value, a float before an equal integer; the ISO order puts every float
 //! before every integer. Variables compare by age, which the collector preserves.
@@ -77,8 +77,8 @@ fn compare_unlike(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell
         View::Variable(_) => 0,
         View::Float(_) if iso => 1,
         View::Float(_) | View::Integer(_) | View::Big => 2,
-        View::Atom(_) => 3,
-        View::String(_) => 4,
+        View::String(_) => 3,
+        View::Atom(_) => 4,
         View::Compound(..) => 5,
     };
     match (heap.view(left), heap.view(right)) {
