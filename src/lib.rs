@@ -54,3 +54,8 @@ pub use engine::{Answer, Prepared, Query, Shown, Source, Term, View};
 pub use engine::{Canceller, Engine, Grant};
 pub use engine::{Closure, Goal, HostResult, Verdict};
 pub use engine::{Diagnostic, Error, ErrorKind, Result};
+
+/// Keeps the guide's examples true.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct Guide;

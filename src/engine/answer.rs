@@ -3,7 +3,7 @@
 use super::query::Run;
 use super::term::{Decoder, Exporter};
 use super::{Error, Result, Term};
-use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 use std::fmt;
 use std::sync::Arc;

@@ -123,13 +123,15 @@ impl Engine {
     pub(super) fn start_clock(&mut self) -> Result<Option<Instant>> {
         let started = self.allowance.time_left.map(|left| (Instant::now(), left));
         self.machine.limits.deadline = started.and_then(|(now, left)| now.checked_add(left));
-        self.check_clock().map(|()| started.map(|started| started.0))
+        self.check_limits().map(|()| started.map(|started| started.0))
     }
 
-    pub(super) fn check_clock(&self) -> Result<()> {
+    pub(super) fn check_limits(&self) -> Result<()> {
         let limits = &self.machine.limits;
         if limits.cancel.load(Ordering::Relaxed) && limits.cancel.swap(false, Ordering::Relaxed) {
             Err(ErrorKind::Cancelled.into())
+        } else if limits.inferences.is_some_and(|limit| self.machine.inferences() > limit) {
+            Err(ErrorKind::InferenceLimit.into())
         } else if limits.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(ErrorKind::TimeLimit.into())
         } else {

@@ -52,12 +52,16 @@ impl Engine {
                 Stop::Request(request) => {
                     self.services.serve(&mut self.machine, request);
                     // A request may be slow, and the machine only looks up once in many calls.
-                    match self.check_clock() {
+                    match self.check_limits() {
                         Ok(()) => continue,
                         Err(error) => Err(error),
                     }
                 }
-                Stop::Answer => Ok(true),
+                // A long built-in may have been the last goal, with no safe point after it.
+                Stop::Answer => self
+                    .check_limits()
+                    .map(|()| true)
+                    .inspect_err(|_| self.machine.stop(Stop::Answer)),
                 Stop::Exhausted => Ok(false),
                 Stop::Uncaught(ball) => Err(self.uncaught(ball)),
                 Stop::Halt(status) => Err(ErrorKind::Halt(status).into()),

@@ -55,11 +55,12 @@ impl Shown {
 
         let roots = chains.iter().map(|chain| visible[chain[0]].1).filter(|it| !it.is_variable());
         let roots: Vec<Cell> = roots.chain(goals.iter().copied()).collect();
-        let mut names = fresh_names(machine, &roots, run);
+        let cycles: Vec<Cell> = roots.iter().flat_map(|&root| heap.cycles(root)).collect();
+        let mut names = fresh_names(machine, &roots, &cycles, run);
         let known = hidden.iter().filter(|it| it.1.is_variable()).chain(&visible);
         names.extend(known.map(|&(name, value)| (value, name.to_owned())));
         let mut unnamed_cycles = Vec::new();
-        for cycle in roots.iter().flat_map(|&root| heap.cycles(root)) {
+        for cycle in cycles {
             names.entry(cycle).or_insert_with(|| {
                 unnamed_cycles.push(cycle);
                 format!("_S{}", unnamed_cycles.len())
@@ -105,11 +106,13 @@ impl Shown {
 }
 
 /// `_A`, `_B` and so on, for the variables that occur more than once.
-fn fresh_names(machine: &Machine, roots: &[Cell], run: &Run) -> Map<Cell, String> {
+fn fresh_names(machine: &Machine, roots: &[Cell], cycles: &[Cell], run: &Run) -> Map<Cell, String> {
     let heap = &machine.heap;
     let mut repeated = OrderedMap::<Cell, bool>::default();
-    // A compound is entered at most twice, which is enough to repeat all that is in it.
+    // A compound is entered at most twice, which is enough to repeat all that is in it. A cycle is
+    // written only once.
     let (mut once, mut twice) = (BitSet::default(), BitSet::default());
+    cycles.iter().for_each(|cycle| _ = once.insert(cycle.address()));
     let mut pending: Vec<Cell> = roots.iter().rev().copied().collect();
     while let Some(term) = pending.pop().map(|term| heap.resolve(term)) {
         if term.is_variable() {

@@ -1,12 +1,12 @@
 //! Named Prolog texts, and the macro that makes one of Rust's tokens.
 
-use super::{Error, Result};
-use crate::syntax::{self, Dialect, Lines, Span};
+use crate::syntax::Lines;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 /// Prolog written among Rust, as a [`Source`] for [`Engine::load`](crate::Engine::load) or
-/// [`Engine::query`](crate::Engine::query). Its errors name the Rust file and line.
+/// [`Engine::query`](crate::Engine::query). Its errors name the Rust file, and the line of the
+/// faulty head or goal. A goal that does not start with `name(` counts as on the line before.
 ///
 /// Rust reads the tokens first, and takes no backslash, so a few things are spelled differently:
 ///
@@ -17,7 +17,8 @@ use std::sync::{Arc, OnceLock};
 /// | `% comment` | `// comment` |
 /// | anything else, such as `'Mo i Rana'` or `0'a` | as it is, in a raw string: `r"'Mo i Rana'"` |
 ///
-/// Strings take Rust's escapes. Rust drops the space in `name (`, so after an operator that is a
+/// Call it with braces, whose inside rustfmt leaves alone. Strings take Rust's escapes.
+/// Rust drops the space in `name (`, so after an operator that is a
 /// word, `not (a, b)` needs a second pair of brackets.
 ///
 /// ```
@@ -39,7 +40,7 @@ macro_rules! prolog {
             ::core::file!(),
             ::core::line!(),
             ::core::stringify!($($token)*),
-            &[],
+            &$crate::__prolog_places!(@wrapped $([$token])*),
         )
     };
 }
@@ -78,7 +79,12 @@ impl Source {
     }
 
     #[doc(hidden)]
-    pub fn from_macro(file: &str, line: u32, tokens: &str, places: &[(&str, u32, u32)]) -> Source {
+    pub fn from_macro(
+        file: &str,
+        line: u32,
+        tokens: &str,
+        places: &[Option<(&str, u32, u32)>],
+    ) -> Source {
         Source::named(file, super::tokens::translate(tokens, line, places))
     }
 

@@ -1,14 +1,61 @@
 //! From the text that `stringify!` makes of a `prolog!` call back to Prolog.
 //!
 //! That text keeps which symbols touch, but not the lines, nor the space after a full stop.
+//! The lines come from `line!()`, which gives the place of the outermost macro call: each
+//! `name(...)` outside all brackets is made into a call `name!(...)` of the user's own tokens.
 
 use std::fmt::Write;
 
+/// An array with the name, line and column of each `name(...)`, and `None` for other tokens.
+///
+/// Tokens are only passed on in whole runs, since the compiler forgets the place of one that is
+/// passed on singly more than once. Nothing recurses, so a program may have any length.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __prolog_places {
+    (@wrapped $($token:tt)*) => { $crate::__prolog_places!([[;] $($token)*] [$($token)* [;]]) };
+    ([$([$($left:tt)*])*] [$([$($right:tt)*])*]) => {
+        [$($crate::__prolog_place!([$($left)* $($right)*] $($left)* ! $($right)*)),*]
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __prolog_here {
+    ($($ignored:tt)*) => {
+        (::core::line!(), ::core::column!())
+    };
+}
+
+/// Keywords cannot name a macro, so they go without a place.
+macro_rules! define_place {
+    ($dollar:tt $($keyword:tt)*) => {
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! __prolog_place {
+            $(([$keyword $dollar next:tt] $dollar($dollar call:tt)*) => { ::core::option::Option::None };)*
+            ([$dollar name:ident ($dollar($dollar inside:tt)*)] $dollar($dollar call:tt)*) => {{
+                use $dollar crate::__prolog_here as $dollar name;
+                let (line, column) = $dollar($dollar call)*;
+                ::core::option::Option::Some((::core::stringify!($dollar name), line, column))
+            }};
+            ($dollar($dollar other:tt)*) => { ::core::option::Option::None };
+        }
+    };
+}
+
+define_place! {
+    $ abstract as async await become box break const continue crate do dyn else enum extern false
+    final fn for gen if impl in let loop macro macro_rules match mod move mut override priv pub ref
+    return self Self static struct super trait true try type typeof unsafe unsized use virtual
+    where while yield
+}
+
 /// The Prolog text, starting on `line`. `places` has the line and column of some of the names
 /// that stand outside all brackets, in order.
-pub fn translate(tokens: &str, line: u32, places: &[(&str, u32, u32)]) -> String {
+pub fn translate(tokens: &str, line: u32, places: &[Option<(&str, u32, u32)>]) -> String {
     let (mut text, mut line) = ("\n".repeat(line.saturating_sub(1) as usize), line);
-    let (mut rest, mut depth, mut places) = (tokens, 0_usize, places.iter().peekable());
+    let (mut rest, mut depth, mut places) = (tokens, 0_usize, places.iter().flatten().peekable());
     while let Some(first) = rest.chars().next() {
         let (mut length, mut spelling) = (first.len_utf8(), None);
         if let Some((inside, whole)) = raw_string(rest) {
@@ -22,7 +69,8 @@ pub fn translate(tokens: &str, line: u32, places: &[(&str, u32, u32)]) -> String
             (length, spelling) = (quoted(rest, first, &mut text), Some(""));
         } else if first.is_alphanumeric() || first == '_' {
             length = word(rest);
-            let place = places.next_if(|place| depth == 0 && place.0 == &rest[..length]);
+            let is_goal = depth == 0 && rest[length..].trim_start().starts_with('(');
+            let place = places.next_if(|place| is_goal && place.0 == &rest[..length]);
             if let Some(&(_, row, column)) = place.filter(|place| place.1 > line) {
                 text.truncate(text.trim_end_matches(' ').len());
                 text.extend((line..row).map(|_| '\n').chain((1..column).map(|_| ' ')));

@@ -1,0 +1,85 @@
+//! What the API costs: `cargo bench --bench embedding`. Each figure is the best of five rounds.
+
+use fourport::{Engine, Result, prolog};
+use std::hint::black_box;
+use std::time::Instant;
+
+/// Prints the time of one of the `count` operations that a round does.
+fn measure(name: &str, count: u32, mut round: impl FnMut(u32) -> Result<()>) -> Result<()> {
+    let mut best = f64::INFINITY;
+    for _ in 0..5 {
+        let started = Instant::now();
+        round(count)?;
+        best = best.min(started.elapsed().as_secs_f64());
+    }
+    println!("{name:<48}{:>10.2} µs", best * 1e6 / f64::from(count));
+    Ok(())
+}
+
+/// What the process holds, where the system tells.
+fn resident() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap_or("?").trim().into()
+}
+
+fn main() -> Result<()> {
+    let started = Instant::now();
+    let mut engine = Engine::new();
+    println!("{:<48}{:>10.2} µs", "the first engine", started.elapsed().as_secs_f64() * 1e6);
+    engine.load(prolog! {
+        next(N, M) :- M is N + 1.
+        tests(0) :- !.
+        tests(N) :- positive(N), M is N - 1, tests(M).
+        functions(0) :- !.
+        functions(N) :- before(N, M), functions(M).
+    })?;
+    engine.predicate("positive", |n: i64| n > 0)?;
+    engine.function("before", |n: i64| Ok(n - 1))?;
+    engine.relation("below", |n: u32| Ok(0..n))?;
+    let (next, length) = (engine.prepare("next(N, M)")?, engine.prepare("atom_length(A, L)")?);
+
+    measure("a new engine", 2000, |count| {
+        (0..count).for_each(|_| drop(black_box(Engine::new())));
+        Ok(())
+    })?;
+    measure("a prepared query with one parameter", 100_000, |count| {
+        (0..count).try_for_each(|n| {
+            assert_eq!(engine.query(&next)?.bind("N", n).rows().first()?, Some(n + 1));
+            Ok(())
+        })
+    })?;
+    measure("the same from text", 100_000, |count| {
+        (0..count).try_for_each(|n| {
+            assert_eq!(engine.query("next(N, M)")?.bind("N", n).rows().first()?, Some(n + 1));
+            Ok(())
+        })
+    })?;
+    for (name, goal) in [
+        ("a call of a host test", "tests(N)"),
+        ("a call of a host function", "functions(N)"),
+        ("an answer of a host relation", "forall(below(N, _), true)"),
+    ] {
+        measure(name, 200_000, |count| {
+            assert!(engine.query(goal)?.bind("N", count).succeeds()?);
+            Ok(())
+        })?;
+    }
+
+    println!("a million queries, each with a new atom:");
+    for n in 1..=1_000_000 {
+        assert!(engine.query(&length)?.bind("A", format!("key {n}")).succeeds()?);
+        if n % 250_000 == 0 {
+            println!(
+                "  after {n:>7}: {:>5} kB counted, {} resident",
+                engine.memory_used() >> 10,
+                resident()
+            );
+        }
+    }
+
+    engine.facts("square", (0..100_000_u64).map(|n| (n, n * n)))?;
+    measure("a clone of an engine with 100,000 facts", 200, |count| {
+        (0..count).for_each(|_| drop(black_box(engine.clone())));
+        Ok(())
+    })
+}

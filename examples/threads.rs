@@ -1,0 +1,43 @@
+//! One rule base on several threads: load once, and clone the engine for each worker.
+
+use fourport::{Engine, Result, prolog};
+
+pub fn main() -> Result<()> {
+    let mut engine = Engine::new();
+    engine.load(prolog! {
+        queens(N, First, Board) :-
+            numlist(1, N, Rows),
+            select(First, Rows, Free),
+            place(Free, [First], Board).
+
+        place([], Board, Board).
+        place(Free, Placed, Board) :-
+            select(Row, Free, Rest),
+            clear(Placed, Row, 1),
+            place(Rest, [Row | Placed], Board).
+
+        clear([], _, _).
+        clear([Other | Others], Row, Distance) :-
+            abs(Other - Row) =~= Distance,
+            Next is Distance + 1,
+            clear(Others, Row, Next).
+    })?;
+    let count = engine.prepare("aggregate_all(count, queens(8, First, _), Count)")?;
+
+    let workers: Vec<_> = (1..=8)
+        .map(|first| {
+            let (mut engine, count) = (engine.clone(), count.clone());
+            std::thread::spawn(move || engine.query(&count)?.bind("First", first).rows().first())
+        })
+        .collect();
+
+    let mut total = 0;
+    for (first, worker) in (1..).zip(workers) {
+        let boards: u32 = worker.join().expect("a worker does not panic")?.unwrap_or(0);
+        println!("{boards:2} boards have their first queen in row {first}");
+        total += boards;
+    }
+    assert_eq!(total, 92);
+    println!("{total} in all");
+    Ok(())
+}

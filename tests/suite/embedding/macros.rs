@@ -1,0 +1,86 @@
+//! The `prolog!` macro. These tests pin what the compiler's `stringify!` must keep.
+
+use super::{check, term};
+use fourport::{Engine, ErrorKind, Source, Term, prolog};
+
+#[test]
+fn tokens_read_as_the_prolog_they_stand_for() {
+    let cases: &[(Source, &str)] = &[
+        (
+            prolog!(A =~= B, ~+ a, ~+ (a, b), A ~= B, A ~== B),
+            r"A =\= B, \+ a, \+ (a, b), A \= B, A \== B",
+        ),
+        (prolog!(X is 7 / / 2 /~ 1 ~/ ~ 4), r"X is 7 // 2 /\ 1 \/ \ 4"),
+        (
+            prolog!(X =.. [a | T], X =< 1.5, X >= 1.0e-3, X @< Y),
+            "X =.. [a|T], X =< 1.5, X >= 0.001, X @< Y",
+        ),
+        (
+            prolog! { f(-1, - 1, 2 - 1, a - -1, -(1), - (a)) },
+            "f(-1, - 1, 2 - 1, a - -1, -(1), - (a))",
+        ),
+        (prolog!(a --> [x], {b}, (c -> d ; e *-> f), !), "a --> [x], {b}, (c -> d ; e *-> f), !"),
+        (
+            prolog!(move(a), type(X), X mod (2), [X]>>g, m:p, X^q),
+            "move(a), type(X), X mod 2, [X]>>g, m:p, X^q",
+        ),
+        (
+            prolog!(f("a~b. / / %", "\u{e9}\x41\0\n\\\"", '~', '\'', 'A')),
+            r#"f("a~b. / / %", "éA\0\\n\\\"", ~, '\'', 'A')"#,
+        ),
+        (
+            prolog!(f(r"'Mo i Rana'", r"0'a", r#"\+ "~""#, 0xff, blåbær)),
+            r#"f('Mo i Rana', 97, \+ "~", 255, blåbær)"#,
+        ),
+    ];
+    for (source, expected) in cases {
+        assert_eq!(
+            source.text().parse::<Term>().unwrap(),
+            term(expected),
+            "for {}",
+            source.text().trim()
+        );
+    }
+}
+
+#[test]
+fn full_stops_end_clauses() {
+    let mut engine = Engine::new();
+    let program = prolog! {
+        a(1). a(2).
+        /// Documentation is a comment too.
+        :- dynamic b/1.
+        b(X) :- X = 1. b(X) :- Y = 2.5, X = Y.
+        b(X) :- X = 3, !.
+        c --> [].
+    };
+    engine.load(program).unwrap();
+    engine.load(prolog! { a(3). }).unwrap();
+    engine.load(prolog! {}).unwrap();
+    check(
+        &mut engine,
+        &[
+            ("a(X)", "X = 1 ; X = 2 ; X = 3"),
+            ("b(X)", "X = 1 ; X = 2.5 ; X = 3"),
+            ("c([], [])", "true"),
+        ],
+    );
+}
+
+#[test]
+fn errors_name_the_rust_file_and_line() {
+    let start = line!() as usize;
+    let query = prolog! {
+        write("a\nb"),
+
+        member(X, [1, 2]),
+            between(1 2, X),
+        print(X)
+    };
+    let error = Engine::new().query(query).unwrap_err();
+    let diagnostic = &error.diagnostics()[0];
+    assert_eq!((diagnostic.file(), diagnostic.line()), (Some(file!()), Some(start + 5)));
+    assert!(error.to_string().contains("            between(1 2, X),"), "{error}");
+    let comment = Engine::new().query(prolog!(true % hides the rest)).unwrap_err();
+    assert_eq!(comment.kind(), ErrorKind::Syntax);
+}
