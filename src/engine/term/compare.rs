@@ -13,8 +13,8 @@ impl Term {
         match self.view() {
             View::Variable(_) => 0,
             View::Integer(_) | View::BigInteger | View::Float(_) => 1,
-            View::Atom(_) => 2,
-            View::String(_) => 3,
+            View::String(_) => 2,
+            View::Atom(_) => 3,
             View::Compound(..) => 4,
         }
     }
