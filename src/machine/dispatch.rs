@@ -2,6 +2,9 @@
 //!
 //! Whatever is rare or may allocate leaves for `general`, which starts the same instruction again
 //! with checked access. Jumps are matched by reference, so that they are loaded only when taken.
+//!
+//! The `*_if_next` methods run one kind of instruction if it comes next. They serve its own arm,
+//! and the arms that it was counted to follow most often, which saves those a dispatch.
 
 use super::linking::Stub;
 use super::numbers::{both_small, on_floats, on_integers};
@@ -42,24 +45,21 @@ impl Raw<'_> {
     fn step(&mut self) -> Flow {
         use Instruction as Do;
         match *self.instruction() {
-            Do::SwitchList { on, ref head, ref tail, ref unbound, ref nil, ref other } => {
-                let Ok(term) = self.bound(self.x(on)) else { return self.jump(unbound) };
-                if !term.is(Tag::List) {
-                    return self.jump(if term == Cell::NIL { nil } else { other });
-                }
-                self.set_x(on, term);
-                self.set_x(*head, self.part(term, Tag::List, 0));
-                self.set_x(*tail, self.part(term, Tag::List, 1));
-            }
+            Do::SwitchList { .. } => return self.switch_list_if_next(),
             Do::SwitchKey { on, ref unbound, ref other, ref key } => {
                 let Ok(term) = self.bound(self.x(on)) else { return self.jump(unbound) };
                 self.set_x(on, term);
-                return self.test(self.key(term) == *key, other);
+                if self.key(term) != *key {
+                    return self.jump(other);
+                }
+                self.advance()?;
+                return self.unpack_if_next();
             }
             Do::Switch { on, ref unbound, ref cases } => {
                 let Ok(term) = self.bound(self.x(on)) else { return self.jump(unbound) };
                 self.set_x(on, term);
-                return self.jump(&cases.find(self.key(term)));
+                self.jump(&cases.find(self.key(term)))?;
+                return self.unpack_if_next();
             }
             Do::Same { left, right, ref different, ref unknown } => {
                 let (left, right) = (self.resolve(self.x(left)), self.resolve(self.x(right)));
@@ -91,7 +91,9 @@ impl Raw<'_> {
                 self.get_list(on, Part::Fresh(head), Part::Fresh(tail))?
             }
             Do::GetListValueFresh { on, head, tail } => {
-                self.get_list(on, Part::Value(head), Part::Fresh(tail))?
+                self.get_list(on, Part::Value(head), Part::Fresh(tail))?;
+                self.advance()?;
+                return self.loop_if_next();
             }
             Do::GetListFreshValue { on, head, tail } => {
                 self.get_list(on, Part::Fresh(head), Part::Value(tail))?
@@ -103,12 +105,17 @@ impl Raw<'_> {
                 self.get_list(on, Part::Constant(head), Part::Fresh(tail))?
             }
             Do::GetStructure { on, functor } => self.get_structure(on, functor)?,
-            Do::GetConstant { on, constant } => self.unify_constant(self.x(on), constant)?,
-            Do::Unify { left, right } => self.unify(self.x(left), self.x(right))?,
-            Do::Unpack { from, first, ref to } => {
-                let start = (self.x(from).0 & !7) + 8 * u64::from(first);
-                to.each(|index, to| self.set_x(to, self.load(start + 8 * index as u64)));
+            Do::GetConstant { on, constant } => {
+                self.unify_constant(self.x(on), constant)?;
+                self.advance()?;
+                return self.proceed_if_next();
             }
+            Do::Unify { left, right } => {
+                self.unify(self.x(left), self.x(right))?;
+                self.advance()?;
+                return self.proceed_if_next();
+            }
+            Do::Unpack { .. } => return self.unpack_if_next(),
 
             Do::PutList { to, head, tail } => {
                 let list = self.pair(Tag::List, self.x(head), self.x(tail));
@@ -127,11 +134,7 @@ impl Raw<'_> {
                 let variable = self.fresh();
                 self.set_x(to, variable);
             }
-            Do::FreshSaved { to, slot } => {
-                let variable = self.fresh();
-                self.set_x(to, variable);
-                self.set_y(slot, variable);
-            }
+            Do::FreshSaved { .. } => return self.fresh_or_call_if_next(),
             Do::Move(ref moves) => self.moves(moves),
             Do::Load(ref loads) => self.loads(loads),
             Do::Save(ref saves) => saves.each(|_, save| self.set_y(save.to, self.x(save.from))),
@@ -139,12 +142,10 @@ impl Raw<'_> {
             Do::Allocate { size, ref from } => {
                 self.push_frame(size)?;
                 from.each(|slot, from| self.set_y(slot as u8, self.x(from)));
+                self.advance()?;
+                return self.fresh_or_call_if_next();
             }
-            Do::Call { ref loads, ref predicate } => {
-                self.loads(loads);
-                self.machine.thread.continuation = self.next.wrapping_add(1) as usize;
-                return self.enter(*predicate);
-            }
+            Do::Call { .. } => return self.call_if_next(),
             Do::LastCall { ref loads, ref predicate } => {
                 self.loads(loads);
                 self.pop_frame();
@@ -154,11 +155,7 @@ impl Raw<'_> {
                 self.moves(moves);
                 return self.enter(*predicate);
             }
-            Do::Loop { ref moves, ref start, ref predicate } => {
-                self.moves(moves);
-                self.count_call(predicate)?;
-                return self.go(start);
-            }
+            Do::Loop { .. } => return self.loop_if_next(),
             Do::Proceed => return self.proceed(),
             Do::Return => {
                 self.pop_frame();
@@ -170,13 +167,17 @@ impl Raw<'_> {
                 self.operate(Operator::Add, to, self.x(left), self.x(right))?
             }
             Do::Subtract { to, left, right } => {
-                self.operate(Operator::Subtract, to, self.x(left), self.x(right))?
+                self.operate(Operator::Subtract, to, self.x(left), self.x(right))?;
+                self.advance()?;
+                return self.compare_if_next();
             }
             Do::Multiply { to, left, right } => {
                 self.operate(Operator::Multiply, to, self.x(left), self.x(right))?
             }
             Do::AddConstant { to, left, right } => {
-                self.operate(Operator::Add, to, self.x(left), small(right))?
+                self.operate(Operator::Add, to, self.x(left), small(right))?;
+                self.advance()?;
+                return self.loop_if_next();
             }
             Do::Operate { to, left, right, operator } => {
                 self.operate(operator, to, self.x(left), self.x(right))?
@@ -189,9 +190,7 @@ impl Raw<'_> {
                 general_unless(value.is(Tag::Integer))?;
                 self.set_x(to, value);
             }
-            Do::Compare { left, right, accept, ref otherwise, ref unknown } => {
-                return self.compare(self.x(left), self.x(right), accept, otherwise, unknown);
-            }
+            Do::Compare { .. } => return self.compare_if_next(),
             Do::CompareConstant { left, accept, ref otherwise, ref unknown, right } => {
                 return self.compare(self.x(left), small(right), accept, otherwise, unknown);
             }
@@ -252,6 +251,78 @@ impl Raw<'_> {
             }
         }
         self.advance()
+    }
+
+    #[inline(always)]
+    fn switch_list_if_next(&mut self) -> Flow {
+        let Instruction::SwitchList { on, head, tail, unbound, nil, other } = self.instruction()
+        else {
+            return Ok(());
+        };
+        let mut term = self.x(*on);
+        if !term.is(Tag::List) {
+            let Ok(bound) = self.bound(term) else { return self.jump(unbound) };
+            if !bound.is(Tag::List) {
+                return self.jump(if bound == Cell::NIL { nil } else { other });
+            }
+            term = bound;
+            self.set_x(*on, term);
+        }
+        self.set_x(*head, self.part(term, Tag::List, 0));
+        self.set_x(*tail, self.part(term, Tag::List, 1));
+        self.advance()
+    }
+
+    #[inline(always)]
+    fn unpack_if_next(&mut self) -> Flow {
+        let Instruction::Unpack { from, first, to } = self.instruction() else { return Ok(()) };
+        let start = (self.x(*from).0 & !7) + 8 * u64::from(*first);
+        to.each(|index, to| self.set_x(to, self.load(start + 8 * index as u64)));
+        self.advance()
+    }
+
+    #[inline(always)]
+    fn fresh_or_call_if_next(&mut self) -> Flow {
+        while let Instruction::FreshSaved { to, slot } = *self.instruction() {
+            let variable = self.fresh();
+            self.set_x(to, variable);
+            self.set_y(slot, variable);
+            self.advance()?;
+        }
+        self.call_if_next()
+    }
+
+    #[inline(always)]
+    fn call_if_next(&mut self) -> Flow {
+        let Instruction::Call { loads, predicate } = self.instruction() else { return Ok(()) };
+        self.loads(loads);
+        self.machine.thread.continuation = self.next.wrapping_add(1) as usize;
+        self.enter(*predicate)
+    }
+
+    #[inline(always)]
+    fn loop_if_next(&mut self) -> Flow {
+        let Instruction::Loop { moves, start, predicate } = self.instruction() else {
+            return Ok(());
+        };
+        self.moves(moves);
+        self.count_call(predicate)?;
+        self.go(start)?;
+        self.switch_list_if_next()
+    }
+
+    #[inline(always)]
+    fn proceed_if_next(&mut self) -> Flow {
+        if let Instruction::Proceed = self.instruction() { self.proceed() } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn compare_if_next(&mut self) -> Flow {
+        let Instruction::Compare { left, right, accept, otherwise, unknown } = self.instruction()
+        else {
+            return Ok(());
+        };
+        self.compare(self.x(*left), self.x(*right), *accept, otherwise, unknown)
     }
 
     #[inline(always)]
@@ -334,7 +405,7 @@ impl Raw<'_> {
     fn count_call(&mut self, predicate: &PredicateId) -> Flow {
         let thread = &mut self.machine.thread;
         thread.fuel -= 1;
-        if thread.fuel < 0 || self.top >= thread.heap_limit {
+        if (thread.fuel | (thread.heap_limit as i64 - 1 - self.top as i64)) < 0 {
             cold_path();
             (thread.predicate, self.next) =
                 (*predicate, Stub::Enter.address() as *const Instruction);

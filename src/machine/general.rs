@@ -19,6 +19,13 @@ impl Machine {
             outcome => outcome,
         };
         match outcome {
+            // Most services end by proceeding, so that is done here when it needs no safe point.
+            Ok(true)
+                if self.thread.next == Stub::Proceed.address()
+                    && self.heap_top() < self.thread.heap_limit =>
+            {
+                self.thread.next = self.thread.continuation;
+            }
             Ok(true) => {}
             Ok(false) => self.thread.next = Stub::Fail.address(),
             Err(fault) => self.raise(*fault, Some(here)),

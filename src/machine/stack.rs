@@ -83,7 +83,7 @@ impl Machine {
     /// Sets the [`CATCH`] and [`CLEANUP`] flags of the newest choice point.
     pub fn flag_choice(&mut self, flags: u64) {
         let count = &mut self.thread.stack[self.thread.choice - COUNT];
-        if *count & BASE == 0 && *count % 256 > 0 {
+        if *count & BASE == 0 && *count & 255 > 0 {
             *count = (*count % 256) | flags & (CATCH | CLEANUP);
         }
     }
