@@ -50,7 +50,8 @@ fn close(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     Ok(machine.unify(arguments[0], machine.heap.cells[base]))
 }
 
-/// The variables of the goal that are neither in the template nor before a `^`, as `v(...)`.
+/// The variables of the goal that are neither in the template nor before a `^`, as `v(...)` or, if
+/// there is just one, as itself.
 fn free_variables(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let mut bound: Set<Cell> = machine.heap.variables(arguments[0]).into_iter().collect();
     let (mut module, mut goal) = strip_module(&machine.heap, arguments[1], Atom::USER);
@@ -63,7 +64,8 @@ fn free_variables(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     }
     let mut free = machine.heap.variables(goal);
     free.retain(|variable| !bound.contains(variable));
-    let witness = machine.heap.goal(Atom(u32::from(b'v')), &free);
+    let witness =
+        if let [only] = free[..] { only } else { machine.heap.goal(Atom(u32::from(b'v')), &free) };
     let goal = machine.heap.compound(Atom::COLON, &[module.into(), goal]);
     Ok(machine.unify(arguments[2], goal) && machine.unify(arguments[3], witness))
 }

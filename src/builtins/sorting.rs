@@ -61,6 +61,7 @@ fn sort_on_key(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 /// The part of an element that a path of argument positions leads to.
+#[inline]
 fn key(machine: &mut Machine, element: Cell, path: &[usize]) -> Fallible<Cell> {
     path.iter().try_fold(element, |term, &index| {
         match machine.heap.arguments(term).get(index - 1) {
@@ -84,18 +85,24 @@ fn sort(machine: &mut Machine, lists: &[Cell], path: &[usize], order: Atom) -> F
         matches!(order, Atom::AFTER | Atom::BEFORE),
     );
     machine.work(elements.len() * (elements.len() + 1).ilog2() as usize);
+    let rank = |integer: Cell| if descends { !integer.0 } else { integer.0 } as i64;
     if path.is_empty() && elements.iter().all(|element| element.is(Tag::Integer)) {
-        elements
-            .sort_unstable_by_key(|element| if descends { !element.0 } else { element.0 } as i64);
+        elements.sort_unstable_by_key(|&element| rank(element));
         if merges {
             elements.dedup();
         }
         return machine.unify_list(lists[1], elements);
     }
-    let keyed = elements.into_iter().map(|element| Ok((key(machine, element, path)?, element)));
-    let keyed: Vec<(Cell, Cell)> = keyed.collect::<Fallible<_>>()?;
-    let wrong = if descends { Ordering::Less } else { Ordering::Greater };
-    let mut sorted = merge_sort(keyed, |left, right| machine.compare(left.0, right.0) == wrong);
+    let mut sorted: Vec<(Cell, Cell)> = Vec::with_capacity(elements.len());
+    for element in elements {
+        sorted.push((key(machine, element, path)?, element));
+    }
+    if sorted.iter().all(|entry| entry.0.is(Tag::Integer)) {
+        sorted.sort_by_key(|entry| rank(entry.0));
+    } else {
+        let wrong = if descends { Ordering::Less } else { Ordering::Greater };
+        sorted = merge_sort(sorted, |left, right| machine.compare(left.0, right.0) == wrong);
+    }
     if merges {
         sorted.dedup_by(|later, earlier| machine.compare(earlier.0, later.0).is_eq());
     }

@@ -96,7 +96,11 @@ impl Machine {
     }
 
     /// The character that a code, or an atom or string of length one, stands for.
+    #[inline]
     pub(super) fn character(&self, term: Cell) -> Option<char> {
+        if let Some(code) = term.as_small() {
+            return character_of_code(code);
+        }
         match self.heap.view(term) {
             View::Integer(code) => character_of_code(code),
             View::Atom(atom) => self.atoms.text(atom).parse().ok(),

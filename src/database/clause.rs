@@ -122,6 +122,9 @@ pub fn split_clause(heap: &mut Heap, term: Cell, module: Atom) -> (Atom, Cell, C
 /// Checks that every goal of a body is callable, and wraps unbound goals in `call/1`, so that a
 /// cut bound to one later is local to it.
 pub fn prepare_body(heap: &mut Heap, body: Cell) -> Fallible<Cell> {
+    if heap.functor(body).is_some_and(|functor| !is_control(functor)) {
+        return Ok(body);
+    }
     let (mut pending, mut next, mut has_variable) = (Vec::new(), Some(body), false);
     let mut revisits = Revisits::new(heap);
     while let Some(goal) = next.take().or_else(|| pending.pop()) {

@@ -16,6 +16,8 @@ use crate::term::{Atom, Functor, OrderedMap};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
+const RECENT: usize = 32;
+
 /// What a predicate is made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Definition {
@@ -65,6 +67,8 @@ impl Predicate {
 #[derive(Clone, Default)]
 pub struct Database {
     predicates: OrderedMap<(Atom, Functor), Predicate>,
+    /// The predicates found last, by the low bits of their names.
+    recent: [std::cell::Cell<PredicateId>; RECENT],
     modules: Vec<Atom>,
     /// Counts additions and removals. A call sees the clauses of the generation it began in.
     pub generation: u64,
@@ -75,7 +79,17 @@ pub struct Database {
 impl Database {
     #[inline]
     pub fn find(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
-        self.predicates.get_index_of(&(module, functor)).map(|index| PredicateId(index as u32))
+        let recent = &self.recent[functor.name().0 as usize % RECENT];
+        let guess = recent.get();
+        if self
+            .predicates
+            .get_index(guess.0 as usize)
+            .is_some_and(|entry| *entry.0 == (module, functor))
+        {
+            return Some(guess);
+        }
+        recent.set(PredicateId(self.predicates.get_index_of(&(module, functor))? as u32));
+        Some(recent.get())
     }
 
     /// The predicate with this key, made without a definition if it is new.

@@ -37,7 +37,10 @@ bagof(Template, Quantified, Bag) :-
 % Makes witnesses that are variants identical, so that sorting brings them together.
 share_witness_variables([], _).
 share_witness_variables([Witness-_|Pairs], Shared) :-
-    ( ground(Witness) -> true ; term_variables(Witness, Variables), prefix_of(Variables, Shared) ),
+    (   atomic(Witness) -> true
+    ;   ground(Witness) -> true
+    ;   term_variables(Witness, Variables), prefix_of(Variables, Shared)
+    ),
     share_witness_variables(Pairs, Shared).
 
 prefix_of([], _).

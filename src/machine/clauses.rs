@@ -170,7 +170,7 @@ impl Machine {
     }
 
     /// Drops the cursors whose choice points are gone, and the clauses that only they could see.
-    #[inline]
+    #[inline(always)]
     pub(super) fn close_cursors(&mut self) {
         while let Some(cursor) = self.thread.cursors.last()
             && (cursor.choice > self.thread.choice
@@ -180,6 +180,7 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
     fn close_cursor(&mut self) {
         let Some(Cursor { predicate, older_walk, .. }) = self.thread.cursors.pop() else { return };
         self.linkage.links[predicate.0 as usize].newest_walk = older_walk;
@@ -202,10 +203,11 @@ impl Machine {
     }
 
     /// The arguments of the goal that a walk matches.
-    #[inline]
+    #[inline(always)]
     fn walked_goal(&self, predicate: PredicateId, purpose: Purpose) -> &[Cell] {
-        let arity = self.database.key(predicate).1.arity();
-        if purpose == Purpose::Run && arity <= MAX_REGISTER_ARITY {
+        if purpose == Purpose::Run
+            && let arity @ ..=MAX_REGISTER_ARITY = self.database.key(predicate).1.arity()
+        {
             return &self.thread.registers[..arity];
         }
         self.heap.arguments(self.thread.registers[0])

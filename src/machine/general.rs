@@ -14,21 +14,22 @@ impl Machine {
     pub(super) fn general(&mut self, instruction: &Instruction) {
         let here = self.thread.next;
         self.thread.next += INSTRUCTION_BYTES;
-        let outcome = match self.general_case(instruction, here) {
-            Ok(false) if self.thread.occurred.is_some() => self.occurs_error(),
-            outcome => outcome,
-        };
-        match outcome {
-            // Most services end by proceeding, so that is done here when it needs no safe point.
-            Ok(true)
+        let fault = match self.general_case(instruction, here) {
+            Ok(true) => {
+                // Most services end by proceeding, so that is done here if it needs no safe point.
                 if self.thread.next == Stub::Proceed.address()
-                    && self.heap_top() < self.thread.heap_limit =>
-            {
-                self.thread.next = self.thread.continuation;
+                    && self.heap_top() < self.thread.heap_limit
+                {
+                    self.thread.next = self.thread.continuation;
+                }
+                return;
             }
-            Ok(true) => {}
-            Ok(false) => self.thread.next = Stub::Fail.address(),
-            Err(fault) => self.raise(*fault, Some(here)),
+            Ok(false) => self.occurs_error(),
+            Err(fault) => Some(fault),
+        };
+        match fault {
+            None => self.thread.next = Stub::Fail.address(),
+            Some(fault) => self.raise(*fault, Some(here)),
         }
     }
 
@@ -111,7 +112,7 @@ impl Machine {
                         keeps && unifies && !machine.has_woken(),
                     )
                 });
-                self.occurs_error()?;
+                self.occurs_error().map_or(Ok(()), Err)?;
                 if woken {
                     let (test, failed) =
                         (self.heap.compound(Atom::EQUALS, &sides), self.heap.variable());
@@ -145,6 +146,7 @@ impl Machine {
         Ok(true)
     }
 
+    #[inline(always)]
     fn service(&mut self, service: Service) -> Fallible<bool> {
         match service {
             Service::Enter => return self.attend(Some(self.thread.predicate)),
@@ -183,14 +185,14 @@ impl Machine {
         Ok(true)
     }
 
+    #[inline(always)]
     fn call_builtin(&mut self, builtin: u16, arity: usize, module: Atom) -> Fallible<bool> {
         let mut arguments = [Cell::NIL; 8];
-        let arguments = &mut arguments[..arity];
-        for (argument, &register) in arguments.iter_mut().zip(&self.thread.registers) {
-            *argument = self.heap.resolve(register);
+        for (index, argument) in (0..).zip(&mut arguments).take(arity) {
+            *argument = self.register(index);
         }
         (self.context, self.thread.next) = (module, Stub::Proceed.address());
-        self.catalogue.function(builtin)(self, arguments)
+        self.catalogue.function(builtin)(self, &arguments[..arity])
     }
 
     pub fn evaluate(&mut self, term: Cell) -> Fallible<Number> {

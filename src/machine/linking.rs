@@ -173,6 +173,7 @@ impl Machine {
     }
 
     /// The definition that a call in `module` reaches: its own, an import, `user`'s, the library's.
+    #[inline]
     pub fn resolve(&mut self, module: Atom, functor: Functor) -> Option<PredicateId> {
         for module in [module, Atom::USER].into_iter().take_while(|_| module != Atom::SYSTEM) {
             let mut found = self.database.find(module, functor);

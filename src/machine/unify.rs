@@ -114,13 +114,16 @@ impl Machine {
                     (Err(left), Err(right)) => binding(left, right),
                     (Ok(left), Ok(right)) => {
                         let (first, second) = (left.address(), right.address());
-                        let inner = match (left.tag(), (left.0 ^ right.0) & 7 == 0) {
-                            (Tag::Structure, true) if read(first) == read(second) => {
-                                (first + 1, second + 1, Functor(read(first)).arity())
-                            }
-                            (Tag::List, true) => (first, second, 2),
-                            (Tag::Boxed, true) if self.same_box(left, right) => break 'pair,
-                            _ => return false,
+                        let inner = if (left.0 ^ right.0) & 7 != 0 {
+                            return false;
+                        } else if left.is(Tag::Structure) && read(first) == read(second) {
+                            (first + 1, second + 1, Functor(read(first)).arity())
+                        } else if left.is(Tag::List) {
+                            (first, second, 2)
+                        } else if left.is(Tag::Boxed) && self.same_box(left, right) {
+                            break 'pair;
+                        } else {
+                            return false;
                         };
                         steps += 1;
                         if steps < PLAIN_STEPS || !self.revisited(steps, left, right) {
@@ -168,9 +171,11 @@ impl Machine {
     }
 
     /// The error that the `occurs_check` flag asks for, if that is why a unification failed.
-    pub(super) fn occurs_error(&mut self) -> Fallible<bool> {
-        let Some(pair) = self.thread.occurred.take() else { return Ok(false) };
-        Fault::Formal(self.structure("occurs_check", &pair)).raise()
+    #[inline]
+    pub(super) fn occurs_error(&mut self) -> Option<Box<Fault>> {
+        let pair = self.thread.occurred?;
+        self.thread.occurred = None;
+        Some(Box::new(Fault::Formal(self.structure("occurs_check", &pair))))
     }
 
     /// Binds a resolved, unbound variable.

@@ -81,14 +81,16 @@ impl Flattener {
                             Tag::Boxed => cell.address() + heap.box_cells(cell).len(),
                             _ => heap.argument_addresses(cell).end,
                         };
-                        let cells = (cell.address()..end).zip(&heap.cells[cell.address()..end]);
+                        block.extend_from_slice(&heap.cells[cell.address()..end]);
                         // A variable inside the compound may hold a mark, so refer to it instead.
-                        let first = heap.argument_addresses(cell).start;
-                        block.extend(cells.map(|(address, &cell)| {
-                            let marked =
-                                tag != Tag::Boxed && address >= first && cell.is(Tag::Header);
-                            if marked { Cell::pointer(Tag::Variable, address) } else { cell }
-                        }));
+                        if !self.moved.is_empty() {
+                            for address in heap.argument_addresses(cell) {
+                                if heap.cells[address].is(Tag::Header) {
+                                    block[top + address - cell.address()] =
+                                        Cell::pointer(Tag::Variable, address);
+                                }
+                            }
+                        }
                         if let Some(entry) = entry {
                             *entry = Some(Cell::pointer(tag, top));
                         }

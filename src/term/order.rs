@@ -6,7 +6,7 @@
 use super::{Atoms, Cell, Heap, Revisits, Tag, View};
 use std::cmp::Ordering;
 
-#[inline]
+#[inline(always)]
 pub fn compare(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
     let (left, right) = (heap.resolve(left), heap.resolve(right));
     let order = compare_principal(heap, atoms, iso, left, right);
