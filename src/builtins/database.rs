@@ -121,10 +121,6 @@ fn assert(machine: &mut Machine, arguments: &[Cell], placement: Placement) -> Fa
     Ok(machine.unify(wanted, reference))
 }
 
-fn private<Never>(machine: &mut Machine, functor: Functor) -> Fallible<Never> {
-    Fault::Permission("access", "private_procedure", machine.heap.indicator(functor)).raise()
-}
-
 fn clause(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (body, reference) = (arguments[1], arguments.get(2).copied().unwrap_or(Cell::NIL));
     if arguments.len() == 3 && !reference.is_variable() {
@@ -147,7 +143,8 @@ fn clause(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         definition => definition == Definition::Dynamic,
     };
     if !is_open {
-        return private(machine, functor);
+        return Fault::Permission("access", "private_procedure", machine.heap.indicator(functor))
+            .raise();
     }
     machine.inspect_clauses(predicate, Purpose::Inspect, [head, body, reference])
 }
@@ -155,12 +152,7 @@ fn clause(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 fn retract(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (module, head, body) = split_clause(&mut machine.heap, arguments[0], machine.context);
     let functor = machine.heap.functor(head).ok_or_else(|| Fault::expected("callable", head))?;
-    let predicate = machine.changeable_predicate(module, functor);
-    let predicate = if machine.flags.iso {
-        predicate?
-    } else {
-        predicate.or_else(|_| private(machine, functor))?
-    };
+    let predicate = machine.changeable_predicate(module, functor)?;
     machine.inspect_clauses(predicate, Purpose::Retract, [head, body, Cell::NIL])
 }
 

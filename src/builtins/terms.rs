@@ -52,9 +52,11 @@ pub const BUILTINS: &[Builtin] = &[
         "setarg(+Index, +Term, +Value)",
         "Replaces an argument of Term, until backtracking.",
         |machine, arguments| {
-            Ok(argument_address(machine, arguments)?
-                .map(|address| machine.assign(address, arguments[2]))
-                .is_some())
+            if !arguments[1].is_pointer() {
+                return Ok(false);
+            }
+            let address = argument_address(machine, arguments)?;
+            Ok(address.map(|address| machine.assign(address, arguments[2])).is_some())
         },
     ),
     builtin(
@@ -215,10 +217,8 @@ fn univ(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         return Ok(machine.unify(list, made) || machine.expect_partial_list(list).map(|()| false)?);
     }
     let length = machine.heap.length(list)?;
-    let [name, rest] = machine
-        .heap
-        .unpack(list, Atom::DOT)
-        .ok_or_else(|| Fault::Domain("non_empty_list", list))?;
+    let [name, rest] =
+        machine.heap.unpack(list, Atom::DOT).ok_or(Fault::Domain("non_empty_list", list))?;
     let made = match length {
         1 if name.is_variable() || name.is_compound() => {
             return Err(Fault::expected("atomic", name));

@@ -4,9 +4,8 @@
 //! upwards. Only moves and operands touch slots. An instruction may replace a register's content
 //! with its resolved value, and reads all of its sources before it writes.
 
-use super::PredicateId;
-use crate::term::{Atom, Cell, Functor, Heap, Tag, View};
-use std::cmp::Ordering;
+use super::{Cases, Operator, Orders, PredicateId, Types};
+use crate::term::{Atom, Cell, Functor};
 use std::fmt::{self, Debug, Formatter};
 
 pub type Register = u8;
@@ -42,14 +41,14 @@ pub enum Instruction {
         nil: Jump,
         other: Jump,
     },
-    /// Goes on when the [`key`] of `x[on]` is this one; otherwise jumps.
+    /// Goes on when the [`key`](super::key) of `x[on]` is this one; otherwise jumps.
     SwitchKey {
         on: Register,
         unbound: Jump,
         other: Jump,
         key: Cell,
     },
-    /// Jumps by the [`key`] of `x[on]`.
+    /// Jumps by the [`key`](super::key) of `x[on]`.
     Switch {
         on: Register,
         unbound: Jump,
@@ -426,191 +425,5 @@ impl<Item: Copy + Default, const LIMIT: usize> Default for Batch<Item, LIMIT> {
 impl<Item: Debug, const LIMIT: usize> Debug for Batch<Item, LIMIT> {
     fn fmt(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
         self.items[..self.count as usize].fmt(formatter)
-    }
-}
-
-/// What indexing knows a resolved, bound term by: a constant itself, a compound's functor, or a
-/// box's header. Terms with different keys do not unify.
-#[inline(always)]
-pub fn key(term: Cell, cell_at: impl FnOnce(usize) -> Cell) -> Cell {
-    match term.tag() {
-        Tag::List => Functor::LIST.0,
-        Tag::Structure | Tag::Boxed => cell_at(term.address()),
-        _ => term,
-    }
-}
-
-/// An open hash table from keys to jumps. Free entries have key 0 and the jump for other keys.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Cases(pub Box<[(Cell, Jump)]>);
-
-impl Cases {
-    pub fn new(cases: &[(Cell, Jump)], other: Jump) -> Cases {
-        let mut table = Cases(vec![(Cell(0), other); (cases.len() * 4).next_power_of_two()].into());
-        for &case in cases {
-            table.0[table.position(case.0)] = case;
-        }
-        table
-    }
-
-    #[inline(always)]
-    fn position(&self, key: Cell) -> usize {
-        let mask = self.0.len() - 1;
-        let mut position = (key.0 >> 32 ^ key.0 >> 3) as usize & mask;
-        while self.0[position].0 != key && self.0[position].0 != Cell(0) {
-            position = (position + 1) & mask;
-        }
-        position
-    }
-
-    #[inline(always)]
-    pub fn find(&self, key: Cell) -> Jump {
-        self.0[self.position(key)].1
-    }
-}
-
-/// The binary functions with a fast path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    IntegerDivide,
-    Mod,
-    Rem,
-    Min,
-    Max,
-    ShiftLeft,
-    ShiftRight,
-    And,
-    Or,
-    Xor,
-}
-
-impl Operator {
-    const NAMES: [(Operator, Atom); 14] = [
-        (Operator::Add, Atom::PLUS),
-        (Operator::Subtract, Atom::MINUS),
-        (Operator::Multiply, Atom::STAR),
-        (Operator::Divide, Atom::SLASH),
-        (Operator::IntegerDivide, Atom::INTEGER_DIVIDE),
-        (Operator::Mod, Atom::MOD),
-        (Operator::Rem, Atom::REM),
-        (Operator::Min, Atom::MIN),
-        (Operator::Max, Atom::MAX),
-        (Operator::ShiftLeft, Atom::SHIFT_LEFT),
-        (Operator::ShiftRight, Atom::SHIFT_RIGHT),
-        (Operator::And, Atom::BIT_AND),
-        (Operator::Or, Atom::BIT_OR),
-        (Operator::Xor, Atom::XOR),
-    ];
-
-    pub fn named(name: Atom) -> Option<Operator> {
-        Operator::NAMES.iter().find(|entry| entry.1 == name).map(|entry| entry.0)
-    }
-
-    pub fn name(self) -> Atom {
-        Operator::NAMES[self as usize].1
-    }
-}
-
-/// A set of outcomes of a comparison: less, equal, greater, and unordered for NaN.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Orders(pub u8);
-
-impl Orders {
-    pub const EQUAL: Orders = Orders(2);
-    pub const ORDERED: Orders = Orders(7);
-    const TESTS: [(Atom, Atom, u8); 6] = [
-        (Atom::LESS, Atom::BEFORE, 1),
-        (Atom::EQUAL_VALUE, Atom::IDENTICAL, 2),
-        (Atom::AT_MOST, Atom::NOT_AFTER, 3),
-        (Atom::GREATER, Atom::AFTER, 4),
-        (Atom::AT_LEAST, Atom::NOT_BEFORE, 6),
-        (Atom::UNEQUAL_VALUE, Atom::NOT_IDENTICAL, 13),
-    ];
-
-    /// What an arithmetic comparison such as `=<` accepts.
-    pub fn of_values(name: Atom) -> Option<Orders> {
-        Orders::TESTS.iter().find(|test| test.0 == name).map(|test| Orders(test.2))
-    }
-
-    /// What a comparison of terms such as `@=<` accepts.
-    pub fn of_terms(name: Atom) -> Option<Orders> {
-        Orders::TESTS.iter().find(|test| test.1 == name).map(|test| Orders(test.2))
-    }
-
-    #[inline(always)]
-    pub fn accepts(self, order: Option<Ordering>) -> bool {
-        self.0 >> order.map_or(3, |order| order as i8 + 1) & 1 == 1
-    }
-
-    pub fn negated(self) -> Orders {
-        Orders(!self.0 & 15)
-    }
-
-    /// The same test with its sides exchanged.
-    pub fn mirrored(self) -> Orders {
-        Orders(self.0 & 10 | (self.0 & 1) << 2 | self.0 >> 2 & 1)
-    }
-}
-
-/// A set of types: one bit for each tag, but three further bits in place of the box's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Types(pub u16);
-
-impl Types {
-    pub const VARIABLE: Types = Types(1 << Tag::Variable as u16 | 1 << Tag::Attributed as u16);
-    pub const BOUND: Types = Types::VARIABLE.negated();
-    const FLOAT: u16 = 1 << 8;
-    const BIG: u16 = 1 << 9;
-    const STRING: u16 = 1 << 10;
-
-    /// What a type test such as `atomic` accepts.
-    pub fn named(name: Atom) -> Option<Types> {
-        let (atom, integer) = (1 << Tag::Atom as u16, 1 << Tag::Integer as u16 | Types::BIG);
-        let compound = 1 << Tag::List as u16 | 1 << Tag::Structure as u16;
-        Some(Types(match name {
-            Atom::VAR => Types::VARIABLE.0,
-            Atom::NONVAR => Types::BOUND.0,
-            Atom::ATOM => atom,
-            Atom::INTEGER => integer,
-            Atom::FLOAT => Types::FLOAT,
-            Atom::NUMBER => integer | Types::FLOAT,
-            Atom::ATOMIC => atom | integer | Types::FLOAT | Types::STRING,
-            Atom::COMPOUND => compound,
-            Atom::CALLABLE => atom | compound,
-            _ => return None,
-        }))
-    }
-
-    /// The type of a resolved term.
-    pub fn of(heap: &Heap, term: Cell) -> Types {
-        Types(match heap.view(term) {
-            View::Float(_) => Types::FLOAT,
-            View::Big => Types::BIG,
-            View::String(_) => Types::STRING,
-            _ => 1 << term.tag() as u16,
-        })
-    }
-
-    /// The type of the constants or compounds with this key.
-    pub fn of_key(key: Cell) -> Types {
-        Types(
-            1 << match key.tag() {
-                Tag::Header if key == Functor::LIST.0 => Tag::List,
-                Tag::Header => Tag::Structure,
-                tag => tag,
-            } as u16,
-        )
-    }
-
-    pub const fn negated(self) -> Types {
-        Types(!self.0 & 0b111_0011_1111)
-    }
-
-    pub fn meets(self, other: Types) -> bool {
-        self.0 & other.0 != 0
     }
 }

@@ -17,12 +17,14 @@ mod form;
 mod instruction;
 mod knowledge;
 mod lower;
+mod operands;
 mod registers;
 mod select;
 
 pub use code::{Code, PredicateId, Site};
 pub use instruction::*;
 pub use lower::is_control;
+pub use operands::{Cases, Operator, Orders, Types, key};
 
 use crate::term::{Atom, Atoms, Cell, Functor, Heap};
 

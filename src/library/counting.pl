@@ -33,8 +33,6 @@ succ(Number, Next) :-
     ->  ( var(Next) -> true ; need_natural(Next) ), Next is Number + 1
     ;   nonvar(Number)
     ->  need_natural(Number)
-    ;   var(Next)
-    ->  throw(error(uninstantiation_error(Number), context(succ/2, _)))
     ;   need_natural(Next), Next > 0, Number is Next - 1
     ).
 

@@ -1,17 +1,19 @@
 //! From the steps of one clause to instructions.
 //!
 //! One pass goes forward, knowing at each step which variables are needed later and which call
-//! comes next. Branches start from copies of the state. Where they meet again, the variables
-//! that they set are in agreed slots if a branch calls, and in agreed registers if none does.
+//! comes next.
+
+mod branches;
+mod head;
+mod unification;
 
 use super::assemble::Assembler;
-use super::form::{Clause, Pattern, Sequence, Step, Test, Value, Variable};
-use super::knowledge::{Knowledge, Place};
-use super::registers::{Location, Locations, copy, copy_all};
+use super::form::{Clause, Step, Test, Value, Variable};
+use super::knowledge::Knowledge;
+use super::registers::{Location, Locations};
 use super::{
-    Batch, Declined, Instruction, Jump, Mode, NIL_REGISTER, OperandKind, Operator, PredicateId,
+    Batch, Declined, Instruction, Jump, Mode, Operator, PredicateId, Register, SCRATCH, Site,
 };
-use super::{Register, SCRATCH, Site, Transfer};
 use crate::term::{BitSet, Cell, Functor, Tag};
 
 /// How a clause is entered, which tells where its cut goes back to.
@@ -62,7 +64,7 @@ pub fn clause(
     mode: Mode,
 ) -> Result<(), Declined> {
     let held = knowledge.standing(clause, mode.coroutining).ok_or(Declined)?.guards_held;
-    let mut sequence = head(clause, knowledge, mode);
+    let mut sequence = head::head(clause, knowledge, mode);
     sequence.steps.extend_from_slice(&clause.body[2 * held..]);
     let mut locations =
         Locations { of: vec![Location::default(); sequence.variables], frame: None, slots: 0 };
@@ -84,66 +86,6 @@ pub fn clause(
     let ahead = Ahead { live: &BitSet::default(), call: &[], last: true, otherwise: Jump::FAIL };
     Emitter { assembler, clause, state, mode, loops: neck.is_some(), goal: (0, None) }
         .sequence(&sequence.steps, ahead)
-}
-
-/// The steps that match what the probes left open. The loaded places are the first temporaries.
-fn head(clause: &Clause, knowledge: &Knowledge, mode: Mode) -> Sequence {
-    let mut sequence = Sequence::new(clause.variables + knowledge.loaded.len(), mode);
-    let loaded = |place: Place| {
-        knowledge.register(place).map(|register| clause.variables + register as usize)
-    };
-    let arguments = clause
-        .head
-        .iter()
-        .map(|(index, pattern)| (Place::argument(*index), clause.variables + index, pattern));
-    let mut pending: Vec<(Place, Variable, &Pattern)> = arguments.rev().collect();
-    let (mut firsts, mut open): (Vec<(Variable, Place)>, _) = (Vec::new(), Vec::new());
-    while let Some((place, on, pattern)) = pending.pop() {
-        sequence.seen.insert(on);
-        if let Pattern::Variable(variable) = *pattern {
-            match firsts.iter().find(|first| first.0 == variable) {
-                Some(&(_, first)) if knowledge.same(first, place) == Some(true) => {}
-                Some(_) => open.push((on, pattern)),
-                None => {
-                    firsts.push((variable, place));
-                    sequence.push(Step::Unify(variable, Value::Variable(on)));
-                }
-            }
-        } else if let Some(parts) = knowledge.parts(place, pattern) {
-            let mut to = Vec::new();
-            let start = pending.len();
-            for (child, part) in parts {
-                let holder = loaded(child).unwrap_or_else(|| sequence.temporary());
-                to.push(Some(holder).filter(|_| loaded(child).is_none()));
-                pending.insert(start, (child, holder, part));
-            }
-            if let (Pattern::Compound(functor, _), true) = (pattern, to.iter().any(Option::is_some))
-            {
-                sequence.push(Step::Unpack(on, *functor, to));
-            }
-        } else {
-            open.push((on, pattern));
-        }
-    }
-    // Cheap matches go first, so that a mismatch wastes little.
-    open.sort_by_key(|entry| !matches!(entry.1, Pattern::Constant(_)));
-    open.into_iter().for_each(|(on, pattern)| sequence.unify(on, pattern));
-    name_parts(&mut sequence.steps);
-    sequence
-}
-
-/// Unpacks straight into the clause's variables, so that they get the registers they are wanted in.
-fn name_parts(steps: &mut [Step]) {
-    for index in 0..steps.len() {
-        let (earlier, later) = steps.split_at_mut(index + 1);
-        let Step::Unpack(_, _, to) = &mut earlier[index] else { continue };
-        for holder in to.iter_mut().flatten() {
-            let is_alias = |step: &&mut Step| matches!(**step, Step::Unify(_, Value::Variable(from)) if from == *holder);
-            if let Some(Step::Unify(variable, from)) = later.iter_mut().find(is_alias) {
-                (*holder, *from) = (*variable, Value::Variable(*variable));
-            }
-        }
-    }
 }
 
 fn including(live: &BitSet, steps: &[Step]) -> BitSet {
@@ -406,148 +348,6 @@ impl Emitter<'_> {
         Ok(())
     }
 
-    fn unify(
-        &mut self,
-        left: Variable,
-        right: Value,
-        before: &BitSet,
-        ahead: Ahead,
-    ) -> Result<(), Declined> {
-        let locations = &self.state.locations;
-        let instruction = match right {
-            Value::Constant(constant) if !locations.is_set(left) => {
-                let to = self.write(left, ahead)?;
-                self.push(Instruction::PutConstant { to, constant });
-                return Ok(());
-            }
-            Value::Constant(constant) => {
-                Instruction::GetConstant { on: self.read(left, before, ahead)?, constant }
-            }
-            Value::Variable(right) if left == right => return Ok(()),
-            Value::Variable(right) if locations.is_set(left) && locations.is_set(right) => {
-                let (left, right) =
-                    (self.read(left, before, ahead)?, self.read(right, before, ahead)?);
-                match self.mode.checked_unify {
-                    Some(builtin) => Instruction::Inline {
-                        arguments: Batch::of(&[left, right]).ok_or(Declined)?,
-                        builtin,
-                    },
-                    None => Instruction::Unify { left, right },
-                }
-            }
-            Value::Variable(right) => {
-                let (new, known) =
-                    if locations.is_set(left) { (right, left) } else { (left, right) };
-                self.state.locations.of[new].register = Some(self.read(known, before, ahead)?);
-                return Ok(());
-            }
-        };
-        self.push(instruction);
-        self.state.woken = self.state.exposed;
-        Ok(())
-    }
-
-    fn compound(
-        &mut self,
-        on: Variable,
-        functor: Functor,
-        values: &[Value],
-        before: &BitSet,
-        ahead: Ahead,
-    ) -> Result<(), Declined> {
-        let matches = self.state.locations.is_set(on) || values.contains(&Value::Variable(on));
-        let source = matches.then(|| self.read(on, before, ahead)).transpose()?;
-        self.state.woken |= matches && self.state.exposed;
-        if functor == Functor::LIST
-            && self.list(source, on, [values[0], values[1]], before, ahead)?
-        {
-            return Ok(());
-        }
-        // Operands are handled in turn, so a fresh one must spare those that come after it.
-        let mut needed = ahead.live.clone();
-        Step::Call(PredicateId::default(), values.to_vec()).mentions(&mut needed);
-        let mut operands = Vec::new();
-        for (position, &value) in values.iter().enumerate() {
-            let (kind, index, constant) = match value {
-                Value::Constant(constant) => (OperandKind::Constant, 0, constant),
-                Value::Variable(variable) => {
-                    let (kind, index) = match self.state.locations.of[variable] {
-                        Location { register: Some(register), .. } => (OperandKind::Value, register),
-                        Location { slot: Some(slot), saved: true, .. } => {
-                            (OperandKind::Saved, slot)
-                        }
-                        _ if !ahead.live.has(variable)
-                            && !values[position + 1..].contains(&value) =>
-                        {
-                            (OperandKind::Fresh, SCRATCH)
-                        }
-                        _ => (
-                            OperandKind::Fresh,
-                            self.state.locations.define(variable, &needed, ahead.call)?,
-                        ),
-                    };
-                    (kind, index, Cell(0))
-                }
-            };
-            operands.push(Instruction::Operand { kind, index, constant });
-        }
-        let instruction = match source {
-            Some(on) => Instruction::GetStructure { on, functor },
-            None => Instruction::PutStructure { to: self.write(on, ahead)?, functor },
-        };
-        self.push(instruction);
-        operands.into_iter().for_each(|operand| self.push(operand));
-        Ok(())
-    }
-
-    /// Emits one of the short forms for a list cell, if one fits.
-    fn list(
-        &mut self,
-        source: Option<Register>,
-        to: Variable,
-        values: [Value; 2],
-        before: &BitSet,
-        ahead: Ahead,
-    ) -> Result<bool, Declined> {
-        let fresh = values.map(|value| matches!(value, Value::Variable(variable) if !self.state.locations.is_set(variable)));
-        let constant =
-            values.map(|value| matches!(value, Value::Constant(constant) if constant != Cell::NIL));
-        let fits = match source {
-            Some(_) => {
-                !constant[1] && (!constant[0] || fresh[1]) && !(fresh[0] && values[0] == values[1])
-            }
-            None => fresh == [false; 2] && constant == [false; 2],
-        };
-        if !fits {
-            return Ok(false);
-        }
-        let mut registers = [NIL_REGISTER; 2];
-        for writing in [false, true] {
-            for index in (0..2).filter(|&index| fresh[index] == writing) {
-                if let Value::Variable(variable) = values[index] {
-                    registers[index] = if writing {
-                        self.write(variable, ahead)?
-                    } else {
-                        self.read(variable, before, ahead)?
-                    };
-                }
-            }
-        }
-        let [head, tail] = registers;
-        let instruction = match (source, fresh, values[0]) {
-            (None, ..) => Instruction::PutList { to: self.write(to, ahead)?, head, tail },
-            (Some(on), [_, true], Value::Constant(head)) => {
-                Instruction::GetListConstantFresh { on, tail, head }
-            }
-            (Some(on), [true, true], _) => Instruction::GetListFreshFresh { on, head, tail },
-            (Some(on), [false, true], _) => Instruction::GetListValueFresh { on, head, tail },
-            (Some(on), [true, false], _) => Instruction::GetListFreshValue { on, head, tail },
-            (Some(on), [false, false], _) => Instruction::GetListValueValue { on, head, tail },
-        };
-        self.push(instruction);
-        Ok(true)
-    }
-
     fn call(
         &mut self,
         predicate: PredicateId,
@@ -575,130 +375,6 @@ impl Emitter<'_> {
         let state = &mut self.state;
         (state.exposed, state.called, state.woken, state.reachable) =
             (true, true, false, !ahead.last);
-        Ok(())
-    }
-
-    fn branches(
-        &mut self,
-        step: &Step,
-        tests: Option<&[Step]>,
-        branches: [&[Step]; 2],
-        before: &BitSet,
-        ahead: Ahead,
-    ) -> Result<(), Declined> {
-        let call = step.first_call();
-        if tests.is_none() || !ahead.last {
-            self.leave_neck(before, call.unwrap_or(ahead.call))?;
-        }
-        let inside = including(&BitSet::default(), std::slice::from_ref(step));
-        let is_result =
-            |&variable: &Variable| inside.has(variable) && !self.state.locations.is_set(variable);
-        let results: Vec<Variable> = ahead.live.iter().filter(is_result).collect();
-        let in_slots = call.is_some() && !ahead.last;
-        if in_slots {
-            self.state.locations.allocate(self.assembler);
-            self.state.locations.save(self.assembler, ahead.live.iter())?;
-            for &variable in &results {
-                self.state.locations.reserve(self.assembler, variable)?;
-            }
-        }
-        let (second, end) = (self.assembler.label()?, self.assembler.label()?);
-        if tests.is_none() {
-            self.choose(second, &including(ahead.live, branches[1]), before);
-        }
-        let start = self.state.clone();
-        if let Some(tests) = tests {
-            let live = including(&including(ahead.live, branches[0]), branches[1]);
-            self.sequence(
-                tests,
-                Ahead {
-                    live: &live,
-                    call: call.unwrap_or(ahead.call),
-                    last: false,
-                    otherwise: second,
-                },
-            )?;
-        }
-        let (mut joined, mut registers) = (State { reachable: false, ..start.clone() }, Vec::new());
-        for (index, steps) in branches.into_iter().enumerate() {
-            if index == 1 {
-                self.state = start.clone();
-                self.assembler.place(second);
-                tests.is_none().then(|| self.push(Instruction::Trust));
-            }
-            self.sequence(steps, ahead)?;
-            if !self.state.reachable {
-                continue;
-            }
-            self.hand_over(&results, (!in_slots).then_some(&mut registers), ahead)?;
-            (index == 0).then(|| self.push(Instruction::Jump(end)));
-            joined.locations.slots = joined.locations.slots.max(self.state.locations.slots);
-            joined.exposed |= self.state.exposed;
-            joined.woken |= self.state.woken;
-            joined.called |= self.state.called;
-            joined.reachable = true;
-        }
-        self.assembler.place(end);
-        if in_slots {
-            joined.locations.forget_registers();
-        }
-        for (index, &variable) in results.iter().enumerate() {
-            let location = &mut joined.locations.of[variable];
-            (location.register, location.saved) = (registers.get(index).copied(), in_slots);
-        }
-        self.state = joined;
-        Ok(())
-    }
-
-    /// Pushes a choice point that keeps what the alternative needs.
-    fn choose(&mut self, alternative: Jump, needed: &BitSet, before: &BitSet) {
-        let locations = &mut self.state.locations;
-        locations
-            .of
-            .iter_mut()
-            .filter(|location| location.saved)
-            .for_each(|location| location.register = None);
-        let count = locations.occupied(needed).iter().last().map_or(0, |last| last as u8 + 1);
-        let occupied = locations.occupied(before);
-        // The collector follows every register that a choice point keeps.
-        for stale in (0..count).filter(|&register| !occupied.has(register.into())) {
-            copy(self.assembler, stale, NIL_REGISTER);
-        }
-        match locations.frame {
-            Some(_) => self.push_site(Instruction::Branch { count, alternative }, needed, &[]),
-            None => self.push(Instruction::Try { count, alternative }),
-        }
-    }
-
-    /// Ends a branch with its `results` in their slots, or in `registers`, which the first branch
-    /// to get here chooses.
-    fn hand_over(
-        &mut self,
-        results: &[Variable],
-        registers: Option<&mut Vec<Register>>,
-        ahead: Ahead,
-    ) -> Result<(), Declined> {
-        let mut sources = Vec::new();
-        for &variable in results {
-            if !self.state.locations.of[variable].saved {
-                sources.push(self.read(variable, ahead.live, ahead)?);
-            }
-        }
-        let Some(registers) = registers else {
-            return self.state.locations.save(self.assembler, results.iter().copied());
-        };
-        if registers.is_empty() {
-            for &variable in results {
-                self.state.locations.of[variable].register = None;
-            }
-            for &variable in results {
-                registers.push(self.write(variable, ahead)?);
-            }
-        }
-        copy_all(
-            self.assembler,
-            registers.iter().zip(sources).map(|(&to, from)| Transfer { to, from }).collect(),
-        );
         Ok(())
     }
 }
