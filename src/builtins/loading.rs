@@ -1,39 +1,255 @@
-//! The primitives under `library/loading.pl`.
+//! The primitives under `library/loading.pl` that read terms and add clauses.
+//!
+//! Runs of plain clauses are added here. Every other term goes to Prolog, and so does control
+//! every so often, which gives limits, interrupts and the collector their turn.
 
 use super::{Builtin, builtin};
-use crate::database::Origin;
-use crate::machine::{Machine, Placement};
-use crate::syntax::{Reader, translate_grammar_rule};
-use crate::term::{Atom, Cell, Fallible, Fault, View};
+use crate::compile::PredicateId;
+use crate::database::{Definition, Origin, Source, body_goals, strip_module};
+use crate::machine::{Load, Machine, Placement};
+use crate::syntax::{Diagnostic, Read, Reader, Severity, Span, quote_atom, review};
+use crate::term::{Atom, Cell, Fallible, Fault, Functor, Heap, Map};
 
-pub const BUILTINS: &[Builtin] =
-    &[builtin("$load_clauses(+Text, +Start, -Directive, -Next)", "", load_clauses)];
+pub const BUILTINS: &[Builtin] = &[
+    builtin("$load_clauses(+Mode, -Next)", "", load_clauses),
+    builtin("$add_expanded(+Clause, +Bindings, -Notices)", "", add_expanded),
+];
 
-/// Adds the clauses up to the next directive; fails at the end of the text.
-fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let View::String(text) = machine.heap.view(arguments[0]) else { return Ok(false) };
-    let (text, mut position) = (text.to_owned(), machine.expect_count(arguments[1])?);
-    loop {
-        let (dialect, top) = (machine.flags.dialect(), machine.heap.top());
-        let mut reader = Reader {
-            heap: &mut machine.heap,
-            atoms: &mut machine.atoms,
-            operators: &machine.operators,
-            dialect,
-        };
-        let mut term = match reader.read(&text, &mut position) {
-            Ok(Some(read)) => read.term,
-            Ok(None) => return Ok(false),
-            Err(error) => return Fault::Formal(machine.atom(&format!("{error:?}"))).raise(),
-        };
-        if let Some([goal]) = machine.heap.unpack(term, Atom::NECK) {
-            return Ok(machine.unify(arguments[2], goal)
-                && machine.unify(arguments[3], Cell::count(position)));
-        }
-        if machine.heap.unpack::<2>(term, Atom::GRAMMAR_ARROW).is_some() {
-            term = translate_grammar_rule(&mut machine.heap, &mut machine.atoms, term)?;
-        }
-        machine.add_clause(term, Atom::USER, Placement::Loaded(Origin::default(), None))?;
-        machine.heap.cells.truncate(top);
+/// How much text one run of clauses takes, in bytes.
+const RUN_BYTES: usize = 1 << 15;
+
+/// The load under way. A program can reach the primitives when there is none.
+pub(super) fn current(machine: &mut Machine) -> Fallible<&mut Load> {
+    let missing = || Fault::Existence("load_context", Cell::NIL).into();
+    machine.loads.open.last_mut().ok_or_else(missing)
+}
+
+impl Machine {
+    /// `name/arity`, as a message writes it.
+    pub fn indicator_text(&self, functor: Functor) -> String {
+        let name = self.atoms.text(functor.name());
+        let short: String = name.chars().take(80).collect();
+        let cut = if short.len() < name.len() { "..." } else { "" };
+        format!("{}{cut}/{}", quote_atom(&short, self.flags.iso), functor.arity())
     }
+
+    fn notice(&mut self, diagnostic: Diagnostic) {
+        let text = self.loads.open.last().map(|load| load.reading.text.clone());
+        self.loads.notices.push((diagnostic, text));
+    }
+}
+
+/// Mode is `add`, `expand` if every term must go to Prolog, or `skip` if only directives count.
+/// Next is `term(Term, Bindings)`, `more` or `end`, paired with the count of waiting notices.
+fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let [adds, skips] = ["add", "skip"].map(|mode| machine.atom(mode) == arguments[0]);
+    let arrow = Functor::new(machine.atoms.intern("=>"), 2);
+    let source = current(machine)?.reading.text.clone();
+    let (text, start) = (&*source.text, current(machine)?.reading.position);
+    let mut position = start;
+    let next = loop {
+        if position - start > RUN_BYTES || !machine.loads.notices.is_empty() {
+            break machine.atom("more");
+        }
+        let (top, dialect) = (machine.heap.top(), machine.flags.dialect());
+        let Machine { heap, atoms, operators, .. } = machine;
+        let read = Reader { heap, atoms, operators, dialect }.read(text, &mut position);
+        current(machine)?.reading.position = position;
+        let read = match read {
+            Ok(Some(read)) if read.term != Atom::END_OF_FILE.into() => read,
+            Ok(_) => {
+                let load = current(machine)?;
+                let outer = load.includers.pop().map(|outer| load.reading = outer);
+                break machine.atom(if outer.is_some() { "more" } else { "end" });
+            }
+            Err(_) if skips => continue,
+            Err(error) => {
+                machine.notice(error.diagnostic(text));
+                continue;
+            }
+        };
+        current(machine)?.span = read.span;
+        let functor = machine.heap.functor(read.term);
+        let is = |name: Atom, arity: usize| functor == Some(Functor::new(name, arity));
+        let is_directive = is(Atom::NECK, 1) || is(Atom::QUERY, 1);
+        let is_sound = skips || is(Atom::QUERY, 1) || check(machine, &read, text)?;
+        if is_sound && (is_directive || !skips) {
+            if is_directive || !adds || is(Atom::GRAMMAR_ARROW, 2) || functor == Some(arrow) {
+                break hand_over(machine, &read, text)?;
+            }
+            let source = (is(Atom::NECK, 2) || !read.variables.is_empty()).then(|| {
+                let names = read.variables.iter().map(|it| (it.cell, it.name.of(text)));
+                let goals = written_goals(&machine.heap, &read).into_iter().map(|goal| goal.1);
+                source_of(&machine.heap, read.term, read.span, names.collect(), goals.collect())
+            });
+            add(machine, read.term, source)?;
+        }
+        machine.heap.cells.truncate(top);
+    };
+    machine.work(16 * (position - start));
+    let notices = Cell::count(machine.loads.notices.len());
+    let next = machine.heap.compound(Atom::MINUS, &[next, notices]);
+    Ok(machine.unify(arguments[1], next))
+}
+
+/// Reports the slips in a term, and tells whether it should be used.
+fn check(machine: &mut Machine, read: &Read, text: &str) -> Fallible<bool> {
+    let mut is_sound = true;
+    for mut remark in review(&machine.heap, &machine.atoms, read, text) {
+        is_sound &= remark.severity != Severity::Error;
+        if remark.message.contains("singleton") {
+            if !current(machine)?.checks_singletons {
+                continue;
+            }
+            if looks_like_query(machine, read)? {
+                let note = "this is a fact, true for any value. If it is meant as a query, type \
+                            it at the prompt, or put `:-` before it";
+                remark.notes.push(note.into());
+            }
+        }
+        machine.notice(remark);
+    }
+    Ok(is_sound)
+}
+
+/// Whether a fact has only single variables, and its predicate is defined already.
+fn looks_like_query(machine: &mut Machine, read: &Read) -> Fallible<bool> {
+    let module = current(machine)?.module;
+    let functor = machine.heap.functor(read.term).filter(|it| it.name() != Atom::NECK);
+    Ok(read.variables.iter().all(|variable| variable.occurrences == 1)
+        && functor.is_some_and(|functor| machine.resolve(module, functor).is_some()))
+}
+
+fn hand_over(machine: &mut Machine, read: &Read, text: &str) -> Fallible<Cell> {
+    current(machine)?.goals = written_goals(&machine.heap, read);
+    let bindings = read.variables.iter().map(|variable| {
+        let name = machine.atom(variable.name.of(text));
+        machine.heap.compound(Atom::EQUALS, &[name, variable.cell])
+    });
+    let bindings: Vec<Cell> = bindings.collect();
+    let bindings = machine.heap.list(bindings);
+    Ok(machine.structure("term", &[read.term, bindings]))
+}
+
+/// The name and the text of each goal of a rule. The terminals of a grammar count as `=`.
+fn written_goals(heap: &Heap, read: &Read) -> Vec<(Option<Atom>, Span)> {
+    let rule = strip_module(heap, read.term, Atom::USER).1;
+    let is_grammar = heap.unpack::<2>(rule, Atom::GRAMMAR_ARROW).is_some();
+    if !is_grammar && heap.unpack::<2>(rule, Atom::NECK).is_none() {
+        return Vec::new();
+    }
+    let (mut goals, mut found) = (body_goals(heap, rule.address() + 2), Vec::new());
+    goals.reverse();
+    while let Some((address, _)) = goals.pop() {
+        let goal = heap.resolve(heap.cells[address]);
+        if is_grammar && heap.unpack::<1>(goal, Atom::CURLY).is_some() {
+            goals.extend(body_goals(heap, goal.address() + 1).into_iter().rev());
+            continue;
+        }
+        let name = heap.functor(goal).map(Functor::name);
+        let is_terminal = is_grammar && matches!(name, None | Some(Atom::DOT | Atom::NIL));
+        let span = read.span_at(address).unwrap_or(read.span);
+        found.push((if is_terminal { Some(Atom::EQUALS) } else { name }, span));
+    }
+    found
+}
+
+fn source_of(
+    heap: &Heap,
+    clause: Cell,
+    span: Span,
+    names: Map<Cell, &str>,
+    goals: Vec<Span>,
+) -> Source {
+    let name = |variable: &Cell| names.get(variable).map(|&name| name.into());
+    Source { span, names: heap.variables(clause).iter().map(name).collect(), goals }
+}
+
+/// Adds a clause that came of the term last read. Its goals take the places of the written goals
+/// with the same names, in order, and a goal that was not written takes that of its neighbour.
+fn add_expanded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    current(machine)?;
+    let Machine { heap, atoms, loads, .. } = &*machine;
+    let (load, clause) = (&loads.open[loads.open.len() - 1], arguments[0]);
+    let bindings = heap.elements(arguments[1])?.into_iter().filter_map(|binding| {
+        let [name, variable] = heap.unpack(binding, Atom::EQUALS)?;
+        Some((variable, atoms.text(name.as_atom()?)))
+    });
+    let rule = strip_module(heap, clause, Atom::USER).1;
+    let is_rule = heap.unpack::<2>(rule, Atom::NECK).is_some();
+    let goals = if is_rule { body_goals(heap, rule.address() + 2) } else { Vec::new() };
+    let (mut written, mut span) = (load.goals.iter().peekable(), load.span);
+    let goals = goals.into_iter().map(|(address, _)| {
+        let name = heap.functor(heap.cells[address]).map(Functor::name);
+        span = written.next_if(|goal| goal.0 == name).map_or(span, |goal| goal.1);
+        span
+    });
+    let source = source_of(heap, clause, load.span, bindings.collect(), goals.collect());
+    add(machine, clause, Some(source).filter(|source| is_rule || !source.names.is_empty()))?;
+    let count = Cell::count(machine.loads.notices.len());
+    Ok(machine.unify(arguments[2], count))
+}
+
+fn add(machine: &mut Machine, clause: Cell, source: Option<Source>) -> Fallible<()> {
+    let Load { reading, span, module, previous, .. } = current(machine)?;
+    let passed = reading.text.text.as_bytes().get(reading.counted..span.start).unwrap_or_default();
+    reading.line += passed.iter().filter(|&&byte| byte == b'\n').count() as u32;
+    reading.counted += passed.len();
+    let origin = Origin { file: reading.file, line: reading.line };
+    let (module, previous) = (*module, *previous);
+    let (predicate, _) = machine.add_clause(clause, module, Placement::Loaded(origin, source))?;
+    if previous != Some(predicate) {
+        begin_predicate(machine, predicate, clause)?;
+    }
+    Ok(())
+}
+
+/// Deals with a clause whose predicate differs from that of the clause before it.
+fn begin_predicate(machine: &mut Machine, predicate: PredicateId, clause: Cell) -> Fallible<()> {
+    let (entry, functor) = (&machine.database[predicate], machine.database.key(predicate).1);
+    let may_be_apart = entry.discontiguous || entry.multifile;
+    let load = current(machine)?;
+    let (span, file, owner) = (load.span, load.reading.file, load.file);
+    load.previous = Some(predicate);
+    let Some(start) = load.defined.get_mut(&predicate) else {
+        load.defined.insert(predicate, Some((file, span)));
+        redefine(machine, predicate, owner, span);
+        return Ok(());
+    };
+    let Some((first_file, first)) = start.take_if(|_| load.checks_contiguity && !may_be_apart)
+    else {
+        return Ok(());
+    };
+    let name = machine.indicator_text(functor);
+    let mut help = format!("move them together, or declare `:- discontiguous {name}.`");
+    let has_rules = machine.database[predicate].live_clauses().any(|clause| clause.1.is_rule);
+    if has_rules && machine.heap.functor(clause) == Some(functor) {
+        help += "; if this is a query, type it at the prompt, or put `:-` before it";
+    }
+    let mut warning = Diagnostic::warning(format!("the clauses of {name} are not together"));
+    let earlier = machine.database.file(first_file).map(|file| file.text.place(first.start));
+    warning.notes.extend(earlier.map(|place| format!("they begin at {place}; all are kept")));
+    machine.notice(warning.at(span, "").with_help(help));
+    Ok(())
+}
+
+/// Erases the clauses before the newest, if another file gave some.
+fn redefine(machine: &mut Machine, predicate: PredicateId, owner: u32, span: Span) {
+    let (database, entry) = (&machine.database, &machine.database[predicate]);
+    if entry.multifile || database.file(owner).is_none_or(|file| file.path.is_none()) {
+        return;
+    }
+    let rival = entry.live_clauses().find_map(|(_, clause)| {
+        let file = database.file(clause.origin.file)?;
+        (file.owner != owner).then_some((file.text.name.as_deref()?, clause.origin.line))
+    });
+    let Some((file, line)) = rival else { return };
+    let name = machine.indicator_text(database.key(predicate).1);
+    let kind = if entry.definition == Definition::Dynamic { "dynamic " } else { "" };
+    let mut warning = Diagnostic::warning(format!("this redefines {kind}{name}"));
+    warning.notes.push(format!("the definition at {file}:{line} is dropped"));
+    let help = format!("to keep the clauses of both files, declare `:- multifile {name}.`");
+    machine.notice(warning.at(span, "").with_help(help));
+    let newest = machine.database.generation;
+    machine.erase_clauses(predicate, |clause| clause.born != newest);
 }

@@ -7,12 +7,15 @@ mod control;
 mod database;
 mod flags;
 mod format;
+mod help;
 mod loading;
+mod modules;
 mod operators;
 mod pieces;
 mod reading;
 mod solutions;
 mod sorting;
+mod sources;
 mod streams;
 mod system;
 mod terms;
@@ -50,7 +53,10 @@ const TABLES: &[(&str, &[Builtin])] = &[
     ("Reading and writing terms", reading::BUILTINS),
     ("Reading and writing terms", writing::BUILTINS),
     ("Operators and grammars", operators::BUILTINS),
-    ("Loading", loading::BUILTINS),
+    ("Loading programs", loading::BUILTINS),
+    ("Loading programs", sources::BUILTINS),
+    ("Modules and declarations", modules::BUILTINS),
+    ("Help and listings", help::BUILTINS),
 ];
 
 /// The index of these built-ins and of the Prolog library, made on first use.

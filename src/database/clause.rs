@@ -5,7 +5,8 @@ use crate::syntax::Span;
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Heap, Revisits, Tag};
 use std::sync::Arc;
 
-/// Where a clause was read. File 0 means that it was asserted.
+/// Where a clause was read. File 0 means that it was asserted; for any other,
+/// [`Database::file`](super::Database::file) gives the name and the text that spans refer to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Origin {
     pub file: u32,
@@ -117,6 +118,26 @@ pub fn split_clause(heap: &mut Heap, term: Cell, module: Atom) -> (Atom, Cell, C
     let (module, head) = strip_module(heap, head, outer);
     let foreign = module != outer && body != Cell::TRUE && !body.is_variable();
     (module, head, if foreign { heap.compound(Atom::COLON, &[outer.into(), body]) } else { body })
+}
+
+/// The address of each goal in the body at this address, in the order of [`Source::goals`], and
+/// whether nothing follows it. The list stops where the body is cyclic.
+pub fn body_goals(heap: &Heap, body: usize) -> Vec<(usize, bool)> {
+    let (mut pending, mut goals) = (vec![(body, true)], Vec::new());
+    let mut revisits = Revisits::new(heap);
+    while let Some((address, is_last)) = pending.pop() {
+        let goal = heap.resolve(heap.cells[address]);
+        let first = heap.argument_addresses(goal).start;
+        match heap.functor(goal).map(|functor| (functor.name(), functor.arity())) {
+            Some(_) if goal.is_compound() && revisits.again(goal, goal) => break,
+            Some((name @ (Atom::COMMA | Atom::SEMICOLON | Atom::ARROW | Atom::SOFT_ARROW), 2)) => {
+                pending.extend([(first + 1, is_last), (first, is_last && name == Atom::SEMICOLON)]);
+            }
+            Some((Atom::NOT_PROVABLE, 1)) => pending.push((first, false)),
+            _ => goals.push((address, is_last)),
+        }
+    }
+    goals
 }
 
 /// Checks that every goal of a body is callable, and wraps unbound goals in `call/1`, so that a

@@ -3,11 +3,13 @@
 //! Cloning is cheap: a predicate's clauses are shared until one side changes them.
 
 mod clause;
+mod files;
 mod index;
 mod protected;
 mod table;
 
-pub use clause::{Clause, Origin, Source, prepare_body, split_clause, strip_module};
+pub use clause::{Clause, Origin, Source, body_goals, prepare_body, split_clause, strip_module};
+pub use files::{File, Text};
 pub use protected::is_protected;
 pub use table::{ClauseSlot, Table, Walk};
 
@@ -70,6 +72,7 @@ pub struct Database {
     /// The predicates found last, by the low bits of their names.
     recent: [std::cell::Cell<PredicateId>; RECENT],
     modules: Vec<Atom>,
+    files: Vec<File>,
     /// Counts additions and removals. A call sees the clauses of the generation it began in.
     pub generation: u64,
     /// The memory that predicates, clauses and indexes take.

@@ -1,8 +1,9 @@
 //! Loading programs from texts and files.
 
 use super::running::library_goal;
-use super::{Diagnostic, Engine, Error, ErrorKind, Result, Source};
-use crate::syntax;
+use super::{Engine, Error, ErrorKind, Result, Source};
+use crate::database::File;
+use crate::host::Host;
 use crate::term::Cell;
 use std::path::Path;
 
@@ -18,17 +19,15 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn load(&mut self, source: impl Into<Source>) -> Result<()> {
-        let source = source.into();
         self.close();
-        let machine = &mut *self.machine;
-        let name = machine.atom(source.name().unwrap_or_default());
-        let text = machine.heap.string(source.text());
-        let goal = library_goal(machine, "$load_text", &[name, text]);
-        self.run_load(goal)
+        let file = File { text: source.into().0, path: None, modified: None, owner: 0 };
+        let number = self.machine.database.add_file(file);
+        self.run_load(number)
     }
 
     /// Loads a file, as [`Engine::load`] does a text. The host chose the file, so this needs no
-    /// [grant](Engine::grant); files that it includes do.
+    /// [grant](Engine::grant); files that it includes do. `.pl` may be left out, and loading a
+    /// file again replaces its clauses.
     ///
     /// ```
     /// let mut engine = fourport::Engine::new();
@@ -37,20 +36,22 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn load_file(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let name = path.as_ref().to_string_lossy();
-        let bytes = std::fs::read(&path).map_err(|error| {
+        self.close();
+        let (given, with_extension) = (path.as_ref(), path.as_ref().with_added_extension("pl"));
+        let path =
+            if !given.is_file() && with_extension.is_file() { &with_extension } else { given };
+        let name = path.to_string_lossy();
+        let whole = std::path::absolute(path).map(|whole| Host::without_dots(&whole));
+        let number =
+            whole.and_then(|whole| self.machine.read_source(whole, name.to_string(), None, 0));
+        self.run_load(number.map_err(|error| {
             Error::plain(ErrorKind::Io(error.kind()), format!("cannot read {name}: {error}"))
-        })?;
-        let decoded = syntax::decode(&bytes, None);
-        let source = Source::named(&name, decoded.text);
-        if let Some(warning) = decoded.warning.map(syntax::Diagnostic::warning) {
-            self.services.reporter.report(Diagnostic::new(warning, Some(&source)));
-        }
-        self.load(source)
+        })?)
     }
 
-    /// Runs a goal that loads, and gathers the errors that it reports.
-    fn run_load(&mut self, goal: Cell) -> Result<()> {
+    /// Loads the file with this number, and gathers the errors that it reports.
+    fn run_load(&mut self, file: u32) -> Result<()> {
+        let goal = library_goal(&mut self.machine, "$load_file", &[Cell::count(file as usize)]);
         self.services.reporter.kept = Some(Default::default());
         self.open(goal, Cell::NIL);
         let outcome = self.advance();

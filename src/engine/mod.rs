@@ -10,6 +10,7 @@ mod diagnostic;
 mod error;
 mod limits;
 mod loading;
+mod messages;
 mod procedures;
 mod query;
 mod running;
@@ -60,6 +61,8 @@ pub struct Engine {
     outlet: sandbox::Outlet,
     /// Whether the machine has a query to finish.
     open: bool,
+    /// The goal of the latest query, for explaining its errors.
+    asked: Option<Term>,
     /// The memory in use at which a query starts with a collection.
     tidy_at: usize,
 }
@@ -85,6 +88,7 @@ impl Engine {
             allowance: Default::default(),
             outlet: Default::default(),
             open: false,
+            asked: None,
             tidy_at: running::LEAST_LITTER,
         }
     }
@@ -117,7 +121,7 @@ impl Default for Engine {
 impl Clone for Engine {
     fn clone(&self) -> Engine {
         let machine = Box::new(self.machine.fork(self.fork_host()));
-        Engine { machine, services: self.services.clone(), open: false, ..*self }
+        Engine { machine, services: self.services.clone(), open: false, asked: None, ..*self }
     }
 }
 

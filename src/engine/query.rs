@@ -268,6 +268,7 @@ impl Run<'_> {
         }
         missing.map_or(Ok(()), Err)?;
         self.engine.open(goal, keep);
+        self.engine.asked = Some(self.goal.clone());
         Ok(())
     }
 

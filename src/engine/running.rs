@@ -1,8 +1,10 @@
 //! Driving the machine: opening a query, serving its requests and closing it.
 
+use super::messages::explain;
 use super::term::{Exporter, Variables};
 use super::{Engine, Error, ErrorKind, Result, Services, Term};
 use crate::machine::{Machine, Stop};
+use crate::syntax::Severity;
 use crate::term::{Atom, Cell, Fallible, Fault};
 
 /// The least growth of memory between two collections that queries start with.
@@ -19,6 +21,7 @@ impl Services {
                 self.procedures.next(machine, cursor, outputs, last)
             }
             Some(("host_close", &[cursor])) => self.procedures.close(machine, cursor),
+            Some(("notices" | "say" | "explain", _)) => self.reporter.serve(machine, request),
             _ => Fault::Domain("request", request).raise(),
         };
         machine.reply(outcome);
@@ -81,6 +84,7 @@ impl Engine {
         if !std::mem::take(&mut self.open) {
             return;
         }
+        self.asked = None;
         // Handlers get an allowance of their own, since the query may have spent its own.
         self.renew_allowance();
         let inferences = self.machine.inferences();
@@ -96,7 +100,12 @@ impl Engine {
 
     /// The error for a ball that nothing caught.
     pub(super) fn uncaught(&mut self, ball: Cell) -> Error {
-        Error::throw(Exporter::new(&self.machine.heap, &self.machine.atoms).export(ball))
+        let machine = &mut *self.machine;
+        let term = Exporter::new(&machine.heap, &machine.atoms).export(ball);
+        let (heap, atoms) = (&mut machine.heap, &mut machine.atoms);
+        let goal = self.asked.take().map(|goal| goal.build(heap, atoms, &mut Variables::default()));
+        let diagnostic = explain(machine, ball, goal, None, Severity::Error);
+        Error::new(ErrorKind::Exception, vec![diagnostic]).with_term(term)
     }
 
     /// Lends a term to an action that runs no Prolog.

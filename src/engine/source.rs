@@ -1,8 +1,9 @@
 //! Named Prolog texts, and the macro that makes one of Rust's tokens.
 
+use crate::database::Text;
 use crate::syntax::Lines;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 /// Prolog written among Rust, as a [`Source`] for [`Engine::load`](crate::Engine::load) or
 /// [`Engine::query`](crate::Engine::query). Its errors name the Rust file, and the line of the
@@ -54,13 +55,7 @@ macro_rules! prolog {
 /// # Ok::<(), fourport::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Source(Arc<Text>);
-
-struct Text {
-    name: Option<String>,
-    text: String,
-    lines: OnceLock<Lines>,
-}
+pub struct Source(pub(super) Arc<Text>);
 
 impl Source {
     /// A text with a name, such as that of the file it came from.
@@ -89,11 +84,11 @@ impl Source {
     }
 
     fn new(name: Option<String>, text: String) -> Source {
-        Source(Arc::new(Text { name, text, lines: OnceLock::new() }))
+        Source(Text::new(name, text))
     }
 
     pub(super) fn lines(&self) -> &Lines {
-        self.0.lines.get_or_init(|| Lines::new(self.text()))
+        self.0.lines()
     }
 }
 

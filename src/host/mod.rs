@@ -107,6 +107,11 @@ impl Host {
             (_, _, Some(directory)) => directory.join(name),
             _ => std::env::current_dir()?.join(name),
         };
+        Ok(Host::without_dots(&whole))
+    }
+
+    /// An absolute path without `.` and `..`.
+    pub fn without_dots(whole: &Path) -> PathBuf {
         let mut path = PathBuf::new();
         for part in whole.components() {
             match part {
@@ -114,7 +119,7 @@ impl Host {
                 _ => path.push(part),
             }
         }
-        Ok(path)
+        path
     }
 
     /// Opens a file as a text stream, ready for [`Streams::add`].

@@ -1,16 +1,384 @@
 % Loading programs
 
-%! '$load_text'(+Name, +Text)
-%  Loads the clauses and directives of the string Text into module user.
-'$load_text'(_, Text) :- load_from(Text, 0).
+%! consult(:Files)
+%! reconsult(:Files)
+%! '.'(:File, :Files)
+%  Loads a file or a list of files, as `[File]` does. Loading a file again replaces its clauses.
+%  `.pl` may be left out, and the file `user` is standard input.
+consult(Files) :- load_files(Files, []).
+reconsult(Files) :- load_files(Files, []).
+'.'(File, Files) :- load_files(File, []), load_files(Files, []).
 
-load_from(Text, Start) :-
-    (   '$load_clauses'(Text, Start, Directive, Next)
-    ->  ignore(user:Directive),
-        load_from(Text, Next)
+%! ensure_loaded(:Files)
+%  Loads those of the files that are not loaded yet.
+ensure_loaded(Files) :- load_files(Files, [if(not_loaded)]).
+
+%! load_files(:Files)
+%! load_files(:Files, +Options)
+%  Loads files, with the options if(true, changed, not_loaded or exists), imports(List) and
+%  encoding(Name).
+load_files(Files) :- load_files(Files, []).
+load_files(Qualified, Options) :-
+    strip_module(Qualified, Module, Files),
+    must_be(nonvar, Files),
+    must_be(list, Options),
+    (   is_list(Files) -> forall(member(File, Files), load_files(Module:File, Options))
+    ;   Files == user -> load_typed(Module)
+    ;   Files = library(Name), has_library(Name) -> import_library(Module, Options)
+    ;   memberchk(if(exists), Options), \+ exists_source(Files) -> true
+    ;   source_path(Files, Path), load_path(Path, Module, Options)
+    ).
+
+load_path(Path, Module, Options) :-
+    option(if(Condition), Options, true),
+    option(encoding(Encoding), Options, ''),
+    '$sources'(Sources),
+    (   memberchk(source(File, File, Path, HasChanged), Sources),
+        (   '$is_open'(Path)
+        ;   is_loaded_for(File, Module),
+            ( Condition == not_loaded ; Condition \== true, HasChanged == false )
+        )
+    ->  import_file(File, Module, Options)
+    ;   '$read_source'(Path, Encoding, 0, New),
+        load_source(New, Module, Options)
+    ).
+
+is_loaded_for(File, Module) :- ( file_module(File, _) ; loaded_into(File, Module) ), !.
+
+:- dynamic(loaded_into/2).
+
+load_typed(Module) :-
+    with_output_to(string(Text), copy_typed_lines),
+    '$typed_source'(Text, File),
+    load_source(File, Module, []).
+
+copy_typed_lines :-
+    read_line_to_string(user_input, Line),
+    (   ( Line == end_of_file ; split_string(Line, '', ' \t', [Bare]), atom_string('end_of_file.', Bare) )
+    ->  true
+    ;   writeln(Line), copy_typed_lines
+    ).
+
+%! exists_source(+File)
+%  File can be loaded.
+exists_source(File) :-
+    ( nonvar(File), File = library(Name), has_library(Name) -> true ; found_source(File, _) ).
+
+source_path(File, Path) :-
+    (   found_source(File, Path) -> true
+    ;   % This says so if the engine has no access to files.
+        ( atomic(File) -> absolute_file_name(File, _) ; true ),
+        existence_error(source_sink, File)
+    ).
+
+found_source(File, Path) :-
+    must_be(ground, File),
+    must_be(acyclic, File),
+    source_name(File, 8, Name),
+    (   prolog_load_context(directory, Directory), directory_file_path(Directory, Name, Base)
+    ;   Base = Name
+    ),
+    member(Extension, ['.pl', '', '.prolog']),
+    atom_concat(Base, Extension, Found),
+    access_file(Found, exist),
+    \+ exists_directory(Found),
+    !,
+    absolute_file_name(Found, Path).
+
+source_name(File, Depth, Name) :-
+    (   atomic(File)
+    ->  atom_string(Name, File)
+    ;   File = Left/Right
+    ->  source_name(Left, Depth, Directory), source_name(Right, Depth, Base),
+        atomic_list_concat([Directory, Base], /, Name)
+    ;   File =.. [Alias, Inner], Depth > 0, current_predicate(user:file_search_path/2),
+        call(user:file_search_path(Alias, Place)),
+        Deeper is Depth - 1,
+        source_name(Place/Inner, Deeper, Name)
+    ).
+
+%! '$load_file'(+File)
+'$load_file'(File) :- load_source(File, user, []).
+
+load_source(File, Module, Options) :-
+    ( '$loading'(_, _, _) -> true ; retractall(lacking(_)), retractall(main_goal(_, _)) ),
+    forget_file(File),
+    (   '$source_path'(File, _), \+ loaded_into(File, Module)
+    ->  assertz(loaded_into(File, Module))
+    ;   true
+    ),
+    setup_call_cleanup('$open_load'(File, Module, Depth), load_terms([]), '$close_load'(Depth)),
+    findall(Goal-Place, retract(pending_goal(File, Goal, Place)), Goals),
+    check_exports(File),
+    load_place(Here),
+    catch(import_file(File, Module, Options), Ball, report_ball(Ball, [], Here)),
+    ( '$source_path'(File, _) -> true ; forget_file(File) ),
+    forall(member(Goal-Place, Goals), run_directive(Goal, 'initialization goal', Place)),
+    ( Depth == 0, retract(main_goal(Main, MainPlace)) -> run_main(Main, MainPlace) ; true ).
+
+forget_file(File) :-
+    retractall(pending_goal(File, _, _)),
+    retractall(matching_rules(File, _)),
+    retractall(file_module(File, _)).
+
+:- dynamic(pending_goal/3).
+:- dynamic(main_goal/2).
+
+% Conditions holds State-Place for each open `:- if`, innermost first. The state is `taking`,
+% `seeking` a branch, `done` with it, or `tests` for a skipped block of tests.
+load_terms(Conditions) :-
+    '$loading'(_, Module, _),
+    (   Conditions = [State-_|_], State \== taking -> Mode = skip
+    ;   has_expansion(Module) -> Mode = expand
+    ;   Mode = add
+    ),
+    catch('$load_clauses'(Mode, Next-Notices), Ball, ( refused_clause(Ball), Next-Notices = more-0 )),
+    pass_notices(Notices),
+    (   Next == more
+    ->  load_terms(Conditions)
+    ;   Next == end
+    ->  end_load(Mode, Module, Conditions)
+    ;   Next = term(Term, Bindings),
+        (   nonvar(Term), Term = (:- Directive), nonvar(Directive),
+            conditional(Directive, Module, Conditions, Changed)
+        ->  load_terms(Changed)
+        ;   ( Mode == skip -> true ; \+ \+ load_term(Term, Bindings, Module) ),
+            load_terms(Conditions)
+        )
+    ).
+
+pass_notices(Count) :- ( Count == 0 -> true ; '$request'(notices) ).
+
+refused_clause(Ball) :-
+    (   Ball = error(resource_error(_), _)
+    ->  '$rethrow'(Ball)
+    ;   '$request'(notices), load_place(Place), report_ball(Ball, [], Place)
+    ).
+
+end_load(Mode, Module, Conditions) :-
+    ( Mode == expand -> load_term(end_of_file, [], Module) ; true ),
+    '$loading'(File, _, _),
+    forall(retract(matching_rules(File, Owner:Head)),
+           add_expanded(Owner:(Head :- throw(error(existence_error(matching_rule, Head), _))), [])),
+    forall(( member(State-Place, Conditions), State \== tests ),
+           say(error, 'this `:- if` is never closed', 'end it with `:- endif.`', Place)).
+
+load_term(Term, Bindings, Module) :-
+    load_place(Place),
+    (   catch(expanded_terms(Module, Term, Terms), Ball, ( report_ball(Ball, true, Place), fail ))
+    ->  forall(member(One, Terms), load_expanded(One, Bindings, Place))
     ;   true
     ).
 
-'$warn_unknown'(_) :- fail.
+load_expanded(Term, Bindings, Place) :-
+    '$loading'(File, Module, _),
+    (   var(Term)
+    ->  add_expanded(Term, Bindings)
+    ;   ( Term = (:- Goal) ; Term = (?- Goal) )
+    ->  run_directive(Module:Goal, directive, Place)
+    ;   Term = (Left => Body), current_op(1200, xfx, =>), matching_clause(Left, Body, Head, Rule)
+    ->  ( matching_rules(File, Module:Head) -> true ; assertz(matching_rules(File, Module:Head)) ),
+        add_expanded(Rule, Bindings)
+    ;   Term == end_of_file
+    ->  true
+    ;   add_expanded(Term, Bindings)
+    ).
 
+add_expanded(Clause, Bindings) :-
+    catch(( '$add_expanded'(Clause, Bindings, Notices), pass_notices(Notices) ),
+          Ball, refused_clause(Ball)).
+
+% A `=>` rule applies if its head matches without binding the goal, and then commits.
+matching_clause(Left, Body, Head, (Head :- subsumes_term(Pattern, Head), Pattern = Head, Rest)) :-
+    nonvar(Left),
+    ( Left = (Pattern, Guard) -> Rest = (Guard, !, Body) ; Pattern = Left, Rest = (!, Body) ),
+    callable(Pattern),
+    functor(Pattern, Name, Arity),
+    functor(Head, Name, Arity).
+
+:- dynamic(matching_rules/2).
+
+run_directive(Goal, Kind, Place) :- ignore(succeeds(Goal, Kind, Place, _)).
+
+% Runs Goal once, and reports an error or a failure. Status is what a script would exit with.
+succeeds(Goal, Kind, Place, Status) :-
+    (   catch(( Goal, Status = 0 ), Ball, ( report_ball(Ball, Goal, Place), Status = 2 ))
+    ->  true
+    ;   format(string(Text), 'this ~w failed', [Kind]),
+        say(warning, Text, '', Place),
+        Status = 1
+    ).
+
+run_main(Goal, Place) :- succeeds(Goal, 'main goal', Place, Status), halt(Status).
+
+report_ball(Ball, Goal, Place) :-
+    (   memberchk(Ball, ['$aborted', unwind(_), time_limit_exceeded, inference_limit_exceeded])
+    ->  '$rethrow'(Ball)
+    ;   Ball = error(existence_error(Kind, Culprit), _), ground(Culprit), is_known_lack(Kind, Culprit)
+    ->  true
+    ;   explain(error, Ball, Goal, Place)
+    ).
+
+conditional(if(Goal), Module, Conditions, [State-Place|Conditions]) :-
+    load_place(Place),
+    ( Conditions = [Outer-_|_], Outer \== taking -> State = done ; branch(Module:Goal, State) ).
+conditional(elif(Goal), Module, Conditions, Changed) :- next_branch(Module:Goal, Conditions, Changed).
+conditional(else, _, Conditions, Changed) :- next_branch(true, Conditions, Changed).
+conditional(endif, _, Conditions, Changed) :-
+    ( Conditions = [_|Changed] -> true ; lacks_if, Changed = [] ).
+conditional(begin_tests(Unit, _), Module, Conditions, Changed) :-
+    conditional(begin_tests(Unit), Module, Conditions, Changed).
+conditional(begin_tests(_), Module, Conditions, [tests-none|Conditions]) :-
+    \+ current_predicate(Module:begin_tests/_),
+    ( Conditions = [Outer-_|_], Outer \== taking -> true ; skip_tests ).
+conditional(end_tests(_), _, [tests-_|Conditions], Conditions).
+
+next_branch(_, [], []) :- lacks_if.
+next_branch(Goal, [Before-Place|Outer], [State-Place|Outer]) :-
+    ( Before == seeking -> branch(Goal, State) ; State = done ).
+
+branch(Goal, State) :-
+    load_place(Place),
+    (   catch(Goal, Ball, ( report_ball(Ball, Goal, Place), fail ))
+    ->  State = taking
+    ;   State = seeking
+    ).
+
+lacks_if :- load_place(Place), say(error, 'there is no `:- if` for this to belong to', '', Place).
+
+%! include(+File)
+%  As a directive, reads File as if its text stood here.
+include(File) :-
+    source_path(File, Path),
+    (   '$loading'(Owner, _, _), \+ '$is_open'(Path)
+    ->  '$read_source'(Path, '', Owner, Included), '$include'(Included)
+    ;   '$loading'(_, _, _)
+    ->  throw(error(permission_error(include, source_sink, File), context(_, 'it includes itself')))
+    ;   consult(user:Path)
+    ).
+
+%! initialization(:Goal)
+%! initialization(:Goal, +When)
+%  Runs Goal once its file is loaded, or at once if When is `now`. If When is `main`, Goal runs
+%  last and the program then halts: with status 0, 1 if it fails, or 2 after an error.
+initialization(Goal) :- initialization(Goal, after_load).
+initialization(Goal, When) :-
+    must_be(oneof([after_load, now, main, program]), When),
+    (   When \== now, '$loading'(File, _, Place)
+    ->  (   When == main
+        ->  retractall(main_goal(_, _)), assertz(main_goal(Goal, Place))
+        ;   assertz(pending_goal(File, Goal, Place))
+        )
+    ;   once(Goal)
+    ).
+
+%! main
+%  Calls the program's main/1 with the command line's arguments, which the flag argv holds.
+main :-
+    ( current_prolog_flag(argv, Arguments) -> true ; Arguments = [] ),
+    (   ( Module = user ; file_module(_, Module) ), current_predicate(Module:main/1)
+    ->  call(Module:main(Arguments))
+    ;   existence_error(procedure, main/0)
+    ).
+
+%! make
+%  Loads again the files that have changed since they were loaded.
+make :-
+    '$sources'(Sources),
+    findall(Owner, member(source(_, Owner, _, true), Sources), Changed),
+    forall(( member(source(File, File, Path, _), Sources), memberchk(File, Changed) ),
+           reload(File, Path)).
+
+reload(File, Path) :-
+    findall(Module, loaded_into(File, Module), Modules),
+    last([user|Modules], Module),
+    ( exists_file(Path) -> load_path(Path, Module, []) ; true ).
+
+%! source_file(?Path)
+%! source_file(:Head, ?Path)
+%  The file Path is loaded, or defines Head's predicate.
+source_file(Path) :- '$sources'(Sources), member(source(File, File, Path, _), Sources).
+source_file(Qualified, Path) :-
+    open_module(Qualified, Module, Head),
+    current_predicate(_, Module:Head),
+    '$defining_file'(Module:Head, File),
+    '$source_path'(File, Path).
+
+%! prolog_load_context(?Key, ?Value)
+%  While a file loads, Value is its `module`, `source`, `directory`, or the included `file`.
+prolog_load_context(Key, Value) :-
+    '$loading'(Owner, Module, at(File, _, _)),
+    findall(Key-Found, load_context(Key, Owner, Module, File, Found), Pairs),
+    member(Key-Value, Pairs).
+
+load_context(module, _, Module, _, Module).
+load_context(source, Owner, _, _, Path) :- '$source_path'(Owner, Path).
+load_context(file, _, _, File, Path) :- '$source_path'(File, Path).
+load_context(directory, _, _, File, Directory) :-
+    '$source_path'(File, Path), file_directory_name(Path, Directory).
+
+%! source_location(-Path, -Line)
+%  The term that is being loaded begins at this line of this file.
+source_location(Path, Line) :-
+    '$loading'(_, _, at(File, Start, _)), '$source_path'(File, Path), '$source_line'(File, Start, Line).
+
+%! style_check(+Change)
+%  `-singleton` and `-discontiguous` turn those warnings off for the rest of the file; `+` turns
+%  them on.
+style_check(Change) :-
+    must_be(nonvar, Change),
+    (   is_list(Change) -> maplist(style_check, Change)
+    ;   memberchk(Change-Checked, [(+Style)-true, (-Style)-false])
+    ->  forall(( member(Known, [singleton, discontiguous]),
+                 ( Style == Known ; is_list(Style), memberchk(Known, Style) ) ),
+               '$style'(Known, Checked))
+    ;   type_error(style_name, Change)
+    ).
+
+%! expand_term(+Term, -Expanded)
+%  Expanded is what loading makes of Term: by the program's term_expansion/2, the translation of
+%  grammar rules, and its goal_expansion/2.
+expand_term(Term, Expanded) :-
+    ( '$loading'(_, Module, _) -> true ; Module = user ),
+    expanded_terms(Module, Term, Terms),
+    ( Terms = [One] -> Expanded = One ; Expanded = Terms ).
+
+has_expansion(Module) :-
+    ( current_predicate(Module:term_expansion/2) ; current_predicate(Module:goal_expansion/2) ), !.
+
+expanded_terms(Module, Term, Terms) :-
+    (   nonvar(Term), expansion(Module, term_expansion(Term, Result))
+    ->  ( is_list(Result) -> Results = Result ; Results = [Result] )
+    ;   Results = [Term]
+    ),
+    maplist(expanded_rule(Module), Results, Terms).
+
+expansion(Module, Hook) :-
+    functor(Hook, Name, Arity),
+    ( Owner = Module ; Module \== user, Owner = user ),
+    current_predicate(Owner:Name/Arity),
+    call(Owner:Hook).
+
+expanded_rule(Module, Term, Expanded) :-
+    ( nonvar(Term), Term = (_ --> _) -> dcg_translate_rule(Term, Clause) ; Clause = Term ),
+    (   nonvar(Clause), current_predicate(Module:goal_expansion/2),
+        ( Clause-Expanded = (Head :- Body)-(Head :- New) ; Clause-Expanded = (:- Body)-(:- New) )
+    ->  expanded_goal(Module, [], Body, New)
+    ;   Expanded = Clause
+    ).
+
+% Done holds the goals that led to this one, so that an expansion may contain its own goal.
+expanded_goal(Module, Done, Goal, Expanded) :-
+    (   ( var(Goal) ; member(Earlier, Done), Earlier == Goal )
+    ->  Expanded = Goal
+    ;   expansion(Module, goal_expansion(Goal, Next))
+    ->  expanded_goal(Module, [Goal|Done], Next, Expanded)
+    ;   Goal =.. [Name|Parts], memberchk(Goal, [(_, _), (_ ; _), (_ -> _), (_ *-> _), \+ _, forall(_, _)])
+    ->  maplist(expanded_goal(Module, Done), Parts, News), Expanded =.. [Name|News]
+    ;   Goal = findall(Template, Inner, List)
+    ->  expanded_goal(Module, Done, Inner, New), Expanded = findall(Template, New, List)
+    ;   Expanded = Goal
+    ).
+
+%! '$trace'(+Goal, +Module)
 '$trace'(Goal, Module) :- '$call_untraced'(Goal, Module).

@@ -48,7 +48,7 @@ impl Machine {
     }
 
     /// Records the backtrace, and returns the built-in that was running.
-    fn trace_back(&mut self, place: Option<Address>) -> Option<Functor> {
+    pub fn trace_back(&mut self, place: Option<Address>) -> Option<Functor> {
         let thread = &self.thread;
         let inline = place.and_then(|place| self.linkage.site(place + INSTRUCTION_BYTES));
         let framed = inline.is_some_and(|(_, site)| site.slots.is_some());

@@ -12,6 +12,7 @@ mod flags;
 mod general;
 mod library;
 mod linking;
+mod loads;
 mod numbers;
 mod raw;
 mod stack;
@@ -22,6 +23,7 @@ pub use clauses::{Placement, Purpose};
 pub use exceptions::Caller;
 pub use flags::{Flags, OccursCheck, Unknown};
 pub use library::{Builtin, Catalogue, Description, builtin};
+pub use loads::{Load, Loads, Reading};
 pub use stack::{CATCH, CLEANUP};
 
 use crate::compile::PredicateId;
@@ -122,6 +124,7 @@ pub struct Machine {
     pub bags: Vec<Bag>,
     /// The calls that led to the latest exception, innermost first.
     pub backtrace: Vec<Caller>,
+    pub loads: Loads,
     pub flattener: Flattener,
     /// A buffer for flat terms that are gone at once.
     pub scratch: Vec<Cell>,
@@ -174,6 +177,7 @@ impl Machine {
             globals: OrderedMap::default(),
             bags: vec![],
             backtrace: vec![],
+            loads: Loads::default(),
             flattener: Flattener::default(),
             scratch: vec![],
             meters: attention::Meters::default(),
@@ -201,6 +205,7 @@ impl Machine {
             globals: self.globals.clone(),
             bags: vec![],
             backtrace: vec![],
+            loads: Loads::default(),
             flattener: Flattener::default(),
             scratch: vec![],
             meters: self.meters.clone(),
@@ -261,6 +266,7 @@ impl Machine {
             self.close_stack();
             self.thread.cleanups.clear();
         }
+        self.close_loads(0);
         self.give_back();
     }
 

@@ -1,0 +1,87 @@
+//! Looking at a program and at the library: the primitives of `listing/1`, and `help/1`.
+
+use super::{Builtin, builtin};
+use crate::machine::{Description, Machine, Purpose};
+use crate::syntax::{WriteOptions, write_clause};
+use crate::term::{Atom, Cell, Fallible, Fault, Map};
+
+pub const BUILTINS: &[Builtin] = &[
+    builtin("help(+Name)", "Describes the built-in predicates Name, or Name/Arity.", help),
+    builtin("apropos(+Word)", "Lists the built-in predicates that have to do with Word.", apropos),
+    builtin("$clause_reference(+Head, -Reference)", "", |machine, arguments| {
+        let (module, head, functor) = machine.expect_head(arguments[0])?;
+        let Some(predicate) = machine.resolve(module, functor) else { return Ok(false) };
+        let terms = [head, machine.heap.variable(), arguments[1]];
+        machine.inspect_clauses(predicate, Purpose::Inspect, terms)
+    }),
+    builtin("$list_clause(+Reference)", "", list_clause),
+];
+
+fn print(machine: &mut Machine, text: &str) -> Fallible<bool> {
+    let stream = machine.output_stream(None)?;
+    machine.work(text.len() / 8);
+    machine.put_text(stream, text).map(|()| true)
+}
+
+fn list_clause(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let Some((_, _, clause)) = machine.referenced_clause(arguments[0]) else { return Ok(true) };
+    let clause = clause.clone();
+    let (head, body) = clause.instantiate(&mut machine.heap);
+    let term = if clause.is_rule { machine.heap.compound(Atom::NECK, &[head, body]) } else { head };
+    let names = clause.source.iter().flat_map(|source| &source.names);
+    let names: Map<Cell, _> = machine.heap.variables(term).into_iter().zip(names).collect();
+    let name = |variable| Some(names.get(&variable)?.as_deref()?.to_owned());
+    let (max_bytes, mut text) = (machine.spare_bytes(), String::new());
+    let options = WriteOptions::spaced(machine.flags.iso);
+    let options = WriteOptions { names: Some(&name), max_bytes, ..options };
+    write_clause(&machine.heap, &machine.atoms, &machine.operators, term, &options, &mut text)?;
+    print(machine, &text)
+}
+
+/// The descriptions as entries: signatures that share a text stand together.
+fn entries(descriptions: &[Description]) -> impl Iterator<Item = (Vec<&'static str>, &str)> {
+    let groups = descriptions.chunk_by(|left, right| left.text == right.text);
+    groups.map(|group| (group.iter().map(|it| it.signature).collect(), &*group[0].text))
+}
+
+fn describe(machine: &mut Machine, found: &[Description], otherwise: &str) -> Fallible<bool> {
+    let mut output = String::new();
+    for (signatures, text) in entries(found) {
+        output += &signatures.join("\n");
+        let mut column = usize::MAX / 2;
+        for word in text.split(' ') {
+            if column + word.len() > 78 {
+                (output, column) = (output + "\n   ", 3);
+            }
+            (output, column) = (output + " " + word, column + 1 + word.len());
+        }
+        output.push('\n');
+    }
+    print(machine, if found.is_empty() { otherwise } else { &output })
+}
+
+fn help(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (name, arity) = match machine.name_of(arguments[0]) {
+        Some(("/" | "//", [_, _])) => {
+            let functor = machine.expect_indicator(arguments[0])?.1;
+            (machine.atoms.text(functor.name()), Some(functor.arity()))
+        }
+        Some((name, _)) => (name, None),
+        None => return Err(Fault::expected("callable", arguments[0])),
+    };
+    let mut found = machine.catalogue.descriptions();
+    found.retain(|it| it.name == name);
+    if found.iter().any(|it| Some(it.arity) == arity) {
+        found.retain(|it| Some(it.arity) == arity);
+    }
+    found.sort_by_key(|it| it.arity);
+    describe(machine, &found, "No built-in predicate has that name. Try apropos(Word).\n")
+}
+
+fn apropos(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let word = machine.text(arguments[0])?.to_lowercase();
+    let mut found = machine.catalogue.descriptions();
+    found.retain(|it| it.name.contains(&word) || it.text.to_lowercase().contains(&word));
+    found.sort_by_key(|it| !it.name.contains(&word));
+    describe(machine, &found, "No built-in predicate mentions that word.\n")
+}

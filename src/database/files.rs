@@ -1,0 +1,83 @@
+//! The texts that clauses were read from, kept for messages and the tracer.
+
+use crate::syntax::Lines;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
+
+/// A decoded source text, with the name that messages give it.
+#[derive(Debug)]
+pub struct Text {
+    pub name: Option<String>,
+    pub text: String,
+    lines: OnceLock<Lines>,
+}
+
+impl Text {
+    pub fn new(name: Option<String>, text: String) -> Arc<Text> {
+        Arc::new(Text { name, text, lines: OnceLock::new() })
+    }
+
+    pub fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| Lines::new(&self.text))
+    }
+
+    /// `name:line` of a byte of the text.
+    pub fn place(&self, offset: usize) -> String {
+        let line = self.lines().locate(&self.text, offset).0;
+        self.name.as_ref().map_or(format!("line {line}"), |name| format!("{name}:{line}"))
+    }
+}
+
+/// A text that has been loaded. Loading a path again reuses its number.
+#[derive(Clone, Debug)]
+pub struct File {
+    pub text: Arc<Text>,
+    /// A text from the host has none, and only ever adds clauses.
+    pub path: Option<PathBuf>,
+    pub modified: Option<SystemTime>,
+    /// The number of the file that includes this one, or else its own.
+    pub owner: u32,
+}
+
+impl File {
+    fn bytes(&self) -> usize {
+        256 + self.text.text.len()
+    }
+}
+
+impl super::Database {
+    /// The file of an [`Origin`](super::Origin).
+    pub fn file(&self, number: u32) -> Option<&File> {
+        self.files.get((number as usize).checked_sub(1)?)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (u32, &File)> {
+        (1..).zip(&self.files)
+    }
+
+    /// Keeps a file in place of its last version, and gives its number. An owner of 0 is itself.
+    pub fn add_file(&mut self, mut file: File) -> u32 {
+        let is_same = |&(number, old): &(u32, &File)| {
+            old.path == file.path && old.owner == if file.owner == 0 { number } else { file.owner }
+        };
+        let known = file.path.as_ref().and_then(|_| self.files().find(is_same));
+        let number = known.map_or(self.files.len() as u32 + 1, |known| known.0);
+        if file.owner == 0 {
+            file.owner = number;
+        }
+        self.bytes += file.bytes();
+        match self.files.get_mut(number as usize - 1) {
+            Some(old) => self.bytes -= std::mem::replace(old, file).bytes(),
+            None => self.files.push(file),
+        }
+        number
+    }
+
+    /// Forgets the newest file if it has this number and no path. No clause may come from it.
+    pub fn drop_text(&mut self, number: u32) {
+        let is_newest = self.files.len() == number as usize;
+        let dropped = self.files.pop_if(|file| is_newest && file.path.is_none());
+        self.bytes -= dropped.map_or(0, |file| file.bytes());
+    }
+}

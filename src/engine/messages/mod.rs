@@ -1,0 +1,117 @@
+//! Errors that teach: from a ball and the calls that led to it, to a [`Diagnostic`].
+//!
+//! A message is short whatever the ball holds, and marks a goal only if it is known to be at fault.
+
+mod calls;
+mod unknown;
+mod wording;
+
+use super::diagnostic::Reporter;
+use super::{Diagnostic, Source};
+use crate::database::Text;
+use crate::machine::Machine;
+use crate::syntax::{self, Severity, Span, WriteOptions, write_term};
+use crate::term::{Atom, Cell, Fallible};
+use std::sync::Arc;
+
+/// The most bytes of a term that a message shows.
+const TERM_BYTES: usize = 160;
+
+/// A part of a loaded text.
+#[derive(Clone)]
+pub struct Place(Arc<Text>, Span);
+
+impl Place {
+    /// The place for `at(File, Start, End)`.
+    fn read(machine: &Machine, term: Cell) -> Option<Place> {
+        let ("at", &[file, start, end]) = machine.name_of(term)? else { return None };
+        let [file, start, end] = [file, start, end].map(|part| machine.expect_count(part).ok());
+        let text = machine.database.file(file?.try_into().ok()?)?.text.clone();
+        let span = Span::new(start?, end?);
+        text.text.get(span.start..span.end)?;
+        Some(Place(text, span))
+    }
+
+    fn mark(self, words: syntax::Diagnostic, label: &str) -> Diagnostic {
+        Diagnostic::new(words.at(self.1, label), Some(&Source(self.0)))
+    }
+}
+
+/// A term on one short line.
+fn show(machine: &Machine, term: Cell) -> String {
+    let name = |cell: Cell| cell.is_variable().then(|| "_".to_owned());
+    let (max_bytes, options) = (TERM_BYTES, WriteOptions::spaced(machine.flags.iso));
+    let options = WriteOptions { names: Some(&name), max_depth: 10, max_bytes, ..options };
+    let mut text = String::new();
+    let Machine { heap, atoms, operators, .. } = machine;
+    let written = write_term(heap, atoms, operators, term, &options, &mut text);
+    if written.is_ok() { text } else { text + "..." }
+}
+
+/// Explains a ball. `goal` is the query or the directive that threw it, and then
+/// `machine.backtrace` is the ball's own; `directive` is the term that is being loaded.
+pub fn explain(
+    machine: &mut Machine,
+    ball: Cell,
+    goal: Option<Cell>,
+    directive: Option<Place>,
+    severity: Severity,
+) -> Diagnostic {
+    let top = machine.heap.top();
+    let parts = wording::Parts::of(machine, ball);
+    let mut calls = goal.map_or(Vec::new(), |goal| calls::leading_to(machine, &parts, goal));
+    let unbound = calls.first().and_then(|call| call.unbound.as_deref());
+    let in_clause = goal.is_none() && directive.is_some();
+    let mut words = wording::describe(machine, &parts, unbound, in_clause);
+    if let Some(missing) = parts.unknown {
+        let is_typed = directive.is_none() && calls.is_empty();
+        unknown::advise(machine, missing, is_typed, &mut words);
+    }
+    words.severity = severity;
+    machine.heap.cells.truncate(top);
+
+    let Some(first) = (!calls.is_empty()).then(|| calls.remove(0)) else {
+        return match directive {
+            Some(place) => place.mark(words, ""),
+            None => Diagnostic::new(words, None),
+        };
+    };
+    words.notes.extend(calls::list(&calls));
+    let origin = directive.map(|Place(text, span)| text.place(span.start));
+    words.notes.extend(origin.map(|origin| format!("while running the directive at {origin}")));
+    let label = match &first.unbound {
+        Some(name) => format!("`{name}` is unbound here, in {}", first.owner),
+        None if first.is_culprit => format!("called here, in {}", first.owner),
+        None => format!("while running this goal of {}", first.owner),
+    };
+    first.place.mark(words, &label)
+}
+
+impl Reporter {
+    /// Serves the requests of `library/messages.pl`, and passes on what the loader has noticed.
+    pub fn serve(&mut self, machine: &mut Machine, request: Cell) -> Fallible<bool> {
+        // What the program has written so far comes first.
+        _ = machine.host.streams.flush_all();
+        for (words, text) in std::mem::take(&mut machine.loads.notices) {
+            self.report(Diagnostic::new(words, text.map(Source).as_ref()));
+        }
+        let Some((name, &[kind, first, second, place])) = machine.name_of(request) else {
+            return Ok(true);
+        };
+        let is_error = machine.heap.resolve(kind) == Atom::ERROR.into();
+        let severity = if is_error { Severity::Error } else { Severity::Warning };
+        let place = Place::read(machine, place);
+        if name == "explain" {
+            let goal = Some(machine.heap.resolve(second)).filter(|&goal| goal != Cell::NIL);
+            self.report(explain(machine, first, goal, place, severity));
+            return Ok(true);
+        }
+        let mut words = syntax::Diagnostic::new(severity, &*machine.text(first)?);
+        words.help = Some(machine.text(second)?.to_string()).filter(|help| !help.is_empty());
+        self.report(match place {
+            Some(place) => place.mark(words, ""),
+            None => Diagnostic::new(words, None),
+        });
+        Ok(true)
+    }
+}

@@ -1,0 +1,116 @@
+//! Advice for a predicate that does not exist: near names, other arities, and what Fourport lacks.
+
+use crate::database::Definition;
+use crate::machine::Machine;
+use crate::syntax::Diagnostic;
+use crate::term::{Atom, Functor};
+
+/// What Fourport lacks: its libraries, its name in words, and its best-known predicates.
+const LACKING: [(&str, &str, &str); 9] = [
+    (
+        "clpfd bounds clpz",
+        "clpfd (constraints over integers)",
+        "#= #\\= #< #> #=< #>= in ins label labeling indomain all_different all_distinct",
+    ),
+    ("clpr clpq", "clpr or clpq (constraints over reals and rationals)", "{}"),
+    ("tabling", "tabling", "table abolish_all_tables untable"),
+    ("http", "HTTP library", "http_server http_handler http_open http_get"),
+    ("dicts", "dicts", "get_dict put_dict dict_pairs dict_create is_dict"),
+    ("chr", "CHR (constraint handling rules)", "chr_constraint chr_option"),
+    ("plunit", "plunit (unit tests)", "run_tests begin_tests end_tests"),
+    ("thread", "threads", "thread_create thread_join mutex_create thread_send_message"),
+    ("pce", "XPCE (graphics)", "pce_begin_class pce_image_directory"),
+];
+
+fn has_word(words: &str, word: &str) -> bool {
+    words.split(' ').any(|known| known == word)
+}
+
+/// The message for `library(Name)`, as written.
+pub fn lacking_library(library: &str) -> String {
+    let mut parts = library.split(['(', ')', '/', '\'']);
+    match parts.find_map(|part| LACKING.iter().find(|lack| has_word(lack.0, part))) {
+        Some(lack) => format!("Fourport has no {}", lack.1),
+        None => format!("Fourport has no {library}"),
+    }
+}
+
+/// Adds the likely fix. `is_typed` tells that a query made the call, and not a clause.
+pub fn advise(machine: &Machine, missing: (Atom, Functor), is_typed: bool, words: &mut Diagnostic) {
+    let (name, arity) = (machine.atoms.text(missing.1.name()), missing.1.arity());
+    let clauses = "put clauses in a file and load it with `[file].`, or type them after `[user].`";
+    let help = match (name, arity) {
+        (":-" | "-->", 2) => {
+            words.message = "a rule is not a query".into();
+            clauses.into()
+        }
+        (":-" | "?-", 1) => format!("leave out the `{name}`: a query is just its goals"),
+        ("exit" | "quit" | "bye" | "q", 0) => "to leave, type `halt.` or press Ctrl-D".into(),
+        _ if let Some(help) = namesakes(machine, missing) => help,
+        _ if let Some(lack) = LACKING.iter().find(|lack| has_word(lack.2, name)) => {
+            words.message = format!("Fourport has no {}: {}", lack.1, words.message);
+            return;
+        }
+        _ if let Some(help) = near_names(machine, missing.1) => help,
+        _ if is_typed => format!("a query asks, and adds no fact: {clauses}"),
+        _ => {
+            let name = machine.indicator_text(missing.1);
+            format!("define it, or declare `:- dynamic {name}.` if it may have no clauses")
+        }
+    };
+    words.help = Some(help);
+}
+
+/// The module and the functor of each predicate of the program.
+fn defined(machine: &Machine) -> impl Iterator<Item = (Atom, Functor)> {
+    let database = &machine.database;
+    let ids = database.ids().filter(|&id| database[id].definition != Definition::None);
+    ids.map(|id| database.key(id)).filter(|key| key.0 != Atom::SYSTEM)
+}
+
+/// The same predicate in another module, or the same name with other arities.
+fn namesakes(machine: &Machine, (module, functor): (Atom, Functor)) -> Option<String> {
+    let name = machine.atoms.text(functor.name());
+    if let Some((other, _)) = defined(machine).find(|key| key.1 == functor && key.0 != module) {
+        let other = machine.atoms.text(other);
+        return Some(format!(
+            "module {other} has it: export and import it, or call `{other}:{name}`"
+        ));
+    }
+    let own = defined(machine).filter(|key| key.1.name() == functor.name());
+    let library = machine.catalogue.descriptions().into_iter().filter(|it| it.name == name);
+    let mut arities: Vec<usize> =
+        own.map(|key| key.1.arity()).chain(library.map(|it| it.arity)).collect();
+    arities.retain(|&arity| arity != functor.arity());
+    arities.sort();
+    arities.dedup();
+    let others = arities.iter().take(6).map(|&arity| Functor::new(functor.name(), arity));
+    let others: Vec<String> = others.map(|other| machine.indicator_text(other)).collect();
+    let count = functor.arity();
+    let plural = if count == 1 { "" } else { "s" };
+    (!others.is_empty()).then(|| {
+        format!("there is {}, but this call has {count} argument{plural}", others.join(" and "))
+    })
+}
+
+/// The closest names, the program's own and those of the same arity first.
+fn near_names(machine: &Machine, functor: Functor) -> Option<String> {
+    let bare = |name: &str| name.to_lowercase().replace('_', "");
+    let wanted = Some(bare(machine.atoms.text(functor.name()))).filter(|name| name.len() < 80)?;
+    let own = defined(machine).map(|(_, it)| (machine.atoms.text(it.name()), it.arity(), false));
+    let library = machine.catalogue.descriptions();
+    let all = own.chain(library.iter().map(|it| (&*it.name, it.arity, true)));
+    let near = all.filter(|it| it.0.len() < 90).filter_map(|(name, arity, is_library)| {
+        let (distance, differs) =
+            (strsim::osa_distance(&wanted, &bare(name)), arity != functor.arity());
+        let most = if differs || is_library { wanted.len() / 4 } else { wanted.len() / 3 };
+        (distance <= most.min(3)).then_some(((distance, differs, is_library), name, arity))
+    });
+    let mut near: Vec<_> = near.collect();
+    near.sort();
+    near.dedup();
+    let best = near.first()?.0;
+    let names = near.iter().take_while(|it| it.0 == best).take(3);
+    let names: Vec<String> = names.map(|(_, name, arity)| format!("{name}/{arity}")).collect();
+    Some(format!("did you mean {}?", names.join(" or ")))
+}

@@ -1,0 +1,211 @@
+//! Plain words for each class of error.
+
+use super::{show, unknown};
+use crate::database::{is_protected, strip_module};
+use crate::machine::Machine;
+use crate::syntax::Diagnostic;
+use crate::term::{Atom, Cell, Functor, View};
+
+/// A ball, taken apart.
+pub struct Parts {
+    pub ball: Cell,
+    /// The first argument of `error/2`.
+    pub formal: Option<Cell>,
+    /// The built-in that raised it, and its own words.
+    pub builtin: Option<Functor>,
+    pub reason: Option<String>,
+    /// The predicate that does not exist, with the module that looked for it.
+    pub unknown: Option<(Atom, Functor)>,
+}
+
+fn indicated(machine: &Machine, term: Cell) -> Option<(Atom, Functor)> {
+    let (module, term) = strip_module(&machine.heap, term, Atom::USER);
+    let [name, arity] = machine.heap.unpack(term, Atom::SLASH)?;
+    let arity = usize::try_from(arity.as_small()?).ok().filter(|&it| it <= Functor::MAX_ARITY)?;
+    Some((module, Functor::new(name.as_atom()?, arity)))
+}
+
+impl Parts {
+    pub fn of(machine: &Machine, ball: Cell) -> Parts {
+        let mut parts = Parts { ball, formal: None, builtin: None, reason: None, unknown: None };
+        let Some([formal, context]) = machine.heap.unpack(ball, Atom::ERROR) else { return parts };
+        parts.formal = Some(formal);
+        let mut reason = context;
+        if let Some(("context", &[place, words])) = machine.name_of(context) {
+            (parts.builtin, reason) = (indicated(machine, place).map(|found| found.1), words);
+        }
+        if matches!(machine.heap.view(reason), View::Atom(_) | View::String(_)) {
+            parts.reason = machine.text(reason).ok().map(|text| text.chars().take(400).collect());
+        }
+        if let Some(("existence_error", &[kind, culprit])) = machine.name_of(formal)
+            && machine.name_of(kind).is_some_and(|kind| kind.0 == "procedure")
+        {
+            parts.unknown = indicated(machine, culprit);
+        }
+        parts
+    }
+}
+
+/// A type or a domain, with its article.
+fn kind_of(kind: &str) -> String {
+    let words = match kind {
+        "callable" => "a goal",
+        "atomic" => "an atom, a number or a string",
+        "compound" => "a compound term",
+        "not_less_than_zero" | "nonneg" => "an integer that is not negative",
+        "predicate_indicator" => "Name/Arity",
+        "pair" => "a pair Key-Value",
+        "text" => "text",
+        "source_sink" => "a file",
+        "stream_or_alias" => "a stream",
+        _ if kind.starts_with(['a', 'e', 'i', 'o']) => {
+            return format!("an {kind}").replace('_', " ");
+        }
+        _ => return format!("a {kind}").replace('_', " "),
+    };
+    words.into()
+}
+
+fn found(machine: &Machine, term: Cell) -> String {
+    let kind = match machine.heap.view(term) {
+        View::Variable(_) => return "an unbound variable".into(),
+        View::Atom(Atom::NIL) => "the empty list ",
+        View::Atom(_) => "the atom ",
+        View::Integer(_) | View::Big => "the integer ",
+        View::Float(_) => "the float ",
+        View::String(_) => "the string ",
+        View::Compound(..) => "",
+    };
+    format!("{kind}`{}`", show(machine, term))
+}
+
+const ARITHMETIC: [&str; 7] = ["is", "<", ">", "=<", ">=", "=:=", "=\\="];
+
+/// The cause and the likely fix. `unbound` is the variable that arithmetic lacked; `in_clause`
+/// tells that the error is about a clause that could not be added.
+pub fn describe(
+    machine: &Machine,
+    parts: &Parts,
+    unbound: Option<&str>,
+    in_clause: bool,
+) -> Diagnostic {
+    let Some((class, arguments)) = parts.formal.and_then(|formal| machine.name_of(formal)) else {
+        let words = Diagnostic::error(format!("uncaught exception: {}", show(machine, parts.ball)));
+        return words.with_help("catch/3 handles what throw/1 throws");
+    };
+    let shown: Vec<String> = arguments.iter().take(4).map(|&it| show(machine, it)).collect();
+    let shown: Vec<&str> = shown.iter().map(String::as_str).collect();
+    let builtin = parts.builtin.map(|functor| machine.indicator_text(functor));
+    let builtin_name = parts.builtin.map_or("", |functor| machine.atoms.text(functor.name()));
+    let is_arithmetic = unbound.is_some() || ARITHMETIC.contains(&builtin_name);
+    let subject = builtin.as_ref().map_or(String::new(), |name| format!("{name} "));
+    let plain = |word: &str| word.replace('_', " ");
+    let mut help = "";
+    let mut message = match (class, &shown[..]) {
+        ("instantiation_error" | "type_error", [] | ["callable", _]) if in_clause => {
+            help = "a head or a goal is a name, with or without arguments, such as `likes(sam, X)`";
+            let culprit = arguments.get(1).map_or("a variable".into(), |&it| found(machine, it));
+            format!("this is not a clause: expected a goal, but found {culprit}")
+        }
+        ("instantiation_error", []) if is_arithmetic => {
+            help = "arithmetic runs one way only: each variable in the expression must have a \
+                    number by then, so put the goal that finds it first";
+            let name = unbound.map_or("a variable".into(), |name| format!("`{name}`"));
+            format!("instantiation error: arithmetic needs {name}, which has no value yet")
+        }
+        ("instantiation_error", []) => {
+            let subject = builtin.as_deref().unwrap_or("a goal");
+            format!("instantiation error: {subject} needs a value where it has an unbound variable")
+        }
+        ("uninstantiation_error", [_]) => {
+            let found = found(machine, arguments[0]);
+            format!("{subject}expected an unbound variable, but found {found}")
+        }
+        ("type_error", ["evaluable", culprit]) => {
+            help = "arithmetic works on numbers; `=` unifies other terms, `==` and `@<` compare \
+                    them, and a variable begins with a capital letter";
+            match culprit.strip_suffix("/0") {
+                Some(name) => format!("type error: `{name}` is not a number"),
+                None => format!("type error: {culprit} is not an arithmetic function"),
+            }
+        }
+        ("type_error" | "domain_error", [kind, _]) => {
+            let (kind, found) = (kind_of(kind), found(machine, arguments[1]));
+            format!("{}: {subject}expected {kind}, but found {found}", plain(class))
+        }
+        ("existence_error", ["procedure", culprit]) => {
+            let name = parts.unknown.filter(|unknown| unknown.0 == Atom::USER);
+            let name = name.map_or(culprit.to_string(), |it| machine.indicator_text(it.1));
+            format!("unknown procedure {name}")
+        }
+        ("existence_error", ["source_sink", culprit]) if culprit.starts_with("library(") => {
+            help =
+                "all of Fourport's library is there without an import; apropos(Word) searches it";
+            unknown::lacking_library(culprit)
+        }
+        ("existence_error", ["source_sink" | "file", culprit]) => {
+            help =
+                "check its spelling and its directory; a name with `.` or a capital needs quotes";
+            format!("the file {culprit} does not exist")
+        }
+        ("existence_error", ["matching_rule", goal]) => format!("no `=>` rule matches `{goal}`"),
+        ("existence_error", [kind, culprit, ..]) => {
+            format!("the {} `{culprit}` does not exist", plain(kind))
+        }
+        ("permission_error", [action, "static_procedure" | "private_procedure", _])
+            if let Some((_, functor)) = indicated(machine, arguments[2]) =>
+        {
+            return protected(machine, action, functor, in_clause);
+        }
+        ("permission_error", ["input", "past_end_of_stream", stream]) => {
+            format!("{subject}tried to read past the end of the stream `{stream}`")
+        }
+        ("permission_error", [action @ ("input" | "output"), kind, stream]) => {
+            format!("no permission to use the {} `{stream}` for this {action}", plain(kind))
+        }
+        ("permission_error", [action, kind, culprit]) => {
+            let kind = if *kind == "source_sink" { "file".into() } else { plain(kind) };
+            format!("no permission to {} the {kind} `{culprit}`", plain(action))
+        }
+        ("evaluation_error", ["zero_divisor"]) => "division by zero".into(),
+        ("evaluation_error", ["undefined"]) => "the result of this arithmetic is undefined".into(),
+        ("evaluation_error", [problem]) => format!("arithmetic error: {}", plain(problem)),
+        ("representation_error", ["acyclic_term"]) => format!("{subject}cannot use a cyclic term"),
+        ("representation_error", [limit]) => {
+            format!("representation error: a value is beyond the limits of `{limit}`")
+        }
+        ("resource_error", [resource]) => {
+            if *resource == "memory" {
+                help = "look for a recursion that never ends, or raise the memory limit";
+            }
+            format!("resource error: not enough {}", plain(resource))
+        }
+        ("syntax_error", [_]) if parts.reason.is_some() => "syntax error".into(),
+        ("syntax_error", [problem]) => format!("syntax error: {}", plain(problem)),
+        ("assertion_error", [_, goal]) => format!("assertion failed: {goal}"),
+        ("occurs_check", [_, term]) => {
+            format!("a variable cannot be unified with `{term}`, which contains it")
+        }
+        ("format", [_, ..]) if let Ok(words) = machine.text(arguments[0]) => {
+            format!("format error: {}", words.chars().take(200).collect::<String>())
+        }
+        _ => format!("uncaught exception: {}", show(machine, parts.ball)),
+    };
+    if let Some(reason) = parts.reason.as_ref().filter(|reason| !message.contains(*reason)) {
+        message = format!("{message}: {reason}");
+    }
+    Diagnostic { help: (!help.is_empty()).then(|| help.into()), ..Diagnostic::error(message) }
+}
+
+fn protected(machine: &Machine, action: &str, functor: Functor, in_clause: bool) -> Diagnostic {
+    let name = machine.indicator_text(functor);
+    let verb = if in_clause { "redefine" } else { action };
+    if !is_protected(machine.atoms.text(functor.name()), functor.arity()) {
+        return Diagnostic::error(format!("no permission to {verb} the static procedure {name}"))
+            .with_help(format!("declare `:- dynamic {name}.` before its clauses"));
+    }
+    let words = Diagnostic::error(format!("no permission to {verb} the built-in {name}"));
+    let help = "if this is a goal of the rule above, that rule has a `.` where it needs a `,`; to \
+                run it as a query, put `:-` before it; or give your predicate another name";
+    if in_clause { words.with_help(help) } else { words }
+}

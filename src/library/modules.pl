@@ -1,0 +1,221 @@
+% Modules and declarations
+
+%! module(+Name, +Exports)
+%  As a file's first directive, makes it a module. Exports lists Name/Arity, Name//Arity and op/3.
+module(Name, Exports) :-
+    must_be(atom, Name),
+    must_be(list, Exports),
+    maplist(plain_export, Exports, Plain),
+    '$enter_module'(Name),
+    '$loading'(File, _, Place),
+    retractall(file_module(_, Name)),
+    assertz(file_module(File, Name)),
+    retractall(module_export(Name, _, _)),
+    forall(member(Export, Plain), assertz(module_export(Name, Export, Place))),
+    forall(member(op(Priority, Kind, Operator), Plain), op(Priority, Kind, Operator)).
+
+:- dynamic(file_module/2).
+:- dynamic(module_export/3).
+
+plain_export(Export, Plain) :-
+    must_be(nonvar, Export),
+    (   Export = op(_, _, _) -> Plain = Export
+    ;   Export = as(Inner, Name) -> plain_export(Inner, Old), Plain = as(Old, Name)
+    ;   ( Export = Name/Count, Extra = 0 ; Export = Name//Count, Extra = 2 )
+    ->  must_be(atom, Name), must_be(nonneg, Count), Arity is Count + Extra, Plain = Name/Arity
+    ;   type_error(predicate_indicator, Export)
+    ).
+
+check_exports(File) :-
+    forall(( file_module(File, Module), module_export(Module, Name/Arity, Place),
+             functor(Head, Name, Arity), \+ predicate_property(Module:Head, defined) ),
+           ( format(string(Text), '~q is exported, but not defined', [Name/Arity]),
+             say(error, Text, 'check its name and its number of arguments', Place) )).
+
+%! export(:Indicators)
+%  Adds to what the module exports.
+export(Indicators) :- each_indicator(Indicators, export_one).
+
+export_one(Module:Export) :-
+    plain_export(Export, Plain),
+    load_place(Place),
+    ( module_export(Module, Plain, _) -> true ; assertz(module_export(Module, Plain, Place)) ).
+
+%! import(:Indicator)
+%  Makes Module:Name/Arity callable without its module.
+import(Indicator) :- ( '$loading'(_, Module, _) -> true ; Module = user ), '$import'(Indicator, Module).
+
+%! use_module(:Files)
+%! use_module(:File, +Imports)
+%! autoload(:Files)
+%! autoload(:File, +Imports)
+%  Loads a module once, and imports its exports: all, a list, or except(List). `Name/Arity as New`
+%  renames. The library needs no import.
+use_module(Files) :- load_files(Files, [if(not_loaded)]).
+use_module(File, Imports) :- load_files(File, [if(not_loaded), imports(Imports)]).
+autoload(Files) :- use_module(Files).
+autoload(File, Imports) :- use_module(File, Imports).
+
+%! reexport(:Files)
+%! reexport(:File, +Imports)
+%  As use_module/1,2, and exports what it imports.
+reexport(Files) :- reexport(Files, all).
+reexport(File, Imports) :- load_files(File, [if(not_loaded), imports(Imports), reexport(true)]).
+
+import_file(File, Into, Options) :-
+    (   file_module(File, From)
+    ->  option(imports(Imports), Options, all),
+        findall(Export, module_export(From, Export, _), Exports),
+        chosen_imports(Imports, Exports, Chosen),
+        import_each(Chosen, From, Into, Clashes),
+        (   memberchk(reexport(true), Options)
+        ->  forall(member(One, Chosen),
+                   ( One = as(_/Arity, New) -> export_one(Into:New/Arity) ; export_one(Into:One) ))
+        ;   true
+        ),
+        ( Clashes = [Ball|_] -> throw(Ball) ; true )
+    ;   true
+    ).
+
+import_library(Into, Options) :-
+    (   memberchk(imports(Imports), Options)
+    ->  chosen_imports(Imports, [], Chosen),
+        forall(member(as(Old, New), Chosen), import_one(as(Old, New), system, Into))
+    ;   true
+    ).
+
+chosen_imports(Imports, Exports, Chosen) :-
+    must_be(nonvar, Imports),
+    (   Imports == all
+    ->  Chosen = Exports
+    ;   Imports = except(List)
+    ->  must_be(list, List), maplist(plain_export, List, Plain),
+        findall(One, ( member(Export, Exports), \+ memberchk(Export, Plain),
+                       ( memberchk(as(Export, New), Plain) -> One = as(Export, New) ; One = Export ) ),
+                Chosen)
+    ;   must_be(list, Imports), maplist(plain_export, Imports, Plain),
+        findall(One, ( member(One, Plain), ( One = op(_, _, _), \+ ground(One) -> member(One, Exports) ; true ) ),
+                Chosen)
+    ).
+
+% One clash does not keep the other predicates out.
+import_each(Chosen, From, Into, Clashes) :-
+    findall(error(Formal, Context),
+            ( member(One, Chosen), catch(( import_one(One, From, Into), fail ), error(Formal, Context), true) ),
+            Clashes).
+
+import_one(op(Priority, Kind, Name), _, _) :- op(Priority, Kind, Name).
+import_one(Name/Arity, From, Into) :- '$import'(From:Name/Arity, Into).
+import_one(as(Name/Arity, New), From, Into) :-
+    length(Arguments, Arity),
+    Head =.. [New|Arguments],
+    Goal =.. [Name|Arguments],
+    retractall(Into:Head),
+    assertz(Into:(Head :- From:Goal)).
+
+%! current_module(?Module)
+%  Module exists.
+current_module(Module) :-
+    '$modules'(Mentioned),
+    findall(Declared, file_module(_, Declared), Modules, [user, system|Mentioned]),
+    sort(Modules, Sorted),
+    ( var(Module) -> member(Module, Sorted) ; memberchk(Module, Sorted) ).
+
+%! module_property(?Module, ?Property)
+%  Property is file(Path), exports(Indicators) or exported_operators(Operators).
+module_property(Module, Property) :-
+    current_module(Module),
+    findall(Property, property_of_module(Property, Module), Properties),
+    member(Property, Properties).
+
+property_of_module(file(Path), Module) :- file_module(File, Module), '$source_path'(File, Path).
+property_of_module(exports(List), Module) :-
+    findall(Name/Arity, module_export(Module, Name/Arity, _), List).
+property_of_module(exported_operators(List), Module) :-
+    findall(op(Priority, Kind, Name), module_export(Module, op(Priority, Kind, Name), _), List),
+    List \== [].
+
+%! discontiguous(:Indicators)
+%  Declares predicates whose clauses need not stand together.
+discontiguous(Indicators) :- each_indicator(Indicators, '$discontiguous').
+
+%! multifile(:Indicators)
+%  Declares predicates to which several files add clauses.
+multifile(Indicators) :- each_indicator(Indicators, '$multifile').
+
+%! meta_predicate(:Heads)
+%  Declares which arguments are goals (0 to 9, `:`, `^` or `//`); they arrive as Module:Goal.
+meta_predicate(Heads) :- each_indicator(Heads, '$meta_predicate').
+
+%! thread_local(:Indicators)
+%  The same as dynamic/1.
+thread_local(Indicators) :- dynamic(Indicators).
+
+%! public(+Indicators)
+%! volatile(+Indicators)
+%! module_transparent(+Indicators)
+%  Accepted, and without effect.
+public(_).
+volatile(_).
+module_transparent(_).
+
+has_library(Name) :-
+    ground(Name),
+    memberchk(Name, [aggregate, apply, apply_macros, arithmetic, assoc, backcomp, charsio, ctypes,
+                     date, dcg/basics, 'dcg/basics', debug, dialect, dif, edinburgh, error, filesex,
+                     format, gensym, heaps, listing, lists, main, make, occurs, operators, option,
+                     ordsets, pairs, pio, prolog_stack, pure_input, quintus, random, readutil,
+                     solution_sequences, sort, statistics, strings, system, terms, varnumbers,
+                     when, writef, yall]).
+
+% Whether an error only follows from a lack that has been reported. The first one is noted.
+is_known_lack(source_sink, library(Name)) :-
+    library_family(Name, Family),
+    (   Family == plunit -> skip_tests
+    ;   lacking(library(Family)) -> true
+    ;   assertz(lacking(library(Family))),
+        forall(lacking_operators(Family, Priority, Kind, Names), op(Priority, Kind, Names)),
+        ( Family == chr -> style_check([-singleton, -discontiguous]) ; true ),
+        fail
+    ).
+is_known_lack(procedure, Qualified) :-
+    strip_module(Qualified, _, Indicator),
+    (   Indicator == (table)/1
+    ->  ( lacking(tabling) -> true ; assertz(lacking(tabling)), fail )
+    ;   lacking(library(_))
+    ).
+
+:- dynamic(lacking/1).
+
+library_family(Name, Family) :-
+    (   Name = clp/Inner -> library_family(Inner, Family)
+    ;   Name = Outer/_ -> library_family(Outer, Family)
+    ;   atom(Name), atomic_list_concat([Outer, Inner|_], /, Name) -> library_family(Outer/Inner, Family)
+    ;   memberchk(Name, [bounds, clpz]) -> Family = clpfd
+    ;   Family = Name
+    ).
+
+skip_tests :-
+    (   lacking(library(plunit))
+    ->  true
+    ;   assertz(lacking(library(plunit))),
+        load_place(Place),
+        say(warning, 'Fourport has no plunit, so blocks of tests are skipped', '', Place)
+    ).
+
+% With these the rest of a file that needs the library still reads.
+lacking_operators(clpfd, 760, yfx, [#<==>]).
+lacking_operators(clpfd, 750, xfy, [#==>, #<==]).
+lacking_operators(clpfd, 740, yfx, [#\/, #\, #/\]).
+lacking_operators(clpfd, 710, fy, [#\]).
+lacking_operators(clpfd, 700, xfx, [#=, #\=, #<, #>, #=<, #>=, in, ins]).
+lacking_operators(clpfd, 450, xfx, [..]).
+lacking_operators(clpb, 300, fy, [~]).
+lacking_operators(clpb, 500, yfx, [#]).
+lacking_operators(chr, 1200, xfx, [@]).
+lacking_operators(chr, 1180, xfx, [==>, <=>]).
+lacking_operators(chr, 1150, fx, [chr_constraint, chr_type, ?]).
+lacking_operators(chr, 1130, xfx, [--->]).
+lacking_operators(chr, 1100, xfx, [\]).
+lacking_operators(persistency, 1150, fx, [persistent]).
+lacking_operators(record, 1150, fx, [record]).

@@ -1,0 +1,62 @@
+//! The state of the loads under way, which `builtins/loading.rs` drives.
+
+use super::{Caller, Machine};
+use crate::compile::PredicateId;
+use crate::database::Text;
+use crate::syntax::{Diagnostic, Operators, Quotes, Span};
+use crate::term::{Atom, Map};
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Loads {
+    /// The innermost comes last.
+    pub open: Vec<Load>,
+    /// Messages on their way to the engine, each with the text that it is about.
+    pub notices: Vec<(Diagnostic, Option<Arc<Text>>)>,
+}
+
+/// The loading of one file, with those that it includes.
+pub struct Load {
+    pub file: u32,
+    /// Pinned.
+    pub module: Atom,
+    pub reading: Reading,
+    /// Where to go on after each included file.
+    pub includers: Vec<Reading>,
+    /// The term last read, and the name and text of each goal if it went to Prolog for expansion.
+    pub span: Span,
+    pub goals: Vec<(Option<Atom>, Span)>,
+    /// The predicates that got clauses: where they begin, until that has been warned about.
+    pub defined: Map<PredicateId, Option<(u32, Span)>>,
+    pub previous: Option<PredicateId>,
+    pub checks_singletons: bool,
+    pub checks_contiguity: bool,
+    /// What a module file restores at its end: the operators, and double and back quotes.
+    pub outer_syntax: Option<(Operators, [Quotes; 2])>,
+    /// The innermost call outside the load, where the backtraces of its directives end.
+    pub caller: Option<Caller>,
+}
+
+#[derive(Clone)]
+pub struct Reading {
+    pub file: u32,
+    pub text: Arc<Text>,
+    pub position: usize,
+    /// A byte whose line is known, and that line.
+    pub counted: usize,
+    pub line: u32,
+}
+
+impl Machine {
+    /// Closes all loads but the outermost `depth`.
+    pub fn close_loads(&mut self, depth: usize) {
+        while self.loads.open.len() > depth
+            && let Some(load) = self.loads.open.pop()
+        {
+            if let Some((operators, quotes)) = load.outer_syntax {
+                self.operators = operators;
+                [self.flags.double_quotes, self.flags.back_quotes] = quotes;
+            }
+        }
+    }
+}
