@@ -178,10 +178,14 @@ fn add_expanded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let rule = strip_module(heap, clause, Atom::USER).1;
     let is_rule = heap.unpack::<2>(rule, Atom::NECK).is_some();
     let goals = if is_rule { body_goals(heap, rule.address() + 2) } else { Vec::new() };
-    let (mut written, mut span) = (load.goals.iter().peekable(), load.span);
+    let (mut written, mut span) = (&load.goals[..], load.span);
     let goals = goals.into_iter().map(|(address, _)| {
         let name = heap.functor(heap.cells[address]).map(Functor::name);
-        span = written.next_if(|goal| goal.0 == name).map_or(span, |goal| goal.1);
+        // Translation adds unifications of its own, and drops some goals.
+        let reach = if name == Some(Atom::EQUALS) { 1 } else { 4 };
+        if let Some(index) = written.iter().take(reach).position(|goal| goal.0 == name) {
+            (span, written) = (written[index].1, &written[index + 1..]);
+        }
         span
     });
     let source = source_of(heap, clause, load.span, bindings.collect(), goals.collect());

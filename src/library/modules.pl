@@ -182,7 +182,7 @@ is_known_lack(procedure, Qualified) :-
     strip_module(Qualified, _, Indicator),
     (   Indicator == (table)/1
     ->  ( lacking(tabling) -> true ; assertz(lacking(tabling)), fail )
-    ;   lacking(library(_))
+    ;   lacking(library(Family)), ( Family == plunit -> Indicator = run_tests/_ ; true )
     ).
 
 :- dynamic(lacking/1).
