@@ -49,6 +49,7 @@ mod library;
 mod machine;
 mod syntax;
 mod term;
+pub mod trace;
 
 pub use engine::{Answer, Prepared, Query, Shown, Source, Term, View};
 pub use engine::{Canceller, Engine, Grant};

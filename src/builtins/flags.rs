@@ -140,6 +140,25 @@ const CHOICES: &[Choice] = &[
         ),
     ),
     field(
+        "trace_detail",
+        BOOLEAN,
+        (
+            |machine| machine.tracing.settings.detail.into(),
+            |machine, value| machine.tracing.settings.detail = value == 1,
+        ),
+    ),
+    field(
+        "run_traced",
+        BOOLEAN,
+        (
+            |machine| machine.tracing.always.into(),
+            |machine, value| {
+                machine.tracing.always = value == 1;
+                machine.update_tracing();
+            },
+        ),
+    ),
+    field(
         "collect_always",
         BOOLEAN,
         (

@@ -20,6 +20,7 @@ mod streams;
 mod system;
 mod terms;
 mod text;
+mod tracing;
 mod transfer;
 mod unification;
 mod variables;
@@ -57,6 +58,8 @@ const TABLES: &[(&str, &[Builtin])] = &[
     ("Loading programs", sources::BUILTINS),
     ("Modules and declarations", modules::BUILTINS),
     ("Help and listings", help::BUILTINS),
+    ("Debugging", tracing::BUILTINS),
+    ("Debugging", tracing::CONTROLS),
 ];
 
 /// The index of these built-ins and of the Prolog library, made on first use.

@@ -20,6 +20,7 @@ mod source;
 mod term;
 mod tokens;
 mod toplevel;
+mod tracing;
 
 pub use answer::Answer;
 pub use closures::{Closure, HostResult, Verdict};

@@ -269,6 +269,7 @@ impl Run<'_> {
         missing.map_or(Ok(()), Err)?;
         self.engine.open(goal, keep);
         self.engine.asked = Some(self.goal.clone());
+        self.engine.machine.tracing.names.get_mut().query.clone_from(&self.names);
         Ok(())
     }
 

@@ -379,6 +379,3 @@ expanded_goal(Module, Done, Goal, Expanded) :-
     ->  expanded_goal(Module, Done, Inner, New), Expanded = findall(Template, New, List)
     ;   Expanded = Goal
     ).
-
-%! '$trace'(+Goal, +Module)
-'$trace'(Goal, Module) :- '$call_untraced'(Goal, Module).

@@ -16,6 +16,7 @@ pub const FILES: &[&str] = &[
     include_str!("edinburgh.pl"),
     include_str!("embedding.pl"),
     include_str!("errors.pl"),
+    include_str!("explaining.pl"),
     include_str!("flags.pl"),
     include_str!("heaps.pl"),
     include_str!("help.pl"),
@@ -37,5 +38,6 @@ pub const FILES: &[&str] = &[
     include_str!("system.pl"),
     include_str!("terms.pl"),
     include_str!("text.pl"),
+    include_str!("tracing.pl"),
     include_str!("yall.pl"),
 ];

@@ -22,6 +22,8 @@ pub enum Purpose {
     Run,
     Inspect,
     Retract,
+    /// Gives only the reference, for the tracer to unify the head itself.
+    Refer,
 }
 
 /// How a clause is added.
@@ -287,6 +289,11 @@ impl Machine {
             self.database[predicate].clauses.as_ref().expect("a walked predicate has clauses");
         let clause = table.clause(slot);
         let born = clause.born;
+        if purpose == Purpose::Refer {
+            let reference = self.clause_reference(predicate, slot, born);
+            self.thread.next = Stub::Proceed.address();
+            return Ok(self.unify(self.thread.registers[2], reference));
+        }
         if in_registers
             && clause.is_rule
             && let Some(RuleCode::At(address)) = self.linkage.rules.get(&born)

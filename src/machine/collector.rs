@@ -119,6 +119,9 @@ impl Machine {
         self.filter_trail(|address| marks.has(address));
 
         marks.count();
+        let top = self.heap.top();
+        let moved = |address| (address < top && marks.has(address)).then(|| marks.address(address));
+        self.tracing.names.get_mut().relocate(moved);
         marks.slide(&mut self.heap.cells);
         self.each_root(live_registers, &words, |root| *root = marks.forward(*root));
         let thread = &mut self.thread;

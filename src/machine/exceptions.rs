@@ -33,6 +33,13 @@ impl Machine {
         clauses.find(|entry| entry.1.born == caller.clause).map(|entry| entry.1)
     }
 
+    /// Lengthens the backtrace, as an exception leaves a traced goal.
+    pub fn add_caller(&mut self, caller: Caller) {
+        if self.backtrace.len() < MAX_CALLERS {
+            self.backtrace.push(caller);
+        }
+    }
+
     /// Throws the fault of the instruction at `place`, or of a request.
     #[cold]
     pub(super) fn raise(&mut self, fault: Fault, place: Option<Address>) {

@@ -30,7 +30,7 @@ pub struct Flags {
     pub collect_always: bool,
     /// Set once the first attributed variable is made; code is then compiled to expect them.
     pub coroutining: bool,
-    /// Changed through `Machine::set_tracing`.
+    /// Kept by `Machine::update_tracing`.
     pub tracing: bool,
     /// The flags that only programs heed, as flat terms.
     pub others: OrderedMap<String, Vec<Cell>>,

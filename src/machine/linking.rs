@@ -220,8 +220,11 @@ impl Machine {
         }
     }
 
-    /// While this is on, every call made outside the library goes to its `'$trace'(Goal, Module)`.
-    pub fn set_tracing(&mut self, tracing: bool) {
+    /// Follows a change to the tracer's state. While it is on, every call made outside the library
+    /// goes to `'$trace'(Goal, Module)`.
+    #[inline]
+    pub fn update_tracing(&mut self) {
+        let tracing = self.tracing.is_on();
         if std::mem::replace(&mut self.flags.tracing, tracing) != tracing {
             self.linkage.entries.fill(Stub::Link.address());
         }
@@ -447,7 +450,8 @@ impl Machine {
                 module.into(),
                 Cell::count(self.thread.choice),
             ];
-            self.enter_library("$body", &arguments);
+            let is_traced = self.flags.tracing && module != Atom::SYSTEM;
+            self.enter_library(if is_traced { "$trace_body" } else { "$body" }, &arguments);
         } else if functor != Functor::QUALIFIED {
             self.thread.predicate = self.predicate(module, functor);
             self.enter();

@@ -33,6 +33,7 @@ use crate::syntax::Operators;
 use crate::term::{
     Atom, Atoms, BitSet, Cell, Fallible, Flattener, Heap, OrderedMap, Random, Revisits,
 };
+use crate::trace::Tracing;
 use linking::{Address, Linkage, Stub};
 use std::sync::Arc;
 
@@ -124,7 +125,11 @@ pub struct Machine {
     pub bags: Vec<Bag>,
     /// The calls that led to the latest exception, innermost first.
     pub backtrace: Vec<Caller>,
+<<<<<<< HEAD
     pub loads: Loads,
+=======
+    pub tracing: Tracing,
+>>>>>>> de63320 (Add the event stream, the traced form and the explanations)
     pub flattener: Flattener,
     /// A buffer for flat terms that are gone at once.
     pub scratch: Vec<Cell>,
@@ -177,7 +182,11 @@ impl Machine {
             globals: OrderedMap::default(),
             bags: vec![],
             backtrace: vec![],
+<<<<<<< HEAD
             loads: Loads::default(),
+=======
+            tracing: Tracing::default(),
+>>>>>>> de63320 (Add the event stream, the traced form and the explanations)
             flattener: Flattener::default(),
             scratch: vec![],
             meters: attention::Meters::default(),
@@ -205,7 +214,11 @@ impl Machine {
             globals: self.globals.clone(),
             bags: vec![],
             backtrace: vec![],
+<<<<<<< HEAD
             loads: Loads::default(),
+=======
+            tracing: self.tracing.fork(),
+>>>>>>> de63320 (Add the event stream, the traced form and the explanations)
             flattener: Flattener::default(),
             scratch: vec![],
             meters: self.meters.clone(),
@@ -221,6 +234,8 @@ impl Machine {
         self.thread.registers[0] = goal;
         self.thread.next = Stub::Query.address();
         self.backtrace.clear();
+        self.tracing.begin_query();
+        self.update_tracing();
         self.refuel();
     }
 

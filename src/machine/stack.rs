@@ -80,6 +80,12 @@ impl Machine {
         bytemuck::cast_slice(&self.thread.stack[self.thread.register_range(choice)])
     }
 
+    /// The registers of the choice points newer than `barrier`, newest first.
+    pub fn choice_points(&self, barrier: usize) -> impl Iterator<Item = &[Cell]> {
+        let choices = self.thread.choices().take_while(move |&choice| choice > barrier);
+        choices.map(|choice| self.choice_registers(choice))
+    }
+
     /// Sets the [`CATCH`] and [`CLEANUP`] flags of the newest choice point.
     pub fn flag_choice(&mut self, flags: u64) {
         let count = &mut self.thread.stack[self.thread.choice - COUNT];
@@ -154,7 +160,7 @@ impl Machine {
     }
 
     /// Pops the choice points newer than `barrier`. Any number is safe to give.
-    pub(super) fn cut(&mut self, barrier: usize) {
+    pub fn cut(&mut self, barrier: usize) {
         let mut choice = self.thread.choice;
         while choice > barrier.max(BASE_CHOICE) {
             if self.thread.stack[choice - COUNT] & CLEANUP != 0 {

@@ -9,6 +9,9 @@ use super::spelling::{is_variable_name, quote};
 use super::{Fixity, Operator, Operators, Specifier, format_number, quote_atom, variable_name};
 use crate::term::{Atom, Atoms, Cell, Heap, Map, Tag, View};
 
+/// A text this short and of limited depth leaves cycles unnamed.
+const GLANCE_BYTES: usize = 512;
+
 /// Gives names to variables, and to the compounds that [`Heap::cycles`] finds.
 pub type Names<'names> = &'names dyn Fn(Cell) -> Option<String>;
 
@@ -159,7 +162,9 @@ impl Writer<'_> {
     /// Names the term's cycles. If the caller leaves some unnamed, plans what follows `@(`.
     fn substitute_cycles(&mut self, term: Cell) -> bool {
         let mut unnamed = Vec::new();
-        if limits_depth(self.options) && self.options.names.is_none() {
+        // Finding cycles takes a walk over the whole term, which a short text is not worth.
+        let is_glance = self.options.names.is_none() || self.options.max_bytes <= GLANCE_BYTES;
+        if limits_depth(self.options) && is_glance {
             return false;
         }
         for cycle in self.heap.cycles(term) {

@@ -34,6 +34,7 @@ named_atoms! {
     ARROW "->" SOFT_ARROW "*->" NECK ":-" QUERY "?-" GRAMMAR_ARROW "-->" NOT_PROVABLE "\\+"
     TRUE "true" FALSE "false" FAIL "fail" CALL "call" ERROR "error" END_OF_FILE "end_of_file"
     USER "user" SYSTEM "system" NUMBERED_VARIABLE "$VAR"
+    TRACE_FRAME "$frame" TRACE_SCOPE "$scope" TRACE_GOAL "$goal" TRACE_OPEN "$open"
 
     IS "is" NOT_UNIFIABLE "\\=" IDENTICAL "==" NOT_IDENTICAL "\\==" BEFORE "@<" AFTER "@>"
     NOT_AFTER "@=<" NOT_BEFORE "@>=" EQUAL_VALUE "=:=" UNEQUAL_VALUE "=\\=" AT_MOST "=<"

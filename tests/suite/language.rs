@@ -47,6 +47,11 @@ fn collecting_at_every_safe_point() {
 }
 
 #[test]
+fn traced() {
+    check("tests/language", "set_prolog_flag(run_traced, true), check_cases");
+}
+
+#[test]
 fn the_checker_refuses_wrong_outcomes_and_empty_files() {
     let wrong = [
         "case(X = 1, X, [2]).",

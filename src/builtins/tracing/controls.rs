@@ -1,0 +1,232 @@
+//! The predicates that steer the debugger, and the primitives under `library/explaining.pl`.
+
+use super::super::{Builtin, builtin};
+use crate::database::strip_module;
+use crate::host::StreamId;
+use crate::machine::Machine;
+use crate::term::{Atom, Cell, Fallible, Fault};
+use crate::trace::{Failure, Mode, Pattern, Port, Profile, Proof, Settings, Tracer};
+use std::any::Any;
+
+pub const CONTROLS: &[Builtin] = &[
+    builtin("trace", "Starts tracing at the next goal.", |machine, _| {
+        machine.tracing.stop_skipping();
+        change(machine, |settings| settings.mode = Mode::Trace)
+    }),
+    builtin(
+        "notrace",
+        "Stops tracing, until the next spy point if there are any.",
+        |machine, _| {
+            change(machine, |settings| {
+                settings.mode = if settings.spies.is_empty() { Mode::Off } else { Mode::Debug }
+            })
+        },
+    ),
+    builtin("debug", "Makes tracing start at the next spy point.", |machine, _| {
+        change(machine, watch)
+    }),
+    builtin("nodebug", "Stops tracing, and ignores spy points.", |machine, _| {
+        change(machine, |settings| settings.mode = Mode::Off)
+    }),
+    builtin("tracing", "Tracing is on.", |machine, _| {
+        Ok(machine.tracing.settings.mode == Mode::Trace)
+    }),
+    builtin("debugging", "Prints the debugger's settings.", |machine, _| {
+        machine.put_text(StreamId::ERROR, &machine.tracing.settings.to_string()).map(|()| true)
+    }),
+    builtin(
+        "spy(+Predicates)",
+        "Makes tracing start at each port of Name/Arity, of Name, or of a list of them.",
+        spy,
+    ),
+    builtin("nospy(+Predicates)", "Removes spy points.", |machine, arguments| {
+        let patterns = patterns(machine, arguments[0])?;
+        let covers = |pattern: &Pattern, spy: &Pattern| {
+            pattern.name == spy.name && (pattern.arity.is_none() || pattern.arity == spy.arity)
+        };
+        change(machine, |settings| {
+            settings.spies.retain(|spy| !patterns.iter().any(|pattern| covers(pattern, spy)))
+        })
+    }),
+    builtin("nospyall", "Removes every spy point.", |machine, _| {
+        change(machine, |settings| settings.spies.clear())
+    }),
+    builtin(
+        "leash(+Ports)",
+        "Sets the ports at which the debugger waits: +Port, -Port, all, none or a list.",
+        |machine, arguments| {
+            let ports = ports(machine, arguments[0], machine.tracing.settings.leashed.clone())?;
+            change(machine, |settings| settings.leashed = ports)
+        },
+    ),
+    builtin(
+        "visible(+Ports)",
+        "Sets the ports that the debugger shows, written as for leash/1.",
+        |machine, arguments| {
+            let ports = ports(machine, arguments[0], machine.tracing.settings.visible.clone())?;
+            change(machine, |settings| settings.visible = ports)
+        },
+    ),
+    builtin(
+        "trace_only(+Predicates)",
+        "Shows only these predicates in a trace; [] shows all.",
+        |machine, arguments| {
+            let patterns = patterns(machine, arguments[0])?;
+            change(machine, |settings| settings.only = patterns)
+        },
+    ),
+    builtin(
+        "trace_depth(+Depth)",
+        "Shows no goal deeper than Depth in a trace; inf shows all.",
+        |machine, arguments| {
+            let is_open = matches!(machine.name_of(arguments[0]), Some(("inf", [])));
+            let depth = if is_open { None } else { Some(machine.expect_count(arguments[0])?) };
+            change(machine, |settings| settings.max_depth = depth)
+        },
+    ),
+    builtin("$observer(+Kind, -Observer)", "", |machine, arguments| {
+        let observer: Box<dyn Tracer> = match machine.name_of(arguments[0]) {
+            Some(("proof", [])) => Box::<Proof>::default(),
+            Some(("failure", [])) => Box::<Failure>::default(),
+            Some(("profile", [])) => Box::<Profile>::default(),
+            _ => return Fault::Domain("observer", arguments[0]).raise(),
+        };
+        let number = machine.add_observer(observer)?;
+        Ok(machine.unify(arguments[1], Cell::count(number as usize)))
+    }),
+    // A state is the active observer and the running goal.
+    builtin("$observe(-Old, +New)", "", |machine, arguments| {
+        let Some([observer, frame]) = machine.heap.unpack(arguments[1], Atom::MINUS) else {
+            return Ok(false);
+        };
+        let old = [Cell::count(machine.tracing.active as usize), machine.running()?];
+        let old = machine.heap.compound(Atom::MINUS, &old);
+        machine.tracing.activate(machine.expect_count(observer)? as u64);
+        machine.set_running(frame)?;
+        machine.update_tracing();
+        Ok(machine.unify(arguments[0], old))
+    }),
+    builtin("$observed(+Observer, -Report)", "", |machine, arguments| {
+        let Some(observer) =
+            machine.tracing.observers.get(&(machine.expect_count(arguments[0])? as u64))
+        else {
+            return Ok(false);
+        };
+        let observer: &dyn Any = &**observer;
+        let text = (observer.downcast_ref().map(Proof::to_string))
+            .or(observer.downcast_ref().map(Failure::to_string))
+            .or(observer.downcast_ref().map(Profile::to_string));
+        let text = machine.heap.string(&text.unwrap_or_default());
+        Ok(machine.unify(arguments[1], text))
+    }),
+    builtin("$drop_observer(+Observer)", "", |machine, arguments| {
+        machine.tracing.observers.remove(&(machine.expect_count(arguments[0])? as u64));
+        Ok(true)
+    }),
+    builtin("$goal_text(+Goal, -Text)", "", |machine, arguments| {
+        machine.next_event(None)?;
+        let text = machine.shown(strip_module(&machine.heap, arguments[0], Atom::USER).1, 1200);
+        let text = machine.heap.string(&text);
+        Ok(machine.unify(arguments[1], text))
+    }),
+];
+
+/// How many explanations may be open at once.
+const MAX_OBSERVERS: usize = 256;
+
+impl Machine {
+    /// Keeps an observer until it is dropped or the query ends, and returns its number.
+    pub fn add_observer(&mut self, observer: Box<dyn Tracer>) -> Fallible<u64> {
+        if self.tracing.observers.len() >= MAX_OBSERVERS {
+            return Fault::Resource("explanations").raise();
+        }
+        self.next_event(None)?;
+        self.tracing.observers.insert(self.tracing.count, observer);
+        Ok(self.tracing.count)
+    }
+}
+
+fn change(machine: &mut Machine, change: impl FnOnce(&mut Settings)) -> Fallible<bool> {
+    change(&mut machine.tracing.settings);
+    machine.update_tracing();
+    Ok(true)
+}
+
+fn watch(settings: &mut Settings) {
+    if settings.mode == Mode::Off {
+        settings.mode = Mode::Debug;
+    }
+}
+
+fn one_or_more(machine: &Machine, term: Cell) -> Fallible<Vec<Cell>> {
+    match term {
+        _ if term.is_variable() => Fault::Instantiation.raise(),
+        _ if term == Cell::NIL || term.is(crate::term::Tag::List) => machine.heap.elements(term),
+        _ => Ok(vec![term]),
+    }
+}
+
+fn patterns(machine: &mut Machine, term: Cell) -> Fallible<Vec<Pattern>> {
+    let terms = one_or_more(machine, term)?;
+    let pattern = |term: Cell| {
+        let (name, arity) = match strip_module(&machine.heap, term, Atom::USER).1.as_atom() {
+            Some(name) => (name, None),
+            None => machine
+                .expect_indicator(term)
+                .map(|(_, functor)| (functor.name(), Some(functor.arity())))?,
+        };
+        Ok(Pattern { name: machine.atoms.text(name).into(), arity })
+    };
+    terms.into_iter().map(pattern).collect()
+}
+
+fn spy(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    for pattern in patterns(machine, arguments[0])? {
+        let is_it = |machine: &Machine, id| {
+            machine.database[id].has_clauses()
+                && pattern.matches(&machine.named(machine.database.key(id).1))
+        };
+        let is_built_in = || {
+            machine.catalogue.descriptions().iter().any(|found| {
+                found.name == pattern.name && pattern.arity.is_none_or(|arity| arity == found.arity)
+            })
+        };
+        let is_known = machine.database.ids().any(|id| is_it(machine, id)) || is_built_in();
+        let note = if is_known { "" } else { ", which is not defined yet" };
+        machine.put_text(StreamId::ERROR, &format!("% Spy point on {pattern}{note}\n"))?;
+        let spies = &mut machine.tracing.settings.spies;
+        if !spies.contains(&pattern) {
+            spies.push(pattern);
+        }
+    }
+    change(machine, watch)
+}
+
+/// Applies `+Port` and `-Port` to the present ports. A port without a sign starts a new set.
+fn ports(machine: &Machine, term: Cell, mut ports: Vec<Port>) -> Fallible<Vec<Port>> {
+    let items = one_or_more(machine, term)?;
+    if items.iter().all(|item| item.as_atom().is_some()) {
+        ports.clear();
+    }
+    for item in items {
+        let (adds, name) = match machine.name_of(item) {
+            Some((sign @ ("+" | "-"), &[name])) => (sign == "+", machine.heap.resolve(name)),
+            _ => (true, item),
+        };
+        let named: &[Port] = match machine.atoms.text(machine.expect_atom(name)?) {
+            "all" | "full" => Port::ALL,
+            "none" | "off" | "unify" | "cut" => &[],
+            "loose" | "call" => &[Port::Call],
+            "half" => &[Port::Call, Port::Redo],
+            "tight" => &[Port::Call, Port::Redo, Port::Fail, Port::Exception],
+            "exit" => &[Port::Exit],
+            "redo" => &[Port::Redo],
+            "fail" => &[Port::Fail],
+            "exception" => &[Port::Exception],
+            _ => return Fault::Domain("port", name).raise(),
+        };
+        let is_kept = |port: &&Port| if named.contains(port) { adds } else { ports.contains(port) };
+        ports = Port::ALL.iter().filter(is_kept).copied().collect();
+    }
+    Ok(ports)
+}

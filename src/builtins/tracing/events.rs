@@ -1,0 +1,201 @@
+//! Making events and handing them to whoever listens.
+//!
+//! Two values must follow backtracking, so they live in a global variable: the running goal, which
+//! the library's calls take as their parent, and the number of the latest event.
+
+use super::frames::{Field, Frame, Place, Stopped};
+use crate::host::StreamId;
+use crate::machine::Machine;
+use crate::term::{Atom, Cell, Fallible};
+use crate::trace::{Action, Audience, Binding, Event, Interest, Kind, Port};
+
+/// How many bindings are remembered to report their undoing, and how many one report names.
+const MAX_BOUND: usize = 4096;
+const MAX_UNDONE: usize = 12;
+
+/// The parts of the global variable.
+#[derive(Clone, Copy)]
+pub enum Register {
+    Running = 1,
+    Latest,
+}
+
+impl Machine {
+    fn trace_register(&mut self, register: Register) -> Fallible<usize> {
+        let holder = match self.globals.get(&Atom::TRACE_SCOPE) {
+            Some(&holder) if self.heap.arguments(holder).len() == 2 => holder,
+            _ => {
+                let holder = self.heap.compound(Atom::MINUS, &[Cell::NIL, Cell::small(0)]);
+                let holder = self.durable_copy(holder)?;
+                self.globals.insert(Atom::TRACE_SCOPE, holder);
+                holder
+            }
+        };
+        Ok(holder.address() + register as usize)
+    }
+
+    pub(super) fn running(&mut self) -> Fallible<Cell> {
+        self.trace_register(Register::Running).map(|address| self.heap.cells[address])
+    }
+
+    pub(super) fn set_running(&mut self, frame: Cell) -> Fallible<()> {
+        self.trace_register(Register::Running).map(|address| self.assign(address, frame))
+    }
+
+    /// Starts the next event: forgets what backtracking has undone, reports that, and returns the
+    /// number of the latest event that stands.
+    pub(super) fn next_event(&mut self, frame: Option<Frame>) -> Fallible<u64> {
+        let address = self.trace_register(Register::Latest)?;
+        let mut previous = self.heap.cells[address].as_small().unwrap_or(0) as u64;
+        self.tracing.names.get_mut().rewind(previous);
+        let bound = &mut self.tracing.bound;
+        if bound.back().is_some_and(|newest| newest.0 > previous) {
+            let undone = bound.drain(bound.partition_point(|entry| entry.0 <= previous)..);
+            let undone = undone.map(|entry| entry.1).take(MAX_UNDONE).collect();
+            if let Some(audience) = self.audience(None, frame) {
+                self.tracing.count += 1;
+                let place = Place { leaf: Cell::NIL, scope: Cell::NIL };
+                let event = self.event(Kind::Undo, previous, frame, place, audience);
+                self.tell(Event { bindings: undone, ..event }, frame, place)?;
+                previous = self.tracing.count;
+            }
+        }
+        self.tracing.count += 1;
+        self.assign(address, Cell::count(self.tracing.count as usize));
+        Ok(previous)
+    }
+
+    fn depth(&self, frame: Option<Frame>) -> usize {
+        frame.map_or(0, |frame| self.number(frame, Field::Depth).max(0) as usize)
+    }
+
+    pub(super) fn audience(
+        &mut self,
+        port: Option<Port>,
+        frame: Option<Frame>,
+    ) -> Option<Audience> {
+        self.tracing.interest()?;
+        let (depth, predicate) = (self.depth(frame), self.predicate_of(frame));
+        self.tracing.audience(port, depth, &predicate)
+    }
+
+    pub(super) fn event(
+        &self,
+        kind: Kind,
+        previous: u64,
+        frame: Option<Frame>,
+        place: Place,
+        audience: Audience,
+    ) -> Event {
+        let invocation = |frame: Option<Frame>| {
+            frame.map_or(0, |frame| self.number(frame, Field::Invocation) as u64)
+        };
+        let has_text = audience.interest > Interest::Counts;
+        let goal =
+            frame.filter(|_| has_text).map(|frame| self.shown(self.written_goal(frame), 1200));
+        Event {
+            kind,
+            number: self.tracing.count,
+            previous,
+            invocation: invocation(frame),
+            parent: invocation(frame.and_then(|frame| self.parent(frame))),
+            depth: self.depth(frame),
+            predicate: self.predicate_of(frame),
+            built_in: frame.is_some_and(|frame| self.walked(frame).is_none()),
+            goal: goal.unwrap_or_default(),
+            site: has_text.then(|| self.site(place)).flatten(),
+            bindings: vec![],
+            pauses: audience.pauses,
+        }
+    }
+
+    pub(super) fn remember(&mut self, bindings: &[Binding]) {
+        let tracing = &mut self.tracing;
+        tracing.bound.extend(bindings.iter().map(|binding| (tracing.count, binding.clone())));
+        tracing.bound.drain(..tracing.bound.len().saturating_sub(MAX_BOUND));
+    }
+
+    pub(super) fn tell(
+        &mut self,
+        event: Event,
+        frame: Option<Frame>,
+        place: Place,
+    ) -> Fallible<Action> {
+        // Making text costs far more than a call, and the limits should know.
+        self.work(event.goal.len());
+        let active = self.tracing.active;
+        let listener = match active {
+            0 => self.tracing.tracer.take(),
+            _ => self.tracing.observers.remove(&active),
+        };
+        if active == 0 {
+            // The program's own output belongs before the line. A failure is for it to find.
+            _ = self.host.streams.flush(StreamId::OUTPUT);
+        }
+        let Some(mut listener) = listener else {
+            return self.put_text(StreamId::ERROR, &format!("{event:#}\n")).map(|()| Action::Creep);
+        };
+        let action = listener.event(&event, &mut Stopped { machine: self, frame, place });
+        match active {
+            0 => self.tracing.tracer = Some(listener),
+            _ => _ = self.tracing.observers.insert(active, listener),
+        }
+        self.tracing.obey(action, event.kind.port(), event.depth);
+        self.update_tracing();
+        Ok(action)
+    }
+
+    /// Reports a port of a goal, whose event has been started.
+    pub(super) fn port(
+        &mut self,
+        port: Port,
+        ball: Cell,
+        previous: u64,
+        frame: Frame,
+    ) -> Fallible<Action> {
+        let place = self.place(frame);
+        let make = |machine: &Machine, audience: Audience| {
+            let kind = match port {
+                Port::Call => Kind::Call,
+                Port::Exit => Kind::Exit,
+                Port::Redo => Kind::Redo,
+                Port::Fail => Kind::Fail,
+                Port::Exception => Kind::Exception { ball: machine.shown(ball, 1200) },
+            };
+            machine.event(kind, previous, Some(frame), place, audience)
+        };
+        if self.tracing.runaway.is_sampling() {
+            let event = make(self, Audience { interest: Interest::Ports, pauses: false });
+            let mut runaway = std::mem::take(&mut self.tracing.runaway);
+            runaway.see(&event, &Stopped { machine: self, frame: Some(frame), place });
+            self.tracing.runaway = runaway;
+        }
+        let audience = self.audience(Some(port), Some(frame));
+        self.update_tracing();
+        let Some(audience) = audience else { return Ok(Action::Creep) };
+        let mut event = make(self, audience);
+        if port == Port::Exit && audience.interest == Interest::Steps {
+            event.bindings = self.bindings(self.heap.arguments(self.get(frame, Field::Unbound)));
+            if event.built_in {
+                self.remember(&event.bindings);
+            }
+        }
+        self.tell(event, Some(frame), place)
+    }
+
+    /// Reports a step between ports, if anyone wants it.
+    pub(super) fn step(
+        &mut self,
+        frame: Option<Frame>,
+        place: Place,
+        kind: impl FnOnce(&Machine) -> Kind,
+    ) -> Fallible<()> {
+        if self.tracing.interest() == Some(Interest::Steps) {
+            let previous = self.next_event(frame)?;
+            if let Some(audience) = self.audience(None, frame) {
+                self.tell(self.event(kind(self), previous, frame, place, audience), frame, place)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,448 @@
+//! The primitives under the traced form of a program, which `library/tracing.pl` runs.
+
+mod controls;
+mod events;
+mod frames;
+
+pub use controls::CONTROLS;
+
+use super::{Builtin, builtin};
+use crate::compile::{PredicateId, is_control};
+use crate::database::{ClauseSlot, Source, strip_module};
+use crate::machine::{CATCH, Caller, Machine, Purpose, Stop};
+use crate::term::{Atom, Cell, Fallible, Functor};
+use crate::trace::{Action, Branch, Event, Interest, Kind, Port};
+use frames::{ANSWERS, CLAUSES, Field, Frame, Place};
+
+/// What a frame has in place of a predicate: the goal is called whole, or is to fail at once.
+const OPAQUE: i64 = -1;
+const DOOMED: i64 = -2;
+/// What it has in place of a choice point once it is to start again.
+const RETRY: i64 = -1;
+/// How many alternatives a cut names, and how many heads in a row are reported not to match.
+const MAX_PRUNED: usize = 8;
+const MAX_MISSES: usize = 32;
+/// The debugger's own predicates, which have no ports.
+const HIDDEN: [&str; 12] = [
+    "!",
+    "trace",
+    "notrace",
+    "debug",
+    "nodebug",
+    "debugging",
+    "tracing",
+    "spy",
+    "nospy",
+    "nospyall",
+    "leash",
+    "visible",
+];
+
+pub const BUILTINS: &[Builtin] = &[
+    builtin("$trace_scope(-Scope)", "", |machine, arguments| {
+        let parts = [machine.running()?, Cell::NIL, Cell::NIL];
+        let scope = machine.heap.compound(Atom::TRACE_SCOPE, &parts);
+        Ok(machine.unify(arguments[0], scope))
+    }),
+    builtin("$trace_call(+Leaf, +Module, +Scope, -Frame)", "", call),
+    builtin("$trace_enter(+Frame, -Way)", "", |machine, arguments| {
+        with_frame(machine, arguments, enter)
+    }),
+    builtin("$trace_clauses(+Frame, +Head, -Reference)", "", |machine, arguments| {
+        with_frame(machine, arguments, clauses)
+    }),
+    builtin(
+        "$trace_head(+Frame, +Head, +Reference, -Body, -Module, -Scope)",
+        "",
+        |machine, arguments| with_frame(machine, arguments, unify_head),
+    ),
+    builtin("$trace_exit(+Frame, -Open)", "", |machine, arguments| {
+        with_frame(machine, arguments, exit)
+    }),
+    builtin("$trace_redo(+Frame)", "", |machine, arguments| {
+        with_frame(machine, arguments, |machine, frame, _| pass(machine, Port::Redo, frame))
+    }),
+    builtin("$trace_leave(+Frame, +Balls, -Next)", "", |machine, arguments| {
+        with_frame(machine, arguments, leave)
+    }),
+    builtin("$trace_cut(+Leaf, +Scope, +Barrier)", "", cut),
+    builtin("$trace_branch(+Side, +Body, +Scope, +Barrier)", "", branch),
+];
+
+fn with_frame(
+    machine: &mut Machine,
+    arguments: &[Cell],
+    primitive: fn(&mut Machine, Frame, &[Cell]) -> Fallible<bool>,
+) -> Fallible<bool> {
+    machine
+        .frame(arguments[0])
+        .map_or(Ok(false), |frame| primitive(machine, frame, &arguments[1..]))
+}
+
+/// The Call port. Fails if the goal is to run without ports.
+fn call(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let &[leaf, module, scope, result] = arguments else { return Ok(false) };
+    let (module, goal) =
+        strip_module(&machine.heap, machine.bare(leaf), machine.expect_atom(module)?);
+    let functor =
+        machine.heap.functor(goal).filter(|_| machine.flags.tracing && module != Atom::SYSTEM);
+    let Some(functor) =
+        functor.filter(|&functor| !is_control(functor) && functor != Functor::QUALIFIED)
+    else {
+        return Ok(false);
+    };
+    let found = machine.resolve(module, functor);
+    let own = found.filter(|&found| {
+        machine.database.key(found).0 != Atom::SYSTEM && machine.database[found].has_clauses()
+    });
+    let name = machine.atoms.text(functor.name());
+    if own.is_none() && (name.starts_with('$') || HIDDEN.contains(&name)) {
+        return Ok(false);
+    }
+    let parent = machine.owner(scope);
+    let previous = machine.next_event(parent)?;
+    let wants_bindings = machine.tracing.interest() == Some(Interest::Steps);
+    let unbound = if wants_bindings { machine.unbound(goal) } else { vec![] };
+    let fields = [
+        Cell::count(machine.tracing.count as usize),
+        Cell::small(
+            parent.map_or(0, |parent| machine.number(parent, Field::Depth) & 0xffff_ffff) + 1,
+        ),
+        leaf,
+        arguments[1],
+        scope,
+        Cell::small(own.map_or(OPAQUE, |own| own.0.into())),
+        Cell::small(0),
+        Cell::small(0),
+        machine.heap.goal(Atom::NIL, &unbound),
+    ];
+    let term = machine.heap.compound(Atom::TRACE_FRAME, &fields);
+    let Some(frame) = machine.frame(term) else { return Ok(false) };
+    machine.set_running(term)?;
+    match machine.port(Port::Call, Cell::NIL, previous, frame)? {
+        Action::Fail => machine.put(frame, Field::Tried, DOOMED),
+        Action::Abort => abort(machine),
+        _ => {}
+    }
+    Ok(machine.unify(result, term))
+}
+
+fn abort(machine: &mut Machine) {
+    let reason = machine.atom("abort");
+    let ball = machine.structure("unwind", &[reason]);
+    machine.stop(Stop::Uncaught(ball));
+}
+
+/// Makes the newest choice point the goal's own, and gives `Module:Goal` or `[Head]` to run.
+fn enter(machine: &mut Machine, frame: Frame, arguments: &[Cell]) -> Fallible<bool> {
+    machine.flag_choice(CATCH);
+    machine.put(frame, Field::Choice, machine.choice() as i64);
+    let module = machine.expect_atom(machine.get(frame, Field::Module))?;
+    let (module, goal) = strip_module(&machine.heap, machine.written_goal(frame), module);
+    let way = match machine.walked(frame) {
+        _ if machine.number(frame, Field::Tried) == DOOMED => return Ok(false),
+        Some(predicate) => {
+            let head = qualified(machine, goal, module, machine.database[predicate].meta_arguments);
+            machine.heap.list([head])
+        }
+        None => machine.heap.compound(Atom::COLON, &[module.into(), goal]),
+    };
+    Ok(machine.unify(arguments[0], way))
+}
+
+/// The goal with its caller's module on each meta-argument.
+fn qualified(machine: &mut Machine, goal: Cell, module: Atom, meta_arguments: u32) -> Cell {
+    let heap = &mut machine.heap;
+    let Some(functor) = heap.functor(goal).filter(|_| meta_arguments != 0) else { return goal };
+    let mut arguments = heap.arguments(goal).to_vec();
+    for (index, argument) in arguments.iter_mut().enumerate().take(32) {
+        if meta_arguments >> index & 1 == 1 && heap.functor(*argument) != Some(Functor::QUALIFIED) {
+            *argument = heap.compound(Atom::COLON, &[module.into(), *argument]);
+        }
+    }
+    heap.goal(functor.name(), &arguments)
+}
+
+fn marker(machine: &mut Machine, kind: Cell, frame: Frame) -> Cell {
+    machine.heap.compound(Atom::TRACE_OPEN, &[kind, frame.cell(), Cell::NIL])
+}
+
+/// Gives each clause that the head may match, with no choice point after the last.
+fn clauses(machine: &mut Machine, frame: Frame, arguments: &[Cell]) -> Fallible<bool> {
+    let functor = machine.heap.functor(arguments[0]);
+    let walked =
+        machine.walked(frame).filter(|&found| Some(machine.database.key(found).1) == functor);
+    let Some(predicate) = walked else { return Ok(false) };
+    let terms = [arguments[0], marker(machine, CLAUSES, frame), arguments[1]];
+    machine.inspect_clauses(predicate, Purpose::Refer, terms)
+}
+
+fn unify_head(machine: &mut Machine, frame: Frame, arguments: &[Cell]) -> Fallible<bool> {
+    let &[goal, reference, ..] = arguments else { return Ok(false) };
+    let Some((predicate, slot, clause)) = machine.referenced_clause(reference) else {
+        return Ok(false);
+    };
+    let (born, source, interest) = (clause.born, clause.source.clone(), machine.tracing.interest());
+    report_misses(machine, frame, goal, Some(slot))?;
+    machine.put(frame, Field::Tried, born as i64);
+    let wants_steps = interest == Some(Interest::Steps);
+    let unbound = if wants_steps { machine.unbound(goal) } else { vec![] };
+    let Some([term, head, mut body]) = instantiate(machine, predicate, slot) else {
+        return Ok(false);
+    };
+    let source = source
+        .filter(|_| interest > Some(Interest::Counts) || machine.tracing.runaway.is_sampling());
+    let variables = if source.is_some() { machine.heap.variables(term) } else { vec![] };
+    let unifies = machine.attempt(|machine, _| {
+        let unifies = machine.unify(head, goal);
+        (unifies, unifies)
+    });
+    if !unifies {
+        if wants_steps {
+            report_miss(machine, frame, goal, predicate, slot)?;
+        }
+        return Ok(false);
+    }
+    let previous = machine.next_event(Some(frame))?;
+    name_variables(machine, source.as_deref(), &variables);
+    if body != Cell::TRUE
+        && machine.referenced_clause(reference).is_some_and(|found| found.2.source.is_some())
+    {
+        body = number_goals(machine, body);
+    }
+    let parts = [frame.cell(), reference, machine.heap.goal(Atom::NIL, &variables)];
+    let scope = machine.heap.compound(Atom::TRACE_SCOPE, &parts);
+    if let Some(audience) = machine.audience(None, Some(frame))
+        && let Some(clause) = machine.describe(predicate, slot)
+    {
+        let (mut variables, place) = (machine.scope_values(scope), machine.place(frame));
+        variables.retain(|binding| !is_renaming(&binding.name, &binding.value));
+        let bindings = machine.bindings(&unbound);
+        machine.remember(&bindings);
+        let event = machine.event(
+            Kind::Unify { clause, variables },
+            previous,
+            Some(frame),
+            place,
+            audience,
+        );
+        machine.tell(Event { bindings, ..event }, Some(frame), place)?;
+    }
+    let results = [body, machine.database.key(predicate).0.into(), scope];
+    Ok(results
+        .into_iter()
+        .zip(&arguments[2..])
+        .all(|(value, &wanted)| machine.unify(wanted, value)))
+}
+
+/// Gives their source's names to the variables of a clause that its head has left unbound.
+fn name_variables(machine: &mut Machine, source: Option<&Source>, variables: &[Cell]) {
+    for (name, &variable) in source.iter().flat_map(|source| &source.names).zip(variables) {
+        if let Some(name) = name.as_ref().filter(|_| machine.heap.resolve(variable) == variable) {
+            machine.tracing.names.get_mut().give(variable, name, machine.tracing.count);
+        }
+    }
+}
+
+/// Whether the value is only the trace's name for the variable itself.
+fn is_renaming(name: &str, value: &str) -> bool {
+    let is_suffix =
+        |rest: &str| rest.strip_prefix('_').is_some_and(|digits| digits.parse::<u64>().is_ok());
+    value.strip_prefix(name).is_some_and(|rest| rest.is_empty() || is_suffix(rest))
+}
+
+/// A fresh copy of a clause, its head and its body.
+fn instantiate(
+    machine: &mut Machine,
+    predicate: PredicateId,
+    slot: ClauseSlot,
+) -> Option<[Cell; 3]> {
+    let (base, clause) =
+        (machine.heap.top(), machine.database[predicate].clauses.as_ref()?.clause(slot));
+    let (head, body) = clause.instantiate(&mut machine.heap);
+    Some([machine.heap.cells[base], head, body])
+}
+
+/// Wraps each goal of a fresh body with its position in the source, which counts inside `\+`.
+fn number_goals(machine: &mut Machine, body: Cell) -> Cell {
+    let heap = &mut machine.heap;
+    let (root, mut position) = (heap.top(), 0);
+    heap.cells.push(body);
+    let mut holes = vec![root];
+    while let Some(hole) = holes.pop() {
+        let goal = heap.cells[hole];
+        if heap.functor(goal).is_some_and(is_control) {
+            holes.extend(heap.argument_addresses(goal).rev());
+            continue;
+        }
+        let (first, mut inside) = (position, vec![goal]);
+        while let Some(part) = inside.pop() {
+            // What the head has bound a variable to is not in the source.
+            let functor = heap.functor(part).filter(|_| !part.is_variable());
+            match functor.is_some_and(|functor| functor == Functor::NOT || is_control(functor)) {
+                true => inside.extend(heap.arguments(part)),
+                false => position += 1,
+            }
+        }
+        heap.cells[hole] =
+            heap.compound(Atom::TRACE_GOAL, &[goal, Cell::count(first), Cell::count(position - 1)]);
+    }
+    heap.cells[root]
+}
+
+/// Reports the clauses that the walk passed over, up to the one that it has found.
+fn report_misses(
+    machine: &mut Machine,
+    frame: Frame,
+    goal: Cell,
+    found: Option<ClauseSlot>,
+) -> Fallible<()> {
+    let wanted = machine.tracing.interest() == Some(Interest::Steps)
+        && machine.audience(None, Some(frame)).is_some();
+    let Some(predicate) = machine.walked(frame).filter(|_| wanted) else { return Ok(()) };
+    let passed = machine.untried(frame).into_iter().take_while(|&slot| Some(slot) != found);
+    passed.take(MAX_MISSES).try_for_each(|slot| report_miss(machine, frame, goal, predicate, slot))
+}
+
+fn report_miss(
+    machine: &mut Machine,
+    frame: Frame,
+    goal: Cell,
+    predicate: PredicateId,
+    slot: ClauseSlot,
+) -> Fallible<()> {
+    let Some(clause) = machine.describe(predicate, slot) else { return Ok(()) };
+    let Some([term, head, _]) = instantiate(machine, predicate, slot) else { return Ok(()) };
+    let previous = machine.next_event(Some(frame))?;
+    let Some(audience) = machine.audience(None, Some(frame)) else { return Ok(()) };
+    let (variables, source) = (
+        machine.heap.variables(term),
+        machine.database[predicate]
+            .clauses
+            .as_ref()
+            .and_then(|table| table.clause(slot).source.clone()),
+    );
+    let pairs: Vec<(Cell, Cell)> = std::iter::zip(
+        machine.heap.arguments(goal).to_vec(),
+        machine.heap.arguments(head).to_vec(),
+    )
+    .collect();
+    let difference = machine.attempt(|machine, _| {
+        let unifies = |machine: &mut Machine, pair: &(Cell, Cell)| {
+            machine.attempt(|machine, _| {
+                let unifies = machine.unify(pair.0, pair.1);
+                (unifies, unifies)
+            })
+        };
+        let position = pairs.iter().position(|pair| !unifies(machine, pair));
+        name_variables(machine, source.as_deref(), &variables);
+        let texts = position.map(|index| {
+            (index + 1, machine.shown(pairs[index].0, 999), machine.shown(pairs[index].1, 999))
+        });
+        (texts, false)
+    });
+    machine.tracing.names.get_mut().rewind(machine.tracing.count - 1);
+    let Some((argument, wanted, found)) = difference else { return Ok(()) };
+    let (kind, place) = (Kind::Mismatch { clause, argument, wanted, found }, machine.place(frame));
+    machine
+        .tell(machine.event(kind, previous, Some(frame), place, audience), Some(frame), place)
+        .map(drop)
+}
+
+/// Reports an Exit or a Redo. Fails if the goal is to be given up or tried again.
+fn pass(machine: &mut Machine, port: Port, frame: Frame) -> Fallible<bool> {
+    let previous = machine.next_event(Some(frame))?;
+    let action = machine.port(port, Cell::NIL, previous, frame)?;
+    match action {
+        Action::Fail | Action::Retry => {
+            machine.cut(machine.number(frame, Field::Choice) as usize);
+            machine.put(frame, Field::Tried, DOOMED);
+            if action == Action::Retry {
+                machine.put(frame, Field::Choice, RETRY);
+            }
+            return Ok(false);
+        }
+        Action::Abort => abort(machine),
+        _ => {}
+    }
+    Ok(true)
+}
+
+/// The Exit port. Gives `[]` if the goal has no alternative, and else a mark for its Redo.
+fn exit(machine: &mut Machine, frame: Frame, arguments: &[Cell]) -> Fallible<bool> {
+    let is_closed = machine.choice() as i64 == machine.number(frame, Field::Choice);
+    let open = if is_closed { Cell::NIL } else { marker(machine, ANSWERS, frame) };
+    machine.set_running(machine.parent(frame).map_or(Cell::NIL, Frame::cell))?;
+    Ok(pass(machine, Port::Exit, frame)? && machine.unify(arguments[0], open))
+}
+
+/// The Exception port if there is a ball, and else the Fail port. Gives what is to follow.
+fn leave(machine: &mut Machine, frame: Frame, arguments: &[Cell]) -> Fallible<bool> {
+    let ball = machine.heap.arguments(arguments[0]).first().copied();
+    let action = if machine.number(frame, Field::Choice) == RETRY {
+        Action::Retry
+    } else {
+        match ball {
+            Some(_) => note_caller(machine, frame),
+            None => report_misses(machine, frame, machine.plain_goal(frame), None)?,
+        }
+        let (previous, port) =
+            (machine.next_event(Some(frame))?, ball.map_or(Port::Fail, |_| Port::Exception));
+        machine.port(port, ball.unwrap_or(Cell::NIL), previous, frame)?
+    };
+    let next = match (action, ball) {
+        (Action::Retry, _) => {
+            let parts =
+                [Field::Leaf, Field::Module, Field::Scope].map(|field| machine.get(frame, field));
+            machine.structure("retry", &parts)
+        }
+        (Action::Abort, _) => {
+            abort(machine);
+            return Ok(true);
+        }
+        (Action::Fail, _) | (_, None) => return Ok(false),
+        (_, Some(ball)) => machine.structure("throw", &[ball]),
+    };
+    Ok(machine.unify(arguments[1], next))
+}
+
+/// Adds the goal to the exception's backtrace, as a frame of compiled code would be.
+fn note_caller(machine: &mut Machine, frame: Frame) {
+    let Place { leaf, scope } = machine.place(frame);
+    let caller = || {
+        let (predicate, _, clause) =
+            machine.referenced_clause(machine.heap.unpack::<3>(scope, Atom::TRACE_SCOPE)?[1])?;
+        let goal = machine.heap.unpack::<3>(leaf, Atom::TRACE_GOAL)?[1].as_small()? as usize;
+        Some(Caller { predicate, clause: clause.born, goal, unbound: None })
+    };
+    if let Some(caller) = caller() {
+        machine.add_caller(caller);
+    }
+}
+
+fn cut(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (place, barrier) =
+        (Place { leaf: arguments[0], scope: arguments[1] }, machine.expect_count(arguments[2])?);
+    let frame = machine.owner(place.scope);
+    machine.step(frame, place, |machine| Kind::Cut {
+        pruned: machine.alternatives(barrier, MAX_PRUNED),
+    })?;
+    if let Some(frame) =
+        frame.filter(|&frame| machine.number(frame, Field::Choice) == barrier as i64)
+    {
+        machine.put(frame, Field::Tried, DOOMED);
+    }
+    Ok(true)
+}
+
+fn branch(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let sides = [Branch::Either, Branch::Or, Branch::Then, Branch::Else];
+    let branch = sides[machine.expect_count(arguments[0])? % sides.len()];
+    let place = Place { leaf: arguments[1], scope: arguments[2] };
+    let barrier = arguments[3].as_small().map_or(usize::MAX, |barrier| barrier as usize);
+    let kind = |machine: &Machine| Kind::Branch {
+        branch,
+        pruned: machine.alternatives(barrier, MAX_PRUNED),
+    };
+    machine.step(machine.owner(place.scope), place, kind).map(|()| true)
+}

@@ -1,0 +1,43 @@
+% Explanations
+
+%! why(:Goal)
+%  Runs Goal, and prints the proof of each answer as a tree.
+why(Goal) :-
+    with_observer(proof, Observer, ( observed(Observer, Goal), print_observed(Observer) )).
+
+%! why_not(:Goal)
+%  Prints where the failing Goal got furthest, and what stopped it there.
+why_not(Goal) :-
+    '$goal_text'(Goal, Text),
+    with_observer(failure, Observer, report_failure(Observer, Goal, Text)).
+
+report_failure(Observer, Goal, _) :-
+    \+ \+ ( observed(Observer, Goal),
+            '$goal_text'(Goal, Answer),
+            format('It does not fail: ~w is an answer, and why/1 shows its proof.~n', [Answer]) ),
+    !.
+report_failure(Observer, _, Text) :-
+    format('~w has no answer.~n', [Text]),
+    print_observed(Observer).
+
+%! profile(:Goal)
+%  Runs Goal once, and prints how often each predicate was called, exited, redone and failed.
+profile(Goal) :-
+    with_observer(profile, Observer,
+                  call_cleanup(once(observed(Observer, Goal)), print_observed(Observer))).
+
+with_observer(Kind, Observer, Goal) :-
+    setup_call_cleanup('$observer'(Kind, Observer), Goal, '$drop_observer'(Observer)).
+
+print_observed(Observer) :- '$observed'(Observer, Report), write(Report).
+
+% Sends the events of Goal to Observer alone, with depths from 1, each time that Goal runs.
+observed(Observer, Goal) :-
+    '$choice'(Start),
+    '$observe'(Outer, Observer-[]),
+    ( true ; '$observe'(_, Outer), fail ),
+    '$choice'(Before),
+    catch(Goal, Ball, ( '$observe'(_, Outer), '$rethrow'(Ball) )),
+    '$choice'(After),
+    '$observe'(Inner, Outer),
+    ( After == Before -> '$cut'(Start) ; ( true ; '$observe'(_, Inner), fail ) ).

@@ -1,0 +1,410 @@
+//! Events, and the interface of whatever receives them.
+
+use super::Settings;
+use std::any::Any;
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// One thing that happened in a traced query. It displays as a line of the trace.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happened.
+    pub kind: Kind,
+    /// Rises through a query, with gaps for the events that were not asked for.
+    pub number: u64,
+    /// The number of the latest event that backtracking has not undone, or 0. The events after
+    /// that one were a dead end, so this links the events into the search tree.
+    pub previous: u64,
+    /// The number of the goal's `Call`. A cut or a branch belongs to the goal whose clause holds
+    /// it, and 0 stands for the query itself.
+    pub invocation: u64,
+    /// The invocation that called the goal, or 0.
+    pub parent: u64,
+    /// How many goals enclose this one, counting itself.
+    pub depth: usize,
+    /// The goal's predicate.
+    pub predicate: Predicate,
+    /// Whether the predicate is built in or part of the library, so that its clauses are hidden.
+    pub built_in: bool,
+    /// The goal as it now stands, cut short if it is long. Empty under [`Interest::Counts`].
+    pub goal: String,
+    /// Where the goal, the cut or the branch is written. A goal that the library calls has the
+    /// site of the library's goal.
+    pub site: Option<Site>,
+    /// The goal's variables that a `Unify` or an `Exit` has bound, or those that an `Undo` frees.
+    /// Empty except under [`Interest::Steps`].
+    pub bindings: Vec<Binding>,
+    /// Whether a debugger should wait here: the port is leashed, or is that of a spy point.
+    pub pauses: bool,
+}
+
+/// What an [`Event`] reports.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A goal starts.
+    Call,
+    /// A goal has an answer. If it has no alternative left, it is not heard of again.
+    Exit,
+    /// Backtracking goes into a goal that had exited. It still shows its last answer.
+    Redo,
+    /// A goal has no further answer.
+    Fail,
+    /// An exception leaves a goal.
+    #[non_exhaustive]
+    Exception {
+        /// The thrown term.
+        ball: String,
+    },
+    /// A clause was tried and its head unified; its body runs next.
+    #[non_exhaustive]
+    Unify {
+        /// The clause.
+        clause: Arc<Clause>,
+        /// The values that the head gave to the clause's own variables.
+        variables: Vec<Binding>,
+    },
+    /// A clause was tried and its head did not unify.
+    #[non_exhaustive]
+    Mismatch {
+        /// The clause.
+        clause: Arc<Clause>,
+        /// The first argument that differs, counted from 1.
+        argument: usize,
+        /// That argument of the goal.
+        wanted: String,
+        /// That argument of the head.
+        found: String,
+    },
+    /// Backtracking has undone bindings.
+    Undo,
+    /// A cut was passed.
+    #[non_exhaustive]
+    Cut {
+        /// What it threw away, newest first.
+        pruned: Vec<Alternative>,
+    },
+    /// A branch of a disjunction or of an if-then-else starts.
+    #[non_exhaustive]
+    Branch {
+        /// Which one.
+        branch: Branch,
+        /// What `->` threw away of its condition, newest first.
+        pruned: Vec<Alternative>,
+    },
+}
+
+/// The ways into and out of a goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Port {
+    Call,
+    Exit,
+    Redo,
+    Fail,
+    Exception,
+}
+
+/// A side of `Either ; Or` or of `Condition -> Then ; Else`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Branch {
+    Either,
+    Or,
+    Then,
+    Else,
+}
+
+/// A predicate's name and arity.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Predicate {
+    /// Without quotes.
+    pub name: Arc<str>,
+    /// The number of arguments.
+    pub arity: usize,
+}
+
+/// A clause of the program. It displays as `clause 2 of insert/3 (queens.pl:7)`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Clause {
+    /// The predicate that it belongs to.
+    pub predicate: Predicate,
+    /// Its position from 1, unless the predicate has hundreds of clauses.
+    pub number: Option<usize>,
+    /// The name of the source that it was loaded from, if it has one.
+    pub file: Option<Arc<str>>,
+    /// The line that it starts on, or 0 if it was asserted.
+    pub line: usize,
+    /// The clause as its source has it, or else as the engine writes it.
+    pub text: String,
+    /// Where `text` starts in the source, in bytes, if it comes from there.
+    pub offset: Option<usize>,
+    /// The goals of the body, as ranges of `text`.
+    pub(crate) goals: Vec<Range<usize>>,
+}
+
+/// A goal's place in a clause. It displays as `noattack/3 (queens.pl:21)`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Site {
+    /// The clause whose body has the goal.
+    pub clause: Arc<Clause>,
+    /// How many goals of the body come before it, if that is known.
+    pub position: Option<usize>,
+    /// Its bytes in [`Clause::text`]; empty if they are not known.
+    pub span: Range<usize>,
+}
+
+/// A variable and its value, as text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Binding {
+    /// The name that the variable has in the trace.
+    pub name: Arc<str>,
+    /// Cut short if it is long.
+    pub value: String,
+}
+
+/// Something that backtracking could still try.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Alternative {
+    /// The goal that it would go on with.
+    pub goal: OpenGoal,
+    /// The first few clauses left. Empty for a built-in and for a branch.
+    pub clauses: Vec<Arc<Clause>>,
+    /// Whether it is the other side of a `;`, in which case `goal` has that side's text and site.
+    pub is_branch: bool,
+}
+
+/// A goal that is running, or that has exited and can be redone.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct OpenGoal {
+    /// As in [`Event::invocation`].
+    pub invocation: u64,
+    /// As in [`Event::depth`].
+    pub depth: usize,
+    /// The goal as it now stands.
+    pub text: String,
+    /// Where it is written.
+    pub site: Option<Site>,
+}
+
+/// How a traced query goes on after an event. Only ports heed anything but `Creep` and `NoDebug`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    /// To the next event.
+    Creep,
+    /// From a `Call` or a `Redo` to the goal's next port. A long goal runs as compiled code.
+    Skip,
+    /// To the next port of the goal that called this one.
+    Up,
+    /// To the next spy point.
+    Leap,
+    /// Back to the goal's `Call`. Side effects are not undone.
+    Retry,
+    /// To the goal's `Fail`.
+    Fail,
+    /// Ends the query with the exception `unwind(abort)`, which nothing catches.
+    Abort,
+    /// Stops tracing.
+    NoDebug,
+}
+
+/// How much a [`Tracer`] wants to know. Less is faster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Interest {
+    /// The ports, without goals or sites.
+    Counts,
+    /// The ports.
+    Ports,
+    /// The ports, and the steps between them.
+    Steps,
+}
+
+/// Receives the events of a query while it runs. [`Engine::set_tracer`](crate::Engine::set_tracer)
+/// has an example.
+pub trait Tracer: Any + Send {
+    /// Takes an event, and says how to go on.
+    fn event(&mut self, event: &Event, query: &mut dyn Inspector) -> Action;
+
+    /// Which events to make.
+    fn interest(&self) -> Interest {
+        Interest::Steps
+    }
+}
+
+impl<Function: FnMut(&Event) + Send + 'static> Tracer for Function {
+    fn event(&mut self, event: &Event, _: &mut dyn Inspector) -> Action {
+        self(event);
+        Action::Creep
+    }
+}
+
+/// The state of a query at an event. The engine implements it, and may add methods.
+pub trait Inspector {
+    /// The event's goal and those that enclose it, innermost first.
+    fn goals(&self, most: usize) -> Vec<OpenGoal>;
+
+    /// What backtracking could still try, newest first.
+    fn alternatives(&self, most: usize) -> Vec<Alternative>;
+
+    /// The variables of the clause at the event's site, under their names in the source.
+    fn variables(&self) -> Vec<Binding>;
+
+    /// A hash that goals share if they differ only in their variables' names. A large goal has none.
+    fn shape(&self) -> Option<u64>;
+
+    /// The settings, which apply from the next event on.
+    fn settings(&mut self) -> &mut Settings;
+}
+
+impl Kind {
+    /// The port, unless this is a step between ports.
+    pub fn port(&self) -> Option<Port> {
+        Some(match self {
+            Kind::Call => Port::Call,
+            Kind::Exit => Port::Exit,
+            Kind::Redo => Port::Redo,
+            Kind::Fail => Port::Fail,
+            Kind::Exception { .. } => Port::Exception,
+            _ => return None,
+        })
+    }
+}
+
+impl Port {
+    /// Every port.
+    pub const ALL: &[Port] = &[Port::Call, Port::Exit, Port::Redo, Port::Fail, Port::Exception];
+}
+
+impl Event {
+    /// The word that its line starts with.
+    pub fn label(&self) -> &'static str {
+        match self.kind {
+            Kind::Call => "Call",
+            Kind::Exit => "Exit",
+            Kind::Redo => "Redo",
+            Kind::Fail => "Fail",
+            Kind::Exception { .. } => "Exception",
+            Kind::Unify { .. } => "Take",
+            Kind::Mismatch { .. } => "Miss",
+            Kind::Undo => "Undo",
+            Kind::Cut { .. } => "Cut",
+            Kind::Branch { branch: Branch::Either, .. } => "Either",
+            Kind::Branch { branch: Branch::Or, .. } => "Or",
+            Kind::Branch { branch: Branch::Then, .. } => "Then",
+            Kind::Branch { branch: Branch::Else, .. } => "Else",
+        }
+    }
+
+    /// What its line says after the label and the depth. With `detail`, a built-in's Exit names its
+    /// bindings, as the alternate format `{:#}` does.
+    pub fn text(&self, detail: bool) -> String {
+        let after = |lead: &str, list: String| match list.is_empty() {
+            true => list,
+            false => format!("{lead}{list}"),
+        };
+        let site = self.site.as_ref();
+        let site = site.map_or("in the query".into(), |site| format!("in {site}"));
+        match &self.kind {
+            Kind::Exit if self.built_in && detail => {
+                self.goal.clone() + &after(", binding ", joined(&self.bindings, ", "))
+            }
+            Kind::Exception { ball } => format!("{} throws {ball}", self.goal),
+            Kind::Unify { clause, .. } => {
+                clause.to_string() + &after(", binding ", joined(&self.bindings, ", "))
+            }
+            Kind::Mismatch { clause, argument, wanted, found } => {
+                format!("{clause}: argument {argument} is {wanted}, but the head has {found}")
+            }
+            Kind::Undo => joined(&self.bindings, ", "),
+            Kind::Cut { pruned } if pruned.is_empty() => format!("{site}, with nothing to drop"),
+            Kind::Cut { pruned } | Kind::Branch { pruned, .. } => {
+                site + &after(", dropping ", joined(pruned, "; "))
+            }
+            _ => self.goal.clone(),
+        }
+    }
+}
+
+impl Site {
+    /// The line that the goal starts on.
+    pub fn line(&self) -> usize {
+        self.clause.line + self.clause.text[..self.span.start].matches('\n').count()
+    }
+}
+
+pub(super) fn joined(items: &[impl fmt::Display], separator: &str) -> String {
+    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(separator)
+}
+
+/// Writes ` (queens.pl:7)`, or nothing for an asserted clause.
+fn place(formatter: &mut fmt::Formatter, clause: &Clause, line: usize) -> fmt::Result {
+    match clause.file.as_ref().and_then(|file| file.rsplit(['/', '\\']).next()) {
+        Some(file) => write!(formatter, " ({file}:{line})"),
+        None if line > 0 => write!(formatter, " (line {line})"),
+        None => Ok(()),
+    }
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}: ({}) {}", self.label(), self.depth, self.text(formatter.alternate()))
+    }
+}
+
+impl fmt::Display for Predicate {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let name = crate::syntax::quote_atom(&self.name, false);
+        match name.starts_with(|first: char| first.is_alphabetic() || first == '\'') {
+            true => write!(formatter, "{name}/{}", self.arity),
+            false => write!(formatter, "({name})/{}", self.arity),
+        }
+    }
+}
+
+impl fmt::Display for Clause {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.number {
+            Some(number) => write!(formatter, "clause {number} of {}", self.predicate)?,
+            None => write!(formatter, "a clause of {}", self.predicate)?,
+        }
+        place(formatter, self, self.line)
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}", self.clause.predicate)?;
+        place(formatter, &self.clause, self.line())
+    }
+}
+
+impl fmt::Display for Binding {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} = {}", self.name, self.value)
+    }
+}
+
+impl fmt::Display for Alternative {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let numbers: Vec<usize> = self.clauses.iter().filter_map(|clause| clause.number).collect();
+        let goal = &self.goal.text;
+        match numbers[..] {
+            _ if self.is_branch => write!(formatter, "the branch {goal}"),
+            [] => write!(formatter, "other answers of {goal}"),
+            [number] => write!(formatter, "clause {number} for {goal}"),
+            _ => write!(formatter, "clauses {} for {goal}", joined(&numbers, ", ")),
+        }
+    }
+}

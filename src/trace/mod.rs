@@ -1,0 +1,24 @@
+//! The event stream of a traced query, and the views that are folds over it.
+//!
+//! Nothing here knows the machine. Events own their text, so they outlive the query, and every
+//! view keeps a bounded amount however long the search is.
+
+mod event;
+mod failure;
+mod names;
+mod profile;
+mod proof;
+mod runaway;
+mod settings;
+mod state;
+
+pub use event::{
+    Action, Alternative, Binding, Branch, Clause, Event, Inspector, Interest, Kind, OpenGoal, Port,
+    Predicate, Site, Tracer,
+};
+pub use failure::Failure;
+pub use profile::{Counts, Profile};
+pub use proof::{Proof, Step};
+pub use runaway::Runaway;
+pub use settings::{Mode, Pattern, Settings};
+pub(crate) use state::{Audience, Tracing};

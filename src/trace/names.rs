@@ -1,0 +1,101 @@
+//! The names that variables have in a trace: the source's, made distinct by a suffix.
+//!
+//! A name belongs to a heap address. It lasts until backtracking undoes the event that gave it,
+//! and it does not keep its variable alive.
+
+use crate::term::{Cell, Heap, Map, Set, Tag};
+use std::sync::Arc;
+
+/// How many of the newest names are searched for the variable that an attributed one replaced.
+const MAX_SEARCHED: usize = 4096;
+
+struct Entry {
+    address: usize,
+    /// The event that gave the name.
+    event: u64,
+    name: Arc<str>,
+    /// The source's name, and the suffix that it had reached before.
+    stem: (Arc<str>, usize),
+}
+
+#[derive(Default)]
+pub struct Names {
+    /// The query's variables, which are only entered if it is traced.
+    pub query: Vec<(Arc<str>, Cell)>,
+    entries: Vec<Entry>,
+    by_address: Map<usize, Arc<str>>,
+    taken: Set<Arc<str>>,
+    suffixes: Map<Arc<str>, usize>,
+}
+
+impl Names {
+    pub fn clear(&mut self) {
+        self.query.clear();
+        if !self.suffixes.is_empty() {
+            *self = Names::default();
+        }
+    }
+
+    /// Forgets the names given after this event.
+    pub fn rewind(&mut self, event: u64) {
+        while let Some(entry) = self.entries.pop_if(|entry| entry.event > event) {
+            self.by_address.remove(&entry.address);
+            self.taken.remove(&entry.name);
+            self.suffixes.insert(entry.stem.0, entry.stem.1);
+        }
+        for (name, variable) in std::mem::take(&mut self.query) {
+            self.give(variable, &name, 0);
+        }
+    }
+
+    /// The variable's name. If it has none it gets `stem`, with a suffix if that is taken.
+    pub fn give(&mut self, variable: Cell, stem: &str, event: u64) -> Arc<str> {
+        if let Some(name) = self.by_address.get(&variable.address()) {
+            return name.clone();
+        }
+        let known = self.suffixes.get_key_value(stem).map(|(stem, &suffix)| (stem.clone(), suffix));
+        let (stem, before) = known.unwrap_or((stem.into(), 0));
+        let mut suffix = before;
+        let name = loop {
+            suffix += 1;
+            let name = match &*stem {
+                "_" => format!("_{suffix}").into(),
+                _ if suffix == 1 => stem.clone(),
+                _ => format!("{stem}_{suffix}").into(),
+            };
+            if self.taken.insert(Arc::clone(&name)) {
+                break name;
+            }
+        };
+        self.suffixes.insert(stem.clone(), suffix);
+        self.by_address.insert(variable.address(), name.clone());
+        let address = variable.address();
+        self.entries.push(Entry { address, event, name: name.clone(), stem: (stem, before) });
+        name
+    }
+
+    /// The name of a variable, bound or not.
+    pub fn of(&mut self, heap: &Heap, variable: Cell, event: u64) -> Arc<str> {
+        // Giving a variable its first attribute binds it to a new one.
+        let searched = if variable.is(Tag::Attributed) { MAX_SEARCHED } else { 0 };
+        let replaced = |entry: &&Entry| heap.cells.get(entry.address) == Some(&variable);
+        match self.entries.iter().rev().take(searched).find(replaced) {
+            Some(entry) => entry.name.clone(),
+            None => self.give(variable, "_", event),
+        }
+    }
+
+    /// Follows a collection, which gives each address its new one or frees it.
+    pub fn relocate(&mut self, moved: impl Fn(usize) -> Option<usize>) {
+        self.query.retain_mut(|(_, variable)| {
+            moved(variable.address())
+                .map(|to| *variable = Cell::pointer(Tag::Variable, to))
+                .is_some()
+        });
+        self.entries
+            .retain_mut(|entry| moved(entry.address).map(|to| entry.address = to).is_some());
+        self.by_address =
+            self.entries.iter().map(|entry| (entry.address, entry.name.clone())).collect();
+        self.taken = self.by_address.values().cloned().collect();
+    }
+}

@@ -1,0 +1,148 @@
+//! The tracer's state in an engine: who listens, and which events they are to get.
+//!
+//! A skipped goal first runs in traced form without events, so that redoing it later still shows
+//! its insides. If it goes on for long, the query coasts: it runs as compiled code until the goal's
+//! next port.
+
+use super::names::Names;
+use super::{Action, Binding, Clause, Interest, Mode, Port, Predicate, Runaway, Settings, Tracer};
+use crate::term::Map;
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// How many events a skipped goal passes in traced form.
+const SKIP_PATIENCE: u64 = 50_000;
+
+/// Who is to get an event.
+#[derive(Clone, Copy)]
+pub struct Audience {
+    pub interest: Interest,
+    pub pauses: bool,
+}
+
+#[derive(Default)]
+pub struct Tracing {
+    pub settings: Settings,
+    /// Runs everything in traced form, even when no one listens.
+    pub always: bool,
+    /// The host's. Without one, events are lines on standard error.
+    pub tracer: Option<Box<dyn Tracer>>,
+    /// The explanations under way, by number. While one is active it alone gets events, unfiltered.
+    pub observers: Map<u64, Box<dyn Tracer>>,
+    pub active: u64,
+    /// Whether the active observer has seen enough.
+    pub sated: bool,
+    /// Looks at a few calls when memory runs low, before anyone else does.
+    pub runaway: Runaway,
+    pub names: RefCell<Names>,
+    /// The number of the latest event.
+    pub count: u64,
+    /// The newest bindings that were reported, with their events, to report their undoing.
+    pub bound: VecDeque<(u64, Binding)>,
+    /// The static clauses that events have mentioned, by their generation.
+    pub clauses: RefCell<Map<u64, Arc<Clause>>>,
+    /// The depth of the goal being skipped, and the event at which to start coasting.
+    skip: Option<(usize, u64)>,
+    /// The debugger's, while an observer is active.
+    outer_skip: Option<(usize, u64)>,
+}
+
+impl Tracing {
+    /// The same settings, with no tracer.
+    pub fn fork(&self) -> Tracing {
+        Tracing { settings: self.settings.clone(), always: self.always, ..Tracing::default() }
+    }
+
+    /// Forgets the last query.
+    #[inline]
+    pub fn begin_query(&mut self) {
+        self.names.get_mut().clear();
+        (self.active, self.sated, self.skip) = (0, false, None);
+        self.runaway.reset();
+        if std::mem::take(&mut self.count) > 0 {
+            (self.observers, self.bound, self.clauses) = Default::default();
+        }
+    }
+
+    /// Whether calls must go through the tracer.
+    pub fn is_on(&self) -> bool {
+        let coasts = self.skip.is_some_and(|(_, from)| self.count >= from);
+        self.always || self.runaway.is_sampling() || self.is_heard() && !coasts
+    }
+
+    fn is_heard(&self) -> bool {
+        match self.settings.mode {
+            _ if self.active > 0 => !self.sated,
+            Mode::Off => false,
+            Mode::Debug => !self.settings.spies.is_empty(),
+            Mode::Trace => true,
+        }
+    }
+
+    /// How much the listener wants to know of the events that it gets.
+    pub fn interest(&self) -> Option<Interest> {
+        let listener = self.observers.get(&self.active).or(self.tracer.as_ref());
+        let printed = if self.settings.detail { Interest::Steps } else { Interest::Ports };
+        self.is_heard().then(|| listener.map_or(printed, |listener| listener.interest()))
+    }
+
+    /// Whether an event at this port, or else a step, is to be made, and how.
+    pub fn audience(
+        &mut self,
+        port: Option<Port>,
+        depth: usize,
+        predicate: &Predicate,
+    ) -> Option<Audience> {
+        self.skip.take_if(|skip| port.is_some() && depth <= skip.0);
+        let interest = self.interest().filter(|_| self.skip.is_none())?;
+        if port.is_none() && interest < Interest::Steps {
+            return None;
+        } else if self.active > 0 {
+            return Some(Audience { interest, pauses: false });
+        }
+        let settings = &mut self.settings;
+        if port.is_some() && settings.spies.iter().any(|spy| spy.matches(predicate)) {
+            settings.mode = Mode::Trace;
+            return Some(Audience { interest, pauses: !settings.leashed.is_empty() });
+        }
+        let is_shown = settings.mode == Mode::Trace
+            && settings.max_depth.is_none_or(|most| depth <= most)
+            && port.is_none_or(|port| settings.visible.contains(&port))
+            && (settings.only.is_empty()
+                || settings.only.iter().any(|only| only.matches(predicate)));
+        let pauses = port.is_some_and(|port| settings.leashed.contains(&port));
+        if settings.spies.is_empty() && settings.max_depth.is_some_and(|most| depth > most) {
+            self.obey(Action::Skip, port, depth);
+        }
+        is_shown.then_some(Audience { interest, pauses })
+    }
+
+    /// Carries out the part of an action that only decides which events follow.
+    pub fn obey(&mut self, action: Action, port: Option<Port>, depth: usize) {
+        let enters = matches!(port, Some(Port::Call | Port::Redo));
+        let patience = self.count + SKIP_PATIENCE;
+        match action {
+            Action::Up if port.is_some() && depth > 1 => self.skip = Some((depth - 1, patience)),
+            Action::Skip | Action::Up if enters => self.skip = Some((depth, patience)),
+            Action::Leap | Action::NoDebug if self.active > 0 => self.sated = true,
+            Action::Leap if port.is_some() => self.settings.mode = Mode::Debug,
+            Action::NoDebug => self.settings.mode = Mode::Off,
+            _ => {}
+        }
+    }
+
+    /// Makes an observer the one listener, or with 0 goes back to the host's.
+    pub fn activate(&mut self, observer: u64) {
+        if self.active == 0 {
+            self.outer_skip = self.skip;
+        }
+        (self.active, self.sated) = (observer, false);
+        self.skip = self.outer_skip.filter(|_| observer == 0);
+    }
+
+    /// Ends a skip, because the program or the user has asked to trace from here.
+    pub fn stop_skipping(&mut self) {
+        self.skip = None;
+    }
+}
