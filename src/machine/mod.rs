@@ -125,11 +125,8 @@ pub struct Machine {
     pub bags: Vec<Bag>,
     /// The calls that led to the latest exception, innermost first.
     pub backtrace: Vec<Caller>,
-<<<<<<< HEAD
     pub loads: Loads,
-=======
     pub tracing: Tracing,
->>>>>>> de63320 (Add the event stream, the traced form and the explanations)
     pub flattener: Flattener,
     /// A buffer for flat terms that are gone at once.
     pub scratch: Vec<Cell>,
@@ -182,11 +179,8 @@ impl Machine {
             globals: OrderedMap::default(),
             bags: vec![],
             backtrace: vec![],
-<<<<<<< HEAD
             loads: Loads::default(),
-=======
             tracing: Tracing::default(),
->>>>>>> de63320 (Add the event stream, the traced form and the explanations)
             flattener: Flattener::default(),
             scratch: vec![],
             meters: attention::Meters::default(),
@@ -214,11 +208,8 @@ impl Machine {
             globals: self.globals.clone(),
             bags: vec![],
             backtrace: vec![],
-<<<<<<< HEAD
             loads: Loads::default(),
-=======
             tracing: self.tracing.fork(),
->>>>>>> de63320 (Add the event stream, the traced form and the explanations)
             flattener: Flattener::default(),
             scratch: vec![],
             meters: self.meters.clone(),

@@ -279,7 +279,8 @@ impl Machine {
         let [from, to] = [first, last].map(|position| clause.goals.get(position?));
         let span = from.zip(to).map_or(0..0, |(from, to)| from.start..to.end.max(from.start));
         // The source has the places of the goals inside a negation, but not its own.
-        let is_negation = parts.is_some_and(|parts| self.heap.functor(parts[0]) == Some(Functor::NOT));
+        let is_negation =
+            parts.is_some_and(|parts| self.heap.functor(parts[0]) == Some(Functor::NOT));
         let negation = clause.text[..span.start].rfind("\\+").filter(|_| is_negation);
         Some(Site { span: negation.unwrap_or(span.start)..span.end, clause, position: first })
     }
