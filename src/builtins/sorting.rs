@@ -5,6 +5,9 @@ use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Tag};
 use std::cmp::Ordering;
 
+/// How many integers are sorted without a look at the limits.
+const PRESORTED: usize = 1 << 20;
+
 pub const BUILTINS: &[Builtin] = &[
     builtin(
         "sort(+List, -Sorted)",
@@ -84,10 +87,17 @@ fn sort(machine: &mut Machine, lists: &[Cell], path: &[usize], order: Atom) -> F
         matches!(order, Atom::AFTER | Atom::NOT_BEFORE),
         matches!(order, Atom::AFTER | Atom::BEFORE),
     );
-    machine.work(elements.len() * (elements.len() + 1).ilog2() as usize);
+    let steps = elements.len() * (elements.len() + 1).ilog2() as usize;
+
     let rank = |integer: Cell| if descends { !integer.0 } else { integer.0 } as i64;
     if path.is_empty() && elements.iter().all(|element| element.is(Tag::Integer)) {
-        elements.sort_unstable_by_key(|&element| rank(element));
+        elements = merge_sort(
+            machine,
+            elements,
+            Some(&|run| run.sort_unstable_by_key(|&element| rank(element))),
+            |left, right| rank(left) > rank(right),
+        )?;
+        machine.work(steps);
         if merges {
             elements.dedup();
         }
@@ -98,26 +108,57 @@ fn sort(machine: &mut Machine, lists: &[Cell], path: &[usize], order: Atom) -> F
         sorted.push((key(machine, element, path)?, element));
     }
     if sorted.iter().all(|entry| entry.0.is(Tag::Integer)) {
-        sorted.sort_by_key(|entry| rank(entry.0));
+        sorted = merge_sort(
+            machine,
+            sorted,
+            Some(&|run| run.sort_by_key(|entry| rank(entry.0))),
+            |left, right| rank(left.0) > rank(right.0),
+        )?;
     } else {
         let wrong = if descends { Ordering::Less } else { Ordering::Greater };
-        sorted = merge_sort(sorted, |left, right| machine.compare(left.0, right.0) == wrong);
+        sorted = merge_sort(machine, sorted, None, |left, right| {
+            machine.compare(left.0, right.0) == wrong
+        })?;
     }
+    machine.work(steps);
     if merges {
         sorted.dedup_by(|later, earlier| machine.compare(earlier.0, later.0).is_eq());
     }
     machine.unify_list(lists[1], sorted.into_iter().map(|entry| entry.1).collect())
 }
 
-/// The standard library's sorts may panic unless the order is total, and that of cyclic terms is
-/// not. Runs already in order cost one comparison each.
-fn merge_sort<Item: Copy>(mut items: Vec<Item>, swapped: impl Fn(Item, Item) -> bool) -> Vec<Item> {
-    let (mut merged, mut width) = (Vec::with_capacity(items.len()), 1);
+/// A quicker way to sort the first runs.
+type Presort<'sort, Item> = Option<&'sort dyn Fn(&mut [Item])>;
+
+/// Unlike the standard library's sorts this one can be interrupted, and does not panic on an order
+/// that is not total, as that of cyclic terms is not. Runs already in order cost one comparison.
+fn merge_sort<Item: Copy>(
+    machine: &Machine,
+    mut items: Vec<Item>,
+    presort: Presort<Item>,
+    swapped: impl Fn(Item, Item) -> bool,
+) -> Fallible<Vec<Item>> {
+    let (mut merged, mut width, mut steps) = (Vec::new(), 1, 0);
+    let mut step = |count: usize| {
+        steps += count;
+        let stops = steps % (1 << 14) < count && machine.watch().must_stop(steps);
+        if stops { Fault::Interrupted(steps).raise() } else { Ok(()) }
+    };
+    if let Some(presort) = presort {
+        width = PRESORTED;
+        for run in items.chunks_mut(width) {
+            presort(run);
+            step(run.len() * run.len().ilog2() as usize)?;
+        }
+    }
     while width < items.len() {
+        merged.reserve_exact(items.len());
         for pair in items.chunks(2 * width) {
             let (mut left, mut right) = pair.split_at(width.min(pair.len()));
+            step(1)?;
             if right.first().is_some_and(|&first| swapped(left[left.len() - 1], first)) {
                 while let ([first, lefts @ ..], [second, rights @ ..]) = (left, right) {
+                    step(1)?;
                     if swapped(*first, *second) {
                         merged.push(*second);
                         right = rights;
@@ -133,5 +174,5 @@ fn merge_sort<Item: Copy>(mut items: Vec<Item>, swapped: impl Fn(Item, Item) -> 
         merged.clear();
         width *= 2;
     }
-    items
+    Ok(items)
 }

@@ -127,16 +127,7 @@ impl Engine {
     }
 
     pub(super) fn check_limits(&self) -> Result<()> {
-        let limits = &self.machine.limits;
-        if limits.cancel.load(Ordering::Relaxed) && limits.cancel.swap(false, Ordering::Relaxed) {
-            Err(ErrorKind::Cancelled.into())
-        } else if limits.inferences.is_some_and(|limit| self.machine.inferences() > limit) {
-            Err(ErrorKind::InferenceLimit.into())
-        } else if limits.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            Err(ErrorKind::TimeLimit.into())
-        } else {
-            Ok(())
-        }
+        self.machine.spent_limit().map_or(Ok(()), |limit| Err(limit.into()))
     }
 
     pub(super) fn stop_clock(&mut self, started: Option<Instant>) {

@@ -9,9 +9,6 @@ use super::linking::Stub;
 use super::stack::STACK_MARGIN;
 use crate::compile::{HEAP_MARGIN, PredicateId};
 use crate::term::{Atom, Cell, Fallible, Fault};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
 /// How many calls run between two looks at the limits.
 const SLICE: u64 = 1 << 13;
@@ -19,42 +16,6 @@ const SLICE: u64 = 1 << 13;
 const MIN_GROWTH: usize = 1 << 18;
 /// The least growth of atoms and discarded code between two sweeps, in bytes.
 const MIN_LITTER: usize = 1 << 21;
-/// How many steps of a long built-in count as one inference.
-const STEPS_PER_INFERENCE: usize = 16;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    Inferences,
-    Time,
-    Cancelled,
-}
-
-/// They may be changed whenever the machine is not running.
-#[derive(Clone, Debug)]
-pub struct Limits {
-    /// In bytes, for everything the engine holds. Passing it is a catchable resource error.
-    pub memory: usize,
-    /// How high a program may set the memory limit through its flag.
-    pub most_memory: usize,
-    /// The value of [`Machine::inferences`] at which to stop.
-    pub inferences: Option<u64>,
-    pub deadline: Option<Instant>,
-    /// Set from anywhere to stop the machine, which clears it again.
-    pub cancel: Arc<AtomicBool>,
-}
-
-impl Default for Limits {
-    fn default() -> Limits {
-        Limits {
-            memory: 1 << 30,
-            most_memory: 1 << 30,
-            inferences: None,
-            deadline: None,
-            cancel: Arc::default(),
-        }
-    }
-}
-
 #[derive(Clone)]
 pub struct Meters {
     /// The count of inferences when the fuel runs out.
@@ -66,6 +27,10 @@ pub struct Meters {
     trail_cells: usize,
     litter_bytes: usize,
     collections: u64,
+    /// The steps that an interrupted built-in may take unwatched when it starts again.
+    pub grace: usize,
+    /// A bound on the cells that built-ins have walked since the clock was last read.
+    pub unwatched: usize,
 }
 
 impl Default for Meters {
@@ -78,6 +43,8 @@ impl Default for Meters {
             trail_cells,
             litter_bytes: MIN_LITTER,
             collections: 0,
+            grace: 0,
+            unwatched: 0,
         }
     }
 }
@@ -90,12 +57,6 @@ impl Machine {
 
     pub fn collections(&self) -> u64 {
         self.meters.collections
-    }
-
-    /// Counts the steps of a long built-in against the limits.
-    #[inline]
-    pub fn work(&mut self, steps: usize) {
-        self.thread.fuel -= (steps / STEPS_PER_INFERENCE).min(1 << 40) as i64;
     }
 
     /// Sets the count of inferences at which to throw, and returns the one before.
@@ -159,20 +120,9 @@ impl Machine {
         let stop = self.limits.inferences.unwrap_or(u64::MAX).min(self.meters.alarm);
         let fuel = stop.saturating_sub(now).min(SLICE);
         (self.meters.fuelled_to, self.thread.fuel) = (now + fuel, fuel as i64);
-        let pending = self.flags.collect_always || self.has_pending();
+        self.meters.grace = 0;
+        let pending = self.flags.collect_always || self.limits.is_cancelled() || self.has_pending();
         self.thread.heap_limit = if pending { 0 } else { 8 * self.meters.heap_cells as u64 };
-    }
-
-    fn spent_limit(&self) -> Option<Limit> {
-        if self.limits.cancel.load(Ordering::Relaxed)
-            && self.limits.cancel.swap(false, Ordering::Relaxed)
-        {
-            Some(Limit::Cancelled)
-        } else if self.limits.inferences.is_some_and(|limit| self.inferences() > limit) {
-            Some(Limit::Inferences)
-        } else {
-            self.limits.deadline.filter(|&deadline| Instant::now() >= deadline).map(|_| Limit::Time)
-        }
     }
 
     /// The safe point before entering a predicate, or else before going to the continuation.
@@ -236,7 +186,9 @@ impl Machine {
             let sweeps = littered
                 || self.spare_bytes() == 0
                 || self.flags.collect_always && self.meters.collections.is_multiple_of(64);
-            self.collect(live_registers, sweeps);
+            if self.collect(live_registers, sweeps).is_none() {
+                return Ok(());
+            }
             self.shrink();
             // A collection costs what is live, so the wait for the next grows with that.
             let live = self.heap.top() + self.thread.top() + self.thread.trail.len();

@@ -9,6 +9,8 @@ use super::linking::{Address, Stub};
 use super::stack::*;
 use crate::term::{Atom, BitSet, Cell, Functor, Map, Set, Tag, subterms};
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 struct Marks {
     bits: Vec<u64>,
     /// How many marks lie in the words before each.
@@ -16,6 +18,7 @@ struct Marks {
     /// Every cell below this address is live, and so stays.
     settled: usize,
     pending: Vec<Cell>,
+    abandoned: bool,
 }
 
 impl Marks {
@@ -33,9 +36,14 @@ impl Marks {
         new
     }
 
-    fn trace(&mut self, cells: &[Cell], root: Cell) {
+    /// Marks what the root reaches, unless the query is cancelled meanwhile.
+    fn trace(&mut self, cells: &[Cell], root: Cell, cancel: &AtomicBool) {
         let mut next = Some(root).filter(|root| root.is_pointer());
         while let Some(term) = next.take().or_else(|| self.pending.pop()) {
+            if self.abandoned || cancel.load(Ordering::Relaxed) {
+                self.abandoned = true;
+                return;
+            }
             let address = term.address();
             let inside = match term.tag() {
                 Tag::Variable => address..address + 1,
@@ -56,12 +64,14 @@ impl Marks {
         }
     }
 
-    fn count(&mut self) {
+    /// Prepares forwarding, and returns the number of live cells.
+    fn count(&mut self) -> usize {
         let running = |total: &mut usize, word: &u64| {
             Some(std::mem::replace(total, *total + word.count_ones() as usize))
         };
         self.before = self.bits.iter().scan(0, running).collect();
         self.settled = 64 * self.bits.iter().take_while(|&&word| word == u64::MAX).count();
+        self.bits.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     #[inline(always)]
@@ -100,30 +110,46 @@ impl Marks {
 
 impl Machine {
     /// Collects at a safe point, where the first `live_registers` registers are in use.
-    pub(super) fn collect(&mut self, live_registers: usize, sweeps: bool) {
-        let (words, addresses) = self.stack_roots();
+    /// `None` if a request to cancel made it give up before moving anything.
+    pub(super) fn collect(&mut self, live_registers: usize, sweeps: bool) -> Option<()> {
+        let (words, addresses) = self.stack_roots()?;
         let mut marks = Marks {
             bits: vec![0; self.heap.top() / 64 + 1],
             before: vec![],
             settled: 0,
             pending: vec![],
+            abandoned: false,
         };
         self.filter_trail(|_| true);
-        let cells = std::mem::take(&mut self.heap.cells);
-        self.each_root(live_registers, &words, |root| marks.trace(&cells, *root));
+        let (cells, cancel) = (std::mem::take(&mut self.heap.cells), self.limits.cancel.clone());
+        self.each_root(live_registers, &words, |root| marks.trace(&cells, *root, &cancel));
         // Backtracking brings these attributes back into use.
         for &entry in self.thread.trail.iter().filter(|entry| entry.is(Tag::Attributed)) {
-            marks.trace(&cells, entry);
+            marks.trace(&cells, entry, &cancel);
         }
         self.heap.cells = cells;
+        if marks.abandoned {
+            return None;
+        }
         self.filter_trail(|address| marks.has(address));
+        let live = marks.count();
+        // Moving a heap that is nearly all live costs much and gains little.
+        if self.heap.top() - live > live / 32 || self.flags.collect_always {
+            self.compact(&marks, live_registers, &words);
+        }
+        if sweeps {
+            self.linkage.sweep(&addresses);
+            self.sweep_atoms(live_registers, &words);
+        }
+        Some(())
+    }
 
-        marks.count();
+    fn compact(&mut self, marks: &Marks, live_registers: usize, words: &BitSet) {
         let top = self.heap.top();
         let moved = |address| (address < top && marks.has(address)).then(|| marks.address(address));
         self.tracing.names.get_mut().relocate(moved);
         marks.slide(&mut self.heap.cells);
-        self.each_root(live_registers, &words, |root| *root = marks.forward(*root));
+        self.each_root(live_registers, words, |root| *root = marks.forward(*root));
         let thread = &mut self.thread;
         let mut entries = thread.trail.iter_mut().rev();
         while let Some(entry) = entries.next() {
@@ -139,14 +165,10 @@ impl Machine {
         }
         thread.heap_floor = marks.forward(Cell(thread.heap_floor)).0;
         thread.set_choice(thread.choice);
-        if sweeps {
-            self.linkage.sweep(&addresses);
-            self.sweep_atoms(live_registers, &words);
-        }
     }
 
     /// The words of the stack that hold live terms, and the code addresses that it holds.
-    fn stack_roots(&self) -> (BitSet, Set<Address>) {
+    fn stack_roots(&self) -> Option<(BitSet, Set<Address>)> {
         let thread = &self.thread;
         let (mut words, mut visited) =
             (BitSet::with_capacity(thread.top()), BitSet::with_capacity(thread.top()));
@@ -156,6 +178,7 @@ impl Machine {
                          words: &mut BitSet,
                          addresses: &mut Set<Address>| {
             while frame > BASE_FRAME {
+                (!self.limits.is_cancelled()).then_some(())?;
                 let interrupt = continuation == Stub::Resume.address();
                 let slots = maps.entry(continuation).or_insert_with(|| {
                     addresses.insert(continuation);
@@ -178,8 +201,9 @@ impl Machine {
                 (continuation, frame) =
                     (thread.field(frame, FRAME_CONTINUATION), thread.field(frame, PREVIOUS_FRAME));
             }
+            Some(())
         };
-        chain(thread.frame, thread.continuation, &mut words, &mut addresses);
+        chain(thread.frame, thread.continuation, &mut words, &mut addresses)?;
         for choice in thread.choices() {
             thread.register_range(choice).for_each(|word| _ = words.insert(word));
             addresses.insert(thread.field(choice, ALTERNATIVE));
@@ -188,9 +212,9 @@ impl Machine {
                 thread.field(choice, CONTINUATION),
                 &mut words,
                 &mut addresses,
-            );
+            )?;
         }
-        (words, addresses)
+        Some((words, addresses))
     }
 
     fn each_root(

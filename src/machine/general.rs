@@ -4,6 +4,7 @@
 //! machine's own keeps the clause's state until `Resume`. Its `y[0]` is a term that holds the
 //! live registers, `y[1]` the address to go on at, and `y[2]` that for a failed test.
 
+use super::limits::Watch;
 use super::linking::{Address, INSTRUCTION_BYTES, Stub};
 use super::stack::*;
 use super::{Machine, Purpose, Stop};
@@ -14,6 +15,7 @@ impl Machine {
     pub(super) fn general(&mut self, instruction: &Instruction) {
         let here = self.thread.next;
         self.thread.next += INSTRUCTION_BYTES;
+        self.expect_delay();
         let fault = match self.general_case(instruction, here) {
             Ok(true) => {
                 // Most services end by proceeding, so that is done here if it needs no safe point.
@@ -27,9 +29,10 @@ impl Machine {
             Ok(false) => self.occurs_error(),
             Err(fault) => Some(fault),
         };
-        match fault {
+        match fault.map(|fault| *fault) {
             None => self.thread.next = Stub::Fail.address(),
-            Some(fault) => self.raise(*fault, Some(here)),
+            Some(Fault::Interrupted(steps)) => self.stop_before(here, steps),
+            Some(fault) => self.raise(fault, Some(here)),
         }
     }
 
@@ -196,12 +199,22 @@ impl Machine {
     }
 
     pub fn evaluate(&mut self, term: Cell) -> Fallible<Number> {
-        let (iso, spare_bytes, clock) =
-            (self.flags.iso, self.spare_bytes(), |clock| self.host.clock(clock));
-        let mut evaluator =
-            Evaluator { iso, spare_bytes, random: &mut self.random, clock: &clock, work: 0 };
+        let spare_bytes = self.spare_bytes();
+        let watch =
+            Watch { limits: &self.limits, inferences: self.inferences(), grace: self.meters.grace };
+        let mut evaluator = Evaluator {
+            iso: self.flags.iso,
+            spare_bytes,
+            random: &mut self.random,
+            clock: &|clock| self.host.clock(clock),
+            must_stop: &|steps| watch.must_stop(steps),
+            work: 0,
+        };
         let (number, work) =
             (evaluator.evaluate(&mut self.heap, &self.atoms, term), evaluator.work);
+        if number.as_ref().is_err_and(|fault| matches!(**fault, Fault::Interrupted(_))) {
+            return Fault::Interrupted(work).raise();
+        }
         self.work(work);
         number
     }

@@ -11,6 +11,7 @@ mod exceptions;
 mod flags;
 mod general;
 mod library;
+mod limits;
 mod linking;
 mod loads;
 mod numbers;
@@ -18,11 +19,11 @@ mod raw;
 mod stack;
 mod unify;
 
-pub use attention::{Limit, Limits};
 pub use clauses::{Placement, Purpose};
 pub use exceptions::Caller;
 pub use flags::{Flags, OccursCheck, Unknown};
 pub use library::{Builtin, Catalogue, Description, builtin};
+pub use limits::{Limit, Limits};
 pub use loads::{Load, Loads, Reading};
 pub use stack::{CATCH, CLEANUP};
 

@@ -157,7 +157,10 @@ impl Machine {
 
     #[cold]
     fn revisited(&mut self, steps: usize, left: Cell, right: Cell) -> bool {
-        self.thread.revisits.take_if(|_| steps == PLAIN_STEPS);
+        if steps == PLAIN_STEPS {
+            self.thread.revisits = None;
+            self.expect_delay();
+        }
         self.thread.revisits.get_or_insert_with(|| Revisits::new(&self.heap)).again(left, right)
     }
 

@@ -23,6 +23,9 @@ pub enum Fault {
     Formal(Cell),
     /// A fault with words for the second argument of `context/2`, such as the system's reason.
     Explained(Box<Fault>, String),
+    /// No error: a limit stopped a long built-in after this many steps, before it had any effect.
+    /// The machine stops, and starts the built-in again if it is resumed.
+    Interrupted(usize),
     /// A whole ball, thrown as it is.
     Ball(Cell),
 }
@@ -62,6 +65,7 @@ impl Fault {
                 }
                 Fault::Representation(limit) => ("representation_error", vec![limit], None),
                 Fault::Evaluation(problem) => ("evaluation_error", vec![problem], None),
+                Fault::Interrupted(_) => ("resource_error", vec!["time"], None),
                 Fault::Resource(resource) => ("resource_error", vec![resource], None),
             };
         };

@@ -8,6 +8,8 @@ use dashu_int::ops::{Abs, BitTest, DivRem, Gcd, UnsignedAbs};
 
 /// A result is alive with its operands, the algorithm's scratch space and its copy on the heap.
 const COPIES: usize = 5;
+/// Multiplying numbers of this size takes some hundredths of a second.
+const PIECE_BITS: usize = 1 << 22;
 
 /// The memory that a number holds beside itself.
 pub(super) fn bytes(number: &Number) -> usize {
@@ -109,13 +111,32 @@ impl Evaluator<'_> {
             return Err(Problem::TooBig);
         }
         self.work = self.work.saturating_add((bits / 512).saturating_mul(effort));
+        if bits > PIECE_BITS / 16 && (self.must_stop)(self.work) {
+            return Err(Problem::Interrupted);
+        }
         Ok(())
     }
 
     fn multiply(&mut self, left: IBig, right: IBig) -> Outcome<IBig> {
         let (left_bits, right_bits) = (left.bit_len(), right.bit_len());
-        self.reserve(left_bits + right_bits, effort(left_bits.min(right_bits)))?;
-        Ok(left * right)
+        let (longer, shorter) = (left_bits.max(right_bits), left_bits.min(right_bits));
+        if longer <= PIECE_BITS || shorter <= 256 {
+            self.reserve(left_bits + right_bits, effort(shorter))?;
+            return Ok(if left == right { left.sqr().into() } else { left * right });
+        }
+        // Karatsuba's split, down to pieces that are quick enough to look at the limits between.
+        self.reserve(left_bits + right_bits, 1)?;
+        let half = longer / 2;
+        let [(left_high, left_low), (right_high, right_low)] = [left, right].map(|whole| {
+            let high = &whole >> half;
+            let low = whole - (&high << half);
+            (high, low)
+        });
+        let sums = self.multiply(&left_high + &left_low, &right_high + &right_low)?;
+        let (high, low) =
+            (self.multiply(left_high, right_high)?, self.multiply(left_low, right_low)?);
+        let middle = sums - &high - &low;
+        Ok((((high << half) + middle) << half) + low)
     }
 
     /// The quotient and the remainder: rounded down for `div` and `mod`, otherwise toward zero.
@@ -142,8 +163,14 @@ impl Evaluator<'_> {
         let exponent = usize::try_from(exponent).map_err(|_| Problem::TooBig)?;
         let base_bits = base.to_f64().value().abs().log2().min(base.bit_len() as f64 + 1.0);
         let bits = (base_bits * exponent as f64) as usize;
-        self.reserve(bits, effort(bits))?;
-        Ok(base.pow(exponent))
+        if bits <= PIECE_BITS || (&base).unsigned_abs().count_ones() == 1 {
+            self.reserve(bits, effort(bits.min(PIECE_BITS)))?;
+            return Ok(base.pow(exponent));
+        }
+        self.reserve(bits, 0)?;
+        let root = self.raise(base.clone(), (exponent / 2).into())?;
+        let square = self.multiply(root.clone(), root)?;
+        if exponent % 2 == 1 { self.multiply(square, base) } else { Ok(square) }
     }
 
     /// Shifts left, or right when the distance is negative.

@@ -26,6 +26,8 @@ pub struct Evaluator<'machine> {
     pub spare_bytes: usize,
     pub random: &'machine mut Random,
     pub clock: &'machine dyn Fn(Clock) -> f64,
+    /// Whether a limit forbids going on after this many steps.
+    pub must_stop: &'machine dyn Fn(usize) -> bool,
     /// Grows by the steps spent on big integers and long expressions, for the caller to count.
     pub work: usize,
 }
@@ -37,6 +39,7 @@ enum Problem {
     Domain(&'static str, Number),
     Evaluation(&'static str),
     TooBig,
+    Interrupted,
 }
 
 type Outcome<Value = Number> = Result<Value, Problem>;
@@ -205,6 +208,7 @@ impl Problem {
             Problem::Domain(domain, culprit) => Fault::Domain(domain, heap.number(&culprit)),
             Problem::Evaluation(problem) => Fault::Evaluation(problem),
             Problem::TooBig => Fault::Resource("memory"),
+            Problem::Interrupted => Fault::Interrupted(0),
         })
     }
 }
