@@ -1,4 +1,5 @@
-//! What the API costs: `cargo bench --bench embedding`. Each figure is the best of five rounds.
+//! What the API costs: `cargo bench --bench embedding`. Each figure is the best of 500 short
+//! rounds, so that other work on the machine hardly shows.
 
 use fourport::{Engine, Result, prolog};
 use std::hint::black_box;
@@ -7,7 +8,7 @@ use std::time::Instant;
 /// Prints the time of one of the `count` operations that a round does.
 fn measure(name: &str, count: u32, mut round: impl FnMut(u32) -> Result<()>) -> Result<()> {
     let mut best = f64::INFINITY;
-    for _ in 0..5 {
+    for _ in 0..500 {
         let started = Instant::now();
         round(count)?;
         best = best.min(started.elapsed().as_secs_f64());
@@ -38,17 +39,17 @@ fn main() -> Result<()> {
     engine.relation("below", |n: u32| Ok(0..n))?;
     let (next, length) = (engine.prepare("next(N, M)")?, engine.prepare("atom_length(A, L)")?);
 
-    measure("a new engine", 2000, |count| {
+    measure("a new engine", 20, |count| {
         (0..count).for_each(|_| drop(black_box(Engine::new())));
         Ok(())
     })?;
-    measure("a prepared query with one parameter", 100_000, |count| {
+    measure("a prepared query with one parameter", 1000, |count| {
         (0..count).try_for_each(|n| {
             assert_eq!(engine.query(&next)?.bind("N", n).rows().first()?, Some(n + 1));
             Ok(())
         })
     })?;
-    measure("the same from text", 100_000, |count| {
+    measure("the same from text", 1000, |count| {
         (0..count).try_for_each(|n| {
             assert_eq!(engine.query("next(N, M)")?.bind("N", n).rows().first()?, Some(n + 1));
             Ok(())
@@ -59,7 +60,7 @@ fn main() -> Result<()> {
         ("a call of a host function", "functions(N)"),
         ("an answer of a host relation", "forall(below(N, _), true)"),
     ] {
-        measure(name, 200_000, |count| {
+        measure(name, 2000, |count| {
             assert!(engine.query(goal)?.bind("N", count).succeeds()?);
             Ok(())
         })?;
@@ -78,7 +79,7 @@ fn main() -> Result<()> {
     }
 
     engine.facts("square", (0..100_000_u64).map(|n| (n, n * n)))?;
-    measure("a clone of an engine with 100,000 facts", 200, |count| {
+    measure("a clone of an engine with 100,000 facts", 1, |count| {
         (0..count).for_each(|_| drop(black_box(engine.clone())));
         Ok(())
     })

@@ -37,8 +37,10 @@ macro_rules! goals {
 }
 
 goals! {
-    &str, String, &String, Source => |text, engine| engine.read(&text.into());
-    Term, &Term => |term, _| Ok(term.into());
+    &str, String, &String => |text, engine| engine.read(&text.into());
+    Source => |source, engine| engine.read(&source);
+    Term => |term, _| Ok(term);
+    &Term => |term, _| Ok(term.clone());
     &Prepared => |prepared, _| Ok(prepared.0.clone());
 }
 

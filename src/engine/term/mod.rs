@@ -388,9 +388,11 @@ macro_rules! terms_from {
 }
 
 terms_from! {
-    i8, i16, i32, i64, u8, u16, u32 => |value| Term(Node::Integer(i64::from(value)));
+    i64 => |value| Term(Node::Integer(value));
+    i8, i16, i32, u8, u16, u32 => |value| i64::from(value).into();
     i128, isize, u64, u128, usize => |value| Term::number(IBig::from(value).into());
-    f32, f64 => |value| Term(Node::Float(f64::from(value)));
+    f64 => |value| Term(Node::Float(value));
+    f32 => |value| f64::from(value).into();
     bool, char => |value| Term::atom(&value.to_string());
     &str => Term::atom;
     String, &String => |value| Term::atom(value.as_str());
