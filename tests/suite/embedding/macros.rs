@@ -84,3 +84,19 @@ fn errors_name_the_rust_file_and_line() {
     let comment = Engine::new().query(prolog!(true % hides the rest)).unwrap_err();
     assert_eq!(comment.kind(), ErrorKind::Syntax);
 }
+
+#[test]
+fn a_load_reports_each_fault_on_its_line_and_goes_on() {
+    let (mut engine, start) = (Engine::new(), line!() as usize);
+    let program = prolog! {
+        drink(tea).
+        drink(milk coffee).
+        drink(water).
+        atom(tea).
+    };
+    let error = engine.load(program).unwrap_err();
+    let places: Vec<_> = error.diagnostics().iter().map(|it| (it.file(), it.line())).collect();
+    assert_eq!(places, [3, 5].map(|line| (Some(file!()), Some(start + line))), "{error}");
+    assert_eq!(error.kind(), ErrorKind::Load);
+    check(&mut engine, &[("drink(D)", "D = tea ; D = water")]);
+}
