@@ -41,3 +41,21 @@ observed(Observer, Goal) :-
     '$choice'(After),
     '$observe'(Inner, Outer),
     ( After == Before -> '$cut'(Start) ; ( true ; '$observe'(_, Inner), fail ) ).
+
+%! search_tree(:Goal, +File)
+%  Draws the search for all answers of Goal in File, which ends in .html, .svg or .dot.
+search_tree(Goal, File) :-
+    with_observer(tree, Observer,
+                  (   '$drawn'(Observer, File, _, _),
+                      setup_call_cleanup(open(File, write, Stream),
+                                         draw_search(Goal, Observer, File, Stream),
+                                         close(Stream))
+                  )).
+
+draw_search(Goal, Observer, File, Stream) :-
+    catch(\+ ( observed(Observer, Goal), fail ), Ball, true),
+    '$drawn'(Observer, File, Text, Summary),
+    write(Stream, Text),
+    flush_output(Stream),
+    format(user_error, '% Wrote ~w: ~w~n', [File, Summary]),
+    ( var(Ball) -> true ; throw(Ball) ).

@@ -5,9 +5,11 @@
 
 %! '$trace'(+Goal, +Module)
 %! '$trace_body'(+Body, +Module, +Cut)
-'$trace'(Goal, Module) :- '$trace_scope'(Scope), trace_goal(Goal, Goal, Module, Scope).
+'$trace'(Goal, Module) :- '$trace_scope'(Goal, Scope), trace_goal(Goal, Goal, Module, Scope).
 
-'$trace_body'(Body, Module, Cut) :- '$trace_scope'(Scope), trace_body(Body, Module, Cut, Scope).
+'$trace_body'(Body, Module, Cut) :-
+    '$trace_scope'(Body, Scope),
+    trace_body(Body, Module, Cut, Scope).
 
 trace_goal(Leaf, Goal, Module, Scope) :-
     (   '$trace_call'(Leaf, Module, Scope, Frame)

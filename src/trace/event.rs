@@ -147,6 +147,8 @@ pub struct Clause {
     pub offset: Option<usize>,
     /// The goals of the body, as ranges of `text`.
     pub(crate) goals: Vec<Range<usize>>,
+    /// All the text of `file`.
+    pub(crate) source: Option<Arc<crate::database::Text>>,
 }
 
 /// A goal's place in a clause. It displays as `noattack/3 (queens.pl:21)`.
@@ -260,6 +262,16 @@ pub trait Inspector {
 
     /// The variables of the clause at the event's site, under their names in the source.
     fn variables(&self) -> Vec<Binding>;
+
+    /// The goals that are to run after the event's goal or cut, as they now stand. They end with
+    /// the query, or with what an enclosing built-in such as `findall/3` has called.
+    fn waiting(&mut self, most: usize) -> Vec<String>;
+
+    /// The goals of the query, as they now stand.
+    fn query(&mut self, most: usize) -> Vec<String>;
+
+    /// Those of the query's first variables that are bound by now, under [`Interest::Steps`].
+    fn answer(&self) -> Vec<Binding>;
 
     /// A hash that goals share if they differ only in their variables' names. A large goal has none.
     fn shape(&self) -> Option<u64>;

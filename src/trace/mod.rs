@@ -11,6 +11,7 @@ mod proof;
 mod runaway;
 mod settings;
 mod state;
+mod tree;
 
 pub use event::{
     Action, Alternative, Binding, Branch, Clause, Event, Inspector, Interest, Kind, OpenGoal, Port,
@@ -22,3 +23,4 @@ pub use proof::{Proof, Step};
 pub use runaway::Runaway;
 pub use settings::{Mode, Pattern, Settings};
 pub(crate) use state::{Audience, Tracing};
+pub use tree::{Format, SearchTree};

@@ -24,6 +24,7 @@ pub struct Options {
     pub query: Option<String>,
     pub answers: Option<u64>,
     pub json: bool,
+    pub tree: Option<PathBuf>,
     pub iso: bool,
     pub memory: Option<usize>,
     pub quiet: bool,
@@ -51,6 +52,9 @@ fn command() -> Command {
                 .requires("query")
                 .value_parser(value_parser!(u64).range(1..)),
             switch("json", "Print each answer as a line of JSON").requires("query"),
+            option("tree", "FILE", "Draw the query's search tree, as .html, .svg or .dot")
+                .requires("query")
+                .value_parser(value_parser!(PathBuf)),
             switch("iso", "Strict ISO Prolog"),
             option("memory", "SIZE", "Limit memory, as in 64M or 4G [default: 1G]")
                 .value_parser(size),
@@ -80,6 +84,7 @@ impl Options {
             query: matches.get_one("query").cloned(),
             answers: matches.get_one("answers").copied(),
             json: matches.get_flag("json"),
+            tree: matches.get_one("tree").cloned(),
             iso: matches.get_flag("iso"),
             memory: matches.get_one("memory").copied(),
             quiet: matches.get_flag("quiet"),

@@ -9,6 +9,7 @@ mod interrupt;
 mod keys;
 mod prompt;
 mod screen;
+mod tree;
 
 use arguments::Options;
 use fourport::{Engine, Error, ErrorKind, Grant, Result};
@@ -97,9 +98,12 @@ impl Session {
                 return Ok(false);
             }
         }
-        if let Some(query) = &options.query
-            && !answers::list(engine, query, options)?
-        {
+        let answered = match (&options.query, &options.tree) {
+            (Some(query), Some(file)) => tree::draw(engine, query, file, options)?,
+            (Some(query), None) => answers::list(engine, query, options)?,
+            (None, _) => true,
+        };
+        if !answered {
             return Ok(false);
         }
         match options.toplevel.as_deref() {

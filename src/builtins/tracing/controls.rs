@@ -5,7 +5,9 @@ use crate::database::strip_module;
 use crate::host::StreamId;
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible, Fault};
-use crate::trace::{Failure, Mode, Pattern, Port, Profile, Proof, Settings, Tracer};
+use crate::trace::{
+    Failure, Format, Mode, Pattern, Port, Profile, Proof, SearchTree, Settings, Tracer,
+};
 use std::any::Any;
 
 pub const CONTROLS: &[Builtin] = &[
@@ -89,6 +91,7 @@ pub const CONTROLS: &[Builtin] = &[
             Some(("proof", [])) => Box::<Proof>::default(),
             Some(("failure", [])) => Box::<Failure>::default(),
             Some(("profile", [])) => Box::<Profile>::default(),
+            Some(("tree", [])) => Box::new(SearchTree::bounding_the_search()),
             _ => return Fault::Domain("observer", arguments[0]).raise(),
         };
         let number = machine.add_observer(observer)?;
@@ -118,6 +121,18 @@ pub const CONTROLS: &[Builtin] = &[
             .or(observer.downcast_ref().map(Profile::to_string));
         let text = machine.heap.string(&text.unwrap_or_default());
         Ok(machine.unify(arguments[1], text))
+    }),
+    builtin("$drawn(+Observer, +File, -Text, -Summary)", "", |machine, arguments| {
+        let format = Format::of(&*machine.text(arguments[1])?);
+        let format = format.or(Fault::Domain("html_svg_or_dot_file", arguments[1]).raise())?;
+        let observer = machine.tracing.observers.get(&(machine.expect_count(arguments[0])? as u64));
+        let tree = observer.and_then(|found| (&**found as &dyn Any).downcast_ref::<SearchTree>());
+        let Some(texts) = tree.map(|tree| [tree.render(format), tree.to_string()]) else {
+            return Ok(false);
+        };
+        machine.room(texts[0].len() / 8)?;
+        let [text, summary] = texts.map(|text| machine.heap.string(&text));
+        Ok(machine.unify(arguments[2], text) && machine.unify(arguments[3], summary))
     }),
     builtin("$drop_observer(+Observer)", "", |machine, arguments| {
         machine.tracing.observers.remove(&(machine.expect_count(arguments[0])? as u64));

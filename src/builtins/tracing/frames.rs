@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! '$frame'(Invocation, Depth, Leaf, Module, Scope, Predicate, Choice, Tried, Unbound)
-//! '$scope'(Frame, Clause, Variables)      a clause's body; Clause is [] for a goal of call/1
+//! '$scope'(Frame, Clause, Variables, Body)   Clause is [] for a query or a goal of call/1
 //! '$goal'(Goal, First, Last)              a Leaf that is these goals of its clause's source
 //! '$open'(Kind, Frame or Scope, Branch)   marks a choice point, from one of its registers
 //! ```
@@ -94,7 +94,7 @@ impl Machine {
 
     /// The goal whose clause or whose call of the library has this scope.
     pub(super) fn owner(&self, scope: Cell) -> Option<Frame> {
-        self.frame(self.heap.unpack::<3>(scope, Atom::TRACE_SCOPE)?[0])
+        self.frame(self.heap.unpack::<4>(scope, Atom::TRACE_SCOPE)?[0])
     }
 
     pub(super) fn parent(&self, frame: Frame) -> Option<Frame> {
@@ -185,7 +185,7 @@ impl Machine {
 
     /// The values of a scope's variables, under their names in the source.
     pub(super) fn scope_values(&self, scope: Cell) -> Vec<Binding> {
-        let Some([_, reference, variables]) = self.heap.unpack(scope, Atom::TRACE_SCOPE) else {
+        let Some([_, reference, variables, _]) = self.heap.unpack(scope, Atom::TRACE_SCOPE) else {
             return vec![];
         };
         let source = self.referenced_clause(reference).and_then(|found| found.2.source.as_ref());
@@ -228,6 +228,7 @@ impl Machine {
             text: written.map_or_else(|| self.stored_text(stored), |written| written.1.into()),
             offset: written.map(|written| written.0.span.start),
             goals: goals.collect(),
+            source: file.cloned(),
             file: file.and_then(|file| file.name.as_deref()).map(Arc::from),
         });
         let mut known = self.tracing.clauses.borrow_mut();
@@ -265,7 +266,7 @@ impl Machine {
         let places =
             std::iter::successors(Some(place), |place| Some(self.place(self.owner(place.scope)?)));
         places.take(32).find_map(|place| {
-            let [_, reference, _] = self.heap.unpack(place.scope, Atom::TRACE_SCOPE)?;
+            let [_, reference, _, _] = self.heap.unpack(place.scope, Atom::TRACE_SCOPE)?;
             (reference != Cell::NIL).then_some((place, reference))
         })
     }
@@ -376,6 +377,18 @@ impl Inspector for Stopped<'_> {
     fn variables(&self) -> Vec<Binding> {
         let found = self.machine.written_place(self.place);
         found.map_or(vec![], |(place, _)| self.machine.scope_values(place.scope))
+    }
+
+    fn waiting(&mut self, most: usize) -> Vec<String> {
+        self.machine.waiting(self.place, most)
+    }
+
+    fn query(&mut self, most: usize) -> Vec<String> {
+        self.machine.query_goals(self.place, most)
+    }
+
+    fn answer(&self) -> Vec<Binding> {
+        self.machine.query_bindings(self.place)
     }
 
     fn shape(&self) -> Option<u64> {

@@ -3,6 +3,7 @@
 mod controls;
 mod events;
 mod frames;
+mod resolvent;
 
 pub use controls::CONTROLS;
 
@@ -39,10 +40,13 @@ const HIDDEN: [&str; 12] = [
 ];
 
 pub const BUILTINS: &[Builtin] = &[
-    builtin("$trace_scope(-Scope)", "", |machine, arguments| {
-        let parts = [machine.running()?, Cell::NIL, Cell::NIL];
+    builtin("$trace_scope(+Body, -Scope)", "", |machine, arguments| {
+        let wants_steps = machine.tracing.interest() == Some(Interest::Steps);
+        let unbound = if wants_steps { machine.unbound(arguments[0]) } else { vec![] };
+        let variables = machine.heap.goal(Atom::NIL, &unbound);
+        let parts = [machine.running()?, Cell::NIL, variables, arguments[0]];
         let scope = machine.heap.compound(Atom::TRACE_SCOPE, &parts);
-        Ok(machine.unify(arguments[0], scope))
+        Ok(machine.unify(arguments[1], scope))
     }),
     builtin("$trace_call(+Leaf, +Module, +Scope, -Frame)", "", call),
     builtin("$trace_enter(+Frame, -Way)", "", |machine, arguments| {
@@ -210,7 +214,7 @@ fn unify_head(machine: &mut Machine, frame: Frame, arguments: &[Cell]) -> Fallib
     {
         body = number_goals(machine, body);
     }
-    let parts = [frame.cell(), reference, machine.heap.goal(Atom::NIL, &variables)];
+    let parts = [frame.cell(), reference, machine.heap.goal(Atom::NIL, &variables), body];
     let scope = machine.heap.compound(Atom::TRACE_SCOPE, &parts);
     if let Some(audience) = machine.audience(None, Some(frame))
         && let Some(clause) = machine.describe(predicate, slot)
@@ -411,7 +415,7 @@ fn note_caller(machine: &mut Machine, frame: Frame) {
     let Place { leaf, scope } = machine.place(frame);
     let caller = || {
         let (predicate, _, clause) =
-            machine.referenced_clause(machine.heap.unpack::<3>(scope, Atom::TRACE_SCOPE)?[1])?;
+            machine.referenced_clause(machine.heap.unpack::<4>(scope, Atom::TRACE_SCOPE)?[1])?;
         let goal = machine.heap.unpack::<3>(leaf, Atom::TRACE_GOAL)?[1].as_small()? as usize;
         Some(Caller { predicate, clause: clause.born, goal, unbound: None })
     };

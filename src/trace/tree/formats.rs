@@ -1,0 +1,212 @@
+//! A search tree as an SVG picture, as a graph for Graphviz, and as a page.
+//!
+//! All of the program's text passes through the one escaping function of its format.
+
+use super::layout::{GAP, LABEL_LINE, LINE, Layout, PADDING};
+use super::{Kind, SearchTree};
+use crate::term::OrderedMap;
+use std::fmt::Write;
+
+const PICTURE_STYLE: &str = include_str!("picture.css");
+
+fn escape(text: &str, replacement: impl Fn(char) -> Option<String>) -> String {
+    text.chars().fold(String::new(), |mut escaped, character| {
+        match replacement(character) {
+            Some(text) => escaped += &text,
+            None => escaped.push(character),
+        }
+        escaped
+    })
+}
+
+fn xml(text: &str) -> String {
+    escape(text, |character| match character {
+        '<' | '>' | '&' | '"' => Some(format!("&#{};", u32::from(character))),
+        // XML has no way to write these.
+        ..' ' | '\u{fffe}' | '\u{ffff}' => Some('\u{fffd}'.into()),
+        _ => None,
+    })
+}
+
+/// A JSON string that cannot end the script element it stands in.
+fn json(text: &str) -> String {
+    let special = |character: &char| matches!(character, ..' ' | '"' | '\\' | '<');
+    let code = |character| format!("\\u{:04x}", u32::from(character));
+    format!("\"{}\"", escape(text, |character| Some(character).filter(special).map(code)))
+}
+
+fn dot(lines: &[String]) -> String {
+    let escaped = escape(&lines.join("\n"), |character| match character {
+        '"' | '\\' => Some(format!("\\{character}")),
+        '\n' => Some("\\n".into()),
+        '&' => Some("&amp;".into()),
+        ..' ' | '\u{fffe}' | '\u{ffff}' => Some('\u{fffd}'.into()),
+        _ => None,
+    });
+    format!("\"{escaped}\"")
+}
+
+impl Kind {
+    /// Its class in the style sheets, and its attributes in Graphviz.
+    fn style(self) -> (&'static str, &'static str) {
+        match self {
+            Kind::Goal => ("goal", ""),
+            Kind::Success => ("success", ", peripheries=2, fillcolor=\"#dcf5e4\""),
+            Kind::Failure => ("failure", ", shape=plain, style=solid, fontcolor=\"#b3261e\""),
+            Kind::Error => ("error", ", shape=octagon, fillcolor=\"#fdeceb\""),
+            Kind::Cut => ("cut", ", style=dashed, fontcolor=\"#8a4b00\""),
+            Kind::Unexplored => ("unexplored", ", style=dotted"),
+        }
+    }
+}
+
+impl SearchTree {
+    /// For each node, whether an answer lies at it or below it.
+    fn fruitful(&self) -> Vec<bool> {
+        let mut fruitful: Vec<_> = self.nodes.iter().map(|it| it.kind == Kind::Success).collect();
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            fruitful[node.parent] |= fruitful[index];
+        }
+        fruitful
+    }
+
+    /// The picture alone, as an SVG document.
+    pub fn to_svg(&self) -> String {
+        let (Layout { x, rows }, fruitful) = (Layout::new(&self.nodes), self.fruitful());
+        let (mut body, mut left, mut right) = (String::new(), 0.0_f64, 0.0_f64);
+        for (index, node) in self.nodes.iter().enumerate() {
+            let (middle, row, width) = (x[index].round(), rows[node.depth], node.width());
+            (left, right) = (left.min(middle - width / 2.0), right.max(middle + node.right()));
+            let (top, fruitful) = (row.top, if fruitful[index] { " fruitful" } else { "" });
+            _ = write!(body, r#"<g class="{}{fruitful}">"#, node.kind.style().0);
+            if index > 0 {
+                let from = rows[node.depth - 1].top + self.nodes[node.parent].height();
+                let (above, start, label) = (x[node.parent].round(), row.start, row.label);
+                let path = format!("M{above} {from:.0}V{start:.0}L{middle} {label:.0}V{top:.0}");
+                _ = write!(body, r#"<path class="edge" d="{path}"/>"#);
+            }
+            let radius = if node.kind == Kind::Success { 13 } else { 4 };
+            let size = format!(r#"width="{width}" height="{}" rx="{radius}""#, node.height());
+            _ = write!(
+                body,
+                r#"<rect class="box" x="{}" y="{top:.0}" {size}/>"#,
+                middle - width / 2.0
+            );
+            let mut put = |class, x: f64, y: f64, text| {
+                _ = write!(
+                    body,
+                    r#"<text class="{class}" x="{x}" y="{y:.0}">{}</text>"#,
+                    xml(text)
+                );
+            };
+            for (line, text) in node.label.iter().enumerate() {
+                let y = top - PADDING - 3.0 - (node.label.len() - 1 - line) as f64 * LABEL_LINE;
+                put(if line == 0 { "clause" } else { "binding" }, middle + 7.0, y, text);
+            }
+            for (line, text) in node.lines.iter().enumerate() {
+                let y = top + (line + 1) as f64 * LINE - 1.0;
+                put(if line == 0 { "first" } else { "rest" }, middle, y, text);
+            }
+            body += "</g>\n";
+        }
+        let mut height = rows.last().map_or(0.0, |row| row.bottom.round()) + GAP;
+        if let Some(omission) = &self.omission {
+            let words = xml(omission);
+            _ = writeln!(
+                body,
+                r#"<text class="clause" x="{left}" y="{}">{words}</text>"#,
+                height + PADDING
+            );
+            (height, right) = (height + LINE, right.max(left + PADDING * omission.len() as f64));
+        }
+        let (left, width, title) = (left - GAP, right - left + 2.0 * GAP, xml(&self.query));
+        format!(
+            r##"<svg xmlns="http://www.w3.org/2000/svg" class="tree" width="{width}" height="{height}" viewBox="{left} 0 {width} {height}">
+<title>The search tree of {title}</title>
+<style>
+{PICTURE_STYLE}</style>
+<rect x="{left}" width="{width}" height="{height}" fill="#fff"/>
+{body}</svg>
+"##
+        )
+    }
+
+    /// The tree in Graphviz's DOT language.
+    pub fn to_dot(&self) -> String {
+        let mut graph = String::from(
+            "digraph search {\n  ordering=out;\n  \
+             node [shape=box, style=\"rounded,filled\", fillcolor=\"#f3f6fb\", fontname=monospace];\n  \
+             edge [arrowhead=none, fontname=monospace, fontsize=12, fontcolor=\"#1550b4\"];\n",
+        );
+        if let Some(omission) = &self.omission {
+            _ = writeln!(graph, "  label={};", dot(&[omission.into()]));
+        }
+        for ((index, node), fruitful) in self.nodes.iter().enumerate().zip(self.fruitful()) {
+            _ = writeln!(graph, "  n{index} [label={}{}];", dot(&node.lines), node.kind.style().1);
+            let style = match node.kind {
+                _ if index == 0 => continue,
+                _ if fruitful => ", penwidth=2.5, color=\"#1a7a42\"",
+                Kind::Cut => ", style=dashed",
+                Kind::Unexplored => ", style=dotted",
+                _ => "",
+            };
+            _ = writeln!(
+                graph,
+                "  n{} -> n{index} [label={}{style}];",
+                node.parent,
+                dot(&node.label)
+            );
+        }
+        graph + "}\n"
+    }
+
+    /// A page that needs no other file, where the tree folds, pans and zooms, and the search
+    /// replays beside the source.
+    pub fn to_html(&self) -> String {
+        // A search repeats itself, so each text is written once and then named by its number.
+        let mut texts = OrderedMap::<&str, ()>::default();
+        let mut nodes = Vec::new();
+        for (index, node) in self.nodes.iter().enumerate() {
+            let [label, lines] = [&node.label, &node.lines].map(|lines| {
+                lines.iter().map(|line| texts.insert_full(line, ()).0).collect::<Vec<_>>()
+            });
+            let parent = if index == 0 { -1 } else { node.parent as i64 };
+            let (kind, width, label_width) =
+                (node.kind.style().0, node.width(), node.label_width());
+            let (clause, goal) = (node.clause.as_slice().concat(), node.goal.as_slice().concat());
+            let lists = format!("{label:?},{lines:?},{clause:?},{goal:?}").replace(' ', "");
+            nodes.push(format!(r#"[{parent},"{kind}",{width},{label_width},{lists}]"#));
+        }
+        let texts = texts.keys().map(|text| json(text)).collect::<Vec<_>>().join(",");
+        let sources = self.sources.values().map(|source| {
+            format!(
+                "[{},{}]",
+                json(source.name.as_deref().unwrap_or("The program")),
+                json(&source.text)
+            )
+        });
+        let (sources, nodes) = (sources.collect::<Vec<_>>().join(","), nodes.join(",\n"));
+        let (title, query, summary) =
+            (xml(&self.query), json(&self.query), json(&self.to_string()));
+        let (style, body) = (include_str!("page.css"), include_str!("page.html"));
+        let script = include_str!("page.js");
+        format!(
+            r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>The search tree of {title}</title>
+<style>
+{PICTURE_STYLE}{style}</style>
+{body}<script id="data" type="application/json">
+{{"query":{query},"summary":{summary},"sources":[{sources}],"texts":[{texts}],
+"line":{LINE},"labelLine":{LABEL_LINE},"padding":{PADDING},"gap":{GAP},"nodes":[
+{nodes}]}}
+</script>
+<script>
+{script}</script>
+</html>
+"#
+        )
+    }
+}

@@ -1,0 +1,25 @@
+% Small programs whose search trees show one thing each.
+
+mark(ann, 82).
+mark(bob, 35).
+
+grade(Mark, Grade) :-
+    Mark >= 70, !,
+    Grade = merit.
+grade(Mark, Grade) :-
+    Mark >= 40, !,
+    Grade = pass.
+grade(_, fail).
+
+sign(X, Sign) :- ( X < 0 -> Sign = minus ; Sign = plus ).
+
+first(X) :- ( X = 1 ; X = 2 ), !.
+
+markup('</script><b>').
+markup('<!--<script>').
+markup('a "b" &amp; \\n').
+
+tree(Depth) :- Depth > 0, Less is Depth - 1, tree(Less).
+tree(Depth) :- Depth > 0, Less is Depth - 1, tree(Less).
+
+loop :- loop.
