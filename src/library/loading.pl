@@ -114,7 +114,7 @@ load_source(File, Module, Options) :-
     catch(import_file(File, Module, Options), Ball, report_ball(Ball, [], Here)),
     ( '$source_path'(File, _) -> true ; forget_file(File) ),
     forall(member(Goal-Place, Goals), run_directive(Goal, 'initialization goal', Place)),
-    ( Depth == 0, retract(main_goal(Main, MainPlace)) -> run_main(Main, MainPlace) ; true ).
+    ( Depth == 0, retract(main_goal(Main, MainPlace)) -> start_main(Main, MainPlace) ; true ).
 
 forget_file(File) :-
     retractall(pending_goal(File, _, _)),
@@ -207,6 +207,13 @@ succeeds(Goal, Kind, Place, Status) :-
     ;   format(string(Text), 'this ~w failed', [Kind]),
         say(warning, Text, '', Place),
         Status = 1
+    ).
+
+% A host that has made the flag toplevel_goal has more to load first, and runs the goal itself.
+start_main(Goal, Place) :-
+    (   catch(current_prolog_flag(toplevel_goal, _), error(_, _), fail)
+    ->  set_prolog_flag(toplevel_goal, system:run_main(Goal, Place))
+    ;   run_main(Goal, Place)
     ).
 
 run_main(Goal, Place) :- succeeds(Goal, 'main goal', Place, Status), halt(Status).

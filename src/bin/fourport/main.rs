@@ -125,6 +125,7 @@ impl Session {
         let (files, rest) = operands.split_at(first_argument.map_or(operands.len(), |at| at + 1));
 
         self.engine.set_flag("argv", &self.options.argv)?;
+        self.engine.set_flag("toplevel_goal", "default")?;
         files.iter().try_for_each(|file| self.load(file))?;
         if may_be_script && self.engine.query(HAS_MAIN)?.succeeds()? {
             let words = rest.iter().map(|word| word.to_string_lossy().into_owned());

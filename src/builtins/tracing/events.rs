@@ -55,6 +55,8 @@ impl Machine {
             if let Some(audience) = self.audience(None, frame) {
                 self.tracing.count += 1;
                 let place = Place { leaf: Cell::NIL, scope: Cell::NIL };
+                // Writing the goal now would name a new clause's variables before their source does.
+                let audience = Audience { interest: Interest::Counts, ..audience };
                 let event = self.event(Kind::Undo, previous, frame, place, audience);
                 self.tell(Event { bindings: undone, ..event }, frame, place)?;
                 previous = self.tracing.count;

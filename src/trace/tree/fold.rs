@@ -44,7 +44,7 @@ pub struct Growth {
 
 impl Tracer for SearchTree {
     fn event(&mut self, event: &Event, query: &mut dyn Inspector) -> Action {
-        if self.is_complete() && !matches!(event.kind, Step::Mismatch { .. } | Step::Undo) {
+        if self.is_complete() {
             self.grow(event, query);
         }
         if self.is_complete() { Action::Creep } else { self.when_full }
@@ -129,7 +129,9 @@ impl SearchTree {
             lines[0].insert_str(0, "✓ ");
             self.add(&tip, Kind::Success, lines);
         }
-        self.growth.throwing = matches!(event.kind, Step::Exception { .. });
+        if !matches!(event.kind, Step::Undo) {
+            self.growth.throwing = matches!(event.kind, Step::Exception { .. });
+        }
         self.growth.tips.push(Tip { event: event.number, ..tip });
     }
 

@@ -226,7 +226,8 @@ function fit(least = 0) {
   const right = shown.reduce((edge, node) => Math.max(edge, node.x + rightOf(node)), 0);
   const across = (canvas.clientWidth - 40) / (right - left);
   const down = (canvas.clientHeight - 50) / rows[rows.length - 1].bottom;
-  view.scale = Math.min(1.25, Math.max(least, Math.min(across, down)));
+  const whole = Math.min(1.25, across, down);
+  view.scale = whole < least ? 0.8 : whole;
   view.x = canvas.clientWidth / 2 - (view.scale <= across ? view.scale * (left + right) / 2 : 0);
   view.y = 8;
   redraw();
@@ -245,7 +246,7 @@ function zoom(factor, x = canvas.clientWidth / 2, y = canvas.clientHeight / 2) {
 function fold(test) {
   for (const node of nodes) node.folded = node.size > 1 && test(node);
   layOut();
-  fit(0.7);
+  fit(0.5);
 }
 
 /** Where the search has no answers, it is enough to see the way in. @param {Step} node */
@@ -290,7 +291,6 @@ function tell(node) {
     return row;
   }));
   document.querySelector(".lit")?.scrollIntoView({ block: "nearest" });
-  element("source").scrollLeft = 0;
 }
 
 /** Replays the search up to a step, and brings its node into sight. @param {number} step */
