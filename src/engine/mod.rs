@@ -64,7 +64,7 @@ pub struct Engine {
     open: bool,
     /// The goal of the latest query, for explaining its errors.
     asked: Option<Term>,
-    /// The memory in use at which a query starts with a collection.
+    /// The memory in use at which a query ends with a collection.
     tidy_at: usize,
 }
 

@@ -3,11 +3,11 @@
 use super::messages::explain;
 use super::term::{Exporter, Variables};
 use super::{Engine, Error, ErrorKind, Result, Services, Term};
-use crate::machine::{Machine, Stop};
+use crate::machine::{Limit, Machine, Stop};
 use crate::syntax::Severity;
 use crate::term::{Atom, Cell, Fallible, Fault};
 
-/// The least growth of memory between two collections that queries start with.
+/// The least growth of memory between two collections that end a query.
 pub const LEAST_LITTER: usize = 1 << 20;
 
 impl Services {
@@ -40,11 +40,6 @@ impl Engine {
         self.renew_allowance();
         self.machine.start(goal, keep);
         self.open = true;
-        // Short queries never reach a safe point by themselves, and would pile up dead atoms.
-        if self.machine.used_bytes() > self.tidy_at {
-            self.machine.request_collection();
-            self.tidy_at = 0;
-        }
     }
 
     /// Runs to the next answer, and tells whether there is one.
@@ -93,9 +88,23 @@ impl Engine {
         if self.machine.inferences() != inferences {
             _ = self.machine.host.streams.flush_all();
         }
-        if self.tidy_at == 0 {
-            self.tidy_at = self.machine.used_bytes() * 3 / 2 + LEAST_LITTER;
+        if self.machine.used_bytes() > self.tidy_at {
+            self.tidy();
         }
+    }
+
+    /// Collects between queries. Short ones never reach a safe point and would pile up dead atoms,
+    /// and any may leave dead terms under those of the global variables.
+    #[cold]
+    fn tidy(&mut self) {
+        self.renew_allowance();
+        self.machine.start(Cell::TRUE, Cell::NIL);
+        self.machine.request_collection();
+        if self.machine.run() == Stop::Limit(Limit::Cancelled) {
+            self.canceller().cancel();
+        }
+        self.machine.finish();
+        self.tidy_at = self.machine.used_bytes() * 3 / 2 + LEAST_LITTER;
     }
 
     /// The error for a ball that nothing caught.
