@@ -227,7 +227,7 @@ const GRAMMAR: &[(char, &[&str])] = &[
             "true",
             "!",
             "$T",
-            "$T, !",
+            "$T, !", "$g, $v = $t, $v = $t, $r",
             "$T, !, $b",
             "$T, $b",
             "$T, $T, !, $b",
@@ -251,7 +251,7 @@ const GRAMMAR: &[(char, &[&str])] = &[
             "($s ; $g)",
         ],
     ),
-    ('Q', &["$p", "$p", "$p", "$p, $p", "$p, $g", "$g, $p"]),
+    ('Q', &["$p", "$p", "$p", "$p, $p", "$p, $g", "$g, $p", "freeze($n, show($w)), $p", "freeze($n, $g), $p", "dif($n, $q), $p"]),
 ];
 
 /// A program that defines `p0`, `p1` and so on, and the goals to run on it in order.
@@ -300,7 +300,7 @@ impl Generator {
     }
 
     fn predicate(&mut self) -> Vec<Term> {
-        let arity = [1, 1, 2, 2, 2, 3, 3, 3, 4, 5, 9, 20][self.below(12)];
+        let arity = [1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4, 5, 9, 40][self.below(16)];
         let count = [1, 2, 2, 3, 3, 4, 5, 12][self.below(8)];
         let (recursive, name) = (self.below(4) == 0, format!("p{}", self.current));
         self.arities.push(arity);

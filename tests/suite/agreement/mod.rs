@@ -42,7 +42,7 @@ const WAYS: [Way; 6] = [
     Way { setup: "true", dynamic: false, rounds: 1 },
     Way { setup: "true", dynamic: true, rounds: 13 },
     Way { setup: "set_prolog_flag(collect_always, true)", dynamic: false, rounds: 1 },
-    Way { setup: "set_prolog_flag(collect_always, true)", dynamic: true, rounds: 2 },
+    Way { setup: "set_prolog_flag(collect_always, true), dif(_, a)", dynamic: true, rounds: 2 },
     Way { setup: "freeze(_, true)", dynamic: false, rounds: 1 },
     Way { setup: "set_prolog_flag(occurs_check, true)", dynamic: false, rounds: 1 },
 ];
