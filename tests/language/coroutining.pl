@@ -120,3 +120,10 @@ case((among(X, [a]), copy_term(X, Y, Goals)), [Y, Goals], [[V1, [among(V1, [a])]
 case((put_attr(X, note, 1), copy_term(X, Y, Goals)), [Y, Goals], [[V1, [put_attr(V1, note, 1)]]]).
 case((put_attr(X, note, 1), ( put_attr(X, note, 2), fail ; get_attr(X, note, Value) )), Value, [1]).
 case((put_attr(X, note, 1), attvar(X), var(X), del_attr(X, note), \+ attvar(X)), yes, [yes]).
+
+% A woken goal runs before the next unification of a compiled clause.
+wakes_in_time :- freeze(X, var(Y)), X = 1, Y = 2.
+wakes_before_failing :- freeze(X, write(woken)), X is 1 + 1, X = 3.
+
+case(wakes_in_time, yes, [yes]).
+case(\+ wakes_before_failing, yes, output(woken)).

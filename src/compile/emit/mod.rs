@@ -14,7 +14,7 @@ use super::registers::{Location, Locations};
 use super::{
     Batch, Declined, Instruction, Jump, Mode, Operator, PredicateId, Register, SCRATCH, Site,
 };
-use crate::term::{BitSet, Cell, Functor, Tag};
+use crate::term::{Atom, BitSet, Cell, Functor, Tag};
 
 /// How a clause is entered, which tells where its cut goes back to.
 #[derive(Clone, Copy, PartialEq)]
@@ -192,7 +192,9 @@ impl Emitter<'_> {
                 | Step::Literal(..)
                 | Step::Call(..)
         );
-        if !only_unifies && std::mem::take(&mut self.state.woken) {
+        // A woken goal must not see the bindings of the goals after the one that woke it.
+        let binds_more = matches!(step, Step::Goal(_, goal) if goal.name() == Atom::EQUALS);
+        if (binds_more || !only_unifies) && std::mem::take(&mut self.state.woken) {
             self.leave_neck(before, ahead.call)?;
             self.push_site(To::Wake, before, &[]);
         }
