@@ -99,10 +99,13 @@ fn argument_address(machine: &mut Machine, arguments: &[Cell]) -> Fallible<Optio
     if arguments[1].is_variable() {
         return Fault::Instantiation.raise();
     }
-    let index = machine.expect_integer(arguments[0])?;
+    if arguments[0].is_variable() && machine.flags.iso {
+        return Fault::Instantiation.raise();
+    }
     if !arguments[1].is_compound() {
         return Fault::Type("compound", arguments[1]).raise();
     }
+    let index = machine.expect_integer(arguments[0])?;
     if index < 0 && machine.flags.iso {
         return Fault::Domain("not_less_than_zero", arguments[0]).raise();
     }

@@ -87,3 +87,4 @@ case(mapargs(succ, f(1, 2), Term), Term, [f(2, 3)]).
 case(mapsubterms([a, b]>>true, f(a, g(c, a)), Term), Term, [f(b, g(c, b))]).
 case((term_hash(f(a, 1.5, "s"), H), term_hash(f(a, 1.5, "s"), I), H == I, term_hash(f(_), J), var(J)),
      yes, [yes]).
+case(arg(_, atom, _), yes, error(type_error(compound, atom))).
