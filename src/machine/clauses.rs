@@ -331,8 +331,12 @@ impl Machine {
                 return Ok(false);
             }
         }
-        Ok(self.unify(body, second)
-            && (purpose == Purpose::Inspect || self.erase_clause(predicate, slot)))
+        let unifies = self.unify(body, second);
+        // A clause erased since the walk began is still one of its answers.
+        if unifies && purpose == Purpose::Retract {
+            self.erase_clause(predicate, slot);
+        }
+        Ok(unifies)
     }
 
     /// Counts a run of a rule, and compiles it when it has run often enough.
