@@ -76,6 +76,8 @@ impl Solver {
             }
             ("functor", [term, name, arity]) => {
                 let (own, parts) = term.parts();
+                // Systems differ on the name of a list.
+                give_up_if(own == "[|]")?;
                 let own = if parts.is_empty() { term.clone() } else { atom(own) };
                 holds =
                     self.unify(name, &own)? && self.unify(arity, &Integer(parts.len() as i128))?

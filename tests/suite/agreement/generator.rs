@@ -227,7 +227,8 @@ const GRAMMAR: &[(char, &[&str])] = &[
             "true",
             "!",
             "$T",
-            "$T, !", "$g, $v = $t, $v = $t, $r",
+            "$T, !",
+            "$g, $v = $t, $v = $t, $r",
             "$T, !, $b",
             "$T, $b",
             "$T, $T, !, $b",
@@ -251,7 +252,20 @@ const GRAMMAR: &[(char, &[&str])] = &[
             "($s ; $g)",
         ],
     ),
-    ('Q', &["$p", "$p", "$p", "$p, $p", "$p, $g", "$g, $p", "freeze($n, show($w)), $p", "freeze($n, $g), $p", "dif($n, $q), $p"]),
+    (
+        'Q',
+        &[
+            "$p",
+            "$p",
+            "$p",
+            "$p, $p",
+            "$p, $g",
+            "$g, $p",
+            "freeze($n, show($w)), $p",
+            "freeze($n, $g), $p",
+            "dif($n, $q), $p",
+        ],
+    ),
 ];
 
 /// A program that defines `p0`, `p1` and so on, and the goals to run on it in order.

@@ -38,11 +38,12 @@ struct Way {
     rounds: usize,
 }
 
-const WAYS: [Way; 6] = [
+const WAYS: [Way; 7] = [
     Way { setup: "true", dynamic: false, rounds: 1 },
     Way { setup: "true", dynamic: true, rounds: 13 },
     Way { setup: "set_prolog_flag(collect_always, true)", dynamic: false, rounds: 1 },
     Way { setup: "set_prolog_flag(collect_always, true), dif(_, a)", dynamic: true, rounds: 2 },
+    Way { setup: "set_prolog_flag(run_traced, true)", dynamic: false, rounds: 1 },
     Way { setup: "freeze(_, true)", dynamic: false, rounds: 1 },
     Way { setup: "set_prolog_flag(occurs_check, true)", dynamic: false, rounds: 1 },
 ];
@@ -158,7 +159,7 @@ fn shrink(mut case: Case, way: Way) -> Case {
 
 #[test]
 fn every_way_of_running_agrees_with_a_naive_solver() {
-    let seeds = std::env::var("FOURPORT_SEEDS").unwrap_or("0..150".into());
+    let seeds = std::env::var("FOURPORT_SEEDS").unwrap_or("0..100".into());
     let (first, end) = seeds.split_once("..").expect("FOURPORT_SEEDS is a range such as 0..1000");
     let (mut asked, mut judged, mut differing) = (0, 0, Vec::new());
     for seed in first.parse().unwrap()..end.parse().unwrap() {

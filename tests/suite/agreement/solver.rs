@@ -316,8 +316,7 @@ impl Solver {
                 let clause = self.copy(&self.clauses[number].clone())?;
                 let unifies = self.unify(&wanted, &clause)?;
                 if unifies && erases {
-                    // Systems differ on retracting twice, and on waking before or after erasing.
-                    give_up_if(!self.present.contains(&number))?;
+                    // Systems differ on whether a constraint is checked before the erasure.
                     give_up_if(self.state.frozen.len() + self.state.different.len() > 0)?;
                     self.present.retain(|&other| other != number);
                 }

@@ -89,7 +89,6 @@ impl fmt::Display for Term {
             (Term::Float(value), _) => write!(out, "{value:?}"),
             (Term::Text(value), _) => write!(out, "\"{value}\""),
             (_, (name, arguments)) => match &arguments[..] {
-                [] if name == "[|]" => write!(out, "'{name}'"),
                 [] => write!(out, "{name}"),
                 [head, tail] if name == "[|]" => match text(tail) {
                     rest if rest == "[]" => write!(out, "[{}]", text(head)),
