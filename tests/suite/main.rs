@@ -1,8 +1,13 @@
 //! The integration tests, as one binary so that they link once.
 
 mod agreement;
+#[cfg(feature = "cli")]
+mod command;
 mod embedding;
 mod language;
 mod programs;
 #[cfg(feature = "cli")]
 mod syntax;
+#[cfg(feature = "cli")]
+mod terminal;
+mod tree;

@@ -196,8 +196,10 @@ impl SearchTree {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>The search tree of {title}</title>
+<style id="picture">
+{PICTURE_STYLE}</style>
 <style>
-{PICTURE_STYLE}{style}</style>
+{style}</style>
 {body}<script id="data" type="application/json">
 {{"query":{query},"summary":{summary},"sources":[{sources}],"texts":[{texts}],
 "line":{LINE},"labelLine":{LABEL_LINE},"padding":{PADDING},"gap":{GAP},"nodes":[

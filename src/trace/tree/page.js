@@ -17,10 +17,12 @@
  * @property {number} labelWidth
  * @property {number[]} clause The source's number, then the first and last line.
  * @property {number[]} goal The source's number and the line.
- * @property {number} depth
  * @property {number} size The nodes below it.
  * @property {number} answers
  * @property {boolean} folded
+ * @property {Step} [leap] The end of an unbranched run below it that is drawn as one edge.
+ * @property {Step} [above] Its parent in the drawing.
+ * @property {number} depth In the drawing.
  * @property {number} x
  *
  * @typedef {[number, string, number, number, number[], number[], number[], number[]]} Packed
@@ -42,11 +44,12 @@ const slider = /** @type {HTMLInputElement} */ (element("slider"));
 
 /** With more nodes in sight than this, only the tree's outline is drawn. */
 const MOST_DRAWN = 700;
-/** A larger tree starts with its failures folded. */
-const MOST_UNFOLDED = 90;
+/** A larger tree starts as an overview. */
+const MOST_UNFOLDED = 60;
 /** The lines of source shown on either side of the lit one. */
 const CONTEXT = 200;
 const FOLD_WIDTH = 210;
+const LEAP_WIDTH = 110;
 
 /** @type {Step[]} */
 const nodes = [];
@@ -57,8 +60,7 @@ for (const [above, kind, width, labelWidth, label, lines, clause, goal] of data.
     id: nodes.length, parent, children: [], kind, width, labelWidth, clause, goal,
     label: label.map((text) => data.texts[text]),
     lines: lines.map((text) => data.texts[text]),
-    depth: parent ? parent.depth + 1 : 0,
-    size: 0, answers: Number(kind === "success"), folded: false, x: 0,
+    size: 0, answers: Number(kind === "success"), folded: false, depth: 0, x: 0,
   };
   parent?.children.push(node);
   nodes.push(node);
@@ -83,19 +85,25 @@ const widthOf = (node) => Math.max(node.width, node.folded ? FOLD_WIDTH : 0);
 /** @param {Step} node */
 const heightOf = (node) => (node.lines.length + Number(node.folded)) * data.line + data.padding;
 /** @param {Step} node */
-const rightOf = (node) => Math.max(widthOf(node) / 2, node.labelWidth);
+const rightOf = (node) => Math.max(widthOf(node) / 2, node.above?.leap ? LEAP_WIDTH : node.labelWidth);
+/** @param {Step} node */
+const below = (node) => (node.folded ? [] : node.leap ? [node.leap] : node.children);
+/** @param {Step} node */
+const labelOf = ({ above, size, label }) => (above?.leap ? [counted(above.size - size, "step")] : label);
 /** @param {number} count @param {string} noun */
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** Places the nodes outside folds, by the method of layout.rs. */
 function layOut() {
   shown = [nodes[0]];
-  for (const node of shown) for (const child of node.folded ? [] : node.children) shown.push(child);
+  for (const node of shown) {
+    for (const child of below(node)) shown.push(Object.assign(child, { above: node, depth: node.depth + 1 }));
+  }
   /** @type {Contour[]} */
   const contours = Array.from({ length: nodes.length });
   const sizes = shown.slice(0, shown[shown.length - 1].depth + 1).map(() => ({ fan: 0, label: 0, box: 0 }));
   for (const node of shown.toReversed()) {
-    const children = node.folded ? [] : node.children;
+    const children = below(node);
     let all = children.length ? contours[children[0].id] : { shift: 0, left: [], right: [] };
     let last = 0;
     for (const child of children) {
@@ -109,10 +117,10 @@ function layOut() {
     contours[node.id] = all;
     const size = sizes[node.depth];
     size.fan = Math.max(size.fan, last ? Math.min(20 + last / 20, 80) : 0);
-    size.label = Math.max(size.label, node.label.length * data.labelLine);
+    size.label = Math.max(size.label, labelOf(node).length * data.labelLine);
     size.box = Math.max(size.box, heightOf(node));
   }
-  for (const node of shown) node.x = node.parent ? node.parent.x + node.x : 0;
+  for (const node of shown) node.x = node.above ? node.above.x + node.x : 0;
   let bottom = 0;
   rows = sizes.map((size, depth) => {
     const label = bottom + (sizes[depth - 1]?.fan ?? 0);
@@ -161,14 +169,15 @@ function edge(node, parent) {
 /** @param {Element} scene @param {Step} node @param {boolean} onPath */
 function drawNode(scene, node, onPath) {
   const marks = {
-    fruitful: node.answers, parent: node.size, folded: node.folded, path: replaying && onPath,
+    fruitful: node.answers, parent: node.size, folded: node.folded, leap: node.above?.leap, path: replaying && onPath,
     current: replaying && node === current, future: replaying && node.id > current.id,
   };
   const classes = Object.entries(marks).filter((mark) => mark[1]).map((mark) => mark[0]);
   const group = add(scene, "g", { class: `node ${node.kind} ${classes.join(" ")}`, "data-step": node.id });
-  const { x, label, lines } = node;
+  const { x, lines } = node;
+  const label = labelOf(node);
   const { top } = rows[node.depth];
-  if (node.parent) add(group, "path", { class: "edge", d: edge(node, node.parent) });
+  if (node.above) add(group, "path", { class: "edge", d: edge(node, node.above) });
   label.forEach((text, index) => {
     const y = top - data.padding - 3 - (label.length - 1 - index) * data.labelLine;
     add(group, "text", { class: index ? "binding" : "clause", x: x + 7, y }, text);
@@ -189,8 +198,8 @@ function drawOutline(scene, visible) {
   const point = (node) => [node.x, rows[node.depth].top].map((at) => Math.round(at * view.scale) / view.scale);
   const paths = [new Set(), new Set()];
   for (const node of visible) {
-    if (node.parent && !(replaying && node.id > current.id)) {
-      paths[Number(node.answers > 0)].add(`M${point(node.parent)}L${point(node)}`);
+    if (node.above && !(replaying && node.id > current.id)) {
+      paths[Number(node.answers > 0)].add(`M${point(node.above)}L${point(node)}`);
     }
   }
   add(scene, "path", { class: "outline", d: [...paths[0]].join("") });
@@ -201,7 +210,7 @@ function draw() {
   const [left, top] = [-view.x / view.scale, -view.y / view.scale];
   const [right, bottom] = [left + canvas.clientWidth / view.scale, top + canvas.clientHeight / view.scale];
   const visible = shown.filter((node) => {
-    const from = node.parent ?? node;
+    const from = node.above ?? node;
     return rows[node.depth].bottom > top && rows[from.depth].top < bottom
       && Math.max(from.x, node.x + rightOf(node)) > left && Math.min(from.x, node.x - widthOf(node)) < right;
   });
@@ -210,7 +219,7 @@ function draw() {
   scene.setAttribute("transform", `translate(${view.x} ${view.y}) scale(${view.scale})`);
   if (visible.length > MOST_DRAWN) return drawOutline(scene, visible);
   const path = new Set([current]);
-  for (const node of path) if (node.parent) path.add(node.parent);
+  for (const node of path) if (node.above) path.add(node.above);
   for (const node of visible) drawNode(scene, node, path.has(node));
 }
 
@@ -220,12 +229,31 @@ function redraw() {
   frame = requestAnimationFrame(draw);
 }
 
+/** @returns {number[]} The drawing's left and right end, and its height. */
+const extent = () => [
+  shown.reduce((end, node) => Math.min(end, node.x - widthOf(node) / 2), 0),
+  shown.reduce((end, node) => Math.max(end, node.x + rightOf(node)), 0),
+  rows[rows.length - 1].bottom,
+];
+
+/** Offers the tree as it is folded now, as a file. */
+function save() {
+  const [left, right, bottom] = extent();
+  const [x, width, height] = [left - data.gap, right - left + 2 * data.gap, bottom + data.gap];
+  const holder = document.createElement("div");
+  const picture = add(holder, "svg", { class: "tree", width, height, viewBox: `${x} 0 ${width} ${height}` });
+  add(picture, "style", {}, element("picture").textContent ?? "");
+  add(picture, "rect", { x, width, height, fill: "#fff" });
+  for (const node of shown) drawNode(picture, node, false);
+  const file = new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: "tree.svg" }).click();
+}
+
 /** Shows the whole tree, or its top if that would take a scale below `least`. */
 function fit(least = 0) {
-  const left = shown.reduce((edge, node) => Math.min(edge, node.x - widthOf(node) / 2), 0);
-  const right = shown.reduce((edge, node) => Math.max(edge, node.x + rightOf(node)), 0);
+  const [left, right, bottom] = extent();
   const across = (canvas.clientWidth - 40) / (right - left);
-  const down = (canvas.clientHeight - 50) / rows[rows.length - 1].bottom;
+  const down = (canvas.clientHeight - 50) / bottom;
   const whole = Math.min(1.25, across, down);
   view.scale = whole < least ? 0.8 : whole;
   view.x = canvas.clientWidth / 2 - (view.scale <= across ? view.scale * (left + right) / 2 : 0);
@@ -242,20 +270,34 @@ function zoom(factor, x = canvas.clientWidth / 2, y = canvas.clientHeight / 2) {
   redraw();
 }
 
-/** Folds the nodes that pass the test, and unfolds the others. @param {(node: Step) => boolean} test */
-function fold(test) {
-  for (const node of nodes) node.folded = node.size > 1 && test(node);
-  layOut();
-  fit(0.5);
+/** The end of the unbranched run below a node, or the goal that fails there. @param {Step} node */
+function endOfRun(node) {
+  let end = node;
+  while (end.children.length === 1 && !["failure", "error"].includes(end.children[0].kind)) end = end.children[0];
+  return node.size - end.size > 2 ? end : undefined;
 }
 
-/** Where the search has no answers, it is enough to see the way in. @param {Step} node */
-const isDeadEnd = (node) => !node.answers && (nodes[0].answers ? Boolean(node.parent?.answers) : node.depth % 8 === 7);
+/** Unfolds everything, or gives an overview: branches without answers folded, and runs as edges. */
+function refold(overview = false) {
+  for (const node of nodes) {
+    const { parent, answers, size } = node;
+    node.folded = overview && size > 1 && !answers && Boolean(parent?.answers);
+    node.leap = overview && parent?.children.length !== 1 ? endOfRun(node) : undefined;
+  }
+  layOut();
+  const crowded = overview ? shown.at(MOST_UNFOLDED)?.depth : undefined;
+  if (crowded) {
+    for (const node of shown) node.folded ||= node.depth >= Math.max(crowded - 1, 2) && node.size > 1;
+    layOut();
+  }
+  fit(0.5);
+}
 
 /** @param {Step} node */
 function toggle(node) {
   const [x, y] = [node.x, rows[node.depth].top];
-  node.folded = !node.folded && node.size > 0;
+  if (node.leap && !node.folded) node.leap = undefined;
+  else node.folded = !node.folded && node.size > 0;
   layOut();
   view.x -= (node.x - x) * view.scale;
   view.y -= (rows[node.depth].top - y) * view.scale;
@@ -266,15 +308,16 @@ function toggle(node) {
 /** Says what happens at a node, and lights its lines of the source. @param {Step} node */
 function tell(node) {
   const { parent, label, lines, kind } = node;
+  const from = parent?.lines[0].replace(/,$/, "");
   let before = node.id - 1;
   while (nodes[before]?.kind === "cut") before--;
   const story = [];
   if (parent && kind === "cut") {
-    story.push(`The cut throws away what is left to try for ${parent.lines[0]}`);
+    story.push(`The cut throws away what is left to try for ${from}`);
   } else if (parent && kind !== "unexplored") {
-    story.push(`${parent.id === before ? "From" : "Backtrack to"} ${parent.lines[0]}`);
+    story.push(`${parent.id === before ? "From" : "Backtrack to"} ${from}`);
   }
-  if (label.length) story.push(label.filter(Boolean).join(", "));
+  if (label.length) story.push(label.map((line) => line.replace(/,$/, "")).join(", "));
   story.push(kind === "goal" ? `To prove: ${lines.join(" ")}` : lines.join(" "));
   element("story").textContent = story.join("\n");
 
@@ -299,7 +342,9 @@ function go(step, replay = true) {
   replaying = replay;
   let hidden = false;
   for (let above = current.parent; above; above = above.parent) {
-    hidden ||= above.folded;
+    const leapsOver = above.leap && above.leap.id > current.id;
+    if (above.folded || leapsOver) hidden = true;
+    if (leapsOver) above.leap = undefined;
     above.folded = false;
   }
   if (hidden) layOut();
@@ -322,8 +367,9 @@ const actions = {
   in: () => zoom(1.3),
   out: () => zoom(1 / 1.3),
   fit: () => fit(),
-  fold: () => fold(isDeadEnd),
-  unfold: () => fold(() => false),
+  overview: () => refold(true),
+  unfold: () => refold(),
+  save,
 };
 /** @type {Record<string, (() => void) | undefined>} */
 const keys = {
@@ -370,5 +416,5 @@ canvas.addEventListener("lostpointercapture", () => (drag = undefined));
 element("query").textContent = `?- ${data.query}.`;
 element("summary").textContent = data.summary;
 slider.max = String(nodes.length - 1);
-fold((node) => nodes.length > MOST_UNFOLDED && isDeadEnd(node));
+refold(nodes.length > MOST_UNFOLDED);
 go(0, false);

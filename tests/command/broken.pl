@@ -1,0 +1,3 @@
+colour(red).
+colour(green :- .
+colour(blue).

@@ -1,0 +1,77 @@
+//! The command line, against the transcripts in `tests/command/transcripts.txt`.
+//!
+//! A transcript is a `$` line for the shell, then all that it prints to both streams, then
+//! `[status]` unless that is 0. Lines that start with `#` are comments.
+
+#![cfg(unix)]
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+/// Runs each command of the text in `folder`, and compares what it prints.
+pub fn check(transcripts: &str, folder: &Path) {
+    let binary = Path::new(env!("CARGO_BIN_EXE_fourport"));
+    let path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let lines = transcripts.lines().filter(|line| !line.starts_with('#'));
+    let text: String = lines.map(|line| format!("\n{line}")).collect();
+    let mut faults = String::new();
+    assert!(text.contains("\n$ "), "there is no command");
+    for transcript in text.split("\n$ ").skip(1) {
+        let (command, expected) = transcript.split_once('\n').unwrap_or((transcript, ""));
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("exec 2>&1; {command}")]).current_dir(folder);
+        shell.env("PATH", &path).env("NO_COLOR", "1").stdin(Stdio::null());
+        let output = shell.output().unwrap();
+        let mut actual = String::from_utf8_lossy(&output.stdout).into_owned();
+        if !output.status.success() {
+            actual += &format!("[{}]", output.status.code().unwrap_or(-1));
+        }
+        if actual.trim_end() != expected.trim_end() {
+            faults += &format!("$ {command}\n--- expected\n{expected}\n--- actual\n{actual}\n\n");
+        }
+    }
+    assert!(faults.is_empty(), "\n{faults}");
+}
+
+#[test]
+fn transcripts() {
+    check(include_str!("../command/transcripts.txt"), Path::new("tests/command"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    check(include_str!("../command/full_disk.txt"), Path::new("tests/command"));
+}
+
+/// In the docs a `console` block shows commands, and after one the queries typed at its prompt.
+#[test]
+fn the_docs_transcripts_are_true() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("docs");
+    std::fs::create_dir_all(folder.join("programs")).unwrap();
+    for file in std::fs::read_dir("programs").unwrap() {
+        let path = file.unwrap().path();
+        std::fs::copy(&path, folder.join(&path)).unwrap();
+    }
+    for page in ["docs/tutorial.md", "docs/usage.md", "docs/search-tree.md"] {
+        let (page, mut transcripts) = (std::fs::read_to_string(page).unwrap(), String::new());
+        // A block without a command goes on at the same prompt.
+        let mut command = "";
+        for block in page.split("```console\n").skip(1) {
+            let lines = block.split("```").next().unwrap().lines();
+            let (queries, mut shown): (Vec<_>, Vec<_>) =
+                lines.partition(|it| it.starts_with("?- "));
+            if !queries.is_empty() {
+                if shown[0].starts_with("$ ") {
+                    command = &shown.remove(0)[2..];
+                }
+                let quoted =
+                    queries.iter().map(|it| format!("'{}' ", it[3..].replace('\'', r"'\''")));
+                transcripts +=
+                    &format!("$ printf '%s\\n' {}| {command}\n", quoted.collect::<String>());
+            }
+            transcripts += &(shown.join("\n") + "\n");
+        }
+        check(&transcripts, &folder);
+    }
+}

@@ -1,0 +1,147 @@
+//! The prompt, through a real pseudo-terminal.
+
+#![cfg(unix)]
+
+use rexpect::session::{Options, PtySession, spawn_with_options};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// A history file that does not exist yet.
+fn new_history(name: &str) -> PathBuf {
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.history"));
+    _ = std::fs::remove_file(&file);
+    file
+}
+
+/// Starts the command with the queens loaded, and waits for its prompt.
+fn start(history: &Path) -> PtySession {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_fourport"));
+    command.arg("programs/queens.pl").env("FOURPORT_HISTORY", history).env("TERM", "xterm");
+    let options = Options::new().timeout_ms(Some(30_000)).strip_ansi_escape_codes(true);
+    let mut session = spawn_with_options(command, options).unwrap();
+    session.exp_string("?- ").unwrap();
+    session
+}
+
+/// Types each text, and waits for its reply. A reply that ends the query ends in `?- `.
+fn converse(session: &mut PtySession, steps: &[(&str, &str)]) {
+    for (typed, reply) in steps {
+        // A control key means something else until the terminal has been made raw.
+        if typed.starts_with(['\x03', '\x04']) {
+            std::thread::sleep(std::time::Duration::from_millis(200));
+        }
+        session.send(typed).unwrap();
+        session.flush().unwrap();
+        for line in reply.split_inclusive('\n') {
+            let outcome = session.exp_string(&line.replace('\n', "\r\n"));
+            outcome.unwrap_or_else(|error| panic!("after {typed:?}: {error}"));
+        }
+    }
+}
+
+pub fn check(name: &str, steps: &[(&str, &str)]) {
+    let mut session = start(&new_history(name));
+    converse(&mut session, steps);
+    converse(&mut session, &[("halt.\r", "")]);
+    session.exp_eof().unwrap();
+}
+
+#[test]
+fn single_keys_choose_the_answers() {
+    check(
+        "keys",
+        &[
+            ("solution(P).\r", "P = [5, 2, 6, 1, 7, 4, 8, 3] "),
+            (";", ";\nP = [6, 3, 5, 7, 1, 4, 2, 8] "),
+            ("\r", ".\n\n?- "),
+            ("between(1, 4, N).\r", "N = 1 "),
+            ("?", "the next answer\nAction? "),
+            (" ", ";\nN = 2 "),
+            ("a", ";\nN = 3 ;\nN = 4.\n\n?- "),
+            ("X = 1 ; fail.\r", "X = 1 "),
+            (";", ";\nfalse.\n?- "),
+        ],
+    );
+}
+
+#[test]
+fn a_query_may_span_lines_or_share_one() {
+    check(
+        "lines",
+        &[
+            ("X = 'a. b',\r", "|    "),
+            ("Y = 2. Z is 1 + 2.\r", "X = 'a. b',\nY = 2.\nZ = 3.\n?- "),
+            ("unfinished(\r", "|    "),
+            ("\x03", "?- "),
+            ("write(open).\r", "open\ntrue.\n?- "),
+        ],
+    );
+}
+
+#[test]
+fn errors_and_interrupts_keep_the_program() {
+    check(
+        "errors",
+        &[
+            ("assertz(kept(1)).\r", "true.\n?- "),
+            ("X is foo + 1.\r", "error"),
+            ("", "?- "),
+            ("a b.\r", "error"),
+            ("", "?- "),
+            ("print(1+1), nl, catch((repeat, fail), _, true).\r", "1+1\n"),
+            ("\x03", "abort? "),
+            ("c", "continue\n"),
+            ("\x03", "abort? "),
+            ("a", "% Execution aborted.\n?- "),
+            ("read(X).\r", "|: "),
+            ("\x03", "% Execution aborted.\n?- "),
+            ("kept(X).\r", "X = 1.\n?- "),
+        ],
+    );
+}
+
+#[test]
+fn a_program_reads_the_terminal() {
+    check(
+        "reading",
+        &[
+            ("read(X).\r", "|: "),
+            ("tea(2).\r", "X = tea(2).\n?- "),
+            ("get_char(C).\r", "|: "),
+            ("xyz\r", "C = x.\n?- "),
+            ("print(1+1), get_single_char(C).\r", "1+1"),
+            ("y", "C = 121.\n?- "),
+        ],
+    );
+}
+
+#[test]
+fn long_answers_are_wrapped_and_huge_ones_cut() {
+    check(
+        "long",
+        &[
+            (
+                "findall(P, solution(P), L).\r",
+                "L = [[5, 2, 6, 1, 7, 4, 8, 3], [6, 3, 5, 7, 1, 4, 2, 8],\n     [",
+            ),
+            ("", "[3, 8, 4, 7, 1, 6, 2, 5]].\n?- "),
+            ("format(atom(A), '~*c', [60000, 0'a]).\r", "aaa... .\nprint(X)"),
+            ("", "?- "),
+        ],
+    );
+}
+
+#[test]
+fn tab_completes_predicates_and_files() {
+    check("tab", &[("noatt\t(1, [], 1).\r", "true.\n?- "), ("[prog\tfam\t].\r", "true.\n?- ")]);
+}
+
+#[test]
+fn history_is_kept_between_runs() {
+    let history = new_history("history");
+    for keys in ["X is 6 * 7.\r", "\x1b[A\r"] {
+        let mut session = start(&history);
+        converse(&mut session, &[(keys, "X = 42.\n?- "), ("\x04", "")]);
+        session.exp_eof().unwrap();
+    }
+}

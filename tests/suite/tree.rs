@@ -1,0 +1,84 @@
+//! The shape of search trees, and their formats. The page itself is tested by `.ci/page/run`.
+
+use fourport::trace::SearchTree;
+use fourport::{Engine, Grant};
+
+fn engine() -> Engine {
+    let mut engine = Engine::new();
+    engine.load_file("tests/tree/shapes.pl").unwrap();
+    engine.load_file("programs/queens.pl").unwrap();
+    engine
+}
+
+fn grow(query: &str, tree: SearchTree) -> SearchTree {
+    engine().observe(tree, |engine| engine.query(query).unwrap().count()).1
+}
+
+/// The subtree of a node as indented lines of `[edge] node`, read back from the graph.
+fn outline(graph: &str, node: &str, indent: &str) -> String {
+    let label =
+        |line: &str| line.split('"').nth(1).unwrap().replace(r"\n", " ").replace(r"\\", r"\");
+    let own = graph.lines().find(|line| line.starts_with(&format!("  {node} ["))).unwrap();
+    let edges = graph.lines().filter_map(|line| line.strip_prefix(&format!("  {node} -> ")));
+    edges.fold(label(own) + "\n", |text, edge| {
+        let (child, indent) = (edge.split(' ').next().unwrap(), format!("{indent}  "));
+        format!("{text}{indent}[{}] {}", label(edge), outline(graph, child, &indent))
+    })
+}
+
+#[test]
+fn shapes() {
+    for case in include_str!("../tree/shapes.txt").split("?- ").skip(1) {
+        let (query, expected) = case.split_once('\n').unwrap();
+        let actual = outline(&grow(query, SearchTree::default()).to_dot(), "n0", "");
+        assert!(actual.trim() == expected.trim(), "?- {query}\n{actual}");
+    }
+}
+
+#[test]
+fn a_full_tree_says_what_it_leaves_out() {
+    let mut engine = engine();
+    let query = "permutation([1, 2, 3, 4], P)";
+    let (answers, tree) =
+        engine.observe(SearchTree::with_limit(10), |engine| engine.query(query).unwrap().count());
+    assert_eq!((answers, tree.is_complete()), (24, false));
+    for text in [tree.to_html(), tree.to_svg(), tree.to_dot()] {
+        assert!(text.contains("The search after the first 10 nodes is left out."));
+    }
+}
+
+#[test]
+fn atoms_stay_text() {
+    let tree = grow("markup(X), X \\== '</title><b>'", SearchTree::default());
+    for text in [tree.to_html(), tree.to_svg()] {
+        assert!(!text.contains("<b>") && !text.contains("<!--"));
+    }
+    assert!(tree.to_dot().contains(r#"[label="✓ X = 'a \"b\" &amp;amp; \\\\n'", "#));
+}
+
+#[test]
+fn the_predicate_draws_even_an_endless_search() {
+    let file = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("predicate.dot");
+    let mut engine = engine();
+    let mut draws = |query, granted: bool| {
+        granted.then(|| engine.grant(Grant::Files));
+        engine.query(query).unwrap().bind("File", &file).succeeds().ok()
+    };
+    assert_eq!(draws("search_tree(true, File)", false), None);
+    assert_eq!(draws("search_tree(true, File - png)", true), None);
+    for (query, outcome, words) in [
+        ("search_tree(mark(_, M), File), var(M)", Some(true), "✓ M = 35"),
+        ("search_tree(sign(a, _), File)", None, "⚠ exception"),
+        ("search_tree((repeat, loop), File)", Some(true), "left out"),
+    ] {
+        assert_eq!(draws(query, true), outcome, "{query}");
+        assert!(std::fs::read_to_string(&file).unwrap().contains(words), "{query}");
+    }
+}
+
+/// To renew it, run the command in docs/search-tree.md.
+#[test]
+fn the_documented_picture_is_current() {
+    let picture = grow("permutation([1,2,3], P)", SearchTree::default()).to_svg();
+    assert!(picture == include_str!("../../docs/permutation.svg"));
+}
