@@ -211,6 +211,26 @@ impl<Row> Query<'_, Row> {
         self.run.engine.end_line()
     }
 
+    /// Traces the rest of the query, and later ones, with every port leashed. Goals
+    /// that are under way have no ports, but a [shown](Query::shown) query has them as a whole.
+    ///
+    /// ```
+    /// let (sender, lines) = std::sync::mpsc::channel();
+    /// let mut engine = fourport::Engine::new();
+    /// engine.set_tracer(move |event: &fourport::trace::Event| _ = sender.send(event.to_string()));
+    /// let mut query = engine.query("member(X, [1, 2]), X > 0")?;
+    /// query.next();
+    /// query.trace();
+    /// query.next();
+    /// assert_eq!(lines.try_iter().collect::<Vec<_>>(), ["Call: (1) 2>0", "Exit: (1) 2>0"]);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn trace(&mut self) {
+        let machine = &mut self.run.engine.machine;
+        machine.tracing.break_in(self.run.shown_bytes.is_some());
+        machine.update_tracing();
+    }
+
     /// Renews the query's allowance of inferences and time. If a limit or a cancellation stopped
     /// it, the search for the next answer goes on from that point.
     ///

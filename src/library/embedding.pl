@@ -20,7 +20,7 @@ host_row(Cursor, Outputs) :-
 % Runs a query whose answers are to be shown, with the goals that wait on its variables.
 %! '$shown'(+Goal, +Variables, -Shown)
 '$shown'(Goal, Variables, Shown) :-
-    call(user:Goal),
+    traceable_query(Goal),
     (   term_attvars(Variables, [])
     ->  Shown = Variables-[]
     ;   copy_term(Variables, Copy, Goals),

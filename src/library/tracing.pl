@@ -11,6 +11,9 @@
     '$trace_scope'(Body, Scope),
     trace_body(Body, Module, Cut, Scope).
 
+% Runs a query so that it can have ports as a whole, should the user break in to trace it.
+traceable_query(Goal) :- '$trace_query'(Goal, Frame), trace_box(_, Frame).
+
 trace_goal(Leaf, Goal, Module, Scope) :-
     (   '$trace_call'(Leaf, Module, Scope, Frame)
     ->  trace_box(_, Frame)
@@ -35,6 +38,7 @@ trace_exited(_).
 trace_exited('$open'(_, Frame, _)) :- '$trace_redo'(Frame), fail.
 
 trace_inside(Module:Goal, _) :- '$call_untraced'(Goal, Module).
+trace_inside(call(Query), _) :- call(Query).
 trace_inside([Head], Frame) :-
     '$choice'(Cut),
     '$trace_clauses'(Frame, Head, Reference),

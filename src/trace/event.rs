@@ -276,6 +276,9 @@ pub trait Inspector {
     /// A hash that goals share if they differ only in their variables' names. A large goal has none.
     fn shape(&self) -> Option<u64>;
 
+    /// Ends the line that the program has begun on standard output, if it has.
+    fn end_line(&mut self);
+
     /// The settings, which apply from the next event on.
     fn settings(&mut self) -> &mut Settings;
 }

@@ -46,7 +46,7 @@ impl Proof {
 
 impl Tracer for Proof {
     fn event(&mut self, event: &Event, _: &mut dyn Inspector) -> Action {
-        let kept = if event.number == 1 { 0 } else { event.previous };
+        let kept = event.previous;
         self.steps.truncate(self.steps.partition_point(|step| step.invocation <= kept));
         self.overflow.take_if(|first| *first > kept);
         let room = if event.depth <= OUTER_LEVELS { 2 * MAX_STEPS } else { MAX_STEPS };

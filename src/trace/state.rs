@@ -36,6 +36,9 @@ pub struct Tracing {
     /// Looks at a few calls when memory runs low, before anyone else does.
     pub runaway: Runaway,
     pub names: RefCell<Names>,
+    /// Whether the query as a whole is the goal at depth 1, and whether any other goal has been.
+    pub shows_query: bool,
+    pub was_traced: bool,
     /// The number of the latest event.
     pub count: u64,
     /// The newest bindings that were reported, with their events, to report their undoing.
@@ -59,6 +62,7 @@ impl Tracing {
     pub fn begin_query(&mut self) {
         self.names.get_mut().clear();
         (self.active, self.sated, self.skip) = (0, false, None);
+        (self.shows_query, self.was_traced) = (false, false);
         self.runaway.reset();
         if std::mem::take(&mut self.count) > 0 {
             (self.observers, self.bound, self.clauses) = Default::default();
@@ -96,7 +100,7 @@ impl Tracing {
     ) -> Option<Audience> {
         self.skip.take_if(|skip| port.is_some() && depth <= skip.0);
         let interest = self.interest().filter(|_| self.skip.is_none())?;
-        if port.is_none() && interest < Interest::Steps {
+        if port.map_or(interest < Interest::Steps, |_| depth == 0) {
             return None;
         } else if self.active > 0 {
             return Some(Audience { interest, pauses: false });
@@ -139,6 +143,13 @@ impl Tracing {
         }
         (self.active, self.sated) = (observer, false);
         self.skip = self.outer_skip.filter(|_| observer == 0);
+    }
+
+    /// Starts tracing in mid-query. If the query is a goal with ports, they show from now on.
+    pub fn break_in(&mut self, has_ports: bool) {
+        self.shows_query |= has_ports && !self.was_traced;
+        (self.settings.mode, self.settings.leashed, self.skip) =
+            (Mode::Trace, Port::ALL.into(), None);
     }
 
     /// Ends a skip, because the program or the user has asked to trace from here.

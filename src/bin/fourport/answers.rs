@@ -13,6 +13,7 @@ const WHOLE: usize = 1 << 28;
 const KEYS: &str = "
   ; or space   the next answer
   a            all the other answers
+  t            trace the search for the next answer
   Enter or .   no more answers";
 
 /// How many answers to show.
@@ -48,7 +49,7 @@ pub fn show(mut query: Query<Shown>, mut wanted: Wanted) -> Result<bool> {
     loop {
         let answer = match query.next().transpose() {
             Err(error) if error.kind() == ErrorKind::Cancelled && attended => {
-                if !interrupted()? {
+                if !interrupted(&mut query)? {
                     return Err(error);
                 }
                 query.resume();
@@ -70,7 +71,7 @@ pub fn show(mut query: Query<Shown>, mut wanted: Wanted) -> Result<bool> {
             print(" ")?;
         }
         if open && wanted == Wanted::Ask {
-            wanted = ask(count)?;
+            wanted = ask(&mut query, count)?;
         }
         let more = open && !matches!(wanted, Wanted::AtMost(most) if count >= most);
         print(if more { ";\n" } else { ".\n" })?;
@@ -97,10 +98,14 @@ fn layout(answer: &Shown) -> String {
 }
 
 /// Waits for a key after the answer numbered `count`.
-fn ask(count: u64) -> Result<Wanted> {
+fn ask(query: &mut Query<Shown>, count: u64) -> Result<Wanted> {
     loop {
         match keys::read()? {
             Key::Char(';' | ' ' | 'n' | 'r') | Key::Tab => return Ok(Wanted::Ask),
+            Key::Char('t') => {
+                query.trace();
+                return Ok(Wanted::Ask);
+            }
             Key::Char('a') => return Ok(Wanted::ALL),
             Key::Char('.' | 'c' | 'q' | '\x04') | Key::Enter | Key::Escape | Key::CtrlC => {
                 return Ok(Wanted::AtMost(count));
@@ -111,10 +116,16 @@ fn ask(count: u64) -> Result<Wanted> {
 }
 
 /// Asks what to do with a query that Ctrl-C has stopped, and tells whether it is to go on.
-fn interrupted() -> Result<bool> {
+fn interrupted(query: &mut Query<Shown>) -> Result<bool> {
     interrupt::take();
-    print("\nInterrupted: c to continue, a or Enter to abort? ")?;
-    let go_on = keys::read()? == Key::Char('c');
-    print(if go_on { "continue\n" } else { "abort\n" })?;
-    Ok(go_on)
+    print("\nInterrupted: c to continue, t to trace, a or Enter to abort? ")?;
+    let word = match keys::read()? {
+        Key::Char('c') => "continue\n",
+        Key::Char('t') => {
+            query.trace();
+            "trace\n"
+        }
+        _ => return Ok(print("abort\n").map(|()| false)?),
+    };
+    Ok(print(word).map(|()| true)?)
 }

@@ -28,6 +28,11 @@ pub struct Options {
     pub iso: bool,
     pub memory: Option<usize>,
     pub quiet: bool,
+    /// Each of the other three implies this one.
+    pub trace: bool,
+    pub trace_detail: bool,
+    pub trace_only: Vec<String>,
+    pub trace_depth: Option<usize>,
 }
 
 fn command() -> Command {
@@ -55,6 +60,13 @@ fn command() -> Command {
             option("tree", "FILE", "Draw the query's search tree, as .html, .svg or .dot")
                 .requires("query")
                 .value_parser(value_parser!(PathBuf)),
+            switch("trace", "Print every port on standard error, without stopping"),
+            switch("trace-detail", "Trace with the clauses tried, the bindings and the cuts"),
+            option("trace-only", "NAME[/N],...", "Trace only these predicates")
+                .action(ArgAction::Append)
+                .value_delimiter(','),
+            option("trace-depth", "N", "Trace only goals at most N deep")
+                .value_parser(value_parser!(usize)),
             switch("iso", "Strict ISO Prolog"),
             option("memory", "SIZE", "Limit memory, as in 64M or 4G [default: 1G]")
                 .value_parser(size),
@@ -88,6 +100,11 @@ impl Options {
             iso: matches.get_flag("iso"),
             memory: matches.get_one("memory").copied(),
             quiet: matches.get_flag("quiet"),
+            trace: ["trace", "trace-detail"].iter().any(|name| matches.get_flag(name))
+                || ["trace-only", "trace-depth"].iter().any(|name| matches.contains_id(name)),
+            trace_detail: matches.get_flag("trace-detail"),
+            trace_only: all(&matches, "trace-only"),
+            trace_depth: matches.get_one("trace-depth").copied(),
         }
     }
 }

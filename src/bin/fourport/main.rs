@@ -5,6 +5,8 @@
 mod answers;
 mod arguments;
 mod completion;
+mod debugger;
+mod debugger_views;
 mod interrupt;
 mod keys;
 mod prompt;
@@ -68,6 +70,7 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
         engine.grant(grant);
     }
     engine.on_diagnostic(screen::diagnose);
+    debugger::attach(engine);
     if keys::available() {
         engine.set_key_reader(keys::character);
     }
@@ -89,7 +92,9 @@ impl Session {
     /// Tells whether every goal succeeded.
     fn run(&mut self) -> Result<bool> {
         configure(&mut self.engine, &self.options)?;
-        if self.load_operands()? {
+        let is_script = self.load_operands()?;
+        debugger::start(&mut self.engine, &self.options);
+        if is_script {
             return self.engine.query(RUN_MAIN)?.succeeds();
         }
         let Session { engine, options, .. } = self;

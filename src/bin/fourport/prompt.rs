@@ -6,7 +6,7 @@ use crate::answers::{self, READABLE, Wanted};
 use crate::arguments::Options;
 use crate::completion::Names;
 use crate::screen::{self, print, remark};
-use crate::{final_status, interrupt, keys};
+use crate::{debugger, final_status, interrupt, keys};
 use fourport::{Engine, ErrorKind, Result};
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -35,6 +35,7 @@ pub fn run(engine: &mut Engine, options: &Options) -> Result<()> {
     interrupt::catch(engine.canceller());
     while let Some(query) = terminal.query(engine).map_err(io::Error::other)? {
         interrupt::take();
+        debugger::forget(engine);
         // What the last query left unread is not for this one.
         engine.set_terminal_input(BufReader::new(interrupt::Typed));
         answer(engine, &query, Wanted::Ask)?;
@@ -92,7 +93,11 @@ impl Terminal {
             {
                 self.typed.clear();
             }
-            match self.editor.readline(if self.typed.is_empty() { "?- " } else { "|    " }) {
+            match self.editor.readline(if self.typed.is_empty() {
+                debugger::prompt(engine)
+            } else {
+                "|    "
+            }) {
                 Ok(line) => self.typed += &(line + "\n"),
                 Err(ReadlineError::Eof) if self.typed.is_empty() => return Ok(None),
                 Err(ReadlineError::Eof | ReadlineError::Interrupted) => self.typed.clear(),

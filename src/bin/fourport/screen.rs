@@ -28,6 +28,9 @@ pub fn diagnose(diagnostic: &Diagnostic) {
 }
 
 pub fn report(error: &Error) {
+    if error.term().is_some_and(|ball| ball.to_string() == "unwind(abort)") {
+        return remark("% Execution aborted.");
+    }
     error.diagnostics().iter().for_each(diagnose);
 }
 

@@ -67,8 +67,9 @@ impl Machine {
         Ok(previous)
     }
 
-    fn depth(&self, frame: Option<Frame>) -> usize {
-        frame.map_or(0, |frame| self.number(frame, Field::Depth).max(0) as usize)
+    pub(super) fn depth(&self, frame: Option<Frame>) -> usize {
+        let base = usize::from(self.tracing.shows_query && self.tracing.active == 0);
+        frame.map_or(0, |frame| base + self.number(frame, Field::Depth).max(0) as usize)
     }
 
     pub(super) fn audience(

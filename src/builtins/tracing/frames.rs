@@ -11,6 +11,7 @@
 
 use crate::compile::{PredicateId, is_control};
 use crate::database::{self, ClauseSlot, Definition, strip_module};
+use crate::host::StreamId;
 use crate::machine::Machine;
 use crate::syntax::{WriteOptions, write_term};
 use crate::term::{Atom, Cell, Functor, Tag};
@@ -301,7 +302,7 @@ impl Machine {
         let first = self.first_leaf(place.leaf);
         OpenGoal {
             invocation: number(Field::Invocation) as u64,
-            depth: number(Field::Depth) as usize,
+            depth: self.depth(frame),
             text: self.shown(self.bare(first), 1200)
                 + if first == place.leaf { "" } else { " ..." },
             site: self.site(place),
@@ -332,7 +333,7 @@ impl Machine {
                 let goal = self.open_goal(self.owner(holder), Place { leaf, scope: holder });
                 return Some(Alternative { goal, clauses: vec![], is_branch: true });
             }
-            let frame = self.frame(holder)?;
+            let frame = self.frame(holder).filter(|&frame| self.depth(Some(frame)) > 0)?;
             // A goal of the program has its alternatives inside it.
             let clauses = match self.walked(frame) {
                 Some(_) if kind == ANSWERS => return None,
@@ -366,7 +367,9 @@ impl Inspector for Stopped<'_> {
     fn goals(&self, most: usize) -> Vec<OpenGoal> {
         let machine = &*self.machine;
         let frames = std::iter::successors(self.frame, |&frame| machine.parent(frame));
-        let frames = frames.take(most.min(machine.heap.top()));
+        let frames = frames
+            .take(most.min(machine.heap.top()))
+            .filter(|&frame| machine.depth(Some(frame)) > 0);
         frames.map(|frame| machine.open_goal(Some(frame), machine.place(frame))).collect()
     }
 
@@ -402,6 +405,16 @@ impl Inspector for Stopped<'_> {
                 _ => (cell, true).hash(&mut hasher),
             });
         is_whole.then(|| hasher.finish())
+    }
+
+    fn end_line(&mut self) {
+        let streams = &mut self.machine.host.streams;
+        if streams.get(StreamId::OUTPUT).is_ok_and(|stream| stream.position.column > 0) {
+            // A failure is for the program to find, when it next writes.
+            _ = streams
+                .write(StreamId::OUTPUT, "\n", usize::MAX)
+                .and_then(|()| streams.flush(StreamId::OUTPUT));
+        }
     }
 
     fn settings(&mut self) -> &mut Settings {

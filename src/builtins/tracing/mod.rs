@@ -12,12 +12,14 @@ use crate::compile::{PredicateId, is_control};
 use crate::database::{ClauseSlot, Source, strip_module};
 use crate::machine::{CATCH, Caller, Machine, Purpose, Stop};
 use crate::term::{Atom, Cell, Fallible, Functor};
-use crate::trace::{Action, Branch, Event, Interest, Kind, Port};
+use crate::trace::{Action, Branch, Event, Interest, Kind, Mode, Port};
 use frames::{ANSWERS, CLAUSES, Field, Frame, Place};
 
 /// What a frame has in place of a predicate: the goal is called whole, or is to fail at once.
 const OPAQUE: i64 = -1;
 const DOOMED: i64 = -2;
+/// The query as a whole is a goal at depth 0, whose ports show once a user breaks in.
+const QUERY: i64 = -3;
 /// What it has in place of a choice point once it is to start again.
 const RETRY: i64 = -1;
 /// How many alternatives a cut names, and how many heads in a row are reported not to match.
@@ -47,6 +49,14 @@ pub const BUILTINS: &[Builtin] = &[
         let parts = [machine.running()?, Cell::NIL, variables, arguments[0]];
         let scope = machine.heap.compound(Atom::TRACE_SCOPE, &parts);
         Ok(machine.unify(arguments[1], scope))
+    }),
+    builtin("$trace_query(+Goal, -Frame)", "", |machine, arguments| {
+        let [zero, user] = [Cell::small(0), Atom::USER.into()];
+        let fields =
+            [zero, zero, arguments[0], user, Cell::NIL, Cell::small(QUERY), zero, zero, Cell::NIL];
+        let frame = machine.heap.compound(Atom::TRACE_FRAME, &fields);
+        machine.set_running(frame)?;
+        Ok(machine.unify(arguments[1], frame))
     }),
     builtin("$trace_call(+Leaf, +Module, +Scope, -Frame)", "", call),
     builtin("$trace_enter(+Frame, -Way)", "", |machine, arguments| {
@@ -123,6 +133,7 @@ fn call(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let term = machine.heap.compound(Atom::TRACE_FRAME, &fields);
     let Some(frame) = machine.frame(term) else { return Ok(false) };
     machine.set_running(term)?;
+    machine.tracing.was_traced |= machine.tracing.settings.mode != Mode::Off;
     match machine.port(Port::Call, Cell::NIL, previous, frame)? {
         Action::Fail => machine.put(frame, Field::Tried, DOOMED),
         Action::Abort => abort(machine),
@@ -137,7 +148,7 @@ fn abort(machine: &mut Machine) {
     machine.stop(Stop::Uncaught(ball));
 }
 
-/// Makes the newest choice point the goal's own, and gives `Module:Goal` or `[Head]` to run.
+/// Makes the newest choice point the goal's own, and gives what `trace_inside/2` is to run.
 fn enter(machine: &mut Machine, frame: Frame, arguments: &[Cell]) -> Fallible<bool> {
     machine.flag_choice(CATCH);
     machine.put(frame, Field::Choice, machine.choice() as i64);
@@ -149,7 +160,11 @@ fn enter(machine: &mut Machine, frame: Frame, arguments: &[Cell]) -> Fallible<bo
             let head = qualified(machine, goal, module, machine.database[predicate].meta_arguments);
             machine.heap.list([head])
         }
-        None => machine.heap.compound(Atom::COLON, &[module.into(), goal]),
+        None => {
+            let goal = machine.heap.compound(Atom::COLON, &[module.into(), goal]);
+            let is_query = machine.number(frame, Field::Predicate) == QUERY;
+            if is_query { machine.heap.compound(Atom::CALL, &[goal]) } else { goal }
+        }
     };
     Ok(machine.unify(arguments[0], way))
 }

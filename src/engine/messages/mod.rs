@@ -67,6 +67,15 @@ pub fn explain(
         let is_typed = directive.is_none() && calls.is_empty();
         unknown::advise(machine, missing, is_typed, &mut words);
     }
+    let formal =
+        machine.heap.unpack::<2>(ball, Atom::ERROR).and_then(|ball| machine.name_of(ball[0]));
+    let diagnosis = machine.tracing.runaway.to_string();
+    if matches!(formal, Some(("resource_error", _)))
+        && let Some((cause, sign)) = diagnosis.split_once('\n')
+    {
+        words.message += &format!(": {cause}");
+        words.notes.push(sign.into());
+    }
     words.severity = severity;
     machine.heap.cells.truncate(top);
 
