@@ -148,7 +148,7 @@ impl Machine {
         }
         self.thread.woken_from = usize::MAX;
         self.tend_memory(entering.map_or(0, |predicate| self.register_count(predicate)))?;
-        if self.tracing.runaway.consider(self.used_bytes(), self.limits.memory) {
+        if self.tracing.sample_if_due(self.used_bytes(), self.limits.memory) {
             self.update_tracing();
         }
         let entry = |predicate: PredicateId| self.linkage.entries[predicate.0 as usize];

@@ -43,6 +43,9 @@ impl Names {
             self.taken.remove(&entry.name);
             self.suffixes.insert(entry.stem.0, entry.stem.1);
         }
+        if self.entries.is_empty() {
+            self.suffixes.clear();
+        }
         for (name, variable) in std::mem::take(&mut self.query) {
             self.give(variable, &name, 0);
         }

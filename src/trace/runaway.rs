@@ -59,9 +59,12 @@ impl Runaway {
         self.base = self.base.min(event.depth);
         self.path.truncate(event.depth - self.base);
         if matches!(event.kind, Kind::Call | Kind::Redo) {
+            // The first goal's variables come from compiled code, and have no names.
+            let is_named = event.site.is_some();
             let Event { goal, predicate, site, .. } = event.clone();
-            let shape =
-                query.shape().filter(|_| !event.built_in && matches!(event.kind, Kind::Call));
+            let shape = query
+                .shape()
+                .filter(|_| is_named && !event.built_in && matches!(event.kind, Kind::Call));
             self.path.push(Call { goal, predicate, site, shape });
         }
     }
@@ -91,8 +94,10 @@ impl fmt::Display for Runaway {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let Some(site) = self.site() else { return Ok(()) };
         let looping = &site.clause.predicate;
-        write!(formatter, "{looping} recurses without end through {}", site.clause)?;
-        if let Some([inner, outer]) = self.repetition() {
+        let repetition = self.repetition();
+        let how = if repetition.is_some() { "loops" } else { "recurses ever deeper" };
+        write!(formatter, "{looping} {how} through {}", site.clause)?;
+        if let Some([inner, outer]) = repetition {
             write!(
                 formatter,
                 "\nthe call {inner} repeats its ancestor {outer}, so it gets no closer to an answer"
@@ -100,7 +105,11 @@ impl fmt::Display for Runaway {
             let is_left = site.position == Some(0);
             return formatter.write_str(if is_left { " (left recursion)" } else { "" });
         }
-        let calls = self.path.iter().filter(|call| call.predicate == *looping).take(3);
+        let calls = self
+            .path
+            .iter()
+            .filter(|call| call.predicate == *looping && call.site.is_some())
+            .take(3);
         let goals: Vec<String> = calls.map(|call| call.goal.chars().take(80).collect()).collect();
         write!(formatter, "\nits calls went on {}, ...", goals.join(", "))
     }

@@ -69,6 +69,17 @@ impl Tracing {
         }
     }
 
+    /// Starts a look at the next calls if memory is running low, and tells whether it did.
+    #[inline]
+    pub fn sample_if_due(&mut self, used: usize, limit: usize) -> bool {
+        let is_due = self.runaway.consider(used, limit);
+        if is_due && !self.is_heard() {
+            // An earlier sample's names would give this one's large suffixes.
+            self.names.get_mut().rewind(0);
+        }
+        is_due
+    }
+
     /// Whether calls must go through the tracer.
     pub fn is_on(&self) -> bool {
         let coasts = self.skip.is_some_and(|(_, from)| self.count >= from);

@@ -226,7 +226,8 @@ impl Machine {
                 .position(|live| live.0 == slot)
                 .map(|index| index + 1),
             line: stored.origin.line as usize,
-            text: written.map_or_else(|| self.stored_text(stored), |written| written.1.into()),
+            text: written
+                .map_or_else(|| self.stored_text(stored), |written| format!("{}.", written.1)),
             offset: written.map(|written| written.0.span.start),
             goals: goals.collect(),
             source: file.cloned(),
