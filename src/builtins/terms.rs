@@ -119,11 +119,7 @@ fn skeleton(machine: &mut Machine, name: Atom, arity: usize) -> Fallible<Cell> {
         return Fault::Representation("max_arity").raise();
     }
     machine.room(if arity > Functor::MAX_ARITY { usize::MAX / 16 } else { arity })?;
-    let term = machine.heap.open_compound(Functor::new(name, arity));
-    for _ in 0..arity {
-        machine.heap.variable();
-    }
-    Ok(term)
+    Ok(machine.heap.skeleton(Functor::new(name, arity)))
 }
 
 /// The name and arity of a bound term; an atomic one is its own name.

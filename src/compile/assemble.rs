@@ -118,6 +118,7 @@ fn jumps(instruction: &mut Instruction) -> Vec<&mut Jump> {
         | Jump(only)
         | Loop { start: only, .. }
         | Order { otherwise: only, .. }
+        | Fits { otherwise: only, .. }
         | Unifies { otherwise: only, .. }
         | Differs { otherwise: only, .. } => vec![only],
         _ => vec![],
@@ -131,7 +132,9 @@ fn mentioned_atoms(instruction: &Instruction, atoms: &mut Vec<Atom>) {
             atoms.extend(cases.0.iter().filter_map(|case| case.0.mentioned_atom()))
         }
         PutLiteral { term, .. } => atoms.extend(subterms(&term.0).filter_map(Cell::mentioned_atom)),
-        GetStructure { functor, .. } | PutStructure { functor, .. } => atoms.push(functor.name()),
+        Fits { functor, .. } | GetStructure { functor, .. } | PutStructure { functor, .. } => {
+            atoms.push(functor.name())
+        }
         SwitchKey { key: constant, .. }
         | GetListConstantFresh { head: constant, .. }
         | GetConstant { constant, .. }

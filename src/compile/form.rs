@@ -5,7 +5,7 @@
 //! as the path that reaches it requires. Steps know no registers.
 
 use super::{Literal, Mode, Operator, Orders, PredicateId, Types};
-use crate::term::{BitSet, Cell, Functor};
+use crate::term::{Atom, BitSet, Cell, Functor};
 
 pub type Variable = usize;
 
@@ -55,6 +55,8 @@ pub enum Test {
     Order(Orders, Variable, Variable),
     Type(Types, Variable),
     Unifies(Variable, Variable),
+    /// Whether the variable unifies with a compound whose arguments are all new.
+    Fits(Variable, Functor),
     Differs(Variable, Variable),
 }
 
@@ -77,6 +79,7 @@ pub enum Step {
     Evaluate {
         to: Variable,
         from: Variable,
+        function: Option<Atom>,
     },
     Argument {
         to: Variable,
@@ -124,7 +127,7 @@ impl Step {
                 add(&[*left], &[*right])
             }
             Step::Operate { to, left, right, .. } => add(&[*to, *left], &[*right]),
-            Step::Evaluate { to: left, from: right }
+            Step::Evaluate { to: left, from: right, .. }
             | Step::Test(
                 Test::Order(_, left, right)
                 | Test::Unifies(left, right)
@@ -137,7 +140,7 @@ impl Step {
             Step::Inline(_, variables) => add(variables, &[]),
             Step::Call(_, values) => add(&[], values),
             Step::Literal(only, _)
-            | Step::Test(Test::Type(_, only))
+            | Step::Test(Test::Type(_, only) | Test::Fits(only, _))
             | Step::Mark(only)
             | Step::Cut(only)
             | Step::SoftCut(only) => add(&[*only], &[]),

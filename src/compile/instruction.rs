@@ -251,9 +251,11 @@ pub enum Instruction {
         operator: Operator,
         right: Cell,
     },
+    /// The value of `x[from]`, or of a function of one argument on it.
     Evaluate {
         to: Register,
         from: Register,
+        function: Option<Atom>,
     },
 
     /// Compares values. As a probe it takes `unknown` unless both are numbers already.
@@ -290,6 +292,12 @@ pub enum Instruction {
         right: Register,
         otherwise: Jump,
     },
+    /// `Unifies` with a compound of new variables, but leaves the work to the instruction after it.
+    Fits {
+        on: Register,
+        otherwise: Jump,
+        functor: Functor,
+    },
     /// `\=`.
     Differs {
         left: Register,
@@ -314,6 +322,17 @@ pub enum Instruction {
         builtin: u16,
     },
 
+    /// `call/N`: the closure is in `x[0]`, and this many extra arguments follow it.
+    Meta {
+        extra: u8,
+        module: Atom,
+    },
+    /// Wraps each argument in the mask with the module, unless it has one.
+    Qualify {
+        arguments: u32,
+        module: Atom,
+    },
+
     /// Work that the machine does outside its inner loop.
     Service(Service),
 }
@@ -329,10 +348,6 @@ pub enum Service {
     Enter,
     /// A built-in on the argument registers; then proceeds.
     Builtin { arity: u8, builtin: u16, module: Atom },
-    /// `call/N` with this many extra arguments.
-    Meta { extra: u8, module: Atom },
-    /// Wraps each argument in the mask with the module, unless it has one.
-    Qualify { arguments: u32, module: Atom },
     /// Tries the stored clauses of a predicate.
     Table(PredicateId),
     /// Goes on with the newest walk over stored clauses.

@@ -198,6 +198,11 @@ impl Knowledge {
         for guard in &clause.guards {
             let question = match *guard {
                 Test::Type(accept, on) => place(on).map(|on| Question::Type(on, accept)),
+                // Terms that are one cell, or have different keys, stay so whatever is bound.
+                Test::Order(Orders::EQUAL | Orders::UNEQUAL, left, right)
+                | Test::Differs(left, right) => {
+                    place(left).zip(place(right)).map(|(left, right)| Question::Same(left, right))
+                }
                 Test::Compare(accept, left, right) => {
                     let right = match right {
                         Value::Variable(variable) => place(variable).map(Side::Place),
@@ -214,7 +219,8 @@ impl Knowledge {
                 standing.guard = Some(question);
                 break;
             };
-            holds.then_some(())?;
+            let wanted = !matches!(guard, Test::Order(Orders::UNEQUAL, ..) | Test::Differs(..));
+            (holds == wanted).then_some(())?;
             standing.guards_held += 1;
         }
         // Binding one unbound variable cannot fail, but a second might be the same variable.
@@ -258,7 +264,8 @@ impl Knowledge {
             Question::Compare(left, right, accept) => {
                 (self.orders(left, right)?.0.into(), accept.0.into())
             }
-            _ => return None,
+            Question::Same(left, right) => return self.same(left, right),
+            Question::Shape(..) => return None,
         };
         (possible & accept == 0 || possible & !accept == 0).then_some(possible & accept != 0)
     }

@@ -16,6 +16,9 @@ const MAX_SPELLED: usize = 40;
 /// Goals after which the rest of their clause must see a changed mode of the machine.
 const MODE_SWITCHES: [&str; 6] = ["trace", "notrace", "debug", "nodebug", "spy", "set_prolog_flag"];
 
+/// The functions of one argument that have a fast path.
+const INLINE_FUNCTIONS: [Atom; 4] = [Atom::MINUS, Atom::ABS, Atom::SQRT, Atom::FLOAT];
+
 /// Whether the arguments of this functor are goals of the same body.
 pub fn is_control(functor: Functor) -> bool {
     matches!(functor, Functor::AND | Functor::OR | Functor::IF | Functor::SOFT_IF)
@@ -290,6 +293,17 @@ impl Lowering<'_, '_> {
         let (name, parts) = (functor.name(), self.arguments(goal)?);
         let signed = |accept: Orders| if negated { accept.negated() } else { accept };
         self.announce(functor);
+        if let (
+            Atom::EQUALS,
+            false,
+            [Pattern::Variable(on), shape @ Pattern::Compound(functor, inner)],
+        ) = (name, negated, &parts[..])
+            && inner.iter().all(|part| self.is_new_here(part, &parts))
+        {
+            self.sequence.push(Step::Test(Test::Fits(*on, *functor)));
+            self.sequence.unify(*on, shape);
+            return Ok(());
+        }
         let test = if let Some(accept) = Orders::of_values(name).map(signed) {
             match (self.expression(&parts[0]), self.expression(&parts[1])) {
                 (left @ Value::Constant(_), Value::Variable(right)) => {
@@ -396,6 +410,14 @@ impl Lowering<'_, '_> {
         Step::Call(self.unit.linker.predicate(self.unit.module, functor), arguments)
     }
 
+    /// Whether the part is a new variable that occurs just once among the terms.
+    fn is_new_here(&self, part: &Pattern, terms: &[Pattern]) -> bool {
+        let once = |variable: Variable| {
+            terms.iter().map(|term| term.occurrences(variable)).sum::<usize>() == 1
+        };
+        matches!(*part, Pattern::Variable(variable) if self.is_new(variable, &[]) && once(variable))
+    }
+
     fn is_new(&self, variable: Variable, inputs: &[Pattern]) -> bool {
         !self.sequence.seen.has(variable)
             && inputs.iter().all(|input| input.occurrences(variable) == 0)
@@ -454,6 +476,16 @@ impl Lowering<'_, '_> {
             }
             return Step::Operate { to, operator, left: self.held(left), right };
         }
-        Step::Evaluate { to, from: self.sequence.variable(pattern) }
+        if let Pattern::Compound(functor, parts) = pattern
+            && let ([argument], true) = (&parts[..], INLINE_FUNCTIONS.contains(&functor.name()))
+        {
+            let argument = self.expression(argument);
+            return Step::Evaluate {
+                to,
+                from: self.held(argument),
+                function: Some(functor.name()),
+            };
+        }
+        Step::Evaluate { to, from: self.sequence.variable(pattern), function: None }
     }
 }

@@ -81,6 +81,7 @@ impl Operator {
         (Operator::Xor, Atom::XOR),
     ];
 
+    #[inline]
     pub fn named(name: Atom) -> Option<Operator> {
         Operator::NAMES.iter().find(|entry| entry.1 == name).map(|entry| entry.0)
     }
@@ -96,6 +97,7 @@ pub struct Orders(pub u8);
 
 impl Orders {
     pub const EQUAL: Orders = Orders(2);
+    pub const UNEQUAL: Orders = Orders(13);
     pub const ORDERED: Orders = Orders(7);
     const TESTS: [(Atom, Atom, u8); 6] = [
         (Atom::LESS, Atom::BEFORE, 1),

@@ -13,12 +13,12 @@ pub use files::{File, Text};
 pub use protected::is_protected;
 pub use table::{ClauseSlot, Table, Walk};
 
-use crate::compile::PredicateId;
+use crate::compile::{MAX_REGISTER_ARITY, PredicateId, is_control};
 use crate::term::{Atom, Functor, OrderedMap};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-const RECENT: usize = 32;
+type Recent = std::cell::Cell<Option<(Functor, Atom, PredicateId)>>;
 
 /// What a predicate is made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,8 +69,8 @@ impl Predicate {
 #[derive(Clone, Default)]
 pub struct Database {
     predicates: OrderedMap<(Atom, Functor), Predicate>,
-    /// The predicates found last, by the low bits of their names.
-    recent: [std::cell::Cell<PredicateId>; RECENT],
+    /// A cache of 128 look-ups, for `call/N` above all.
+    recent: [[Recent; 16]; 8],
     modules: Vec<Atom>,
     files: Vec<File>,
     /// Counts additions and removals. A call sees the clauses of the generation it began in.
@@ -82,17 +82,29 @@ pub struct Database {
 impl Database {
     #[inline]
     pub fn find(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
-        let recent = &self.recent[functor.name().0 as usize % RECENT];
-        let guess = recent.get();
-        if self
-            .predicates
-            .get_index(guess.0 as usize)
-            .is_some_and(|entry| *entry.0 == (module, functor))
-        {
-            return Some(guess);
-        }
-        recent.set(PredicateId(self.predicates.get_index_of(&(module, functor))? as u32));
-        Some(recent.get())
+        self.find_recent(module, functor).or_else(|| {
+            let found = PredicateId(self.predicates.get_index_of(&(module, functor))? as u32);
+            if !is_control(functor)
+                && functor != Functor::QUALIFIED
+                && functor.arity() <= MAX_REGISTER_ARITY
+            {
+                self.recent_entry(module, functor).set(Some((functor, module, found)));
+            }
+            Some(found)
+        })
+    }
+
+    /// A predicate found lately. It is never one that `call/N` treats specially.
+    #[inline(always)]
+    pub fn find_recent(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
+        let entry = self.recent_entry(module, functor).get()?;
+        (entry.0 == functor && entry.1 == module).then_some(entry.2)
+    }
+
+    #[inline(always)]
+    fn recent_entry(&self, module: Atom, functor: Functor) -> &Recent {
+        let hash = (functor.0.0 ^ u64::from(module.0) << 12).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        &self.recent[(hash >> 61) as usize][(hash >> 57) as usize % 16]
     }
 
     /// The predicate with this key, made without a definition if it is new.

@@ -7,14 +7,15 @@
 //! and the arms that it was counted to follow most often, which saves those a dispatch.
 
 use super::linking::Stub;
-use super::numbers::{both_small, on_floats, on_integers};
+use super::numbers::{both_small, on_float, on_floats, on_integer, on_integers};
 use super::raw::{Exit, Flow, Raw};
 use super::stack::*;
 use super::{Machine, OccursCheck};
 use crate::compile::{
-    Batch, Instruction, Jump, OperandKind, Operator, Orders, PredicateId, Register, Transfer,
+    Batch, Instruction, Jump, MAX_REGISTER_ARITY, OperandKind, Operator, Orders, PredicateId,
+    Register, Transfer,
 };
-use crate::term::{Cell, Functor, Tag};
+use crate::term::{Atom, Cell, Functor, Tag};
 use std::cmp::Ordering;
 use std::hint::cold_path;
 
@@ -185,9 +186,17 @@ impl Raw<'_> {
             Do::OperateConstant { to, left, operator, right } => {
                 self.operate(operator, to, self.x(left), small(right))?
             }
-            Do::Evaluate { to, from } => {
-                let value = self.resolve(self.x(from));
-                general_unless(value.is(Tag::Integer))?;
+            Do::Evaluate { to, from, function } => {
+                let argument = self.resolve(self.x(from));
+                let value = match argument.as_small().and_then(|value| on_integer(function, value))
+                {
+                    Some(value) => Cell::small(value),
+                    None => {
+                        let value =
+                            self.float(argument).and_then(|value| on_float(function, value));
+                        self.new_float(value.ok_or(Exit::General)?)
+                    }
+                };
                 self.set_x(to, value);
             }
             Do::Compare { .. } => return self.compare_if_next(),
@@ -223,6 +232,10 @@ impl Raw<'_> {
                 let unifies = self.unifies(left, right, true)?;
                 return self.test(unifies, otherwise);
             }
+            Do::Fits { on, ref otherwise, functor } => match self.bound(self.x(on)) {
+                Ok(term) => return self.test(self.key(term) == functor.0, otherwise),
+                Err(variable) => general_unless(variable.is(Tag::Variable))?,
+            },
             Do::Differs { left, right, ref otherwise } => {
                 let unifies = self.unifies(left, right, false)?;
                 return self.test(!unifies, otherwise);
@@ -240,6 +253,13 @@ impl Raw<'_> {
                 let functor = term.is_compound().then(|| Functor(self.key(term)));
                 self.set_x(name, functor.map_or(term, |functor| functor.name().into()));
                 self.set_x(arity, Cell::count(functor.map_or(0, Functor::arity)));
+            }
+            Do::Meta { extra, module } => return self.call_closure(extra.into(), module),
+            Do::Qualify { mut arguments, module } => {
+                while arguments != 0 {
+                    self.qualify(arguments.trailing_zeros() as Register, module);
+                    arguments &= arguments - 1;
+                }
             }
             Do::Wake
             | Do::SoftCut { .. }
@@ -423,6 +443,52 @@ impl Raw<'_> {
     }
 
     #[inline(always)]
+    fn is_qualified(&self, term: Cell) -> bool {
+        term.is(Tag::Structure) && self.target(term) == Functor::QUALIFIED.0
+    }
+
+    #[inline(always)]
+    fn qualify(&mut self, register: Register, module: Atom) {
+        let term = self.resolve(self.x(register));
+        if !self.is_qualified(term) {
+            let qualified = self.pair(Tag::Structure, Functor::QUALIFIED.0, module.into());
+            self.push(term);
+            self.set_x(register, qualified);
+        }
+    }
+
+    /// `call/N` of a predicate that was looked up lately, with up to four extra arguments.
+    #[inline(always)]
+    fn call_closure(&mut self, extra: usize, mut module: Atom) -> Flow {
+        let mut closure = self.resolve(self.x(0));
+        if self.is_qualified(closure) {
+            module = self
+                .resolve(self.part(closure, Tag::Structure, 1))
+                .as_atom()
+                .ok_or(Exit::General)?;
+            closure = self.resolve(self.part(closure, Tag::Structure, 2));
+        }
+        let own = match closure.as_atom() {
+            Some(name) => Functor::new(name, 0),
+            None if closure.is(Tag::Structure) => Functor(self.target(closure)),
+            None => return Err(Exit::General),
+        };
+        general_unless(extra <= 4 && own.arity() <= MAX_REGISTER_ARITY)?;
+        let functor = Functor::new(own.name(), own.arity() + extra);
+        let predicate = self.machine.database.find_recent(module, functor).ok_or(Exit::General)?;
+        for (offset, argument) in (0..).zip([1, 2, 3, 4].map(|register| self.x(register))) {
+            self.set_x(own.arity() as Register + offset, argument);
+        }
+        for index in 0..own.arity() {
+            self.set_x(
+                index as Register,
+                self.resolve(self.part(closure, Tag::Structure, 1 + index)),
+            );
+        }
+        self.enter(predicate)
+    }
+
+    #[inline(always)]
     fn proceed(&mut self) -> Flow {
         if self.top >= self.machine.thread.heap_limit {
             cold_path();
@@ -567,8 +633,25 @@ impl Raw<'_> {
                 return Ok(());
             }
         }
-        self.set_x(to, on_integers(operator, left, right).ok_or(Exit::General)?);
+        let value = match on_integers(operator, left, right) {
+            Some(value) => value,
+            None if operator == Operator::Divide => {
+                self.divide(left, right).ok_or(Exit::General)?
+            }
+            None => return Err(Exit::General),
+        };
+        self.set_x(to, value);
         Ok(())
+    }
+
+    /// `/` on small integers, which outside ISO mode gives an integer when it can.
+    #[inline(always)]
+    fn divide(&mut self, left: Cell, right: Cell) -> Option<Cell> {
+        if on_integers(Operator::Rem, left, right)? == Cell::small(0) && !self.machine.flags.iso {
+            return on_integers(Operator::IntegerDivide, left, right);
+        }
+        let quotient = self.float(left)? / self.float(right)?;
+        Some(self.new_float(quotient))
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@
 
 use super::limits::Watch;
 use super::linking::{Address, INSTRUCTION_BYTES, Stub};
+use super::numbers::small_value;
 use super::stack::*;
 use super::{Machine, Purpose, Stop};
 use crate::compile::{Instruction, Jump, Operator, Service};
@@ -50,6 +51,9 @@ impl Machine {
                 arguments.each(|index, register| cells[index] = self.register(register));
                 return self.catalogue.function(builtin)(self, &cells[..arguments.items().len()]);
             }
+            Do::Meta { extra, module } => {
+                return self.call_closure(extra.into(), module).map(|()| true);
+            }
             Do::Proceed => return self.attend(None),
             Do::Try { .. } | Do::Branch { .. } | Do::Allocate { .. } => {
                 self.thread.next = here;
@@ -91,7 +95,16 @@ impl Machine {
             Do::OperateConstant { to, left, operator, right } => {
                 return self.operate(operator, to, left, right);
             }
-            Do::Evaluate { to, from } => return self.evaluate_into(to, self.register(from)),
+            Do::Evaluate { to, from, function } => {
+                let argument = self.register(from);
+                let term = function.map_or(argument, |name| self.heap.compound(name, &[argument]));
+                return self.evaluate_into(to, term);
+            }
+            Do::Fits { on, otherwise, functor } => {
+                let skeleton = self.heap.skeleton(functor);
+                let test = self.heap.compound(Atom::EQUALS, &[self.register(on), skeleton]);
+                return self.decide(test, target(here, otherwise));
+            }
             Do::Compare { left, right, accept, otherwise, .. } => (
                 accept.accepts(self.compare_values(self.register(left), self.register(right))?),
                 otherwise,
@@ -117,12 +130,10 @@ impl Machine {
                 });
                 self.occurs_error().map_or(Ok(()), Err)?;
                 if woken {
-                    let (test, failed) =
-                        (self.heap.compound(Atom::EQUALS, &sides), self.heap.variable());
+                    let test = self.heap.compound(Atom::EQUALS, &sides);
                     let test =
                         if keeps { test } else { self.heap.compound(Atom::NOT_PROVABLE, &[test]) };
-                    let goal = self.structure("$decide", &[test, failed]);
-                    return self.interrupt(goal, failed, target(here, otherwise));
+                    return self.decide(test, target(here, otherwise));
                 }
                 (unifies == keeps, otherwise)
             }
@@ -157,23 +168,6 @@ impl Machine {
             Service::Builtin { builtin, arity, module } => {
                 return self.call_builtin(builtin, arity.into(), module);
             }
-            Service::Meta { extra, module } => {
-                return self.call_closure(extra.into(), module).map(|()| true);
-            }
-            Service::Qualify { arguments, module } => {
-                for index in (0..32)
-                    .take_while(|index| arguments >> index != 0)
-                    .filter(|index| arguments >> index & 1 == 1)
-                {
-                    let term = self.register(index);
-                    if !term.is(Tag::Structure)
-                        || self.heap.functor(term) != Some(Functor::QUALIFIED)
-                    {
-                        self.thread.registers[index as usize] =
-                            self.heap.compound(Atom::COLON, &[module.into(), term]);
-                    }
-                }
-            }
             Service::Table(predicate) => return self.walk_clauses(predicate, Purpose::Run),
             Service::NextClause => return self.next_clause(),
             Service::Resume => self.resume(),
@@ -199,6 +193,9 @@ impl Machine {
     }
 
     pub fn evaluate(&mut self, term: Cell) -> Fallible<Number> {
+        if let Some(value) = small_value(&self.heap, term, 4).and_then(Cell::as_small) {
+            return Ok(Number::Integer(value));
+        }
         let spare_bytes = self.spare_bytes();
         let watch =
             Watch { limits: &self.limits, inferences: self.inferences(), grace: self.meters.grace };
@@ -243,6 +240,13 @@ impl Machine {
         let number = self.evaluate(term)?;
         self.thread.registers[to as usize] = self.heap.number(&number);
         Ok(true)
+    }
+
+    /// Runs a test whose unification wakes goals.
+    fn decide(&mut self, test: Cell, otherwise: Address) -> Fallible<bool> {
+        let failed = self.heap.variable();
+        let goal = self.structure("$decide", &[test, failed]);
+        self.interrupt(goal, failed, otherwise)
     }
 
     /// Runs the woken goals and then `goal`, and goes on after the current instruction: or at

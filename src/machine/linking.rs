@@ -43,7 +43,7 @@ static STUBS: [Instruction; 10] = [
     Instruction::Proceed,
     Instruction::Service(Service::Link),
     Instruction::Service(Service::Enter),
-    Instruction::Service(Service::Meta { extra: 0, module: Atom::USER }),
+    Instruction::Meta { extra: 0, module: Atom::USER },
     Instruction::Service(Service::NextClause),
     Instruction::Service(Service::Resume),
     Instruction::Service(Service::Answer),
@@ -316,8 +316,7 @@ impl Machine {
         let (module, functor) = self.database.key(predicate);
         let target = self.resolve(module, functor)?;
         let arguments = self.database[target].meta_arguments;
-        let qualify = (arguments != 0)
-            .then_some(Instruction::Service(Service::Qualify { arguments, module }));
+        let qualify = (arguments != 0).then_some(Instruction::Qualify { arguments, module });
         let stub = |last: Instruction| {
             Some(Code::stub(predicate, qualify.clone().into_iter().chain([last]).collect()))
         };
@@ -327,10 +326,9 @@ impl Machine {
                 builtin,
                 module,
             })),
-            Definition::Meta => stub(Instruction::Service(Service::Meta {
-                extra: functor.arity() as u8 - 1,
-                module,
-            })),
+            Definition::Meta => {
+                stub(Instruction::Meta { extra: functor.arity() as u8 - 1, module })
+            }
             _ if target == predicate => self
                 .compile(predicate, called, qualify.clone())
                 .or_else(|| stub(Instruction::Service(Service::Table(predicate)))),

@@ -2,7 +2,7 @@
 //! errors included, and the general evaluator then decides.
 
 use crate::compile::Operator;
-use crate::term::{Cell, Tag};
+use crate::term::{Atom, Cell, Functor, Heap, Tag};
 
 /// Whether both cells are small integers.
 #[inline(always)]
@@ -37,6 +37,51 @@ pub fn on_integers(operator: Operator, left: Cell, right: Cell) -> Option<Cell> 
         _ => return None,
     };
     Some(Cell(tagged as u64))
+}
+
+/// The value of an expression of small integers that is at most `depth` deep.
+pub fn small_value(heap: &Heap, term: Cell, depth: usize) -> Option<Cell> {
+    let operand = |term: Cell| {
+        let term = heap.resolve(term);
+        if term.is(Tag::Integer) {
+            Some(term)
+        } else {
+            small_value(heap, term, depth.checked_sub(1)?)
+        }
+    };
+    let term = heap.resolve(term);
+    if !term.is(Tag::Structure) {
+        return Some(term).filter(|term| term.is(Tag::Integer));
+    }
+    let &[header, left, right] = heap.cells[term.address()..].first_chunk()?;
+    let operator =
+        Operator::named(Functor(header).name()).filter(|_| Functor(header).arity() == 2)?;
+    on_integers(operator, operand(left)?, operand(right)?)
+}
+
+/// A function of a small integer whose value is an integer.
+#[inline(always)]
+pub fn on_integer(function: Option<Atom>, value: i64) -> Option<i64> {
+    let value = match function {
+        None => value,
+        Some(Atom::MINUS) => -value,
+        Some(Atom::ABS) => value.abs(),
+        _ => return None,
+    };
+    Cell::fits(value).then_some(value)
+}
+
+/// A function whose value is a float, of a float or else of an integer that it converts.
+#[inline(always)]
+pub fn on_float(function: Option<Atom>, value: f64) -> Option<f64> {
+    let value = match function {
+        None | Some(Atom::FLOAT) => value,
+        Some(Atom::MINUS) => -value,
+        Some(Atom::ABS) => value.abs(),
+        Some(Atom::SQRT) => value.sqrt(),
+        _ => return None,
+    };
+    value.is_finite().then_some(value)
 }
 
 /// For operands of which at least one is a float.

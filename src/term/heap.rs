@@ -217,6 +217,14 @@ impl Heap {
         term
     }
 
+    /// A compound whose arguments are new variables.
+    pub fn skeleton(&mut self, functor: Functor) -> Cell {
+        let term = self.open_compound(functor);
+        let addresses = self.top()..self.top() + functor.arity();
+        self.cells.extend(addresses.map(|address| Cell::pointer(Tag::Variable, address)));
+        term
+    }
+
     /// A list cell.
     #[inline]
     pub fn pair(&mut self, head: Cell, tail: Cell) -> Cell {

@@ -251,9 +251,9 @@ impl Emitter<'_> {
                 };
                 self.push_site(instruction, ahead.live, &[(left, first)]);
             }
-            Step::Evaluate { to, from: source } => {
+            Step::Evaluate { to, from: source, function } => {
                 let (from, to) = (read(self, source)?, self.write(to, ahead)?);
-                self.push_site(To::Evaluate { to, from }, ahead.live, &[(from, source)]);
+                self.push_site(To::Evaluate { to, from, function }, ahead.live, &[(from, source)]);
             }
             Step::Argument { to, index, term } => {
                 // An unbound index enumerates, through a goal that leaves a choice point.
@@ -296,6 +296,10 @@ impl Emitter<'_> {
                         );
                     }
                 }
+            }
+            Step::Test(Test::Fits(on, functor)) => {
+                let on = read(self, on)?;
+                self.push_site(To::Fits { on, otherwise, functor }, ahead.live, &[]);
             }
             Step::Test(Test::Type(accept, on)) => {
                 let on = read(self, on)?;
