@@ -3,7 +3,7 @@
 use super::{Builtin, builtin};
 use crate::database::{prepare_body, strip_module};
 use crate::machine::{CATCH, CLEANUP, Machine, Stop};
-use crate::term::{Cell, Fallible, Fault};
+use crate::term::{Cell, Fallible, Fault, View};
 
 pub const BUILTINS: &[Builtin] = &[
     builtin("true", "Succeeds.", |_, _| Ok(true)),
@@ -40,6 +40,12 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     builtin("$call_untraced(+Goal, +Module)", "", |machine, arguments| {
         machine.call_untraced(arguments[0], machine.expect_atom(arguments[1])?)
+    }),
+    builtin("$time_alarm(-Old, +New)", "", |machine, arguments| {
+        let new =
+            if let View::Float(due) = machine.heap.view(arguments[1]) { Some(due) } else { None };
+        let old = machine.set_time_alarm(new).map_or(Cell::NIL, |due| machine.heap.float(due));
+        Ok(machine.unify(arguments[0], old))
     }),
     builtin("$alarm(-Old, +New)", "", |machine, arguments| {
         let old = machine.set_alarm(machine.expect_count(arguments[1])? as u64);

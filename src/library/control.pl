@@ -195,3 +195,20 @@ limit_caught(Ball, Outer, Ball) :-
     ->  '$alarm'(_, Outer), '$rethrow'(Ball)
     ;   '$rethrow'(Ball)
     ).
+
+%! call_with_time_limit(+Seconds, :Goal)
+%  The first answer of Goal; throws time_limit_exceeded if that takes longer than Seconds.
+call_with_time_limit(Seconds, Goal) :-
+    get_time(Now),
+    Own is Now + Seconds,
+    ( Own > Now -> true ; throw(time_limit_exceeded) ),
+    '$time_alarm'(Outer, []),
+    ( Outer == [] -> Due = Own ; Due is min(Own, Outer) ),
+    (   catch(timed_call(Due, Goal, Outer), Ball, timed_rethrow(Ball, Outer))
+    ->  true
+    ;   '$time_alarm'(_, Outer), fail
+    ).
+
+timed_call(Due, Goal, Outer) :- '$time_alarm'(_, Due), call(Goal), '$time_alarm'(_, Outer).
+
+timed_rethrow(Ball, Outer) :- '$time_alarm'(_, Outer), '$rethrow'(Ball).

@@ -8,7 +8,7 @@ use super::Stop;
 use super::linking::Stub;
 use super::stack::STACK_MARGIN;
 use crate::compile::{HEAP_MARGIN, PredicateId};
-use crate::term::{Atom, Cell, Fallible, Fault};
+use crate::term::{Atom, Cell, Clock, Fallible, Fault};
 
 /// How many calls run between two looks at the limits.
 const SLICE: u64 = 1 << 13;
@@ -22,6 +22,8 @@ pub struct Meters {
     fuelled_to: u64,
     /// The count at which `inference_limit_exceeded` is thrown.
     alarm: u64,
+    /// The reading of the wall clock at which `time_limit_exceeded` is thrown.
+    pub time_alarm: Option<f64>,
     /// The sizes that call for the next collection.
     heap_cells: usize,
     trail_cells: usize,
@@ -39,6 +41,7 @@ impl Default for Meters {
         Meters {
             fuelled_to: 0,
             alarm: u64::MAX,
+            time_alarm: None,
             heap_cells,
             trail_cells,
             litter_bytes: MIN_LITTER,
@@ -64,6 +67,11 @@ impl Machine {
         let previous = std::mem::replace(&mut self.meters.alarm, count);
         self.refuel();
         previous
+    }
+
+    /// Sets the moment at which to throw, and returns the one before.
+    pub fn set_time_alarm(&mut self, due: Option<f64>) -> Option<f64> {
+        std::mem::replace(&mut self.meters.time_alarm, due)
     }
 
     pub fn used_bytes(&self) -> usize {
@@ -136,6 +144,9 @@ impl Machine {
         if self.inferences() > self.meters.alarm {
             self.set_alarm(u64::MAX);
             return Fault::Ball(self.atom("inference_limit_exceeded")).raise();
+        }
+        if self.meters.time_alarm.take_if(|due| self.host.clock(Clock::Wall) >= *due).is_some() {
+            return Fault::Ball(self.atom("time_limit_exceeded")).raise();
         }
         let mut entering = entering;
         if self.has_pending() {

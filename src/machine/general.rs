@@ -60,8 +60,14 @@ impl Machine {
                 return self.stack_room().map(|()| true);
             }
             Do::Cut { barrier } => {
-                self.cut(self.register(barrier).address());
-                return Ok(true);
+                self.stack_room()?;
+                let handlers = self.pop_choices(self.register(barrier).address());
+                if handlers.is_empty() {
+                    return Ok(true);
+                }
+                let handlers = self.heap.list(handlers);
+                let goal = self.structure("clean_up_each", &[handlers]);
+                return self.interrupt(goal, Cell::NIL, here);
             }
             Do::SoftCut { choice } => {
                 self.soft_cut(self.register(choice).address());

@@ -102,7 +102,10 @@ impl Machine {
         self.meters.unwatched = self.meters.unwatched.wrapping_add(self.heap.top());
         if self.meters.unwatched > CELLS_BETWEEN_LOOKS {
             self.meters.unwatched = 0;
-            if self.limits.deadline.is_some() || self.limits.is_cancelled() {
+            if self.limits.deadline.is_some()
+                || self.meters.time_alarm.is_some()
+                || self.limits.is_cancelled()
+            {
                 self.thread.heap_limit = 0;
             }
         }

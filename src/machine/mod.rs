@@ -228,7 +228,8 @@ impl Machine {
         self.backtrace.clear();
         self.tracing.begin_query();
         self.update_tracing();
-        self.refuel();
+        self.set_time_alarm(None);
+        self.set_alarm(u64::MAX);
     }
 
     /// The term given to [`Machine::start`] to keep, as it is now.

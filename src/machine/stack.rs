@@ -160,18 +160,27 @@ impl Machine {
     }
 
     /// Pops the choice points newer than `barrier`. Any number is safe to give.
-    pub fn cut(&mut self, barrier: usize) {
-        let mut choice = self.thread.choice;
+    /// Returns the clean-up handlers that this makes due.
+    pub(super) fn pop_choices(&mut self, barrier: usize) -> Vec<Cell> {
+        let (mut choice, mut handlers) = (self.thread.choice, Vec::new());
         while choice > barrier.max(BASE_CHOICE) {
             if self.thread.stack[choice - COUNT] & CLEANUP != 0 {
-                let handler = self.choice_registers(choice)[0];
-                let handler = self.flattener.flatten(&mut self.heap, handler, Attributes::Keep);
-                self.thread.cleanups.push(handler);
-                self.thread.heap_limit = 0;
+                handlers.push(self.choice_registers(choice)[0]);
             }
             choice = self.thread.field(choice, PREVIOUS_CHOICE);
         }
         self.thread.set_choice(choice);
+        handlers
+    }
+
+    /// A cut from outside a clause. Copies of the due handlers wait for the next safe point, since
+    /// backtracking may come first.
+    pub fn cut(&mut self, barrier: usize) {
+        for handler in self.pop_choices(barrier) {
+            let handler = self.flattener.flatten(&mut self.heap, handler, Attributes::Keep);
+            self.thread.cleanups.push(handler);
+            self.thread.heap_limit = 0;
+        }
     }
 
     /// Takes the alternative away from one choice point, and leaves the newer ones.

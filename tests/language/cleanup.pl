@@ -69,3 +69,12 @@ case(settled((aggregate_all(count, digit(_), _), aggregate_all(bag(X), digit(X),
 case(settled((freeze(X, true), dif(X, a), when(ground(X), true), copy_term(X, _, _), X = b)),
      yes, [yes]).
 case(settled(limit(1, digit(_))), yes, [yes]).
+
+% A handler that a cut makes due shares the clause's variables.
+cut_handler(X-Y) :- setup_call_cleanup(true, member(X, [1, 2]), Y = done(X)), !.
+case(cut_handler(Pair), Pair, [1-done(1)]).
+case((setup_call_cleanup(true, member(X, [1, 2]), Y = 1), !), X-Y, [1-1]).
+
+case(call_with_time_limit(0.01, (repeat, fail)), _, thrown(time_limit_exceeded)).
+case(call_with_time_limit(1000, member(X, [1, 2])), X, [1]).
+case(call_with_time_limit(1000, fail), _, []).

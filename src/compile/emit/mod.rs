@@ -334,11 +334,10 @@ impl Emitter<'_> {
             Step::Cut(variable) | Step::SoftCut(variable) => {
                 self.leave_neck(before, ahead.call)?;
                 let barrier = read(self, variable)?;
-                self.push(if let Step::Cut(_) = step {
-                    To::Cut { barrier }
-                } else {
-                    To::SoftCut { choice: barrier }
-                });
+                match step {
+                    Step::Cut(_) => self.push_site(To::Cut { barrier }, ahead.live, &[]),
+                    _ => self.push(To::SoftCut { choice: barrier }),
+                }
             }
             Step::Fail => {
                 self.push(To::Fail);
