@@ -5,6 +5,8 @@ mod agreement;
 mod command;
 mod embedding;
 mod language;
+mod laws;
+mod primitives;
 mod programs;
 #[cfg(feature = "cli")]
 mod syntax;

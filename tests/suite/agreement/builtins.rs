@@ -174,7 +174,9 @@ impl Solver {
 
     fn operands(&self, left: &Term, right: &Term) -> Outcome<(Term, Term)> {
         match (self.evaluate(left), self.evaluate(right)) {
-            (Err(Stop::Throw(left)), Err(Stop::Throw(right))) if left == right => {
+            (Err(Stop::Throw(left)), Err(Stop::Throw(right)))
+                if left.to_string() == right.to_string() =>
+            {
                 Err(Stop::Throw(left))
             }
             (Err(_), Err(_)) => Err(Stop::GiveUp),
