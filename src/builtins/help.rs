@@ -85,3 +85,6 @@ fn apropos(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     found.sort_by_key(|it| !it.name.contains(&word));
     describe(machine, &found, "No built-in predicate mentions that word.\n")
 }
+
+#[cfg(test)]
+mod tests;

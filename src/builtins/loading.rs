@@ -44,6 +44,8 @@ impl Machine {
 fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let [adds, skips] = ["add", "skip"].map(|mode| machine.atom(mode) == arguments[0]);
     let arrow = Functor::new(machine.atoms.intern("=>"), 2);
+    let hooks = ["term_expansion", "goal_expansion"];
+    let hooks = hooks.map(|name| Functor::new(machine.atoms.intern(name), 2));
     let source = current(machine)?.reading.text.clone();
     let (text, start) = (&*source.text, current(machine)?.reading.position);
     let mut position = start;
@@ -82,7 +84,10 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
                 let goals = written_goals(&machine.heap, &read).into_iter().map(|goal| goal.1);
                 source_of(&machine.heap, read.term, read.span, names.collect(), goals.collect())
             });
-            add(machine, read.term, source)?;
+            let predicate = add(machine, read.term, source)?;
+            if hooks.contains(&machine.database.key(predicate).1) {
+                break machine.atom("more");
+            }
         }
         machine.heap.cells.truncate(top);
     };
@@ -194,8 +199,9 @@ fn add_expanded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     Ok(machine.unify(arguments[2], count))
 }
 
-fn add(machine: &mut Machine, clause: Cell, source: Option<Source>) -> Fallible<()> {
-    let Load { reading, span, module, previous, .. } = current(machine)?;
+fn add(machine: &mut Machine, clause: Cell, source: Option<Source>) -> Fallible<PredicateId> {
+    let Load { reading, span, module, previous, has_sources, .. } = current(machine)?;
+    *has_sources |= source.is_some();
     let passed = reading.text.text.as_bytes().get(reading.counted..span.start).unwrap_or_default();
     reading.line += passed.iter().filter(|&&byte| byte == b'\n').count() as u32;
     reading.counted += passed.len();
@@ -205,7 +211,7 @@ fn add(machine: &mut Machine, clause: Cell, source: Option<Source>) -> Fallible<
     if previous != Some(predicate) {
         begin_predicate(machine, predicate, clause)?;
     }
-    Ok(())
+    Ok(predicate)
 }
 
 /// Deals with a clause whose predicate differs from that of the clause before it.

@@ -30,8 +30,10 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$open_load(+File, +Module, -Depth)", "", open_load),
     builtin("$close_load(+Depth)", "", |machine, arguments| {
         let depth = machine.expect_count(arguments[0])?;
-        if let Some(load) = machine.loads.open.get(depth).filter(|load| load.defined.is_empty()) {
-            machine.database.drop_text(load.file);
+        match machine.loads.open.get(depth) {
+            Some(load) if load.defined.is_empty() => machine.database.drop_file(load.file),
+            Some(load) if !load.has_sources => machine.database.drop_long_text(load.file),
+            _ => {}
         }
         machine.close_loads(depth);
         Ok(true)
@@ -182,6 +184,7 @@ fn open_load(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         goals: Vec::new(),
         defined: Default::default(),
         previous: None,
+        has_sources: false,
         checks_singletons: outer.is_none_or(|outer| outer.checks_singletons),
         checks_contiguity: outer.is_none_or(|outer| outer.checks_contiguity),
         outer_syntax: None,

@@ -74,8 +74,17 @@ impl super::Database {
         number
     }
 
+    /// Empties the text of a large table of facts, which no message needs. Its name stays.
+    pub fn drop_long_text(&mut self, number: u32) {
+        let file = &mut self.files[number as usize - 1];
+        if file.text.text.len() > 1 << 20 {
+            self.bytes -= file.text.text.len();
+            file.text = Text::new(file.text.name.clone(), String::new());
+        }
+    }
+
     /// Forgets the newest file if it has this number and no path. No clause may come from it.
-    pub fn drop_text(&mut self, number: u32) {
+    pub fn drop_file(&mut self, number: u32) {
         let is_newest = self.files.len() == number as usize;
         let dropped = self.files.pop_if(|file| is_newest && file.path.is_none());
         self.bytes -= dropped.map_or(0, |file| file.bytes());

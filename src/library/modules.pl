@@ -162,7 +162,8 @@ module_transparent(_).
 has_library(Name) :-
     ground(Name),
     memberchk(Name, [aggregate, apply, apply_macros, arithmetic, assoc, backcomp, charsio, ctypes,
-                     date, dcg/basics, 'dcg/basics', debug, dialect, dif, edinburgh, error, filesex,
+                     date, dcg/basics, 'dcg/basics', dcg/high_order, 'dcg/high_order',
+                     debug, dialect, dif, edinburgh, error, filesex,
                      format, gensym, heaps, listing, lists, main, make, occurs, operators, option,
                      ordsets, pairs, pio, prolog_stack, pure_input, quintus, random, readutil,
                      solution_sequences, sort, statistics, strings, system, terms, varnumbers,

@@ -29,6 +29,8 @@ pub struct Load {
     /// The predicates that got clauses: where they begin, until that has been warned about.
     pub defined: Map<PredicateId, Option<(u32, Span)>>,
     pub previous: Option<PredicateId>,
+    /// Whether some clause refers to a span of the text.
+    pub has_sources: bool,
     pub checks_singletons: bool,
     pub checks_contiguity: bool,
     /// What a module file restores at its end: the operators, and double and back quotes.

@@ -6,6 +6,8 @@ mod command;
 mod embedding;
 mod language;
 mod laws;
+mod loading;
+mod messages;
 mod primitives;
 mod programs;
 #[cfg(feature = "cli")]

@@ -14,6 +14,8 @@ use crate::term::{Atom, Cell, Functor, OrderedMap};
 const MOST_LISTED: usize = 5;
 /// How many clauses the search for a last goal looks at.
 const MOST_SEARCHED: usize = 5000;
+/// How many of the goals inside one goal it looks at.
+const MOST_NESTED: usize = 32;
 
 /// A goal in a clause.
 #[derive(Clone)]
@@ -77,6 +79,26 @@ fn mentions(machine: &Machine, goal: Cell, functor: Functor) -> bool {
     machine.heap.contains(goal, |part| machine.heap.functor(part) == Some(functor))
 }
 
+/// The program's predicates that a goal calls, itself or through `findall/3` and the like.
+fn callees(machine: &mut Machine, module: Atom, goal: Cell) -> Vec<PredicateId> {
+    let (mut pending, mut found) = (vec![(module, goal)], Vec::new());
+    for _ in 0..MOST_NESTED {
+        let Some((module, goal)) = pending.pop() else { break };
+        let (module, goal) = strip_module(&machine.heap, goal, module);
+        let functor = machine.heap.functor(goal);
+        let Some(predicate) = functor.and_then(|it| machine.resolve(module, it)) else { continue };
+        if machine.database.key(predicate).0 != Atom::SYSTEM {
+            found.push(predicate);
+            continue;
+        }
+        let is_call = machine.database[predicate].definition == Definition::Meta;
+        let mask = machine.database[predicate].meta_arguments | u32::from(is_call);
+        let arguments = machine.heap.arguments(goal).iter().zip(0..32);
+        pending.extend(arguments.filter(|it| mask >> it.1 & 1 == 1).map(|it| (module, *it.0)));
+    }
+    found
+}
+
 /// The chain of last goals from the roots to the culprit, innermost first. A built-in may work in
 /// one place and not in another, so it is blamed only if just one place calls it.
 fn last_calls(
@@ -86,14 +108,10 @@ fn last_calls(
     culprit: Functor,
     is_unknown: bool,
 ) -> Vec<Call> {
-    let callee = |machine: &mut Machine, module: Atom, goal: Cell| {
-        let (module, goal) = strip_module(&machine.heap, goal, module);
-        let predicate = machine.resolve(module, machine.heap.functor(goal)?)?;
-        (machine.database.key(predicate).0 != Atom::SYSTEM).then_some(predicate)
-    };
     // Each predicate that is reached, with the position of its caller and the call.
+    let starts = roots.into_iter().flat_map(|root| callees(machine, module, root));
     let mut reached: OrderedMap<PredicateId, Option<(usize, Call)>> =
-        roots.into_iter().filter_map(|root| Some((callee(machine, module, root)?, None))).collect();
+        starts.map(|callee| (callee, None)).collect();
     let (mut found, mut next, mut budget) = (Vec::new(), 0, MOST_SEARCHED);
     while let Some((&predicate, _)) = reached.get_index(next) {
         let module = machine.database.key(predicate).0;
@@ -111,8 +129,10 @@ fn last_calls(
                 }
                 if mentions(machine, goal, culprit) {
                     found.push((next, Call { is_culprit: true, ..call }));
-                } else if let Some(callee) = callee(machine, module, goal) {
-                    reached.entry(callee).or_insert(Some((next, call)));
+                } else {
+                    for callee in callees(machine, module, goal) {
+                        reached.entry(callee).or_insert(Some((next, call.clone())));
+                    }
                 }
             }
         }

@@ -64,7 +64,8 @@ pub fn explain(
     let in_clause = goal.is_none() && directive.is_some();
     let mut words = wording::describe(machine, &parts, unbound, in_clause);
     if let Some(missing) = parts.unknown {
-        let is_typed = directive.is_none() && calls.is_empty();
+        let is_typed = directive.is_none()
+            && goal.is_some_and(|goal| machine.heap.functor(goal) == Some(missing.1));
         unknown::advise(machine, missing, is_typed, &mut words);
     }
     let formal =

@@ -35,7 +35,7 @@ pub fn lacking_library(library: &str) -> String {
     }
 }
 
-/// Adds the likely fix. `is_typed` tells that a query made the call, and not a clause.
+/// Adds the likely fix. `is_typed` tells that the call was the whole query.
 pub fn advise(machine: &Machine, missing: (Atom, Functor), is_typed: bool, words: &mut Diagnostic) {
     let (name, arity) = (machine.atoms.text(missing.1.name()), missing.1.arity());
     let clauses = "put clauses in a file and load it with `[file].`, or type them after `[user].`";
@@ -46,6 +46,7 @@ pub fn advise(machine: &Machine, missing: (Atom, Functor), is_typed: bool, words
         }
         (":-" | "?-", 1) => format!("leave out the `{name}`: a query is just its goals"),
         ("exit" | "quit" | "bye" | "q", 0) => "to leave, type `halt.` or press Ctrl-D".into(),
+        ("main", 0) => "no file that is loaded defines main/0 or main/1".into(),
         _ if let Some(help) = namesakes(machine, missing) => help,
         _ if let Some(lack) = LACKING.iter().find(|lack| has_word(lack.2, name)) => {
             words.message = format!("Fourport has no {}: {}", lack.1, words.message);

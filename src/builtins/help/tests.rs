@@ -1,0 +1,123 @@
+//! Checks of the library as a whole, and the making of its reference page.
+
+use super::entries;
+use crate::builtins::catalogue;
+use crate::compile::PredicateId;
+use crate::database::{Clause, body_goals};
+use crate::host::Host;
+use crate::machine::Machine;
+use crate::term::{Atom, Functor};
+
+const INTRODUCTION: &str = "\
+# Reference
+
+Every predicate here works without an import, and `help(Name)` shows the same text at the prompt.
+A program's own definition replaces any of them but the ISO built-ins.
+
+An argument marked `+` must be given, `-` is a result, `?` may be either, `@` is only looked at,
+and `:` is a goal or belongs to a module. `//` marks a grammar rule.
+
+This page is made from the descriptions in the source: `UPDATE_REFERENCE=1 cargo test --lib reference`.
+";
+
+/// Keeps Markdown from reading marks in the prose; code in backticks stays as it is.
+fn escaped(text: &str) -> String {
+    let (mut page, mut in_code) = (String::new(), false);
+    for character in text.chars() {
+        in_code ^= character == '`';
+        if !in_code && "\\*<[".contains(character) {
+            page.push('\\');
+        }
+        page.push(character);
+    }
+    page
+}
+
+#[test]
+fn the_reference_is_up_to_date() {
+    let mut descriptions = catalogue().descriptions();
+    descriptions.sort_by_key(|it| it.topic.trim_end_matches('.'));
+    let mut page = INTRODUCTION.to_owned();
+    let topic = |it: &crate::machine::Description| it.topic.trim_end_matches('.');
+    for section in descriptions.chunk_by(|left, right| topic(left) == topic(right)) {
+        page += &format!("\n## {}\n\n", escaped(topic(&section[0])));
+        for (signatures, text) in entries(section) {
+            assert!(!text.is_empty(), "{signatures:?} has no description");
+            page += &format!("- `{}`: {}\n", signatures.join("`, `"), escaped(text));
+        }
+    }
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md");
+    if std::env::var_os("UPDATE_REFERENCE").is_some() {
+        std::fs::write(path, &page).unwrap();
+    }
+    let written = std::fs::read_to_string(path).unwrap_or_default().replace("\r\n", "\n");
+    assert!(written == page, "run `UPDATE_REFERENCE=1 cargo test --lib reference`");
+}
+
+/// Each argument of a library predicate that is called, with the count of arguments added to it.
+fn called_arguments(name: &str, arity: usize) -> Vec<(usize, usize)> {
+    match (name, arity) {
+        ("findall" | "aggregate_all" | "with_output_to", _) => vec![(1, 0)],
+        ("catch", 3) => vec![(0, 0), (2, 0)],
+        ("forall" | "once" | "ignore" | "call_cleanup" | "setup_call_cleanup", _) => {
+            (0..arity).map(|index| (index, 0)).collect()
+        }
+        ("call" | "maplist" | "foldl", 1..) => vec![(0, arity - 1)],
+        ("include" | "exclude", 3) => vec![(0, 1)],
+        ("each_indicator", 2) => vec![(1, 1)],
+        _ => vec![],
+    }
+}
+
+/// The predicates that a clause calls, and that the library lacks.
+fn missing_callees(machine: &mut Machine, clause: &Clause) -> Vec<String> {
+    let body = clause.instantiate(&mut machine.heap).1;
+    let (mut pending, mut missing) = (vec![(body, 0)], Vec::new());
+    while let Some((body, added)) = pending.pop() {
+        let holder = machine.heap.compound(Atom::CALL, &[body]);
+        for (address, _) in body_goals(&machine.heap, holder.address() + 1) {
+            let goal = machine.heap.cells[address];
+            let Some((name, arguments)) = machine.name_of(goal) else { continue };
+            let (name, arity) = (name.to_owned(), arguments.len() + added);
+            let inner = called_arguments(&name, arity).into_iter();
+            pending
+                .extend(inner.filter_map(|(index, added)| Some((*arguments.get(index)?, added))));
+            let functor = Functor::new(machine.atoms.intern(&name), arity);
+            // The compiler handles these itself.
+            let is_inline = matches!(&*name, ":" | "$cut" | "$choice");
+            if !is_inline && machine.library_predicate(functor).is_none() {
+                missing.push(format!("{name}/{arity}"));
+            }
+        }
+    }
+    missing
+}
+
+#[test]
+fn the_library_defines_all_that_it_describes_and_calls() {
+    let mut machine = Machine::new(Host::sandbox(), catalogue());
+    let lines = crate::library::FILES.iter().flat_map(|file| file.lines());
+    // Reading a faulty section fails a debug assertion.
+    for signature in lines.filter_map(|line| line.strip_prefix("%! ")) {
+        let name = signature.split(['(', '/']).next().unwrap().trim_matches('\'');
+        let name = machine.atoms.intern(name);
+        machine.library_predicate(Functor::new(name, 0));
+    }
+    let mut missing = Vec::new();
+    for description in catalogue().descriptions() {
+        let functor = Functor::new(machine.atoms.intern(&description.name), description.arity);
+        if machine.resolve(Atom::USER, functor).is_none() {
+            missing.push(description.signature.to_owned());
+        }
+    }
+    let mut next = 0;
+    while next < machine.database.count() {
+        let clauses = machine.database[PredicateId(next as u32)].live_clauses();
+        for clause in clauses.map(|entry| entry.1.clone()).collect::<Vec<_>>() {
+            missing.extend(missing_callees(&mut machine, &clause));
+        }
+        next += 1;
+    }
+    assert!(next > 500, "only {next} predicates were found");
+    assert_eq!(missing, [""; 0]);
+}

@@ -1,0 +1,270 @@
+//! Loading files and modules. A case is some files, a goal, and what the goal should print.
+
+use fourport::{Engine, ErrorKind, Grant};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+/// An engine that works in a new folder with these files, and the messages that it gives.
+pub fn engine_with(files: &[(&str, &[u8])]) -> (Engine, Arc<Mutex<Vec<String>>>, PathBuf) {
+    let test = std::thread::current().name().unwrap_or_default().replace(':', "_");
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(test);
+    _ = std::fs::remove_dir_all(&folder);
+    std::fs::create_dir_all(folder.join("sub")).unwrap();
+    files.iter().for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
+    let (mut engine, messages) = (Engine::new(), Arc::new(Mutex::new(Vec::new())));
+    let kept = Arc::clone(&messages);
+    engine.on_diagnostic(move |diagnostic| kept.lock().unwrap().push(diagnostic.to_string()));
+    engine.grant(Grant::Files);
+    engine.capture_output();
+    assert!(engine.query("cd(Folder)").unwrap().bind("Folder", &folder).succeeds().unwrap());
+    (engine, messages, folder)
+}
+
+/// Each message must contain its words, and there may be no others.
+#[track_caller]
+fn check(files: &[(&str, &str)], goal: &str, output: &str, words: &[&str]) {
+    let files: Vec<_> = files.iter().map(|(name, text)| (*name, text.as_bytes())).collect();
+    for setup in ["true", "set_prolog_flag(collect_always, true)"] {
+        let (mut engine, messages, _) = engine_with(&files);
+        let succeeded = engine.query(format!("{setup}, {goal}")).unwrap().succeeds();
+        let messages = messages.lock().unwrap();
+        assert!(succeeded.unwrap(), "{goal} failed: {messages:#?}");
+        assert_eq!(engine.take_output(), output, "{messages:#?}");
+        let agree = messages.iter().zip(words).all(|(message, words)| message.contains(words));
+        assert!(agree && messages.len() == words.len(), "{messages:#?}");
+    }
+}
+
+const SHOW: &str = "forall(p(X), print(X))";
+
+#[test]
+fn loading_goes_on_after_each_fault() {
+    let text = "p(1).\np(2 3).\np(4).\nnl.\n7.\n:- fail.\n:- throw(x).\n?- write(q).\np(5).";
+    let words = ["a.pl:2:", "redefine the built-in nl/0", "not a clause", "failed", "exception: x"];
+    check(&[("a.pl", text)], &format!("[a], {SHOW}"), "q145", &words);
+    check(&[("a.pl", "p(1). end_of_file. p(2 3).")], &format!("[a], {SHOW}"), "1", &[]);
+}
+
+#[test]
+fn files_load_as_people_save_them() {
+    let text = "#!/usr/bin/env fourport\n% note\np('é').\np(\u{a0}2).";
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin = text.chars().map(|character| character as u8).collect();
+    let variants: [(Vec<u8>, usize); 5] = [
+        (format!("\u{feff}{text}").into(), 0),
+        (text.replace('\n', "\r\n").into(), 0),
+        (text.replace('\n', "\r").into(), 0),
+        (utf16, 0),
+        (latin, 1),
+    ];
+    for (bytes, warnings) in variants {
+        let (mut engine, messages, _) = engine_with(&[("mon café.pl", &bytes)]);
+        assert!(engine.query(format!("['mon café'], {SHOW}")).unwrap().succeeds().unwrap());
+        assert_eq!((&*engine.take_output(), messages.lock().unwrap().len()), ("é2", warnings));
+    }
+    let (mut engine, ..) = engine_with(&[("a.pl", b":- encoding(cp1251).\np('\xe4\xe0').")]);
+    assert!(engine.query("[a], p('да')").unwrap().succeeds().unwrap());
+}
+
+#[test]
+fn separated_clauses_are_kept_with_one_warning() {
+    let (text, goal) = ("p(1). q. p(2). r. p(3).", &format!("[a], {SHOW}"));
+    check(&[("a.pl", text)], goal, "123", &["clauses of p/1 are not together"]);
+    check(&[("a.pl", &format!(":- discontiguous p/1. {text}"))], goal, "123", &[]);
+    let quiet = format!(":- style_check(-discontiguous), style_check(-singleton). {text} s(X).");
+    check(&[("a.pl", &quiet), ("b.pl", "t(Y).")], "[a, b]", "", &["variable `Y`"]);
+}
+
+#[test]
+fn a_second_file_redefines_unless_multifile() {
+    let goal = &format!("[a, b], {SHOW}");
+    check(&[("a.pl", "p(1)."), ("b.pl", "p(2). p(3).")], goal, "23", &["redefines p/1"]);
+    let files = [("a.pl", ":- multifile p/1. p(1)."), ("b.pl", "p(2).")];
+    check(&files, goal, "12", &[]);
+    check(&files, &format!("[a, b, a], {SHOW}"), "21", &[]);
+    check(&[("a.pl", ":- dynamic p/1. :- assertz(p(1))."), ("b.pl", "p(2).")], goal, "12", &[]);
+}
+
+#[test]
+fn a_program_overrides_the_library_for_itself_only() {
+    let text = "append(_, _, mine). length(_, mine). between(_, _, mine). not(_).";
+    let goal =
+        "[a], append(1, 2, A), length(1, A), between(1, 2, A), not(true), append([[1]], [1])";
+    check(&[("a.pl", text)], goal, "", &[]);
+}
+
+#[test]
+fn make_replaces_the_clauses_of_changed_files() {
+    let main = b":- dynamic d/1. d(1). :- include(part). :- write(loaded).";
+    let (mut engine, messages, folder) = engine_with(&[("a.pl", main), ("part.pl", b"p(1). old.")]);
+    assert!(engine.query("[a], assertz(d(2)), old, make").unwrap().succeeds().unwrap());
+    std::fs::write(folder.join("part.pl"), "p(2).").unwrap();
+    let file = std::fs::File::options().write(true).open(folder.join("part.pl")).unwrap();
+    file.set_modified(std::time::SystemTime::UNIX_EPOCH).unwrap();
+    let goal =
+        "make, make, findall(X, p(X), [2]), setof(X, d(X), [1, 2]), \\+ current_predicate(old/0)";
+    assert!(engine.query(goal).unwrap().succeeds().unwrap());
+    assert_eq!((&*engine.take_output(), messages.lock().unwrap().len()), ("loadedloaded", 0));
+}
+
+#[test]
+fn reloading_takes_constant_space_and_spares_running_calls() {
+    let text = ":- module(m, [p/1]). p(1). p(X) :- q(X). q(2). :- initialization(p(2)).";
+    check(&[("a.pl", text)], "[a], forall(p(X), ([a], print(X)))", "12", &[]);
+    let (mut engine, ..) = engine_with(&[("a.pl", text.as_bytes())]);
+    let [before, after] = [(); 2].map(|()| {
+        let goal = "forall(between(1, 300, _), [a]), garbage_collect, statistics(memory, Bytes)";
+        engine.query(goal).unwrap().first().unwrap().unwrap().get::<usize>("Bytes").unwrap()
+    });
+    assert!(after < before + 10_000, "{before} bytes grew to {after}");
+}
+
+#[test]
+fn paths_are_relative_to_the_loading_file() {
+    let files = [
+        ("sub/a.pl", ":- ensure_loaded(b), ensure_loaded('b.pl'), consult(a). :- include('../c')."),
+        ("sub/b.pl", ":- prolog_load_context(source, F), file_base_name(F, B), write(B)."),
+        ("b.pl", ":- write(wrong)."),
+        ("c.pl", "p(1). :- include(c). :- [absent]."),
+    ];
+    let goal = "[sub/a], source_file(p(_), F), file_base_name(F, 'a.pl'), source_file(F)";
+    check(&files, goal, "b.pl", &["includes itself", "absent does not exist"]);
+}
+
+#[test]
+fn initialization_waits_for_the_end_of_the_file() {
+    let text = ":- initialization(p(1)). :- initialization(write(0), now). p(X) :- write(X).";
+    check(&[("a.pl", text)], "[a]", "01", &[]);
+    for (body, status) in [("A == [x]", 0), ("A == []", 1), ("throw(A)", 2)] {
+        let mut engine = Engine::new();
+        engine.set_flag("argv", ["x"]).unwrap();
+        let error = engine.load(format!(":- initialization(main, main). main(A) :- {body}."));
+        assert_eq!(error.unwrap_err().kind(), ErrorKind::Halt(status));
+    }
+}
+
+#[test]
+fn conditions_choose_what_is_loaded() {
+    let text = ":- if(fail). p(0 0). :- if(true). p(1). :- else. p(2). :- endif.
+                :- elif(true). p(3). :- elif(true). p(4). :- else. p(5). :- endif. p(6).";
+    check(&[("a.pl", text)], &format!("[a], {SHOW}"), "36", &[]);
+    check(&[("a.pl", ":- endif. :- if(true).")], "[a]", "", &["no `:- if`", "never closed"]);
+}
+
+#[test]
+fn terms_and_goals_are_expanded() {
+    let text = "term_expansion(twice(X), [p(X), p(X)]). goal_expansion(one(X), X = 1).
+                twice(0). p(X) :- ( one(X) ; fail ). s --> [a].";
+    let goal = format!("[a], {SHOW}, phrase(s, [a]), expand_term((t --> []), (t(_, _) :- _))");
+    check(&[("a.pl", text)], &goal, "001", &[]);
+}
+
+#[test]
+fn matching_rules_do_not_bind_their_goal() {
+    let text = "f(0, Y) => Y = zero. f(X, Y), X == a => Y = letter.";
+    let goal = "[a], f(0, zero), f(a, letter), \\+ f(0, letter), \
+                catch((f(_, _), fail), error(existence_error(matching_rule, _), _), true)";
+    check(&[("a.pl", text)], goal, "", &[]);
+}
+
+const SHAPES: &str = ":- module(shapes, [area/2, twice/1, word//0, op(700, xfx, ===>)]).
+    :- op(700, xfx, <===), set_prolog_flag(double_quotes, codes).
+    :- meta_predicate twice(0).
+    area(X, Y) :- helper(X <=== Y). helper(X <=== X). twice(G) :- G, G. word --> \"a\".";
+
+#[test]
+fn modules_keep_what_they_do_not_export() {
+    let user = ":- module(b, []). :- use_module(shapes). helper(a ===> b). :- twice(helper(_)).";
+    let files = [("shapes.pl", SHAPES), ("b.pl", user)];
+    let goal = "use_module(shapes), area(1, 1), phrase(word, `a`), shapes:helper(_), \
+                \\+ catch(helper(_), _, fail), current_op(_, _, ===>), \\+ current_op(_, _, <===), \
+                current_prolog_flag(double_quotes, string), current_module(shapes), \
+                module_property(shapes, exports([area/2, twice/1, word/2]))";
+    check(&files, goal, "", &[]);
+    check(&files, "use_module(b), \\+ catch(area(_, _), _, fail)", "", &[]);
+    check(&[("a.pl", ":- module(a, [p/1]). p.")], "[a]", "", &["p/1 is exported, but not"]);
+}
+
+#[test]
+fn imports_can_be_chosen_renamed_and_passed_on() {
+    let files = [
+        ("shapes.pl", SHAPES),
+        ("all.pl", ":- module(all, []). :- reexport(shapes, except([twice/1]))."),
+        ("rival.pl", ":- module(rival, [area/2, other/0]). area(0, 0). other."),
+    ];
+    let only_area = "area(1, 1), \\+ catch(twice(true), _, fail)";
+    check(&files, &format!("use_module(shapes, [area/2]), {only_area}"), "", &[]);
+    check(&files, &format!("use_module(all), {only_area}"), "", &[]);
+    check(&files, "use_module(shapes, [area/2 as size]), size(1, 1)", "", &[]);
+    check(&files, "use_module(library(lists), [last/2 as end]), end([1], 1)", "", &[]);
+    check(&files, "[all, shapes, rival], area(1, 1), other", "", &["already imported from"]);
+}
+
+#[test]
+fn what_is_lacking_is_said_once() {
+    let text = ":- use_module(library(lists)), use_module(library(dcg/basics)).
+        :- use_module(library(clpfd)). q(X) :- X in 1..3, X #\\= 2. :- q(_).
+        :- use_module(library(http/http_server)). :- use_module(library(http/json)).
+        :- table f/1. :- table g/1.
+        :- begin_tests(a). test(a) :- q(_). :- end_tests(a). :- run_tests. p(1).";
+    let words = ["no clpfd", "no HTTP", "no tabling", "no plunit"];
+    check(&[("a.pl", text)], &format!("[a], {SHOW}"), "1", &words);
+}
+
+#[test]
+fn clauses_can_be_typed() {
+    let (mut engine, ..) = engine_with(&[]);
+    engine.set_input("p(1).\np(2).\nend_of_file.\nq(3).".as_bytes());
+    assert!(engine.query(format!("[user], [user], q(3), {SHOW}")).unwrap().succeeds().unwrap());
+    assert_eq!(engine.take_output(), "12");
+}
+
+#[test]
+fn a_sandbox_loads_no_files() {
+    let mut engine = Engine::new();
+    for goal in ["['programs/queens']", "include('programs/queens.pl')", "use_module('Cargo.toml')"]
+    {
+        let error = engine.query(goal).unwrap().succeeds().unwrap_err();
+        assert!(error.to_string().contains("no access to files"), "{error}");
+    }
+    engine.load(":- use_module(library(lists)). p(1).").unwrap();
+    engine.load("p(2).").unwrap();
+    assert!(engine.query("findall(X, p(X), [1, 2])").unwrap().succeeds().unwrap());
+}
+
+#[test]
+fn a_limit_stops_a_long_load_and_leaves_the_engine_sound() {
+    let mut engine = Engine::new();
+    engine.set_inference_limit(Some(2000));
+    let text = format!(":- module(m, []). :- op(200, xfx, own). {}", "p(1).\n".repeat(100_000));
+    assert_eq!(engine.load(text).unwrap_err().kind(), ErrorKind::InferenceLimit);
+    let goal = "\\+ prolog_load_context(_, _), \\+ current_op(_, _, own), m:p(1)";
+    assert!(engine.query(goal).unwrap().succeeds().unwrap());
+}
+
+#[test]
+fn listings_use_the_names_in_the_source() {
+    let text = ":- dynamic d/1. len([], 0). len([_|Tail], N) :- len(Tail, M), N is M + 1.";
+    let len = "len([], 0).\nlen([_|Tail], N) :-\n    len(Tail, M),\n    N is M+1.\n\n";
+    let dynamic = ":- dynamic d/1.\n\nd(f(A, A, _)).\n\n";
+    let files = [("a.pl", text)];
+    check(&files, "[a], listing(len)", len, &[]);
+    check(&files, "[a], set_prolog_flag(iso, true), listing(len/2)", len, &[]);
+    check(&files, "[a], assertz(d(f(X, X, _))), listing", &format!("{dynamic}{len}"), &[]);
+}
+
+#[test]
+fn help_finds_predicates_by_name_and_by_word() {
+    let mut engine = Engine::new();
+    engine.capture_output();
+    for (goal, words, absent) in [
+        ("help(append/3)", "append(?", "append(+"),
+        ("apropos('PERMUT')", "random_permutation(", "append"),
+        ("help(zzz)", "No built-in", "zzz("),
+        ("help", "halt.", "~"),
+    ] {
+        assert!(engine.query(goal).unwrap().succeeds().unwrap());
+        let output = engine.take_output();
+        assert!(output.contains(words) && !output.contains(absent), "{output}");
+    }
+}
