@@ -155,7 +155,7 @@ fn conditions_choose_what_is_loaded() {
 fn terms_and_goals_are_expanded() {
     let text = "term_expansion(twice(X), [p(X), p(X)]). goal_expansion(one(X), X = 1).
                 twice(0). p(X) :- ( one(X) ; fail ). s --> [a].";
-    let goal = format!("[a], {SHOW}, phrase(s, [a]), expand_term((t --> []), (t(_, _) :- _))");
+    let goal = format!("[a], {SHOW}, phrase(s, [a]), expand_term((t --> u), (t(A, B) :- u(A, B)))");
     check(&[("a.pl", text)], &goal, "001", &[]);
 }
 
