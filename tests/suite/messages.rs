@@ -56,6 +56,7 @@ fn errors_of_queries_are_put_in_words() {
         ("size(_)", &["atom_length/2 needs a value", "a.pl:7:12"]),
         ("down(50)", &["uncaught exception: bottom", "repeatedly"]),
         ("_ is foo + 1", &["`foo` is not a number"]),
+        ("X is X + 1", &["arithmetic met a variable that has no value"]),
         ("_ is 1 / 0", &["division by zero"]),
         ("functor(_, f, a)", &["functor/3 expected an integer, but found the atom `a`"]),
         ("op(1201, xfx, a)", &["domain error", "an operator priority"]),

@@ -110,8 +110,9 @@ pub fn describe(
         ("instantiation_error", []) if is_arithmetic => {
             help = "arithmetic runs one way only: each variable in the expression must have a \
                     number by then, so put the goal that finds it first";
-            let name = unbound.map_or("a variable".into(), |name| format!("`{name}`"));
-            format!("instantiation error: arithmetic needs {name}, which has no value yet")
+            let name = unbound.map(|name| format!("needs `{name}`, which"));
+            let name = name.as_deref().unwrap_or("met a variable that");
+            format!("instantiation error: arithmetic {name} has no value yet")
         }
         ("instantiation_error", []) => {
             let subject = builtin.as_deref().unwrap_or("a goal");
