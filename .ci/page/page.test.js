@@ -76,10 +76,10 @@ onTree("permutation.html", QUEENS, "permutation([1,2,3],P)", async (page) => {
   assert.equal(await page.locator(".success").count(), 6);
 
   const all = await page.locator(".node").count();
-  await page.click('[data-step="1"] .box');
+  await page.click('[data-step="1"] .first');
   assert.equal(await page.locator(".node").count(), 2);
   assert.deepEqual(await texts(page, ".inside"), [`▸ ${all - 2} nodes, 6 answers`]);
-  await page.click('[data-step="1"] .box');
+  await page.click('[data-step="1"] .first');
   assert.equal(await page.locator(".node").count(), all);
 
   const before = await rootBox(page);
