@@ -80,11 +80,14 @@ impl Shown {
             let links = chain
                 .windows(2)
                 .map(|pair| format!("{} = {}", visible[pair[0]].0, visible[pair[1]].0));
+            let first = shown.parts.len();
             shown.parts.extend(links);
             let (last, value) = (visible[chain[chain.len() - 1]].0, visible[chain[0]].1);
             if !value.is_variable() {
                 shown.add(machine, Some(last), value, options);
             }
+            let line = shown.parts.split_off(first).join(", ");
+            shown.parts.extend(Some(line).filter(|line| !line.is_empty()));
         }
         for cycle in unnamed_cycles {
             shown.add(machine, Some(&names[&cycle]), cycle, options);

@@ -45,8 +45,6 @@ load_path(Path, Module, Options) :-
 
 is_loaded_for(File, Module) :- ( file_module(File, _) ; loaded_into(File, Module) ), !.
 
-:- dynamic(loaded_into/2).
-
 load_typed(Module) :-
     with_output_to(string(Text), copy_typed_lines),
     '$typed_source'(Text, File),
@@ -108,12 +106,10 @@ load_source(File, Module, Options) :-
     ;   true
     ),
     setup_call_cleanup('$open_load'(File, Module, Depth), load_terms([]), '$close_load'(Depth)),
-    findall(Goal-Place, retract(pending_goal(File, Goal, Place)), Goals),
-    check_exports(File),
-    load_place(Here),
-    catch(import_file(File, Module, Options), Ball, report_ball(Ball, [], Here)),
+    ( pending_goal(File, _, _) -> take_pending_goals(File, Goals) ; Goals = [] ),
+    ( file_module(File, _) -> finish_module(File, Module, Options) ; true ),
     ( '$source_path'(File, _) -> true ; forget_file(File) ),
-    forall(member(Goal-Place, Goals), run_directive(Goal, 'initialization goal', Place)),
+    ( Goals == [] -> true ; run_pending_goals(Goals) ),
     ( Depth == 0, retract(main_goal(Main, MainPlace)) -> start_main(Main, MainPlace) ; true ).
 
 forget_file(File) :-
@@ -123,6 +119,10 @@ forget_file(File) :-
 
 :- dynamic(pending_goal/3).
 :- dynamic(main_goal/2).
+:- dynamic(loaded_into/2).
+:- dynamic(file_module/2).
+:- dynamic(matching_rules/2).
+:- dynamic(lacking/1).
 
 % Conditions holds State-Place for each open `:- if`, innermost first. The state is `taking`,
 % `seeking` a branch, `done` with it, or `tests` for a skipped block of tests.
@@ -137,17 +137,38 @@ load_terms(Conditions) :-
     (   Next == more
     ->  load_terms(Conditions)
     ;   Next == end
-    ->  end_load(Mode, Module, Conditions)
-    ;   Next = term(Term, Bindings),
-        (   nonvar(Term), Term = (:- Directive), nonvar(Directive),
-            conditional(Directive, Module, Conditions, Changed)
-        ->  load_terms(Changed)
-        ;   ( Mode == skip -> true ; \+ \+ load_term(Term, Bindings, Module) ),
-            load_terms(Conditions)
+    ->  (   Mode == add, Conditions == [], \+ matching_rules(_, _)
+        ->  true
+        ;   end_load(Mode, Module, Conditions)
         )
+    ;   load_next(Next, Mode, Module, Conditions)
     ).
 
 pass_notices(Count) :- ( Count == 0 -> true ; '$request'(notices) ).
+
+has_expansion(Module) :-
+    ( current_predicate(Module:term_expansion/2) ; current_predicate(Module:goal_expansion/2) ), !.
+
+%!
+% What a file of plain clauses does not need is apart, so that start-up does not read it.
+load_next(term(Term, Bindings), Mode, Module, Conditions) :-
+    (   nonvar(Term), Term = (:- Directive), nonvar(Directive),
+        conditional(Directive, Module, Conditions, Changed)
+    ->  load_terms(Changed)
+    ;   ( Mode == skip -> true ; \+ \+ load_term(Term, Bindings, Module) ),
+        load_terms(Conditions)
+    ).
+
+finish_module(File, Module, Options) :-
+    check_exports(File),
+    load_place(Here),
+    catch(import_file(File, Module, Options), Ball, report_ball(Ball, [], Here)).
+
+take_pending_goals(File, Goals) :-
+    findall(Goal-Place, retract(pending_goal(File, Goal, Place)), Goals).
+
+run_pending_goals(Goals) :-
+    forall(member(Goal-Place, Goals), run_directive(Goal, 'initialization goal', Place)).
 
 refused_clause(Ball) :-
     (   Ball = error(resource_error(_), _)
@@ -195,8 +216,6 @@ matching_clause(Left, Body, Head, (Head :- subsumes_term(Pattern, Head), Pattern
     callable(Pattern),
     functor(Pattern, Name, Arity),
     functor(Head, Name, Arity).
-
-:- dynamic(matching_rules/2).
 
 run_directive(Goal, Kind, Place) :- ignore(succeeds(Goal, Kind, Place, _)).
 
@@ -349,9 +368,6 @@ expand_term(Term, Expanded) :-
     ( '$loading'(_, Module, _) -> true ; Module = user ),
     expanded_terms(Module, Term, Terms),
     ( Terms = [One] -> Expanded = One ; Expanded = Terms ).
-
-has_expansion(Module) :-
-    ( current_predicate(Module:term_expansion/2) ; current_predicate(Module:goal_expansion/2) ), !.
 
 expanded_terms(Module, Term, Terms) :-
     (   nonvar(Term), expansion(Module, term_expansion(Term, Result))

@@ -1,7 +1,8 @@
 //! The part of the system that is written in Prolog, one file a topic.
 //!
 //! All files form one module, which is read lazily, a section at a time. A section starts at a
-//! `%!` header that names its public predicates; every other predicate is private.
+//! `%!` header that names its public predicates; every other predicate is private. A bare `%!`
+//! starts a section that has no public one.
 
 pub const FILES: &[&str] = &[
     include_str!("aggregate.pl"),

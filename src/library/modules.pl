@@ -14,7 +14,6 @@ module(Name, Exports) :-
     forall(member(Export, Plain), assertz(module_export(Name, Export, Place))),
     forall(member(op(Priority, Kind, Operator), Plain), op(Priority, Kind, Operator)).
 
-:- dynamic(file_module/2).
 :- dynamic(module_export/3).
 
 plain_export(Export, Plain) :-
@@ -185,8 +184,6 @@ is_known_lack(procedure, Qualified) :-
     ->  ( lacking(tabling) -> true ; assertz(lacking(tabling)), fail )
     ;   lacking(library(Family)), ( Family == plunit -> Indicator = run_tests/_ ; true )
     ).
-
-:- dynamic(lacking/1).
 
 library_family(Name, Family) :-
     (   Name = clp/Inner -> library_family(Inner, Family)

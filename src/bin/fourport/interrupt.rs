@@ -47,6 +47,11 @@ impl Read for Typed {
                 _ => break,
             }
         }
-        io::stdin().read(buffer)
+        let length = io::stdin().read(buffer)?;
+        if length == 0 {
+            // Unlike Enter, Ctrl-D leaves the cursor on the line.
+            crate::screen::remark("");
+        }
+        Ok(length)
     }
 }

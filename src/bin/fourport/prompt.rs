@@ -17,7 +17,7 @@ use std::path::PathBuf;
 const GREETING: &str = concat!(
     "Fourport ",
     env!("CARGO_PKG_VERSION"),
-    ". End a query with a full stop. Try `help.`, and leave with `halt.` or Ctrl-D.\n"
+    ". End each query with a full stop. Try `help.`; Ctrl-D leaves.\n"
 );
 
 pub fn run(engine: &mut Engine, options: &Options) -> Result<()> {

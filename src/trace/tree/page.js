@@ -274,7 +274,7 @@ function zoom(factor, x = canvas.clientWidth / 2, y = canvas.clientHeight / 2) {
 function endOfRun(node) {
   let end = node;
   while (end.children.length === 1 && !["failure", "error"].includes(end.children[0].kind)) end = end.children[0];
-  return node.size - end.size > 2 ? end : undefined;
+  return node.size - end.size > 1 ? end : undefined;
 }
 
 /** Unfolds everything, or gives an overview: branches without answers folded, and runs as edges. */
