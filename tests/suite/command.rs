@@ -74,4 +74,7 @@ fn the_docs_transcripts_are_true() {
         }
         check(&transcripts, &folder);
     }
+    // To renew the picture, run the first command of docs/search-tree.md.
+    let picture = std::fs::read_to_string(folder.join("permutation.svg")).unwrap();
+    assert!(picture == include_str!("../../docs/permutation.svg"), "the picture is out of date");
 }

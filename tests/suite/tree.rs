@@ -75,10 +75,3 @@ fn the_predicate_draws_even_an_endless_search() {
         assert!(std::fs::read_to_string(&file).unwrap().contains(words), "{query}");
     }
 }
-
-/// To renew it, run the command in docs/search-tree.md.
-#[test]
-fn the_documented_picture_is_current() {
-    let picture = grow("permutation([1,2,3], P)", SearchTree::default()).to_svg();
-    assert!(picture == include_str!("../../docs/permutation.svg"));
-}

@@ -82,7 +82,9 @@ impl Machine {
 
     /// The parts of the outermost scope.
     fn query_scope(&self, place: Place) -> Option<[Cell; 4]> {
-        let outer = |&scope: &Cell| Some(self.place(self.owner(scope)?).scope);
+        let outer = |&scope: &Cell| {
+            Some(self.place(self.owner(scope)?).scope).filter(|&outer| outer != Cell::NIL)
+        };
         let scopes = std::iter::successors(Some(place.scope), outer).take(self.heap.top());
         self.heap.unpack(scopes.last()?, Atom::TRACE_SCOPE)
     }
