@@ -219,7 +219,12 @@ impl Machine {
     /// Sets a flag that only programs heed, making it if it is new.
     pub fn store_flag(&mut self, name: String, value: Cell) {
         let value = self.flattener.flatten(&mut self.heap, value, Attributes::Drop);
-        self.flags.others.insert(name, value);
+        let entry = 128 + name.len();
+        self.flags.bytes += entry + size_of_val(&*value);
+        self.work(value.len());
+        let old = self.flags.others.insert(name, value);
+        self.flags.bytes -= old.map_or(0, |old| entry + size_of_val(&*old));
+        self.note_stored();
     }
 
     /// `set_prolog_flag/2`, on resolved terms.

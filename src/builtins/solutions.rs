@@ -27,6 +27,7 @@ pub const BUILTINS: &[Builtin] = &[
 fn add(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let Some(Bag { cells, tail, .. }) = machine.bags.last_mut() else { return Ok(false) };
     let start = cells.len();
+    cells.try_reserve(1 << 4).map_err(|_| Fault::Resource("memory"))?;
     cells[std::mem::replace(tail, start + 1)] = Cell::pointer(Tag::List, start);
     cells.extend([arguments[0], Cell::NIL]);
     if arguments[0].is_pointer() {
@@ -36,8 +37,8 @@ fn add(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     // Failing passes no safe point, so the limit is checked here, every few pages.
     let end = cells.len();
     machine.work(end - start);
-    if start >> 12 != end >> 12 && machine.spare_bytes() == 0 {
-        return Fault::Resource("memory").raise();
+    if start >> 12 != end >> 12 {
+        machine.afford(1)?;
     }
     Ok(false)
 }

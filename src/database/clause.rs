@@ -2,7 +2,7 @@
 
 use crate::compile::is_control;
 use crate::syntax::Span;
-use crate::term::{Atom, Cell, Fallible, Fault, Functor, Heap, Revisits, Tag};
+use crate::term::{Atom, Cell, Fallible, Fault, Functor, Heap, Map, Revisits, Tag};
 use std::sync::Arc;
 
 /// Where a clause was read. File 0 means that it was asserted; for any other,
@@ -147,13 +147,18 @@ pub fn prepare_body(heap: &mut Heap, body: Cell) -> Fallible<Cell> {
         return Ok(body);
     }
     let (mut pending, mut next, mut has_variable) = (Vec::new(), Some(body), false);
-    let mut revisits = Revisits::new(heap);
+    let (mut revisits, mut is_shared) = (Revisits::new(heap), false);
     while let Some(goal) = next.take().or_else(|| pending.pop()) {
         let goal = heap.resolve(goal);
         match heap.functor(goal) {
             Some(functor) if is_control(functor) => {
                 if revisits.again(goal, goal) {
-                    return Fault::Representation("acyclic_term").raise();
+                    if !std::mem::replace(&mut is_shared, true)
+                        && !heap.cycles_through(body, is_control).is_empty()
+                    {
+                        return Fault::Representation("acyclic_term").raise();
+                    }
+                    continue;
                 }
                 let [first, second] = [1, 2].map(|offset| heap.cells[goal.address() + offset]);
                 next = Some(second);
@@ -171,14 +176,16 @@ pub fn prepare_body(heap: &mut Heap, body: Cell) -> Fallible<Cell> {
     }
     let root = heap.top();
     heap.cells.push(body);
-    let mut holes = vec![root];
+    let (mut holes, mut copies) = (vec![root], Map::default());
     while let Some(hole) = holes.pop() {
         let goal = heap.resolve(heap.cells[hole]);
         heap.cells[hole] = match heap.functor(goal) {
             None => heap.compound(Atom::CALL, &[goal]),
+            Some(_) if let Some(&copy) = copies.get(&goal) => copy,
             Some(functor) if is_control(functor) => {
                 let parts = [1, 2].map(|offset| heap.cells[goal.address() + offset]);
                 let copy = heap.compound(functor.name(), &parts);
+                copies.extend(is_shared.then_some((goal, copy)));
                 holes.extend(heap.argument_addresses(copy));
                 copy
             }

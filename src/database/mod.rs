@@ -14,11 +14,14 @@ pub use protected::is_protected;
 pub use table::{ClauseSlot, Table, Walk};
 
 use crate::compile::{MAX_REGISTER_ARITY, PredicateId, is_control};
-use crate::term::{Atom, Functor, OrderedMap};
+use crate::term::{Atom, Functor, OrderedMap, Set};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 type Recent = std::cell::Cell<Option<(Functor, Atom, PredicateId)>>;
+const PREDICATE_BYTES: usize = 256;
+/// The module of the places in the table that wait to be used again.
+const VACANT: Atom = Atom(u32::MAX);
 
 /// What a predicate is made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,6 +74,7 @@ pub struct Database {
     predicates: OrderedMap<(Atom, Functor), Predicate>,
     /// A cache of 128 look-ups, for `call/N` above all.
     recent: [[Recent; 16]; 8],
+    vacant: Vec<PredicateId>,
     modules: Vec<Atom>,
     files: Vec<File>,
     /// Counts additions and removals. A call sees the clauses of the generation it began in.
@@ -113,7 +117,11 @@ impl Database {
             if !self.modules.contains(&module) {
                 self.modules.push(module);
             }
-            self.bytes += 256;
+            self.bytes += PREDICATE_BYTES;
+            if let Some(place) = self.vacant.pop() {
+                _ = self.predicates.replace_index(place.0 as usize, (module, functor));
+                return place;
+            }
             PredicateId(
                 self.predicates.insert_full((module, functor), Predicate::default()).0 as u32,
             )
@@ -123,16 +131,50 @@ impl Database {
     /// The module, name and arity.
     #[inline]
     pub fn key(&self, predicate: PredicateId) -> (Atom, Functor) {
-        *self.predicates.get_index(predicate.0 as usize).expect("predicates are never removed").0
+        *self.predicates.get_index(predicate.0 as usize).expect("the table never shrinks").0
     }
 
     pub fn count(&self) -> usize {
         self.predicates.len()
     }
 
-    /// All predicates, in order of first mention.
+    /// Whether a number that was kept in a term still stands for some predicate.
+    pub fn has(&self, predicate: PredicateId) -> bool {
+        self.predicates.get_index(predicate.0 as usize).is_some_and(|entry| entry.0.0 != VACANT)
+    }
+
+    pub fn predicate_bytes(&self) -> usize {
+        PREDICATE_BYTES * (self.count() - self.vacant.len())
+    }
+
+    /// All predicates, in order of first mention until some have been forgotten.
     pub fn ids(&self) -> impl Iterator<Item = PredicateId> + use<> {
-        (0..self.count() as u32).map(PredicateId)
+        let all = (0..self.count() as u32).map(PredicateId);
+        all.filter(|&id| self.has(id)).collect::<Vec<_>>().into_iter()
+    }
+
+    /// Forgets the predicates that have no definition, declaration, importer or other use.
+    pub fn sweep(&mut self, mut used: Set<PredicateId>) -> Vec<PredicateId> {
+        used.extend(self.predicates.values().filter_map(|entry| match entry.definition {
+            Definition::Import(exporter) => Some(exporter),
+            _ => None,
+        }));
+        let is_blank = |entry: &Predicate| {
+            let is_declared = entry.multifile || entry.discontiguous || entry.meta_arguments != 0;
+            entry.definition == Definition::None && !is_declared && entry.clause_count() == 0
+        };
+        let (unused, kept): (Vec<_>, Vec<_>) =
+            self.ids().partition(|id| is_blank(&self[*id]) && !used.contains(id));
+        for &id in unused.iter().rev() {
+            let table = std::mem::take(&mut self[id]).clauses;
+            self.bytes -= PREDICATE_BYTES + table.map_or(0, |table| table.bytes());
+            _ = self.predicates.replace_index(id.0 as usize, (VACANT, Functor::new(Atom(id.0), 0)));
+            self.vacant.push(id);
+        }
+        self.recent = Default::default();
+        let modules: Set<Atom> = kept.into_iter().map(|id| self.key(id).0).collect();
+        self.modules.retain(|module| modules.contains(module));
+        unused
     }
 
     /// The modules in which some predicate has been mentioned.

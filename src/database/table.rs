@@ -108,9 +108,11 @@ impl Table {
         !self.dead.is_empty()
     }
 
-    /// Frees the erased clauses, once no walk is open.
-    pub fn purge(&mut self) {
-        while let Some(slot) = self.dead.pop() {
+    /// Frees the clauses erased last that are too young for the newest open walk; all if it is 0.
+    pub fn purge(&mut self, newest_walk: u64) {
+        while let Some(slot) =
+            self.dead.pop_if(|slot| self.clauses[*slot as usize].born > newest_walk)
+        {
             self.release(slot);
         }
     }

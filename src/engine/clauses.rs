@@ -66,7 +66,7 @@ impl Engine {
     /// ```
     pub fn assert(&mut self, clause: Term) -> Result<()> {
         self.with_term(&clause, |machine, clause| {
-            if machine.spare_bytes() == 0 {
+            if machine.used_bytes() >= machine.limits.memory {
                 return Fault::Resource("memory").raise();
             }
             machine.add_clause(clause, Atom::USER, Placement::Last).map(drop)

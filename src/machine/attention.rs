@@ -33,6 +33,7 @@ pub struct Meters {
     pub grace: usize,
     /// A bound on the cells that built-ins have walked since the clock was last read.
     pub unwatched: usize,
+    pub(super) reprieve: super::memory::Reprieve,
 }
 
 impl Default for Meters {
@@ -48,6 +49,7 @@ impl Default for Meters {
             collections: 0,
             grace: 0,
             unwatched: 0,
+            reprieve: Default::default(),
         }
     }
 }
@@ -72,40 +74,6 @@ impl Machine {
     /// Sets the moment at which to throw, and returns the one before.
     pub fn set_time_alarm(&mut self, due: Option<f64>) -> Option<f64> {
         std::mem::replace(&mut self.meters.time_alarm, due)
-    }
-
-    pub fn used_bytes(&self) -> usize {
-        let bags: usize = self.bags.last().map_or(0, |bag| bag.below + bag.cells.len());
-        8 * (self.heap.top() + self.thread.stack.len() + self.thread.trail.len() + bags)
-            + self.database.bytes
-            + self.atoms.bytes()
-            + self.linkage.bytes
-            + self.host.streams.bytes()
-    }
-
-    /// What the memory limit still allows.
-    pub fn spare_bytes(&self) -> usize {
-        self.limits.memory.saturating_sub(self.used_bytes())
-    }
-
-    /// Asks for room to build this many cells, and counts that as work.
-    #[inline]
-    pub fn room(&mut self, cells: usize) -> Fallible<()> {
-        if cells > 1024 {
-            self.reserve(cells)?;
-        }
-        self.work(cells);
-        Ok(())
-    }
-
-    #[cold]
-    fn reserve(&mut self, cells: usize) -> Fallible<()> {
-        if cells > self.spare_bytes() / 8
-            || self.heap.cells.try_reserve(cells + HEAP_MARGIN).is_err()
-        {
-            return Fault::Resource("memory").raise();
-        }
-        Ok(())
     }
 
     /// Restores the margins that the inner loop writes in without checking.
@@ -189,13 +157,13 @@ impl Machine {
     }
 
     fn tend_memory(&mut self, live_registers: usize) -> Fallible<()> {
-        let littered = self.atoms.bytes() + self.linkage.retired_bytes >= self.meters.litter_bytes;
+        let littered = self.litter_bytes() >= self.meters.litter_bytes;
         let grown = self.heap.top() >= self.meters.heap_cells
             || self.thread.trail.len() >= self.meters.trail_cells;
-        if littered || grown || self.flags.collect_always || self.spare_bytes() == 0 {
+        if littered || grown || self.flags.collect_always || self.free_bytes() == 0 {
             self.meters.collections += 1;
             let sweeps = littered
-                || self.spare_bytes() == 0
+                || self.free_bytes() == 0
                 || self.flags.collect_always && self.meters.collections.is_multiple_of(64);
             if self.collect(live_registers, sweeps).is_none() {
                 return Ok(());
@@ -203,24 +171,31 @@ impl Machine {
             self.shrink();
             // A collection costs what is live, so the wait for the next grows with that.
             let live = self.heap.top() + self.thread.top() + self.thread.trail.len();
-            let spare = self.spare_bytes() / 8;
+            // With less than this to spare, the machine would do little but collect.
+            let least_bytes = live / 2;
+            if !sweeps && self.free_bytes() <= least_bytes {
+                self.meters.litter_bytes = 0;
+                return self.tend_memory(live_registers);
+            }
+            let outcome = self.judge_memory(least_bytes);
+            let spare = self.free_bytes() / 8;
             self.meters.heap_cells = self.heap.top() + (2 * live).max(MIN_GROWTH).min(spare / 2);
             self.meters.trail_cells = self.thread.trail.len() + live.max(MIN_GROWTH);
             if sweeps {
-                let kept = self.atoms.bytes() + self.linkage.retired_bytes;
+                let kept = self.litter_bytes();
                 self.meters.litter_bytes =
                     kept + ((8 * live + self.database.bytes + kept) / 2).max(MIN_LITTER);
             }
-            // With less than this to spare, the machine would do little but collect.
-            if spare <= live / 16 {
-                return Fault::Resource("memory").raise();
-            }
+            outcome?;
         }
         let wanted = (2 * self.heap.top()).min(self.meters.heap_cells) + 2 * HEAP_MARGIN;
-        if self.heap.cells.try_reserve(wanted.saturating_sub(self.heap.top())).is_err() {
-            return Fault::Resource("memory").raise();
-        }
-        Ok(())
+        let (more, free) = (wanted.saturating_sub(self.heap.top()), self.free_bytes());
+        super::memory::grow(&mut self.heap.cells, more, free)
+    }
+
+    /// The memory of which only a sweep finds the garbage.
+    fn litter_bytes(&self) -> usize {
+        self.atoms.bytes() + self.linkage.retired_bytes + self.database.predicate_bytes()
     }
 
     /// Returns the memory of areas that are far larger than their contents.

@@ -39,7 +39,7 @@ pub enum Placement {
 #[derive(Clone, Copy)]
 pub struct Cursor {
     choice: usize,
-    predicate: PredicateId,
+    pub predicate: PredicateId,
     purpose: Purpose,
     /// The clause to try next, and the position after it.
     slot: ClauseSlot,
@@ -107,7 +107,9 @@ impl Machine {
         if !self.database[predicate].has_clauses() {
             self.define(predicate, definition);
         }
-        Ok((predicate, self.store_clause(predicate, head, body, placement)?))
+        let slot = self.store_clause(predicate, head, body, placement)?;
+        self.note_stored();
+        Ok((predicate, slot))
     }
 
     pub(super) fn store_clause(
@@ -186,10 +188,8 @@ impl Machine {
     fn close_cursor(&mut self) {
         let Some(Cursor { predicate, older_walk, .. }) = self.thread.cursors.pop() else { return };
         self.linkage.links[predicate.0 as usize].newest_walk = older_walk;
-        if older_walk == 0
-            && self.database[predicate].clauses.as_ref().is_some_and(|table| table.has_dead())
-        {
-            self.database.change(predicate, |table| table.purge());
+        if self.database[predicate].clauses.as_ref().is_some_and(|table| table.has_dead()) {
+            self.database.change(predicate, |table| table.purge(older_walk));
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! A cell's new address is the number of marks below it. Order is kept, so choice points still
 //! divide the heap by age and variables still compare the same. A sweep goes on to reclaim the
-//! atoms and the retired code that nothing mentions.
+//! atoms, the undefined predicates and the retired code that nothing mentions.
 
 use super::Machine;
 use super::linking::{Address, Stub};
@@ -139,6 +139,7 @@ impl Machine {
         }
         if sweeps {
             self.linkage.sweep(&addresses);
+            self.sweep_predicates();
             self.sweep_atoms(live_registers, &words);
         }
         Some(())
@@ -266,6 +267,18 @@ impl Machine {
             }
         }
         thread.trail.truncate(kept);
+    }
+
+    fn sweep_predicates(&mut self) {
+        let loads = self.loads.open.iter();
+        let used = (self.linkage.predicates().chain([self.thread.predicate]))
+            .chain(self.thread.cursors.iter().map(|cursor| cursor.predicate))
+            .chain(self.backtrace.iter().map(|caller| caller.predicate))
+            .chain(loads.clone().flat_map(|load| load.defined.keys().copied().chain(load.previous)))
+            .chain(loads.filter_map(|load| Some(load.caller?.predicate)));
+        for predicate in self.database.sweep(used.collect()) {
+            self.linkage.unlink(predicate);
+        }
     }
 
     fn sweep_atoms(&mut self, live_registers: usize, words: &BitSet) {

@@ -43,14 +43,14 @@ impl Machine {
     /// Throws the fault of the instruction at `place`, or of a request.
     #[cold]
     pub(super) fn raise(&mut self, fault: Fault, place: Option<Address>) {
-        let exhausted = matches!(fault, Fault::Resource(_));
+        let exhausted = matches!(fault, Fault::Resource("memory"));
         let culprit = self.trace_back(place);
         let culprit = culprit.filter(|functor| !self.atoms.text(functor.name()).starts_with('$'));
         let culprit = culprit.map(|functor| self.heap.indicator(functor));
         let ball = fault.into_ball(culprit, &mut self.heap, &mut self.atoms);
         self.throw(ball);
         if exhausted {
-            self.request_collection();
+            self.grant_reprieve();
         }
     }
 

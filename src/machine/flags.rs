@@ -34,6 +34,8 @@ pub struct Flags {
     pub tracing: bool,
     /// The flags that only programs heed, as flat terms.
     pub others: OrderedMap<String, Vec<Cell>>,
+    /// The memory that those take.
+    pub bytes: usize,
 }
 
 impl Default for Flags {
@@ -50,6 +52,7 @@ impl Default for Flags {
             coroutining: false,
             tracing: false,
             others: OrderedMap::default(),
+            bytes: 0,
         }
     }
 }

@@ -134,7 +134,21 @@ impl Linkage {
         self.codes.values().flat_map(|code| code.atoms.iter().copied())
     }
 
-    fn unlink(&mut self, predicate: PredicateId) {
+    /// The predicates that code calls or belongs to.
+    pub fn predicates(&self) -> impl Iterator<Item = PredicateId> + '_ {
+        use Instruction::{Call, Execute, LastCall};
+        let instructions = self.codes.values().flat_map(|code| &code.instructions);
+        let called = instructions.filter_map(|instruction| match instruction {
+            Call { predicate, .. } | LastCall { predicate, .. } | Execute { predicate, .. } => {
+                Some(*predicate)
+            }
+            _ => None,
+        });
+        let own = self.codes.values().map(|code| code.predicate);
+        called.chain(own).chain(self.hooks.iter().map(|hook| hook.1))
+    }
+
+    pub fn unlink(&mut self, predicate: PredicateId) {
         self.entries[predicate.0 as usize] = Stub::Link.address();
         let link = &mut self.links[predicate.0 as usize];
         if let (Some(entry), true) = (link.entry.take(), link.owned) {

@@ -14,6 +14,7 @@ mod library;
 mod limits;
 mod linking;
 mod loads;
+mod memory;
 mod numbers;
 mod raw;
 mod stack;

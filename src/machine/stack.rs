@@ -13,7 +13,7 @@
 
 use super::linking::{Address, Stub};
 use super::{Machine, Thread};
-use crate::term::{Attributes, Cell, Fallible, Fault};
+use crate::term::{Attributes, Cell, Fallible};
 
 pub const PREVIOUS_FRAME: usize = 1;
 pub const FRAME_CONTINUATION: usize = 2;
@@ -129,10 +129,9 @@ impl Machine {
     pub(super) fn stack_room(&mut self) -> Fallible<()> {
         let size = self.thread.stack.len();
         if self.thread.top() + STACK_MARGIN > size {
-            let more = size.min(1 << 16);
-            if self.spare_bytes() < 8 * more || self.thread.stack.try_reserve(more).is_err() {
-                return Fault::Resource("memory").raise();
-            }
+            let more = size.min(1 << 14);
+            let free = self.afford(8 * more)?;
+            super::memory::grow(&mut self.thread.stack, more, free)?;
             self.thread.stack.resize(size + more, 0);
         }
         Ok(())

@@ -210,6 +210,7 @@ impl Machine {
         if copy.is_pointer() {
             self.thread.heap_floor = self.heap_top();
             self.thread.trail_below = self.thread.heap_floor;
+            self.note_stored();
         }
         Ok(copy)
     }

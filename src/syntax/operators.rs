@@ -139,6 +139,11 @@ impl Operators {
         }
     }
 
+    /// How many names are operators.
+    pub fn count(&self) -> usize {
+        self.table.len()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (Atom, Operator)> + '_ {
         self.table.iter().flat_map(|(name, entry)| entry.iter().flatten().map(|one| (*name, *one)))
     }

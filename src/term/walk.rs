@@ -1,6 +1,6 @@
 //! Traversals that end on cyclic terms and stay polynomial on heavily shared ones.
 
-use super::{Cell, Heap, Set};
+use super::{Cell, Functor, Heap, Set};
 use std::ops::ControlFlow;
 
 /// A set of small numbers that grows as needed.
@@ -117,6 +117,11 @@ impl Heap {
     /// The compounds at which the term's cycles close: none when it is finite. A walk that
     /// enters each of these only once ends.
     pub fn cycles(&self, term: Cell) -> Vec<Cell> {
+        self.cycles_through(term, |_| true)
+    }
+
+    /// As [`Heap::cycles`], entering only the compounds whose functors pass the test.
+    pub fn cycles_through(&self, term: Cell, enters: fn(Functor) -> bool) -> Vec<Cell> {
         enum Step {
             Enter(Cell),
             Leave(usize),
@@ -132,7 +137,10 @@ impl Heap {
                 Step::Leave(address) => _ = left.insert(address),
                 Step::Enter(term) => {
                     let term = self.resolve(term);
-                    if !term.is_compound() || left.has(term.address()) {
+                    if !term.is_compound()
+                        || left.has(term.address())
+                        || !self.functor(term).is_some_and(enters)
+                    {
                         continue;
                     }
                     if entered.insert(term.address()) {

@@ -6,6 +6,7 @@ mod command;
 mod embedding;
 mod language;
 mod laws;
+mod limits;
 mod loading;
 mod messages;
 mod primitives;

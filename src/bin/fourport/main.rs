@@ -65,6 +65,13 @@ fn final_status(error: &Error) -> Option<i32> {
     }
 }
 
+/// What the engine can hold under `ulimit -v`, leaving room for the code and for working copies.
+fn addressable_memory() -> Option<usize> {
+    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+    let cap = limits.split_once("Max address space")?.1.split_whitespace().next()?;
+    Some((cap.parse::<usize>().ok()?.saturating_sub(16 << 20) / 2).max(1 << 20))
+}
+
 fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
     for grant in [Grant::Files, Grant::Environment, Grant::StandardStreams] {
         engine.grant(grant);
@@ -78,9 +85,10 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
         engine.set_output(io::stderr());
     }
     // A program may raise the limit with a flag, unless the user has set one.
-    engine.set_memory_limit(options.memory.unwrap_or(usize::MAX / 8));
+    let most = addressable_memory().unwrap_or(usize::MAX / 8);
+    engine.set_memory_limit(options.memory.map_or(most, |memory| memory.min(most)));
     if options.memory.is_none() {
-        engine.set_flag("stack_limit", 1 << 30)?;
+        engine.set_flag("stack_limit", most.min(1 << 30))?;
     }
     if options.iso {
         engine.set_flag("iso", true)?;

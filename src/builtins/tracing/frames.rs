@@ -117,7 +117,7 @@ impl Machine {
 
     pub(super) fn walked(&self, frame: Frame) -> Option<PredicateId> {
         let index = u32::try_from(self.number(frame, Field::Predicate)).ok()?;
-        ((index as usize) < self.database.count()).then_some(PredicateId(index))
+        Some(PredicateId(index)).filter(|&predicate| self.database.has(predicate))
     }
 
     pub(super) fn named(&self, functor: Functor) -> Predicate {

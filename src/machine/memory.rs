@@ -1,0 +1,120 @@
+//! The memory limit: what counts against it, and who may pass it for a while.
+//!
+//! Only a safe point can tell garbage from live data, so only it holds the limit exactly. A
+//! built-in may overdraw by what could be garbage, up to half the limit, and the next safe point
+//! collects and decides. After an error the program has a reprieve: an eighth more, so that it can
+//! retract what filled the memory, but not store more.
+
+use super::Machine;
+use crate::compile::HEAP_MARGIN;
+use crate::term::{Fallible, Fault};
+
+/// Enough to read and compile the library predicates that a recovery calls.
+const MIN_REPRIEVE: usize = 1 << 19;
+/// What an entry of the tables of global variables, operators and open `findall/3` calls takes.
+const ENTRY_BYTES: usize = 64;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Reprieve {
+    #[default]
+    None,
+    Granted,
+    /// Something was stored beyond the limit, which the next collection is to look into.
+    Abused,
+}
+
+/// Makes room for `more` words. The capacity doubles, but not past what the limit could allow.
+pub fn grow<Word>(area: &mut Vec<Word>, more: usize, free_bytes: usize) -> Fallible<()> {
+    let ample = area.len().min(free_bytes / 8 + 2 * HEAP_MARGIN).max(more);
+    let fits = area.capacity() - area.len() >= more
+        || [ample, more].into_iter().any(|words| area.try_reserve_exact(words).is_ok());
+    if fits { Ok(()) } else { Fault::Resource("memory").raise() }
+}
+
+impl Machine {
+    pub fn used_bytes(&self) -> usize {
+        let bags = self.bags.last().map_or(0, |bag| bag.below + bag.cells.len());
+        8 * (self.heap.top() + self.thread.stack.len() + self.thread.trail.len() + bags)
+            + ENTRY_BYTES * (self.globals.len() + self.operators.count() + self.bags.len())
+            + size_of_val(&*self.thread.cursors)
+            + self.database.bytes
+            + self.atoms.bytes()
+            + self.flags.bytes
+            + self.linkage.bytes
+            + self.host.streams.bytes()
+    }
+
+    fn ceiling(&self) -> usize {
+        match self.meters.reprieve {
+            Reprieve::None => self.limits.memory,
+            _ => self.limits.memory.saturating_add((self.limits.memory / 8).max(MIN_REPRIEVE)),
+        }
+    }
+
+    /// What the limit allows if nothing is garbage.
+    pub fn free_bytes(&self) -> usize {
+        self.ceiling().saturating_sub(self.used_bytes())
+    }
+
+    /// What a built-in may take.
+    pub fn spare_bytes(&self) -> usize {
+        let overdraft = (8 * self.heap.top() + self.atoms.bytes()).min(self.limits.memory / 2);
+        self.ceiling().saturating_add(overdraft).saturating_sub(self.used_bytes())
+    }
+
+    /// Asks for room to build this many cells, and counts that as work.
+    #[inline]
+    pub fn room(&mut self, cells: usize) -> Fallible<()> {
+        if cells > 1024 {
+            self.reserve(cells)?;
+        }
+        self.work(cells);
+        Ok(())
+    }
+
+    #[cold]
+    fn reserve(&mut self, cells: usize) -> Fallible<()> {
+        let free = self.afford(cells.saturating_mul(8))?;
+        grow(&mut self.heap.cells, cells + HEAP_MARGIN, free)
+    }
+
+    /// Refuses a hopeless size, and has an overdraft looked into. Returns the free bytes.
+    pub fn afford(&mut self, bytes: usize) -> Fallible<usize> {
+        if bytes > self.spare_bytes() || bytes > self.ceiling() {
+            return Fault::Resource("memory").raise();
+        }
+        let free = self.free_bytes();
+        if bytes > free {
+            self.request_collection();
+        }
+        Ok(free)
+    }
+
+    /// To be called on storing what backtracking will not free.
+    #[inline]
+    pub fn note_stored(&mut self) {
+        if self.meters.reprieve != Reprieve::None && self.used_bytes() > self.limits.memory {
+            self.meters.reprieve = Reprieve::Abused;
+            self.request_collection();
+        }
+    }
+
+    pub(super) fn grant_reprieve(&mut self) {
+        self.meters.reprieve = Reprieve::Granted;
+        self.request_collection();
+    }
+
+    /// After a collection, decides whether the program may go on.
+    pub(super) fn judge_memory(&mut self, least_bytes: usize) -> Fallible<()> {
+        let (used, limit) = (self.used_bytes(), self.limits.memory);
+        if used < limit - limit / 8 {
+            self.meters.reprieve = Reprieve::None;
+        } else if self.meters.reprieve == Reprieve::Abused {
+            self.meters.reprieve = Reprieve::Granted;
+            if used + least_bytes >= limit {
+                return Fault::Resource("memory").raise();
+            }
+        }
+        if self.free_bytes() > least_bytes { Ok(()) } else { Fault::Resource("memory").raise() }
+    }
+}
