@@ -97,7 +97,9 @@ fn terms_a_million_deep_and_ten_million_long() {
 #[test]
 fn cyclic_and_shared_terms() {
     on_small_stack(|| {
-        ["cyclic", "ring", "shared"].map(|shape| check_shape(shape, 0, WALKS, 8 << 20));
+        for shape in ["cyclic", "ring", "shared"] {
+            check_shape(shape, 0, WALKS, 8 << 20);
+        }
         let cases = [
             ("term(shared, 0, A), A =:= 2 ** 100", "yes"),
             ("term(shared, 0, A), write(A)", "resource_error("),
