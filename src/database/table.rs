@@ -47,7 +47,13 @@ impl Table {
 
     #[inline]
     pub fn bytes(&self) -> usize {
-        self.clause_bytes + self.indexes.len() * self.clauses.len() * INDEX_BYTES_PER_CLAUSE
+        self.clause_bytes + self.indexes.len() * self.index_bytes()
+    }
+
+    /// What one index takes.
+    #[inline]
+    pub fn index_bytes(&self) -> usize {
+        self.clauses.len() * INDEX_BYTES_PER_CLAUSE
     }
 
     #[inline]

@@ -6,15 +6,19 @@ dynamic(Indicators) :- each_indicator(Indicators, '$dynamic').
 
 % Calls Action on each Module:Name/Arity of a list or a comma sequence.
 each_indicator(Indicators, Action) :-
+    must_be(acyclic, Indicators),
+    each_part(Indicators, Action).
+
+each_part(Indicators, Action) :-
     strip_module(Indicators, Module, Plain),
     (   var(Plain)
     ->  instantiation_error(Plain)
     ;   Plain == []
     ->  true
     ;   ( Plain = [First|Rest] ; Plain = (First, Rest) )
-    ->  each_indicator(Module:First, Action), each_indicator(Module:Rest, Action)
+    ->  each_part(Module:First, Action), each_part(Module:Rest, Action)
     ;   Plain = as(First, _)
-    ->  each_indicator(Module:First, Action)
+    ->  each_part(Module:First, Action)
     ;   call(Action, Module:Plain)
     ).
 

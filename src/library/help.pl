@@ -19,6 +19,7 @@ help_line('halt.', 'leave').
 %  Prints the clauses of the whole program, or of Name, Name/Arity, a head or a list of these.
 listing :- listing(user:_).
 listing(Qualified) :-
+    must_be(acyclic, Qualified),
     strip_module(Qualified, Module, What),
     (   is_list(What)
     ->  forall(member(One, What), listing(Module:One))

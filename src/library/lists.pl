@@ -10,11 +10,22 @@ member_ahead([Next|Rest], Element, _) :- member_ahead(Rest, Element, Next).
 
 %! memberchk(?Element, +List)
 %  Element unifies with an element of List; only the first match counts.
-memberchk(Element, List) :-
+memberchk(Element, List) :- memberchk_within(Element, List, 100000).
+
+% Only a long search pays for the check that the list ends.
+memberchk_within(Element, List, Patience) :-
     (   List = [First|Rest]
-    ->  ( Element = First -> true ; memberchk(Element, Rest) )
+    ->  (   Element = First -> true
+        ;   Patience =:= 0 -> expect_end(Rest), memberchk_within(Element, Rest, -1)
+        ;   Less is Patience - 1, memberchk_within(Element, Rest, Less)
+        )
     ;   List \== [], type_error(list, List)
     ).
+
+% Refuses a cyclic list, and lets partial and improper ones pass.
+expect_end(List) :-
+    '$skip_list'(List, _, Tail),
+    ( nonvar(Tail), Tail = [_|_] -> type_error(list, List) ; true ).
 
 %! append(?Front, ?Back, ?Whole)
 %  Whole is Front followed by Back.
@@ -108,7 +119,7 @@ nth1(Index, List, Element, Others) :-
 
 %! last(?List, ?Last)
 %  Last is the final element of List.
-last([First|Rest], Last) :- last_ahead(Rest, First, Last).
+last([First|Rest], Last) :- expect_end(Rest), last_ahead(Rest, First, Last).
 
 last_ahead([], Last, Last).
 last_ahead([Next|Rest], _, Last) :- last_ahead(Rest, Next, Last).
@@ -175,15 +186,17 @@ flatten_into(Term, Leaves, Tail) :-
 
 %! delete(+List, ?Pattern, -Kept)
 %  Kept is List without the elements that unify with Pattern.
-delete([], _, []).
-delete([First|Rest], Pattern, Kept) :-
+delete(List, Pattern, Kept) :- expect_end(List), delete_each(List, Pattern, Kept).
+
+delete_each([], _, []).
+delete_each([First|Rest], Pattern, Kept) :-
     ( First \= Pattern -> Kept = [First|More] ; Kept = More ),
-    delete(Rest, Pattern, More).
+    delete_each(Rest, Pattern, More).
 
 %! clumped(+Items, -Runs)
 %  Runs has a pair Item-Count for each run of identical Items.
 clumped([], []).
-clumped([Item|Items], Runs) :- clumped_run(Items, Item, 1, Runs).
+clumped([Item|Items], Runs) :- expect_end(Items), clumped_run(Items, Item, 1, Runs).
 
 clumped_run([], Item, Count, [Item-Count]).
 clumped_run([Next|Items], Item, Count, Runs) :-

@@ -21,6 +21,7 @@ load_files(Files) :- load_files(Files, []).
 load_files(Qualified, Options) :-
     strip_module(Qualified, Module, Files),
     must_be(nonvar, Files),
+    must_be(acyclic, Files),
     must_be(list, Options),
     (   is_list(Files) -> forall(member(File, Files), load_files(Module:File, Options))
     ;   Files == user -> load_typed(Module)

@@ -29,6 +29,8 @@ pub struct Meters {
     trail_cells: usize,
     litter_bytes: usize,
     collections: u64,
+    /// The heap's size after the last collection.
+    surviving_cells: usize,
     /// The steps that an interrupted built-in may take unwatched when it starts again.
     pub grace: usize,
     /// A bound on the cells that built-ins have walked since the clock was last read.
@@ -47,6 +49,7 @@ impl Default for Meters {
             trail_cells,
             litter_bytes: MIN_LITTER,
             collections: 0,
+            surviving_cells: 0,
             grace: 0,
             unwatched: 0,
             reprieve: Default::default(),
@@ -127,7 +130,9 @@ impl Machine {
         }
         self.thread.woken_from = usize::MAX;
         self.tend_memory(entering.map_or(0, |predicate| self.register_count(predicate)))?;
-        if self.tracing.sample_if_due(self.used_bytes(), self.limits.memory) {
+        // Traced frames keep their goals alive, so what may be garbage must not start a sample.
+        let unswept = 8 * self.heap.top().saturating_sub(self.meters.surviving_cells);
+        if self.tracing.sample_if_due(self.used_bytes() - unswept, self.limits.memory) {
             self.update_tracing();
         }
         let entry = |predicate: PredicateId| self.linkage.entries[predicate.0 as usize];
@@ -169,6 +174,7 @@ impl Machine {
                 return Ok(());
             }
             self.shrink();
+            self.meters.surviving_cells = self.heap.top();
             // A collection costs what is live, so the wait for the next grows with that.
             let live = self.heap.top() + self.thread.top() + self.thread.trail.len();
             // With less than this to spare, the machine would do little but collect.
@@ -213,6 +219,7 @@ impl Machine {
 
     /// Shrinks after a query or a resource error has dropped what it held.
     pub(super) fn give_back(&mut self) {
+        self.meters.surviving_cells = self.meters.surviving_cells.min(self.heap.top());
         self.shrink();
         self.meters.heap_cells = self.meters.heap_cells.min(3 * self.heap.top() + MIN_GROWTH);
         self.thread.heap_limit = 0;

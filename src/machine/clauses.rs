@@ -221,16 +221,19 @@ impl Machine {
         purpose: Purpose,
     ) -> Fallible<bool> {
         self.close_cursors();
+        let mut indexes = true;
         let (first, second, walk) = loop {
             let Some(table) = &self.database[predicate].clauses else { return Ok(false) };
             let goal = self.walked_goal(predicate, purpose);
-            match table.walk(&self.heap, goal, self.database.generation) {
+            match table.walk(&self.heap, if indexes { goal } else { &[] }, self.database.generation)
+            {
                 Ok(mut walk) => {
                     let Some(first) = table.advance(&mut walk, &self.heap, goal) else {
                         return Ok(false);
                     };
                     break (first, table.advance(&mut walk, &self.heap, goal), walk);
                 }
+                Err(_) if self.must_do_without(table.index_bytes()) => indexes = false,
                 Err((argument, deep)) => {
                     self.database.change(predicate, |table| table.build_index(argument, deep))
                 }

@@ -99,6 +99,11 @@ impl Machine {
         }
     }
 
+    /// Whether a mere aid to speed would use up the room that a recovery needs.
+    pub(super) fn must_do_without(&self, bytes: usize) -> bool {
+        self.meters.reprieve != Reprieve::None && bytes > self.free_bytes() / 2
+    }
+
     pub(super) fn grant_reprieve(&mut self) {
         self.meters.reprieve = Reprieve::Granted;
         self.request_collection();

@@ -3,7 +3,10 @@
 //! A control construct is built before its parts, with a variable in the place of each; the
 //! variable's cell is overwritten when the part's turn comes.
 
-use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Heap, Tag, View};
+use crate::term::{Atom, Atoms, BitSet, Cell, Fallible, Fault, Functor, Heap, Tag, View};
+
+/// How much a body may grow by parts that are shared or cyclic, which are translated each time.
+const MAX_REPEATED_CELLS: usize = 1 << 20;
 
 /// The clause for `Head --> Body`.
 pub fn translate_grammar_rule(heap: &mut Heap, atoms: &mut Atoms, rule: Cell) -> Fallible<Cell> {
@@ -50,15 +53,14 @@ pub fn translate_grammar_body(
     start: Cell,
     end: Cell,
 ) -> Fallible<Cell> {
-    // Only a cyclic or heavily shared body grows past this.
-    let limit = 20 * heap.top() + (1 << 20);
+    let (top, mut entered, mut repeated_cells) = (heap.top(), BitSet::default(), 0);
     let whole = heap.variable();
     let mut pending = vec![(whole, body, start, end)];
     while let Some((hole, body, start, end)) = pending.pop() {
-        if heap.top() > limit {
-            return Fault::Resource("memory").raise();
-        }
-        let body = heap.resolve(body);
+        let (body, before) = (heap.resolve(body), heap.top());
+        // Marks cost a bitmap of the heap, so small bodies go without.
+        let is_repeat =
+            before > top + 4096 && body.is_compound() && !entered.insert(body.address());
         let mut part = |heap: &mut Heap, body, start, end| {
             let hole = heap.variable();
             pending.push((hole, body, start, end));
@@ -111,6 +113,10 @@ pub fn translate_grammar_body(
             _ => non_terminal(heap, body, start, end)?,
         };
         heap.cells[hole.address()] = goal;
+        repeated_cells += if is_repeat { heap.top() - before } else { 0 };
+        if repeated_cells > MAX_REPEATED_CELLS {
+            return Fault::Resource("memory").raise();
+        }
     }
     Ok(heap.resolve(whole))
 }

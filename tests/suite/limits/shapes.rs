@@ -105,6 +105,12 @@ fn cyclic_and_shared_terms() {
             ("term(shared, 0, A), write(A)", "resource_error("),
             ("term(cyclic, 0, A), _ is A", "type_error(expression,"),
             ("term(ring, 0, A), length(A, _)", "type_error(list,"),
+            ("term(ring, 0, A), memberchk(2, A)", "type_error(list,"),
+            ("term(ring, 0, A), last(A, _)", "type_error(list,"),
+            ("term(ring, 0, A), delete(A, 1, _)", "type_error(list,"),
+            ("A = [A], consult(A)", "domain_error(acyclic_term,"),
+            ("A = [p/0|A], dynamic(A)", "domain_error(acyclic_term,"),
+            ("G = ([], G), phrase(G, _)", "resource_error("),
             ("G = (true, G), call(G)", "representation_error(acyclic_term)"),
             ("grown(100, choice, G, Body), assertz((kept(G) :- Body)), kept(true)", "yes"),
         ];
