@@ -179,7 +179,7 @@ fn read(machine: &mut Machine, stream: Option<Cell>, term: Cell, options: Cell) 
         let start = machine.open_stream(stream).position;
         machine.host.streams.consume(stream, text.len());
         let text = converted(machine, text);
-        machine.room(2 * text.len())?;
+        machine.room(cells_to_read(&text))?;
         let mut reader = Reader { dialect: options.dialect, ..machine.reader() };
         match reader.read(&text, &mut 0) {
             Ok(read) => {
@@ -218,9 +218,19 @@ fn complain(
     Ok(options.on_error == "dec10")
 }
 
+/// About the most cells that the term of a text takes: a list of codes has two for each byte, and
+/// all else a few for each token.
+fn cells_to_read(text: &str) -> usize {
+    if text.len() < 1 << 16 || text.contains(['"', '`']) {
+        return 2 * text.len();
+    }
+    let breaks = text.bytes().filter(|byte| !byte.is_ascii_alphanumeric()).count();
+    (3 * breaks + text.len() / 8).min(2 * text.len())
+}
+
 fn read_text(machine: &mut Machine, text: Cell, term: Cell, options: Cell) -> Fallible<bool> {
     let (text, options) = (machine.text(text)?, read_options(machine, options)?);
-    machine.room(2 * text.len())?;
+    machine.room(cells_to_read(&text))?;
     match (Reader { dialect: options.dialect, ..machine.reader() }).read_text(&text) {
         Ok(read) => Ok(report(machine, read, &text, Position::default(), term, &options)),
         Err(error) => complain(machine, &error, &text, &options).map(|_| false),

@@ -22,7 +22,7 @@ listing(Qualified) :-
     must_be(acyclic, Qualified),
     strip_module(Qualified, Module, What),
     (   is_list(What)
-    ->  forall(member(One, What), listing(Module:One))
+    ->  flatten(What, Flat), forall(member(One, Flat), listing(Module:One))
     ;   findall(Head, listed_head(Module, What, Head), Heads),
         (   Heads == [], nonvar(What)
         ->  existence_error(procedure, What)

@@ -23,7 +23,7 @@ load_files(Qualified, Options) :-
     must_be(nonvar, Files),
     must_be(acyclic, Files),
     must_be(list, Options),
-    (   is_list(Files) -> forall(member(File, Files), load_files(Module:File, Options))
+    (   is_list(Files) -> flatten(Files, Flat), forall(member(File, Flat), load_files(Module:File, Options))
     ;   Files == user -> load_typed(Module)
     ;   Files = library(Name), has_library(Name) -> import_library(Module, Options)
     ;   memberchk(if(exists), Options), \+ exists_source(Files) -> true

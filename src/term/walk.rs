@@ -105,8 +105,15 @@ impl Heap {
     /// The distinct unbound variables, in order of first occurrence.
     pub fn variables(&self, term: Cell) -> Vec<Cell> {
         let (mut variables, mut seen) = (Vec::new(), Set::default());
+        // A bitmap of the heap costs too much for a few variables, and a set for very many.
+        let mut later = BitSet::default();
         self.contains(term, |cell| {
-            if cell.is_variable() && seen.insert(cell) {
+            let is_new = cell.is_variable()
+                && match variables.len() {
+                    ..4096 => seen.insert(cell),
+                    _ => !seen.contains(&cell) && later.insert(cell.address()),
+                };
+            if is_new {
                 variables.push(cell);
             }
             false

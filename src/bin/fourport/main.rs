@@ -69,7 +69,7 @@ fn final_status(error: &Error) -> Option<i32> {
 fn addressable_memory() -> Option<usize> {
     let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
     let cap = limits.split_once("Max address space")?.1.split_whitespace().next()?;
-    Some((cap.parse::<usize>().ok()?.saturating_sub(16 << 20) / 2).max(1 << 20))
+    Some((cap.parse::<usize>().ok()?.saturating_sub(16 << 20) / 4).max(1 << 20))
 }
 
 fn configure(engine: &mut Engine, options: &Options) -> Result<()> {

@@ -110,6 +110,9 @@ impl Evaluator<'_> {
                                 return Fault::Type("expression", whole).raise();
                             }
                         }
+                        if size_of_val(&*pending) > self.spare_bytes {
+                            return Fault::Resource("memory").raise();
+                        }
                         pending.push(Pending { term, name, right, left: None });
                         (next, free_steps) = (left, free_steps.saturating_sub(1));
                         self.work += 1;

@@ -131,6 +131,7 @@ fn garbage_is_no_cause_for_an_error() {
         "use(55000), use(55000), use(55000), use(55000)",
         "use(90000), use(55000)",
         "use(90000), findall(N, between(1, 40000, N), _)",
+        "use(90000), numlist(100000, 125000, L), term_to_atom(L, A), term_to_atom(M, A), M == L",
         "use(90000), _ is 1 << 2000000",
         "use(90000), format(atom(_), '~*c', [300000, 0'x])",
     ];

@@ -58,6 +58,15 @@ fn check_shape(shape: &str, size: usize, goals: &[&str], memory: usize) {
     let mut engine = engine(memory);
     let shown = engine.query(&made).unwrap().shown(1000).first().unwrap().unwrap();
     assert!(shown.to_string().len() < 2000, "{shape}");
+    check(
+        [
+            "trace, same(A, B), notrace",
+            "why(same(A, B))",
+            "why_not(same(A, f(A)))",
+            "profile(same(A, B))",
+        ],
+        |goal| expect(&mut engine, &format!("{made}, ignore(({goal}))"), "yes"),
+    );
     for goal in ["throw(A)", "atom_length(f(A), _)", "undefined(A)"] {
         let error = engine.query(format!("{made}, {goal}")).unwrap().succeeds().unwrap_err();
         assert!(error.to_string().len() < 2000, "{shape}: {goal}");
@@ -111,6 +120,7 @@ fn cyclic_and_shared_terms() {
             ("A = [A], consult(A)", "domain_error(acyclic_term,"),
             ("A = [p/0|A], dynamic(A)", "domain_error(acyclic_term,"),
             ("G = ([], G), phrase(G, _)", "resource_error("),
+            ("length(L, 9000), term_variables(L + L, V), V == L", "yes"),
             ("G = (true, G), call(G)", "representation_error(acyclic_term)"),
             ("grown(100, choice, G, Body), assertz((kept(G) :- Body)), kept(true)", "yes"),
         ];
@@ -140,6 +150,31 @@ fn deep_clauses_on_both_sides_of_the_compilers_limit() {
                     expect(&mut engine, "p(_)", "yes")
                 })
             });
+        }
+    });
+}
+
+/// Only a panic, an overflow of the stack or a built-in that never returns fails this.
+#[test]
+#[ignore = "takes minutes"]
+fn every_predicate_survives_every_shape_in_every_argument() {
+    on_small_stack(|| {
+        let mut fresh = engine(4 << 20);
+        fresh.set_inference_limit(Some(60_000));
+        for (name, arity) in Engine::new().predicates() {
+            for shape in ["first", "nested", "back", "shared", "cyclic", "ring"] {
+                for (place, other) in (0..arity).flat_map(|place| ["_", "a"].map(|it| (place, it)))
+                {
+                    let text = |index| if index == place { "A" } else { other };
+                    let arguments = (0..arity).map(text).collect::<Vec<_>>().join(", ");
+                    let goal = format!("term({shape}, 8000, A), call(Name, {arguments})");
+                    let mut engine = fresh.clone();
+                    let query = engine.query(goal).unwrap().bind("Name", &name);
+                    if let Err(error) = query.shown(300).first() {
+                        assert!(error.to_string().len() < 3000, "{name}/{arity} on {shape}");
+                    }
+                }
+            }
         }
     });
 }
