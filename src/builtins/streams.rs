@@ -9,7 +9,7 @@ use crate::host::{
     Buffering, Encoding, EndAction, Input, Mode, Output, Position, Stream, StreamId,
 };
 use crate::machine::{Machine, Stop};
-use crate::term::{Cell, Fallible, Fault, Functor, ListEnd};
+use crate::term::{Atom, Cell, Fallible, Fault, Functor, ListEnd};
 use std::io::{self, ErrorKind};
 
 #[rustfmt::skip]
@@ -56,6 +56,13 @@ impl Machine {
         id.ok_or_else(|| Fault::Existence("stream", term).into())
     }
 
+    /// Whether this is `user`, the old name of both standard input and standard output.
+    fn is_user(&self, term: Cell) -> bool {
+        self.heap.resolve(term) == Atom::USER.into()
+            && !self.flags.iso
+            && !self.host.streams.aliases.contains_key("user")
+    }
+
     /// An open stream that goes the right way and, if `binary` is given, has that type.
     pub(super) fn checked_stream(
         &mut self,
@@ -64,6 +71,8 @@ impl Machine {
         binary: Option<bool>,
     ) -> Fallible<StreamId> {
         let id = match term {
+            Some(term) if self.is_user(term) && reads => StreamId::INPUT,
+            Some(term) if self.is_user(term) => StreamId::OUTPUT,
             Some(term) => self.stream(self.heap.resolve(term))?,
             None if reads => self.host.streams.current_input,
             None => self.host.streams.current_output,

@@ -180,6 +180,7 @@ refused_clause(Ball) :-
 end_load(Mode, Module, Conditions) :-
     ( Mode == expand -> load_term(end_of_file, [], Module) ; true ),
     '$loading'(File, _, _),
+    '$style'(discontiguous, false),
     forall(retract(matching_rules(File, Owner:Head)),
            add_expanded(Owner:(Head :- throw(error(existence_error(matching_rule, Head), _))), [])),
     forall(( member(State-Place, Conditions), State \== tests ),

@@ -14,6 +14,7 @@ pub const FILES: &[&str] = &[
     include_str!("database.pl"),
     include_str!("dcg_basics.pl"),
     include_str!("debug.pl"),
+    include_str!("depth.pl"),
     include_str!("edinburgh.pl"),
     include_str!("embedding.pl"),
     include_str!("errors.pl"),
@@ -21,6 +22,7 @@ pub const FILES: &[&str] = &[
     include_str!("flags.pl"),
     include_str!("heaps.pl"),
     include_str!("help.pl"),
+    include_str!("legacy.pl"),
     include_str!("lists.pl"),
     include_str!("loading.pl"),
     include_str!("messages.pl"),
@@ -40,5 +42,6 @@ pub const FILES: &[&str] = &[
     include_str!("terms.pl"),
     include_str!("text.pl"),
     include_str!("tracing.pl"),
+    include_str!("ugraphs.pl"),
     include_str!("yall.pl"),
 ];

@@ -166,7 +166,7 @@ has_library(Name) :-
                      format, gensym, heaps, listing, lists, main, make, occurs, operators, option,
                      ordsets, pairs, pio, prolog_stack, pure_input, quintus, random, readutil,
                      solution_sequences, sort, statistics, strings, system, terms, varnumbers,
-                     when, writef, yall]).
+                     ansi_term, codesio, ugraphs, when, writef, yall]).
 
 % Whether an error only follows from a lack that has been reported. The first one is noted.
 is_known_lack(source_sink, library(Name)) :-

@@ -72,3 +72,11 @@ subsumes(General, Specific) :- subsumes_term(General, Specific), General = Speci
 %! term_hash(?Term, -Hash)
 %  Hash is an integer that is the same for identical ground terms; unbound if Term is not ground.
 term_hash(Term, Hash) :- ( ground(Term) -> '$variant_hash'(Term, Hash) ; true ).
+
+%! term_variables(?Term, -Variables, ?Tail)
+%  As term_variables/2, with Tail at the end of the list.
+term_variables(Term, Variables, Tail) :- term_variables(Term, Found), append(Found, Tail, Variables).
+
+%! numbervars(?Term)
+%  Binds Term's variables so that they print as A, B and so on.
+numbervars(Term) :- numbervars(Term, 0, _).

@@ -83,7 +83,11 @@ impl SyntaxError {
                 "this comment is never closed",
                 Span::new(span.start, span.start + 2),
                 "it starts here",
-                "end it with `*/`",
+                if !self.iso && text[span.start..].contains("*/") {
+                    "comments nest, so each `/*` inside it needs a `*/` of its own"
+                } else {
+                    "end it with `*/`"
+                },
             ),
             Problem::OpenQuote => (
                 "this quote is not closed on its line",

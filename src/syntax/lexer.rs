@@ -126,8 +126,8 @@ impl<'text> Lexer<'text> {
                     input = &rest[line_length(rest)..];
                     continue;
                 }
-                '/' if rest.starts_with('*') => match rest[1..].split_once("*/") {
-                    Some((_, rest)) => {
+                '/' if rest.starts_with('*') => match after_comment(&rest[1..], self.iso) {
+                    Some(rest) => {
                         input = rest;
                         continue;
                     }
@@ -246,6 +246,17 @@ impl ClauseScanner {
             }
         }
     }
+}
+
+/// What follows the block comment that has just been opened. Comments nest, but not in ISO text.
+fn after_comment(mut text: &str, iso: bool) -> Option<&str> {
+    let mut depth = 1;
+    while depth > 0 {
+        let (inside, rest) = text.split_once("*/")?;
+        depth = if iso { 0 } else { depth + inside.matches("/*").count() - 1 };
+        text = rest;
+    }
+    Some(text)
 }
 
 /// Where the first clause's full stop ends, or `None` while more text is needed.

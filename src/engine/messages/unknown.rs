@@ -6,20 +6,34 @@ use crate::syntax::Diagnostic;
 use crate::term::{Atom, Functor};
 
 /// What Fourport lacks: its libraries, its name in words, and its best-known predicates.
-const LACKING: [(&str, &str, &str); 9] = [
+const LACKING: &[(&str, &str, &str)] = &[
     (
         "clpfd bounds clpz",
         "clpfd (constraints over integers)",
-        "#= #\\= #< #> #=< #>= in ins label labeling indomain all_different all_distinct",
+        "#= #\\= #< #> #=< #>= in ins label labeling indomain all_different all_distinct \
+         #==> #<==> #\\/ #/\\ tuples_in zcompare circuit fd_size fd_dom",
     ),
-    ("clpr clpq", "clpr or clpq (constraints over reals and rationals)", "{}"),
+    ("clpr clpq", "clpr or clpq (constraints over reals and rationals)", "{} maximize minimize"),
     ("tabling", "tabling", "table abolish_all_tables untable"),
     ("http", "HTTP library", "http_server http_handler http_open http_get"),
     ("dicts", "dicts", "get_dict put_dict dict_pairs dict_create is_dict"),
-    ("chr", "CHR (constraint handling rules)", "chr_constraint chr_option"),
+    (
+        "chr",
+        "CHR (constraint handling rules)",
+        "chr_constraint chr_option find_chr_constraint chr_show_store",
+    ),
     ("plunit", "plunit (unit tests)", "run_tests begin_tests end_tests"),
     ("thread", "threads", "thread_create thread_join mutex_create thread_send_message"),
     ("pce", "XPCE (graphics)", "pce_begin_class pce_image_directory"),
+    ("socket", "sockets", "tcp_socket tcp_connect tcp_bind tcp_listen tcp_accept tcp_open_socket"),
+    ("process", "way to run other programs", "shell process_create www_open_url"),
+    ("sgml xpath", "HTML or XML parser", "load_html load_xml load_structure xpath dtd"),
+    ("pcre", "regular expressions", "re_match re_matchsub re_replace re_split"),
+    ("time", "alarms (call_with_inference_limit/3 bounds a goal)", "call_with_time_limit alarm"),
+    ("rbtrees nb_set", "red-black trees or nb_set (use assoc)", "rb_new rb_empty empty_nb_set"),
+    ("tty", "cursor control", "tty_clear tty_goto tty_size"),
+    ("md5 sha crypto", "cryptographic hashes", "md5_hash sha_hash crypto_data_hash"),
+    ("arithmetic", "user-defined arithmetic functions", "arithmetic_function"),
 ];
 
 fn has_word(words: &str, word: &str) -> bool {
