@@ -6,7 +6,7 @@
 use super::text::Form;
 use super::{Builtin, builtin};
 use crate::machine::{Bookmark, Machine};
-use crate::term::{Atom, Cell, Fallible, Fault, ListEnd, View};
+use crate::term::{Atom, Cell, Fallible, Fault, ListEnd, Tag, View};
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -145,7 +145,7 @@ impl<'machine> Measured<'machine> {
         let characters = match machine.heap.view(term) {
             View::Atom(atom) => machine.atoms.characters(atom),
             View::String(_) => machine.heap.string_characters(term),
-            _ => text.len(),
+            _ => text.chars().count(),
         };
         let atom = term.as_atom().filter(|_| characters > 256 && characters < text.len());
         let marked = atom.map(|atom| (machine.atoms.shared(atom), &machine.bookmark));
@@ -312,7 +312,11 @@ fn span_text(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 
 fn string_code(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let index = count(machine, arguments[0])?;
-    let whole = Measured::new(machine, arguments[1], machine.atomic_text(arguments[1], "text")?);
+    let text = match arguments[1].is(Tag::List) {
+        true => machine.text(arguments[1])?.to_string().into(),
+        false => machine.atomic_text(arguments[1], "text")?,
+    };
+    let whole = Measured::new(machine, arguments[1], text);
     let span = index.checked_sub(1).and_then(|before| whole.span(before, 1));
     let character = span.and_then(|span| whole.text[span.start..].chars().next());
     Ok(character

@@ -398,7 +398,9 @@ expanded_goal(Module, Done, Goal, Expanded) :-
     ->  Expanded = Goal
     ;   expansion(Module, goal_expansion(Goal, Next))
     ->  expanded_goal(Module, [Goal|Done], Next, Expanded)
-    ;   Goal =.. [Name|Parts], memberchk(Goal, [(_, _), (_ ; _), (_ -> _), (_ *-> _), \+ _, forall(_, _)])
+    ;   Goal =.. [Name|Parts],
+        memberchk(Goal, [(_, _), (_ ; _), (_ -> _), (_ *-> _), \+ _, not(_), once(_), ignore(_),
+                         forall(_, _), catch(_, _, _)])
     ->  maplist(expanded_goal(Module, Done), Parts, News), Expanded =.. [Name|News]
     ;   Goal = findall(Template, Inner, List)
     ->  expanded_goal(Module, Done, Inner, New), Expanded = findall(Template, New, List)

@@ -160,13 +160,13 @@ module_transparent(_).
 
 has_library(Name) :-
     ground(Name),
-    memberchk(Name, [aggregate, apply, apply_macros, arithmetic, assoc, backcomp, charsio, ctypes,
-                     date, dcg/basics, 'dcg/basics', dcg/high_order, 'dcg/high_order',
-                     debug, dialect, dif, edinburgh, error, filesex,
-                     format, gensym, heaps, listing, lists, main, make, occurs, operators, option,
+    memberchk(Name, [aggregate, ansi_term, apply, apply_macros, arithmetic, assoc, backcomp,
+                     charsio, codesio, ctypes, date, 'dcg/basics', dcg/basics, 'dcg/high_order',
+                     dcg/high_order, debug, dialect, dif, edinburgh, error, filesex, format,
+                     gensym, heaps, listing, lists, main, make, occurs, operators, option,
                      ordsets, pairs, pio, prolog_stack, pure_input, quintus, random, readutil,
-                     solution_sequences, sort, statistics, strings, system, terms, varnumbers,
-                     ansi_term, codesio, ugraphs, when, writef, yall]).
+                     solution_sequences, sort, statistics, strings, system, terms, time, ugraphs,
+                     varnumbers, when, writef, yall]).
 
 % Whether an error only follows from a lack that has been reported. The first one is noted.
 is_known_lack(source_sink, library(Name)) :-

@@ -248,6 +248,12 @@ impl SyntaxError {
                     "add what is missing before it, or remove it"
                 },
             ),
+            (_, Kind::Variable | Kind::Name, Kind::Punctuation(b'{')) if joined && !self.iso => (
+                "Fourport has no dicts",
+                span,
+                "a name directly before `{` starts a dict",
+                "use a compound term or an assoc; in a grammar rule, put `,` before the `{`",
+            ),
             (_, Kind::Variable, Kind::Punctuation(b'(')) => (
                 &*format!("`{before}` is a variable, so it cannot have arguments"),
                 self.previous,

@@ -29,7 +29,6 @@ const LACKING: &[(&str, &str, &str)] = &[
     ("process", "way to run other programs", "shell process_create www_open_url"),
     ("sgml xpath", "HTML or XML parser", "load_html load_xml load_structure xpath dtd"),
     ("pcre", "regular expressions", "re_match re_matchsub re_replace re_split"),
-    ("time", "alarms (call_with_inference_limit/3 bounds a goal)", "call_with_time_limit alarm"),
     ("rbtrees nb_set", "red-black trees or nb_set (use assoc)", "rb_new rb_empty empty_nb_set"),
     ("tty", "cursor control", "tty_clear tty_goto tty_size"),
     ("md5 sha crypto", "cryptographic hashes", "md5_hash sha_hash crypto_data_hash"),
