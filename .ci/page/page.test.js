@@ -146,7 +146,7 @@ for (const format of ["html", "svg"]) {
 }
 
 onTree("large.html", SHAPES, "tree(16) ; true", async (page) => {
-  assert.match((await texts(page, "#summary"))[0], /after the first 100000 nodes is left out/);
+  assert.match((await texts(page, "#summary"))[0], /after the first 1000\d\d nodes is left out/);
   const started = performance.now();
   await page.click("#unfold");
   await page.click("#fit");

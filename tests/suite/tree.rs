@@ -42,6 +42,11 @@ fn a_full_tree_says_what_it_leaves_out() {
     let (answers, tree) =
         engine.observe(SearchTree::with_limit(10), |engine| engine.query(query).unwrap().count());
     assert_eq!((answers, tree.is_complete()), (24, false));
+    assert!(!grow("between(1, 99, _)", SearchTree::with_limit(10)).is_complete());
+    let (_, deep) = engine.observe(SearchTree::with_limit(1000), |engine| {
+        engine.query("natural(_)").unwrap().take(300).count()
+    });
+    assert!(!deep.is_complete());
     for text in [tree.to_html(), tree.to_svg(), tree.to_dot()] {
         assert!(text.contains("The search after the first 10 nodes is left out."));
     }
@@ -69,7 +74,7 @@ fn the_predicate_draws_even_an_endless_search() {
     for (query, outcome, words) in [
         ("search_tree(mark(_, M), File), var(M)", Some(true), "✓ M = 35"),
         ("search_tree(sign(a, _), File)", None, "⚠ exception"),
-        ("search_tree((repeat, loop), File)", Some(true), "left out"),
+        ("search_tree(repeat, File)", Some(true), "left out"),
     ] {
         assert_eq!(draws(query, true), outcome, "{query}");
         assert!(std::fs::read_to_string(&file).unwrap().contains(words), "{query}");

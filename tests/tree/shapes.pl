@@ -22,4 +22,5 @@ markup('a "b" &amp; \\n').
 tree(Depth) :- Depth > 0, Less is Depth - 1, tree(Less).
 tree(Depth) :- Depth > 0, Less is Depth - 1, tree(Less).
 
-loop :- loop.
+natural(0).
+natural(s(N)) :- natural(N).

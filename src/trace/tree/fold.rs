@@ -17,6 +17,8 @@ const SHARED: usize = 26;
 /// The goals in a box, and the lines beside an edge.
 const MOST_GOALS: usize = 4;
 const MOST_LABELS: usize = 6;
+/// Bounds the time too: each answer of a deep recursion has one node, but exits every level.
+const EVENTS_PER_NODE: usize = 10;
 /// Of a longer source only the clauses that were used are kept.
 const LONGEST_SOURCE: usize = 1 << 20;
 
@@ -36,6 +38,7 @@ struct Tip {
 #[derive(Clone, Debug, Default)]
 pub struct Growth {
     tips: Vec<Tip>,
+    events: usize,
     /// Whether the search has gone forward since the last node was added.
     advanced: bool,
     /// Whether an exception is on its way out.
@@ -59,11 +62,12 @@ impl SearchTree {
             (self.query, self.nodes[0].lines) = (goals.join(", "), resolvent(goals));
         }
         let mut tip = self.backtrack(event);
+        self.growth.events += 1;
+        let is_full = self.nodes.len().max(self.growth.events / EVENTS_PER_NODE) >= self.most_nodes;
         let is_own = tip.invocation == event.invocation;
         match &event.kind {
-            Step::Call | Step::Cut { .. } if self.nodes.len() >= self.most_nodes => {
-                self.add(&tip, Kind::Unexplored, vec!["… left out".into()]);
-                let limit = self.most_nodes;
+            Step::Call | Step::Cut { .. } | Step::Exit if is_full => {
+                let limit = self.add(&tip, Kind::Unexplored, vec!["… left out".into()]);
                 self.omission =
                     Some(format!("The search after the first {limit} nodes is left out."));
             }
