@@ -39,7 +39,8 @@ pub const BUILTINS: &[Builtin] = &[
             .is_some_and(|value| machine.unify(arguments[1], value)))
     }),
     builtin("$globals(-Names)", "", |machine, arguments| {
-        machine.unify_list(arguments[0], machine.globals.keys().map(|&name| name.into()).collect())
+        let names = machine.globals.keys().filter(|&&name| name != Atom::TRACE_SCOPE);
+        machine.unify_list(arguments[0], names.map(|&name| name.into()).collect())
     }),
     builtin("attvar(@Term)", "Term is a variable with attributes.", |machine, arguments| {
         Ok(attributes(machine, arguments[0]) != Cell::NIL)

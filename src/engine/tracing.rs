@@ -40,6 +40,7 @@ impl Engine {
     }
 
     /// Runs `queries` with every event going to `tracer`, whatever the settings, and gives it back.
+    /// It panics if `queries` sets a tracer of another type.
     ///
     /// ```
     /// use fourport::trace::Proof;

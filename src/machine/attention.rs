@@ -101,6 +101,8 @@ impl Machine {
         (self.meters.fuelled_to, self.thread.fuel) = (now + fuel, fuel as i64);
         self.meters.grace = 0;
         let pending = self.flags.collect_always || self.limits.is_cancelled() || self.has_pending();
+        // A compiled loop only passes its entry, and so reaches the tracer, through a safe point.
+        let pending = pending || self.flags.tracing && self.tracing.broke_in;
         self.thread.heap_limit = if pending { 0 } else { 8 * self.meters.heap_cells as u64 };
     }
 

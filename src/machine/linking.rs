@@ -241,6 +241,7 @@ impl Machine {
         let tracing = self.tracing.is_on();
         if std::mem::replace(&mut self.flags.tracing, tracing) != tracing {
             self.linkage.entries.fill(Stub::Link.address());
+            self.thread.heap_limit = 0;
         }
     }
 

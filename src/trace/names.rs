@@ -9,6 +9,10 @@ use std::sync::Arc;
 /// How many of the newest names are searched for the variable that an attributed one replaced.
 const MAX_SEARCHED: usize = 4096;
 
+/// Up to this many names outlive their variables, so that a collection changes no later name.
+const MAX_KEPT: usize = 1 << 16;
+const FREED: usize = usize::MAX;
+
 struct Entry {
     address: usize,
     /// The event that gave the name.
@@ -95,10 +99,14 @@ impl Names {
                 .map(|to| *variable = Cell::pointer(Tag::Variable, to))
                 .is_some()
         });
-        self.entries
-            .retain_mut(|entry| moved(entry.address).map(|to| entry.address = to).is_some());
+        for entry in &mut self.entries {
+            entry.address = moved(entry.address).unwrap_or(FREED);
+        }
+        if self.entries.len() > MAX_KEPT {
+            self.entries.retain(|entry| entry.address != FREED);
+            self.taken = self.entries.iter().map(|entry| entry.name.clone()).collect();
+        }
         self.by_address =
             self.entries.iter().map(|entry| (entry.address, entry.name.clone())).collect();
-        self.taken = self.by_address.values().cloned().collect();
     }
 }

@@ -1,14 +1,20 @@
 //! Finding the recursion that is using up memory.
 //!
-//! Compiled code keeps no arguments in its frames. So once half of the memory is gone, the next
-//! few calls run in traced form, and what they show is kept in case the rest goes too.
+//! Compiled code keeps no arguments in its frames. So once a query has used half of the memory that
+//! it had, the next few calls run in traced form, and what they show is kept in case the rest
+//! goes too.
 
 use super::{Event, Inspector, Kind, Predicate, Site};
 use crate::term::Map;
 use std::fmt;
 
-/// How many ports a sample looks at, and how much deeper it must get to be a recursion.
-const SAMPLE: usize = 6000;
+/// How many ports a sample looks at. It must not itself use up what memory is left.
+const MIN_SAMPLE: usize = 100;
+const MAX_SAMPLE: usize = 6000;
+const BYTES_PER_PORT: usize = 2048;
+/// The stack grows in steps, so memory may run out with this much still to spare.
+const LAST_STRETCH: usize = 3 << 19;
+/// How often a goal must enclose itself to be a recursion.
 const MIN_DEPTH: usize = 12;
 
 #[derive(Clone, Debug)]
@@ -22,32 +28,32 @@ struct Call {
 /// The recursion that ran when memory was running out. It displays as a diagnosis.
 #[derive(Clone, Debug, Default)]
 pub struct Runaway {
-    /// The memory in use at the last sample.
-    sampled_at: usize,
+    /// The memory in use at which to take the next sample; 0 until the query's first safe point.
+    due_at: usize,
     ports_left: usize,
     /// The sample's running goals, outermost first.
     path: Vec<Call>,
+    /// Those of the sample before, in case memory runs out during this one.
+    earlier: Vec<Call>,
     /// The depth of the first of them.
     base: usize,
 }
 
 impl Runaway {
-    #[inline]
-    pub(crate) fn reset(&mut self) {
-        if self.sampled_at > 0 {
-            *self = Runaway::default();
-        }
-    }
-
     /// Starts a sample if one is due, and tells whether it did.
     #[inline]
     pub(crate) fn consider(&mut self, used: usize, limit: usize) -> bool {
-        let is_due = used > (limit / 2).max(self.sampled_at + limit / 4);
-        if is_due {
-            *self =
-                Runaway { sampled_at: used, ports_left: SAMPLE, path: vec![], base: usize::MAX };
+        if used <= self.due_at {
+            return false;
         }
-        is_due
+        let (is_due, spare) = (self.due_at > 0, limit.saturating_sub(used));
+        self.due_at = used + (spare / 2).min(spare.saturating_sub(LAST_STRETCH)).max(limit / 8);
+        if !is_due || spare < MIN_SAMPLE * BYTES_PER_PORT {
+            return false;
+        }
+        self.earlier = std::mem::take(&mut self.path);
+        (self.ports_left, self.base) = (MAX_SAMPLE.min(spare / BYTES_PER_PORT), usize::MAX);
+        true
     }
 
     pub(crate) fn is_sampling(&self) -> bool {
@@ -55,24 +61,33 @@ impl Runaway {
     }
 
     pub(crate) fn see(&mut self, event: &Event, query: &dyn Inspector) {
+        if matches!(&event.kind, Kind::Exception { ball } if ball.contains("resource_error")) {
+            self.ports_left = 0;
+            if self.path.len() < self.earlier.len() {
+                self.path = std::mem::take(&mut self.earlier);
+            }
+            return;
+        }
         self.ports_left -= 1;
         self.base = self.base.min(event.depth);
         self.path.truncate(event.depth - self.base);
         if matches!(event.kind, Kind::Call | Kind::Redo) {
-            // The first goal's variables come from compiled code, and have no names.
-            let is_named = event.site.is_some();
             let Event { goal, predicate, site, .. } = event.clone();
-            let shape = query
-                .shape()
-                .filter(|_| is_named && !event.built_in && matches!(event.kind, Kind::Call));
+            let shape =
+                query.shape().filter(|_| !event.built_in && matches!(event.kind, Kind::Call));
             self.path.push(Call { goal, predicate, site, shape });
         }
+    }
+
+    /// The first goal came from compiled code, so it has neither a site nor names.
+    fn calls(&self) -> impl DoubleEndedIterator<Item = &Call> {
+        self.path.iter().skip(1)
     }
 
     /// The goal that is most often among the running ones: the call that recurses.
     pub fn site(&self) -> Option<&Site> {
         let key = |site: &Site| (site.clause.predicate.clone(), site.clause.number, site.position);
-        let sites = || self.path.iter().filter_map(|call| call.site.as_ref());
+        let sites = || self.calls().filter_map(|call| call.site.as_ref());
         let mut counts = Map::<_, usize>::default();
         sites().for_each(|site| *counts.entry(key(site)).or_default() += 1);
         sites()
@@ -84,9 +99,7 @@ impl Runaway {
     /// A goal that is the same as one that encloses it, but for its variables' names, and that one.
     pub fn repetition(&self) -> Option<[&str; 2]> {
         let mut seen = Map::default();
-        self.path
-            .iter()
-            .find_map(|call| Some([&*call.goal, seen.insert(call.shape?, &*call.goal)?]))
+        self.calls().find_map(|call| Some([&*call.goal, seen.insert(call.shape?, &*call.goal)?]))
     }
 }
 
@@ -105,11 +118,7 @@ impl fmt::Display for Runaway {
             let is_left = site.position == Some(0);
             return formatter.write_str(if is_left { " (left recursion)" } else { "" });
         }
-        let calls = self
-            .path
-            .iter()
-            .filter(|call| call.predicate == *looping && call.site.is_some())
-            .take(3);
+        let calls = self.calls().filter(|call| call.predicate == *looping).take(3);
         let goals: Vec<String> = calls.map(|call| call.goal.chars().take(80).collect()).collect();
         write!(formatter, "\nits calls went on {}, ...", goals.join(", "))
     }

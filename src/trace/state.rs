@@ -39,6 +39,8 @@ pub struct Tracing {
     /// Whether the query as a whole is the goal at depth 1, and whether any other goal has been.
     pub shows_query: bool,
     pub was_traced: bool,
+    /// Whether tracing began in the middle of compiled code.
+    pub broke_in: bool,
     /// The number of the latest event.
     pub count: u64,
     /// The newest bindings that were reported, with their events, to report their undoing.
@@ -62,8 +64,8 @@ impl Tracing {
     pub fn begin_query(&mut self) {
         self.names.get_mut().clear();
         (self.active, self.sated, self.skip) = (0, false, None);
-        (self.shows_query, self.was_traced) = (false, false);
-        self.runaway.reset();
+        (self.shows_query, self.was_traced, self.broke_in) = (false, false, false);
+        self.runaway = Runaway::default();
         if std::mem::take(&mut self.count) > 0 {
             (self.observers, self.bound, self.clauses) = Default::default();
         }
@@ -158,6 +160,7 @@ impl Tracing {
 
     /// Starts tracing in mid-query. If the query is a goal with ports, they show from now on.
     pub fn break_in(&mut self, has_ports: bool) {
+        self.broke_in = true;
         self.shows_query |= has_ports && !self.was_traced;
         (self.settings.mode, self.settings.leashed, self.skip) =
             (Mode::Trace, Port::ALL.into(), None);

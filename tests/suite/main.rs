@@ -3,6 +3,8 @@
 mod agreement;
 #[cfg(feature = "cli")]
 mod command;
+#[cfg(feature = "cli")]
+mod debugger;
 mod embedding;
 mod language;
 mod laws;
@@ -15,4 +17,5 @@ mod programs;
 mod syntax;
 #[cfg(feature = "cli")]
 mod terminal;
+mod tracing;
 mod tree;

@@ -295,7 +295,9 @@ fn number_goals(machine: &mut Machine, body: Cell) -> Cell {
             continue;
         }
         let (first, mut inside) = (position, vec![goal]);
-        while let Some(part) = inside.pop() {
+        // Bounded, because term expansion can make a negation cyclic.
+        for _ in 0..heap.top() {
+            let Some(part) = inside.pop() else { break };
             // What the head has bound a variable to is not in the source.
             let functor = heap.functor(part).filter(|_| !part.is_variable());
             match functor.is_some_and(|functor| functor == Functor::NOT || is_control(functor)) {
@@ -303,8 +305,10 @@ fn number_goals(machine: &mut Machine, body: Cell) -> Cell {
                 false => position += 1,
             }
         }
-        heap.cells[hole] =
-            heap.compound(Atom::TRACE_GOAL, &[goal, Cell::count(first), Cell::count(position - 1)]);
+        heap.cells[hole] = heap.compound(
+            Atom::TRACE_GOAL,
+            &[goal, Cell::count(first), Cell::count(position.max(1) - 1)],
+        );
     }
     heap.cells[root]
 }

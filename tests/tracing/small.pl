@@ -1,0 +1,26 @@
+max(X, Y, X) :- X >= Y, !.
+max(_, Y, Y).
+
+sign(X, S) :- ( X > 0 -> S = plus ; S = other ).
+second(X) :- member(X, [a, b, c]), \+ X = a, !.
+pick(X) :- ( X = 1 ; X = 2 ), X > 1.
+half(X) :- divide(X, 0), write(never).
+divide(X, Y) :- Z is X / Y, write(Z).
+
+parent(tom, bob).
+parent(bob, ann).
+parent(bob, pat).
+grandparent(X, Z) :- parent(X, Y), parent(Y, Z).
+ancestor(X, Y) :- ancestor(X, Z), parent(Z, Y).
+ancestor(X, Y) :- parent(X, Y).
+
+factorial(N, F) :- M is N - 1, factorial(M, G), F is N * G.
+count_down(0) :- !.
+count_down(N) :- M is N - 1, count_down(M).
+
+clash(L, L_2) :- fresh(L, L_2).
+fresh(A, B) :- garbage_collect, same(A, B, L, L).
+same(_, _, _, _).
+
+:- meta_predicate(qualified(0, -)).
+qualified(Goal, Goal).
