@@ -48,8 +48,9 @@ impl Machine {
         let culprit = culprit.filter(|functor| !self.atoms.text(functor.name()).starts_with('$'));
         let culprit = culprit.map(|functor| self.heap.indicator(functor));
         let ball = fault.into_ball(culprit, &mut self.heap, &mut self.atoms);
-        self.throw(ball);
+        self.send(ball, exhausted);
         if exhausted {
+            self.tracing.runaway.interrupt();
             self.grant_reprieve();
         }
     }
@@ -97,12 +98,19 @@ impl Machine {
 
     /// Sends the ball to the newest catcher, and leaves the backtrace as it is.
     pub fn throw(&mut self, ball: Cell) {
+        self.send(ball, false);
+    }
+
+    /// With memory exhausted, traced goals are passed by: stopping at each would free too little,
+    /// and cost a collection every time.
+    fn send(&mut self, ball: Cell, exhausted: bool) {
         let ball = self.flattener.flatten(&mut self.heap, ball, Attributes::Keep);
         let catches = |&choice: &usize| {
             let flags = self.thread.stack[choice - COUNT];
             flags & CLEANUP != 0
                 || flags & CATCH != 0
                     && self.heap.resolve(self.choice_registers(choice)[0]).is_variable()
+                    && !(exhausted && self.is_traced_goal(choice))
         };
         let catcher = self.thread.choices().find(catches);
         let choice = catcher.unwrap_or(BASE_CHOICE);
@@ -116,6 +124,11 @@ impl Machine {
             self.thread.stop = Some(Stop::Uncaught(self.heap.unflatten(&ball)));
             self.thread.next = Stub::Exhausted.address();
         }
+    }
+
+    fn is_traced_goal(&self, choice: usize) -> bool {
+        let held = self.choice_registers(choice).get(1).and_then(|&term| self.heap.functor(term));
+        held.is_some_and(|functor| functor.name() == Atom::TRACE_FRAME)
     }
 
     /// The ball that is being thrown, for the catcher that backtracking has reached.

@@ -56,18 +56,18 @@ impl Runaway {
         true
     }
 
+    /// Ends the sample because memory has run out.
+    pub(crate) fn interrupt(&mut self) {
+        if std::mem::take(&mut self.ports_left) > 0 && self.path.len() < self.earlier.len() {
+            self.path = std::mem::take(&mut self.earlier);
+        }
+    }
+
     pub(crate) fn is_sampling(&self) -> bool {
         self.ports_left > 0
     }
 
     pub(crate) fn see(&mut self, event: &Event, query: &dyn Inspector) {
-        if matches!(&event.kind, Kind::Exception { ball } if ball.contains("resource_error")) {
-            self.ports_left = 0;
-            if self.path.len() < self.earlier.len() {
-                self.path = std::mem::take(&mut self.earlier);
-            }
-            return;
-        }
         self.ports_left -= 1;
         self.base = self.base.min(event.depth);
         self.path.truncate(event.depth - self.base);

@@ -98,7 +98,7 @@ fn skipping_a_long_goal_takes_bounded_memory() {
 fn events(engine: &mut Engine, query: &str) -> Vec<Event> {
     let (sender, events) = std::sync::mpsc::channel();
     let tracer = move |event: &Event| sender.send(event.clone()).unwrap();
-    engine.observe(tracer, |engine| engine.query(query).unwrap().count());
+    _ = engine.observe(tracer, |engine| engine.query(query).unwrap().count());
     events.try_iter().collect()
 }
 
@@ -163,8 +163,13 @@ fn the_explanations_are_tracers() {
         engine.observe(Proof::default(), |it| it.query("count_down(1000000)")?.succeeds());
     assert!(!proof.is_complete() && proof.steps().len() <= 10_000);
     assert!(proof.to_string().lines().count() < 130);
+}
 
-    for limit in [2 << 20, 16 << 20] {
+#[test]
+fn a_runaway_recursion_is_named_even_in_traced_form() {
+    for (limit, traced) in [(4 << 20, false), (16 << 20, false), (64 << 20, true)] {
+        let mut engine = engine();
+        engine.set_flag("run_traced", traced).unwrap();
         engine.set_memory_limit(limit);
         assert!(engine.query("ancestor(tom, X)").unwrap().succeeds().is_err());
         let runaway = engine.runaway().unwrap();
