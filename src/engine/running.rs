@@ -38,6 +38,7 @@ impl Engine {
     /// Opens a query on terms that were built since [`Engine::close`].
     pub(super) fn open(&mut self, goal: Cell, keep: Cell) {
         self.renew_allowance();
+        self.machine.tracing.runaway = Default::default();
         self.machine.start(goal, keep);
         self.open = true;
     }

@@ -56,6 +56,11 @@ impl Runaway {
         true
     }
 
+    /// Keeps the diagnosis, which the engine's tidying after a query must not lose.
+    pub(crate) fn rearm(&mut self) {
+        (self.due_at, self.ports_left) = (0, 0);
+    }
+
     /// Ends the sample because memory has run out.
     pub(crate) fn interrupt(&mut self) {
         if std::mem::take(&mut self.ports_left) > 0 && self.path.len() < self.earlier.len() {

@@ -65,7 +65,7 @@ impl Tracing {
         self.names.get_mut().clear();
         (self.active, self.sated, self.skip) = (0, false, None);
         (self.shows_query, self.was_traced, self.broke_in) = (false, false, false);
-        self.runaway = Runaway::default();
+        self.runaway.rearm();
         if std::mem::take(&mut self.count) > 0 {
             (self.observers, self.bound, self.clauses) = Default::default();
         }

@@ -174,6 +174,7 @@ fn a_runaway_recursion_is_named_even_in_traced_form() {
         assert!(engine.query("ancestor(tom, X)").unwrap().succeeds().is_err());
         let runaway = engine.runaway().unwrap();
         assert_eq!((runaway.site().unwrap().line(), runaway.repetition().is_some()), (14, true));
+        assert!(engine.query("true").unwrap().succeeds().unwrap() && engine.runaway().is_none());
     }
 }
 
