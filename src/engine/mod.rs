@@ -62,8 +62,8 @@ pub struct Engine {
     outlet: sandbox::Outlet,
     /// Whether the machine has a query to finish.
     open: bool,
-    /// The goal of the latest query, for explaining its errors.
-    asked: Option<Term>,
+    /// The goal of the latest query and whether it has parameters, for explaining its errors.
+    asked: Option<(Term, bool)>,
     /// The memory in use at which a query ends with a collection.
     tidy_at: usize,
 }

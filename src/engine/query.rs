@@ -271,7 +271,7 @@ impl Run<'_> {
         let (heap, atoms) = (&mut machine.heap, &mut machine.atoms);
         let mut goal = self.goal.build(heap, atoms, &mut variables);
         self.names = variables.named;
-        let mut missing = None;
+        let (mut missing, has_parameters) = (None, !self.parameters.is_empty());
         self.parameters.retain(|(name, term)| {
             let value = term.build(heap, atoms, &mut Variables::default());
             match self.names.iter().find(|variable| variable.0 == *name) {
@@ -290,7 +290,7 @@ impl Run<'_> {
         }
         missing.map_or(Ok(()), Err)?;
         self.engine.open(goal, keep);
-        self.engine.asked = Some(self.goal.clone());
+        self.engine.asked = Some((self.goal.clone(), has_parameters));
         self.engine.machine.tracing.names.get_mut().query.clone_from(&self.names);
         Ok(())
     }

@@ -113,8 +113,10 @@ impl Engine {
         let machine = &mut *self.machine;
         let term = Exporter::new(&machine.heap, &machine.atoms).export(ball);
         let (heap, atoms) = (&mut machine.heap, &mut machine.atoms);
-        let goal = self.asked.take().map(|goal| goal.build(heap, atoms, &mut Variables::default()));
-        let diagnostic = explain(machine, ball, goal, None, Severity::Error);
+        let (asked, mut variables) = (self.asked.take(), Variables::default());
+        let goal = asked.as_ref().map(|asked| asked.0.build(heap, atoms, &mut variables));
+        let names = if asked.is_some_and(|asked| asked.1) { &[] } else { &*variables.named };
+        let diagnostic = explain(machine, ball, goal, names, None, Severity::Error);
         Error::new(ErrorKind::Exception, vec![diagnostic]).with_term(term)
     }
 

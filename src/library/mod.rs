@@ -1,8 +1,7 @@
 //! The part of the system that is written in Prolog, one file a topic.
 //!
-//! All files form one module, which is read lazily, a section at a time. A section starts at a
-//! `%!` header that names its public predicates; every other predicate is private. A bare `%!`
-//! starts a section that has no public one.
+//! All files form one module, which is read lazily, a name at a time. `machine/catalogue.rs`
+//! describes their form.
 
 pub const FILES: &[&str] = &[
     include_str!("aggregate.pl"),

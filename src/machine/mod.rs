@@ -4,6 +4,7 @@
 //! and no built-in calls it. Terms move only at safe points, where a predicate is entered or left.
 
 mod attention;
+mod catalogue;
 mod clauses;
 mod collector;
 mod dispatch;
@@ -20,10 +21,10 @@ mod raw;
 mod stack;
 mod unify;
 
+pub use catalogue::{Builtin, Catalogue, Description, builtin};
 pub use clauses::{Placement, Purpose};
 pub use exceptions::Caller;
 pub use flags::{Flags, OccursCheck, Unknown};
-pub use library::{Builtin, Catalogue, Description, builtin};
 pub use limits::{Limit, Limits};
 pub use loads::{Load, Loads, Reading};
 pub use stack::{CATCH, CLEANUP};
@@ -134,8 +135,8 @@ pub struct Machine {
     pub scratch: Vec<Cell>,
     meters: attention::Meters,
     linkage: Linkage,
-    /// The sections of the library that have been read, and the operators they are read with.
-    sections: BitSet,
+    /// The catalogue's items that have been read, and the operators they are read with.
+    items_read: BitSet,
     library_operators: Option<Arc<Operators>>,
 }
 
@@ -187,7 +188,7 @@ impl Machine {
             scratch: vec![],
             meters: attention::Meters::default(),
             linkage: Linkage::default(),
-            sections: BitSet::default(),
+            items_read: BitSet::default(),
             library_operators: None,
         }
     }
@@ -216,7 +217,7 @@ impl Machine {
             scratch: vec![],
             meters: self.meters.clone(),
             linkage: self.linkage.clone(),
-            sections: self.sections.clone(),
+            items_read: self.items_read.clone(),
             library_operators: self.library_operators.clone(),
         }
     }

@@ -5,7 +5,9 @@ mod agreement;
 mod command;
 #[cfg(feature = "cli")]
 mod debugger;
+mod compiler;
 mod embedding;
+mod interrupts;
 mod language;
 mod laws;
 mod limits;

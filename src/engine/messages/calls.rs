@@ -5,10 +5,10 @@
 
 use super::Place;
 use super::wording::Parts;
-use crate::compile::PredicateId;
+use crate::compile::{Orders, PredicateId};
 use crate::database::{Clause, Definition, body_goals, strip_module};
 use crate::machine::{Caller, Machine};
-use crate::term::{Atom, Cell, Functor, OrderedMap};
+use crate::term::{Atom, Cell, Functor, OrderedMap, Set};
 
 /// How many callers a message lists.
 const MOST_LISTED: usize = 5;
@@ -41,6 +41,22 @@ fn goals(machine: &mut Machine, body: Cell) -> Vec<(Cell, bool)> {
     let holder = machine.heap.compound(Atom::CALL, &[body]);
     let goals = body_goals(&machine.heap, holder.address() + 1).into_iter();
     goals.map(|(address, is_last)| (machine.heap.cells[address], is_last)).collect()
+}
+
+/// The first variable that a query evaluates before any goal could have bound it.
+pub fn evaluated_too_soon(machine: &mut Machine, query: Cell) -> Option<Cell> {
+    let mut seen = Set::default();
+    goals(machine, query).into_iter().find_map(|(goal, _)| {
+        let (heap, name) = (&machine.heap, machine.heap.functor(goal)?.name());
+        let evaluated = match heap.arguments(goal) {
+            [_, expression] if name == Atom::IS => heap.variables(*expression),
+            [_, _] if Orders::of_values(name).is_some() => heap.variables(goal),
+            _ => vec![],
+        };
+        let unbound = evaluated.into_iter().find(|variable| !seen.contains(variable));
+        seen.extend(heap.variables(goal));
+        unbound
+    })
 }
 
 /// The call that a caller stands for, with its goal.

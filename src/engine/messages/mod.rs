@@ -50,17 +50,24 @@ fn show(machine: &Machine, term: Cell) -> String {
 
 /// Explains a ball. `goal` is the query or the directive that threw it, and then
 /// `machine.backtrace` is the ball's own; `directive` is the term that is being loaded.
+/// `names` are those of the goal's variables that were unbound when it began.
 pub fn explain(
     machine: &mut Machine,
     ball: Cell,
     goal: Option<Cell>,
+    names: &[(Arc<str>, Cell)],
     directive: Option<Place>,
     severity: Severity,
 ) -> Diagnostic {
     let top = machine.heap.top();
     let parts = wording::Parts::of(machine, ball);
     let mut calls = goal.map_or(Vec::new(), |goal| calls::leading_to(machine, &parts, goal));
-    let unbound = calls.first().and_then(|call| call.unbound.as_deref());
+    let unbound = match calls.first() {
+        Some(call) => call.unbound.as_deref(),
+        None => goal
+            .and_then(|goal| calls::evaluated_too_soon(machine, goal))
+            .and_then(|unbound| names.iter().find(|name| name.1 == unbound).map(|name| &*name.0)),
+    };
     let in_clause = goal.is_none() && directive.is_some();
     let mut words = wording::describe(machine, &parts, unbound, in_clause);
     if let Some(missing) = parts.unknown {
@@ -113,7 +120,7 @@ impl Reporter {
         let place = Place::read(machine, place);
         if name == "explain" {
             let goal = Some(machine.heap.resolve(second)).filter(|&goal| goal != Cell::NIL);
-            self.report(explain(machine, first, goal, place, severity));
+            self.report(explain(machine, first, goal, &[], place, severity));
             return Ok(true);
         }
         let mut words = syntax::Diagnostic::new(severity, &*machine.text(first)?);

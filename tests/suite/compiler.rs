@@ -1,0 +1,80 @@
+//! What the compiler emits, read through `vm_list/1`, and which calls leave no choice point.
+
+use fourport::Engine;
+
+/// The opcodes from the start of the predicate to its first transfer of control, after `sample`.
+fn first_path(program: &str, sample: &str, predicate: &str) -> Vec<String> {
+    let mut engine = Engine::new();
+    engine.capture_output();
+    engine.load(program).unwrap();
+    assert!(engine.query(format!("{sample}, vm_list({predicate})")).unwrap().succeeds().unwrap());
+    let mut opcodes = Vec::new();
+    for line in engine.take_output().lines().skip(1) {
+        let opcode = line.split([' ', '(']).filter(|word| !word.is_empty()).nth(1).unwrap();
+        opcodes.push(opcode.to_owned());
+        if ["Loop", "Execute", "LastCall", "Proceed", "Return"].contains(&opcode) {
+            break;
+        }
+    }
+    opcodes
+}
+
+#[test]
+fn hot_paths_are_short() {
+    let cases = [
+        (
+            "app([], L, L). app([H|T], L, [H|R]) :- app(T, L, R).",
+            "app([a], [], _)",
+            "app/3",
+            "SwitchList GetListValueFresh Loop",
+        ),
+        (
+            include_str!("../../programs/queens.pl"),
+            "noattack(1, [3], 1)",
+            "noattack/3",
+            "SwitchList Subtract Compare Subtract Compare AddConstant Loop",
+        ),
+        (
+            "max(X, Y, X) :- X >= Y, !. max(_, Y, Y).",
+            "max(2, 1, _)",
+            "max/3",
+            "Compare Type Unify Proceed",
+        ),
+        (
+            "first(L, X) :- ( L = [H|_] -> X = H ; X = none ).",
+            "first([a], _)",
+            "first/2",
+            "Fits GetListFreshFresh Unify Proceed",
+        ),
+    ];
+    for (program, sample, predicate, expected) in cases {
+        assert_eq!(first_path(program, sample, predicate).join(" "), expected, "{predicate}");
+    }
+}
+
+#[test]
+fn a_choice_point_is_left_only_where_a_clause_remains() {
+    let program = "
+        colour(red, warm). colour(blue, cold). colour(green, cold).
+        sign(X, negative) :- X < 0. sign(0, zero). sign(X, positive) :- X > 0.
+        simple(0 + X, X). simple(1 * X, X). simple(1 + _, more).
+        :- dynamic at/2. at(p(1, 1), a). at(q(1, 2), b).";
+    let cases = [
+        ("colour(red, _)", false),
+        ("colour(_, warm)", false),
+        ("colour(_, cold)", true),
+        ("sign(-1, _)", false),
+        ("sign(0, _)", false),
+        ("simple(0 + a, _)", false),
+        ("at(p(_, _), _)", false),
+        ("at(_, a)", false),
+        ("at(_, _)", true),
+    ];
+    for (goal, remains) in cases {
+        let mut engine = Engine::new();
+        engine.load(program).unwrap();
+        let mut query = engine.query(goal).unwrap();
+        query.next().unwrap().unwrap();
+        assert_eq!(query.has_alternatives(), remains, "{goal}");
+    }
+}
