@@ -134,7 +134,6 @@ cleaning(Handler, _) :-
 
 clean_up(Catcher-Cleanup, Ending) :- ( Catcher = Ending, call(Cleanup) -> true ; true ).
 
-%!
 % The machine calls this with the attributes of the variables just bound, the handlers that a cut
 % made due, and the goal that it was about to run.
 '$wake'(Woken, Handlers, Goal) :-

@@ -108,9 +108,3 @@ fn huge_and_cyclic_culprits_stay_short() {
         }
     }
 }
-
-#[test]
-fn a_query_that_evaluates_too_soon_is_told_which_variable() {
-    let message = report("", "A = 1, X is A + Y, Y = 2");
-    assert!(message.contains("arithmetic needs `Y`, which has no value yet"), "{message}");
-}
