@@ -37,7 +37,6 @@
 //! The default feature `cli` builds the `fourport` binary. A library that embeds the engine sets
 //! `default-features = false`, and builds none of the terminal's crates.
 
-#![allow(dead_code, unused_imports)]
 #![warn(missing_docs)]
 
 mod builtins;

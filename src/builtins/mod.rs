@@ -29,7 +29,6 @@ mod writing;
 use crate::machine::Catalogue;
 pub use crate::machine::{Builtin, builtin};
 use std::sync::OnceLock;
-pub use text::Form;
 
 const TABLES: &[(&str, &[Builtin])] = &[
     ("Control", control::BUILTINS),

@@ -69,7 +69,9 @@ pub const BUILTINS: &[Builtin] = &[
         },
     ),
     builtin("$argument(+Index, +Term, ?Argument)", "", |machine, arguments| {
-        Ok(argument_address(machine, arguments)?
+        let address = argument_address(machine, arguments);
+        Ok(address
+            .map_err(|fault| machine.blame("arg", 3, fault))?
             .is_some_and(|address| machine.unify(arguments[2], machine.heap.cells[address])))
     }),
     builtin("$variant_hash(+Term, -Hash)", "", |machine, arguments| {

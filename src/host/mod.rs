@@ -13,7 +13,7 @@ mod tests;
 pub use encoding::Encoding;
 pub use input::{EndAction, Input};
 pub use output::{Buffering, Output};
-pub use streams::{Direction, Mode, Position, Stream, StreamId, Streams};
+pub use streams::{Mode, Position, Stream, StreamId, Streams};
 
 use crate::term::{Clock, Map};
 use std::fs::OpenOptions;
@@ -52,13 +52,6 @@ impl Host {
             key_reader: None,
             started: Instant::now(),
         }
-    }
-
-    /// Grants everything.
-    pub fn system() -> Host {
-        let mut host = Host { files: true, environment: true, ..Host::sandbox() };
-        host.grant_standard_streams();
-        host
     }
 
     /// Connects `user_input`, `user_output` and `user_error` to those of the process.

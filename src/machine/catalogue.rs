@@ -53,6 +53,7 @@ pub struct Description {
     pub signature: &'static str,
     pub text: String,
     /// The first line of the file that it comes from, or the topic of its table.
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test writes the reference page"))]
     pub topic: &'static str,
 }
 

@@ -10,7 +10,7 @@ use super::numbers::small_value;
 use super::stack::*;
 use super::{Machine, Purpose, Stop};
 use crate::compile::{Instruction, Jump, Operator, Service};
-use crate::term::{Atom, Cell, Evaluator, Fallible, Fault, Functor, Number, Tag, compare};
+use crate::term::{Atom, Cell, Evaluator, Fallible, Fault, Number, compare};
 
 impl Machine {
     pub(super) fn general(&mut self, instruction: &Instruction) {

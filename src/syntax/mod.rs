@@ -20,7 +20,7 @@ mod spelling;
 mod tests;
 mod writer;
 
-pub use decode::{Decoded, decode, encoding_named};
+pub use decode::{decode, encoding_named};
 pub use diagnostic::{Diagnostic, Lines, Severity};
 pub use error::{Problem, SyntaxError};
 pub use grammar::{translate_grammar_body, translate_grammar_rule};
