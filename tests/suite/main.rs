@@ -3,9 +3,9 @@
 mod agreement;
 #[cfg(feature = "cli")]
 mod command;
+mod compiler;
 #[cfg(feature = "cli")]
 mod debugger;
-mod compiler;
 mod embedding;
 mod interrupts;
 mod language;
