@@ -218,14 +218,23 @@ fn complain(
     Ok(options.on_error == "dec10")
 }
 
-/// About the most cells that the term of a text takes: a list of codes has two for each byte, and
-/// all else a few for each token.
+/// About the most cells that reading a text takes: a list of codes has two for each byte, all else
+/// a few for each token, and the reader's own stack more for each open bracket.
 fn cells_to_read(text: &str) -> usize {
-    if text.len() < 1 << 16 || text.contains(['"', '`']) {
+    if text.len() < 1 << 16 {
         return 2 * text.len();
     }
-    let breaks = text.bytes().filter(|byte| !byte.is_ascii_alphanumeric()).count();
-    (3 * breaks + text.len() / 8).min(2 * text.len())
+    let (mut breaks, mut depth, mut deepest) = (0, 0_usize, 0);
+    for byte in text.bytes().filter(|byte| !byte.is_ascii_alphanumeric()) {
+        match byte {
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+            b'"' | b'`' => breaks = text.len(),
+            _ => {}
+        }
+        (breaks, deepest) = (breaks + 1, deepest.max(depth));
+    }
+    (3 * breaks + text.len() / 8).min(2 * text.len()) + 8 * deepest
 }
 
 fn read_text(machine: &mut Machine, text: Cell, term: Cell, options: Cell) -> Fallible<bool> {

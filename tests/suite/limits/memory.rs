@@ -78,6 +78,7 @@ fn whatever_grows_meets_the_limit_and_is_given_back() {
         "square(3)",
         "double(ab)",
         "with_output_to(string(_), (repeat, tab(99), fail))",
+        "format(atom(A), '~*c', [100000, 0'[]), term_to_atom(_, A)",
         "_ is 2 ** (2 ** 40)",
         "N is 10 ** 12, length(_, N)",
         "N is 10 ** 10, functor(_, f, N)",
