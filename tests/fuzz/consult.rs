@@ -4,11 +4,17 @@
 
 use std::hint::black_box;
 
+/// The directives compile, once, the parts of the library that most inputs need.
+const PROGRAM: &str = "
+    case_runs :- case(Goal, _, _), catch(Goal, _, true), fail.
+    :- listing, catch(case_runs, _, true), findall(X, member(X, [a]), _), must_be(list, []).
+";
+
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let mut engine = fourport_fuzz::engine("case_runs :- case(G, _, _), catch(G, _, true), fail.");
+    let mut engine = fourport_fuzz::engine(PROGRAM);
     if text.len() % 4 == 0 {
         engine.set_flag("collect_always", true).unwrap();
-        engine.set_inference_limit(Some(2000));
+        engine.set_inference_limit(Some(300));
     }
     black_box(engine.load(text).map_err(|error| error.to_string())).ok();
     for goal in text.lines().rev().take(2).chain(["case_runs", "listing"]) {
