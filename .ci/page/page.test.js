@@ -34,7 +34,7 @@ after(async () => {
 function onTree(name, program, query, check) {
   test(name, async () => {
     const file = join(folder, name);
-    execFileSync(process.env.FOURPORT ?? "fourport", [program, "--query", query, "--tree", file], { cwd: root, stdio: "pipe" });
+    execFileSync(process.env.FOURPORT ?? "fourport", [program, "--query", query, "--tree", file], { cwd: root, stdio: ["ignore", "ignore", "pipe"] });
     const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, offline: true });
     /** @type {string[]} */
     const happened = [];
@@ -158,4 +158,12 @@ onTree("large.html", SHAPES, "tree(16) ; true", async (page) => {
   assert.ok((await page.locator("#scene *").count()) < 10_000);
   // Far above what it takes, so that only drawing every node at every step would reach it.
   assert.ok(performance.now() - started < 20_000);
+});
+
+onTree("wide.html", SHAPES, "between(1, 50000, N)", async (page) => {
+  await page.locator("#slider").fill("25000");
+  assert.deepEqual(await texts(page, ".current .first"), ["✓ N = 25000"]);
+  assert.ok((await page.locator(".node").count()) < 700);
+  // A picture can only be taken once the page has been painted.
+  assert.ok((await page.screenshot()).length > 0);
 });

@@ -209,11 +209,15 @@ function drawOutline(scene, visible) {
 function draw() {
   const [left, top] = [-view.x / view.scale, -view.y / view.scale];
   const [right, bottom] = [left + canvas.clientWidth / view.scale, top + canvas.clientHeight / view.scale];
-  const visible = shown.filter((node) => {
+  const touching = shown.filter((node) => {
     const from = node.above ?? node;
     return rows[node.depth].bottom > top && rows[from.depth].top < bottom
       && Math.max(from.x, node.x + rightOf(node)) > left && Math.min(from.x, node.x - widthOf(node)) < right;
   });
+  // Every edge of a very wide fan crosses the window, so only some of those that leave it are drawn.
+  const stride = Math.ceil(touching.length / MOST_DRAWN * 5);
+  const visible = touching.filter((node, index) => index % stride === 0 || touching.length <= MOST_DRAWN
+    || (node.x + rightOf(node) > left && node.x - widthOf(node) < right && rows[node.depth].label < bottom));
   const scene = element("scene");
   scene.replaceChildren();
   scene.setAttribute("transform", `translate(${view.x} ${view.y}) scale(${view.scale})`);
