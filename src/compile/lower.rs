@@ -21,7 +21,7 @@ const INLINE_FUNCTIONS: [Atom; 4] = [Atom::MINUS, Atom::ABS, Atom::SQRT, Atom::F
 
 /// Whether the arguments of this functor are goals of the same body.
 pub fn is_control(functor: Functor) -> bool {
-    matches!(functor, Functor::AND | Functor::OR | Functor::IF | Functor::SOFT_IF)
+    matches!(functor, Functor::AND | Functor::OR | Functor::BAR | Functor::IF | Functor::SOFT_IF)
 }
 
 pub fn clause(unit: &mut Unit, term: Cell, index: usize) -> Result<Clause, Declined> {
@@ -174,7 +174,7 @@ impl Lowering<'_, '_> {
         let parts: Vec<Cell> =
             heap.arguments(goal).iter().map(|&part| heap.resolve(part)).collect();
         let (left, right) = match parts[..] {
-            [left, right] if functor == Functor::OR => (left, Some(right)),
+            [left, right] if matches!(functor, Functor::OR | Functor::BAR) => (left, Some(right)),
             [_, _] if is_control(functor) => (goal, None),
             [inner] if functor == Functor::NOT && self.is_body(inner)? => {
                 let [success, failure] = [Some(Cell::atom(Atom::FAIL)), Some(Cell::TRUE)];

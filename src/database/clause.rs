@@ -130,8 +130,9 @@ pub fn body_goals(heap: &Heap, body: usize) -> Vec<(usize, bool)> {
         let first = heap.argument_addresses(goal).start;
         match heap.functor(goal).map(|functor| (functor.name(), functor.arity())) {
             Some(_) if goal.is_compound() && revisits.again(goal, goal) => break,
-            Some((name @ (Atom::COMMA | Atom::SEMICOLON | Atom::ARROW | Atom::SOFT_ARROW), 2)) => {
-                pending.extend([(first + 1, is_last), (first, is_last && name == Atom::SEMICOLON)]);
+            Some((name, 2)) if is_control(Functor::new(name, 2)) => {
+                let is_choice = matches!(name, Atom::SEMICOLON | Atom::BAR);
+                pending.extend([(first + 1, is_last), (first, is_last && is_choice)]);
             }
             Some((Atom::NOT_PROVABLE, 1)) => pending.push((first, false)),
             _ => goals.push((address, is_last)),
@@ -141,12 +142,12 @@ pub fn body_goals(heap: &Heap, body: usize) -> Vec<(usize, bool)> {
 }
 
 /// Checks that every goal of a body is callable, and wraps unbound goals in `call/1`, so that a
-/// cut bound to one later is local to it.
+/// cut bound to one later is local to it. A `|` becomes `;`.
 pub fn prepare_body(heap: &mut Heap, body: Cell) -> Fallible<Cell> {
     if heap.functor(body).is_some_and(|functor| !is_control(functor)) {
         return Ok(body);
     }
-    let (mut pending, mut next, mut has_variable) = (Vec::new(), Some(body), false);
+    let (mut pending, mut next, mut must_copy) = (Vec::new(), Some(body), false);
     let (mut revisits, mut is_shared) = (Revisits::new(heap), false);
     while let Some(goal) = next.take().or_else(|| pending.pop()) {
         let goal = heap.resolve(goal);
@@ -160,6 +161,7 @@ pub fn prepare_body(heap: &mut Heap, body: Cell) -> Fallible<Cell> {
                     }
                     continue;
                 }
+                must_copy |= functor == Functor::BAR;
                 let [first, second] = [1, 2].map(|offset| heap.cells[goal.address() + offset]);
                 next = Some(second);
                 if heap.functor(first).is_none_or(is_control) {
@@ -167,11 +169,11 @@ pub fn prepare_body(heap: &mut Heap, body: Cell) -> Fallible<Cell> {
                 }
             }
             Some(_) => {}
-            None if goal.is_variable() => has_variable = true,
+            None if goal.is_variable() => must_copy = true,
             None => return Fault::Type("callable", body).raise(),
         }
     }
-    if !has_variable {
+    if !must_copy {
         return Ok(body);
     }
     let root = heap.top();
@@ -184,7 +186,8 @@ pub fn prepare_body(heap: &mut Heap, body: Cell) -> Fallible<Cell> {
             Some(_) if let Some(&copy) = copies.get(&goal) => copy,
             Some(functor) if is_control(functor) => {
                 let parts = [1, 2].map(|offset| heap.cells[goal.address() + offset]);
-                let copy = heap.compound(functor.name(), &parts);
+                let name = if functor == Functor::BAR { Atom::SEMICOLON } else { functor.name() };
+                let copy = heap.compound(name, &parts);
                 copies.extend(is_shared.then_some((goal, copy)));
                 holes.extend(heap.argument_addresses(copy));
                 copy

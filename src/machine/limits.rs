@@ -100,7 +100,7 @@ impl Machine {
     #[inline(always)]
     pub(super) fn expect_delay(&mut self) {
         self.meters.unwatched = self.meters.unwatched.wrapping_add(self.heap.top());
-        if self.meters.unwatched > CELLS_BETWEEN_LOOKS {
+        if self.meters.unwatched > CELLS_BETWEEN_LOOKS || self.limits.is_cancelled() {
             self.meters.unwatched = 0;
             if self.limits.deadline.is_some()
                 || self.meters.time_alarm.is_some()

@@ -181,6 +181,8 @@ impl Functor {
     pub const LIST: Functor = Functor::new(Atom::DOT, 2);
     pub const AND: Functor = Functor::new(Atom::COMMA, 2);
     pub const OR: Functor = Functor::new(Atom::SEMICOLON, 2);
+    /// The old spelling of a disjunction.
+    pub const BAR: Functor = Functor::new(Atom::BAR, 2);
     pub const IF: Functor = Functor::new(Atom::ARROW, 2);
     pub const SOFT_IF: Functor = Functor::new(Atom::SOFT_ARROW, 2);
     pub const NOT: Functor = Functor::new(Atom::NOT_PROVABLE, 1);

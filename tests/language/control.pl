@@ -149,3 +149,11 @@ case(call(1, a), yes, error(type_error(callable, 1))).
 case(no_such_predicate(1), yes, error(existence_error(procedure, no_such_predicate/1))).
 case(forall(digit(X), write(X)), yes, output('123')).
 case(( digit(X), write(X), X >= 2 -> write(found) ; write(none) ), yes, output('12found')).
+
+% A bar between goals is a disjunction.
+bar_choice(X) :- ( X = 1 | X = 2, ! | X = 3 ).
+bar_negated(X) :- \+ ( X = 1 | X = 2 ).
+case(bar_choice(X), X, [1, 2]).
+case(bar_negated(2), yes, []).
+case(bar_negated(3), yes, [yes]).
+case(( fail -> X = 1 | X = 2 ), X, [2]).

@@ -15,8 +15,8 @@ const LACKING: &[(&str, &str, &str)] = &[
     ),
     ("clpr clpq", "clpr or clpq (constraints over reals and rationals)", "{} maximize minimize"),
     ("tabling", "tabling", "table abolish_all_tables untable"),
-    ("http", "HTTP library", "http_server http_handler http_open http_get"),
-    ("dicts", "dicts", "get_dict put_dict dict_pairs dict_create is_dict"),
+    ("http", "HTTP library", "http_server http_handler http_open http_get www_form_encode"),
+    ("dicts", "dicts", "get_dict put_dict dict_pairs dict_create is_dict :<"),
     (
         "chr",
         "CHR (constraint handling rules)",
@@ -25,7 +25,12 @@ const LACKING: &[(&str, &str, &str)] = &[
     ("plunit", "plunit (unit tests)", "run_tests begin_tests end_tests"),
     ("thread", "threads", "thread_create thread_join mutex_create thread_send_message"),
     ("pce", "XPCE (graphics)", "pce_begin_class pce_image_directory"),
-    ("socket", "sockets", "tcp_socket tcp_connect tcp_bind tcp_listen tcp_accept tcp_open_socket"),
+    (
+        "socket",
+        "sockets",
+        "tcp_socket tcp_connect tcp_bind tcp_listen tcp_accept tcp_open_socket \
+         tcp_close_socket tcp_host_to_address",
+    ),
     ("process", "way to run other programs", "shell process_create www_open_url"),
     ("sgml xpath", "HTML or XML parser", "load_html load_xml load_structure xpath dtd"),
     ("pcre", "regular expressions", "re_match re_matchsub re_replace re_split"),
