@@ -17,7 +17,7 @@ mod linking;
 mod loads;
 mod memory;
 mod numbers;
-mod raw;
+
 mod stack;
 mod unify;
 

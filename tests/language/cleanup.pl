@@ -10,6 +10,9 @@ forever :- forever.
 
 cut_by_clause :- call_cleanup(digit(_), write(cleanup)), write(exit), !, write(after).
 
+% A handler that a cut makes due shares the clause's variables.
+cut_handler(X-Y) :- setup_call_cleanup(true, member(X, [1, 2]), Y = done(X)), !.
+
 case((setup_call_cleanup(write(setup), write(goal), write(cleanup)), write(after)),
      yes, output(setupgoalcleanupafter)).
 case((\+ setup_call_cleanup(true, fail, write(cleanup)), write(after)), yes, output(cleanupafter)).
@@ -70,8 +73,6 @@ case(settled((freeze(X, true), dif(X, a), when(ground(X), true), copy_term(X, _,
      yes, [yes]).
 case(settled(limit(1, digit(_))), yes, [yes]).
 
-% A handler that a cut makes due shares the clause's variables.
-cut_handler(X-Y) :- setup_call_cleanup(true, member(X, [1, 2]), Y = done(X)), !.
 case(cut_handler(Pair), Pair, [1-done(1)]).
 case((setup_call_cleanup(true, member(X, [1, 2]), Y = 1), !), X-Y, [1-1]).
 

@@ -68,6 +68,10 @@ seven(A, B, C, D, E, F, [A, B, C, D, E, F]).
 depth(0, 0) :- !.
 depth(N, Depth) :- M is N - 1, depth(M, Below), Depth is Below + 1.
 
+% A bar between goals is a disjunction.
+bar_choice(X) :- ( X = 1 | X = 2, ! | X = 3 ).
+bar_negated(X) :- \+ ( X = 1 | X = 2 ).
+
 case((digit(X), digit(Y), X < Y), [X, Y], [[1, 2], [1, 3], [2, 3]]).
 case((X = 1 ; X = 2 ; fail ; X = 3), X, [1, 2, 3]).
 case(first(X), X, [1]).
@@ -150,9 +154,6 @@ case(no_such_predicate(1), yes, error(existence_error(procedure, no_such_predica
 case(forall(digit(X), write(X)), yes, output('123')).
 case(( digit(X), write(X), X >= 2 -> write(found) ; write(none) ), yes, output('12found')).
 
-% A bar between goals is a disjunction.
-bar_choice(X) :- ( X = 1 | X = 2, ! | X = 3 ).
-bar_negated(X) :- \+ ( X = 1 | X = 2 ).
 case(bar_choice(X), X, [1, 2]).
 case(bar_negated(2), yes, []).
 case(bar_negated(3), yes, [yes]).

@@ -12,9 +12,10 @@
 //! Nothing here allocates or calls out, but for general unification, so that the compiler can
 //! keep the state in processor registers.
 
-use super::Machine;
-use super::stack::*;
 use crate::compile::{Instruction, Register, SCRATCH, Slot, key};
+use crate::machine::Machine;
+use crate::machine::stack::*;
+use crate::machine::unify::binding;
 use crate::term::{Cell, Tag};
 
 /// Why an instruction does not go on by itself.
@@ -246,7 +247,7 @@ impl<'machine> Raw<'machine> {
         let (variable, value) = match (self.bound(left), self.bound(right)) {
             (Err(variable), Ok(value)) | (Ok(value), Err(variable)) => (variable, value),
             (Err(left), Err(right)) | (Ok(left), Ok(right)) if left == right => return Ok(()),
-            (Err(left), Err(right)) => super::unify::binding(left, right),
+            (Err(left), Err(right)) => binding(left, right),
             (Ok(left), Ok(right)) => {
                 if !left.is_pointer() {
                     return Err(Exit::Fail);

@@ -1,0 +1,89 @@
+//! Entering and leaving predicates in the inner loop, and `call/N`.
+
+use super::general_unless;
+use super::raw::{Exit, Flow, Raw};
+use crate::compile::{Instruction, MAX_REGISTER_ARITY, PredicateId, Register};
+use crate::machine::linking::Stub;
+use crate::term::{Atom, Cell, Functor, Tag};
+use std::hint::cold_path;
+
+impl Raw<'_> {
+    /// The safe point before a predicate.
+    #[inline(always)]
+    pub(super) fn count_call(&mut self, predicate: &PredicateId) -> Flow {
+        let thread = &mut self.machine.thread;
+        thread.fuel -= 1;
+        if (thread.fuel | (thread.heap_limit as i64 - 1 - self.top as i64)) < 0 {
+            cold_path();
+            (thread.predicate, self.next) =
+                (*predicate, Stub::Enter.address() as *const Instruction);
+            return Err(Exit::General);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn enter(&mut self, predicate: PredicateId) -> Flow {
+        self.machine.thread.predicate = predicate;
+        self.count_call(&predicate)?;
+        self.next = self.machine.linkage.entries[predicate.0 as usize] as *const Instruction;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn is_qualified(&self, term: Cell) -> bool {
+        term.is(Tag::Structure) && self.target(term) == Functor::QUALIFIED.0
+    }
+
+    #[inline(always)]
+    pub(super) fn qualify(&mut self, register: Register, module: Atom) {
+        let term = self.resolve(self.x(register));
+        if !self.is_qualified(term) {
+            let qualified = self.pair(Tag::Structure, Functor::QUALIFIED.0, module.into());
+            self.push(term);
+            self.set_x(register, qualified);
+        }
+    }
+
+    /// `call/N` of a predicate that was looked up lately, with up to four extra arguments.
+    #[inline(always)]
+    pub(super) fn call_closure(&mut self, extra: usize, mut module: Atom) -> Flow {
+        let mut closure = self.resolve(self.x(0));
+        if self.is_qualified(closure) {
+            module = self
+                .resolve(self.part(closure, Tag::Structure, 1))
+                .as_atom()
+                .ok_or(Exit::General)?;
+            closure = self.resolve(self.part(closure, Tag::Structure, 2));
+        }
+        let own = match closure.as_atom() {
+            Some(name) => Functor::new(name, 0),
+            None if closure.is(Tag::Structure) => Functor(self.target(closure)),
+            None => return Err(Exit::General),
+        };
+        general_unless(extra <= 4 && own.arity() <= MAX_REGISTER_ARITY)?;
+        let functor = Functor::new(own.name(), own.arity() + extra);
+        let predicate = self.machine.database.find_recent(module, functor).ok_or(Exit::General)?;
+        for (offset, argument) in (0..).zip([1, 2, 3, 4].map(|register| self.x(register))) {
+            self.set_x(own.arity() as Register + offset, argument);
+        }
+        for index in 0..own.arity() {
+            self.set_x(
+                index as Register,
+                self.resolve(self.part(closure, Tag::Structure, 1 + index)),
+            );
+        }
+        self.enter(predicate)
+    }
+
+    #[inline(always)]
+    pub(super) fn proceed(&mut self) -> Flow {
+        if self.top >= self.machine.thread.heap_limit {
+            cold_path();
+            self.next = Stub::Proceed.address() as *const Instruction;
+            return Err(Exit::General);
+        }
+        self.next = self.machine.thread.continuation as *const Instruction;
+        Ok(())
+    }
+}

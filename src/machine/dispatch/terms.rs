@@ -1,0 +1,138 @@
+//! Matching and building compounds in the inner loop, with a loop each for reading and writing.
+
+use super::general_unless;
+use super::raw::{Exit, Flow, Raw};
+use crate::compile::{Instruction, OperandKind, Register};
+use crate::machine::OccursCheck;
+use crate::term::{Cell, Functor, Tag};
+
+impl Raw<'_> {
+    #[inline(always)]
+    pub(super) fn get_list(&mut self, on: Register, head: Part, tail: Part) -> Flow {
+        let parts = [head, tail];
+        let values = match self.bound(self.x(on)) {
+            Ok(term) if term.is(Tag::List) => {
+                let found = [0, 1].map(|index| self.part(term, Tag::List, index));
+                for index in 0..2 {
+                    match parts[index] {
+                        Part::Value(register) => self.unify(found[index], self.x(register))?,
+                        Part::Constant(constant) => self.unify_constant(found[index], constant)?,
+                        Part::Fresh(_) => {}
+                    }
+                }
+                found
+            }
+            Ok(_) => return Err(Exit::Fail),
+            Err(variable) => {
+                let values = [0, 1].map(|index| match parts[index] {
+                    Part::Value(register) => self.x(register),
+                    Part::Constant(constant) => constant,
+                    Part::Fresh(_) => Cell(self.top + 8 * index as u64),
+                });
+                let list = self.pair(Tag::List, values[0], values[1]);
+                self.bind(variable, list);
+                values
+            }
+        };
+        for index in 0..2 {
+            if let Part::Fresh(register) = parts[index] {
+                self.set_x(register, values[index]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Steps to the next operand of a structure.
+    #[inline(always)]
+    fn operand<'code>(&mut self) -> (OperandKind, u8, &'code Cell) {
+        self.next = self.next.wrapping_add(1);
+        let Instruction::Operand { kind, index, constant } = self.instruction() else {
+            debug_assert!(false, "a structure is followed by its operands");
+            // SAFETY: the compiler emits one operand for each argument.
+            unsafe { std::hint::unreachable_unchecked() }
+        };
+        (*kind, *index, constant)
+    }
+
+    #[inline(always)]
+    pub(super) fn build(&mut self, functor: Functor) -> Cell {
+        let mut term = self.here(Tag::List);
+        if functor != Functor::LIST {
+            term = self.here(Tag::Structure);
+            self.push(functor.0);
+        }
+        for _ in 0..functor.arity() {
+            let (kind, index, constant) = self.operand();
+            let argument = if kind == OperandKind::Value {
+                self.x(index)
+            } else if kind == OperandKind::Fresh {
+                self.set_x(index, self.here(Tag::Variable));
+                self.here(Tag::Variable)
+            } else if kind == OperandKind::Saved {
+                self.y(index)
+            } else {
+                *constant
+            };
+            self.push(argument);
+        }
+        term
+    }
+
+    #[inline(always)]
+    pub(super) fn get_structure(&mut self, on: Register, functor: Functor) -> Flow {
+        let mut offset = match self.bound(self.x(on)) {
+            Ok(term) if term.is(Tag::Structure) && self.target(term) == functor.0 => {
+                (term.0 & !7) + 8
+            }
+            Ok(term) if term.is(Tag::List) && functor == Functor::LIST => term.0 & !7,
+            Ok(_) => return Err(Exit::Fail),
+            Err(variable) => {
+                let term = self.build(functor);
+                self.bind(variable, term);
+                return Ok(());
+            }
+        };
+        for _ in 0..functor.arity() {
+            let ((kind, index, constant), argument) = (self.operand(), self.load(offset));
+            if kind == OperandKind::Fresh {
+                self.set_x(index, argument);
+            } else if kind == OperandKind::Constant {
+                self.unify_constant(argument, *constant)?;
+            } else {
+                let value = if kind == OperandKind::Value { self.x(index) } else { self.y(index) };
+                self.unify(argument, value)?;
+            }
+            offset += 8;
+        }
+        Ok(())
+    }
+
+    /// Whether two registers unify, when that takes at most one plain binding to tell.
+    #[inline(always)]
+    pub(super) fn unifies(
+        &mut self,
+        left: Register,
+        right: Register,
+        binds: bool,
+    ) -> Result<bool, Exit> {
+        let (left, right) = (self.resolve(self.x(left)), self.resolve(self.x(right)));
+        if left == right || !self.alike(left, right) {
+            return Ok(left == right);
+        }
+        let (variable, value) = if left.is_variable() { (left, right) } else { (right, left) };
+        let is_plain = variable.is(Tag::Variable) && !value.is_variable();
+        general_unless(is_plain && self.machine.flags.occurs_check == OccursCheck::False)?;
+        if binds {
+            self.bind(variable, value);
+        }
+        Ok(true)
+    }
+}
+
+/// The head or the tail in a list instruction.
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Fresh(Register),
+    Value(Register),
+    Constant(Cell),
+}
