@@ -194,7 +194,7 @@ impl Streams {
 
     /// The memory that the streams hold, for the memory limit.
     pub fn bytes(&self) -> usize {
-        self.bytes
+        self.bytes + 96 * self.aliases.len()
     }
 
     /// Runs an operation that may change how much memory the stream holds.

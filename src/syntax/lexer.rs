@@ -237,7 +237,9 @@ impl ClauseScanner {
                 }
                 _ => b"",
             };
-            if span.start > before || matches!(kind, Kind::Punctuation(_)) {
+            // Where a token ends depends on only a few characters after it.
+            let is_followed = span.start + 16 < text.len();
+            if span.start > before || is_followed || matches!(kind, Kind::Punctuation(_)) {
                 self.settled = span.start;
             }
             if kind == Kind::EndOfText || !closer.is_empty() {

@@ -320,6 +320,15 @@ impl Writer<'_> {
                 self.compound(term, name, arguments, place);
                 false
             }
+            // Its first digits cost as much as all of them.
+            View::Big
+                if limits_depth(options)
+                    && options.max_bytes <= GLANCE_BYTES
+                    && let bits @ 8192.. =
+                        64 * self.heap.box_cells(self.heap.resolve(term)).len() =>
+            {
+                self.token(&format!("<integer of about {} digits>", bits * 30103 / 100_000))
+            }
             _ => {
                 let number = self.heap.as_number(term);
                 number.is_some_and(|number| self.token(&format_number(&number, options.iso)))

@@ -100,6 +100,7 @@ fn a_program_can_remove_what_filled_the_memory() {
         ("assertz(fact(N))", "retractall(fact(_))"),
         ("name_for(N, A), assertz(fact(A))", "forall(retract(fact(_)), true)"),
         ("name_for(N, A), nb_setval(A, f(N))", "forall(nb_current(A, _), nb_delete(A))"),
+        ("A is 1 << 400000, assertz(fact(A))", "retractall(fact(_))"),
         ("recordz(key, N)", "forall(recorded(key, _, R), erase(R))"),
         (
             "name_for(N, A), assertz(A)",
@@ -118,8 +119,13 @@ fn a_program_can_remove_what_filled_the_memory() {
 
 #[test]
 fn tables_count_against_the_limit() {
-    let stores =
-        ["create_prolog_flag(A, N, [])", "op(200, xfy, A)", "flag(A, _, N)", "open_string(A, _)"];
+    let stores = [
+        "create_prolog_flag(A, N, [])",
+        "op(200, xfy, A)",
+        "flag(A, _, N)",
+        "open_string(A, _)",
+        "set_stream(user_output, alias(A))",
+    ];
     check(stores, |store| {
         expect(&mut engine(), &format!("between(1, 30000, N), name_for(N, A), {store}, fail"), FULL)
     });

@@ -128,6 +128,13 @@ fn cyclic_and_shared_terms() {
     });
 }
 
+#[test]
+fn a_message_abridges_a_huge_integer() {
+    let error =
+        engine(8 << 20).query("A is 1 << 400000, throw(f(A))").unwrap().first().unwrap_err();
+    assert!(error.to_string().contains("f(<integer of about 1204"), "{error}");
+}
+
 /// The compiler recurses, up to a depth at which it declines the clause.
 #[test]
 fn deep_clauses_on_both_sides_of_the_compilers_limit() {
