@@ -387,6 +387,12 @@ impl Lowering<'_, '_> {
             (_, [choice]) if in_library && text == "$cut" => {
                 Step::Cut(self.sequence.variable(choice))
             }
+            // Never a last call, so that the backtrace holds the clause that threw.
+            (_, [_]) if text == "throw" && !in_library => {
+                let call = self.call(functor, parts);
+                self.sequence.push(call);
+                Step::Fail
+            }
             _ => self.call(functor, parts),
         };
         self.sequence.push(step);

@@ -124,7 +124,11 @@ impl fmt::Display for Runaway {
             return formatter.write_str(if is_left { " (left recursion)" } else { "" });
         }
         let calls = self.calls().filter(|call| call.predicate == *looping).take(3);
-        let goals: Vec<String> = calls.map(|call| call.goal.chars().take(80).collect()).collect();
+        let abridged = |call: &Call| match call.goal.char_indices().nth(80) {
+            Some((end, _)) => format!("{}...", &call.goal[..end]),
+            None => call.goal.to_string(),
+        };
+        let goals: Vec<String> = calls.map(abridged).collect();
         write!(formatter, "\nits calls went on {}, ...", goals.join(", "))
     }
 }

@@ -54,7 +54,7 @@ fn errors_of_queries_are_put_in_words() {
         ("len([a], _)", &["arithmetic needs `M`", "a.pl:6:18", "in len/2"]),
         ("phrase(count(_), [a])", &["arithmetic needs `N`", "a.pl:8:27"]),
         ("size(_)", &["atom_length/2 needs a value", "a.pl:7:12"]),
-        ("down(50)", &["uncaught exception: bottom", "repeatedly"]),
+        ("down(50)", &["uncaught exception: bottom", "a.pl:10:12", "repeatedly"]),
         ("_ is foo + 1", &["`foo` is not a number"]),
         ("X is X + 1", &["arithmetic needs `X`, which has no value"]),
         ("A = 1, X is A + Y, Y = 2", &["arithmetic needs `Y`, which has no value"]),

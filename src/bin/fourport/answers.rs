@@ -117,6 +117,9 @@ fn ask(query: &mut Query<Shown>, count: u64) -> Result<Wanted> {
 
 /// Asks what to do with a query that Ctrl-C has stopped, and tells whether it is to go on.
 fn interrupted(query: &mut Query<Shown>) -> Result<bool> {
+    if interrupt::broke_read() {
+        return Ok(false);
+    }
     interrupt::take();
     print("\nInterrupted: c to continue, t to trace, a or Enter to abort? ")?;
     let word = match keys::read()? {

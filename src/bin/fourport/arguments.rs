@@ -48,6 +48,11 @@ fn command() -> Command {
                 .help("Prolog source to load")
                 .action(ArgAction::Append)
                 .value_parser(value_parser!(PathBuf)),
+            option("load", "FILE", "Load FILE first, as scripts for swipl ask with -s, -l or -f")
+                .short('s')
+                .short_aliases(['l', 'f'])
+                .action(ArgAction::Append)
+                .value_parser(value_parser!(PathBuf)),
             Arg::new("ARGUMENT").help("The flag argv").num_args(0..).last(true),
             goal("goal", "GOAL", "Run GOAL once, and print nothing; may be repeated")
                 .short('g')
@@ -88,8 +93,13 @@ impl Options {
             words.insert(2, "--".into());
             command().get_matches_from(words)
         });
+        // To swipl, `-f none` means no initialisation file.
+        let first = all::<PathBuf>(&matches, "load").into_iter();
         Options {
-            operands: all(&matches, "FILE"),
+            operands: first
+                .filter(|file| file.as_os_str() != "none")
+                .chain(all(&matches, "FILE"))
+                .collect(),
             argv: all(&matches, "ARGUMENT"),
             goals: all(&matches, "goal"),
             toplevel: matches.get_one("toplevel").cloned(),

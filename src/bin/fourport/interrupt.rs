@@ -7,26 +7,38 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 static CANCELLER: OnceLock<Canceller> = OnceLock::new();
 static PRESSED: AtomicBool = AtomicBool::new(false);
+static BROKE_READ: AtomicBool = AtomicBool::new(false);
 
 /// From now on Ctrl-C cancels the engine's query, and no longer ends the process.
 pub fn catch(canceller: Canceller) {
     if CANCELLER.set(canceller).is_ok() {
         // If the handler cannot be set, Ctrl-C keeps its usual meaning.
-        _ = ctrlc::set_handler(|| _ = raise());
+        _ = ctrlc::set_handler(press);
     }
 }
 
-/// Acts on a Ctrl-C, and gives the error by which a read reports it.
-pub fn raise() -> io::Error {
+fn press() {
     let Some(canceller) = CANCELLER.get() else { std::process::exit(130) };
     PRESSED.store(true, Ordering::Relaxed);
     canceller.cancel();
+}
+
+/// Acts on a Ctrl-C that cuts a read short, and gives the error by which the read reports it.
+pub fn raise() -> io::Error {
+    press();
+    BROKE_READ.store(true, Ordering::Relaxed);
     io::ErrorKind::Interrupted.into()
+}
+
+/// Whether Ctrl-C has made a read fail, so that the query cannot go on as if nothing happened.
+pub fn broke_read() -> bool {
+    BROKE_READ.load(Ordering::Relaxed)
 }
 
 /// Tells whether Ctrl-C has been pressed, and forgets it.
 pub fn take() -> bool {
     CANCELLER.get().inspect(|canceller| canceller.reset());
+    BROKE_READ.store(false, Ordering::Relaxed);
     PRESSED.swap(false, Ordering::Relaxed)
 }
 

@@ -56,6 +56,9 @@ fn kind_of(kind: &str) -> String {
         "predicate_indicator" => "Name/Arity",
         "pair" => "a pair Key-Value",
         "text" => "text",
+        "[]" => "a list of one element",
+        "html_svg_or_dot_file" => "a file name that ends in .html, .svg or .dot",
+        _ if kind.starts_with("between(") => return format!("a number that is {kind}"),
         "source_sink" => "a file",
         "stream_or_alias" => "a stream",
         _ if kind.starts_with(['a', 'e', 'i', 'o']) => {
