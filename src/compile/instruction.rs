@@ -11,6 +11,8 @@ use std::fmt::{self, Debug, Formatter};
 pub type Register = u8;
 pub type Slot = u8;
 
+/// How many registers clauses may use: a multiple of four, as choice points copy them in fours.
+pub const REGISTERS: usize = 252;
 /// Takes what nothing reads.
 pub const SCRATCH: Register = 254;
 /// Always holds `[]`.

@@ -6,7 +6,7 @@
 
 use super::assemble::Assembler;
 use super::form::{Value, Variable};
-use super::{Batch, Declined, Instruction, Register, SCRATCH, Site, Slot, Transfer};
+use super::{Batch, Declined, Instruction, REGISTERS, Register, SCRATCH, Site, Slot, Transfer};
 use crate::term::BitSet;
 
 #[derive(Clone, Copy, Default)]
@@ -79,7 +79,7 @@ impl Locations {
     ) -> Result<Register, Declined> {
         let occupied = self.occupied(live);
         let wanted = (0..call.len()).filter(|&index| call[index] == Value::Variable(variable));
-        let mut choices = wanted.chain(call.len()..SCRATCH.into()).chain(0..call.len());
+        let mut choices = wanted.chain(call.len()..REGISTERS).chain(0..call.len());
         let register =
             choices.find(|&register| !occupied.has(register)).ok_or(Declined)? as Register;
         self.of[variable].register = Some(register);

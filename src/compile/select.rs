@@ -11,8 +11,8 @@ use super::emit::{self, Entry};
 use super::form::Clause;
 use super::knowledge::{Finding, Knowledge, Place, Question, Side, Standing};
 use super::{
-    Batch, Cases, Declined, Instruction, Jump, MAX_REGISTER_ARITY, Mode, Orders, Register, SCRATCH,
-    Types,
+    Batch, Cases, Declined, Instruction, Jump, MAX_REGISTER_ARITY, Mode, Orders, REGISTERS,
+    Register, SCRATCH, Types,
 };
 use crate::term::{Cell, Functor, Map, Tag};
 use std::collections::VecDeque;
@@ -248,12 +248,8 @@ impl<'job> Selector<'job> {
             let functor = Functor(knowledge.key(parent).ok_or(Declined)?);
             let mut to = Batch::default();
             for child in (0..functor.arity()).filter_map(|index| parent.child(index)) {
-                to.push(
-                    u8::try_from(knowledge.loaded.len())
-                        .ok()
-                        .filter(|&to| to < SCRATCH)
-                        .ok_or(Declined)?,
-                );
+                to.push(Some(knowledge.loaded.len()).filter(|&to| to < REGISTERS).ok_or(Declined)?
+                    as Register);
                 knowledge.loaded.push(child);
             }
             self.assembler.push(Instruction::Unpack {

@@ -12,7 +12,7 @@
 //! Nothing here allocates or calls out, but for general unification, so that the compiler can
 //! keep the state in processor registers.
 
-use crate::compile::{Instruction, Register, SCRATCH, Slot, key};
+use crate::compile::{Instruction, REGISTERS, Register, Slot, key};
 use crate::machine::Machine;
 use crate::machine::stack::*;
 use crate::machine::unify::binding;
@@ -357,7 +357,7 @@ impl<'machine> Raw<'machine> {
 /// fields follow its registers and are written after them, and the other registers are dead.
 #[inline(always)]
 fn copy_registers(from: *const Cell, to: *mut Cell, count: usize) {
-    debug_assert!(count <= SCRATCH as usize);
+    debug_assert!(count <= REGISTERS);
     let mut done = 0;
     loop {
         for index in done..done + 4 {
