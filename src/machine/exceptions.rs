@@ -105,14 +105,12 @@ impl Machine {
     /// and cost a collection every time.
     fn send(&mut self, ball: Cell, exhausted: bool) {
         let ball = self.flattener.flatten(&mut self.heap, ball, Attributes::Keep);
-        let catches = |&choice: &usize| {
-            let flags = self.thread.stack[choice - COUNT];
-            flags & CLEANUP != 0
-                || flags & CATCH != 0
-                    && self.heap.resolve(self.choice_registers(choice)[0]).is_variable()
-                    && !(exhausted && self.is_traced_goal(choice))
-        };
-        let catcher = self.thread.choices().find(catches);
+        let is_cleanup = |choice: usize| self.thread.stack[choice - COUNT] & CLEANUP != 0;
+        let catches = |choice| self.catches(choice) && !(exhausted && self.is_traced_goal(choice));
+        let catcher = self.thread.choices().find(|&choice| is_cleanup(choice) || catches(choice));
+        if let Some(cleanup) = catcher.filter(|&choice| is_cleanup(choice)) {
+            self.doom(cleanup);
+        }
         let choice = catcher.unwrap_or(BASE_CHOICE);
         self.thread.set_choice(choice);
         self.undo(self.thread.field(choice, TRAIL));
@@ -129,6 +127,22 @@ impl Machine {
     fn is_traced_goal(&self, choice: usize) -> bool {
         let held = self.choice_registers(choice).get(1).and_then(|&term| self.heap.functor(term));
         held.is_some_and(|functor| functor.name() == Atom::TRACE_FRAME)
+    }
+
+    /// Whether this is the choice point of a `catch/3` whose goal has not exited.
+    fn catches(&self, choice: usize) -> bool {
+        self.thread.stack[choice - COUNT] & CATCH != 0
+            && self.heap.resolve(self.choice_registers(choice)[0]).is_variable()
+    }
+
+    /// Going back to a clean-up handler undoes the exits made since, so the calls of `catch/3` that
+    /// have exited between it and the real catcher are switched off first.
+    fn doom(&mut self, mut choice: usize) {
+        while self.thread.stack[choice - COUNT] & (DOOMED | BASE) == 0 && !self.catches(choice) {
+            let flags = &mut self.thread.stack[choice - COUNT];
+            *flags = *flags & !CATCH | DOOMED;
+            choice = self.thread.field(choice, PREVIOUS_CHOICE);
+        }
     }
 
     /// The ball that is being thrown, for the catcher that backtracking has reached.

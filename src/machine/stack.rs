@@ -34,6 +34,8 @@ pub const CATCH: u64 = 1 << 8;
 pub const CLEANUP: u64 = 1 << 9;
 /// The query's own choice point, which nothing cuts.
 pub const BASE: u64 = 1 << 10;
+/// An exception is on its way past this choice point.
+pub const DOOMED: u64 = 1 << 11;
 
 pub const BASE_FRAME: usize = FRAME_WORDS;
 pub const BASE_CHOICE: usize = BASE_FRAME + 1 + CHOICE_WORDS;

@@ -79,3 +79,8 @@ case((setup_call_cleanup(true, member(X, [1, 2]), Y = 1), !), X-Y, [1-1]).
 case(call_with_time_limit(0.01, (repeat, fail)), _, thrown(time_limit_exceeded)).
 case(call_with_time_limit(1000, member(X, [1, 2])), X, [1]).
 case(call_with_time_limit(1000, fail), _, []).
+
+% A catch/3 that has exited stays out of it, though its goal's handlers still run.
+case(catch(( catch(( call_cleanup(member(_, [1, 2]), write(a)), call_cleanup(member(_, [1, 2]), write(b)) ),
+                   _, write(inner)),
+             throw(x) ), x, write(outer)), _, output(baouter)).
