@@ -4,7 +4,9 @@
 //! is a call. Unifications that open the body join the head, where indexing can see them.
 
 use super::form::{Clause, Pattern, Sequence, Step, Test, Value, Variable};
-use super::{Declined, HEAP_MARGIN, Literal, MAX_REGISTER_ARITY, Operator, Orders, Types, Unit};
+use super::{
+    Declined, HEAP_MARGIN, Literal, MAX_REGISTER_ARITY, Operator, Orders, StackMark, Types, Unit,
+};
 use crate::term::{Atom, Attributes, Cell, Flattener, Functor, Map, Tag};
 
 const MAX_DEPTH: usize = 100;
@@ -29,7 +31,15 @@ pub fn clause(unit: &mut Unit, term: Cell, index: usize) -> Result<Clause, Decli
     let numbers: Map<Cell, Variable> = unit.heap.variables(term).into_iter().zip(0..).collect();
     let barrier = numbers.len();
     let sequence = Sequence::new(barrier + 1, unit.mode);
-    let mut lowering = Lowering { unit, numbers, sequence, nodes: 0, depth: 0, goals: 0 };
+    let mut lowering = Lowering {
+        unit,
+        numbers,
+        sequence,
+        nodes: 0,
+        depth: 0,
+        stack: StackMark::here(),
+        goals: 0,
+    };
     let mut head: Vec<_> = lowering.arguments(head)?.into_iter().enumerate().collect();
     if head.len() > MAX_REGISTER_ARITY {
         return Err(Declined);
@@ -65,6 +75,7 @@ struct Lowering<'unit, 'job> {
     sequence: Sequence,
     nodes: usize,
     depth: usize,
+    stack: StackMark,
     goals: usize,
 }
 
@@ -78,6 +89,7 @@ impl Lowering<'_, '_> {
         if self.nodes > MAX_NODES || self.depth > MAX_DEPTH {
             return Err(Declined);
         }
+        self.stack.check()?;
         let made = work(self)?;
         self.depth -= 1;
         Ok(made)

@@ -7,7 +7,7 @@
 //! | `emit` | the steps of each leaf | instructions, with registers and frame slots |
 //! | `assemble` | instructions and labels | merged instructions with relative jumps |
 //!
-//! The passes recurse, but only over clauses within fixed bounds of size and depth. A clause
+//! The passes recurse, but only within fixed bounds of size, depth and native stack. A clause
 //! beyond them is [`Declined`], and the machine runs it from its stored form instead.
 
 mod assemble;
@@ -31,6 +31,24 @@ use crate::term::{Atom, Atoms, Cell, Functor, Heap};
 /// The clause or predicate is too large to compile, or has to run goal by goal.
 #[derive(Debug)]
 pub struct Declined;
+
+/// Where the native stack stood when a pass began. A bound on depth alone is not enough, because
+/// an embedder's unoptimised build has frames ten times as large.
+#[derive(Clone, Copy)]
+struct StackMark(usize);
+
+impl StackMark {
+    const ALLOWANCE: usize = 96 << 10;
+
+    fn here() -> StackMark {
+        let local = 0_u8;
+        StackMark(std::ptr::from_ref(std::hint::black_box(&local)).addr())
+    }
+
+    fn check(self) -> Result<(), Declined> {
+        (self.0.abs_diff(StackMark::here().0) < StackMark::ALLOWANCE).then_some(()).ok_or(Declined)
+    }
+}
 
 /// What the compiler needs to know of the predicates that a clause calls.
 pub trait Linker {

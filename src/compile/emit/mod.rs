@@ -13,6 +13,7 @@ use super::knowledge::Knowledge;
 use super::registers::{Location, Locations};
 use super::{
     Batch, Declined, Instruction, Jump, Mode, Operator, PredicateId, Register, SCRATCH, Site,
+    StackMark,
 };
 use crate::term::{Atom, BitSet, Cell, Functor, Tag};
 
@@ -54,6 +55,7 @@ struct Emitter<'job> {
     mode: Mode,
     loops: bool,
     goal: (usize, Option<Functor>),
+    stack: StackMark,
 }
 
 pub fn clause(
@@ -84,7 +86,8 @@ pub fn clause(
         reachable: true,
     };
     let ahead = Ahead { live: &BitSet::default(), call: &[], last: true, otherwise: Jump::FAIL };
-    Emitter { assembler, clause, state, mode, loops: neck.is_some(), goal: (0, None) }
+    let (loops, stack) = (neck.is_some(), StackMark::here());
+    Emitter { assembler, clause, state, mode, loops, goal: (0, None), stack }
         .sequence(&sequence.steps, ahead)
 }
 
@@ -120,6 +123,7 @@ impl Emitter<'_> {
     }
 
     fn sequence(&mut self, steps: &[Step], end: Ahead) -> Result<(), Declined> {
+        self.stack.check()?;
         let mut later = vec![(end.live.clone(), end.call)];
         for step in steps.iter().rev() {
             let (live, call) = &later[later.len() - 1];
