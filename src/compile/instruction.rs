@@ -56,7 +56,7 @@ pub enum Instruction {
         unbound: Jump,
         cases: Box<Cases>,
     },
-    /// Goes on when the terms are one cell; jumps when their keys differ, or when unsure.
+    /// Goes on when the terms are identical; jumps when they cannot unify, or when unsure.
     Same {
         left: Register,
         right: Register,

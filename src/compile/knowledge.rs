@@ -198,7 +198,7 @@ impl Knowledge {
         for guard in &clause.guards {
             let question = match *guard {
                 Test::Type(accept, on) => place(on).map(|on| Question::Type(on, accept)),
-                // Terms that are one cell, or have different keys, stay so whatever is bound.
+                // Terms that are identical, or cannot unify, stay so whatever is bound.
                 Test::Order(Orders::EQUAL | Orders::UNEQUAL, left, right)
                 | Test::Differs(left, right) => {
                     place(left).zip(place(right)).map(|(left, right)| Question::Same(left, right))

@@ -58,6 +58,7 @@ fn a_choice_point_is_left_only_where_a_clause_remains() {
         colour(red, warm). colour(blue, cold). colour(green, cold).
         sign(X, negative) :- X < 0. sign(0, zero). sign(X, positive) :- X > 0.
         simple(0 + X, X). simple(1 * X, X). simple(1 + _, more).
+        same(X, Y, yes) :- X == Y. same(X, Y, no) :- X \\== Y.
         :- dynamic at/2. at(p(1, 1), a). at(q(1, 2), b).";
     let cases = [
         ("colour(red, _)", false),
@@ -66,6 +67,7 @@ fn a_choice_point_is_left_only_where_a_clause_remains() {
         ("sign(-1, _)", false),
         ("sign(0, _)", false),
         ("simple(0 + a, _)", false),
+        ("same(f(a, [1, 2]), f(a, [1, 2]), _)", false),
         ("at(p(_, _), _)", false),
         ("at(_, a)", false),
         ("at(_, _)", true),
@@ -77,6 +79,27 @@ fn a_choice_point_is_left_only_where_a_clause_remains() {
         query.next().unwrap().unwrap();
         assert_eq!(query.has_alternatives(), remains, "{goal}");
     }
+}
+
+#[test]
+fn inline_comparisons_of_compounds_agree_with_the_built_ins() {
+    let mut engine = Engine::new();
+    let program = r"
+        inline(==, X, Y) :- X == Y.
+        inline(\==, X, Y) :- X \== Y.
+        inline(\=, X, Y) :- X \= Y.
+        inline(=, X, Y) :- ( X = Y -> true ; fail ).
+        sample(V, T) :- member(T, [f(V), f(_), f(a), f(1.5), f(g(a), g(b)), f(g(b), g(b)),
+                                   f(g(V), g(b)), f(V, V), f(a, b), [a|V], [a, b], f()]).
+        sample(V, T) :- member(N, [11, 12, 13]), member(E, [V, a]), numlist(1, N, L), append(L, [E], T).
+        sample(_, T) :- T = f(T).
+        holds(G, R) :- ( \+ G -> R = no ; R = yes ).
+        outcome(Inline-Called) :-
+            sample(V, X), sample(V, Y), member(Test, [==, \==, \=, =]),
+            holds(inline(Test, X, Y), Inline), holds(call(Test, X, Y), Called).";
+    engine.load(program).unwrap();
+    let goal = "setof(O, outcome(O), [no-no, yes-yes])";
+    assert!(engine.query(goal).unwrap().succeeds().unwrap());
 }
 
 #[test]

@@ -67,8 +67,10 @@ impl Raw<'_> {
             }
             Do::Same { left, right, ref different, ref unknown } => {
                 let (left, right) = (self.resolve(self.x(left)), self.resolve(self.x(right)));
-                if left != right {
-                    return self.jump(if self.alike(left, right) { unknown } else { different });
+                match self.identical(left, right) {
+                    Some(true) => {}
+                    Some(false) => return self.jump(different),
+                    None => return self.jump(unknown),
                 }
             }
 
@@ -213,10 +215,11 @@ impl Raw<'_> {
                 }
                 let holds = accept.accepts(Some(Ordering::Less));
                 general_unless(holds == accept.accepts(Some(Ordering::Greater)))?;
-                general_unless(
-                    left.is_variable() || right.is_variable() || !self.alike(left, right),
-                )?;
-                return self.test(holds, otherwise);
+                let identical = !left.is_variable()
+                    && !right.is_variable()
+                    && self.identical(left, right).ok_or(Exit::General)?;
+                let equal_holds = accept.accepts(Some(Ordering::Equal));
+                return self.test(if identical { equal_holds } else { holds }, otherwise);
             }
             Do::Type { on, accept, ref otherwise, ref unbound } => {
                 let term = match self.bound(self.x(on)) {

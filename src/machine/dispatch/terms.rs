@@ -6,6 +6,9 @@ use crate::compile::{Instruction, OperandKind, Register};
 use crate::machine::OccursCheck;
 use crate::term::{Cell, Functor, Tag};
 
+/// How many pairs of compounds `identical` looks into.
+const MAX_LOOKS: usize = 12;
+
 impl Raw<'_> {
     #[inline(always)]
     pub(super) fn get_list(&mut self, on: Register, head: Part, tail: Part) -> Flow {
@@ -107,6 +110,39 @@ impl Raw<'_> {
         Ok(())
     }
 
+    /// What a short look tells of resolved terms, whatever is bound later: that they are identical,
+    /// or that they do not unify. It compares their arguments, and then those of the last pair of
+    /// compounds among them, which for lists goes along the spine.
+    #[inline(always)]
+    pub(super) fn identical(&self, left: Cell, right: Cell) -> Option<bool> {
+        if left == right || !self.alike(left, right) {
+            return Some(left == right);
+        }
+        let (mut inner, mut complete) = ((left, right), true);
+        for _ in 0..MAX_LOOKS {
+            let (left, right) = std::mem::replace(&mut inner, (Cell::NIL, Cell::NIL));
+            let cells = match (left.tag(), right.tag()) {
+                (Tag::List, Tag::List) => 0..2,
+                (Tag::Structure, Tag::Structure) => {
+                    1..1 + Functor(self.target(left)).arity() as u64
+                }
+                _ => return (complete && left == right).then_some(true),
+            };
+            for index in cells {
+                let part = |term: Cell| self.resolve(self.load((term.0 & !7) + 8 * index));
+                let (left, right) = (part(left), part(right));
+                if left == right {
+                    continue;
+                } else if !self.alike(left, right) {
+                    return Some(false);
+                }
+                complete &= inner.0 == Cell::NIL;
+                inner = (left, right);
+            }
+        }
+        None
+    }
+
     /// Whether two registers unify, when that takes at most one plain binding to tell.
     #[inline(always)]
     pub(super) fn unifies(
@@ -116,8 +152,8 @@ impl Raw<'_> {
         binds: bool,
     ) -> Result<bool, Exit> {
         let (left, right) = (self.resolve(self.x(left)), self.resolve(self.x(right)));
-        if left == right || !self.alike(left, right) {
-            return Ok(left == right);
+        if let Some(identical) = self.identical(left, right) {
+            return Ok(identical);
         }
         let (variable, value) = if left.is_variable() { (left, right) } else { (right, left) };
         let is_plain = variable.is(Tag::Variable) && !value.is_variable();
