@@ -2,7 +2,7 @@
 
 use super::{Builtin, builtin};
 use crate::machine::Machine;
-use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, ListEnd, View};
+use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, Heap, ListEnd, Tag, View};
 use std::hash::{BuildHasher, Hash, Hasher};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -210,12 +210,26 @@ fn build(machine: &mut Machine, name: Atom, arity: usize, mut list: Cell) -> Fal
     Ok(term)
 }
 
+/// The compound that a short list of a name and arguments stands for, in one pass.
+fn build_short(heap: &mut Heap, mut list: Cell) -> Option<Cell> {
+    let (mut cells, mut length) = ([Cell::NIL; 8], 0);
+    while list.is(Tag::List) {
+        *cells.get_mut(length)? = heap.cells[list.address()];
+        (list, length) = (heap.resolve(heap.cells[list.address() + 1]), length + 1);
+    }
+    let name = heap.resolve(cells[0]).as_atom()?;
+    (list == Cell::NIL && length > 1).then(|| heap.compound(name, &cells[1..length]))
+}
+
 fn univ(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (term, list) = (arguments[0], arguments[1]);
     if !term.is_variable() {
         let (name, rest) = (principal(machine, term)[0], argument_list(machine, term)?);
         let made = machine.heap.pair(name, rest);
         return Ok(machine.unify(list, made) || machine.expect_partial_list(list).map(|()| false)?);
+    }
+    if let Some(made) = build_short(&mut machine.heap, list) {
+        return Ok(machine.unify(term, made));
     }
     let length = machine.heap.length(list)?;
     let [name, rest] =
