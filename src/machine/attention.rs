@@ -16,6 +16,7 @@ const SLICE: u64 = 1 << 13;
 const MIN_GROWTH: usize = 1 << 18;
 /// The least growth of atoms and discarded code between two sweeps, in bytes.
 const MIN_LITTER: usize = 1 << 21;
+
 #[derive(Clone)]
 pub struct Meters {
     /// The count of inferences when the fuel runs out.

@@ -8,7 +8,6 @@ use super::Machine;
 use super::linking::{Address, Stub};
 use super::stack::*;
 use crate::term::{Atom, BitSet, Cell, Functor, Map, Set, Tag, subterms};
-
 use std::sync::atomic::{AtomicBool, Ordering};
 
 struct Marks {

@@ -17,7 +17,6 @@ mod linking;
 mod loads;
 mod memory;
 mod numbers;
-
 mod stack;
 mod unify;
 
