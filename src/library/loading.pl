@@ -148,7 +148,7 @@ load_terms(Conditions) :-
 pass_notices(Count) :- ( Count == 0 -> true ; '$request'(notices) ).
 
 has_expansion(Module) :-
-    ( current_predicate(Module:term_expansion/2) ; current_predicate(Module:goal_expansion/2) ), !.
+    \+ ( '$predicates'(Module, term_expansion, 2, []), '$predicates'(Module, goal_expansion, 2, []) ).
 
 % What a file of plain clauses does not need is apart, so that start-up does not read it.
 load_next(term(Term, Bindings), Mode, Module, Conditions) :-
