@@ -64,6 +64,7 @@ fn command() -> Command {
             switch("json", "Print each answer as a line of JSON").requires("query"),
             option("tree", "FILE", "Draw the query's search tree, as .html, .svg or .dot")
                 .requires("query")
+                .conflicts_with_all(["trace", "trace-detail", "trace-only", "trace-depth"])
                 .value_parser(value_parser!(PathBuf)),
             switch("trace", "Print every port on standard error, without stopping"),
             switch("trace-detail", "Trace with the clauses tried, the bindings and the cuts"),
