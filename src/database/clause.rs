@@ -132,7 +132,10 @@ pub fn body_goals(heap: &Heap, body: usize) -> Vec<(usize, bool)> {
             Some(_) if goal.is_compound() && revisits.again(goal, goal) => break,
             Some((name, 2)) if is_control(Functor::new(name, 2)) => {
                 let is_choice = matches!(name, Atom::SEMICOLON | Atom::BAR);
-                pending.extend([(first + 1, is_last), (first, is_last && is_choice)]);
+                // The compiler drops a `true`, which makes the goal before it a last call.
+                let is_alone =
+                    name == Atom::COMMA && heap.resolve(heap.cells[first + 1]) == Cell::TRUE;
+                pending.extend([(first + 1, is_last), (first, is_last && (is_choice || is_alone))]);
             }
             Some((Atom::NOT_PROVABLE, 1)) => pending.push((first, false)),
             _ => goals.push((address, is_last)),

@@ -41,6 +41,21 @@ error: unknown procedure parnet/2
 }
 
 #[test]
+fn a_goal_before_true_keeps_its_place() {
+    assert!(report("go :- missing, true.", "go").contains("a.pl:1:7"));
+}
+
+#[test]
+fn callers_at_the_same_offset_of_two_files_stay_apart() {
+    let files: [(&str, &[u8]); 3] =
+        [("a.pl", b"x :- y, nl."), ("b.pl", b"y :- z, nl."), ("c.pl", b"z :- foo, nl.")];
+    let (mut engine, ..) = engine_with(&files);
+    assert!(engine.query("[a, b, c]").unwrap().succeeds().unwrap());
+    let error = engine.query("x").unwrap().succeeds().unwrap_err();
+    assert!(error.diagnostics()[0].to_string().contains("from `y` in x/0 at a.pl:1"));
+}
+
+#[test]
 fn errors_of_queries_are_put_in_words() {
     let cases: &[(&str, &[&str])] = &[
         ("parent(tom)", &["there is parent/2, but this call has 1 argument"]),

@@ -160,7 +160,9 @@ fn last_calls(
 
 /// A note that lists the calls, with each run of the same goal on one line.
 pub fn list(calls: &[Call]) -> Option<String> {
-    let runs = calls.chunk_by(|left, right| left.place.1 == right.place.1);
+    let runs = calls.chunk_by(|left, right| {
+        std::sync::Arc::ptr_eq(&left.place.0, &right.place.0) && left.place.1 == right.place.1
+    });
     let lines = runs.take(MOST_LISTED).map(|run| {
         let Place(text, span) = &run[0].place;
         let goal = text.text.get(span.start..span.end).unwrap_or_default();
