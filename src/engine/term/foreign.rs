@@ -53,7 +53,11 @@ impl Serialize for Plain<'_> {
                 Ok(value) => serializer.serialize_i128(value),
                 Err(_) => serializer.collect_map([("integer", term.to_string())]),
             },
-            View::Float(value) => serializer.serialize_f64(value),
+            View::Float(value) if value.is_finite() => serializer.serialize_f64(value),
+            // JSON would make it `null`.
+            View::Float(value) => {
+                serializer.collect_map([("float", value.to_string().to_lowercase())])
+            }
             View::Atom(text @ ("true" | "false")) => serializer.serialize_bool(text == "true"),
             View::Atom(text) | View::String(text) => serializer.serialize_str(text),
             View::Compound(name, arguments) => {
