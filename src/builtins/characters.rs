@@ -31,7 +31,7 @@ fn belongs(class: &str, character: char) -> Option<bool> {
         "csymf" => character.is_alphabetic() || character == '_',
         "prolog_var_start" => character.is_uppercase() || character == '_',
         "prolog_atom_start" => character.is_alphabetic() && !character.is_uppercase(),
-        "prolog_symbol" => "#$&*+-./:<=>?@\\^~".contains(character),
+        "prolog_symbol" => crate::syntax::is_symbol(character),
         "ascii" => character.is_ascii(),
         "white" => matches!(character, ' ' | '\t'),
         "space" => character.is_whitespace(),
@@ -106,7 +106,7 @@ fn character_range(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> 
         (_, Some(only)) => (only as i64, only as i64),
         ("end_of_file", _) => (-1, -1),
         ("digit" | "xdigit" | "ascii" | "white" | "end_of_line" | "newline", _) => (0, 127),
-        ("period" | "quote" | "paren" | "prolog_symbol", _) => (0, 127),
+        ("period" | "quote" | "paren", _) => (0, 127),
         _ => (0, char::MAX as i64),
     };
     Ok(machine.unify(arguments[1], Cell::small(low))

@@ -1,7 +1,7 @@
 //! The primitives under `library/control.pl`: exceptions, clean-up, limits and requests.
 
 use super::{Builtin, builtin};
-use crate::database::{prepare_body, strip_module};
+use crate::database::strip_module;
 use crate::machine::{CATCH, CLEANUP, Machine, Stop};
 use crate::term::{Cell, Fallible, Fault, View};
 
@@ -33,10 +33,6 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$rethrow(+Ball)", "", |machine, arguments| {
         machine.throw(arguments[0]);
         Ok(true)
-    }),
-    builtin("$prepare_body(+Goal, -Body)", "", |machine, arguments| {
-        let body = prepare_body(&mut machine.heap, arguments[0])?;
-        Ok(machine.unify(arguments[1], body))
     }),
     builtin("$call_untraced(+Goal, +Module)", "", |machine, arguments| {
         machine.call_untraced(arguments[0], machine.expect_atom(arguments[1])?)

@@ -171,9 +171,15 @@ impl Machine {
         }
     }
 
-    /// The two words of `name(value)`, which are empty for any other bound term.
+    /// The two words of `name(value)` or `name = value`, which are empty for any other bound term.
     fn option_words(&self, option: Cell) -> Fallible<(&str, &str)> {
-        let Some((name, &[value])) = self.name_of(option) else { return Ok(("", "")) };
+        let (name, value) = match self.name_of(option) {
+            Some((name, &[value])) => (name, value),
+            Some(("=", &[name, value])) if !self.flags.iso => {
+                (self.atoms.text(self.expect_atom(name)?), value)
+            }
+            _ => return Ok(("", "")),
+        };
         match self.heap.resolve(value) {
             value if value.is_variable() => Fault::Instantiation.raise(),
             value => Ok(value.as_atom().map_or(("", ""), |value| (name, self.atoms.text(value)))),

@@ -90,7 +90,7 @@ impl Error {
         self.0.term.as_ref()
     }
 
-    /// What went wrong and where. There is at least one, and a load has one for each fault.
+    /// What went wrong and where. There is at least one, and a load has one for each fault, up to 100.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0.diagnostics
     }

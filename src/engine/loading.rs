@@ -10,7 +10,8 @@ use std::path::Path;
 impl Engine {
     /// Adds the clauses of a text, and runs its directives within the engine's limits.
     ///
-    /// Loading goes on past a faulty clause, and then returns [`ErrorKind::Load`] with each fault.
+    /// Loading goes on past a faulty clause, and then returns [`ErrorKind::Load`] with up to 100
+    /// faults.
     ///
     /// ```
     /// let mut engine = fourport::Engine::new();

@@ -80,6 +80,16 @@ impl Engine {
     }
 
     /// Sends `user_error` to a writer, as [`Engine::set_output`] does `user_output`.
+    ///
+    /// ```
+    /// let (reader, writer) = std::io::pipe()?;
+    /// let mut engine = fourport::Engine::new();
+    /// engine.set_error_output(writer);
+    /// engine.query("writeln(user_error, oops)")?.succeeds()?;
+    /// drop(engine);
+    /// assert_eq!(std::io::read_to_string(reader)?, "oops\n");
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
     pub fn set_error_output(&mut self, writer: impl Write + Send + 'static) {
         self.machine.host.streams.connect_error(Output::writer(writer, Buffering::Line));
     }

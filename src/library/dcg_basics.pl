@@ -63,7 +63,7 @@ nonblank(Code) --> [Code], { code_type(Code, graph) }.
 nonblanks(Codes) --> codes_of_type(graph, Codes).
 
 %! alpha_to_lower(?Lower)//
-%  A letter, digit or underscore, whose lower case is Lower.
+%  A letter whose lower case is Lower.
 alpha_to_lower(Lower) -->
     [Code],
     {   var(Code) -> Code = Lower

@@ -1,4 +1,4 @@
-% Atoms, strings and characters: the predicates with several answers.
+% Atoms, strings and characters
 
 %! atom_concat(?Left, ?Right, ?Whole)
 %  The atom Whole is Left followed by Right; gives each split of Whole on backtracking.
@@ -58,7 +58,9 @@ text_concat(Left, Right, Whole) :-
     ),
     maplist(text_as_string, Texts, [LeftString, RightString, WholeString]),
     string_concat(LeftString, RightString, WholeString),
-    maplist(Convert, [LeftString, RightString, WholeString], Texts).
+    maplist(string_as_text(Convert), [LeftString, RightString, WholeString], Texts).
+
+string_as_text(Convert, String, Text) :- ( var(Text) -> call(Convert, String, Text) ; true ).
 
 text_as_string(Text, String) :- (   var(Text) -> true ; text_to_string(Text, String) ).
 

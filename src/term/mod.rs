@@ -1,6 +1,6 @@
 //! Terms: tagged cells, atoms, numbers, the heap and owned flat terms.
 //!
-//! Nothing here recurses natively over a term, and every traversal ends on cyclic terms.
+//! Nothing here recurses natively to an unbounded depth, and every traversal ends on cyclic terms.
 
 mod arithmetic;
 mod atom;

@@ -71,7 +71,7 @@ impl Pattern {
 impl From<&str> for Pattern {
     fn from(text: &str) -> Pattern {
         let with_arity = |(separator, extra): (&str, usize)| {
-            let (name, arity) = text.rsplit_once(separator)?;
+            let (name, arity) = text.rsplit_once(separator).filter(|parts| !parts.0.is_empty())?;
             Some((name, Some(arity.parse::<usize>().ok()?.checked_add(extra)?)))
         };
         let (name, arity) =

@@ -35,6 +35,8 @@ case(decoded([255, 254, 97, 0, 233, 0], X), X, [[97, 233]]).
 case(opened([0, 255], [type(binary)], _S, (get_byte(_S, A), peek_byte(_S, B))), [A, B], [[0, 255]]).
 case(opened([233], [encoding(iso_latin_1)], _S, get_code(_S, A)), A, [233]).
 case(opened([], [], _S, (get_char(_S, A), get_char(_S, B))), [A, B], [[end_of_file, end_of_file]]).
+case(opened([97], [alias=in], _, get_char(in, A)), A, [a]).
+case((open_null_stream(_S), close(_S, [force=true])), yes, [yes]).
 case((opened([97], [alias(in)], _, get_char(in, A)), \+ is_stream(in)), A, [a]).
 case(opened(`abc`, [], _S, (get0(_S, _), position(_S, _P), get0(_S, _), set_stream_position(_S, _P), get_char(_S, X))),
      X, [b]).

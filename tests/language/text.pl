@@ -104,3 +104,6 @@ case(char_type(ab, alpha), yes, error(type_error(character, ab))).
 case((format(atom(_A), "~300caèb~300c", [233, 233]), member(_I, [301, 302, 300, 0, 602]), sub_atom(_A, _I, 1, _, X)),
      X, [è, b, a, é, é]).
 case(string_code(2, `éa`, C), C, [97]).
+case(text_concat([], a, X), X, [a]).
+case(text_concat([a], "b", X), X, ["ab"]).
+case(char_type(→, prolog_symbol), yes, [yes]).

@@ -22,7 +22,8 @@ const KEYS: &str = "\
   g                the stack of goals         f  fail this goal
   A                the open alternatives      n  nodebug: run on without tracing
   L, v             the clause and its values  a  abort the query
-  +, -             spy point on or off        h  this help
+  +, -             spy point on or off        =  the settings
+  h                this help
 ";
 
 pub struct Debugger {
