@@ -8,6 +8,7 @@ mod database;
 mod flags;
 mod format;
 mod help;
+mod io;
 mod loading;
 mod modules;
 mod operators;

@@ -1,10 +1,11 @@
 //! The primitives that read source files, and open and close their loads.
 
+use super::io::file_fault;
 use super::loading::current;
-use super::streams::file_fault;
 use super::{Builtin, builtin};
-use crate::database::{Definition, File, Text};
+use crate::database::{Definition, File};
 use crate::machine::{Load, Machine, Reading};
+use crate::syntax::Text;
 use crate::syntax::{Diagnostic, Span, decode, encoding_named};
 use crate::term::{Cell, Fallible, Fault, Set};
 use std::io::{self, Read};

@@ -2,7 +2,7 @@
 //!
 //! Where files are not granted, tests for them fail and everything else is a permission error.
 
-use super::streams::file_fault;
+use super::io::file_fault;
 use super::text::Form;
 use super::{Builtin, builtin};
 use crate::host::seconds;

@@ -1,33 +1,9 @@
 //! The texts that clauses were read from, kept for messages and the tracer.
 
-use crate::syntax::Lines;
+use crate::syntax::Text;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::SystemTime;
-
-/// A decoded source text, with the name that messages give it.
-#[derive(Debug)]
-pub struct Text {
-    pub name: Option<String>,
-    pub text: String,
-    lines: OnceLock<Lines>,
-}
-
-impl Text {
-    pub fn new(name: Option<String>, text: String) -> Arc<Text> {
-        Arc::new(Text { name, text, lines: OnceLock::new() })
-    }
-
-    pub fn lines(&self) -> &Lines {
-        self.lines.get_or_init(|| Lines::new(&self.text))
-    }
-
-    /// `name:line` of a byte of the text.
-    pub fn place(&self, offset: usize) -> String {
-        let line = self.lines().locate(&self.text, offset).0;
-        self.name.as_ref().map_or(format!("line {line}"), |name| format!("{name}:{line}"))
-    }
-}
 
 /// A text that has been loaded. Loading a path again reuses its number.
 #[derive(Clone, Debug)]

@@ -3,13 +3,15 @@
 //! Cloning is cheap: a predicate's clauses are shared until one side changes them.
 
 mod clause;
+mod convert;
 mod files;
 mod index;
 mod protected;
 mod table;
 
-pub use clause::{Clause, Origin, Source, body_goals, prepare_body, split_clause, strip_module};
-pub use files::{File, Text};
+pub use clause::{Clause, Origin, Source};
+pub use convert::{body_goals, prepare_body, split_clause, strip_module};
+pub use files::File;
 pub use protected::is_protected;
 pub use table::{ClauseSlot, Table, Walk};
 

@@ -1,7 +1,7 @@
 //! Named Prolog texts, and the macro that makes one of Rust's tokens.
 
-use crate::database::Text;
 use crate::syntax::Lines;
+use crate::syntax::Text;
 use std::fmt;
 use std::sync::Arc;
 

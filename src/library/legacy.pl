@@ -125,3 +125,9 @@ upper_lower(Upper, Lower) :-
     (   var(Upper) -> is_lower(Lower), to_upper(Lower, Upper)
     ;   is_upper(Upper), to_lower(Upper, Lower)
     ).
+
+%! concat_atom(+List, -Atom)
+%! concat_atom(?List, +Separator, ?Atom)
+%  An old name of `atomic_list_concat`.
+concat_atom(List, Atom) :- atomic_list_concat(List, Atom).
+concat_atom(List, Separator, Atom) :- atomic_list_concat(List, Separator, Atom).

@@ -107,23 +107,22 @@ load_source(File, Module, Options) :-
     ;   true
     ),
     setup_call_cleanup('$open_load'(File, Module, Depth), load_terms([]), '$close_load'(Depth)),
-    ( pending_goal(File, _, _) -> take_pending_goals(File, Goals) ; Goals = [] ),
+    ( initialization_goal(File, _, _) -> take_initialization_goals(File, Goals) ; Goals = [] ),
     ( file_module(File, _) -> finish_module(File, Module, Options) ; true ),
     ( '$source_path'(File, _) -> true ; forget_file(File) ),
-    ( Goals == [] -> true ; run_pending_goals(Goals) ),
+    ( Goals == [] -> true ; run_initialization_goals(Goals) ),
     ( Depth == 0, retract(main_goal(Main, MainPlace)) -> start_main(Main, MainPlace) ; true ).
 
 forget_file(File) :-
-    retractall(pending_goal(File, _, _)),
+    retractall(initialization_goal(File, _, _)),
     retractall(matching_rules(File, _)),
     retractall(file_module(File, _)).
 
-:- dynamic(pending_goal/3).
+:- dynamic(initialization_goal/3).
 :- dynamic(main_goal/2).
 :- dynamic(loaded_into/2).
 :- dynamic(file_module/2).
 :- dynamic(matching_rules/2).
-:- dynamic(lacking/1).
 
 % Conditions holds State-Place for each open `:- if`, innermost first. The state is `taking`,
 % `seeking` a branch, `done` with it, or `tests` for a skipped block of tests.
@@ -164,10 +163,10 @@ finish_module(File, Module, Options) :-
     load_place(Here),
     catch(import_file(File, Module, Options), Ball, report_ball(Ball, [], Here)).
 
-take_pending_goals(File, Goals) :-
-    findall(Goal-Place, retract(pending_goal(File, Goal, Place)), Goals).
+take_initialization_goals(File, Goals) :-
+    findall(Goal-Place, retract(initialization_goal(File, Goal, Place)), Goals).
 
-run_pending_goals(Goals) :-
+run_initialization_goals(Goals) :-
     forall(member(Goal-Place, Goals), run_directive(Goal, 'initialization goal', Place)).
 
 refused_clause(Ball) :-
@@ -294,7 +293,7 @@ initialization(Goal, When) :-
     (   When \== now, '$loading'(File, _, Place)
     ->  (   When == main
         ->  retractall(main_goal(_, _)), assertz(main_goal(Goal, Place))
-        ;   assertz(pending_goal(File, Goal, Place))
+        ;   assertz(initialization_goal(File, Goal, Place))
         )
     ;   once(Goal)
     ).
@@ -360,48 +359,4 @@ style_check(Change) :-
                  ( Style == Known ; is_list(Style), memberchk(Known, Style) ) ),
                '$style'(Known, Checked))
     ;   type_error(style_name, Change)
-    ).
-
-%! expand_term(+Term, -Expanded)
-%  Expanded is what loading makes of Term: by the program's term_expansion/2, the translation of
-%  grammar rules, and its goal_expansion/2.
-expand_term(Term, Expanded) :-
-    ( '$loading'(_, Module, _) -> true ; Module = user ),
-    expanded_terms(Module, Term, Terms),
-    ( Terms = [One] -> Expanded = One ; Expanded = Terms ).
-
-expanded_terms(Module, Term, Terms) :-
-    (   nonvar(Term), expansion(Module, term_expansion(Term, Result))
-    ->  ( is_list(Result) -> Results = Result ; Results = [Result] )
-    ;   Results = [Term]
-    ),
-    maplist(expanded_rule(Module), Results, Terms).
-
-expansion(Module, Hook) :-
-    functor(Hook, Name, Arity),
-    ( Owner = Module ; Module \== user, Owner = user ),
-    current_predicate(Owner:Name/Arity),
-    call(Owner:Hook).
-
-expanded_rule(Module, Term, Expanded) :-
-    ( nonvar(Term), Term = (_ --> _) -> dcg_translate_rule(Term, Clause) ; Clause = Term ),
-    (   nonvar(Clause), current_predicate(Module:goal_expansion/2),
-        ( Clause-Expanded = (Head :- Body)-(Head :- New) ; Clause-Expanded = (:- Body)-(:- New) )
-    ->  expanded_goal(Module, [], Body, New)
-    ;   Expanded = Clause
-    ).
-
-% Done holds the goals that led to this one, so that an expansion may contain its own goal.
-expanded_goal(Module, Done, Goal, Expanded) :-
-    (   ( var(Goal) ; member(Earlier, Done), Earlier == Goal )
-    ->  Expanded = Goal
-    ;   expansion(Module, goal_expansion(Goal, Next))
-    ->  expanded_goal(Module, [Goal|Done], Next, Expanded)
-    ;   Goal =.. [Name|Parts],
-        memberchk(Goal, [(_, _), (_ ; _), (_ -> _), (_ *-> _), \+ _, not(_), once(_), ignore(_),
-                         forall(_, _), catch(_, _, _)])
-    ->  maplist(expanded_goal(Module, Done), Parts, News), Expanded =.. [Name|News]
-    ;   Goal = findall(Template, Inner, List)
-    ->  expanded_goal(Module, Done, Inner, New), Expanded = findall(Template, New, List)
-    ;   Expanded = Goal
     ).

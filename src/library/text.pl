@@ -64,12 +64,6 @@ string_as_text(Convert, String, Text) :- ( var(Text) -> call(Convert, String, Te
 
 text_as_string(Text, String) :- (   var(Text) -> true ; text_to_string(Text, String) ).
 
-%! concat_atom(+List, -Atom)
-%! concat_atom(?List, +Separator, ?Atom)
-%  An old name of `atomic_list_concat`.
-concat_atom(List, Atom) :- atomic_list_concat(List, Atom).
-concat_atom(List, Separator, Atom) :- atomic_list_concat(List, Separator, Atom).
-
 %! string_lines(?String, ?Lines)
 %  Lines are the lines of String, each of which ends in a newline there.
 string_lines(String, Lines) :-

@@ -2,7 +2,7 @@
 
 use super::{Caller, Machine};
 use crate::compile::PredicateId;
-use crate::database::Text;
+use crate::syntax::Text;
 use crate::syntax::{Diagnostic, Operators, Quotes, Span};
 use crate::term::{Atom, Map};
 use std::sync::Arc;

@@ -15,9 +15,11 @@ mod operators;
 mod reader;
 mod recovery;
 mod review;
+mod scanning;
 mod spelling;
 #[cfg(test)]
 mod tests;
+mod text;
 mod writer;
 
 pub use decode::{decode, encoding_named};
@@ -25,11 +27,13 @@ pub use diagnostic::{Diagnostic, Lines, Severity};
 pub use error::{Problem, SyntaxError};
 pub use grammar::{translate_grammar_body, translate_grammar_rule};
 pub use layout::{letter_names, write_clause};
-pub use lexer::{ClauseScanner, clause_end, convert_characters, is_blank, is_symbol, parse_number};
+pub use lexer::is_symbol;
 pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use reader::{NamedVariable, Read, Reader};
 pub use review::review;
+pub use scanning::{ClauseScanner, clause_end, convert_characters, is_blank, parse_number};
 pub use spelling::{format_number, is_variable_name, quote_atom, variable_name};
+pub use text::Text;
 pub use writer::{TooLong, WriteOptions, write_term};
 
 /// What double-quoted or back-quoted text stands for.

@@ -1,7 +1,5 @@
-//! Events, and the interface of whatever receives them.
+//! Events, and how each reads as a line of the trace.
 
-use super::Settings;
-use std::any::Any;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -28,13 +26,13 @@ pub struct Event {
     pub predicate: Predicate,
     /// Whether the predicate is built in or part of the library, so that its clauses are hidden.
     pub built_in: bool,
-    /// The goal as it now stands, cut short if it is long. Empty under [`Interest::Counts`].
+    /// The goal as it now stands, cut short if it is long. Empty under [`Interest::Counts`](super::Interest::Counts).
     pub goal: String,
     /// Where the goal, the cut or the branch is written. A goal that the library calls has the
     /// site of the library's goal.
     pub site: Option<Site>,
     /// The goal's variables that a `Unify` or an `Exit` has bound, or those that an `Undo` frees.
-    /// Empty except under [`Interest::Steps`].
+    /// Empty except under [`Interest::Steps`](super::Interest::Steps).
     pub bindings: Vec<Binding>,
     /// Whether a debugger should wait here: the port is leashed, or is that of a spy point.
     pub pauses: bool,
@@ -148,7 +146,7 @@ pub struct Clause {
     /// The goals of the body, as ranges of `text`.
     pub(crate) goals: Vec<Range<usize>>,
     /// All the text of `file`.
-    pub(crate) source: Option<Arc<crate::database::Text>>,
+    pub(crate) source: Option<Arc<crate::syntax::Text>>,
 }
 
 /// A goal's place in a clause. It displays as `noattack/3 (queens.pl:21)`.
@@ -197,90 +195,6 @@ pub struct OpenGoal {
     pub text: String,
     /// Where it is written.
     pub site: Option<Site>,
-}
-
-/// How a traced query goes on after an event. Only ports heed anything but `Creep` and `NoDebug`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Action {
-    /// To the next event.
-    Creep,
-    /// From a `Call` or a `Redo` to the goal's next port. A long goal runs as compiled code.
-    Skip,
-    /// To the next port of the goal that called this one.
-    Up,
-    /// To the next spy point.
-    Leap,
-    /// Back to the goal's `Call`. Side effects are not undone.
-    Retry,
-    /// To the goal's `Fail`.
-    Fail,
-    /// Ends the query with the exception `unwind(abort)`, which nothing catches.
-    Abort,
-    /// Stops tracing.
-    NoDebug,
-}
-
-/// How much a [`Tracer`] wants to know. Less is faster.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Interest {
-    /// The ports, without goals or sites.
-    Counts,
-    /// The ports.
-    Ports,
-    /// The ports, and the steps between them.
-    Steps,
-}
-
-/// Receives the events of a query while it runs. [`Engine::set_tracer`](crate::Engine::set_tracer)
-/// has an example.
-pub trait Tracer: Any + Send {
-    /// Takes an event, and says how to go on.
-    fn event(&mut self, event: &Event, query: &mut dyn Inspector) -> Action;
-
-    /// Which events to make.
-    fn interest(&self) -> Interest {
-        Interest::Steps
-    }
-}
-
-impl<Function: FnMut(&Event) + Send + 'static> Tracer for Function {
-    fn event(&mut self, event: &Event, _: &mut dyn Inspector) -> Action {
-        self(event);
-        Action::Creep
-    }
-}
-
-/// The state of a query at an event. The engine implements it, and may add methods.
-pub trait Inspector {
-    /// The event's goal and those that enclose it, innermost first.
-    fn goals(&self, most: usize) -> Vec<OpenGoal>;
-
-    /// What backtracking could still try, newest first.
-    fn alternatives(&self, most: usize) -> Vec<Alternative>;
-
-    /// The variables of the clause at the event's site, under their names in the source.
-    fn variables(&self) -> Vec<Binding>;
-
-    /// The goals that are to run after the event's goal or cut, as they now stand. They end with
-    /// the query, or with what an enclosing built-in such as `findall/3` has called.
-    fn waiting(&mut self, most: usize) -> Vec<String>;
-
-    /// The goals of the query, as they now stand.
-    fn query(&mut self, most: usize) -> Vec<String>;
-
-    /// Those of the query's first variables that are bound by now, under [`Interest::Steps`].
-    fn answer(&self) -> Vec<Binding>;
-
-    /// A hash that goals share if they differ only in their variables' names. A large goal has none.
-    fn shape(&self) -> Option<u64>;
-
-    /// Ends the line that the program has begun on standard output, if it has.
-    fn end_line(&mut self);
-
-    /// The settings, which apply from the next event on.
-    fn settings(&mut self) -> &mut Settings;
 }
 
 impl Kind {

@@ -11,11 +11,11 @@ mod proof;
 mod runaway;
 mod settings;
 mod state;
+mod tracer;
 mod tree;
 
 pub use event::{
-    Action, Alternative, Binding, Branch, Clause, Event, Inspector, Interest, Kind, OpenGoal, Port,
-    Predicate, Site, Tracer,
+    Alternative, Binding, Branch, Clause, Event, Kind, OpenGoal, Port, Predicate, Site,
 };
 pub use failure::Failure;
 pub use profile::{Counts, Profile};
@@ -23,4 +23,5 @@ pub use proof::{Proof, Step};
 pub use runaway::Runaway;
 pub use settings::{Mode, Pattern, Settings};
 pub(crate) use state::{Audience, Tracing};
+pub use tracer::{Action, Inspector, Interest, Tracer};
 pub use tree::{Format, SearchTree};

@@ -90,7 +90,7 @@ fn layout(answer: &Shown) -> String {
     match screen::width() {
         Some(width) if !answer.parts().is_empty() => {
             // The last columns are for what follows an answer.
-            let wrap = |part: &String| screen::wrap(part, width.saturating_sub(3));
+            let wrap = |part: &String| crate::wrap::wrap(part, width.saturating_sub(3));
             answer.parts().iter().map(wrap).collect::<Vec<_>>().join(",\n")
         }
         _ => answer.to_string(),

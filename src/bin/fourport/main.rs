@@ -12,6 +12,7 @@ mod keys;
 mod prompt;
 mod screen;
 mod tree;
+mod wrap;
 
 use arguments::Options;
 use fourport::{Engine, Error, ErrorKind, Grant, Result};

@@ -8,8 +8,8 @@ mod wording;
 
 use super::diagnostic::Reporter;
 use super::{Diagnostic, Source};
-use crate::database::Text;
 use crate::machine::Machine;
+use crate::syntax::Text;
 use crate::syntax::{self, Severity, Span, WriteOptions, write_term};
 use crate::term::{Atom, Cell, Fallible};
 use std::sync::Arc;

@@ -6,12 +6,15 @@
 
 mod compare;
 mod deserialize;
+mod export;
 mod foreign;
 mod heap;
 mod serialize;
+mod text;
 
 pub(super) use deserialize::Decoder;
-pub(super) use heap::{Exporter, Variables};
+pub(super) use export::Exporter;
+pub(super) use heap::Variables;
 pub(super) use serialize::row;
 
 use super::{Error, Result};

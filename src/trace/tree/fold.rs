@@ -5,7 +5,7 @@
 //! What a built-in such as `\+` or `findall/3` proves inside hangs from the built-in's node.
 
 use super::{Kind, Node, SearchTree};
-use crate::database::Text;
+use crate::syntax::Text;
 use crate::trace::event::Kind as Step;
 use crate::trace::{Action, Alternative, Binding, Branch, Clause, Event, Inspector, Tracer};
 use std::sync::Arc;

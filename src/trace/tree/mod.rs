@@ -9,7 +9,7 @@ mod formats;
 mod layout;
 
 use super::Action;
-use crate::database::Text;
+use crate::syntax::Text;
 use crate::term::OrderedMap;
 use std::fmt;
 use std::io;

@@ -1,0 +1,63 @@
+% The libraries that can be asked for, and loading a file that needs one that is missing.
+
+:- dynamic(lacking/1).
+
+has_library(Name) :-
+    ground(Name),
+    memberchk(Name, [aggregate, ansi_term, apply, apply_macros, arithmetic, assoc, backcomp,
+                     charsio, codesio, ctypes, date, 'dcg/basics', dcg/basics, 'dcg/high_order',
+                     dcg/high_order, debug, dialect, dif, edinburgh, error, filesex, format,
+                     gensym, heaps, listing, lists, main, make, occurs, operators, option,
+                     ordsets, pairs, pio, prolog_stack, pure_input, quintus, random, readutil,
+                     solution_sequences, sort, statistics, strings, system, terms, time, ugraphs,
+                     varnumbers, when, writef, yall]).
+
+% Whether an error only follows from a lack that has been reported. The first one is noted.
+is_known_lack(source_sink, library(Name)) :-
+    library_family(Name, Family),
+    (   Family == plunit -> skip_tests
+    ;   lacking(library(Family)) -> true
+    ;   assertz(lacking(library(Family))),
+        forall(lacking_operators(Family, Priority, Kind, Names), op(Priority, Kind, Names)),
+        ( Family == chr -> style_check([-singleton, -discontiguous]) ; true ),
+        fail
+    ).
+is_known_lack(procedure, Qualified) :-
+    strip_module(Qualified, _, Indicator),
+    (   Indicator == (table)/1
+    ->  ( lacking(tabling) -> true ; assertz(lacking(tabling)), fail )
+    ;   lacking(library(Family)), ( Family == plunit -> Indicator = run_tests/_ ; true )
+    ).
+
+library_family(Name, Family) :-
+    (   Name = clp/Inner -> library_family(Inner, Family)
+    ;   Name = Outer/_ -> library_family(Outer, Family)
+    ;   atom(Name), atomic_list_concat([Outer, Inner|_], /, Name) -> library_family(Outer/Inner, Family)
+    ;   memberchk(Name, [bounds, clpz]) -> Family = clpfd
+    ;   Family = Name
+    ).
+
+skip_tests :-
+    (   lacking(library(plunit))
+    ->  true
+    ;   assertz(lacking(library(plunit))),
+        load_place(Place),
+        say(warning, 'Fourport has no plunit, so blocks of tests are skipped', '', Place)
+    ).
+
+% With these the rest of a file that needs the library still reads.
+lacking_operators(clpfd, 760, yfx, [#<==>]).
+lacking_operators(clpfd, 750, xfy, [#==>, #<==]).
+lacking_operators(clpfd, 740, yfx, [#\/, #\, #/\]).
+lacking_operators(clpfd, 710, fy, [#\]).
+lacking_operators(clpfd, 700, xfx, [#=, #\=, #<, #>, #=<, #>=, in, ins]).
+lacking_operators(clpfd, 450, xfx, [..]).
+lacking_operators(clpb, 300, fy, [~]).
+lacking_operators(clpb, 500, yfx, [#]).
+lacking_operators(chr, 1200, xfx, [@]).
+lacking_operators(chr, 1180, xfx, [==>, <=>]).
+lacking_operators(chr, 1150, fx, [chr_constraint, chr_type, ?]).
+lacking_operators(chr, 1130, xfx, [--->]).
+lacking_operators(chr, 1100, xfx, [\]).
+lacking_operators(persistency, 1150, fx, [persistent]).
+lacking_operators(record, 1150, fx, [record]).

@@ -1,0 +1,96 @@
+//! Questions about a text that its tokens answer, with no term built.
+
+use super::lexer::{Kind, Lexer, Token};
+use super::{Dialect, Problem, SyntaxError};
+use crate::term::Number;
+
+/// Finds the end of the first clause in a text that grows, without starting over.
+#[derive(Default)]
+pub struct ClauseScanner {
+    /// The start of a token that no further text can join to the one before it.
+    settled: usize,
+    /// What must come to close the open quotes or comment, and how far it was looked for.
+    awaited: Option<(&'static [u8], usize)>,
+}
+
+impl ClauseScanner {
+    /// Where the clause's full stop ends, or `None` while more text is needed. A full stop at the
+    /// very end of the text may yet turn out to be part of a longer token.
+    pub fn scan(&mut self, text: &str, dialect: Dialect) -> Option<usize> {
+        if let Some((closer, searched)) = self.awaited.take() {
+            let fresh = &text.as_bytes()[searched + 1 - closer.len()..];
+            if !fresh.windows(closer.len()).any(|window| window == closer) {
+                self.awaited = Some((closer, text.len()));
+                return None;
+            }
+        }
+        let mut lexer = Lexer::new(text, self.settled, dialect.iso);
+        loop {
+            let before = lexer.position;
+            let Token { kind, span } = lexer.token();
+            let closer: &[u8] = match kind {
+                Kind::End => return Some(span.end),
+                // Standard quotes close on their line, so no further text can mend this clause.
+                Kind::Bad(Problem::OpenQuote) if span.end < text.len() => return Some(span.end),
+                Kind::EndOfText if !text.ends_with('\n') => return None,
+                Kind::Bad(Problem::OpenComment) => b"*/",
+                // After a digit the quote may still become that of `0'c`.
+                Kind::Bad(Problem::OpenQuote) if !dialect.iso && span.end > span.start + 16 => {
+                    [b"'", b"\"", b"`"]
+                        .into_iter()
+                        .find(|mark| mark[0] == text.as_bytes()[span.start])?
+                }
+                _ => b"",
+            };
+            // Where a token ends depends on only a few characters after it.
+            let is_followed = span.start + 16 < text.len();
+            if span.start > before || is_followed || matches!(kind, Kind::Punctuation(_)) {
+                self.settled = span.start;
+            }
+            if kind == Kind::EndOfText || !closer.is_empty() {
+                self.awaited = (!closer.is_empty()).then_some((closer, text.len()));
+                return None;
+            }
+        }
+    }
+}
+
+/// Where the first clause's full stop ends, or `None` while more text is needed.
+pub fn clause_end(text: &str, dialect: Dialect) -> Option<usize> {
+    ClauseScanner::default().scan(text, dialect)
+}
+
+/// Whether the text holds nothing but layout and comments.
+pub fn is_blank(text: &str, dialect: Dialect) -> bool {
+    Lexer::new(text, 0, dialect.iso).token().kind == Kind::EndOfText
+}
+
+/// The text with each character outside quotes replaced as `char_conversion/2` asks.
+pub fn convert_characters(text: &str, iso: bool, convert: impl Fn(char) -> char) -> String {
+    let (mut converted, mut position) = (String::new(), 0);
+    for Token { kind, span } in Lexer::new(text, 0, iso) {
+        if matches!(kind, Kind::Quoted(_)) || span.of(text).starts_with("0'") {
+            converted.extend(text[position..span.start].chars().map(&convert));
+            converted.push_str(span.of(text));
+            position = span.end;
+        }
+    }
+    converted.extend(text[position..].chars().map(convert));
+    converted
+}
+
+/// The number that the text spells, after any layout and a sign, as `number_codes/2` reads it.
+pub fn parse_number(text: &str, dialect: Dialect) -> Result<Number, Box<SyntaxError>> {
+    let mut lexer = Lexer::new(text, 0, dialect.iso);
+    let first = lexer.token();
+    let sign = first.span.of(text);
+    let signed = sign == "-" || sign == "+";
+    let token = if signed { lexer.token() } else { first };
+    let joined = dialect.iso || token.span.start <= first.span.end;
+    let number =
+        lexer.number(token, sign == "-").filter(|_| joined && token.span.end == text.len());
+    let (problem, span, previous, iso) = (Problem::Number, token.span, first.span, dialect.iso);
+    number.ok_or_else(|| {
+        Box::new(SyntaxError { problem, span, previous, opened: None, clause: 0, iso })
+    })
+}
