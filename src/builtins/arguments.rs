@@ -9,6 +9,18 @@ impl Machine {
         term.as_atom().ok_or_else(|| Fault::expected("atom", term))
     }
 
+    /// The name and the resolved value of `name(Value)` or, outside ISO, of `name = Value`.
+    pub fn split_option(&self, option: Cell) -> Fallible<Option<(&str, Cell)>> {
+        let (name, value) = match self.name_of(option) {
+            Some((name, &[value])) => (name, value),
+            Some(("=", &[name, value])) if !self.flags.iso => {
+                (self.atoms.text(self.expect_atom(name)?), value)
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some((name, self.heap.resolve(value))))
+    }
+
     /// An integer beyond `i64` gives the nearest value.
     pub fn expect_integer(&self, term: Cell) -> Fallible<i64> {
         if let Some(value) = self.heap.resolve(term).as_small() {

@@ -62,22 +62,24 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$dynamic(+Indicator)", "", |machine, arguments| {
         let (module, functor) = machine.expect_indicator(arguments[0])?;
         let predicate = machine.own_predicate(module, functor)?;
-        if machine.database[predicate].definition != Definition::Dynamic {
-            machine.define(predicate, Definition::Dynamic);
-        }
+        make_dynamic(machine, predicate);
         Ok(true)
     }),
     builtin("$changeable(+Head)", "", |machine, arguments| {
         let (module, _, functor) = machine.expect_head(arguments[0])?;
         let predicate = machine.changeable_predicate(module, functor)?;
-        if machine.database[predicate].definition != Definition::Dynamic {
-            machine.define(predicate, Definition::Dynamic);
-        }
+        make_dynamic(machine, predicate);
         Ok(true)
     }),
     builtin("$predicates(?Module, ?Name, ?Arity, -Indicators)", "", predicates),
     builtin("$properties(+Head, -Properties)", "", properties),
 ];
+
+fn make_dynamic(machine: &mut Machine, predicate: PredicateId) {
+    if machine.database[predicate].definition != Definition::Dynamic {
+        machine.define(predicate, Definition::Dynamic);
+    }
+}
 
 impl Machine {
     /// The module and functor of `Name/Arity` or `Name//Arity`, with or without a module.

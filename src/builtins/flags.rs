@@ -72,8 +72,8 @@ struct Choice {
 type Field = (fn(&Machine) -> usize, fn(&mut Machine, usize));
 
 const BOOLEAN: &[&str] = &["false", "true"];
-const QUOTES: [Quotes; 4] = [Quotes::Codes, Quotes::Chars, Quotes::Atom, Quotes::String];
-const QUOTE_NAMES: &[&str] = &["codes", "chars", "atom", "string"];
+pub(super) const QUOTES: [Quotes; 4] = [Quotes::Codes, Quotes::Chars, Quotes::Atom, Quotes::String];
+pub(super) const QUOTE_NAMES: &[&str] = &["codes", "chars", "atom", "string"];
 
 const fn plain(name: &'static str, values: &'static [&'static str]) -> Choice {
     Choice { name, values, field: None }

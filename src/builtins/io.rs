@@ -3,7 +3,7 @@
 //! A stream's term is `'$stream'(Number)`. Where a helper takes an `Option<Cell>`, `None` stands
 //! for the current stream.
 
-use crate::host::{Mode, Stream, StreamId};
+use crate::host::{Mode, Position, Stream, StreamId};
 use crate::machine::{Machine, Stop};
 use crate::term::{Atom, Cell, Fallible, Fault};
 use std::io::{self, ErrorKind};
@@ -11,6 +11,11 @@ use std::io::{self, ErrorKind};
 impl Machine {
     pub fn stream_term(&mut self, id: StreamId) -> Cell {
         self.structure("$stream", &[Cell::count(id.0)])
+    }
+
+    pub(super) fn position_term(&mut self, position: Position) -> Cell {
+        let Position { characters, line, column, bytes } = position;
+        self.structure("$stream_position", &[characters, line + 1, column, bytes].map(Cell::count))
     }
 
     /// The identifier in a stream's term, whether or not the stream is still open.

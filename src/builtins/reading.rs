@@ -2,12 +2,13 @@
 //!
 //! A read takes from its stream exactly the text up to the full stop, also after a syntax error.
 
+use super::flags::{QUOTE_NAMES, QUOTES};
 use super::text::Form;
 use super::{Builtin, builtin};
 use crate::host::{Position, StreamId};
 use crate::machine::Machine;
 use crate::syntax::{
-    ClauseScanner, Dialect, Quotes, Read, Reader, SyntaxError, WriteOptions, convert_characters,
+    ClauseScanner, Dialect, Read, Reader, SyntaxError, WriteOptions, convert_characters,
 };
 use crate::term::{Atom, Cell, Fallible, Fault, View};
 
@@ -74,7 +75,7 @@ impl Machine {
     }
 
     /// The name and the value of each option in a list, with ISO's errors for this kind of option.
-    /// Outside ISO, `Name=Value` is allowed and unknown options are dropped.
+    /// Outside ISO, unknown options are dropped.
     pub fn named_options(
         &mut self,
         list: Cell,
@@ -86,15 +87,9 @@ impl Machine {
             return Fault::Instantiation.raise();
         }
         for option in elements {
-            let (name, value) = match self.name_of(option) {
-                Some((name, &[value])) => (name, value),
-                Some(("=", &[name, value])) if !self.flags.iso => {
-                    (self.atoms.text(self.expect_atom(name)?), value)
-                }
-                _ => return Fault::Domain(kind, option).raise(),
-            };
+            let (name, value) = self.split_option(option)?.ok_or(Fault::Domain(kind, option))?;
             match known.iter().find(|known| **known == name) {
-                Some(name) => options.push((*name, self.heap.resolve(value), option)),
+                Some(name) => options.push((*name, value, option)),
                 None if self.flags.iso => return Fault::Domain(kind, option).raise(),
                 None => {}
             }
@@ -126,11 +121,7 @@ fn read_options(machine: &mut Machine, list: Cell) -> Fallible<ReadOptions> {
         let choose =
             |words| machine.option_word(value, words, Fault::Domain("read_option", option));
         match name {
-            "double_quotes" => {
-                let meanings = [Quotes::Codes, Quotes::Chars, Quotes::Atom, Quotes::String];
-                options.dialect.double_quotes =
-                    meanings[choose(&["codes", "chars", "atom", "string"])?];
-            }
+            "double_quotes" => options.dialect.double_quotes = QUOTES[choose(QUOTE_NAMES)?],
             "syntax_errors" => options.on_error = ON_ERROR[choose(ON_ERROR)?],
             _ => options.reports.push((name, value)),
         }
@@ -264,11 +255,7 @@ fn report(
         let value = if name == "term_position" {
             let mut position = Position { bytes: start.bytes + offset, ..start };
             position.advance(&text[..offset]);
-            let Position { characters, line, column, bytes } = position;
-            machine.structure(
-                "$stream_position",
-                &[characters, line + 1, column, bytes].map(Cell::count),
-            )
+            machine.position_term(position)
         } else if name == "variables" {
             machine.heap.list(machine.heap.variables(found))
         } else {

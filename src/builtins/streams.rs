@@ -8,7 +8,7 @@ use crate::host::{
 };
 use crate::machine::Machine;
 use crate::term::{Cell, Fallible, Fault, Functor, ListEnd};
-use std::io::{self};
+use std::io;
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -55,19 +55,13 @@ impl Machine {
         }
     }
 
-    /// The two words of `name(value)` or `name = value`, which are empty for any other bound term.
+    /// The two words of an option, which are empty for any other bound term.
     fn option_words(&self, option: Cell) -> Fallible<(&str, &str)> {
-        let (name, value) = match self.name_of(option) {
-            Some((name, &[value])) => (name, value),
-            Some(("=", &[name, value])) if !self.flags.iso => {
-                (self.atoms.text(self.expect_atom(name)?), value)
-            }
-            _ => return Ok(("", "")),
-        };
-        match self.heap.resolve(value) {
-            value if value.is_variable() => Fault::Instantiation.raise(),
-            value => Ok(value.as_atom().map_or(("", ""), |value| (name, self.atoms.text(value)))),
+        let Some((name, value)) = self.split_option(option)? else { return Ok(("", "")) };
+        if value.is_variable() {
+            return Fault::Instantiation.raise();
         }
+        Ok(value.as_atom().map_or(("", ""), |value| (name, self.atoms.text(value))))
     }
 }
 
@@ -311,9 +305,8 @@ fn property_values(machine: &mut Machine, id: StreamId, name: &str) -> Vec<Cell>
             return aliases.map(|alias| machine.atoms.intern(alias.0).into()).collect();
         }
         "position" => {
-            let Position { characters, line, column, bytes } = stream.position;
-            let counts = [characters, line + 1, column, bytes].map(Cell::count);
-            return vec![machine.structure("$stream_position", &counts)];
+            let position = stream.position;
+            return vec![machine.position_term(position)];
         }
         "end_of_stream" => match stream.input() {
             Ok(input) if input.past_end => Some("past"),

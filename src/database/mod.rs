@@ -155,6 +155,11 @@ impl Database {
         all.filter(|&id| self.has(id)).collect::<Vec<_>>().into_iter()
     }
 
+    /// The module and the functor of each predicate that has a definition.
+    pub fn defined(&self) -> impl Iterator<Item = (Atom, Functor)> {
+        self.ids().filter(|&id| self[id].definition != Definition::None).map(|id| self.key(id))
+    }
+
     /// Forgets the predicates that have no definition, declaration, importer or other use.
     pub fn sweep(&mut self, mut used: Set<PredicateId>) -> Vec<PredicateId> {
         used.extend(self.predicates.values().filter_map(|entry| match entry.definition {

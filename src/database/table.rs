@@ -194,17 +194,17 @@ impl Table {
             };
             let slot = walk.next[side];
             walk.next[side] = links.next(slot);
-            if clause.erased > walk.generation && clash(clause, heap, goal).is_none() {
+            if clause.erased > walk.generation && !clashes(clause, heap, goal) {
                 return Some(slot);
             }
         }
     }
 }
 
-/// The first argument on which the head and the goal have different keys.
+/// Whether the head and the goal have different keys in some argument.
 #[inline]
-fn clash(clause: &Clause, heap: &Heap, goal: &[Cell]) -> Option<usize> {
-    goal.iter().zip(clause.arguments()).take(KEYED_ARGUMENTS).position(|(&wanted, &found)| {
+fn clashes(clause: &Clause, heap: &Heap, goal: &[Cell]) -> bool {
+    goal.iter().zip(clause.arguments()).take(KEYED_ARGUMENTS).any(|(&wanted, &found)| {
         if found.is_variable() {
             return false;
         }

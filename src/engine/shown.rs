@@ -2,7 +2,7 @@
 
 use super::query::Run;
 use crate::machine::Machine;
-use crate::syntax::{WriteOptions, variable_name, write_term};
+use crate::syntax::{WriteOptions, variable_name, write_abridged};
 use crate::term::{Atom, BitSet, Cell, Map, OrderedMap};
 use std::fmt;
 
@@ -100,10 +100,7 @@ impl Shown {
         let mut text = name.map(|name| format!("{name} = ")).unwrap_or_default();
         let options = WriteOptions { priority: if name.is_some() { 699 } else { 999 }, ..options };
         let Machine { heap, atoms, operators, .. } = machine;
-        if write_term(heap, atoms, operators, term, &options, &mut text).is_err() {
-            text.push_str("...");
-            self.cut = true;
-        }
+        self.cut |= !write_abridged(heap, atoms, operators, term, &options, &mut text);
         self.parts.push(text);
     }
 }

@@ -1,7 +1,6 @@
 //! What a prompt needs to know of an engine, besides its answers.
 
 use super::{Engine, Result};
-use crate::database::Definition;
 use crate::host::StreamId;
 use crate::syntax::{ClauseScanner, clause_end, is_blank};
 use crate::term::Atom;
@@ -76,9 +75,7 @@ impl Engine {
     /// assert!(fourport::Engine::new().predicates().contains(&("append".into(), 3)));
     /// ```
     pub fn predicates(&self) -> Vec<(String, usize)> {
-        let database = &self.machine.database;
-        let defined = database.ids().filter(|&id| database[id].definition != Definition::None);
-        let own = defined.map(|id| database.key(id)).filter(|key| key.0 == Atom::USER);
+        let own = self.machine.database.defined().filter(|key| key.0 == Atom::USER);
         let own = own.map(|(_, it)| (self.machine.atoms.text(it.name()).to_owned(), it.arity()));
         let library = self.machine.catalogue.descriptions().into_iter();
         let mut all: Vec<_> =

@@ -34,7 +34,7 @@ pub use review::review;
 pub use scanning::{ClauseScanner, clause_end, convert_characters, is_blank, parse_number};
 pub use spelling::{format_number, is_variable_name, quote_atom, variable_name};
 pub use text::Text;
-pub use writer::{TooLong, WriteOptions, write_term};
+pub use writer::{TooLong, WriteOptions, write_abridged, write_term};
 
 /// What double-quoted or back-quoted text stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -71,6 +71,22 @@ impl WriteOptions<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TooLong;
 
+/// As [`write_term`], but a text that is too long ends in `...`. Tells whether it is whole.
+pub fn write_abridged(
+    heap: &Heap,
+    atoms: &Atoms,
+    operators: &Operators,
+    term: Cell,
+    options: &WriteOptions,
+    output: &mut String,
+) -> bool {
+    let is_whole = write_term(heap, atoms, operators, term, options, output).is_ok();
+    if !is_whole {
+        output.push_str("...");
+    }
+    is_whole
+}
+
 /// Appends the term to `output`.
 pub fn write_term(
     heap: &Heap,

@@ -2,7 +2,6 @@
 
 use anstyle::{AnsiColor, Style};
 use fourport::trace::{Binding, Event, Inspector, Kind, Site};
-use std::io;
 use unicode_width::UnicodeWidthStr;
 
 /// The depth beyond which lines are indented no further.
@@ -18,9 +17,7 @@ pub struct Painter {
 
 impl Painter {
     pub fn for_terminal() -> Painter {
-        Painter {
-            colour: anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never,
-        }
+        Painter { colour: crate::screen::has_colour() }
     }
 
     fn paint(&self, style: Style, text: &str) -> String {

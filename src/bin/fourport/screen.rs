@@ -22,8 +22,12 @@ pub fn remark(text: &str) {
 
 pub fn diagnose(diagnostic: &Diagnostic) {
     ERRORS.fetch_add(usize::from(diagnostic.is_error()), Ordering::Relaxed);
-    let colour = anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
-    remark(&diagnostic.render(colour));
+    remark(&diagnostic.render(has_colour()));
+}
+
+/// Whether standard error is to be coloured.
+pub fn has_colour() -> bool {
+    anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never
 }
 
 pub fn report(error: &Error) {

@@ -13,7 +13,7 @@ use crate::compile::{PredicateId, is_control};
 use crate::database::{self, ClauseSlot, Definition, strip_module};
 use crate::host::StreamId;
 use crate::machine::Machine;
-use crate::syntax::{WriteOptions, write_term};
+use crate::syntax::{WriteOptions, write_abridged};
 use crate::term::{Atom, Cell, Functor, Tag};
 use crate::trace::{Alternative, Binding, Clause, Inspector, OpenGoal, Predicate, Settings, Site};
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -144,10 +144,7 @@ impl Machine {
             ..WriteOptions::spaced(self.flags.iso)
         };
         let mut text = String::with_capacity(64);
-        if write_term(&self.heap, &self.atoms, &self.operators, term, &options, &mut text).is_err()
-        {
-            text.push_str("...");
-        }
+        write_abridged(&self.heap, &self.atoms, &self.operators, term, &options, &mut text);
         text
     }
 
@@ -258,9 +255,10 @@ impl Machine {
             ..WriteOptions::spaced(self.flags.iso)
         };
         let mut text = String::new();
-        let whole =
-            write_term(&heap, &self.atoms, &self.operators, heap.cells[0], &options, &mut text);
-        text + if whole.is_ok() { "." } else { "..." }
+        if write_abridged(&heap, &self.atoms, &self.operators, heap.cells[0], &options, &mut text) {
+            text.push('.');
+        }
+        text
     }
 
     /// The nearest place that is in a clause: a goal that the library calls has its caller's.

@@ -10,7 +10,7 @@ use super::diagnostic::Reporter;
 use super::{Diagnostic, Source};
 use crate::machine::Machine;
 use crate::syntax::Text;
-use crate::syntax::{self, Severity, Span, WriteOptions, write_term};
+use crate::syntax::{self, Severity, Span, WriteOptions, write_abridged};
 use crate::term::{Atom, Cell, Fallible};
 use std::sync::Arc;
 
@@ -44,8 +44,8 @@ fn show(machine: &Machine, term: Cell) -> String {
     let options = WriteOptions { names: Some(&name), max_depth: 10, max_bytes, ..options };
     let mut text = String::new();
     let Machine { heap, atoms, operators, .. } = machine;
-    let written = write_term(heap, atoms, operators, term, &options, &mut text);
-    if written.is_ok() { text } else { text + "..." }
+    write_abridged(heap, atoms, operators, term, &options, &mut text);
+    text
 }
 
 /// Explains a ball. `goal` is the query or the directive that threw it, and then

@@ -1,6 +1,5 @@
 //! Advice for a predicate that does not exist: near names, other arities, and what Fourport lacks.
 
-use crate::database::Definition;
 use crate::machine::Machine;
 use crate::syntax::Diagnostic;
 use crate::term::{Atom, Functor};
@@ -82,9 +81,7 @@ pub fn advise(machine: &Machine, missing: (Atom, Functor), is_typed: bool, words
 
 /// The module and the functor of each predicate of the program.
 fn defined(machine: &Machine) -> impl Iterator<Item = (Atom, Functor)> {
-    let database = &machine.database;
-    let ids = database.ids().filter(|&id| database[id].definition != Definition::None);
-    ids.map(|id| database.key(id)).filter(|key| key.0 != Atom::SYSTEM)
+    machine.database.defined().filter(|key| key.0 != Atom::SYSTEM)
 }
 
 /// The same predicate in another module, or the same name with other arities.

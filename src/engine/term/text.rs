@@ -3,7 +3,7 @@
 use super::{Exporter, HEAVIEST, Node, Term};
 use crate::engine::{Error, Result, Source};
 use crate::syntax::{Diagnostic, Dialect, Operators, Reader, Span, WriteOptions};
-use crate::syntax::{clause_end, is_blank, write_term};
+use crate::syntax::{clause_end, is_blank, write_abridged};
 use crate::term::{Atoms, Cell, Heap, Map};
 use std::fmt;
 
@@ -42,9 +42,7 @@ impl Term {
         let spaced = WriteOptions::spaced(false);
         let options = WriteOptions { names: Some(&names), numbervars: false, max_bytes, ..spaced };
         let mut text = String::new();
-        if write_term(&heap, &atoms, &operators, term, &options, &mut text).is_err() {
-            text.push_str("...");
-        }
+        write_abridged(&heap, &atoms, &operators, term, &options, &mut text);
         text
     }
 }
