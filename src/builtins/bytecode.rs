@@ -3,6 +3,7 @@
 //! It is the instructions' derived `Debug` form with the numbers in it explained, so that it needs
 //! no upkeep when the instruction set changes.
 
+use super::database::expect_indicator;
 use super::{Builtin, builtin};
 use crate::compile::PredicateId;
 use crate::machine::Machine;
@@ -12,7 +13,7 @@ use crate::term::{Cell, Fallible, Fault, Functor, Tag};
 pub const BUILTINS: &[Builtin] = &[builtin("$bytecode(+Indicator, -Lines)", "", bytecode)];
 
 fn bytecode(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (module, functor) = machine.expect_indicator(arguments[0])?;
+    let (module, functor) = expect_indicator(machine, arguments[0])?;
     let code = machine.resolve(module, functor).and_then(|predicate| machine.code(predicate));
     let Some(instructions) = code.map(|code| code.instructions.clone()) else {
         return Fault::Existence("procedure", machine.heap.indicator(functor)).raise();
@@ -27,7 +28,7 @@ fn bytecode(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         explain(&mut text, "PredicateId(", |index| {
             indicator(machine, machine.database.key(PredicateId(index as u32)).1)
         });
-        explain(&mut text, "Cell(", |bits| constant(machine, Cell(bits as u64)));
+        explain(&mut text, "Cell(", |bits| constant(machine, Cell::from_bits(bits as u64)));
         lines.push(machine.heap.string(&format!("{position:5}  {text}")));
     }
     machine.unify_list(arguments[1], lines)

@@ -1,4 +1,4 @@
-//! The primitives under `library/control.pl`: exceptions, clean-up, limits and requests.
+//! The primitives under `library/core/control.pl`: exceptions, clean-up, limits and requests.
 
 use super::{Builtin, builtin};
 use crate::database::strip_module;

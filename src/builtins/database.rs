@@ -60,13 +60,13 @@ pub const BUILTINS: &[Builtin] = &[
         abolish,
     ),
     builtin("$dynamic(+Indicator)", "", |machine, arguments| {
-        let (module, functor) = machine.expect_indicator(arguments[0])?;
+        let (module, functor) = expect_indicator(machine, arguments[0])?;
         let predicate = machine.own_predicate(module, functor)?;
         make_dynamic(machine, predicate);
         Ok(true)
     }),
     builtin("$changeable(+Head)", "", |machine, arguments| {
-        let (module, _, functor) = machine.expect_head(arguments[0])?;
+        let (module, _, functor) = expect_head(machine, arguments[0])?;
         let predicate = machine.changeable_predicate(module, functor)?;
         make_dynamic(machine, predicate);
         Ok(true)
@@ -81,39 +81,33 @@ fn make_dynamic(machine: &mut Machine, predicate: PredicateId) {
     }
 }
 
-impl Machine {
-    /// The module and functor of `Name/Arity` or `Name//Arity`, with or without a module.
-    pub fn expect_indicator(&mut self, term: Cell) -> Fallible<(Atom, Functor)> {
-        let (module, term) = strip_module(&self.heap, term, self.context);
-        let grammar = self.heap.unpack(term, Atom::INTEGER_DIVIDE);
-        let [name, arity] = self
-            .heap
-            .unpack(term, Atom::SLASH)
-            .or(grammar)
-            .ok_or_else(|| Fault::expected("predicate_indicator", term))?;
-        let (module, name) = strip_module(&self.heap, name, module);
-        if arity.is_variable() {
-            return Fault::Instantiation.raise();
-        }
-        let (name, count) = (self.expect_atom(name)?, self.expect_integer(arity)?);
-        match usize::try_from(count) {
-            Ok(count) if count <= Functor::MAX_ARITY - 2 * usize::from(grammar.is_some()) => {
-                Ok((module, Functor::new(name, count + 2 * usize::from(grammar.is_some()))))
-            }
-            Ok(_) => Fault::Representation("max_arity").raise(),
-            Err(_) => Fault::Domain("not_less_than_zero", arity).raise(),
-        }
+/// The module and functor of `Name/Arity` or `Name//Arity`, with or without a module.
+pub fn expect_indicator(machine: &mut Machine, term: Cell) -> Fallible<(Atom, Functor)> {
+    let (module, term) = strip_module(&machine.heap, term, machine.context);
+    let grammar = machine.heap.unpack(term, Atom::INTEGER_DIVIDE);
+    let [name, arity] = machine
+        .heap
+        .unpack(term, Atom::SLASH)
+        .or(grammar)
+        .ok_or_else(|| Fault::expected("predicate_indicator", term))?;
+    let (module, name) = strip_module(&machine.heap, name, module);
+    if arity.is_variable() {
+        return Fault::Instantiation.raise();
     }
+    let (name, count) = (machine.expect_atom(name)?, machine.expect_integer(arity)?);
+    match usize::try_from(count) {
+        Ok(count) if count <= Functor::MAX_ARITY - 2 * usize::from(grammar.is_some()) => {
+            Ok((module, Functor::new(name, count + 2 * usize::from(grammar.is_some()))))
+        }
+        Ok(_) => Fault::Representation("max_arity").raise(),
+        Err(_) => Fault::Domain("not_less_than_zero", arity).raise(),
+    }
+}
 
-    /// The module, the plain term and the functor of a callable term.
-    pub fn expect_head(&self, term: Cell) -> Fallible<(Atom, Cell, Functor)> {
-        let (module, head) = strip_module(&self.heap, term, self.context);
-        Ok((
-            module,
-            head,
-            self.heap.functor(head).ok_or_else(|| Fault::expected("callable", head))?,
-        ))
-    }
+/// The module, the plain term and the functor of a callable term.
+pub fn expect_head(machine: &Machine, term: Cell) -> Fallible<(Atom, Cell, Functor)> {
+    let (module, head) = strip_module(&machine.heap, term, machine.context);
+    Ok((module, head, machine.heap.functor(head).ok_or_else(|| Fault::expected("callable", head))?))
 }
 
 fn assert(machine: &mut Machine, arguments: &[Cell], placement: Placement) -> Fallible<bool> {
@@ -132,7 +126,7 @@ fn clause(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         let wanted = strip_module(&machine.heap, arguments[0], machine.context).1;
         return Ok(!erased && machine.unify(wanted, head) && machine.unify(body, found));
     }
-    let (module, head, functor) = machine.expect_head(arguments[0])?;
+    let (module, head, functor) = expect_head(machine, arguments[0])?;
     if !body.is_variable() && machine.heap.functor(body).is_none() {
         return Fault::Type("callable", body).raise();
     }
@@ -159,7 +153,7 @@ fn retract(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 fn abolish(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (module, functor) = machine.expect_indicator(arguments[0])?;
+    let (module, functor) = expect_indicator(machine, arguments[0])?;
     let predicate = if machine.flags.iso {
         machine.changeable_predicate(module, functor)?
     } else {
@@ -208,7 +202,7 @@ fn predicates(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 fn properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (module, _, functor) = machine.expect_head(arguments[0])?;
+    let (module, _, functor) = expect_head(machine, arguments[0])?;
     let Some(predicate) = machine.resolve(module, functor) else { return Ok(false) };
     let (owner, entry) = (machine.database.key(predicate).0, machine.database[predicate].clone());
     let (is_dynamic, is_system) = (entry.definition == Definition::Dynamic, owner == Atom::SYSTEM);

@@ -7,19 +7,19 @@ use crate::term::{Atom, Attributes, Cell, Clock, Fallible, Fault, Functor};
 
 pub const BUILTINS: &[Builtin] = &[
     builtin("set_prolog_flag(+Flag, +Value)", "Changes a flag.", |machine, arguments| {
-        machine.set_flag(arguments[0], arguments[1]).map(|()| true)
+        set_flag(machine, arguments[0], arguments[1]).map(|()| true)
     }),
     builtin(
         "create_prolog_flag(+Flag, +Value, +Options)",
         "Makes a flag of the program's own.",
         |machine, arguments| {
             let name = machine.atoms.text(machine.expect_atom(arguments[0])?).to_owned();
-            machine.store_flag(name, arguments[1]);
+            store_flag(machine, name, arguments[1]);
             Ok(true)
         },
     ),
     builtin("$flag(+Flag, -Value)", "", |machine, arguments| {
-        match machine.flag(&machine.atoms.shared(machine.expect_atom(arguments[0])?)) {
+        match flag_value(machine, &machine.atoms.shared(machine.expect_atom(arguments[0])?)) {
             Some(value) => Ok(machine.unify(arguments[1], value)),
             None if machine.flags.iso => Fault::Domain("prolog_flag", arguments[0]).raise(),
             None => Ok(false),
@@ -91,7 +91,7 @@ const CHOICES: &[Choice] = &[
     field(
         "iso",
         BOOLEAN,
-        (|machine| machine.flags.iso.into(), |machine, value| machine.set_iso(value == 1)),
+        (|machine| machine.flags.iso.into(), |machine, value| set_iso(machine, value == 1)),
     ),
     field(
         "double_quotes",
@@ -183,82 +183,84 @@ const NUMBERS: [(&str, i64); 5] = [
 /// The memory limit in bytes, under its own name and under SWI-Prolog's.
 const MEMORY: [&str; 2] = ["memory_limit", "stack_limit"];
 
-impl Machine {
-    /// Switches the dialect, and the quotes with it. Operators that a program declared stay.
-    pub fn set_iso(&mut self, iso: bool) {
-        let [old, new] = [self.flags.iso, iso].map(|iso| Operators::new(&mut self.atoms, iso));
-        for (name, operator) in old.iter() {
-            if self.operators.get(name, operator.specifier.fixity()) == Some(operator) {
-                self.operators.define(&mut self.atoms, name, 0, operator.specifier);
-            }
+/// Switches the dialect, and the quotes with it. Operators that a program declared stay.
+pub fn set_iso(machine: &mut Machine, iso: bool) {
+    let [old, new] = [machine.flags.iso, iso].map(|iso| Operators::new(&mut machine.atoms, iso));
+    for (name, operator) in old.iter() {
+        if machine.operators.get(name, operator.specifier.fixity()) == Some(operator) {
+            machine.operators.define(&mut machine.atoms, name, 0, operator.specifier);
         }
-        for (name, operator) in new.iter() {
-            if self.operators.get(name, operator.specifier.fixity()).is_none() {
-                self.operators.define(&mut self.atoms, name, operator.priority, operator.specifier);
-            }
-        }
-        (self.flags.iso, self.flags.double_quotes) = (iso, Dialect::new(iso).double_quotes);
     }
-
-    /// The value of a flag, if there is one of that name.
-    pub fn flag(&mut self, name: &str) -> Option<Cell> {
-        let choice = CHOICES.iter().find(|choice| choice.name == name);
-        if let Some(Choice { values, field: Some((read, _)), .. }) = choice {
-            return Some(self.atom(values[read(self)]));
+    for (name, operator) in new.iter() {
+        if machine.operators.get(name, operator.specifier.fixity()).is_none() {
+            machine.operators.define(
+                &mut machine.atoms,
+                name,
+                operator.priority,
+                operator.specifier,
+            );
         }
-        if MEMORY.contains(&name) {
-            return Some(self.heap.integer(self.limits.memory.min(i64::MAX as usize) as i64));
-        }
-        if let Some(&(_, value)) = NUMBERS.iter().find(|number| number.0 == name) {
-            return Some(self.heap.integer(value));
-        }
-        let stored = self.flags.others.get(name).map(|value| self.heap.unflatten(value));
-        stored.or_else(|| Some(self.atom(choice?.values[0])))
     }
+    (machine.flags.iso, machine.flags.double_quotes) = (iso, Dialect::new(iso).double_quotes);
+}
 
-    /// Sets a flag that only programs heed, making it if it is new.
-    pub fn store_flag(&mut self, name: String, value: Cell) {
-        let value = self.flattener.flatten(&mut self.heap, value, Attributes::Drop);
-        let entry = 128 + name.len();
-        self.flags.bytes += entry + size_of_val(&*value);
-        self.work(value.len());
-        let old = self.flags.others.insert(name, value);
-        self.flags.bytes -= old.map_or(0, |old| entry + size_of_val(&*old));
-        self.note_stored();
+/// The value of a flag, if there is one of that name.
+pub fn flag_value(machine: &mut Machine, name: &str) -> Option<Cell> {
+    let choice = CHOICES.iter().find(|choice| choice.name == name);
+    if let Some(Choice { values, field: Some((read, _)), .. }) = choice {
+        return Some(machine.atom(values[read(machine)]));
     }
+    if MEMORY.contains(&name) {
+        return Some(machine.heap.integer(machine.limits.memory.min(i64::MAX as usize) as i64));
+    }
+    if let Some(&(_, value)) = NUMBERS.iter().find(|number| number.0 == name) {
+        return Some(machine.heap.integer(value));
+    }
+    let stored = machine.flags.others.get(name).map(|value| machine.heap.unflatten(value));
+    stored.or_else(|| Some(machine.atom(choice?.values[0])))
+}
 
-    /// `set_prolog_flag/2`, on resolved terms.
-    pub fn set_flag(&mut self, flag: Cell, value: Cell) -> Fallible<()> {
-        if value.is_variable() {
-            return Fault::Instantiation.raise();
+/// Sets a flag that only programs heed, making it if it is new.
+pub fn store_flag(machine: &mut Machine, name: String, value: Cell) {
+    let value = machine.flattener.flatten(&mut machine.heap, value, Attributes::Drop);
+    let entry = 128 + name.len();
+    machine.flags.bytes += entry + size_of_val(&*value);
+    machine.work(value.len());
+    let old = machine.flags.others.insert(name, value);
+    machine.flags.bytes -= old.map_or(0, |old| entry + size_of_val(&*old));
+    machine.note_stored();
+}
+
+/// `set_prolog_flag/2`, on resolved terms.
+pub fn set_flag(machine: &mut Machine, flag: Cell, value: Cell) -> Fallible<()> {
+    if value.is_variable() {
+        return Fault::Instantiation.raise();
+    }
+    let name = machine.atoms.shared(machine.expect_atom(flag)?);
+    let wrong = Fault::Domain("flag_value", machine.heap.compound(Atom::PLUS, &[flag, value]));
+    let choice = CHOICES.iter().find(|choice| choice.name == &*name);
+    let is_fixed = choice.is_some_and(|choice| choice.values.len() == 1);
+    if is_fixed || NUMBERS.iter().any(|number| number.0 == &*name) {
+        return Fault::Permission("modify", "flag", flag).raise();
+    }
+    if let Some(choice) = choice {
+        let text = value.as_atom().map(|value| machine.atoms.text(value));
+        let position = choice.values.iter().position(|&known| Some(known) == text).ok_or(wrong)?;
+        if let Some((_, write)) = choice.field {
+            write(machine, position);
+            return Ok(());
         }
-        let name = self.atoms.shared(self.expect_atom(flag)?);
-        let wrong = Fault::Domain("flag_value", self.heap.compound(Atom::PLUS, &[flag, value]));
-        let choice = CHOICES.iter().find(|choice| choice.name == &*name);
-        let is_fixed = choice.is_some_and(|choice| choice.values.len() == 1);
-        if is_fixed || NUMBERS.iter().any(|number| number.0 == &*name) {
+    } else if MEMORY.contains(&&*name) {
+        let bytes =
+            machine.expect_count(value).ok().filter(|&bytes| bytes >= 1 << 20).ok_or(wrong)?;
+        if bytes > machine.limits.most_memory {
             return Fault::Permission("modify", "flag", flag).raise();
         }
-        if let Some(choice) = choice {
-            let text = value.as_atom().map(|value| self.atoms.text(value));
-            let position =
-                choice.values.iter().position(|&known| Some(known) == text).ok_or(wrong)?;
-            if let Some((_, write)) = choice.field {
-                write(self, position);
-                return Ok(());
-            }
-        } else if MEMORY.contains(&&*name) {
-            let bytes =
-                self.expect_count(value).ok().filter(|&bytes| bytes >= 1 << 20).ok_or(wrong)?;
-            if bytes > self.limits.most_memory {
-                return Fault::Permission("modify", "flag", flag).raise();
-            }
-            self.limits.memory = bytes;
-            return Ok(());
-        } else if self.flags.iso && !self.flags.others.contains_key(&*name) {
-            return Fault::Domain("prolog_flag", flag).raise();
-        }
-        self.store_flag(name.to_string(), value);
-        Ok(())
+        machine.limits.memory = bytes;
+        return Ok(());
+    } else if machine.flags.iso && !machine.flags.others.contains_key(&*name) {
+        return Fault::Domain("prolog_flag", flag).raise();
     }
+    store_flag(machine, name.to_string(), value);
+    Ok(())
 }

@@ -1,5 +1,8 @@
 //! Looking at a program and at the library: the primitives of `listing/1`, and `help/1`.
 
+use super::database::{expect_head, expect_indicator};
+use super::io::{output_stream, put_text};
+use super::text::text_of;
 use super::{Builtin, builtin};
 use crate::machine::{Description, Machine, Purpose};
 use crate::syntax::{WriteOptions, write_clause};
@@ -9,7 +12,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("help(+Name)", "Describes the built-in predicates Name, or Name/Arity.", help),
     builtin("apropos(+Word)", "Lists the built-in predicates that have to do with Word.", apropos),
     builtin("$clause_reference(+Head, -Reference)", "", |machine, arguments| {
-        let (module, head, functor) = machine.expect_head(arguments[0])?;
+        let (module, head, functor) = expect_head(machine, arguments[0])?;
         let Some(predicate) = machine.resolve(module, functor) else { return Ok(false) };
         let terms = [head, machine.heap.variable(), arguments[1]];
         machine.inspect_clauses(predicate, Purpose::Inspect, terms)
@@ -18,9 +21,9 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn print(machine: &mut Machine, text: &str) -> Fallible<bool> {
-    let stream = machine.output_stream(None)?;
+    let stream = output_stream(machine, None)?;
     machine.work(text.len() / 8);
-    machine.put_text(stream, text).map(|()| true)
+    put_text(machine, stream, text).map(|()| true)
 }
 
 fn list_clause(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
@@ -63,7 +66,7 @@ fn describe(machine: &mut Machine, found: &[Description], otherwise: &str) -> Fa
 fn help(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (name, arity) = match machine.name_of(arguments[0]) {
         Some(("/" | "//", [_, _])) => {
-            let functor = machine.expect_indicator(arguments[0])?.1;
+            let functor = expect_indicator(machine, arguments[0])?.1;
             (machine.atoms.text(functor.name()), Some(functor.arity()))
         }
         Some((name, _)) => (name, None),
@@ -79,7 +82,7 @@ fn help(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 fn apropos(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let word = machine.text(arguments[0])?.to_lowercase();
+    let word = text_of(machine, arguments[0])?.to_lowercase();
     let mut found = machine.catalogue.descriptions();
     found.retain(|it| it.name.contains(&word) || it.text.to_lowercase().contains(&word));
     found.sort_by_key(|it| !it.name.contains(&word));

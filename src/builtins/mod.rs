@@ -1,69 +1,55 @@
 //! The built-in predicates that are written in Rust, one file a topic.
+//!
+//! They are free functions over the machine's public methods.
 
-mod arguments;
 mod bytecode;
-mod characters;
 mod control;
-mod database;
-mod flags;
-mod format;
+pub mod database;
+pub mod flags;
 mod help;
-mod io;
-mod loading;
-mod modules;
+pub mod io;
+pub mod loading;
 mod operators;
-mod pieces;
-mod reading;
 mod solutions;
 mod sorting;
-mod sources;
-mod streams;
 mod system;
 mod terms;
-mod text;
+pub mod text;
 mod tracing;
-mod transfer;
 mod unification;
-mod variables;
-mod writing;
+pub mod variables;
 
-use crate::machine::Catalogue;
+use crate::machine::Topic;
 pub use crate::machine::{Builtin, builtin};
-use std::sync::OnceLock;
 
-const TABLES: &[(&str, &[Builtin])] = &[
-    ("Control", control::BUILTINS),
-    ("Unification and comparison", unification::BUILTINS),
-    ("Unification and comparison", unification::ORDER_TESTS),
-    ("Unification and comparison", unification::VALUE_TESTS),
-    ("Terms", unification::TYPE_TESTS),
-    ("Terms", terms::BUILTINS),
-    ("Sorting", sorting::BUILTINS),
-    ("All solutions", solutions::BUILTINS),
-    ("Text", text::BUILTINS),
-    ("Text", pieces::BUILTINS),
-    ("Text", characters::BUILTINS),
-    ("Streams", streams::BUILTINS),
-    ("Streams", transfer::BUILTINS),
-    ("Streams", format::BUILTINS),
-    ("Files and time", system::BUILTINS),
-    ("The database", database::BUILTINS),
-    ("The database", bytecode::BUILTINS),
-    ("Global and attributed variables", variables::BUILTINS),
-    ("Flags and statistics", flags::BUILTINS),
-    ("Reading and writing terms", reading::BUILTINS),
-    ("Reading and writing terms", writing::BUILTINS),
-    ("Operators and grammars", operators::BUILTINS),
-    ("Loading programs", loading::BUILTINS),
-    ("Loading programs", sources::BUILTINS),
-    ("Modules and declarations", modules::BUILTINS),
-    ("Help and listings", help::BUILTINS),
-    ("Debugging", tracing::BUILTINS),
-    ("Debugging", tracing::CONTROLS),
+pub const TABLES: &[(Topic, &[Builtin])] = &[
+    (Topic::Control, control::BUILTINS),
+    (Topic::Comparison, unification::BUILTINS),
+    (Topic::Comparison, unification::ORDER_TESTS),
+    (Topic::Arithmetic, unification::VALUE_TESTS),
+    (Topic::Terms, unification::TYPE_TESTS),
+    (Topic::Terms, terms::BUILTINS),
+    (Topic::Lists, sorting::BUILTINS),
+    (Topic::Solutions, solutions::BUILTINS),
+    (Topic::Text, text::conversion::BUILTINS),
+    (Topic::Text, text::joining::BUILTINS),
+    (Topic::Text, text::substrings::BUILTINS),
+    (Topic::Text, text::characters::BUILTINS),
+    (Topic::InputAndOutput, io::writing::BUILTINS),
+    (Topic::InputAndOutput, io::format::BUILTINS),
+    (Topic::InputAndOutput, io::reading::BUILTINS),
+    (Topic::InputAndOutput, io::characters::BUILTINS),
+    (Topic::InputAndOutput, io::streams::BUILTINS),
+    (Topic::System, system::BUILTINS),
+    (Topic::Database, database::BUILTINS),
+    (Topic::Debugging, bytecode::BUILTINS),
+    (Topic::Variables, variables::BUILTINS),
+    (Topic::System, flags::BUILTINS),
+    (Topic::Grammars, operators::BUILTINS),
+    (Topic::Loading, loading::clauses::BUILTINS),
+    (Topic::Loading, loading::sources::BUILTINS),
+    (Topic::Loading, loading::modules::BUILTINS),
+    (Topic::Help, help::BUILTINS),
+    (Topic::Debugging, tracing::BUILTINS),
+    (Topic::Debugging, tracing::CONTROLS),
 ];
-
-/// The index of these built-ins and of the Prolog library, made on first use.
-pub fn catalogue() -> &'static Catalogue {
-    static CATALOGUE: OnceLock<Catalogue> = OnceLock::new();
-    CATALOGUE.get_or_init(|| Catalogue::new(TABLES, crate::library::FILES))
-}

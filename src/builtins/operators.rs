@@ -1,5 +1,6 @@
 //! What a program can do to its own syntax: operators, character conversions and grammar rules.
 
+use super::text::character_of;
 use super::{Builtin, builtin};
 use crate::machine::Machine;
 use crate::syntax::{Fixity, Specifier, translate_grammar_body, translate_grammar_rule};
@@ -97,7 +98,7 @@ fn operators(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 
 /// Codes are not characters here.
 fn character(machine: &Machine, term: Cell) -> Option<char> {
-    machine.character(term.as_atom()?.into())
+    character_of(machine, term.as_atom()?.into())
 }
 
 fn char_conversion(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {

@@ -1,4 +1,4 @@
-//! The primitives under `library/solutions.pl`. Answers are kept off the heap, as a flat list.
+//! The primitives under `library/std/solutions.pl`. Answers are kept off the heap, as a flat list.
 
 use super::{Builtin, builtin};
 use crate::database::strip_module;
@@ -47,8 +47,8 @@ fn close(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let Some(bag) = machine.bags.pop() else { return Ok(false) };
     machine.room(bag.cells.len())?;
     let base = machine.heap.place(&bag.cells);
-    machine.heap.cells[base + bag.tail] = arguments[1];
-    Ok(machine.unify(arguments[0], machine.heap.cells[base]))
+    machine.heap.set(base + bag.tail, arguments[1]);
+    Ok(machine.unify(arguments[0], machine.heap[base]))
 }
 
 /// The variables of the goal that are neither in the template nor before a `^`, as `v(...)` or, if

@@ -89,7 +89,7 @@ fn sort(machine: &mut Machine, lists: &[Cell], path: &[usize], order: Atom) -> F
     );
     let steps = elements.len() * (elements.len() + 1).ilog2() as usize;
 
-    let rank = |integer: Cell| if descends { !integer.0 } else { integer.0 } as i64;
+    let rank = |integer: Cell| if descends { !integer.bits() } else { integer.bits() } as i64;
     if path.is_empty() && elements.iter().all(|element| element.is(Tag::Integer)) {
         elements = merge_sort(
             machine,

@@ -3,7 +3,7 @@
 //! Where files are not granted, tests for them fail and everything else is a permission error.
 
 use super::io::file_fault;
-use super::text::Form;
+use super::text::{Form, match_text, text_of};
 use super::{Builtin, builtin};
 use crate::host::seconds;
 use crate::machine::Machine;
@@ -14,8 +14,8 @@ use std::{fs, io};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    builtin("exists_file(+File)", "File exists and is not a directory.", |machine, arguments| Ok(machine.host.path(&*machine.text(arguments[0])?).is_ok_and(|path| path.is_file()))),
-    builtin("exists_directory(+Directory)", "Directory exists.", |machine, arguments| Ok(machine.host.path(&*machine.text(arguments[0])?).is_ok_and(|path| path.is_dir()))),
+    builtin("exists_file(+File)", "File exists and is not a directory.", |machine, arguments| Ok(machine.host.path(&*text_of(machine, arguments[0])?).is_ok_and(|path| path.is_file()))),
+    builtin("exists_directory(+Directory)", "Directory exists.", |machine, arguments| Ok(machine.host.path(&*text_of(machine, arguments[0])?).is_ok_and(|path| path.is_dir()))),
     builtin("access_file(+File, +Mode)", "File can be used in Mode: `read`, `write`, `append`, `exist` or `none`.", access_file),
     builtin("delete_file(+File)", "Deletes File.", |machine, arguments| on_file(machine, arguments[0], ["delete", "file"], fs::remove_file).map(|()| true)),
     builtin("rename_file(+Old, +New)", "Gives the file Old the name New.", rename_file),
@@ -29,7 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("tmp_file(+Base, -File)", "File is a new name in the directory for temporary files.", tmp_file),
     builtin("file_base_name(+Path, -Name)", "Name is the last part of Path.", |machine, arguments| path_part(machine, arguments, |path| path.file_name().map_or(path, Path::new))),
     builtin("file_directory_name(+Path, -Directory)", "Directory is Path without its last part.", |machine, arguments| path_part(machine, arguments, directory_of)),
-    builtin("is_absolute_file_name(+Path)", "Path does not depend on the working directory.", |machine, arguments| Ok(machine.text(arguments[0]).is_ok_and(|path| Path::new(&*path).is_absolute()))),
+    builtin("is_absolute_file_name(+Path)", "Path does not depend on the working directory.", |machine, arguments| Ok(text_of(machine, arguments[0]).is_ok_and(|path| Path::new(&*path).is_absolute()))),
     builtin("get_time(-Time)", "Time is now, in seconds since 1970.", |machine, arguments| unify_float(machine, arguments[0], machine.host.clock(Clock::Wall))),
     builtin("getenv(+Name, -Value)", "Value is the environment variable Name; fails if it is not set.", getenv),
     builtin("setenv(+Name, +Value)", "Sets an environment variable for this engine.", setenv),
@@ -45,12 +45,12 @@ fn on_file<Value>(
     [action, kind]: [&'static str; 2],
     operation: impl FnOnce(PathBuf) -> io::Result<Value>,
 ) -> Fallible<Value> {
-    let path = machine.host.path(&*machine.text(file)?);
+    let path = machine.host.path(&*text_of(machine, file)?);
     path.and_then(operation).map_err(|error| file_fault(action, kind, file, &error))
 }
 
 fn unify_path(machine: &mut Machine, term: Cell, path: &Path) -> Fallible<bool> {
-    machine.match_text(term, Form::Atom, &path.to_string_lossy())
+    match_text(machine, term, Form::Atom, &path.to_string_lossy())
 }
 
 fn unify_float(machine: &mut Machine, term: Cell, value: f64) -> Fallible<bool> {
@@ -60,7 +60,7 @@ fn unify_float(machine: &mut Machine, term: Cell, value: f64) -> Fallible<bool> 
 
 fn access_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let mode = machine.expect_atom(arguments[1])?;
-    let Ok(path) = machine.host.path(&*machine.text(arguments[0])?) else { return Ok(false) };
+    let Ok(path) = machine.host.path(&*text_of(machine, arguments[0])?) else { return Ok(false) };
     let writable = |path: &Path| path.metadata().is_ok_and(|data| !data.permissions().readonly());
     Ok(match machine.atoms.text(mode) {
         "none" => true,
@@ -117,7 +117,7 @@ fn working_directory(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool
 
 fn tmp_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     on_file(machine, arguments[0], ["create", "file"], Ok)?;
-    let name = format!("fourport_{}_{:x}", machine.text(arguments[0])?, machine.host.seed());
+    let name = format!("fourport_{}_{:x}", text_of(machine, arguments[0])?, machine.host.seed());
     unify_path(machine, arguments[1], &std::env::temp_dir().join(name))
 }
 
@@ -131,18 +131,20 @@ fn path_part(
     arguments: &[Cell],
     part: fn(&Path) -> &Path,
 ) -> Fallible<bool> {
-    let path = machine.text(arguments[0])?;
+    let path = text_of(machine, arguments[0])?;
     unify_path(machine, arguments[1], part(Path::new(&*path)))
 }
 
 fn getenv(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let Some(value) = machine.host.variable(&machine.text(arguments[0])?) else { return Ok(false) };
-    machine.match_text(arguments[1], Form::Atom, &value)
+    let Some(value) = machine.host.variable(&text_of(machine, arguments[0])?) else {
+        return Ok(false);
+    };
+    match_text(machine, arguments[1], Form::Atom, &value)
 }
 
 fn setenv(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let name = machine.text(arguments[0])?;
-    let value = arguments.get(1).map(|value| machine.text(*value)).transpose()?;
+    let name = text_of(machine, arguments[0])?;
+    let value = arguments.get(1).map(|value| text_of(machine, *value)).transpose()?;
     let host = &mut machine.host;
     // Variables lie outside the memory limit, so they have a small one of their own.
     let size = name.len() + value.as_ref().map_or(0, |value| value.len());

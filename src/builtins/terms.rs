@@ -1,5 +1,6 @@
 //! Taking terms apart, building, copying and changing them.
 
+use super::text::blame;
 use super::{Builtin, builtin};
 use crate::machine::Machine;
 use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, Heap, ListEnd, Tag, View};
@@ -64,15 +65,16 @@ pub const BUILTINS: &[Builtin] = &[
         "Replaces an argument of Term with a copy of Value, for good.",
         |machine, arguments| {
             let Some(address) = argument_address(machine, arguments)? else { return Ok(false) };
-            machine.heap.cells[address] = machine.durable_copy(arguments[2])?;
+            let copy = machine.durable_copy(arguments[2])?;
+            machine.heap.set(address, copy);
             Ok(true)
         },
     ),
     builtin("$argument(+Index, +Term, ?Argument)", "", |machine, arguments| {
         let address = argument_address(machine, arguments);
         Ok(address
-            .map_err(|fault| machine.blame("arg", 3, fault))?
-            .is_some_and(|address| machine.unify(arguments[2], machine.heap.cells[address])))
+            .map_err(|fault| blame(machine, "arg", 3, fault))?
+            .is_some_and(|address| machine.unify(arguments[2], machine.heap[address])))
     }),
     builtin("$variant_hash(+Term, -Hash)", "", |machine, arguments| {
         let hash = variant_hash(machine, arguments[0]);
@@ -177,7 +179,7 @@ fn argument_list(machine: &mut Machine, term: Cell) -> Fallible<Cell> {
     machine.room(2 * addresses.len())?;
     Ok(addresses
         .rev()
-        .fold(Cell::NIL, |tail, address| machine.heap.pair(machine.heap.cells[address], tail)))
+        .fold(Cell::NIL, |tail, address| machine.heap.pair(machine.heap[address], tail)))
 }
 
 fn compound_name_arguments(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
@@ -204,8 +206,8 @@ fn build(machine: &mut Machine, name: Atom, arity: usize, mut list: Cell) -> Fal
     let term = heap.open_compound(Functor::new(name, arity));
     for _ in 0..arity {
         let address = heap.resolve(list).address();
-        heap.cells.push(heap.cells[address]);
-        list = heap.cells[address + 1];
+        heap.push(heap[address]);
+        list = heap[address + 1];
     }
     Ok(term)
 }
@@ -214,8 +216,8 @@ fn build(machine: &mut Machine, name: Atom, arity: usize, mut list: Cell) -> Fal
 fn build_short(heap: &mut Heap, mut list: Cell) -> Option<Cell> {
     let (mut cells, mut length) = ([Cell::NIL; 8], 0);
     while list.is(Tag::List) {
-        *cells.get_mut(length)? = heap.cells[list.address()];
-        (list, length) = (heap.resolve(heap.cells[list.address() + 1]), length + 1);
+        *cells.get_mut(length)? = heap[list.address()];
+        (list, length) = (heap.resolve(heap[list.address() + 1]), length + 1);
     }
     let name = heap.resolve(cells[0]).as_atom()?;
     (list == Cell::NIL && length > 1).then(|| heap.compound(name, &cells[1..length]))

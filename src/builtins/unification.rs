@@ -181,7 +181,7 @@ fn variant(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     }
     for (first, second) in firsts.into_iter().zip(seconds) {
         debug_assert!(first.is(Tag::Variable));
-        machine.heap.cells[first.address()] = second;
+        machine.heap.set(first.address(), second);
     }
     Ok(machine.compare(left, right).is_eq())
 }

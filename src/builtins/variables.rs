@@ -13,7 +13,8 @@ pub const BUILTINS: &[Builtin] = &[
         "Gives a global variable a copy of Value, for good.",
         |machine, arguments| {
             let address = global_address(machine, arguments[0])?;
-            machine.heap.cells[address] = machine.durable_copy(arguments[1])?;
+            let copy = machine.durable_copy(arguments[1])?;
+            machine.heap.set(address, copy);
             Ok(true)
         },
     ),
@@ -35,7 +36,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$global(+Name, -Value)", "", |machine, arguments| {
         Ok(arguments[0]
             .as_atom()
-            .and_then(|name| machine.global(name))
+            .and_then(|name| global_value(machine, name))
             .is_some_and(|value| machine.unify(arguments[1], value)))
     }),
     builtin("$globals(-Names)", "", |machine, arguments| {
@@ -79,36 +80,34 @@ pub const BUILTINS: &[Builtin] = &[
         "term_attvars(@Term, -Variables)",
         "The attributed variables in Term and in their attributes.",
         |machine, arguments| {
-            machine.unify_list(arguments[1], machine.attributed_variables(arguments[0]))
+            machine.unify_list(arguments[1], attributed_variables(machine, arguments[0]))
         },
     ),
 ];
 
-impl Machine {
-    /// The resolved value of a global variable, if it has one.
-    pub fn global(&self, name: Atom) -> Option<Cell> {
-        let holder = *self.globals.get(&name)?;
-        let value = self.heap.cells[holder.address() + 1];
-        // A holder holds itself until it is given a value.
-        (value != holder).then(|| self.heap.resolve(value))
-    }
+/// The resolved value of a global variable, if it has one.
+pub fn global_value(machine: &Machine, name: Atom) -> Option<Cell> {
+    let holder = *machine.globals.get(&name)?;
+    let value = machine.heap[holder.address() + 1];
+    // A holder holds itself until it is given a value.
+    (value != holder).then(|| machine.heap.resolve(value))
+}
 
-    /// The attributed variables in a term and in their attributes.
-    pub fn attributed_variables(&self, term: Cell) -> Vec<Cell> {
-        let (mut found, mut seen, mut searched) = (Vec::new(), Set::default(), 0);
-        let mut next = Some(term).filter(|_| self.flags.coroutining);
-        while let Some(term) = next {
-            self.heap.contains(term, |cell| {
-                if attributes(self, cell) != Cell::NIL && seen.insert(cell) {
-                    found.push(cell);
-                }
-                false
-            });
-            next = found.get(searched).map(|&variable| attributes(self, variable));
-            searched += 1;
-        }
-        found
+/// The attributed variables in a term and in their attributes.
+pub fn attributed_variables(machine: &Machine, term: Cell) -> Vec<Cell> {
+    let (mut found, mut seen, mut searched) = (Vec::new(), Set::default(), 0);
+    let mut next = Some(term).filter(|_| machine.flags.coroutining);
+    while let Some(term) = next {
+        machine.heap.contains(term, |cell| {
+            if attributes(machine, cell) != Cell::NIL && seen.insert(cell) {
+                found.push(cell);
+            }
+            false
+        });
+        next = found.get(searched).map(|&variable| attributes(machine, variable));
+        searched += 1;
     }
+    found
 }
 
 fn global_address(machine: &mut Machine, name: Cell) -> Fallible<usize> {
@@ -118,19 +117,19 @@ fn global_address(machine: &mut Machine, name: Cell) -> Fallible<usize> {
     }
     let holder = machine.heap.compound(Atom::MINUS, &[Cell::NIL]);
     let holder = machine.durable_copy(holder)?;
-    machine.heap.cells[holder.address() + 1] = holder;
+    machine.heap.set(holder.address() + 1, holder);
     machine.globals.insert(name, holder);
     Ok(holder.address() + 1)
 }
 
 fn get_global(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let value = machine.global(machine.expect_atom(arguments[0])?);
+    let value = global_value(machine, machine.expect_atom(arguments[0])?);
     Ok(machine
         .unify(arguments[1], value.ok_or_else(|| Fault::Existence("variable", arguments[0]))?))
 }
 
 fn attributes(machine: &Machine, term: Cell) -> Cell {
-    if term.is(Tag::Attributed) { machine.heap.cells[term.address() + 1] } else { Cell::NIL }
+    if term.is(Tag::Attributed) { machine.heap[term.address() + 1] } else { Cell::NIL }
 }
 
 /// Each attribute's name and value, and the rest of the chain.
@@ -167,7 +166,7 @@ fn replace_attribute(
         machine.unlink_all();
     }
     let attributed = Cell::pointer(Tag::Attributed, machine.heap.top());
-    machine.heap.cells.extend([attributed, chain]);
+    machine.heap.extend([attributed, chain]);
     machine.bind(variable, attributed);
     Ok(true)
 }

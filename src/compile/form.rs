@@ -4,7 +4,7 @@
 //! step that meets a variable which is not set yet sets it, so the same step builds or matches
 //! as the path that reaches it requires. Steps know no registers.
 
-use super::{Literal, Mode, Operator, Orders, PredicateId, Types};
+use super::{Conditions, Literal, Operator, Orders, PredicateId, Types};
 use crate::term::{Atom, BitSet, Cell, Functor};
 
 pub type Variable = usize;
@@ -168,7 +168,7 @@ impl Step {
 }
 
 #[derive(Debug)]
-pub struct Clause {
+pub struct Lowered {
     pub index: usize,
     /// What each argument must match. An argument has a second pattern when the body began by
     /// unifying it.
@@ -194,12 +194,12 @@ pub struct Sequence {
 }
 
 impl Sequence {
-    pub fn new(variables: usize, mode: Mode) -> Sequence {
+    pub fn new(variables: usize, conditions: Conditions) -> Sequence {
         Sequence {
             steps: vec![],
             seen: BitSet::default(),
             variables,
-            only_builds: mode.checked_unify.is_some(),
+            only_builds: conditions.checked_unify.is_some(),
         }
     }
 

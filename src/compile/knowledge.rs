@@ -3,65 +3,65 @@
 //! Probes change nothing, so their findings hold at the start of every clause. A finding about a
 //! bound term also holds after the head is unified; that a term is unbound does not.
 
-use super::form::{Clause, Pattern, Test, Value, Variable};
+use super::form::{Lowered, Pattern, Test, Value, Variable};
 use super::{Orders, Register, Types};
 use crate::term::{Cell, Functor};
 
 /// An argument, or an argument of the compound at another place: one byte for each level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place(u64);
+pub struct Path(u64);
 
-impl Place {
-    pub fn argument(index: usize) -> Place {
-        Place(index as u64 + 1)
+impl Path {
+    pub fn argument(index: usize) -> Path {
+        Path(index as u64 + 1)
     }
 
     /// `None` when it is too deep or too far along to be worth naming.
-    pub fn child(self, index: usize) -> Option<Place> {
-        (self.0 < 1 << 40 && index < 12).then_some(Place(self.0 << 8 | (index as u64 + 1)))
+    pub fn child(self, index: usize) -> Option<Path> {
+        (self.0 < 1 << 40 && index < 12).then_some(Path(self.0 << 8 | (index as u64 + 1)))
     }
 
-    pub fn parent(self) -> Option<Place> {
-        (self.0 > 255).then_some(Place(self.0 >> 8))
+    pub fn parent(self) -> Option<Path> {
+        (self.0 > 255).then_some(Path(self.0 >> 8))
     }
 
     /// The argument that the place lies in.
     pub fn root(self) -> usize {
-        self.parent().map_or(self.0 as usize - 1, Place::root)
+        self.parent().map_or(self.0 as usize - 1, Path::root)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Side {
-    Place(Place),
+    Path(Path),
     Constant(Cell),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Finding {
-    Key(Place, Cell),
-    NotKey(Place, Cell),
-    Type(Place, Types),
-    Order(Place, Side, Orders),
-    Same(Place, Place, bool),
+    Key(Path, Cell),
+    NotKey(Path, Cell),
+    Type(Path, Types),
+    Order(Path, Side, Orders),
+    Same(Path, Path, bool),
     /// A probe of this pair was not conclusive.
-    Unsure(Place, Side),
+    Unsure(Path, Side),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Knowledge {
     /// The place in each register: the arguments, then the parts that probes needed.
-    pub loaded: Vec<Place>,
+    pub loaded: Vec<Path>,
     pub findings: Vec<Finding>,
 }
 
 /// A part of a head or a guard that the findings leave open.
 #[derive(Clone, Copy, Debug)]
 pub enum Question<'clause> {
-    Shape(Place, &'clause Pattern),
-    Same(Place, Place),
-    Compare(Place, Side, Orders),
-    Type(Place, Types),
+    Shape(Path, &'clause Pattern),
+    Same(Path, Path),
+    Compare(Path, Side, Orders),
+    Type(Path, Types),
 }
 
 /// How a clause stands, given that it is not ruled out.
@@ -78,7 +78,7 @@ pub struct Standing<'clause> {
 
 impl Knowledge {
     pub fn new(arity: usize) -> Knowledge {
-        Knowledge { loaded: (0..arity).map(Place::argument).collect(), findings: vec![] }
+        Knowledge { loaded: (0..arity).map(Path::argument).collect(), findings: vec![] }
     }
 
     pub fn with(&self, findings: impl IntoIterator<Item = Finding>) -> Knowledge {
@@ -87,11 +87,11 @@ impl Knowledge {
         more
     }
 
-    pub fn register(&self, place: Place) -> Option<Register> {
+    pub fn register(&self, place: Path) -> Option<Register> {
         self.loaded.iter().position(|&loaded| loaded == place).map(|index| index as Register)
     }
 
-    pub fn key(&self, place: Place) -> Option<Cell> {
+    pub fn key(&self, place: Path) -> Option<Cell> {
         self.findings.iter().find_map(|finding| match *finding {
             Finding::Key(at, key) if at == place => Some(key),
             _ => None,
@@ -99,7 +99,7 @@ impl Knowledge {
     }
 
     /// The types that the term may have.
-    pub fn types(&self, place: Place) -> Types {
+    pub fn types(&self, place: Path) -> Types {
         self.findings.iter().fold(Types(0).negated(), |types, finding| {
             Types(
                 types.0
@@ -113,15 +113,15 @@ impl Knowledge {
         })
     }
 
-    pub fn is_unbound(&self, place: Place) -> bool {
+    pub fn is_unbound(&self, place: Path) -> bool {
         !self.types(place).meets(Types::BOUND)
     }
 
-    pub fn is_unsure(&self, left: Place, right: Side) -> bool {
+    pub fn is_unsure(&self, left: Path, right: Side) -> bool {
         self.findings.contains(&Finding::Unsure(left, right))
     }
 
-    pub fn same(&self, left: Place, right: Place) -> Option<bool> {
+    pub fn same(&self, left: Path, right: Path) -> Option<bool> {
         let probed = self.findings.iter().find_map(|finding| match *finding {
             Finding::Same(first, second, same) if (first, second) == (left, right) => Some(same),
             _ => None,
@@ -131,12 +131,12 @@ impl Knowledge {
     }
 
     /// The outcomes that comparing two numbers may have; `None` unless both are known numbers.
-    fn orders(&self, left: Place, right: Side) -> Option<Orders> {
+    fn orders(&self, left: Path, right: Side) -> Option<Orders> {
         let value = |side: Side| match side {
-            Side::Place(place) => self.key(place)?.as_small(),
+            Side::Path(place) => self.key(place)?.as_small(),
             Side::Constant(constant) => constant.as_small(),
         };
-        if let Some((left, right)) = value(Side::Place(left)).zip(value(right)) {
+        if let Some((left, right)) = value(Side::Path(left)).zip(value(right)) {
             return Some(Orders(1 << (left.cmp(&right) as i8 + 1)));
         }
         let probed = self.findings.iter().filter_map(|finding| match *finding {
@@ -144,7 +144,7 @@ impl Knowledge {
                 Some(orders)
             }
             Finding::Order(first, second, orders)
-                if (Side::Place(first), second) == (right, Side::Place(left)) =>
+                if (Side::Path(first), second) == (right, Side::Path(left)) =>
             {
                 Some(orders.mirrored())
             }
@@ -157,14 +157,14 @@ impl Knowledge {
     /// variable may have effects, so only the head can rule a clause out.
     pub fn standing<'clause>(
         &self,
-        clause: &'clause Clause,
+        clause: &'clause Lowered,
         coroutining: bool,
     ) -> Option<Standing<'clause>> {
         let mut standing = Standing::default();
-        let mut places: Vec<(Variable, Place)> = Vec::new();
+        let mut places: Vec<(Variable, Path)> = Vec::new();
         let arguments =
-            clause.head.iter().map(|(index, pattern)| (Place::argument(*index), pattern));
-        let mut pending: Vec<(Place, &Pattern)> = arguments.rev().collect();
+            clause.head.iter().map(|(index, pattern)| (Path::argument(*index), pattern));
+        let mut pending: Vec<(Path, &Pattern)> = arguments.rev().collect();
         while let Some((place, pattern)) = pending.pop() {
             if let Pattern::Variable(variable) = *pattern {
                 match places.iter().find(|entry| entry.0 == variable) {
@@ -205,7 +205,7 @@ impl Knowledge {
                 }
                 Test::Compare(accept, left, right) => {
                     let right = match right {
-                        Value::Variable(variable) => place(variable).map(Side::Place),
+                        Value::Variable(variable) => place(variable).map(Side::Path),
                         Value::Constant(constant) => Some(Side::Constant(constant)),
                     };
                     place(left)
@@ -238,9 +238,9 @@ impl Knowledge {
     /// The pattern's parts at their places, when the term is known to have the pattern's key.
     pub fn parts<'clause>(
         &self,
-        place: Place,
+        place: Path,
         pattern: &'clause Pattern,
-    ) -> Option<Vec<(Place, &'clause Pattern)>> {
+    ) -> Option<Vec<(Path, &'clause Pattern)>> {
         match pattern {
             Pattern::Constant(constant) if self.key(place) == Some(*constant) => Some(vec![]),
             Pattern::Compound(functor, parts) if self.key(place).map(Functor) == Some(*functor) => {

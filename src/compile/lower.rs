@@ -3,7 +3,7 @@
 //! Control constructs become branches, ISO tests and arithmetic become inline steps, and all else
 //! is a call. Unifications that open the body join the head, where indexing can see them.
 
-use super::form::{Clause, Pattern, Sequence, Step, Test, Value, Variable};
+use super::form::{Lowered, Pattern, Sequence, Step, Test, Value, Variable};
 use super::{
     Declined, HEAP_MARGIN, Literal, MAX_REGISTER_ARITY, Operator, Orders, StackMark, Types, Unit,
 };
@@ -26,11 +26,11 @@ pub fn is_control(functor: Functor) -> bool {
     matches!(functor, Functor::AND | Functor::OR | Functor::BAR | Functor::IF | Functor::SOFT_IF)
 }
 
-pub fn clause(unit: &mut Unit, term: Cell, index: usize) -> Result<Clause, Declined> {
+pub fn clause(unit: &mut Unit, term: Cell, index: usize) -> Result<Lowered, Declined> {
     let [head, body] = unit.heap.unpack(term, Atom::NECK).ok_or(Declined)?;
     let numbers: Map<Cell, Variable> = unit.heap.variables(term).into_iter().zip(0..).collect();
     let barrier = numbers.len();
-    let sequence = Sequence::new(barrier + 1, unit.mode);
+    let sequence = Sequence::new(barrier + 1, unit.conditions);
     let mut lowering = Lowering {
         unit,
         numbers,
@@ -66,7 +66,7 @@ pub fn clause(unit: &mut Unit, term: Cell, index: usize) -> Result<Clause, Decli
     };
     let guards: Vec<Test> = body.chunks(2).map_while(guard).collect();
     let commits = body.get(2 * guards.len()) == Some(&Step::Cut(barrier));
-    Ok(Clause { index, head, guards, commits, body, barrier, variables })
+    Ok(Lowered { index, head, guards, commits, body, barrier, variables })
 }
 
 struct Lowering<'unit, 'job> {

@@ -66,12 +66,12 @@ pub struct Unit<'job> {
     pub predicate: PredicateId,
     pub module: Atom,
     pub arity: usize,
-    pub mode: Mode,
+    pub conditions: Conditions,
 }
 
 /// What the code has to allow for.
 #[derive(Clone, Copy)]
-pub struct Mode {
+pub struct Conditions {
     /// Binding a variable may fail or have effects.
     pub coroutining: bool,
     /// The built-in that does all unification, when it needs the occurs check.
@@ -94,7 +94,7 @@ impl Unit<'_> {
             sample.iter().map(|&term| !self.heap.resolve(term).is_variable()).collect();
         let mut assembler = assemble::Assembler::new(self.predicate);
         prologue.into_iter().for_each(|instruction| assembler.push(instruction));
-        select::select(&mut assembler, &clauses, &bound, self.mode)?;
+        select::select(&mut assembler, &clauses, &bound, self.conditions)?;
         assembler.finish()
     }
 
@@ -103,7 +103,7 @@ impl Unit<'_> {
         let clause = lower::clause(self, term, 0)?;
         let mut assembler = assemble::Assembler::new(self.predicate);
         let knowledge = knowledge::Knowledge::new(self.arity);
-        emit::clause(&mut assembler, &clause, &knowledge, emit::Entry::Table, self.mode)?;
+        emit::clause(&mut assembler, &clause, &knowledge, emit::Entry::Table, self.conditions)?;
         assembler.finish()
     }
 }

@@ -21,7 +21,8 @@ pub struct Cases(pub Box<[(Cell, Jump)]>);
 
 impl Cases {
     pub fn new(cases: &[(Cell, Jump)], other: Jump) -> Cases {
-        let mut table = Cases(vec![(Cell(0), other); (cases.len() * 4).next_power_of_two()].into());
+        let mut table =
+            Cases(vec![(Cell::default(), other); (cases.len() * 4).next_power_of_two()].into());
         for &case in cases {
             table.0[table.position(case.0)] = case;
         }
@@ -31,8 +32,8 @@ impl Cases {
     #[inline(always)]
     fn position(&self, key: Cell) -> usize {
         let mask = self.0.len() - 1;
-        let mut position = (key.0 >> 32 ^ key.0 >> 3) as usize & mask;
-        while self.0[position].0 != key && self.0[position].0 != Cell(0) {
+        let mut position = (key.bits() >> 32 ^ key.bits() >> 3) as usize & mask;
+        while self.0[position].0 != key && self.0[position].0 != Cell::default() {
             position = (position + 1) & mask;
         }
         position

@@ -8,10 +8,10 @@
 
 use super::assemble::Assembler;
 use super::emit::{self, Entry};
-use super::form::Clause;
-use super::knowledge::{Finding, Knowledge, Place, Question, Side, Standing};
+use super::form::Lowered;
+use super::knowledge::{Finding, Knowledge, Path, Question, Side, Standing};
 use super::{
-    Batch, Cases, Declined, Instruction, Jump, MAX_REGISTER_ARITY, Mode, Orders, REGISTERS,
+    Batch, Cases, Conditions, Declined, Instruction, Jump, MAX_REGISTER_ARITY, Orders, REGISTERS,
     Register, SCRATCH, Types,
 };
 use crate::term::{Cell, Functor, Map, Tag};
@@ -30,10 +30,10 @@ struct Node {
 
 struct Selector<'job> {
     assembler: &'job mut Assembler,
-    clauses: &'job [Clause],
+    clauses: &'job [Lowered],
     /// Which arguments are likely to be bound.
     bound: &'job [bool],
-    mode: Mode,
+    conditions: Conditions,
     pending: VecDeque<Node>,
     budget: usize,
     specialised: Vec<usize>,
@@ -44,9 +44,9 @@ type Standings<'job> = Vec<(usize, Standing<'job>)>;
 
 pub fn select(
     assembler: &mut Assembler,
-    clauses: &[Clause],
+    clauses: &[Lowered],
     bound: &[bool],
-    mode: Mode,
+    conditions: Conditions,
 ) -> Result<(), Declined> {
     let label = assembler.label()?;
     let (candidates, knowledge) = ((0..clauses.len()).collect(), Knowledge::new(bound.len()));
@@ -54,7 +54,7 @@ pub fn select(
         assembler,
         clauses,
         bound,
-        mode,
+        conditions,
         pending: VecDeque::from([Node { label, candidates, knowledge, retried: None }]),
         budget: 50 + 6 * clauses.len(),
         specialised: vec![0; clauses.len()],
@@ -74,7 +74,8 @@ impl<'job> Selector<'job> {
     fn standings(&self, candidates: &[usize], knowledge: &Knowledge) -> Standings<'job> {
         let mut standings = Vec::new();
         for &index in candidates {
-            if let Some(standing) = knowledge.standing(&self.clauses[index], self.mode.coroutining)
+            if let Some(standing) =
+                knowledge.standing(&self.clauses[index], self.conditions.coroutining)
             {
                 let certain = standing.certain;
                 standings.push((index, standing));
@@ -139,7 +140,7 @@ impl<'job> Selector<'job> {
         let (clause, entry) = (&self.clauses[index], Entry::Selected { own_choice });
         if self.specialised[index] < MAX_SPECIALISED {
             let start = self.assembler.instructions.len();
-            emit::clause(self.assembler, clause, knowledge, entry, self.mode)?;
+            emit::clause(self.assembler, clause, knowledge, entry, self.conditions)?;
             self.specialised[index] += self.assembler.instructions.len() - start;
             return Ok(());
         }
@@ -150,7 +151,13 @@ impl<'job> Selector<'job> {
         let label = self.assembler.label()?;
         self.general.insert((index, own_choice), label);
         self.assembler.place(label);
-        emit::clause(self.assembler, clause, &Knowledge::new(self.bound.len()), entry, self.mode)
+        emit::clause(
+            self.assembler,
+            clause,
+            &Knowledge::new(self.bound.len()),
+            entry,
+            self.conditions,
+        )
     }
 
     fn question(
@@ -158,8 +165,8 @@ impl<'job> Selector<'job> {
         standings: &Standings<'job>,
         knowledge: &Knowledge,
     ) -> Option<Question<'job>> {
-        let likely = |place: Place| self.bound[place.root()] && !knowledge.is_unbound(place);
-        let separating = |wanted: &dyn Fn(Place) -> bool| {
+        let likely = |place: Path| self.bound[place.root()] && !knowledge.is_unbound(place);
+        let separating = |wanted: &dyn Fn(Path) -> bool| {
             let mut shapes = standings.iter().flat_map(|entry| &entry.1.head).copied();
             shapes.find(|question| match *question {
                 Question::Shape(place, pattern)
@@ -179,16 +186,15 @@ impl<'job> Selector<'job> {
         let open = |question: &Question| match *question {
             Question::Type(place, _) => likely(place),
             Question::Compare(left, right, _) => {
-                let right_likely =
-                    if let Side::Place(right) = right { likely(right) } else { true };
+                let right_likely = if let Side::Path(right) = right { likely(right) } else { true };
                 likely(left) && right_likely && !knowledge.is_unsure(left, right)
             }
             Question::Same(left, right) => {
-                likely(left) && likely(right) && !knowledge.is_unsure(left, Side::Place(right))
+                likely(left) && likely(right) && !knowledge.is_unsure(left, Side::Path(right))
             }
             Question::Shape(..) => false,
         };
-        let unprobed = |place: Place| knowledge.types(place) == Types(0).negated();
+        let unprobed = |place: Path| knowledge.types(place) == Types(0).negated();
         let output = || {
             let clause = &self.clauses[standings[0].0];
             let place = match first.head[..] {
@@ -202,7 +208,7 @@ impl<'job> Selector<'job> {
                 }
                 _ => return None,
             };
-            let decisive = !self.mode.coroutining
+            let decisive = !self.conditions.coroutining
                 && clause.commits
                 && first.guards_held == clause.guards.len();
             (decisive && unprobed(place)).then_some(Question::Type(place, Types::VARIABLE))
@@ -242,7 +248,7 @@ impl<'job> Selector<'job> {
     }
 
     /// The register of a place, after unpacking its parent if need be.
-    fn load(&mut self, place: Place, knowledge: &mut Knowledge) -> Result<Register, Declined> {
+    fn load(&mut self, place: Path, knowledge: &mut Knowledge) -> Result<Register, Declined> {
         if let (None, Some(parent)) = (knowledge.register(place), place.parent()) {
             let from = self.load(parent, knowledge)?;
             let functor = Functor(knowledge.key(parent).ok_or(Declined)?);
@@ -275,7 +281,7 @@ impl<'job> Selector<'job> {
         | Question::Compare(place, ..)) = question;
         let on = self.load(place, knowledge)?;
         let right = match question {
-            Question::Same(_, right) | Question::Compare(_, Side::Place(right), _) => {
+            Question::Same(_, right) | Question::Compare(_, Side::Path(right), _) => {
                 self.load(right, knowledge)?
             }
             _ => SCRATCH,
@@ -311,7 +317,7 @@ impl<'job> Selector<'job> {
                 )
             }
             Question::Same(_, other) => {
-                let unknown = branch(&[Finding::Unsure(place, Side::Place(other))], true)?;
+                let unknown = branch(&[Finding::Unsure(place, Side::Path(other))], true)?;
                 let different = branch(&[Finding::Same(place, other, false)], true)?;
                 (
                     Instruction::Same { left: on, right, different, unknown },
@@ -325,7 +331,7 @@ impl<'job> Selector<'job> {
                 let unknown = branch(&[Finding::Unsure(place, side)], false)?;
                 let otherwise = branch(&[outcome(accept.negated())], true)?;
                 let instruction = match side {
-                    Side::Place(_) => {
+                    Side::Path(_) => {
                         Instruction::Compare { left: on, right, accept, otherwise, unknown }
                     }
                     Side::Constant(right) => {
@@ -392,7 +398,7 @@ impl<'job> Selector<'job> {
 }
 
 /// The key that a clause still asks of a place.
-fn key_at(standing: &Standing, place: Place) -> Option<Cell> {
+fn key_at(standing: &Standing, place: Path) -> Option<Cell> {
     standing.head.iter().find_map(|question| match question {
         Question::Shape(at, pattern) if *at == place => pattern.key(),
         _ => None,

@@ -71,11 +71,7 @@ impl Clause {
     #[inline]
     pub fn instantiate(&self, heap: &mut Heap) -> (Cell, Cell) {
         let base = heap.place(&self.cells);
-        if self.is_rule {
-            (heap.cells[base + 2], heap.cells[base + 3])
-        } else {
-            (heap.cells[base], Cell::TRUE)
-        }
+        if self.is_rule { (heap[base + 2], heap[base + 3]) } else { (heap[base], Cell::TRUE) }
     }
 
     /// Clauses run in the order of this number.

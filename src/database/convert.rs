@@ -10,11 +10,11 @@ pub fn strip_module(heap: &Heap, term: Cell, mut module: Atom) -> (Atom, Cell) {
     let mut term = heap.resolve(term);
     // More prefixes than the heap has cells are a cycle.
     for _ in 0..heap.top() {
-        if !term.is(Tag::Structure) || heap.cells[term.address()] != Functor::QUALIFIED.0 {
+        if !term.is(Tag::Structure) || heap[term.address()] != Functor::QUALIFIED.0 {
             break;
         }
-        let Some(name) = heap.resolve(heap.cells[term.address() + 1]).as_atom() else { break };
-        (module, term) = (name, heap.resolve(heap.cells[term.address() + 2]));
+        let Some(name) = heap.resolve(heap[term.address() + 1]).as_atom() else { break };
+        (module, term) = (name, heap.resolve(heap[term.address() + 2]));
     }
     (module, term)
 }
@@ -36,15 +36,14 @@ pub fn body_goals(heap: &Heap, body: usize) -> Vec<(usize, bool)> {
     let (mut pending, mut goals) = (vec![(body, true)], Vec::new());
     let mut revisits = Revisits::new(heap);
     while let Some((address, is_last)) = pending.pop() {
-        let goal = heap.resolve(heap.cells[address]);
+        let goal = heap.resolve(heap[address]);
         let first = heap.argument_addresses(goal).start;
         match heap.functor(goal).map(|functor| (functor.name(), functor.arity())) {
             Some(_) if goal.is_compound() && revisits.again(goal, goal) => break,
             Some((name, 2)) if is_control(Functor::new(name, 2)) => {
                 let is_choice = matches!(name, Atom::SEMICOLON | Atom::BAR);
                 // The compiler drops a `true`, which makes the goal before it a last call.
-                let is_alone =
-                    name == Atom::COMMA && heap.resolve(heap.cells[first + 1]) == Cell::TRUE;
+                let is_alone = name == Atom::COMMA && heap.resolve(heap[first + 1]) == Cell::TRUE;
                 pending.extend([(first + 1, is_last), (first, is_last && (is_choice || is_alone))]);
             }
             Some((Atom::NOT_PROVABLE, 1)) => pending.push((first, false)),
@@ -75,7 +74,7 @@ pub fn prepare_body(heap: &mut Heap, body: Cell) -> Fallible<Cell> {
                     continue;
                 }
                 must_copy |= functor == Functor::BAR;
-                let [first, second] = [1, 2].map(|offset| heap.cells[goal.address() + offset]);
+                let [first, second] = [1, 2].map(|offset| heap[goal.address() + offset]);
                 next = Some(second);
                 if heap.functor(first).is_none_or(is_control) {
                     pending.push(first);
@@ -90,15 +89,15 @@ pub fn prepare_body(heap: &mut Heap, body: Cell) -> Fallible<Cell> {
         return Ok(body);
     }
     let root = heap.top();
-    heap.cells.push(body);
+    heap.push(body);
     let (mut holes, mut copies) = (vec![root], Map::default());
     while let Some(hole) = holes.pop() {
-        let goal = heap.resolve(heap.cells[hole]);
-        heap.cells[hole] = match heap.functor(goal) {
+        let goal = heap.resolve(heap[hole]);
+        let prepared = match heap.functor(goal) {
             None => heap.compound(Atom::CALL, &[goal]),
             Some(_) if let Some(&copy) = copies.get(&goal) => copy,
             Some(functor) if is_control(functor) => {
-                let parts = [1, 2].map(|offset| heap.cells[goal.address() + offset]);
+                let parts = [1, 2].map(|offset| heap[goal.address() + offset]);
                 let name = if functor == Functor::BAR { Atom::SEMICOLON } else { functor.name() };
                 let copy = heap.compound(name, &parts);
                 copies.extend(is_shared.then_some((goal, copy)));
@@ -107,6 +106,7 @@ pub fn prepare_body(heap: &mut Heap, body: Cell) -> Fallible<Cell> {
             }
             Some(_) => goal,
         };
+        heap.set(hole, prepared);
     }
-    Ok(heap.cells[root])
+    Ok(heap[root])
 }

@@ -110,10 +110,11 @@ pub fn hashed_key(cells: &[Cell], term: Cell, deep: bool) -> Option<Cell> {
     if !term.is_pointer() && !deep {
         return Some(term);
     }
-    let mut pending = [Cell(0); DEEP_SUBTERMS];
+    let mut pending = [Cell::default(); DEEP_SUBTERMS];
     let (mut queued, mut hash) = (1, 0_u64);
-    let mut mix =
-        |cell: Cell| hash = (hash.rotate_left(23) ^ cell.0).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mut mix = |cell: Cell| {
+        hash = (hash.rotate_left(23) ^ cell.bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    };
     pending[0] = term;
     for position in 0..if deep { DEEP_SUBTERMS } else { 1 } {
         if position == queued {
@@ -141,5 +142,5 @@ pub fn hashed_key(cells: &[Cell], term: Cell, deep: bool) -> Option<Cell> {
         pending[queued..][..taken].copy_from_slice(&arguments[..taken]);
         queued += taken;
     }
-    Some(Cell(hash))
+    Some(Cell::from_bits(hash))
 }

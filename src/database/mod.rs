@@ -109,7 +109,8 @@ impl Database {
 
     #[inline(always)]
     fn recent_entry(&self, module: Atom, functor: Functor) -> &Recent {
-        let hash = (functor.0.0 ^ u64::from(module.0) << 12).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let hash =
+            (functor.0.bits() ^ u64::from(module.0) << 12).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         &self.recent[(hash >> 61) as usize][(hash >> 57) as usize % 16]
     }
 

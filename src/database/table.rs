@@ -150,7 +150,7 @@ impl Table {
                 if term.is_variable() || deep && !term.is_compound() {
                     continue;
                 }
-                let Some(key) = hashed_key(&heap.cells, term, deep) else { continue };
+                let Some(key) = hashed_key(heap.as_slice(), term, deep) else { continue };
                 let position = self
                     .indexes
                     .iter()
@@ -210,7 +210,6 @@ fn clashes(clause: &Clause, heap: &Heap, goal: &[Cell]) -> bool {
         }
         let wanted = heap.resolve(wanted);
         !wanted.is_variable()
-            && key(wanted, |address| heap.cells[address])
-                != key(found, |address| clause.cells[address])
+            && key(wanted, |address| heap[address]) != key(found, |address| clause.cells[address])
     })
 }

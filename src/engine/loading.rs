@@ -2,6 +2,7 @@
 
 use super::running::library_goal;
 use super::{Engine, Error, ErrorKind, Result, Source};
+use crate::builtins::loading::sources::read_source;
 use crate::database::File;
 use crate::host::Host;
 use crate::term::Cell;
@@ -43,8 +44,8 @@ impl Engine {
             if !given.is_file() && with_extension.is_file() { &with_extension } else { given };
         let name = path.to_string_lossy();
         let whole = std::path::absolute(path).map(|whole| Host::without_dots(&whole));
-        let number =
-            whole.and_then(|whole| self.machine.read_source(whole, name.to_string(), None, 0));
+        let number = whole
+            .and_then(|whole| read_source(&mut self.machine, whole, name.to_string(), None, 0));
         self.run_load(number.map_err(|error| {
             Error::plain(ErrorKind::Io(error.kind()), format!("cannot read {name}: {error}"))
         })?)

@@ -11,6 +11,7 @@ mod error;
 mod limits;
 mod loading;
 mod messages;
+pub(crate) mod parts;
 mod procedures;
 mod query;
 mod running;
@@ -33,6 +34,7 @@ pub use shown::Shown;
 pub use source::Source;
 pub use term::{Term, View};
 
+use crate::builtins::flags::{flag_value, set_flag, store_flag};
 use crate::host::Host;
 use crate::machine::Machine;
 use serde::Serialize;
@@ -84,7 +86,7 @@ impl Engine {
     /// ```
     pub fn new() -> Engine {
         Engine {
-            machine: Box::new(Machine::new(Host::sandbox(), crate::builtins::catalogue())),
+            machine: Box::new(Machine::new(Host::sandbox(), parts::catalogue())),
             services: Services::default(),
             allowance: Default::default(),
             outlet: Default::default(),
@@ -104,11 +106,11 @@ impl Engine {
     /// ```
     pub fn set_flag(&mut self, name: &str, value: impl Serialize) -> Result<()> {
         self.with_term(&Term::of(value)?, |machine, value| {
-            if machine.flag(name).is_none() {
-                machine.store_flag(name.into(), value);
+            if flag_value(machine, name).is_none() {
+                store_flag(machine, name.into(), value);
             }
             let flag = machine.atom(name);
-            machine.set_flag(flag, value)
+            set_flag(machine, flag, value)
         })
     }
 }

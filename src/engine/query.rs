@@ -275,7 +275,7 @@ impl Run<'_> {
         self.parameters.retain(|(name, term)| {
             let value = term.build(heap, atoms, &mut Variables::default());
             match self.names.iter().find(|variable| variable.0 == *name) {
-                Some((_, variable)) => heap.cells[variable.address()] = value,
+                Some((_, variable)) => heap.set(variable.address(), value),
                 None => {
                     missing = Some(Error::conversion(format!("the query has no variable {name}")))
                 }
@@ -283,7 +283,7 @@ impl Run<'_> {
             !heap.contains(value, Cell::is_variable)
         });
         let mut keep = heap.open_compound(crate::term::Functor::new(Atom::CURLY, self.names.len()));
-        heap.cells.extend(self.names.iter().map(|variable| variable.1));
+        heap.extend(self.names.iter().map(|variable| variable.1));
         if self.shown_bytes.is_some() {
             let shown = heap.variable();
             (goal, keep) = (library_goal(machine, "$shown", &[goal, keep, shown]), shown);

@@ -134,7 +134,7 @@ impl Engine {
             self.machine.backtrace.clear();
             self.uncaught(ball)
         });
-        self.machine.heap.cells.truncate(top);
+        self.machine.heap.release(top);
         outcome
     }
 }

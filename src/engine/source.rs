@@ -1,7 +1,6 @@
 //! Named Prolog texts, and the macro that makes one of Rust's tokens.
 
-use crate::syntax::Lines;
-use crate::syntax::Text;
+use crate::syntax::{Lines, Text};
 use std::fmt;
 use std::sync::Arc;
 

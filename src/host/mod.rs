@@ -13,7 +13,7 @@ mod tests;
 pub use encoding::Encoding;
 pub use input::{EndAction, Input};
 pub use output::{Buffering, Output};
-pub use streams::{Mode, Position, Stream, StreamId, Streams};
+pub use streams::{OpenMode, Position, Stream, StreamId, Streams};
 
 use crate::term::{Clock, Map};
 use std::fs::OpenOptions;
@@ -116,17 +116,17 @@ impl Host {
     }
 
     /// Opens a file as a text stream, ready for [`Streams::add`].
-    pub fn open(&self, name: &str, mode: Mode) -> io::Result<Stream> {
+    pub fn open(&self, name: &str, mode: OpenMode) -> io::Result<Stream> {
         let path = self.path(name)?;
         if name.is_empty() {
             return Err(io::ErrorKind::NotFound.into());
         }
         let mut options = OpenOptions::new();
         match mode {
-            Mode::Read => options.read(true),
-            Mode::Write => options.write(true).create(true).truncate(true),
-            Mode::Append => options.append(true).create(true),
-            Mode::Update => options.write(true).create(true).truncate(false),
+            OpenMode::Read => options.read(true),
+            OpenMode::Write => options.write(true).create(true).truncate(true),
+            OpenMode::Append => options.append(true).create(true),
+            OpenMode::Update => options.write(true).create(true).truncate(false),
         };
         let file = options.open(path)?;
         let kind = file.metadata()?.file_type();
@@ -134,11 +134,11 @@ impl Host {
             return Err(io::ErrorKind::IsADirectory.into());
         }
         let mut stream = match mode {
-            Mode::Read => Stream::from(Input::file(file)),
+            OpenMode::Read => Stream::from(Input::file(file)),
             _ => Stream::from(Output::file(file)),
         };
         (stream.mode, stream.file_name) = (mode, Some(name.into()));
-        stream.repositions = kind.is_file() && mode != Mode::Append;
+        stream.repositions = kind.is_file() && mode != OpenMode::Append;
         Ok(stream)
     }
 }

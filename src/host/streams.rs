@@ -22,7 +22,7 @@ impl StreamId {
 const STANDARD_ALIASES: [&str; 3] = ["user_input", "user_output", "user_error"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
+pub enum OpenMode {
     Read,
     Write,
     Append,
@@ -61,7 +61,7 @@ pub enum Direction {
 
 pub struct Stream {
     pub direction: Direction,
-    pub mode: Mode,
+    pub mode: OpenMode,
     pub binary: bool,
     pub encoding: Encoding,
     pub repositions: bool,
@@ -72,7 +72,7 @@ pub struct Stream {
 }
 
 impl Stream {
-    fn new(direction: Direction, mode: Mode) -> Stream {
+    fn new(direction: Direction, mode: OpenMode) -> Stream {
         let (encoding, position) = (Encoding::Utf8, Position::default());
         Stream {
             direction,
@@ -113,13 +113,13 @@ impl Stream {
 
 impl From<Input> for Stream {
     fn from(input: Input) -> Stream {
-        Stream::new(Direction::Input(input), Mode::Read)
+        Stream::new(Direction::Input(input), OpenMode::Read)
     }
 }
 
 impl From<Output> for Stream {
     fn from(output: Output) -> Stream {
-        Stream::new(Direction::Output(output), Mode::Append)
+        Stream::new(Direction::Output(output), OpenMode::Append)
     }
 }
 

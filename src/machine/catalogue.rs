@@ -45,6 +45,33 @@ const PURE: [&str; 9] = [
     "char_code",
 ];
 
+/// A section of the reference page, in the order in which a learner meets them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(dead_code)]
+pub enum Topic {
+    Help,
+    Control,
+    Comparison,
+    Arithmetic,
+    Lists,
+    Terms,
+    Solutions,
+    Text,
+    InputAndOutput,
+    Database,
+    Grammars,
+    Collections,
+    Errors,
+    Debugging,
+    Testing,
+    Constraints,
+    Tabling,
+    Variables,
+    Loading,
+    System,
+    Legacy,
+}
+
 /// What `help/1` says of a public predicate.
 #[derive(Clone, Debug)]
 pub struct Description {
@@ -52,9 +79,8 @@ pub struct Description {
     pub arity: usize,
     pub signature: &'static str,
     pub text: String,
-    /// The first line of the file that it comes from, or the topic of its table.
     #[cfg_attr(not(test), expect(dead_code, reason = "a test writes the reference page"))]
-    pub topic: &'static str,
+    pub topic: Topic,
 }
 
 /// A piece of a name's definition.
@@ -68,8 +94,8 @@ pub enum Item {
 
 /// Where each name is defined. It never changes, so all engines share one.
 pub struct Catalogue {
-    builtins: Vec<(&'static str, &'static Builtin)>,
-    files: &'static [&'static str],
+    builtins: Vec<(Topic, &'static Builtin)>,
+    files: Vec<(Topic, &'static str)>,
     /// Each item, with the position of the next one of its name, or 0.
     items: Vec<(Item, usize)>,
     /// The positions of each name's first and last item.
@@ -103,22 +129,23 @@ pub fn parse_signature(signature: &'static str) -> (Cow<'static, str>, usize, u3
 }
 
 impl Catalogue {
-    /// Takes the tables of built-ins with their topics, and the library's files.
+    /// Takes the tables of built-ins and the library's files.
     pub fn new(
-        tables: &[(&'static str, &'static [Builtin])],
-        files: &'static [&'static str],
+        tables: &[(Topic, &'static [Builtin])],
+        files: &[(Topic, &'static str)],
     ) -> Catalogue {
         let builtins = tables
             .iter()
             .flat_map(|&(topic, table)| table.iter().map(move |builtin| (topic, builtin)));
         let (items, names) =
             (Vec::with_capacity(3000), Map::with_capacity_and_hasher(1700, Default::default()));
-        let mut catalogue = Catalogue { builtins: builtins.collect(), files, items, names };
+        let mut catalogue =
+            Catalogue { builtins: builtins.collect(), files: files.to_vec(), items, names };
         for index in 0..catalogue.builtins.len() {
             let signature = catalogue.builtins[index].1.signature;
             catalogue.note(split_name(signature).0, Item::Builtin(index as u16, signature));
         }
-        files.iter().for_each(|file| catalogue.scan(file));
+        files.iter().for_each(|file| catalogue.scan(file.1));
         catalogue
     }
 
@@ -175,27 +202,22 @@ impl Catalogue {
 
     /// Every public predicate, the Rust ones first.
     pub fn descriptions(&self) -> Vec<Description> {
-        let describe = |signature: &'static str, text: String, topic: &'static str| {
+        let describe = |signature: &'static str, text: String, topic: Topic| {
             let (name, arity, _) = parse_signature(signature);
             Description { name, arity, signature, text, topic }
         };
-        let builtins = self
-            .builtins
-            .iter()
-            .map(|(topic, builtin)| describe(builtin.signature, builtin.description.into(), topic));
+        let builtins = self.builtins.iter().map(|&(topic, builtin)| {
+            describe(builtin.signature, builtin.description.into(), topic)
+        });
         let mut found: Vec<Description> = builtins.collect();
-        for file in self.files {
+        for &(topic, file) in &self.files {
             let lines: Vec<&str> = file.lines().collect();
             for (index, line) in lines.iter().enumerate() {
                 let Some(signature) = line.strip_prefix("%! ") else { continue };
                 let after = lines[index..].iter().skip_while(|line| line.starts_with("%! "));
                 let text: Vec<&str> =
                     after.map_while(|line| line.strip_prefix("%  ")).map(str::trim).collect();
-                found.push(describe(
-                    signature.trim_end(),
-                    text.join(" "),
-                    lines[0].trim_start_matches(['%', ' ']),
-                ));
+                found.push(describe(signature.trim_end(), text.join(" "), topic));
             }
         }
         found.retain(|description| !description.name.starts_with('$'));

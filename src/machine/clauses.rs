@@ -176,9 +176,9 @@ impl Machine {
     /// Drops the cursors whose choice points are gone, and the clauses that only they could see.
     #[inline(always)]
     pub(super) fn close_cursors(&mut self) {
-        while let Some(cursor) = self.thread.cursors.last()
-            && (cursor.choice > self.thread.choice
-                || self.thread.field(cursor.choice, ALTERNATIVE) != Stub::NextClause.address())
+        while let Some(cursor) = self.execution.cursors.last()
+            && (cursor.choice > self.execution.choice
+                || self.execution.field(cursor.choice, ALTERNATIVE) != Stub::NextClause.address())
         {
             self.close_cursor();
         }
@@ -186,7 +186,9 @@ impl Machine {
 
     #[inline(never)]
     fn close_cursor(&mut self) {
-        let Some(Cursor { predicate, older_walk, .. }) = self.thread.cursors.pop() else { return };
+        let Some(Cursor { predicate, older_walk, .. }) = self.execution.cursors.pop() else {
+            return;
+        };
         self.linkage.links[predicate.0 as usize].newest_walk = older_walk;
         if self.database[predicate].clauses.as_ref().is_some_and(|table| table.has_dead()) {
             self.database.change(predicate, |table| table.purge(older_walk));
@@ -200,7 +202,7 @@ impl Machine {
         purpose: Purpose,
         terms: [Cell; 3],
     ) -> Fallible<bool> {
-        self.thread.registers[..3].copy_from_slice(&terms);
+        self.execution.registers[..3].copy_from_slice(&terms);
         self.walk_clauses(predicate, purpose)
     }
 
@@ -210,9 +212,9 @@ impl Machine {
         if purpose == Purpose::Run
             && let arity @ ..=MAX_REGISTER_ARITY = self.database.key(predicate).1.arity()
         {
-            return &self.thread.registers[..arity];
+            return &self.execution.registers[..arity];
         }
-        self.heap.arguments(self.thread.registers[0])
+        self.heap.arguments(self.execution.registers[0])
     }
 
     pub(super) fn walk_clauses(
@@ -239,7 +241,7 @@ impl Machine {
                 }
             }
         };
-        let barrier = self.thread.choice;
+        let barrier = self.execution.choice;
         if let Some(slot) = second {
             self.stack_room()?;
             let count = if purpose == Purpose::Run { self.register_count(predicate) } else { 3 };
@@ -248,8 +250,8 @@ impl Machine {
                 &mut self.linkage.links[predicate.0 as usize].newest_walk,
                 walk.generation,
             );
-            self.thread.cursors.push(Cursor {
-                choice: self.thread.choice,
+            self.execution.cursors.push(Cursor {
+                choice: self.execution.choice,
                 predicate,
                 purpose,
                 slot,
@@ -262,19 +264,21 @@ impl Machine {
 
     pub(super) fn next_clause(&mut self) -> Fallible<bool> {
         self.close_cursors();
-        let mut cursor = *self.thread.cursors.last().expect("a walk's choice point has a cursor");
+        let mut cursor =
+            *self.execution.cursors.last().expect("a walk's choice point has a cursor");
         let Cursor { predicate, purpose, slot, choice, .. } = cursor;
-        let barrier = self.thread.field(choice, PREVIOUS_CHOICE);
+        let barrier = self.execution.field(choice, PREVIOUS_CHOICE);
         let table =
             self.database[predicate].clauses.as_ref().expect("a walked predicate has clauses");
         match table.advance(&mut cursor.walk, &self.heap, self.walked_goal(predicate, purpose)) {
             Some(slot) => {
-                *self.thread.cursors.last_mut().unwrap_or(&mut cursor) = Cursor { slot, ..cursor }
+                *self.execution.cursors.last_mut().unwrap_or(&mut cursor) =
+                    Cursor { slot, ..cursor }
             }
             // The cursor stays for now, and with it the clause, which may be erased.
-            None => self.thread.set_choice(barrier),
+            None => self.execution.set_choice(barrier),
         }
-        self.thread.fuel -= 1;
+        self.execution.fuel -= 1;
         self.try_clause(predicate, slot, purpose, barrier)
     }
 
@@ -294,34 +298,34 @@ impl Machine {
         let born = clause.born;
         if purpose == Purpose::Refer {
             let reference = self.clause_reference(predicate, slot, born);
-            self.thread.next = Stub::Proceed.address();
-            return Ok(self.unify(self.thread.registers[2], reference));
+            self.execution.next = Stub::Proceed.address();
+            return Ok(self.unify(self.execution.registers[2], reference));
         }
         if in_registers
             && clause.is_rule
             && let Some(RuleCode::At(address)) = self.linkage.rules.get(&born)
         {
-            (self.thread.registers[functor.arity()], self.thread.next) =
+            (self.execution.registers[functor.arity()], self.execution.next) =
                 (Cell::count(barrier), *address);
             return Ok(true);
         }
         let compiles = in_registers && clause.is_rule && clause.erased == u64::MAX;
         let (head, body) = clause.instantiate(&mut self.heap);
         if compiles && let Some(address) = self.count_run(predicate, born, [head, body]) {
-            (self.thread.registers[functor.arity()], self.thread.next) =
+            (self.execution.registers[functor.arity()], self.execution.next) =
                 (Cell::count(barrier), address);
             return Ok(true);
         }
-        let [first, second, third] = [0, 1, 2].map(|register| self.thread.registers[register]);
+        let [first, second, third] = [0, 1, 2].map(|register| self.execution.registers[register]);
         let unifies = if in_registers {
             let arguments = self.heap.argument_addresses(head);
             arguments.enumerate().all(|(index, address)| {
-                self.unify(self.heap.cells[address], self.thread.registers[index])
+                self.unify(self.heap[address], self.execution.registers[index])
             })
         } else {
             self.unify(head, first)
         };
-        self.thread.next = Stub::Proceed.address();
+        self.execution.next = Stub::Proceed.address();
         if !unifies || purpose == Purpose::Run {
             if unifies && body != Cell::TRUE {
                 self.enter_library("$body", &[body, module.into(), Cell::count(barrier)]);

@@ -57,15 +57,15 @@ impl Machine {
 
     /// Records the backtrace, and returns the built-in that was running.
     pub fn trace_back(&mut self, place: Option<Address>) -> Option<Functor> {
-        let thread = &self.thread;
+        let execution = &self.execution;
         let inline = place.and_then(|place| self.linkage.site(place + INSTRUCTION_BYTES));
         let framed = inline.is_some_and(|(_, site)| site.slots.is_some());
-        let previous = |&frame: &usize| Some(thread.field(frame, PREVIOUS_FRAME));
-        let frames = std::iter::successors(Some(thread.frame), previous)
+        let previous = |&frame: &usize| Some(execution.field(frame, PREVIOUS_FRAME));
+        let frames = std::iter::successors(Some(execution.frame), previous)
             .take_while(|&frame| frame > BASE_FRAME);
-        let continuations = (!framed).then_some(thread.continuation).into_iter();
+        let continuations = (!framed).then_some(execution.continuation).into_iter();
         let continuations = continuations
-            .chain(frames.take(MAX_FRAMES).map(|frame| thread.field(frame, FRAME_CONTINUATION)));
+            .chain(frames.take(MAX_FRAMES).map(|frame| execution.field(frame, FRAME_CONTINUATION)));
         let sites = inline
             .into_iter()
             .chain(continuations.filter_map(|address| self.linkage.site(address)));
@@ -73,7 +73,7 @@ impl Machine {
             .filter(|(code, _)| self.database.key(code.predicate).0 != Atom::SYSTEM)
             .map(|(code, site)| {
                 let is_unbound = |register: u8| {
-                    self.heap.resolve(thread.registers[register as usize]).is_variable()
+                    self.heap.resolve(execution.registers[register as usize]).is_variable()
                 };
                 let unbound = site
                     .operands
@@ -90,7 +90,7 @@ impl Machine {
         self.backtrace = callers.take(MAX_CALLERS).collect();
         match place.and_then(|place| self.linkage.instruction(place)) {
             Some(Instruction::Service(Service::Builtin { .. })) => {
-                Some(self.database.key(thread.predicate).1)
+                Some(self.database.key(execution.predicate).1)
             }
             _ => inline.and_then(|(_, site)| site.inline),
         }
@@ -105,22 +105,23 @@ impl Machine {
     /// and cost a collection every time.
     fn send(&mut self, ball: Cell, exhausted: bool) {
         let ball = self.flattener.flatten(&mut self.heap, ball, Attributes::Keep);
-        let is_cleanup = |choice: usize| self.thread.stack[choice - COUNT] & CLEANUP != 0;
+        let is_cleanup = |choice: usize| self.execution.stack[choice - COUNT] & CLEANUP != 0;
         let catches = |choice| self.catches(choice) && !(exhausted && self.is_traced_goal(choice));
-        let catcher = self.thread.choices().find(|&choice| is_cleanup(choice) || catches(choice));
+        let catcher =
+            self.execution.choices().find(|&choice| is_cleanup(choice) || catches(choice));
         if let Some(cleanup) = catcher.filter(|&choice| is_cleanup(choice)) {
             self.doom(cleanup);
         }
         let choice = catcher.unwrap_or(BASE_CHOICE);
-        self.thread.set_choice(choice);
-        self.undo(self.thread.field(choice, TRAIL));
-        self.thread.frame = self.thread.field(choice, FRAME);
+        self.execution.set_choice(choice);
+        self.undo(self.execution.field(choice, TRAIL));
+        self.execution.frame = self.execution.field(choice, FRAME);
         self.bags.truncate(self.bags.partition_point(|bag| bag.choice < choice));
         if catcher.is_some() {
-            (self.thread.ball, self.thread.next) = (Some(ball), Stub::Fail.address());
+            (self.execution.ball, self.execution.next) = (Some(ball), Stub::Fail.address());
         } else {
-            self.thread.stop = Some(Stop::Uncaught(self.heap.unflatten(&ball)));
-            self.thread.next = Stub::Exhausted.address();
+            self.execution.stop = Some(Stop::Uncaught(self.heap.unflatten(&ball)));
+            self.execution.next = Stub::Exhausted.address();
         }
     }
 
@@ -131,22 +132,22 @@ impl Machine {
 
     /// Whether this is the choice point of a `catch/3` whose goal has not exited.
     fn catches(&self, choice: usize) -> bool {
-        self.thread.stack[choice - COUNT] & CATCH != 0
+        self.execution.stack[choice - COUNT] & CATCH != 0
             && self.heap.resolve(self.choice_registers(choice)[0]).is_variable()
     }
 
     /// Going back to a clean-up handler undoes the exits made since, so the calls of `catch/3` that
     /// have exited between it and the real catcher are switched off first.
     fn doom(&mut self, mut choice: usize) {
-        while self.thread.stack[choice - COUNT] & (DOOMED | BASE) == 0 && !self.catches(choice) {
-            let flags = &mut self.thread.stack[choice - COUNT];
+        while self.execution.stack[choice - COUNT] & (DOOMED | BASE) == 0 && !self.catches(choice) {
+            let flags = &mut self.execution.stack[choice - COUNT];
             *flags = *flags & !CATCH | DOOMED;
-            choice = self.thread.field(choice, PREVIOUS_CHOICE);
+            choice = self.execution.field(choice, PREVIOUS_CHOICE);
         }
     }
 
     /// The ball that is being thrown, for the catcher that backtracking has reached.
     pub fn take_ball(&mut self) -> Option<Cell> {
-        self.thread.ball.take().map(|ball| self.heap.unflatten(&ball))
+        self.execution.ball.take().map(|ball| self.heap.unflatten(&ball))
     }
 }

@@ -42,7 +42,7 @@ impl Machine {
                     let top = self.heap.top();
                     let read = self.read_clauses(text);
                     debug_assert!(read.is_ok(), "{read:?} in {text}");
-                    self.heap.cells.truncate(top);
+                    self.heap.release(top);
                 }
             }
         }

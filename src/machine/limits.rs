@@ -81,7 +81,7 @@ impl Machine {
     /// Counts the steps of a long built-in against the limits.
     #[inline]
     pub fn work(&mut self, steps: usize) {
-        self.thread.fuel -= (steps / STEPS_PER_INFERENCE).min(1 << 40) as i64;
+        self.execution.fuel -= (steps / STEPS_PER_INFERENCE).min(1 << 40) as i64;
     }
 
     pub fn watch(&self) -> Watch<'_> {
@@ -106,7 +106,7 @@ impl Machine {
                 || self.meters.time_alarm.is_some()
                 || self.limits.is_cancelled()
             {
-                self.thread.heap_limit = 0;
+                self.execution.request_safe_point();
             }
         }
     }
@@ -116,7 +116,7 @@ impl Machine {
     #[cold]
     pub(super) fn stop_before(&mut self, instruction: Address, steps: usize) {
         self.work(steps);
-        (self.meters.grace, self.thread.next) = (steps.saturating_mul(2), instruction);
-        self.thread.stop = self.spent_limit().map(Stop::Limit);
+        (self.meters.grace, self.execution.next) = (steps.saturating_mul(2), instruction);
+        self.execution.stop = self.spent_limit().map(Stop::Limit);
     }
 }

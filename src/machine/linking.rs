@@ -162,13 +162,13 @@ impl Linkage {
     }
 }
 
-struct Names<'machine> {
+struct Callees<'machine> {
     database: &'machine mut Database,
     atoms: &'machine Atoms,
     catalogue: &'static super::Catalogue,
 }
 
-impl Linker for Names<'_> {
+impl Linker for Callees<'_> {
     fn predicate(&mut self, module: Atom, functor: Functor) -> PredicateId {
         self.database.intern(module, functor)
     }
@@ -241,7 +241,7 @@ impl Machine {
         let tracing = self.tracing.is_on();
         if std::mem::replace(&mut self.flags.tracing, tracing) != tracing {
             self.linkage.entries.fill(Stub::Link.address());
-            self.thread.heap_limit = 0;
+            self.execution.request_safe_point();
         }
     }
 
@@ -260,39 +260,39 @@ impl Machine {
     /// The goal of the call whose arguments are in the registers.
     pub(super) fn current_goal(&mut self, predicate: PredicateId) -> Cell {
         let functor = self.database.key(predicate).1;
-        match self.thread.registers[..MAX_REGISTER_ARITY].get(..functor.arity()) {
+        match self.execution.registers[..MAX_REGISTER_ARITY].get(..functor.arity()) {
             Some(arguments) => self.heap.goal(functor.name(), arguments),
-            None => self.thread.registers[0],
+            None => self.execution.registers[0],
         }
     }
 
     /// Goes on with a predicate of the library instead of the continuation.
     pub fn enter_library(&mut self, name: &'static str, arguments: &[Cell]) {
         let known = self.linkage.hooks.iter().find(|hook| hook.0 == name).map(|hook| hook.1);
-        self.thread.predicate = known.unwrap_or_else(|| {
+        self.execution.predicate = known.unwrap_or_else(|| {
             let functor = Functor::new(self.atoms.intern(name), arguments.len());
             let predicate = self.predicate(Atom::SYSTEM, functor);
             self.linkage.hooks.push((name, predicate));
             predicate
         });
-        self.thread.registers[..arguments.len()].copy_from_slice(arguments);
+        self.execution.registers[..arguments.len()].copy_from_slice(arguments);
         self.enter();
     }
 
     /// Enters the predicate just called, through a safe point if one is due.
     #[inline]
     fn enter(&mut self) {
-        let thread = &mut self.thread;
-        let due = thread.fuel < 0 || 8 * self.heap.top() as u64 >= thread.heap_limit;
-        thread.next = if due {
+        let execution = &mut self.execution;
+        let due = execution.fuel < 0 || 8 * self.heap.top() as u64 >= execution.heap_limit;
+        execution.next = if due {
             Stub::Enter.address()
         } else {
-            self.linkage.entries[thread.predicate.0 as usize]
+            self.linkage.entries[execution.predicate.0 as usize]
         };
     }
 
     pub(super) fn link_call(&mut self) -> Fallible<bool> {
-        let predicate = self.thread.predicate;
+        let predicate = self.execution.predicate;
         let (module, functor) = self.database.key(predicate);
         if self.flags.tracing && module != Atom::SYSTEM {
             let arguments = [self.current_goal(predicate), module.into()];
@@ -300,7 +300,7 @@ impl Machine {
             return Ok(true);
         }
         let Some(entry) = self.entry(predicate, true) else { return self.unknown(module, functor) };
-        (self.linkage.entries[predicate.0 as usize], self.thread.next) = (entry, entry);
+        (self.linkage.entries[predicate.0 as usize], self.execution.next) = (entry, entry);
         Ok(true)
     }
 
@@ -389,10 +389,13 @@ impl Machine {
             })
             .collect();
         let (terms, clauses): (Vec<Cell>, Vec<u64>) = clauses.into_iter().unzip();
-        let sample =
-            if called { self.thread.registers[..arity].to_vec() } else { vec![Cell::NIL; arity] };
+        let sample = if called {
+            self.execution.registers[..arity].to_vec()
+        } else {
+            vec![Cell::NIL; arity]
+        };
         let code = self.with_compiler(predicate, |unit| unit.predicate(&terms, &sample, prologue));
-        self.heap.cells.truncate(top);
+        self.heap.release(top);
         code.ok().map(|code| Code { clauses, ..code })
     }
 
@@ -406,7 +409,7 @@ impl Machine {
         let made = job(&mut Unit {
             heap: &mut self.heap,
             atoms: &self.atoms,
-            linker: &mut Names {
+            linker: &mut Callees {
                 database: &mut self.database,
                 atoms: &self.atoms,
                 catalogue: self.catalogue,
@@ -414,7 +417,7 @@ impl Machine {
             predicate,
             module,
             arity: functor.arity(),
-            mode: crate::compile::Mode {
+            conditions: crate::compile::Conditions {
                 coroutining: self.flags.coroutining || occurs_check,
                 checked_unify: self.catalogue.inline("=", 2).filter(|_| occurs_check),
             },
@@ -425,10 +428,10 @@ impl Machine {
 
     /// `call/N`: the closure is in the first register and the `extra` arguments follow it.
     pub(super) fn call_closure(&mut self, extra: usize, module: Atom) -> Fallible<()> {
-        let (module, closure) = strip_module(&self.heap, self.thread.registers[0], module);
+        let (module, closure) = strip_module(&self.heap, self.execution.registers[0], module);
         let own = self.heap.functor(closure).ok_or_else(|| Fault::expected("callable", closure))?;
         let functor = Functor::new(own.name(), (own.arity() + extra).min(Functor::MAX_ARITY));
-        let registers = &mut self.thread.registers;
+        let registers = &mut self.execution.registers;
         if is_control(functor)
             || functor == Functor::QUALIFIED
             || functor.arity() > MAX_REGISTER_ARITY
@@ -448,7 +451,7 @@ impl Machine {
             .iter_mut()
             .zip(self.heap.arguments(closure))
             .for_each(|(register, &argument)| *register = argument);
-        self.thread.predicate =
+        self.execution.predicate =
             self.database.find(module, functor).unwrap_or_else(|| self.predicate(module, functor));
         self.enter();
         Ok(())
@@ -456,36 +459,36 @@ impl Machine {
 
     /// Calls the goal in the first register, whose arguments do not go into registers.
     fn call_whole(&mut self, functor: Functor, module: Atom, extra: usize) -> Fallible<()> {
-        let goal = self.thread.registers[0];
+        let goal = self.execution.registers[0];
         if is_control(functor) {
             let arguments = [
                 prepare_body(&mut self.heap, goal)?,
                 module.into(),
-                Cell::count(self.thread.choice),
+                Cell::count(self.execution.choice),
             ];
             let is_traced = self.flags.tracing && module != Atom::SYSTEM;
             self.enter_library(if is_traced { "$trace_body" } else { "$body" }, &arguments);
         } else if functor != Functor::QUALIFIED {
-            self.thread.predicate = self.predicate(module, functor);
+            self.execution.predicate = self.predicate(module, functor);
             self.enter();
         } else {
             let qualifier = self.heap.resolve(self.heap.arguments(goal)[0]);
             if extra == 0 || !qualifier.is(Tag::Atom) {
                 return Err(Fault::expected("module", qualifier));
             }
-            self.thread.next = Stub::Query.address();
+            self.execution.next = Stub::Query.address();
         }
         Ok(())
     }
 
     /// Calls a goal past the tracer, as the last thing that the running built-in does.
     pub fn call_untraced(&mut self, goal: Cell, module: Atom) -> Fallible<bool> {
-        self.thread.registers[0] = goal;
+        self.execution.registers[0] = goal;
         self.call_closure(0, module)?;
-        let predicate = self.thread.predicate;
+        let predicate = self.execution.predicate;
         let (module, functor) = self.database.key(predicate);
         let Some(entry) = self.entry(predicate, true) else { return self.unknown(module, functor) };
-        self.thread.next = entry;
+        self.execution.next = entry;
         Ok(true)
     }
 }

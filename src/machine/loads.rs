@@ -1,4 +1,4 @@
-//! The state of the loads under way, which `builtins/loading.rs` drives.
+//! The state of the loads under way, which `builtins/loading/` drives.
 
 use super::{Caller, Machine};
 use crate::compile::PredicateId;

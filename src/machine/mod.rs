@@ -3,24 +3,24 @@
 //! It is resumable and never re-entered: [`Machine::run`] returns with all state in the machine,
 //! and no built-in calls it. Terms move only at safe points, where a predicate is entered or left.
 
-mod attention;
+mod arguments;
 mod catalogue;
 mod clauses;
-mod collector;
 mod dispatch;
 mod exceptions;
 mod flags;
-mod general;
 mod library;
 mod limits;
 mod linking;
 mod loads;
 mod memory;
 mod numbers;
+mod safe_point;
+mod slow_path;
 mod stack;
 mod unify;
 
-pub use catalogue::{Builtin, Catalogue, Description, builtin};
+pub use catalogue::{Builtin, Catalogue, Description, Topic, builtin};
 pub use clauses::{Placement, Purpose};
 pub use exceptions::Caller;
 pub use flags::{Flags, OccursCheck, Unknown};
@@ -70,7 +70,7 @@ pub struct Bag {
 /// The state of the running query. The registers come first, where they are cheapest to address.
 #[derive(Clone)]
 #[repr(C)]
-struct Thread {
+struct Execution {
     registers: [Cell; 256],
     /// Frames and choice points; see `stack` for their layout.
     stack: Vec<u64>,
@@ -109,7 +109,7 @@ struct Thread {
 
 #[repr(C)]
 pub struct Machine {
-    thread: Thread,
+    execution: Execution,
     pub heap: Heap,
     pub atoms: Atoms,
     pub operators: Operators,
@@ -132,7 +132,8 @@ pub struct Machine {
     pub flattener: Flattener,
     /// A buffer for flat terms that are gone at once.
     pub scratch: Vec<Cell>,
-    meters: attention::Meters,
+    meters: safe_point::Meters,
+    schedule: memory::Schedule,
     linkage: Linkage,
     /// The catalogue's items that have been read, and the operators they are read with.
     items_read: BitSet,
@@ -142,7 +143,7 @@ pub struct Machine {
 impl Machine {
     pub fn new(host: Host, catalogue: &'static Catalogue) -> Machine {
         let mut atoms = Atoms::default();
-        let thread = Thread {
+        let execution = Execution {
             stack: vec![],
             trail: vec![],
             next: Stub::Exhausted.address(),
@@ -166,7 +167,7 @@ impl Machine {
             stop: None,
         };
         Machine {
-            thread,
+            execution,
             heap: Heap::default(),
             operators: Operators::new(&mut atoms, false),
             atoms,
@@ -185,7 +186,8 @@ impl Machine {
             tracing: Tracing::default(),
             flattener: Flattener::default(),
             scratch: vec![],
-            meters: attention::Meters::default(),
+            meters: safe_point::Meters::default(),
+            schedule: memory::Schedule::default(),
             linkage: Linkage::default(),
             items_read: BitSet::default(),
             library_operators: None,
@@ -195,7 +197,7 @@ impl Machine {
     /// A machine with the same program and global variables. No query may be open.
     pub fn fork(&self, host: Host) -> Machine {
         Machine {
-            thread: Thread { stack: vec![], trail_limit: 0, ..self.thread.clone() },
+            execution: Execution { stack: vec![], trail_limit: 0, ..self.execution.clone() },
             heap: self.heap.clone(),
             atoms: self.atoms.clone(),
             operators: self.operators.clone(),
@@ -215,6 +217,7 @@ impl Machine {
             flattener: Flattener::default(),
             scratch: vec![],
             meters: self.meters.clone(),
+            schedule: self.schedule.clone(),
             linkage: self.linkage.clone(),
             items_read: self.items_read.clone(),
             library_operators: self.library_operators.clone(),
@@ -224,8 +227,8 @@ impl Machine {
     /// Opens a query that calls `goal` in module `user`. The last one must be finished.
     pub fn start(&mut self, goal: Cell, keep: Cell) {
         self.open_stack(keep);
-        self.thread.registers[0] = goal;
-        self.thread.next = Stub::Query.address();
+        self.execution.registers[0] = goal;
+        self.execution.next = Stub::Query.address();
         self.backtrace.clear();
         self.tracing.begin_query();
         self.update_tracing();
@@ -241,39 +244,39 @@ impl Machine {
     /// Runs until the query has an answer or something else to tell.
     pub fn run(&mut self) -> Stop {
         self.dispatch();
-        self.thread.stop.take().unwrap_or(Stop::Exhausted)
+        self.execution.stop.take().unwrap_or(Stop::Exhausted)
     }
 
     /// Whether backtracking could find another answer.
     pub fn has_alternatives(&self) -> bool {
-        self.thread.choice > stack::BASE_CHOICE
+        self.execution.choice > stack::BASE_CHOICE
     }
 
     /// Gives the outcome of the request that [`Machine::run`] last returned.
     pub fn reply(&mut self, outcome: Fallible<bool>) {
         match outcome {
             Ok(true) => {}
-            Ok(false) => self.thread.next = Stub::Fail.address(),
+            Ok(false) => self.execution.next = Stub::Fail.address(),
             Err(fault) => self.raise(*fault, None),
         }
     }
 
     /// Makes [`Machine::run`] return once the running built-in has succeeded.
     pub fn stop(&mut self, stop: Stop) {
-        self.thread.stop = Some(stop);
+        self.execution.stop = Some(stop);
     }
 
     /// Closes the query, if one is open: undoes its bindings, frees its terms, and runs the
     /// clean-up handlers that it leaves, as far as the limits allow. Their requests go to `serve`.
     pub fn finish_with(&mut self, mut serve: impl FnMut(&mut Machine, Cell)) {
         self.close_stack();
-        if !self.thread.cleanups.is_empty() {
+        if !self.execution.cleanups.is_empty() {
             self.start(Cell::TRUE, Cell::NIL);
             while let Stop::Request(request) = self.run() {
                 serve(self, request);
             }
             self.close_stack();
-            self.thread.cleanups.clear();
+            self.execution.cleanups.clear();
         }
         self.close_loads(0);
         self.give_back();

@@ -7,13 +7,13 @@ use crate::term::{Atom, Cell, Functor, Heap, Tag};
 /// Whether both cells are small integers.
 #[inline(always)]
 pub fn both_small(left: Cell, right: Cell) -> bool {
-    (left.0.wrapping_sub(1) | right.0.wrapping_sub(1)) & 7 == 0
+    (left.bits().wrapping_sub(1) | right.bits().wrapping_sub(1)) & 7 == 0
 }
 
 /// Works on the tagged form where it can, so that overflow of the word is overflow of the cell.
 #[inline(always)]
 pub fn on_integers(operator: Operator, left: Cell, right: Cell) -> Option<Cell> {
-    let (tag, first, second) = (Tag::Integer as i64, left.0 as i64, right.0 as i64);
+    let (tag, first, second) = (Tag::Integer as i64, left.bits() as i64, right.bits() as i64);
     let small = |value: i64| Cell::fits(value).then_some(value << 3 | tag);
     let divisor = Some(second >> 3).filter(|&divisor| divisor > 0);
     let tagged = match operator {
@@ -36,7 +36,7 @@ pub fn on_integers(operator: Operator, left: Cell, right: Cell) -> Option<Cell> 
         Operator::Xor => first ^ second | tag,
         _ => return None,
     };
-    Some(Cell(tagged as u64))
+    Some(Cell::from_bits(tagged as u64))
 }
 
 /// The value of an expression of small integers that is at most `depth` deep.
@@ -53,7 +53,7 @@ pub fn small_value(heap: &Heap, term: Cell, depth: usize) -> Option<Cell> {
     if !term.is(Tag::Structure) {
         return Some(term).filter(|term| term.is(Tag::Integer));
     }
-    let &[header, left, right] = heap.cells[term.address()..].first_chunk()?;
+    let &[header, left, right] = heap.as_slice()[term.address()..].first_chunk()?;
     let operator =
         Operator::named(Functor(header).name()).filter(|_| Functor(header).arity() == 2)?;
     on_integers(operator, operand(left)?, operand(right)?)

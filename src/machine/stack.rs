@@ -12,7 +12,7 @@
 //! point's for its frame. An empty frame and the query's own choice point lie at the bottom.
 
 use super::linking::{Address, Stub};
-use super::{Machine, Thread};
+use super::{Execution, Machine};
 use crate::term::{Attributes, Cell, Fallible};
 
 pub const PREVIOUS_FRAME: usize = 1;
@@ -42,7 +42,7 @@ pub const BASE_CHOICE: usize = BASE_FRAME + 1 + CHOICE_WORDS;
 /// Room for the largest frame or choice point.
 pub const STACK_MARGIN: usize = 300;
 
-impl Thread {
+impl Execution {
     pub fn top(&self) -> usize {
         self.frame.max(self.choice)
     }
@@ -75,22 +75,22 @@ impl Thread {
 impl Machine {
     /// The newest choice point, as `'$choice'/1` gives it.
     pub fn choice(&self) -> usize {
-        self.thread.choice
+        self.execution.choice
     }
 
     pub(super) fn choice_registers(&self, choice: usize) -> &[Cell] {
-        bytemuck::cast_slice(&self.thread.stack[self.thread.register_range(choice)])
+        bytemuck::cast_slice(&self.execution.stack[self.execution.register_range(choice)])
     }
 
     /// The registers of the choice points newer than `barrier`, newest first.
     pub fn choice_points(&self, barrier: usize) -> impl Iterator<Item = &[Cell]> {
-        let choices = self.thread.choices().take_while(move |&choice| choice > barrier);
+        let choices = self.execution.choices().take_while(move |&choice| choice > barrier);
         choices.map(|choice| self.choice_registers(choice))
     }
 
     /// Sets the [`CATCH`] and [`CLEANUP`] flags of the newest choice point.
     pub fn flag_choice(&mut self, flags: u64) {
-        let count = &mut self.thread.stack[self.thread.choice - COUNT];
+        let count = &mut self.execution.stack[self.execution.choice - COUNT];
         if *count & BASE == 0 && *count & 255 > 0 {
             *count = (*count % 256) | flags & (CATCH | CLEANUP);
         }
@@ -101,40 +101,37 @@ impl Machine {
     }
 
     pub(super) fn open_stack(&mut self, keep: Cell) {
-        if self.thread.stack.is_empty() {
-            self.thread.stack.resize(2 * STACK_MARGIN, 0);
+        if self.execution.stack.is_empty() {
+            self.execution.stack.resize(2 * STACK_MARGIN, 0);
         }
-        let thread = &mut self.thread;
-        (thread.frame, thread.choice, thread.continuation) =
+        let execution = &mut self.execution;
+        (execution.frame, execution.choice, execution.continuation) =
             (BASE_FRAME, 0, Stub::Answer.address());
-        thread.registers[0] = keep;
+        execution.registers[0] = keep;
         self.push_choice(1, Stub::Exhausted.address());
-        self.thread.stack[BASE_CHOICE - COUNT] |= BASE;
+        self.execution.stack[BASE_CHOICE - COUNT] |= BASE;
     }
 
     pub(super) fn close_stack(&mut self) {
-        if self.thread.choice > 0 {
+        if self.execution.choice > 0 {
             self.cut(BASE_CHOICE);
         }
         self.undo(0);
-        self.thread.choice = 0;
+        self.execution.choice = 0;
         self.close_cursors();
         self.bags.clear();
-        let thread = &mut self.thread;
-        (thread.next, thread.stop, thread.ball) = (Stub::Exhausted.address(), None, None);
-        thread.trail_below = 0;
-        self.heap.cells.truncate(thread.heap_floor as usize / 8);
+        let execution = &mut self.execution;
+        (execution.next, execution.stop, execution.ball) = (Stub::Exhausted.address(), None, None);
+        execution.trail_below = 0;
+        self.heap.release(execution.heap_floor as usize / 8);
     }
 
     /// Makes room for one more frame or choice point.
     #[inline]
     pub(super) fn stack_room(&mut self) -> Fallible<()> {
-        let size = self.thread.stack.len();
-        if self.thread.top() + STACK_MARGIN > size {
-            let more = size.min(1 << 14);
-            let free = self.afford(8 * more)?;
-            super::memory::grow(&mut self.thread.stack, more, free)?;
-            self.thread.stack.resize(size + more, 0);
+        let size = self.execution.stack.len();
+        if self.execution.top() + STACK_MARGIN > size {
+            self.grow_stack(size.min(1 << 14))?;
         }
         Ok(())
     }
@@ -143,34 +140,35 @@ impl Machine {
     #[inline]
     pub(super) fn push_choice(&mut self, count: usize, alternative: Address) {
         let heap = self.heap_top();
-        let thread = &mut self.thread;
-        let start = thread.top();
-        let (registers, fields) = thread.stack[start..][..count + CHOICE_WORDS].split_at_mut(count);
-        registers.iter_mut().zip(&thread.registers).for_each(|(word, cell)| *word = cell.0);
+        let execution = &mut self.execution;
+        let start = execution.top();
+        let (registers, fields) =
+            execution.stack[start..][..count + CHOICE_WORDS].split_at_mut(count);
+        registers.iter_mut().zip(&execution.registers).for_each(|(word, cell)| *word = cell.bits());
         let words = [
             count,
-            thread.trail.len(),
+            execution.trail.len(),
             heap as usize,
-            thread.continuation,
-            thread.frame,
-            thread.choice,
+            execution.continuation,
+            execution.frame,
+            execution.choice,
             alternative,
         ];
         fields.copy_from_slice(&words.map(|word| word as u64));
-        (thread.choice, thread.trail_below) = (start + count + CHOICE_WORDS, heap);
+        (execution.choice, execution.trail_below) = (start + count + CHOICE_WORDS, heap);
     }
 
     /// Pops the choice points newer than `barrier`. Any number is safe to give.
     /// Returns the clean-up handlers that this makes due.
     pub(super) fn pop_choices(&mut self, barrier: usize) -> Vec<Cell> {
-        let (mut choice, mut handlers) = (self.thread.choice, Vec::new());
+        let (mut choice, mut handlers) = (self.execution.choice, Vec::new());
         while choice > barrier.max(BASE_CHOICE) {
-            if self.thread.stack[choice - COUNT] & CLEANUP != 0 {
+            if self.execution.stack[choice - COUNT] & CLEANUP != 0 {
                 handlers.push(self.choice_registers(choice)[0]);
             }
-            choice = self.thread.field(choice, PREVIOUS_CHOICE);
+            choice = self.execution.field(choice, PREVIOUS_CHOICE);
         }
-        self.thread.set_choice(choice);
+        self.execution.set_choice(choice);
         handlers
     }
 
@@ -179,19 +177,19 @@ impl Machine {
     pub fn cut(&mut self, barrier: usize) {
         for handler in self.pop_choices(barrier) {
             let handler = self.flattener.flatten(&mut self.heap, handler, Attributes::Keep);
-            self.thread.cleanups.push(handler);
-            self.thread.heap_limit = 0;
+            self.execution.cleanups.push(handler);
+            self.execution.request_safe_point();
         }
     }
 
     /// Takes the alternative away from one choice point, and leaves the newer ones.
     pub(super) fn soft_cut(&mut self, choice: usize) {
-        if choice == self.thread.choice {
+        if choice == self.execution.choice {
             self.cut(choice - 1);
         } else if choice > BASE_CHOICE
-            && self.thread.choices().find(|&found| found <= choice) == Some(choice)
+            && self.execution.choices().find(|&found| found <= choice) == Some(choice)
         {
-            self.thread.stack[choice - ALTERNATIVE] = Stub::TrustAndFail.address() as u64;
+            self.execution.stack[choice - ALTERNATIVE] = Stub::TrustAndFail.address() as u64;
         }
     }
 }

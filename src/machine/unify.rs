@@ -4,7 +4,7 @@
 //! cell with the address to put it back in. An attributed variable is always trailed, and its
 //! entry is also the request to wake its goals, so backtracking cancels that too.
 
-use super::{Machine, OccursCheck, Thread};
+use super::{Execution, Machine, OccursCheck};
 use crate::compile::HEAP_MARGIN;
 use crate::term::{Attributes, Cell, Fallible, Fault, Functor, Revisits, Tag};
 
@@ -18,19 +18,20 @@ const PLAIN_STEPS: usize = 1000;
 /// otherwise the younger to the older.
 #[inline(always)]
 pub fn binding(left: Cell, right: Cell) -> (Cell, Cell) {
-    let rank = |variable: Cell| variable.0.rotate_right(3) as i64;
+    let rank = |variable: Cell| variable.bits().rotate_right(3) as i64;
     if rank(left) > rank(right) { (left, right) } else { (right, left) }
 }
 
-impl Thread {
+impl Execution {
     /// Whether binding this variable must be trailed. Asks for a wake-up if it has attributes.
     #[inline(always)]
     pub fn must_trail(&mut self, variable: Cell) -> bool {
-        if variable.0 & Tag::Attributed as u64 == 0 {
-            return variable.0 < self.trail_below;
+        if variable.bits() & Tag::Attributed as u64 == 0 {
+            return variable.bits() < self.trail_below;
         }
         std::hint::cold_path();
-        (self.woken_from, self.heap_limit) = (self.woken_from.min(self.trail.len()), 0);
+        self.woken_from = self.woken_from.min(self.trail.len());
+        self.request_safe_point();
         true
     }
 
@@ -86,7 +87,7 @@ impl Machine {
         mut left: Cell,
         mut right: Cell,
     ) -> bool {
-        let (cells, top) = (self.heap.cells.as_mut_ptr(), self.heap.top());
+        let (cells, top) = (self.heap.as_mut_ptr(), self.heap.top());
         let at = |address: usize| {
             debug_assert!(address < top);
             cells.wrapping_add(address)
@@ -105,7 +106,7 @@ impl Machine {
             Ok(term)
         };
         let (mut run, mut steps): (Run, usize) = ((0, 0, 0), 0);
-        self.thread.unifying.clear();
+        self.execution.unifying.clear();
         loop {
             'pair: {
                 let (variable, value) = match (bound(left), bound(right)) {
@@ -114,7 +115,7 @@ impl Machine {
                     (Err(left), Err(right)) => binding(left, right),
                     (Ok(left), Ok(right)) => {
                         let (first, second) = (left.address(), right.address());
-                        let inner = if (left.0 ^ right.0) & 7 != 0 {
+                        let inner = if (left.bits() ^ right.bits()) & 7 != 0 {
                             return false;
                         } else if left.is(Tag::Structure) && read(first) == read(second) {
                             (first + 1, second + 1, Functor(read(first)).arity())
@@ -128,7 +129,7 @@ impl Machine {
                         steps += 1;
                         if steps < PLAIN_STEPS || !self.revisited(steps, left, right) {
                             if run.2 > 0 {
-                                self.thread.unifying.push(run);
+                                self.execution.unifying.push(run);
                             }
                             run = inner;
                         }
@@ -142,7 +143,7 @@ impl Machine {
                 self.trail(variable);
             }
             if run.2 == 0 {
-                let Some(outer) = self.thread.unifying.pop() else { return true };
+                let Some(outer) = self.execution.unifying.pop() else { return true };
                 run = outer;
             }
             (left, right) = (read(run.0), read(run.1));
@@ -158,17 +159,17 @@ impl Machine {
     #[cold]
     fn revisited(&mut self, steps: usize, left: Cell, right: Cell) -> bool {
         if steps == PLAIN_STEPS {
-            self.thread.revisits = None;
+            self.execution.revisits = None;
             self.expect_delay();
         }
-        self.thread.revisits.get_or_insert_with(|| Revisits::new(&self.heap)).again(left, right)
+        self.execution.revisits.get_or_insert_with(|| Revisits::new(&self.heap)).again(left, right)
     }
 
     fn occurs(&mut self, variable: Cell, value: Cell) -> bool {
         let occurs = self.heap.contains(value, |cell| cell == variable);
         if occurs && self.flags.occurs_check == OccursCheck::Error {
             let pair = [variable, value];
-            self.thread.occurred = Some(pair);
+            self.execution.occurred = Some(pair);
         }
         occurs
     }
@@ -176,31 +177,32 @@ impl Machine {
     /// The error that the `occurs_check` flag asks for, if that is why a unification failed.
     #[inline]
     pub(super) fn occurs_error(&mut self) -> Option<Box<Fault>> {
-        let pair = self.thread.occurred?;
-        self.thread.occurred = None;
+        let pair = self.execution.occurred?;
+        self.execution.occurred = None;
         Some(Box::new(Fault::Formal(self.structure("occurs_check", &pair))))
     }
 
     /// Binds a resolved, unbound variable.
     #[inline(always)]
     pub fn bind(&mut self, variable: Cell, value: Cell) {
-        self.heap.cells[variable.address()] = value;
+        self.heap.set(variable.address(), value);
         self.trail(variable);
     }
 
     #[inline(always)]
     fn trail(&mut self, variable: Cell) {
-        if self.thread.must_trail(variable) {
-            self.thread.restore_trail_margin();
-            self.thread.trail.push(variable);
+        if self.execution.must_trail(variable) {
+            self.execution.restore_trail_margin();
+            self.execution.trail.push(variable);
         }
     }
 
     /// Overwrites a heap cell until backtracking.
     pub fn assign(&mut self, address: usize, value: Cell) {
-        let old = std::mem::replace(&mut self.heap.cells[address], value);
-        if 8 * (address as u64) < self.thread.trail_below {
-            self.thread.trail.extend([old, Cell::pointer(Tag::Header, address)]);
+        let old = self.heap[address];
+        self.heap.set(address, value);
+        if 8 * (address as u64) < self.execution.trail_below {
+            self.execution.trail.extend([old, Cell::pointer(Tag::Header, address)]);
         }
     }
 
@@ -208,8 +210,8 @@ impl Machine {
     pub fn durable_copy(&mut self, term: Cell) -> Fallible<Cell> {
         let copy = self.copy(term, Attributes::Keep)?;
         if copy.is_pointer() {
-            self.thread.heap_floor = self.heap_top();
-            self.thread.trail_below = self.thread.heap_floor;
+            self.execution.heap_floor = self.heap_top();
+            self.execution.trail_below = self.execution.heap_floor;
             self.note_stored();
         }
         Ok(copy)
@@ -230,11 +232,11 @@ impl Machine {
     /// Undoes the trail down to this length.
     #[inline(never)]
     pub(super) fn undo(&mut self, length: usize) {
-        while self.thread.trail.len() > length
-            && let Some(entry) = self.thread.trail.pop()
+        while self.execution.trail.len() > length
+            && let Some(entry) = self.execution.trail.pop()
         {
-            let old = if entry.is(Tag::Header) { self.thread.trail.pop() } else { None };
-            self.heap.cells[entry.address()] = old.unwrap_or(entry);
+            let old = if entry.is(Tag::Header) { self.execution.trail.pop() } else { None };
+            self.heap.set(entry.address(), old.unwrap_or(entry));
         }
     }
 
@@ -245,10 +247,10 @@ impl Machine {
         &mut self,
         work: impl FnOnce(&mut Machine, usize) -> (Outcome, bool),
     ) -> Outcome {
-        let (length, below) = (self.thread.trail.len(), self.thread.trail_below);
-        self.thread.trail_below = u64::MAX;
+        let (length, below) = (self.execution.trail.len(), self.execution.trail_below);
+        self.execution.trail_below = u64::MAX;
         let (outcome, keep) = work(self, length);
-        self.thread.trail_below = below;
+        self.execution.trail_below = below;
         if !keep {
             self.undo(length);
         }
@@ -257,12 +259,12 @@ impl Machine {
 
     /// The variables bound since the trail had this length, oldest binding first, with their values.
     pub fn bindings_since(&self, length: usize) -> Vec<(Cell, Cell)> {
-        let entries = self.thread.trail[length..].iter().filter(|entry| entry.is_variable());
-        entries.map(|&variable| (variable, self.heap.cells[variable.address()])).collect()
+        let entries = self.execution.trail[length..].iter().filter(|entry| entry.is_variable());
+        entries.map(|&variable| (variable, self.heap[variable.address()])).collect()
     }
 
     /// Whether a binding has woken a goal that is yet to run.
     pub fn has_woken(&self) -> bool {
-        self.thread.woken().next().is_some()
+        self.execution.woken().next().is_some()
     }
 }

@@ -112,7 +112,7 @@ pub fn translate_grammar_body(
             }
             _ => non_terminal(heap, body, start, end)?,
         };
-        heap.cells[hole.address()] = goal;
+        heap.set(hole.address(), goal);
         repeated_cells += if is_repeat { heap.top() - before } else { 0 };
         if repeated_cells > MAX_REPEATED_CELLS {
             return Fault::Resource("memory").raise();
@@ -139,7 +139,7 @@ fn non_terminal(heap: &mut Heap, term: Cell, start: Cell, end: Cell) -> Fallible
     let functor = functor.ok_or_else(|| Fault::expected("callable", term))?;
     let arguments = heap.argument_addresses(term);
     let goal = heap.open_compound(Functor::new(functor.name(), functor.arity() + 2));
-    heap.cells.extend_from_within(arguments);
-    heap.cells.extend([start, end]);
+    heap.extend_from(arguments);
+    heap.extend([start, end]);
     Ok(goal)
 }

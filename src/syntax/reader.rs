@@ -71,7 +71,7 @@ impl Reader<'_> {
             lexer,
             token,
             previous: Span::new(start, start),
-            place: Place::WHOLE,
+            place: Surroundings::WHOLE,
             frames: Vec::with_capacity(8),
             operands: Vec::with_capacity(16),
             variables: Vec::new(),
@@ -97,7 +97,7 @@ impl Reader<'_> {
                 let iso = self.dialect.iso;
                 let mut error = SyntaxError { problem, span, previous, opened, clause: start, iso };
                 *position = recover(&mut error, text, iso);
-                parser.heap.cells.truncate(top);
+                parser.heap.release(top);
                 Err(Box::new(error))
             }
         }
@@ -111,14 +111,14 @@ const FEW_VARIABLES: usize = 16;
 
 /// What the term being read may hold.
 #[derive(Clone, Copy)]
-struct Place {
+struct Surroundings {
     priority: u16,
     comma_ends: bool,
     bar_ends: bool,
 }
 
-impl Place {
-    const WHOLE: Place = Place { priority: 1200, comma_ends: false, bar_ends: false };
+impl Surroundings {
+    const WHOLE: Surroundings = Surroundings { priority: 1200, comma_ends: false, bar_ends: false };
 }
 
 #[derive(Clone, Copy)]
@@ -140,7 +140,7 @@ struct Frame {
     bracket: Option<usize>,
     /// Where its parts start on the operand stack.
     base: usize,
-    outer: Place,
+    outer: Surroundings,
 }
 
 #[derive(Clone, Copy)]
@@ -158,7 +158,7 @@ struct Parser<'read> {
     lexer: Lexer<'read>,
     token: Token,
     previous: Span,
-    place: Place,
+    place: Surroundings,
     frames: Vec<Frame>,
     operands: Vec<Operand>,
     variables: Vec<NamedVariable>,
@@ -318,9 +318,9 @@ impl Parser<'_> {
         self.frames.push(Frame { construct, start, bracket, base, outer: self.place });
         let priority = if self.dialect.iso { 999 } else { 1200 };
         self.place = match construct {
-            Construct::Arguments(_) => Place { priority, comma_ends: true, bar_ends: false },
-            Construct::Elements => Place { priority, comma_ends: true, bar_ends: true },
-            _ => Place::WHOLE,
+            Construct::Arguments(_) => Surroundings { priority, comma_ends: true, bar_ends: false },
+            Construct::Elements => Surroundings { priority, comma_ends: true, bar_ends: true },
+            _ => Surroundings::WHOLE,
         };
         Ok(None)
     }
@@ -454,7 +454,7 @@ impl Parser<'_> {
         let term = self.heap.open_compound(Functor::new(name, self.operands.len() - base));
         for operand in self.operands.drain(base..) {
             self.spans.push((self.heap.top(), operand.span));
-            self.heap.cells.push(operand.term);
+            self.heap.push(operand.term);
         }
         term
     }

@@ -128,7 +128,7 @@ fn branch_singleton(heap: &Heap, read: &Read, text: &str) -> Option<Diagnostic> 
     }
     let places = |variable: Cell, branch: Span| {
         let inside = move |span: &Span| branch.start <= span.start && span.end <= branch.end;
-        let all = read.spans.iter().filter(move |(address, _)| heap.cells[*address] == variable);
+        let all = read.spans.iter().filter(move |(address, _)| heap[*address] == variable);
         all.map(|(_, span)| *span).filter(inside)
     };
     goals(heap, read).filter(|&goal| heap.functor(goal) == Some(Functor::OR)).find_map(|choice| {

@@ -104,7 +104,7 @@ fn options() {
 fn cycles_have_finite_text() {
     let mut bench = Bench::new(false);
     let Read { term, variables, .. } = bench.read("[a|X]").unwrap();
-    bench.heap.cells[variables[0].cell.address()] = term;
+    bench.heap.set(variables[0].cell.address(), term);
     assert_eq!(bench.write(term, &WriteOptions::default()), "@(S_1,[S_1=[a|S_1]])");
     let named = WriteOptions { names: Some(&|_| Some("X".into())), ..Default::default() };
     assert_eq!(bench.write(term, &named), "[a|X]");

@@ -13,7 +13,7 @@ use crate::term::{Atom, Atoms, Cell, Heap, Map, Tag, View};
 const GLANCE_BYTES: usize = 512;
 
 /// Gives names to variables, and to the compounds that [`Heap::cycles`] finds.
-pub type Names<'names> = &'names dyn Fn(Cell) -> Option<String>;
+pub type VariableNames<'names> = &'names dyn Fn(Cell) -> Option<String>;
 
 /// The default is what `write_term/2` does without options.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub struct WriteOptions<'names> {
     /// Below 999 the term is an operand, so an atom that is an operator gets brackets too.
     pub priority: u16,
     /// A named cycle is written as its name, except where it is the whole term.
-    pub names: Option<Names<'names>>,
+    pub names: Option<VariableNames<'names>>,
     /// The most bytes to add.
     pub max_bytes: usize,
 }
@@ -101,7 +101,7 @@ pub fn write_term(
     let (steps, cycles, last) = (Vec::new(), Map::default(), ' ');
     let mut writer =
         Writer { heap, atoms, operators, options, output, steps, cycles, last, prefix: None };
-    let place = Place { priority: options.priority, operand: options.priority < 999, depth: 1 };
+    let place = Context { priority: options.priority, operand: options.priority < 999, depth: 1 };
     if term.is_compound() && writer.substitute_cycles(term) {
         writer.token("@(");
     } else {
@@ -131,27 +131,27 @@ fn limits_depth(options: &WriteOptions) -> bool {
 }
 
 #[derive(Clone, Copy)]
-struct Place {
+struct Context {
     priority: u16,
     operand: bool,
     depth: u32,
 }
 
-impl Place {
-    fn argument(depth: u32) -> Place {
-        Place { priority: 999, operand: false, depth }
+impl Context {
+    fn argument(depth: u32) -> Context {
+        Context { priority: 999, operand: false, depth }
     }
 
-    fn operand(priority: u16, depth: u32) -> Place {
-        Place { priority, operand: true, depth }
+    fn operand(priority: u16, depth: u32) -> Context {
+        Context { priority, operand: true, depth }
     }
 }
 
 #[derive(Clone, Copy)]
 enum Step {
-    Term(Cell, Place),
+    Term(Cell, Context),
     /// A term that is written out even if it is a named cycle.
-    Expand(Cell, Place),
+    Expand(Cell, Context),
     /// A compound's arguments from this index on, at this depth.
     Arguments(Cell, u32, u32),
     /// What follows a list's element of this depth.
@@ -175,7 +175,7 @@ struct Writer<'write> {
 }
 
 impl Writer<'_> {
-    /// Names the term's cycles. If the caller leaves some unnamed, plans what follows `@(`.
+    /// VariableNames the term's cycles. If the caller leaves some unnamed, plans what follows `@(`.
     fn substitute_cycles(&mut self, term: Cell) -> bool {
         let mut unnamed = Vec::new();
         // Finding cycles takes a walk over the whole term, which a short text is not worth.
@@ -196,12 +196,12 @@ impl Writer<'_> {
         }
         self.steps.extend([')', ']'].map(Step::Punctuation));
         for (index, &cycle) in unnamed.iter().enumerate().rev() {
-            let side = Place::operand(699, 1);
+            let side = Context::operand(699, 1);
             self.steps.extend([Step::Expand(cycle, side), Step::Infix(Atom::EQUALS)]);
             let separator = Step::Punctuation(if index == 0 { '[' } else { ',' });
             self.steps.extend([Step::Term(cycle, side), separator]);
         }
-        self.steps.extend([Step::Punctuation(','), Step::Term(term, Place::argument(1))]);
+        self.steps.extend([Step::Punctuation(','), Step::Term(term, Context::argument(1))]);
         true
     }
 
@@ -283,7 +283,7 @@ impl Writer<'_> {
                     self.punctuation(',');
                 }
                 let rest = Step::Arguments(term, index + 1, depth);
-                self.steps.extend([rest, Step::Term(argument, Place::argument(depth))]);
+                self.steps.extend([rest, Step::Term(argument, Context::argument(depth))]);
             }
             Step::Tail(tail, depth) => {
                 let (tail, deeper) = (self.heap.resolve(tail), depth.saturating_add(1));
@@ -294,7 +294,7 @@ impl Writer<'_> {
                 } else if tail != Cell::NIL {
                     self.punctuation('|');
                     let depth = if tail.is(Tag::List) { deeper } else { depth };
-                    self.steps.push(Step::Term(tail, Place::argument(depth)));
+                    self.steps.push(Step::Term(tail, Context::argument(depth)));
                 }
             }
             Step::Infix(Atom::COMMA) => self.punctuation(','),
@@ -310,12 +310,12 @@ impl Writer<'_> {
     }
 
     fn element(&mut self, list: Cell, depth: u32) {
-        let [head, tail] = [0, 1].map(|offset| self.heap.cells[list.address() + offset]);
-        self.steps.extend([Step::Tail(tail, depth), Step::Term(head, Place::argument(depth))]);
+        let [head, tail] = [0, 1].map(|offset| self.heap[list.address() + offset]);
+        self.steps.extend([Step::Tail(tail, depth), Step::Term(head, Context::argument(depth))]);
     }
 
     /// Writes the start of a resolved term, and plans the rest.
-    fn expand(&mut self, term: Cell, place: Place) {
+    fn expand(&mut self, term: Cell, place: Context) {
         let options = self.options;
         match self.heap.view(term) {
             _ if self.too_deep(place.depth) => self.token("..."),
@@ -381,7 +381,7 @@ impl Writer<'_> {
         }
     }
 
-    fn compound(&mut self, term: Cell, name: Atom, arguments: &[Cell], place: Place) {
+    fn compound(&mut self, term: Cell, name: Atom, arguments: &[Cell], place: Context) {
         let (options, depth) = (self.options, place.depth.saturating_add(1));
         if term.is(Tag::List) && !(options.iso && options.ignore_ops) {
             self.bracket('[', ']');
@@ -390,7 +390,7 @@ impl Writer<'_> {
             self.token(&name);
         } else if let (Atom::CURLY, &[inside], false) = (name, arguments, options.ignore_ops) {
             self.bracket('{', '}');
-            self.steps.push(Step::Term(inside, Place { priority: 1200, operand: false, depth }));
+            self.steps.push(Step::Term(inside, Context { priority: 1200, operand: false, depth }));
         } else if let Some(operator) = self.operator(term) {
             // A postfix operator that is infix too would take what follows it as an operand.
             let ambiguous = place.operand
@@ -409,7 +409,7 @@ impl Writer<'_> {
 
     fn operation(&mut self, name: Atom, operator: Operator, arguments: &[Cell], depth: u32) {
         let (first, inner) = (arguments[0], self.operator(arguments[0]));
-        let right = Place::operand(operator.right(), depth);
+        let right = Context::operand(operator.right(), depth);
         match operator.specifier.fixity() {
             Fixity::Prefix => {
                 self.atom(name);
@@ -421,7 +421,7 @@ impl Writer<'_> {
                         || inner.is_some_and(|inner| inner.specifier.fixity() != Fixity::Prefix)
                     {
                         self.bracket('(', ')');
-                        let inside = Place { priority: 1200, operand: false, depth };
+                        let inside = Context { priority: 1200, operand: false, depth };
                         return self.steps.push(Step::Term(first, inside));
                     }
                 }
@@ -435,6 +435,6 @@ impl Writer<'_> {
         // A left operand that is open to its right at this priority would swallow the operator.
         let open = inner.is_some_and(|it| matches!(it.specifier, Specifier::Fy | Specifier::Xfy));
         let priority = if open { operator.priority - 1 } else { operator.left() };
-        self.steps.push(Step::Term(first, Place::operand(priority, depth)));
+        self.steps.push(Step::Term(first, Context::operand(priority, depth)));
     }
 }

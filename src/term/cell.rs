@@ -34,7 +34,7 @@ pub enum Tag {
 /// One word of a term. `==` on cells is identity; see [`compare`](super::compare) for terms.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[repr(transparent)]
-pub struct Cell(pub u64);
+pub struct Cell(pub(super) u64);
 
 // SAFETY: a cell is a transparent `u64`, so it has no padding and every bit pattern is one.
 unsafe impl bytemuck::Zeroable for Cell {}
@@ -46,6 +46,18 @@ impl Cell {
     pub const MIN_INTEGER: i64 = i64::MIN >> 3;
     pub const MAX_INTEGER: i64 = i64::MAX >> 3;
     pub const FLOAT_HEADER: Cell = Cell::box_header(BoxKind::Float, 8);
+
+    /// The word itself, for the machine's stack and for hashing.
+    #[inline(always)]
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+
+    /// The inverse of [`Cell::bits`].
+    #[inline(always)]
+    pub const fn from_bits(bits: u64) -> Cell {
+        Cell(bits)
+    }
 
     #[inline(always)]
     pub const fn pointer(tag: Tag, address: usize) -> Cell {

@@ -43,9 +43,19 @@ impl ListEnd {
     }
 }
 
+/// `heap[address]` reads a cell as it is stored, unresolved.
 #[derive(Clone, Debug, Default)]
 pub struct Heap {
-    pub cells: Vec<Cell>,
+    pub(super) cells: Vec<Cell>,
+}
+
+impl std::ops::Index<usize> for Heap {
+    type Output = Cell;
+
+    #[inline(always)]
+    fn index(&self, address: usize) -> &Cell {
+        &self.cells[address]
+    }
 }
 
 impl Heap {

@@ -10,6 +10,7 @@ mod flat;
 mod heap;
 mod number;
 mod order;
+mod storage;
 mod walk;
 
 pub use arithmetic::{Clock, Evaluator, Random};
@@ -20,6 +21,7 @@ pub use flat::{Attributes, Flattener, shared_addresses, subterms};
 pub use heap::{Heap, ListEnd, View};
 pub use number::Number;
 pub use order::compare;
+pub use storage::reserve_at_least;
 pub use walk::{BitSet, Revisits};
 
 /// A hash map with a fast hasher, for tables whose order never shows.

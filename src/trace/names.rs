@@ -85,7 +85,7 @@ impl Names {
     pub fn of(&mut self, heap: &Heap, variable: Cell, event: u64) -> Arc<str> {
         // Giving a variable its first attribute binds it to a new one.
         let searched = if variable.is(Tag::Attributed) { MAX_SEARCHED } else { 0 };
-        let replaced = |entry: &&Entry| heap.cells.get(entry.address) == Some(&variable);
+        let replaced = |entry: &&Entry| heap.as_slice().get(entry.address) == Some(&variable);
         match self.entries.iter().rev().take(searched).find(replaced) {
             Some(entry) => entry.name.clone(),
             None => self.give(variable, "_", event),

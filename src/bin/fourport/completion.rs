@@ -8,13 +8,13 @@ use rustyline::{Context, Helper, highlight::Highlighter, hint::Hinter, validate:
 const LOADERS: [&str; 4] = ["consult(", "ensure_loaded(", "use_module(", "load_files("];
 
 /// The names of the predicates that a query can call, sorted.
-pub struct Names(Vec<String>);
+pub struct Vocabulary(Vec<String>);
 
-impl Names {
-    pub fn of(engine: &Engine) -> Names {
+impl Vocabulary {
+    pub fn of(engine: &Engine) -> Vocabulary {
         let mut names: Vec<String> = engine.predicates().into_iter().map(|it| it.0).collect();
         names.dedup();
-        Names(names)
+        Vocabulary(names)
     }
 
     /// Where the word that `typed` ends in starts, and all that it may become.
@@ -73,7 +73,7 @@ fn files(start: &str, quoted: bool) -> Vec<String> {
     paths
 }
 
-impl Completer for Names {
+impl Completer for Vocabulary {
     type Candidate = String;
 
     fn complete(
@@ -86,16 +86,16 @@ impl Completer for Names {
     }
 }
 
-impl Hinter for Names {
+impl Hinter for Vocabulary {
     type Hint = String;
 }
-impl Highlighter for Names {}
-impl Validator for Names {}
-impl Helper for Names {}
+impl Highlighter for Vocabulary {}
+impl Validator for Vocabulary {}
+impl Helper for Vocabulary {}
 
 #[test]
 fn completes_predicates_and_files() {
-    let names = Names(vec!["append".into(), "apply".into(), "member".into()]);
+    let names = Vocabulary(vec!["append".into(), "apply".into(), "member".into()]);
     for (typed, start, expected) in [
         ("X = 0'a, app", 9, "append apply"),
         ("X = 'a', mem", 9, "member"),

@@ -4,7 +4,7 @@
 
 use crate::answers::{self, READABLE, Wanted};
 use crate::arguments::Options;
-use crate::completion::Names;
+use crate::completion::Vocabulary;
 use crate::screen::{self, print, remark};
 use crate::{debugger, final_status, interrupt, keys};
 use fourport::{Engine, ErrorKind, Result};
@@ -61,7 +61,7 @@ fn answer(engine: &mut Engine, query: &str, wanted: Wanted) -> Result<()> {
 }
 
 struct Terminal {
-    editor: Editor<Names, FileHistory>,
+    editor: Editor<Vocabulary, FileHistory>,
     history: Option<PathBuf>,
     /// What has been typed and not yet run.
     typed: String,
@@ -81,7 +81,7 @@ impl Terminal {
 
     /// Reads lines up to a full stop. `None` is the end of the input.
     fn query(&mut self, engine: &Engine) -> rustyline::Result<Option<String>> {
-        self.editor.set_helper(Some(Names::of(engine)));
+        self.editor.set_helper(Some(Vocabulary::of(engine)));
         loop {
             if let Some(end) = engine.clause_end(&self.typed) {
                 let query: String = self.typed.drain(..end).collect();

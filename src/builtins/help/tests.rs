@@ -1,11 +1,11 @@
 //! Checks of the library as a whole, and the making of its reference page.
 
 use super::entries;
-use crate::builtins::catalogue;
 use crate::compile::PredicateId;
 use crate::database::{Clause, body_goals};
+use crate::engine::parts::catalogue;
 use crate::host::Host;
-use crate::machine::Machine;
+use crate::machine::{Machine, Topic};
 use crate::term::{Atom, Functor};
 
 const INTRODUCTION: &str = "\
@@ -19,6 +19,32 @@ and `:` is a goal or belongs to a module. `//` marks a grammar rule.
 
 This page is made from the descriptions in the source: `UPDATE_REFERENCE=1 cargo test --lib reference`.
 ";
+
+fn title(topic: Topic) -> &'static str {
+    match topic {
+        Topic::Help => "Help and listings",
+        Topic::Control => "Control",
+        Topic::Comparison => "Unification and comparison",
+        Topic::Arithmetic => "Arithmetic",
+        Topic::Lists => "Lists",
+        Topic::Terms => "Terms",
+        Topic::Solutions => "All solutions",
+        Topic::Text => "Atoms, strings and characters",
+        Topic::InputAndOutput => "Input and output",
+        Topic::Database => "The database",
+        Topic::Grammars => "Grammars and operators",
+        Topic::Collections => "Sets, maps, queues and graphs",
+        Topic::Errors => "Errors and messages",
+        Topic::Debugging => "Debugging",
+        Topic::Testing => "Tests and checks",
+        Topic::Constraints => "Constraints over integers",
+        Topic::Tabling => "Tabling",
+        Topic::Variables => "Delayed goals, attributes and global variables",
+        Topic::Loading => "Loading and modules",
+        Topic::System => "Flags, files and time",
+        Topic::Legacy => "Older names",
+    }
+}
 
 /// Keeps Markdown from reading marks in the prose; code in backticks stays as it is.
 fn escaped(text: &str) -> String {
@@ -36,11 +62,10 @@ fn escaped(text: &str) -> String {
 #[test]
 fn the_reference_is_up_to_date() {
     let mut descriptions = catalogue().descriptions();
-    descriptions.sort_by_key(|it| it.topic.trim_end_matches('.'));
+    descriptions.sort_by_key(|it| it.topic);
     let mut page = INTRODUCTION.to_owned();
-    let topic = |it: &crate::machine::Description| it.topic.trim_end_matches('.');
-    for section in descriptions.chunk_by(|left, right| topic(left) == topic(right)) {
-        page += &format!("\n## {}\n\n", escaped(topic(&section[0])));
+    for section in descriptions.chunk_by(|left, right| left.topic == right.topic) {
+        page += &format!("\n## {}\n\n", title(section[0].topic));
         for (signatures, text) in entries(section) {
             assert!(!text.is_empty(), "{signatures:?} has no description");
             page += &format!("- `{}`: {}\n", signatures.join("`, `"), escaped(text));
@@ -76,7 +101,7 @@ fn missing_callees(machine: &mut Machine, clause: &Clause) -> Vec<String> {
     while let Some((body, added)) = pending.pop() {
         let holder = machine.heap.compound(Atom::CALL, &[body]);
         for (address, _) in body_goals(&machine.heap, holder.address() + 1) {
-            let goal = machine.heap.cells[address];
+            let goal = machine.heap[address];
             let Some((name, arguments)) = machine.name_of(goal) else { continue };
             let (name, arity) = (name.to_owned(), arguments.len() + added);
             let inner = called_arguments(&name, arity).into_iter();
@@ -96,7 +121,7 @@ fn missing_callees(machine: &mut Machine, clause: &Clause) -> Vec<String> {
 #[test]
 fn the_library_defines_all_that_it_describes_and_calls() {
     let mut machine = Machine::new(Host::sandbox(), catalogue());
-    let lines = crate::library::FILES.iter().flat_map(|file| file.lines());
+    let lines = crate::library::FILES.iter().flat_map(|file| file.1.lines());
     // Reading a faulty section fails a debug assertion.
     for signature in lines.filter_map(|line| line.strip_prefix("%! ")) {
         let name = signature.split(['(', '/']).next().unwrap().trim_matches('\'');

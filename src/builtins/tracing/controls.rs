@@ -1,6 +1,9 @@
-//! The predicates that steer the debugger, and the primitives under `library/explaining.pl`.
+//! The predicates that steer the debugger, and the primitives under `library/std/explaining.pl`.
 
 use super::super::{Builtin, builtin};
+use crate::builtins::database::expect_indicator;
+use crate::builtins::io::put_text;
+use crate::builtins::text::text_of;
 use crate::database::strip_module;
 use crate::host::StreamId;
 use crate::machine::Machine;
@@ -34,7 +37,7 @@ pub const CONTROLS: &[Builtin] = &[
         Ok(machine.tracing.settings.mode == Mode::Trace)
     }),
     builtin("debugging", "Prints the debugger's settings.", |machine, _| {
-        machine.put_text(StreamId::ERROR, &machine.tracing.settings.to_string()).map(|()| true)
+        put_text(machine, StreamId::ERROR, &machine.tracing.settings.to_string()).map(|()| true)
     }),
     builtin(
         "spy(+Predicates)",
@@ -123,7 +126,7 @@ pub const CONTROLS: &[Builtin] = &[
         Ok(machine.unify(arguments[1], text))
     }),
     builtin("$drawn(+Observer, +File, -Text, -Summary)", "", |machine, arguments| {
-        let format = Format::of(&*machine.text(arguments[1])?);
+        let format = Format::of(&*text_of(machine, arguments[1])?);
         let format = format.or(Fault::Domain("html_svg_or_dot_file", arguments[1]).raise())?;
         let observer = machine.tracing.observers.get(&(machine.expect_count(arguments[0])? as u64));
         let tree = observer.and_then(|found| (&**found as &dyn Any).downcast_ref::<SearchTree>());
@@ -186,8 +189,7 @@ fn patterns(machine: &mut Machine, term: Cell) -> Fallible<Vec<Pattern>> {
     let pattern = |term: Cell| {
         let (name, arity) = match strip_module(&machine.heap, term, Atom::USER).1.as_atom() {
             Some(name) => (name, None),
-            None => machine
-                .expect_indicator(term)
+            None => expect_indicator(machine, term)
                 .map(|(_, functor)| (functor.name(), Some(functor.arity())))?,
         };
         Ok(Pattern { name: machine.atoms.text(name).into(), arity })
@@ -208,7 +210,7 @@ fn spy(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         };
         let is_known = machine.database.ids().any(|id| is_it(machine, id)) || is_built_in();
         let note = if is_known { "" } else { ", which is not defined yet" };
-        machine.put_text(StreamId::ERROR, &format!("% Spy point on {pattern}{note}\n"))?;
+        put_text(machine, StreamId::ERROR, &format!("% Spy point on {pattern}{note}\n"))?;
         let spies = &mut machine.tracing.settings.spies;
         if !spies.contains(&pattern) {
             spies.push(pattern);

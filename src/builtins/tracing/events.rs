@@ -4,6 +4,7 @@
 //! the library's calls take as their parent, and the number of the latest event.
 
 use super::frames::{Field, Frame, Place, Stopped};
+use crate::builtins::io::put_text;
 use crate::host::StreamId;
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible};
@@ -35,7 +36,7 @@ impl Machine {
     }
 
     pub(super) fn running(&mut self) -> Fallible<Cell> {
-        self.trace_register(Register::Running).map(|address| self.heap.cells[address])
+        self.trace_register(Register::Running).map(|address| self.heap[address])
     }
 
     pub(super) fn set_running(&mut self, frame: Cell) -> Fallible<()> {
@@ -46,7 +47,7 @@ impl Machine {
     /// number of the latest event that stands.
     pub(super) fn next_event(&mut self, frame: Option<Frame>) -> Fallible<u64> {
         let address = self.trace_register(Register::Latest)?;
-        let mut previous = self.heap.cells[address].as_small().unwrap_or(0) as u64;
+        let mut previous = self.heap[address].as_small().unwrap_or(0) as u64;
         self.tracing.names.get_mut().rewind(previous);
         let bound = &mut self.tracing.bound;
         if bound.back().is_some_and(|newest| newest.0 > previous) {
@@ -136,7 +137,8 @@ impl Machine {
             _ = self.host.streams.flush(StreamId::OUTPUT);
         }
         let Some(mut listener) = listener else {
-            return self.put_text(StreamId::ERROR, &format!("{event:#}\n")).map(|()| Action::Creep);
+            return put_text(self, StreamId::ERROR, &format!("{event:#}\n"))
+                .map(|()| Action::Creep);
         };
         let action = listener.event(&event, &mut Stopped { machine: self, frame, place });
         match active {

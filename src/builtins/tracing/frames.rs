@@ -77,7 +77,7 @@ impl Machine {
     }
 
     pub(super) fn get(&self, frame: Frame, field: Field) -> Cell {
-        self.heap.resolve(self.heap.cells[frame.0 + field as usize])
+        self.heap.resolve(self.heap[frame.0 + field as usize])
     }
 
     pub(super) fn number(&self, frame: Frame, field: Field) -> i64 {
@@ -86,7 +86,7 @@ impl Machine {
 
     /// Changes a number for good.
     pub(super) fn put(&mut self, frame: Frame, field: Field, value: i64) {
-        self.heap.cells[frame.0 + field as usize] = Cell::small(value);
+        self.heap.set(frame.0 + field as usize, Cell::small(value));
     }
 
     pub(super) fn place(&self, frame: Frame) -> Place {
@@ -242,8 +242,8 @@ impl Machine {
             return "...".into();
         }
         // A flat term is laid out like a heap of its own.
-        let heap = crate::term::Heap { cells: clause.cells.to_vec() };
-        let variables = heap.variables(heap.cells[0]);
+        let heap = crate::term::Heap::of_flat(&clause.cells);
+        let variables = heap.variables(heap[0]);
         let names = |cell| {
             Some(crate::syntax::variable_name(
                 variables.iter().position(|&found| found == cell)? as _
@@ -255,7 +255,7 @@ impl Machine {
             ..WriteOptions::spaced(self.flags.iso)
         };
         let mut text = String::new();
-        if write_abridged(&heap, &self.atoms, &self.operators, heap.cells[0], &options, &mut text) {
+        if write_abridged(&heap, &self.atoms, &self.operators, heap[0], &options, &mut text) {
             text.push('.');
         }
         text

@@ -93,17 +93,17 @@ fn instantiate(
     let (base, clause) =
         (machine.heap.top(), machine.database[predicate].clauses.as_ref()?.clause(slot));
     let (head, body) = clause.instantiate(&mut machine.heap);
-    Some([machine.heap.cells[base], head, body])
+    Some([machine.heap[base], head, body])
 }
 
 /// Wraps each goal of a fresh body with its position in the source, which counts inside `\+`.
 fn number_goals(machine: &mut Machine, body: Cell) -> Cell {
     let heap = &mut machine.heap;
     let (root, mut position) = (heap.top(), 0);
-    heap.cells.push(body);
+    heap.push(body);
     let mut holes = vec![root];
     while let Some(hole) = holes.pop() {
-        let goal = heap.cells[hole];
+        let goal = heap[hole];
         if heap.functor(goal).is_some_and(is_control) {
             holes.extend(heap.argument_addresses(goal).rev());
             continue;
@@ -119,12 +119,13 @@ fn number_goals(machine: &mut Machine, body: Cell) -> Cell {
                 false => position += 1,
             }
         }
-        heap.cells[hole] = heap.compound(
+        let numbered = heap.compound(
             Atom::TRACE_GOAL,
             &[goal, Cell::count(first), Cell::count(position.max(1) - 1)],
         );
+        heap.set(hole, numbered);
     }
-    heap.cells[root]
+    heap[root]
 }
 
 /// Reports the clauses that the walk passed over, up to the one that it has found.

@@ -1,4 +1,4 @@
-//! The primitives under the traced form of a program, which `library/tracing.pl` runs.
+//! The primitives under the traced form of a program, which `library/core/tracing.pl` runs.
 
 mod controls;
 mod events;

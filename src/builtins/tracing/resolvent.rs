@@ -42,7 +42,7 @@ impl Machine {
                 let top = self.heap.top();
                 let goal = self.unnumbered(part, 4);
                 texts.push(self.shown(goal, 999));
-                self.heap.cells.truncate(top);
+                self.heap.release(top);
             }
         }
     }

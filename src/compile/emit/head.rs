@@ -1,21 +1,21 @@
 //! The steps that match a head, given what the probes have found.
 
-use crate::compile::Mode;
-use crate::compile::form::{Clause, Pattern, Sequence, Step, Value, Variable};
-use crate::compile::knowledge::{Knowledge, Place};
+use crate::compile::Conditions;
+use crate::compile::form::{Lowered, Pattern, Sequence, Step, Value, Variable};
+use crate::compile::knowledge::{Knowledge, Path};
 
 /// The steps that match what the probes left open. The loaded places are the first temporaries.
-pub fn head(clause: &Clause, knowledge: &Knowledge, mode: Mode) -> Sequence {
-    let mut sequence = Sequence::new(clause.variables + knowledge.loaded.len(), mode);
-    let loaded = |place: Place| {
+pub fn head(clause: &Lowered, knowledge: &Knowledge, conditions: Conditions) -> Sequence {
+    let mut sequence = Sequence::new(clause.variables + knowledge.loaded.len(), conditions);
+    let loaded = |place: Path| {
         knowledge.register(place).map(|register| clause.variables + register as usize)
     };
     let arguments = clause
         .head
         .iter()
-        .map(|(index, pattern)| (Place::argument(*index), clause.variables + index, pattern));
-    let mut pending: Vec<(Place, Variable, &Pattern)> = arguments.rev().collect();
-    let (mut firsts, mut open): (Vec<(Variable, Place)>, _) = (Vec::new(), Vec::new());
+        .map(|(index, pattern)| (Path::argument(*index), clause.variables + index, pattern));
+    let mut pending: Vec<(Path, Variable, &Pattern)> = arguments.rev().collect();
+    let (mut firsts, mut open): (Vec<(Variable, Path)>, _) = (Vec::new(), Vec::new());
     while let Some((place, on, pattern)) = pending.pop() {
         sequence.seen.insert(on);
         if let Pattern::Variable(variable) = *pattern {

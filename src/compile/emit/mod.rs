@@ -8,11 +8,11 @@ mod head;
 mod unification;
 
 use super::assemble::Assembler;
-use super::form::{Clause, Step, Test, Value, Variable};
+use super::form::{Lowered, Step, Test, Value, Variable};
 use super::knowledge::Knowledge;
 use super::registers::{Location, Locations};
 use super::{
-    Batch, Declined, Instruction, Jump, Mode, Operator, PredicateId, Register, SCRATCH, Site,
+    Batch, Conditions, Declined, Instruction, Jump, Operator, PredicateId, Register, SCRATCH, Site,
     StackMark,
 };
 use crate::term::{Atom, BitSet, Cell, Functor, Tag};
@@ -50,9 +50,9 @@ struct Ahead<'steps> {
 
 struct Emitter<'job> {
     assembler: &'job mut Assembler,
-    clause: &'job Clause,
+    clause: &'job Lowered,
     state: State,
-    mode: Mode,
+    conditions: Conditions,
     loops: bool,
     goal: (usize, Option<Functor>),
     stack: StackMark,
@@ -60,13 +60,13 @@ struct Emitter<'job> {
 
 pub fn clause(
     assembler: &mut Assembler,
-    clause: &Clause,
+    clause: &Lowered,
     knowledge: &Knowledge,
     entry: Entry,
-    mode: Mode,
+    conditions: Conditions,
 ) -> Result<(), Declined> {
-    let held = knowledge.standing(clause, mode.coroutining).ok_or(Declined)?.guards_held;
-    let mut sequence = head::head(clause, knowledge, mode);
+    let held = knowledge.standing(clause, conditions.coroutining).ok_or(Declined)?.guards_held;
+    let mut sequence = head::head(clause, knowledge, conditions);
     sequence.steps.extend_from_slice(&clause.body[2 * held..]);
     let mut locations =
         Locations { of: vec![Location::default(); sequence.variables], frame: None, slots: 0 };
@@ -80,14 +80,14 @@ pub fn clause(
     let state = State {
         locations,
         neck,
-        exposed: mode.coroutining,
+        exposed: conditions.coroutining,
         woken: false,
         called: false,
         reachable: true,
     };
     let ahead = Ahead { live: &BitSet::default(), call: &[], last: true, otherwise: Jump::FAIL };
     let (loops, stack) = (neck.is_some(), StackMark::here());
-    Emitter { assembler, clause, state, mode, loops, goal: (0, None), stack }
+    Emitter { assembler, clause, state, conditions, loops, goal: (0, None), stack }
         .sequence(&sequence.steps, ahead)
 }
 
@@ -225,7 +225,7 @@ impl Emitter<'_> {
                 let to = self.write(variable, ahead)?;
                 self.push(match literal.0[..] {
                     [root, Cell::FLOAT_HEADER, bits] if root.is(Tag::Boxed) => {
-                        To::PutFloat { to, value: f64::from_bits(bits.0) }
+                        To::PutFloat { to, value: f64::from_bits(bits.bits()) }
                     }
                     _ => To::PutLiteral { to, term: Box::new(literal.clone()) },
                 });

@@ -30,7 +30,7 @@ impl Emitter<'_> {
             Value::Variable(right) if locations.is_set(left) && locations.is_set(right) => {
                 let (left, right) =
                     (self.read(left, before, ahead)?, self.read(right, before, ahead)?);
-                match self.mode.checked_unify {
+                match self.conditions.checked_unify {
                     Some(builtin) => Instruction::Inline {
                         arguments: Batch::of(&[left, right]).ok_or(Declined)?,
                         builtin,
@@ -89,7 +89,7 @@ impl Emitter<'_> {
                             self.state.locations.define(variable, &needed, ahead.call)?,
                         ),
                     };
-                    (kind, index, Cell(0))
+                    (kind, index, Cell::default())
                 }
             };
             operands.push(Instruction::Operand { kind, index, constant });

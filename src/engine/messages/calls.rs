@@ -3,8 +3,9 @@
 //! The machine keeps no record of a clause whose last goal is running. Such goals are found in the
 //! program instead, by following last goals from the innermost call that the machine knows.
 
-use super::Place;
+use super::Excerpt;
 use super::wording::Parts;
+use crate::builtins::loading::clauses::indicator_text;
 use crate::compile::{Orders, PredicateId};
 use crate::database::{Clause, Definition, body_goals, strip_module};
 use crate::machine::{Caller, Machine};
@@ -20,7 +21,7 @@ const MOST_NESTED: usize = 32;
 /// A goal in a clause.
 #[derive(Clone)]
 pub struct Call {
-    pub place: Place,
+    pub place: Excerpt,
     /// The clause's predicate, as `name/arity`.
     pub owner: String,
     /// Whether the goal itself raised the error, and not something that it called.
@@ -31,8 +32,8 @@ pub struct Call {
 
 fn call(machine: &Machine, predicate: PredicateId, clause: &Clause, goal: usize) -> Option<Call> {
     let (source, file) = (clause.source.as_ref()?, machine.database.file(clause.origin.file)?);
-    let place = Place(file.text.clone(), source.goals.get(goal).copied().unwrap_or(source.span));
-    let owner = machine.indicator_text(machine.database.key(predicate).1);
+    let place = Excerpt(file.text.clone(), source.goals.get(goal).copied().unwrap_or(source.span));
+    let owner = indicator_text(machine, machine.database.key(predicate).1);
     Some(Call { place, owner, is_culprit: false, unbound: None })
 }
 
@@ -40,7 +41,7 @@ fn call(machine: &Machine, predicate: PredicateId, clause: &Clause, goal: usize)
 fn goals(machine: &mut Machine, body: Cell) -> Vec<(Cell, bool)> {
     let holder = machine.heap.compound(Atom::CALL, &[body]);
     let goals = body_goals(&machine.heap, holder.address() + 1).into_iter();
-    goals.map(|(address, is_last)| (machine.heap.cells[address], is_last)).collect()
+    goals.map(|(address, is_last)| (machine.heap[address], is_last)).collect()
 }
 
 /// The first variable that a query evaluates before any goal could have bound it.
@@ -164,7 +165,7 @@ pub fn list(calls: &[Call]) -> Option<String> {
         std::sync::Arc::ptr_eq(&left.place.0, &right.place.0) && left.place.1 == right.place.1
     });
     let lines = runs.take(MOST_LISTED).map(|run| {
-        let Place(text, span) = &run[0].place;
+        let Excerpt(text, span) = &run[0].place;
         let goal = text.text.get(span.start..span.end).unwrap_or_default();
         let short: String = goal.lines().next().unwrap_or_default().chars().take(60).collect();
         let cut = if short.len() < goal.len() { "..." } else { "" };

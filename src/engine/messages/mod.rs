@@ -8,9 +8,9 @@ mod wording;
 
 use super::diagnostic::Reporter;
 use super::{Diagnostic, Source};
+use crate::builtins::text::text_of;
 use crate::machine::Machine;
-use crate::syntax::Text;
-use crate::syntax::{self, Severity, Span, WriteOptions, write_abridged};
+use crate::syntax::{self, Severity, Span, Text, WriteOptions, write_abridged};
 use crate::term::{Atom, Cell, Fallible};
 use std::sync::Arc;
 
@@ -19,17 +19,17 @@ const TERM_BYTES: usize = 160;
 
 /// A part of a loaded text.
 #[derive(Clone)]
-pub struct Place(Arc<Text>, Span);
+pub struct Excerpt(Arc<Text>, Span);
 
-impl Place {
+impl Excerpt {
     /// The place for `at(File, Start, End)`.
-    fn read(machine: &Machine, term: Cell) -> Option<Place> {
+    fn read(machine: &Machine, term: Cell) -> Option<Excerpt> {
         let ("at", &[file, start, end]) = machine.name_of(term)? else { return None };
         let [file, start, end] = [file, start, end].map(|part| machine.expect_count(part).ok());
         let text = machine.database.file(file?.try_into().ok()?)?.text.clone();
         let span = Span::new(start?, end?);
         text.text.get(span.start..span.end)?;
-        Some(Place(text, span))
+        Some(Excerpt(text, span))
     }
 
     fn mark(self, words: syntax::Diagnostic, label: &str) -> Diagnostic {
@@ -56,7 +56,7 @@ pub fn explain(
     ball: Cell,
     goal: Option<Cell>,
     names: &[(Arc<str>, Cell)],
-    directive: Option<Place>,
+    directive: Option<Excerpt>,
     severity: Severity,
 ) -> Diagnostic {
     let top = machine.heap.top();
@@ -85,7 +85,7 @@ pub fn explain(
         words.notes.push(sign.into());
     }
     words.severity = severity;
-    machine.heap.cells.truncate(top);
+    machine.heap.release(top);
 
     let Some(first) = (!calls.is_empty()).then(|| calls.remove(0)) else {
         return match directive {
@@ -94,7 +94,7 @@ pub fn explain(
         };
     };
     words.notes.extend(calls::list(&calls));
-    let origin = directive.map(|Place(text, span)| text.place(span.start));
+    let origin = directive.map(|Excerpt(text, span)| text.place(span.start));
     words.notes.extend(origin.map(|origin| format!("while running the directive at {origin}")));
     let label = match &first.unbound {
         Some(name) => format!("`{name}` is unbound here, in {}", first.owner),
@@ -105,7 +105,7 @@ pub fn explain(
 }
 
 impl Reporter {
-    /// Serves the requests of `library/messages.pl`, and passes on what the loader has noticed.
+    /// Serves the requests of `library/core/messages.pl`, and passes on what the loader has noticed.
     pub fn serve(&mut self, machine: &mut Machine, request: Cell) -> Fallible<bool> {
         // What the program has written so far comes first.
         _ = machine.host.streams.flush_all();
@@ -117,14 +117,14 @@ impl Reporter {
         };
         let is_error = machine.heap.resolve(kind) == Atom::ERROR.into();
         let severity = if is_error { Severity::Error } else { Severity::Warning };
-        let place = Place::read(machine, place);
+        let place = Excerpt::read(machine, place);
         if name == "explain" {
             let goal = Some(machine.heap.resolve(second)).filter(|&goal| goal != Cell::NIL);
             self.report(explain(machine, first, goal, &[], place, severity));
             return Ok(true);
         }
-        let mut words = syntax::Diagnostic::new(severity, &*machine.text(first)?);
-        words.help = Some(machine.text(second)?.to_string()).filter(|help| !help.is_empty());
+        let mut words = syntax::Diagnostic::new(severity, &*text_of(machine, first)?);
+        words.help = Some(text_of(machine, second)?.to_string()).filter(|help| !help.is_empty());
         self.report(match place {
             Some(place) => place.mark(words, ""),
             None => Diagnostic::new(words, None),

@@ -1,5 +1,6 @@
 //! Advice for a predicate that does not exist: near names, other arities, and what Fourport lacks.
 
+use crate::builtins::loading::clauses::indicator_text;
 use crate::machine::Machine;
 use crate::syntax::Diagnostic;
 use crate::term::{Atom, Functor};
@@ -72,7 +73,7 @@ pub fn advise(machine: &Machine, missing: (Atom, Functor), is_typed: bool, words
         _ if let Some(help) = near_names(machine, missing.1) => help,
         _ if is_typed => format!("a query asks, and adds no fact: {clauses}"),
         _ => {
-            let name = machine.indicator_text(missing.1);
+            let name = indicator_text(machine, missing.1);
             format!("define it, or declare `:- dynamic {name}.` if it may have no clauses")
         }
     };
@@ -101,7 +102,7 @@ fn namesakes(machine: &Machine, (module, functor): (Atom, Functor)) -> Option<St
     arities.sort();
     arities.dedup();
     let others = arities.iter().take(6).map(|&arity| Functor::new(functor.name(), arity));
-    let others: Vec<String> = others.map(|other| machine.indicator_text(other)).collect();
+    let others: Vec<String> = others.map(|other| indicator_text(machine, other)).collect();
     let count = functor.arity();
     let plural = if count == 1 { "" } else { "s" };
     (!others.is_empty()).then(|| {

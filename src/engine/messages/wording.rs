@@ -1,6 +1,8 @@
 //! Plain words for each class of error.
 
 use super::{show, unknown};
+use crate::builtins::loading::clauses::indicator_text;
+use crate::builtins::text::text_of;
 use crate::database::{is_protected, strip_module};
 use crate::machine::Machine;
 use crate::syntax::Diagnostic;
@@ -35,7 +37,8 @@ impl Parts {
             (parts.builtin, reason) = (indicated(machine, place).map(|found| found.1), words);
         }
         if matches!(machine.heap.view(reason), View::Atom(_) | View::String(_)) {
-            parts.reason = machine.text(reason).ok().map(|text| text.chars().take(400).collect());
+            parts.reason =
+                text_of(machine, reason).ok().map(|text| text.chars().take(400).collect());
         }
         if let Some(("existence_error", &[kind, culprit])) = machine.name_of(formal)
             && machine.name_of(kind).is_some_and(|kind| kind.0 == "procedure")
@@ -98,7 +101,7 @@ pub fn describe(
     };
     let shown: Vec<String> = arguments.iter().take(4).map(|&it| show(machine, it)).collect();
     let shown: Vec<&str> = shown.iter().map(String::as_str).collect();
-    let builtin = parts.builtin.map(|functor| machine.indicator_text(functor));
+    let builtin = parts.builtin.map(|functor| indicator_text(machine, functor));
     let builtin_name = parts.builtin.map_or("", |functor| machine.atoms.text(functor.name()));
     let is_arithmetic = unbound.is_some() || ARITHMETIC.contains(&builtin_name);
     let subject = builtin.as_ref().map_or(String::new(), |name| format!("{name} "));
@@ -139,7 +142,7 @@ pub fn describe(
         }
         ("existence_error", ["procedure", culprit]) => {
             let name = parts.unknown.filter(|unknown| unknown.0 == Atom::USER);
-            let name = name.map_or(culprit.to_string(), |it| machine.indicator_text(it.1));
+            let name = name.map_or(culprit.to_string(), |it| indicator_text(machine, it.1));
             format!("unknown procedure {name}")
         }
         ("existence_error", ["source_sink", culprit]) if culprit.starts_with("library(") => {
@@ -190,7 +193,7 @@ pub fn describe(
         ("occurs_check", [_, term]) => {
             format!("a variable cannot be unified with `{term}`, which contains it")
         }
-        ("format", [_, ..]) if let Ok(words) = machine.text(arguments[0]) => {
+        ("format", [_, ..]) if let Ok(words) = text_of(machine, arguments[0]) => {
             format!("format error: {}", words.chars().take(200).collect::<String>())
         }
         _ => format!("uncaught exception: {}", show(machine, parts.ball)),
@@ -202,7 +205,7 @@ pub fn describe(
 }
 
 fn protected(machine: &Machine, action: &str, functor: Functor, in_clause: bool) -> Diagnostic {
-    let name = machine.indicator_text(functor);
+    let name = indicator_text(machine, functor);
     let verb = if in_clause { "redefine" } else { action };
     if !is_protected(machine.atoms.text(functor.name()), functor.arity()) {
         return Diagnostic::error(format!("no permission to {verb} the static procedure {name}"))

@@ -12,7 +12,7 @@ pub struct Decoder<'term> {
     depth: usize,
 }
 
-type Names = &'static [&'static str];
+type FieldNames = &'static [&'static str];
 
 impl<'term> Decoder<'term> {
     pub fn new(term: &'term Term) -> Self {
@@ -207,7 +207,7 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
         }
     }
 
-    fn deserialize_struct<V>(self, name: &str, fields: Names, visitor: V) -> Result<V::Value>
+    fn deserialize_struct<V>(self, name: &str, fields: FieldNames, visitor: V) -> Result<V::Value>
     where
         V: Visitor<'term>,
     {
@@ -220,7 +220,7 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
     fn deserialize_enum<V: Visitor<'term>>(
         self,
         _: &str,
-        names: Names,
+        names: FieldNames,
         visitor: V,
     ) -> Result<V::Value> {
         self.term.check_size(self.depth + 1)?;
@@ -276,7 +276,7 @@ impl<'term> de::VariantAccess<'term> for Variant<'term> {
         self.decoder.fields(self.name, arity, visitor)
     }
 
-    fn struct_variant<V: Visitor<'term>>(self, fields: Names, visitor: V) -> Result<V::Value> {
+    fn struct_variant<V: Visitor<'term>>(self, fields: FieldNames, visitor: V) -> Result<V::Value> {
         self.decoder.fields(self.name, fields.len(), visitor)
     }
 }

@@ -68,13 +68,16 @@ impl Term {
                 let arguments = term.arguments();
                 let cell = heap.open_compound(Functor::new(name, arguments.len()));
                 pending.extend(next.replace((arguments, Some(heap.top()))));
-                heap.cells.resize(heap.top() + arguments.len(), Cell::NIL);
+                heap.extend(std::iter::repeat_n(Cell::NIL, arguments.len()));
                 cell
             });
             if let Some(identity) = sharing {
                 built.get_or_insert_default().insert(identity, cell);
             }
-            *address.map_or(&mut root, |address| &mut heap.cells[address]) = cell;
+            match address {
+                Some(address) => heap.set(address, cell),
+                None => root = cell,
+            }
         }
         root
     }

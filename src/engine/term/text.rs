@@ -2,8 +2,10 @@
 
 use super::{Exporter, HEAVIEST, Node, Term};
 use crate::engine::{Error, Result, Source};
-use crate::syntax::{Diagnostic, Dialect, Operators, Reader, Span, WriteOptions};
-use crate::syntax::{clause_end, is_blank, write_abridged};
+use crate::syntax::{
+    Diagnostic, Dialect, Operators, Reader, Span, WriteOptions, clause_end, is_blank,
+    write_abridged,
+};
 use crate::term::{Atoms, Cell, Heap, Map};
 use std::fmt;
 
@@ -21,7 +23,7 @@ impl Term {
             exporter.name(variable.cell, &variable.name.of(text).into());
         }
         let term = exporter.export(read.term);
-        reader.heap.cells.truncate(top);
+        reader.heap.release(top);
         let end = clause_end(&text[read.span.end..], reader.dialect).map(|end| read.span.end + end);
         if let Some(end) = end.filter(|&end| !is_blank(&text[end..], reader.dialect)) {
             let words = Diagnostic::error("text follows the full stop")

@@ -19,17 +19,15 @@ impl Raw<'_> {
             if !both_small(left, right) {
                 let floats = self.float(left).zip(self.float(right));
                 let value = floats.and_then(|(left, right)| on_floats(operator, left, right));
-                let float = self.new_float(value.ok_or(Exit::General)?);
+                let float = self.new_float(value.ok_or(Exit::Slow)?);
                 self.set_x(to, float);
                 return Ok(());
             }
         }
         let value = match on_integers(operator, left, right) {
             Some(value) => value,
-            None if operator == Operator::Divide => {
-                self.divide(left, right).ok_or(Exit::General)?
-            }
-            None => return Err(Exit::General),
+            None if operator == Operator::Divide => self.divide(left, right).ok_or(Exit::Slow)?,
+            None => return Err(Exit::Slow),
         };
         self.set_x(to, value);
         Ok(())
@@ -60,7 +58,7 @@ impl Raw<'_> {
                 let floats = self.float(left).zip(self.float(right));
                 return match floats.and_then(|(left, right)| left.partial_cmp(&right)) {
                     Some(order) => self.test(accept.accepts(Some(order)), otherwise),
-                    None if *unknown == Jump::FAIL => Err(Exit::General),
+                    None if *unknown == Jump::FAIL => Err(Exit::Slow),
                     None => self.go(unknown),
                 };
             }
@@ -80,7 +78,7 @@ pub(super) fn small(constant: Cell) -> Cell {
 /// Compares tagged small integers.
 #[inline(always)]
 pub(super) fn accepts_cells(accept: Orders, left: Cell, right: Cell) -> bool {
-    let (left, right) = (left.0 as i64, right.0 as i64);
+    let (left, right) = (left.bits() as i64, right.bits() as i64);
     let outcome = if left < right { 1 } else { 2 << u8::from(left > right) };
     accept.0 & outcome != 0
 }

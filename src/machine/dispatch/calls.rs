@@ -1,7 +1,7 @@
 //! Entering and leaving predicates in the inner loop, and `call/N`.
 
-use super::general_unless;
 use super::raw::{Exit, Flow, Raw};
+use super::slow_unless;
 use crate::compile::{Instruction, MAX_REGISTER_ARITY, PredicateId, Register};
 use crate::machine::linking::Stub;
 use crate::term::{Atom, Cell, Functor, Tag};
@@ -11,20 +11,20 @@ impl Raw<'_> {
     /// The safe point before a predicate.
     #[inline(always)]
     pub(super) fn count_call(&mut self, predicate: &PredicateId) -> Flow {
-        let thread = &mut self.machine.thread;
-        thread.fuel -= 1;
-        if (thread.fuel | (thread.heap_limit as i64 - 1 - self.top as i64)) < 0 {
+        let execution = &mut self.machine.execution;
+        execution.fuel -= 1;
+        if (execution.fuel | (execution.heap_limit as i64 - 1 - self.top as i64)) < 0 {
             cold_path();
-            (thread.predicate, self.next) =
+            (execution.predicate, self.next) =
                 (*predicate, Stub::Enter.address() as *const Instruction);
-            return Err(Exit::General);
+            return Err(Exit::Slow);
         }
         Ok(())
     }
 
     #[inline(always)]
     pub(super) fn enter(&mut self, predicate: PredicateId) -> Flow {
-        self.machine.thread.predicate = predicate;
+        self.machine.execution.predicate = predicate;
         self.count_call(&predicate)?;
         self.next = self.machine.linkage.entries[predicate.0 as usize] as *const Instruction;
         Ok(())
@@ -50,20 +50,18 @@ impl Raw<'_> {
     pub(super) fn call_closure(&mut self, extra: usize, mut module: Atom) -> Flow {
         let mut closure = self.resolve(self.x(0));
         if self.is_qualified(closure) {
-            module = self
-                .resolve(self.part(closure, Tag::Structure, 1))
-                .as_atom()
-                .ok_or(Exit::General)?;
+            module =
+                self.resolve(self.part(closure, Tag::Structure, 1)).as_atom().ok_or(Exit::Slow)?;
             closure = self.resolve(self.part(closure, Tag::Structure, 2));
         }
         let own = match closure.as_atom() {
             Some(name) => Functor::new(name, 0),
             None if closure.is(Tag::Structure) => Functor(self.target(closure)),
-            None => return Err(Exit::General),
+            None => return Err(Exit::Slow),
         };
-        general_unless(extra <= 4 && own.arity() <= MAX_REGISTER_ARITY)?;
+        slow_unless(extra <= 4 && own.arity() <= MAX_REGISTER_ARITY)?;
         let functor = Functor::new(own.name(), own.arity() + extra);
-        let predicate = self.machine.database.find_recent(module, functor).ok_or(Exit::General)?;
+        let predicate = self.machine.database.find_recent(module, functor).ok_or(Exit::Slow)?;
         for (offset, argument) in (0..).zip([1, 2, 3, 4].map(|register| self.x(register))) {
             self.set_x(own.arity() as Register + offset, argument);
         }
@@ -78,12 +76,12 @@ impl Raw<'_> {
 
     #[inline(always)]
     pub(super) fn proceed(&mut self) -> Flow {
-        if self.top >= self.machine.thread.heap_limit {
+        if self.top >= self.machine.execution.heap_limit {
             cold_path();
             self.next = Stub::Proceed.address() as *const Instruction;
-            return Err(Exit::General);
+            return Err(Exit::Slow);
         }
-        self.next = self.machine.thread.continuation as *const Instruction;
+        self.next = self.machine.execution.continuation as *const Instruction;
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! The inner loop: the common case of every instruction.
 //!
-//! Whatever is rare or may allocate leaves for `general`, which starts the same instruction again
+//! Whatever is rare or may allocate leaves for `slow_path`, which starts the same instruction again
 //! with checked access. Jumps are matched by reference, so that they are loaded only when taken.
 //!
 //! The `*_if_next` methods run one kind of instruction if it comes next. They serve its own arm,
@@ -26,20 +26,20 @@ impl Machine {
     /// Runs instructions until one of them stops the machine.
     #[inline(never)]
     pub(super) fn dispatch(&mut self) {
-        while self.thread.stop.is_none() {
+        while self.execution.stop.is_none() {
             let mut raw = Raw::new(self);
             loop {
                 match raw.step() {
                     Ok(()) => {}
                     Err(Exit::Fail) => raw.retry(),
-                    Err(Exit::General) => break,
+                    Err(Exit::Slow) => break,
                 }
             }
             cold_path();
             raw.publish();
             let instruction = raw.instruction();
-            self.thread.next = std::ptr::from_ref(instruction) as usize;
-            self.general(instruction);
+            self.execution.next = std::ptr::from_ref(instruction) as usize;
+            self.slow_path(instruction);
         }
     }
 }
@@ -78,13 +78,13 @@ impl Raw<'_> {
                 self.push_choice(count, self.target_of(alternative))?
             }
             Do::Branch { count, ref alternative } => {
-                self.machine.thread.continuation = self.next.wrapping_add(1) as usize;
+                self.machine.execution.continuation = self.next.wrapping_add(1) as usize;
                 self.push_choice(count, self.target_of(alternative))?;
             }
             Do::Retry { ref alternative } => self.set_alternative(alternative),
             Do::Trust => self.pop_choice(),
             Do::Mark { to, skip_own } => {
-                let own = self.machine.thread.choice;
+                let own = self.machine.execution.choice;
                 let choice =
                     if skip_own { *self.field(own, PREVIOUS_CHOICE) as usize } else { own };
                 self.set_x(to, Cell::count(choice));
@@ -167,7 +167,7 @@ impl Raw<'_> {
                 self.pop_frame();
                 return self.proceed();
             }
-            Do::Wake if self.machine.thread.woken_from == usize::MAX => {}
+            Do::Wake if self.machine.execution.woken_from == usize::MAX => {}
 
             Do::Add { to, left, right } => {
                 self.operate(Operator::Add, to, self.x(left), self.x(right))?
@@ -199,7 +199,7 @@ impl Raw<'_> {
                     None => {
                         let value =
                             self.float(argument).and_then(|value| on_float(function, value));
-                        self.new_float(value.ok_or(Exit::General)?)
+                        self.new_float(value.ok_or(Exit::Slow)?)
                     }
                 };
                 self.set_x(to, value);
@@ -214,10 +214,10 @@ impl Raw<'_> {
                     return self.test(accepts_cells(accept, left, right), otherwise);
                 }
                 let holds = accept.accepts(Some(Ordering::Less));
-                general_unless(holds == accept.accepts(Some(Ordering::Greater)))?;
+                slow_unless(holds == accept.accepts(Some(Ordering::Greater)))?;
                 let identical = !left.is_variable()
                     && !right.is_variable()
-                    && self.identical(left, right).ok_or(Exit::General)?;
+                    && self.identical(left, right).ok_or(Exit::Slow)?;
                 let equal_holds = accept.accepts(Some(Ordering::Equal));
                 return self.test(if identical { equal_holds } else { holds }, otherwise);
             }
@@ -228,9 +228,9 @@ impl Raw<'_> {
                 };
                 self.set_x(on, term);
                 let kind = if term.is(Tag::Boxed) {
-                    8 + (self.target(term).0 >> 4 & 3)
+                    8 + (self.target(term).bits() >> 4 & 3)
                 } else {
-                    term.0 & 7
+                    term.bits() & 7
                 };
                 return self.test(u32::from(accept.0) >> kind & 1 == 1, otherwise);
             }
@@ -240,7 +240,7 @@ impl Raw<'_> {
             }
             Do::Fits { on, ref otherwise, functor } => match self.bound(self.x(on)) {
                 Ok(term) => return self.test(self.key(term) == functor.0, otherwise),
-                Err(variable) => general_unless(variable.is(Tag::Variable))?,
+                Err(variable) => slow_unless(variable.is(Tag::Variable))?,
             },
             Do::Differs { left, right, ref otherwise } => {
                 let unifies = self.unifies(left, right, false)?;
@@ -248,14 +248,12 @@ impl Raw<'_> {
             }
             Do::Argument { to, index, term } => {
                 let (index, term) = (self.resolve(self.x(index)), self.resolve(self.x(term)));
-                general_unless(index.is(Tag::Integer) && term.is(Tag::Structure))?;
-                general_unless(
-                    index.address().wrapping_sub(1) < Functor(self.target(term)).arity(),
-                )?;
+                slow_unless(index.is(Tag::Integer) && term.is(Tag::Structure))?;
+                slow_unless(index.address().wrapping_sub(1) < Functor(self.target(term)).arity())?;
                 self.set_x(to, self.part(term, Tag::Structure, index.address()));
             }
             Do::Principal { name, arity, term } => {
-                let term = self.bound(self.x(term)).map_err(|_| Exit::General)?;
+                let term = self.bound(self.x(term)).map_err(|_| Exit::Slow)?;
                 let functor = term.is_compound().then(|| Functor(self.key(term)));
                 self.set_x(name, functor.map_or(term, |functor| functor.name().into()));
                 self.set_x(arity, Cell::count(functor.map_or(0, Functor::arity)));
@@ -273,7 +271,7 @@ impl Raw<'_> {
             | Do::Inline { .. }
             | Do::Operand { .. }
             | Do::Service(_) => {
-                return Err(Exit::General);
+                return Err(Exit::Slow);
             }
         }
         self.advance()
@@ -302,7 +300,7 @@ impl Raw<'_> {
     #[inline(always)]
     fn unpack_if_next(&mut self) -> Flow {
         let Instruction::Unpack { from, first, to } = self.instruction() else { return Ok(()) };
-        let start = (self.x(*from).0 & !7) + 8 * u64::from(*first);
+        let start = (self.x(*from).bits() & !7) + 8 * u64::from(*first);
         to.each(|index, to| self.set_x(to, self.load(start + 8 * index as u64)));
         self.advance()
     }
@@ -322,7 +320,7 @@ impl Raw<'_> {
     fn call_if_next(&mut self) -> Flow {
         let Instruction::Call { loads, predicate } = self.instruction() else { return Ok(()) };
         self.loads(loads);
-        self.machine.thread.continuation = self.next.wrapping_add(1) as usize;
+        self.machine.execution.continuation = self.next.wrapping_add(1) as usize;
         self.enter(*predicate)
     }
 
@@ -393,20 +391,21 @@ impl Raw<'_> {
 
     #[inline(always)]
     fn set_alternative(&mut self, alternative: &Jump) {
-        *self.field(self.machine.thread.choice, ALTERNATIVE) = self.target_of(alternative) as u64;
+        *self.field(self.machine.execution.choice, ALTERNATIVE) =
+            self.target_of(alternative) as u64;
     }
 
     #[inline(always)]
     fn pop_choice(&mut self) {
-        let previous = *self.field(self.machine.thread.choice, PREVIOUS_CHOICE);
+        let previous = *self.field(self.machine.execution.choice, PREVIOUS_CHOICE);
         self.set_choice(previous as usize);
     }
 
     #[inline(always)]
     fn cut(&mut self, barrier: usize) -> Flow {
-        let mut choice = self.machine.thread.choice;
+        let mut choice = self.machine.execution.choice;
         while choice > barrier {
-            general_unless(*self.field(choice, COUNT) & (CLEANUP | BASE) == 0)?;
+            slow_unless(*self.field(choice, COUNT) & (CLEANUP | BASE) == 0)?;
             choice = *self.field(choice, PREVIOUS_CHOICE) as usize;
         }
         self.set_choice(choice);
@@ -428,6 +427,6 @@ impl Raw<'_> {
 }
 
 #[inline(always)]
-fn general_unless(common: bool) -> Flow {
-    if common { Ok(()) } else { Err(Exit::General) }
+fn slow_unless(common: bool) -> Flow {
+    if common { Ok(()) } else { Err(Exit::Slow) }
 }

@@ -21,8 +21,8 @@ use crate::term::{Cell, Tag};
 /// Why an instruction does not go on by itself.
 pub enum Exit {
     Fail,
-    /// `general` must do the instruction at `next`, of which nothing has been done.
-    General,
+    /// `slow_path` must do the instruction at `next`, of which nothing has been done.
+    Slow,
 }
 
 pub type Flow = Result<(), Exit>;
@@ -42,10 +42,10 @@ impl<'machine> Raw<'machine> {
     pub fn new(machine: &'machine mut Machine) -> Raw<'machine> {
         machine.restore_margins();
         Raw {
-            next: machine.thread.next as *const Instruction,
-            heap: machine.heap.cells.as_mut_ptr().cast(),
+            next: machine.execution.next as *const Instruction,
+            heap: machine.heap.as_mut_ptr().cast(),
             top: machine.heap_top(),
-            frame: machine.thread.stack.as_mut_ptr().wrapping_add(machine.thread.frame),
+            frame: machine.execution.stack.as_mut_ptr().wrapping_add(machine.execution.frame),
             machine,
         }
     }
@@ -54,7 +54,7 @@ impl<'machine> Raw<'machine> {
     #[inline(always)]
     pub fn publish(&mut self) {
         // SAFETY: the cells up to the top have been written, within the margin.
-        unsafe { self.machine.heap.cells.set_len(self.top as usize / 8) }
+        unsafe { self.machine.heap.set_top(self.top as usize / 8) }
     }
 
     #[inline(always)]
@@ -65,35 +65,35 @@ impl<'machine> Raw<'machine> {
 
     #[inline(always)]
     pub fn x(&self, register: Register) -> Cell {
-        self.machine.thread.registers[register as usize]
+        self.machine.execution.registers[register as usize]
     }
 
     #[inline(always)]
     pub fn set_x(&mut self, register: Register, value: Cell) {
-        self.machine.thread.registers[register as usize] = value;
+        self.machine.execution.registers[register as usize] = value;
     }
 
     #[inline(always)]
     fn word(&mut self, end: *mut u64, field: usize) -> &mut u64 {
         let word = end.wrapping_sub(field);
-        debug_assert!(self.machine.thread.stack.as_ptr_range().contains(&word.cast_const()));
+        debug_assert!(self.machine.execution.stack.as_ptr_range().contains(&word.cast_const()));
         // SAFETY: the field lies in a frame or choice point, and so within the stack.
         unsafe { &mut *word }
     }
 
     #[inline(always)]
     fn end(&mut self, index: usize) -> *mut u64 {
-        self.machine.thread.stack.as_mut_ptr().wrapping_add(index)
+        self.machine.execution.stack.as_mut_ptr().wrapping_add(index)
     }
 
     #[inline(always)]
     pub fn y(&mut self, slot: Slot) -> Cell {
-        Cell(*self.word(self.frame, FRAME_WORDS + 1 + slot as usize))
+        Cell::from_bits(*self.word(self.frame, FRAME_WORDS + 1 + slot as usize))
     }
 
     #[inline(always)]
     pub fn set_y(&mut self, slot: Slot, value: Cell) {
-        *self.word(self.frame, FRAME_WORDS + 1 + slot as usize) = value.0;
+        *self.word(self.frame, FRAME_WORDS + 1 + slot as usize) = value.bits();
     }
 
     /// A field of a choice point.
@@ -113,9 +113,7 @@ impl<'machine> Raw<'machine> {
 
     #[inline(always)]
     fn store(&mut self, offset: u64, value: Cell) {
-        debug_assert!(
-            offset / 8 < self.machine.heap.cells.capacity() as u64 && offset.is_multiple_of(8)
-        );
+        debug_assert!(offset / 8 < self.machine.heap.capacity() as u64 && offset.is_multiple_of(8));
         // SAFETY: the offset is below the top, or within the margin above it.
         unsafe { self.heap.add(offset as usize).cast::<Cell>().write(value) }
     }
@@ -124,13 +122,13 @@ impl<'machine> Raw<'machine> {
     #[inline(always)]
     pub fn part(&self, term: Cell, tag: Tag, index: usize) -> Cell {
         debug_assert!(term.is(tag));
-        self.load(term.0 - tag as u64 + 8 * index as u64)
+        self.load(term.bits() - tag as u64 + 8 * index as u64)
     }
 
     /// The cell that any pointer points at.
     #[inline(always)]
     pub fn target(&self, term: Cell) -> Cell {
-        self.load(term.0 & !7)
+        self.load(term.bits() & !7)
     }
 
     #[inline(always)]
@@ -175,7 +173,7 @@ impl<'machine> Raw<'machine> {
     #[inline(always)]
     pub fn float(&self, term: Cell) -> Option<f64> {
         if term.is(Tag::Boxed) && self.part(term, Tag::Boxed, 0) == Cell::FLOAT_HEADER {
-            return Some(f64::from_bits(self.part(term, Tag::Boxed, 1).0));
+            return Some(f64::from_bits(self.part(term, Tag::Boxed, 1).bits()));
         }
         term.as_small().filter(|value| value.unsigned_abs() < 1 << 53).map(|value| value as f64)
     }
@@ -183,7 +181,7 @@ impl<'machine> Raw<'machine> {
     /// A cell with this tag that points at what is pushed next.
     #[inline(always)]
     pub fn here(&self, tag: Tag) -> Cell {
-        Cell(self.top + tag as u64)
+        Cell::from_bits(self.top + tag as u64)
     }
 
     #[inline(always)]
@@ -209,25 +207,25 @@ impl<'machine> Raw<'machine> {
 
     #[inline(always)]
     pub fn new_float(&mut self, value: f64) -> Cell {
-        self.pair(Tag::Boxed, Cell::FLOAT_HEADER, Cell(value.to_bits()))
+        self.pair(Tag::Boxed, Cell::FLOAT_HEADER, Cell::from_bits(value.to_bits()))
     }
 
     /// [`Machine::bind`] within the trail's margin.
     #[inline(always)]
     pub fn bind(&mut self, variable: Cell, value: Cell) {
-        self.store(variable.0 & !7, value);
-        let thread = &mut self.machine.thread;
-        if thread.must_trail(variable) {
-            let length = thread.trail.len();
-            debug_assert!(length < thread.trail.capacity());
+        self.store(variable.bits() & !7, value);
+        let execution = &mut self.machine.execution;
+        if execution.must_trail(variable) {
+            let length = execution.trail.len();
+            debug_assert!(length < execution.trail.capacity());
             // SAFETY: the entry goes in the margin.
             unsafe {
-                thread.trail.as_mut_ptr().add(length).write(variable);
-                thread.trail.set_len(length + 1);
+                execution.trail.as_mut_ptr().add(length).write(variable);
+                execution.trail.set_len(length + 1);
             }
-            if length >= thread.trail_limit {
+            if length >= execution.trail_limit {
                 std::hint::cold_path();
-                thread.heap_limit = 0;
+                execution.request_safe_point();
             }
         }
     }
@@ -267,13 +265,16 @@ impl<'machine> Raw<'machine> {
 
     #[inline(always)]
     pub fn push_frame(&mut self, size: u8) -> Flow {
-        let thread = &self.machine.thread;
-        let (end, previous, continuation) =
-            (thread.top() + FRAME_WORDS + size as usize, thread.frame, thread.continuation);
-        if end > thread.stack.len() {
-            return Err(Exit::General);
+        let execution = &self.machine.execution;
+        let (end, previous, continuation) = (
+            execution.top() + FRAME_WORDS + size as usize,
+            execution.frame,
+            execution.continuation,
+        );
+        if end > execution.stack.len() {
+            return Err(Exit::Slow);
         }
-        (self.frame, self.machine.thread.frame) = (self.end(end), end);
+        (self.frame, self.machine.execution.frame) = (self.end(end), end);
         *self.word(self.frame, PREVIOUS_FRAME) = previous as u64;
         *self.word(self.frame, FRAME_CONTINUATION) = continuation as u64;
         Ok(())
@@ -281,28 +282,28 @@ impl<'machine> Raw<'machine> {
 
     #[inline(always)]
     pub fn pop_frame(&mut self) {
-        self.machine.thread.continuation = *self.word(self.frame, FRAME_CONTINUATION) as usize;
+        self.machine.execution.continuation = *self.word(self.frame, FRAME_CONTINUATION) as usize;
         let previous = *self.word(self.frame, PREVIOUS_FRAME) as usize;
-        (self.frame, self.machine.thread.frame) = (self.end(previous), previous);
+        (self.frame, self.machine.execution.frame) = (self.end(previous), previous);
     }
 
     #[inline(always)]
     pub fn push_choice(&mut self, count: u8, alternative: *const Instruction) -> Flow {
-        let (start, count) = (self.machine.thread.top(), count as usize);
+        let (start, count) = (self.machine.execution.top(), count as usize);
         let choice = start + count + CHOICE_WORDS;
-        if choice > self.machine.thread.stack.len() {
-            return Err(Exit::General);
+        if choice > self.machine.execution.stack.len() {
+            return Err(Exit::Slow);
         }
         let (saved, end) = (self.end(start), self.end(choice));
-        copy_registers(self.machine.thread.registers.as_ptr(), saved.cast(), count);
+        copy_registers(self.machine.execution.registers.as_ptr(), saved.cast(), count);
         *self.word(end, COUNT) = count as u64;
-        *self.word(end, TRAIL) = self.machine.thread.trail.len() as u64;
+        *self.word(end, TRAIL) = self.machine.execution.trail.len() as u64;
         *self.word(end, HEAP) = self.top;
-        *self.word(end, CONTINUATION) = self.machine.thread.continuation as u64;
-        *self.word(end, FRAME) = self.machine.thread.frame as u64;
-        *self.word(end, PREVIOUS_CHOICE) = self.machine.thread.choice as u64;
+        *self.word(end, CONTINUATION) = self.machine.execution.continuation as u64;
+        *self.word(end, FRAME) = self.machine.execution.frame as u64;
+        *self.word(end, PREVIOUS_CHOICE) = self.machine.execution.choice as u64;
         *self.word(end, ALTERNATIVE) = alternative as u64;
-        (self.machine.thread.choice, self.machine.thread.trail_below) = (choice, self.top);
+        (self.machine.execution.choice, self.machine.execution.trail_below) = (choice, self.top);
         Ok(())
     }
 
@@ -310,17 +311,17 @@ impl<'machine> Raw<'machine> {
     #[inline(always)]
     pub fn set_choice(&mut self, choice: usize) {
         let heap = *self.field(choice, HEAP);
-        let thread = &mut self.machine.thread;
-        (thread.choice, thread.trail_below) = (choice, heap.max(thread.heap_floor));
+        let execution = &mut self.machine.execution;
+        (execution.choice, execution.trail_below) = (choice, heap.max(execution.heap_floor));
     }
 
     /// Restores the state of the newest choice point, and goes to its alternative.
     #[inline(always)]
     pub fn backtrack(&mut self) {
-        let end = self.end(self.machine.thread.choice);
+        let end = self.end(self.machine.execution.choice);
         let length = *self.word(end, TRAIL) as usize;
         let (trail, mut remaining) =
-            (self.machine.thread.trail.as_ptr(), self.machine.thread.trail.len());
+            (self.machine.execution.trail.as_ptr(), self.machine.execution.trail.len());
         while remaining > length {
             // SAFETY: both entries of a pair lie above any length that a choice point records.
             let mut pop = || unsafe {
@@ -334,19 +335,19 @@ impl<'machine> Raw<'machine> {
                 std::hint::cold_path();
                 pop()
             };
-            self.store(entry.0 & !7, old);
+            self.store(entry.bits() & !7, old);
         }
         // SAFETY: the trail only shrinks.
-        unsafe { self.machine.thread.trail.set_len(remaining) };
-        self.top = (*self.word(end, HEAP)).max(self.machine.thread.heap_floor);
-        self.machine.thread.trail_below = self.top;
-        self.machine.thread.continuation = *self.word(end, CONTINUATION) as usize;
+        unsafe { self.machine.execution.trail.set_len(remaining) };
+        self.top = (*self.word(end, HEAP)).max(self.machine.execution.heap_floor);
+        self.machine.execution.trail_below = self.top;
+        self.machine.execution.continuation = *self.word(end, CONTINUATION) as usize;
         let frame = *self.word(end, FRAME) as usize;
-        (self.frame, self.machine.thread.frame) = (self.end(frame), frame);
+        (self.frame, self.machine.execution.frame) = (self.end(frame), frame);
         let count = *self.word(end, COUNT) as u8 as usize;
         copy_registers(
             end.wrapping_sub(CHOICE_WORDS + count).cast(),
-            self.machine.thread.registers.as_mut_ptr(),
+            self.machine.execution.registers.as_mut_ptr(),
             count,
         );
         self.next = *self.word(end, ALTERNATIVE) as *const Instruction;

@@ -1,7 +1,7 @@
 //! Matching and building compounds in the inner loop, with a loop each for reading and writing.
 
-use super::general_unless;
 use super::raw::{Exit, Flow, Raw};
+use super::slow_unless;
 use crate::compile::{Instruction, OperandKind, Register};
 use crate::machine::OccursCheck;
 use crate::term::{Cell, Functor, Tag};
@@ -30,7 +30,7 @@ impl Raw<'_> {
                 let values = [0, 1].map(|index| match parts[index] {
                     Part::Value(register) => self.x(register),
                     Part::Constant(constant) => constant,
-                    Part::Fresh(_) => Cell(self.top + 8 * index as u64),
+                    Part::Fresh(_) => Cell::from_bits(self.top + 8 * index as u64),
                 });
                 let list = self.pair(Tag::List, values[0], values[1]);
                 self.bind(variable, list);
@@ -85,9 +85,9 @@ impl Raw<'_> {
     pub(super) fn get_structure(&mut self, on: Register, functor: Functor) -> Flow {
         let mut offset = match self.bound(self.x(on)) {
             Ok(term) if term.is(Tag::Structure) && self.target(term) == functor.0 => {
-                (term.0 & !7) + 8
+                (term.bits() & !7) + 8
             }
-            Ok(term) if term.is(Tag::List) && functor == Functor::LIST => term.0 & !7,
+            Ok(term) if term.is(Tag::List) && functor == Functor::LIST => term.bits() & !7,
             Ok(_) => return Err(Exit::Fail),
             Err(variable) => {
                 let term = self.build(functor);
@@ -129,7 +129,7 @@ impl Raw<'_> {
                 _ => return (complete && left == right).then_some(true),
             };
             for index in cells {
-                let part = |term: Cell| self.resolve(self.load((term.0 & !7) + 8 * index));
+                let part = |term: Cell| self.resolve(self.load((term.bits() & !7) + 8 * index));
                 let (left, right) = (part(left), part(right));
                 if left == right {
                     continue;
@@ -157,7 +157,7 @@ impl Raw<'_> {
         }
         let (variable, value) = if left.is_variable() { (left, right) } else { (right, left) };
         let is_plain = variable.is(Tag::Variable) && !value.is_variable();
-        general_unless(is_plain && self.machine.flags.occurs_check == OccursCheck::False)?;
+        slow_unless(is_plain && self.machine.flags.occurs_check == OccursCheck::False)?;
         if binds {
             self.bind(variable, value);
         }

@@ -1,12 +1,11 @@
-//! The primitives under `library/loading.pl` that read terms and add clauses.
+//! The primitives under `library/core/loading.pl` that read terms and add clauses.
 //!
 //! Runs of plain clauses are added here. Every other term goes to Prolog, and so does control
 //! every so often, which gives limits, interrupts and the collector their turn.
 
-use super::{Builtin, builtin};
 use crate::compile::PredicateId;
 use crate::database::{Definition, Origin, Source, body_goals, strip_module};
-use crate::machine::{Load, Machine, Placement};
+use crate::machine::{Builtin, Load, Machine, Placement, builtin};
 use crate::syntax::{Diagnostic, Read, Reader, Severity, Span, quote_atom, review};
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Heap, Map};
 
@@ -24,19 +23,17 @@ pub(super) fn current(machine: &mut Machine) -> Fallible<&mut Load> {
     machine.loads.open.last_mut().ok_or_else(missing)
 }
 
-impl Machine {
-    /// `name/arity`, as a message writes it.
-    pub fn indicator_text(&self, functor: Functor) -> String {
-        let name = self.atoms.text(functor.name());
-        let short: String = name.chars().take(80).collect();
-        let cut = if short.len() < name.len() { "..." } else { "" };
-        format!("{}{cut}/{}", quote_atom(&short, self.flags.iso), functor.arity())
-    }
+/// `name/arity`, as a message writes it.
+pub fn indicator_text(machine: &Machine, functor: Functor) -> String {
+    let name = machine.atoms.text(functor.name());
+    let short: String = name.chars().take(80).collect();
+    let cut = if short.len() < name.len() { "..." } else { "" };
+    format!("{}{cut}/{}", quote_atom(&short, machine.flags.iso), functor.arity())
+}
 
-    fn notice(&mut self, diagnostic: Diagnostic) {
-        let text = self.loads.open.last().map(|load| load.reading.text.clone());
-        self.loads.notices.push((diagnostic, text));
-    }
+fn notice(machine: &mut Machine, diagnostic: Diagnostic) {
+    let text = machine.loads.open.last().map(|load| load.reading.text.clone());
+    machine.loads.notices.push((diagnostic, text));
 }
 
 /// Mode is `add`, `expand` if every term must go to Prolog, or `skip` if only directives count.
@@ -66,7 +63,7 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
             }
             Err(_) if skips => continue,
             Err(error) => {
-                machine.notice(error.diagnostic(text));
+                notice(machine, error.diagnostic(text));
                 continue;
             }
         };
@@ -89,7 +86,7 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
                 break machine.atom("more");
             }
         }
-        machine.heap.cells.truncate(top);
+        machine.heap.release(top);
     };
     machine.work(16 * (position - start));
     let notices = Cell::count(machine.loads.notices.len());
@@ -112,7 +109,7 @@ fn check(machine: &mut Machine, read: &Read, text: &str) -> Fallible<bool> {
                 remark.notes.push(note.into());
             }
         }
-        machine.notice(remark);
+        notice(machine, remark);
     }
     Ok(is_sound)
 }
@@ -146,7 +143,7 @@ fn written_goals(heap: &Heap, read: &Read) -> Vec<(Option<Atom>, Span)> {
     let (mut goals, mut found) = (body_goals(heap, rule.address() + 2), Vec::new());
     goals.reverse();
     while let Some((address, _)) = goals.pop() {
-        let goal = heap.resolve(heap.cells[address]);
+        let goal = heap.resolve(heap[address]);
         if is_grammar && heap.unpack::<1>(goal, Atom::CURLY).is_some() {
             goals.extend(body_goals(heap, goal.address() + 1).into_iter().rev());
             continue;
@@ -185,7 +182,7 @@ fn add_expanded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let goals = if is_rule { body_goals(heap, rule.address() + 2) } else { Vec::new() };
     let (mut written, mut span) = (&load.goals[..], load.span);
     let goals = goals.into_iter().map(|(address, _)| {
-        let name = heap.functor(heap.cells[address]).map(Functor::name);
+        let name = heap.functor(heap[address]).map(Functor::name);
         // Translation adds unifications of its own, and drops some goals.
         let reach = if name == Some(Atom::EQUALS) { 1 } else { 4 };
         if let Some(index) = written.iter().take(reach).position(|goal| goal.0 == name) {
@@ -230,7 +227,7 @@ fn begin_predicate(machine: &mut Machine, predicate: PredicateId, clause: Cell) 
     else {
         return Ok(());
     };
-    let name = machine.indicator_text(functor);
+    let name = indicator_text(machine, functor);
     let mut help = format!("move them together, or declare `:- discontiguous {name}.`");
     let has_rules = machine.database[predicate].live_clauses().any(|clause| clause.1.is_rule);
     if has_rules && machine.heap.functor(clause) == Some(functor) {
@@ -239,7 +236,7 @@ fn begin_predicate(machine: &mut Machine, predicate: PredicateId, clause: Cell) 
     let mut warning = Diagnostic::warning(format!("the clauses of {name} are not together"));
     let earlier = machine.database.file(first_file).map(|file| file.text.place(first.start));
     warning.notes.extend(earlier.map(|place| format!("they begin at {place}; all are kept")));
-    machine.notice(warning.at(span, "").with_help(help));
+    notice(machine, warning.at(span, "").with_help(help));
     Ok(())
 }
 
@@ -254,12 +251,12 @@ fn redefine(machine: &mut Machine, predicate: PredicateId, owner: u32, span: Spa
         (file.owner != owner).then_some((file.text.name.as_deref()?, clause.origin.line))
     });
     let Some((file, line)) = rival else { return };
-    let name = machine.indicator_text(database.key(predicate).1);
+    let name = indicator_text(machine, database.key(predicate).1);
     let kind = if entry.definition == Definition::Dynamic { "dynamic " } else { "" };
     let mut warning = Diagnostic::warning(format!("this redefines {kind}{name}"));
     warning.notes.push(format!("the definition at {file}:{line} is dropped"));
     let help = format!("to keep the clauses of both files, declare `:- multifile {name}.`");
-    machine.notice(warning.at(span, "").with_help(help));
+    notice(machine, warning.at(span, "").with_help(help));
     let newest = machine.database.generation;
     machine.erase_clauses(predicate, |clause| clause.born != newest);
 }

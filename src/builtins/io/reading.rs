@@ -2,11 +2,12 @@
 //!
 //! A read takes from its stream exactly the text up to the full stop, also after a syntax error.
 
-use super::flags::{QUOTE_NAMES, QUOTES};
-use super::text::Form;
-use super::{Builtin, builtin};
+use super::writing::written_with;
+use super::{input_stream, open_stream, position_term, put_text, read_more};
+use crate::builtins::flags::{QUOTE_NAMES, QUOTES};
+use crate::builtins::text::{Form, text_of, unify_text};
 use crate::host::{Position, StreamId};
-use crate::machine::Machine;
+use crate::machine::{Builtin, Machine, builtin};
 use crate::syntax::{
     ClauseScanner, Dialect, Read, Reader, SyntaxError, WriteOptions, convert_characters,
 };
@@ -60,42 +61,45 @@ pub const BUILTINS: &[Builtin] = &[
     ),
 ];
 
-impl Machine {
-    /// A reader with the operators and flags now in force.
-    pub fn reader(&mut self) -> Reader<'_> {
-        let dialect = self.flags.dialect();
-        Reader { heap: &mut self.heap, atoms: &mut self.atoms, operators: &self.operators, dialect }
+/// A reader with the operators and flags now in force.
+pub fn term_reader(machine: &mut Machine) -> Reader<'_> {
+    let dialect = machine.flags.dialect();
+    Reader {
+        heap: &mut machine.heap,
+        atoms: &mut machine.atoms,
+        operators: &machine.operators,
+        dialect,
     }
+}
 
-    /// The `syntax_error` to throw, which carries the explanation as its message.
-    pub fn syntax_fault(&mut self, error: &SyntaxError, text: &str) -> Box<Fault> {
-        let name = self.atom(error.problem.name());
-        let formal = Fault::Formal(self.structure("syntax_error", &[name]));
-        Box::new(Fault::Explained(Box::new(formal), error.summary(text)))
-    }
+/// The `syntax_error` to throw, which carries the explanation as its message.
+pub fn syntax_fault(machine: &mut Machine, error: &SyntaxError, text: &str) -> Box<Fault> {
+    let name = machine.atom(error.problem.name());
+    let formal = Fault::Formal(machine.structure("syntax_error", &[name]));
+    Box::new(Fault::Explained(Box::new(formal), error.summary(text)))
+}
 
-    /// The name and the value of each option in a list, with ISO's errors for this kind of option.
-    /// Outside ISO, unknown options are dropped.
-    pub fn named_options(
-        &mut self,
-        list: Cell,
-        kind: &'static str,
-        known: &[&'static str],
-    ) -> Fallible<Vec<(&'static str, Cell, Cell)>> {
-        let (mut options, elements) = (Vec::new(), self.heap.elements(list)?);
-        if elements.iter().any(|element| element.is_variable()) {
-            return Fault::Instantiation.raise();
-        }
-        for option in elements {
-            let (name, value) = self.split_option(option)?.ok_or(Fault::Domain(kind, option))?;
-            match known.iter().find(|known| **known == name) {
-                Some(name) => options.push((*name, value, option)),
-                None if self.flags.iso => return Fault::Domain(kind, option).raise(),
-                None => {}
-            }
-        }
-        Ok(options)
+/// The name and the value of each option in a list, with ISO's errors for this kind of option.
+/// Outside ISO, unknown options are dropped.
+pub fn named_options(
+    machine: &mut Machine,
+    list: Cell,
+    kind: &'static str,
+    known: &[&'static str],
+) -> Fallible<Vec<(&'static str, Cell, Cell)>> {
+    let (mut options, elements) = (Vec::new(), machine.heap.elements(list)?);
+    if elements.iter().any(|element| element.is_variable()) {
+        return Fault::Instantiation.raise();
     }
+    for option in elements {
+        let (name, value) = machine.split_option(option)?.ok_or(Fault::Domain(kind, option))?;
+        match known.iter().find(|known| **known == name) {
+            Some(name) => options.push((*name, value, option)),
+            None if machine.flags.iso => return Fault::Domain(kind, option).raise(),
+            None => {}
+        }
+    }
+    Ok(options)
 }
 
 struct ReadOptions {
@@ -117,9 +121,9 @@ fn read_options(machine: &mut Machine, list: Cell) -> Fallible<ReadOptions> {
     ];
     let mut options =
         ReadOptions { dialect: machine.flags.dialect(), on_error: "error", reports: Vec::new() };
-    for (name, value, option) in machine.named_options(list, "read_option", &known)? {
+    for (name, value, option) in named_options(machine, list, "read_option", &known)? {
         let choose =
-            |words| machine.option_word(value, words, Fault::Domain("read_option", option));
+            |words| option_word(machine, value, words, Fault::Domain("read_option", option));
         match name {
             "double_quotes" => options.dialect.double_quotes = QUOTES[choose(QUOTE_NAMES)?],
             "syntax_errors" => options.on_error = ON_ERROR[choose(ON_ERROR)?],
@@ -131,16 +135,19 @@ fn read_options(machine: &mut Machine, list: Cell) -> Fallible<ReadOptions> {
 
 const ON_ERROR: &[&str] = &["error", "fail", "quiet", "dec10"];
 
-impl Machine {
-    /// Which of the words an option's value is.
-    pub fn option_word(&self, value: Cell, words: &[&str], otherwise: Fault) -> Fallible<usize> {
-        match self.heap.view(value) {
-            View::Variable(_) => Fault::Instantiation.raise(),
-            View::Atom(atom) => {
-                words.iter().position(|word| *word == self.atoms.text(atom)).ok_or(otherwise.into())
-            }
-            _ => otherwise.raise(),
+/// Which of the words an option's value is.
+pub fn option_word(
+    machine: &Machine,
+    value: Cell,
+    words: &[&str],
+    otherwise: Fault,
+) -> Fallible<usize> {
+    match machine.heap.view(value) {
+        View::Variable(_) => Fault::Instantiation.raise(),
+        View::Atom(atom) => {
+            words.iter().position(|word| *word == machine.atoms.text(atom)).ok_or(otherwise.into())
         }
+        _ => otherwise.raise(),
     }
 }
 
@@ -152,7 +159,7 @@ fn take_clause(machine: &mut Machine, stream: StreamId) -> Fallible<String> {
         let length = text.len();
         match scanner.scan(text, dialect) {
             Some(end) if end < length => break end,
-            _ if !machine.read_more(stream)? => break length,
+            _ if !read_more(machine, stream)? => break length,
             _ => {}
         }
     };
@@ -164,14 +171,14 @@ fn read(machine: &mut Machine, stream: Option<Cell>, term: Cell, options: Cell) 
         return Fault::Instantiation.raise();
     }
     let options = read_options(machine, options)?;
-    let stream = machine.input_stream(stream)?;
+    let stream = input_stream(machine, stream)?;
     loop {
         let text = take_clause(machine, stream)?;
-        let start = machine.open_stream(stream).position;
+        let start = open_stream(machine, stream).position;
         machine.host.streams.consume(stream, text.len());
         let text = converted(machine, text);
         machine.room(cells_to_read(&text))?;
-        let mut reader = Reader { dialect: options.dialect, ..machine.reader() };
+        let mut reader = Reader { dialect: options.dialect, ..term_reader(machine) };
         match reader.read(&text, &mut 0) {
             Ok(read) => {
                 if read.is_none() {
@@ -201,10 +208,13 @@ fn complain(
     options: &ReadOptions,
 ) -> Fallible<bool> {
     match options.on_error {
-        "error" => return Err(machine.syntax_fault(error, text)),
+        "error" => return Err(syntax_fault(machine, error, text)),
         "quiet" => {}
-        _ => machine
-            .put_text(StreamId::ERROR, &(error.diagnostic(text).render(text, false) + "\n"))?,
+        _ => put_text(
+            machine,
+            StreamId::ERROR,
+            &(error.diagnostic(text).render(text, false) + "\n"),
+        )?,
     }
     Ok(options.on_error == "dec10")
 }
@@ -229,9 +239,9 @@ fn cells_to_read(text: &str) -> usize {
 }
 
 fn read_text(machine: &mut Machine, text: Cell, term: Cell, options: Cell) -> Fallible<bool> {
-    let (text, options) = (machine.text(text)?, read_options(machine, options)?);
+    let (text, options) = (text_of(machine, text)?, read_options(machine, options)?);
     machine.room(cells_to_read(&text))?;
-    match (Reader { dialect: options.dialect, ..machine.reader() }).read_text(&text) {
+    match (Reader { dialect: options.dialect, ..term_reader(machine) }).read_text(&text) {
         Ok(read) => Ok(report(machine, read, &text, Position::default(), term, &options)),
         Err(error) => complain(machine, &error, &text, &options).map(|_| false),
     }
@@ -255,7 +265,7 @@ fn report(
         let value = if name == "term_position" {
             let mut position = Position { bytes: start.bytes + offset, ..start };
             position.advance(&text[..offset]);
-            machine.position_term(position)
+            position_term(machine, position)
         } else if name == "variables" {
             machine.heap.list(machine.heap.variables(found))
         } else {
@@ -283,6 +293,6 @@ fn term_text(
         return read_text(machine, text, term, options);
     }
     let defaults = WriteOptions { numbervars: false, ..WriteOptions::quoted(machine.flags.iso) };
-    let written = machine.written_with(term, defaults, options)?;
-    machine.unify_text(text, form, &written)
+    let written = written_with(machine, term, defaults, options)?;
+    unify_text(machine, text, form, &written)
 }

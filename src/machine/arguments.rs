@@ -1,6 +1,6 @@
 //! Checks of a built-in's arguments, with the ISO errors.
 
-use crate::machine::Machine;
+use super::Machine;
 use crate::term::{Atom, Cell, Fallible, Fault, ListEnd, Number};
 
 impl Machine {

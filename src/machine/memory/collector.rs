@@ -4,9 +4,9 @@
 //! divide the heap by age and variables still compare the same. A sweep goes on to reclaim the
 //! atoms, the undefined predicates and the retired code that nothing mentions.
 
-use super::Machine;
-use super::linking::{Address, Stub};
-use super::stack::*;
+use crate::machine::Machine;
+use crate::machine::linking::{Address, Stub};
+use crate::machine::stack::*;
 use crate::term::{Atom, BitSet, Cell, Functor, Map, Set, Tag, subterms};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -86,13 +86,13 @@ impl Marks {
     #[inline(always)]
     fn forward(&self, cell: Cell) -> Cell {
         if cell.is_pointer() {
-            Cell((self.address(cell.address()) as u64) << 3 | cell.0 & 7)
+            Cell::from_bits((self.address(cell.address()) as u64) << 3 | cell.bits() & 7)
         } else {
             cell
         }
     }
 
-    fn slide(&self, cells: &mut Vec<Cell>) {
+    fn slide(&self, cells: &mut [Cell]) -> usize {
         let (mut to, mut raw) = (0, 0);
         for (index, mut word) in self.bits.iter().copied().enumerate() {
             while word != 0 {
@@ -103,14 +103,18 @@ impl Marks {
                 to += 1;
             }
         }
-        cells.truncate(to);
+        to
     }
 }
 
 impl Machine {
     /// Collects at a safe point, where the first `live_registers` registers are in use.
     /// `None` if a request to cancel made it give up before moving anything.
-    pub(super) fn collect(&mut self, live_registers: usize, sweeps: bool) -> Option<()> {
+    pub(in crate::machine) fn collect(
+        &mut self,
+        live_registers: usize,
+        sweeps: bool,
+    ) -> Option<()> {
         let (words, addresses) = self.stack_roots()?;
         let mut marks = Marks {
             bits: vec![0; self.heap.top() / 64 + 1],
@@ -120,13 +124,13 @@ impl Machine {
             abandoned: false,
         };
         self.filter_trail(|_| true);
-        let (cells, cancel) = (std::mem::take(&mut self.heap.cells), self.limits.cancel.clone());
-        self.each_root(live_registers, &words, |root| marks.trace(&cells, *root, &cancel));
+        let (heap, cancel) = (std::mem::take(&mut self.heap), self.limits.cancel.clone());
+        self.each_root(live_registers, &words, |root| marks.trace(heap.as_slice(), *root, &cancel));
         // Backtracking brings these attributes back into use.
-        for &entry in self.thread.trail.iter().filter(|entry| entry.is(Tag::Attributed)) {
-            marks.trace(&cells, entry, &cancel);
+        for &entry in self.execution.trail.iter().filter(|entry| entry.is(Tag::Attributed)) {
+            marks.trace(heap.as_slice(), entry, &cancel);
         }
-        self.heap.cells = cells;
+        self.heap = heap;
         if marks.abandoned {
             return None;
         }
@@ -148,30 +152,31 @@ impl Machine {
         let top = self.heap.top();
         let moved = |address| (address < top && marks.has(address)).then(|| marks.address(address));
         self.tracing.names.get_mut().relocate(moved);
-        marks.slide(&mut self.heap.cells);
+        self.heap.compact(|cells| marks.slide(cells));
         self.each_root(live_registers, words, |root| *root = marks.forward(*root));
-        let thread = &mut self.thread;
-        let mut entries = thread.trail.iter_mut().rev();
+        let execution = &mut self.execution;
+        let mut entries = execution.trail.iter_mut().rev();
         while let Some(entry) = entries.next() {
             *entry = Cell::pointer(entry.tag(), marks.address(entry.address()));
             if entry.is(Tag::Header) {
                 entries.next();
             }
         }
-        let mut choice = thread.choice;
+        let mut choice = execution.choice;
         while choice > 0 {
-            thread.stack[choice - HEAP] = marks.forward(Cell(thread.stack[choice - HEAP])).0;
-            choice = thread.field(choice, PREVIOUS_CHOICE);
+            execution.stack[choice - HEAP] =
+                marks.forward(Cell::from_bits(execution.stack[choice - HEAP])).bits();
+            choice = execution.field(choice, PREVIOUS_CHOICE);
         }
-        thread.heap_floor = marks.forward(Cell(thread.heap_floor)).0;
-        thread.set_choice(thread.choice);
+        execution.heap_floor = marks.forward(Cell::from_bits(execution.heap_floor)).bits();
+        execution.set_choice(execution.choice);
     }
 
     /// The words of the stack that hold live terms, and the code addresses that it holds.
     fn stack_roots(&self) -> Option<(BitSet, Set<Address>)> {
-        let thread = &self.thread;
+        let execution = &self.execution;
         let (mut words, mut visited) =
-            (BitSet::with_capacity(thread.top()), BitSet::with_capacity(thread.top()));
+            (BitSet::with_capacity(execution.top()), BitSet::with_capacity(execution.top()));
         let (mut addresses, mut maps) = (Set::default(), Map::<Address, Vec<usize>>::default());
         let mut chain = |mut frame: usize,
                          mut continuation: Address,
@@ -192,24 +197,26 @@ impl Machine {
                 });
                 slots.iter().for_each(|slot| _ = words.insert(frame - FRAME_WORDS - 1 - slot));
                 if interrupt {
-                    addresses.insert(thread.field(frame, FRAME_WORDS + 2));
+                    addresses.insert(execution.field(frame, FRAME_WORDS + 2));
                 }
                 // Another path may need other slots of this frame, but not of those below it.
                 if !visited.insert(frame) {
                     break;
                 }
-                (continuation, frame) =
-                    (thread.field(frame, FRAME_CONTINUATION), thread.field(frame, PREVIOUS_FRAME));
+                (continuation, frame) = (
+                    execution.field(frame, FRAME_CONTINUATION),
+                    execution.field(frame, PREVIOUS_FRAME),
+                );
             }
             Some(())
         };
-        chain(thread.frame, thread.continuation, &mut words, &mut addresses)?;
-        for choice in thread.choices() {
-            thread.register_range(choice).for_each(|word| _ = words.insert(word));
-            addresses.insert(thread.field(choice, ALTERNATIVE));
+        chain(execution.frame, execution.continuation, &mut words, &mut addresses)?;
+        for choice in execution.choices() {
+            execution.register_range(choice).for_each(|word| _ = words.insert(word));
+            addresses.insert(execution.field(choice, ALTERNATIVE));
             chain(
-                thread.field(choice, FRAME),
-                thread.field(choice, CONTINUATION),
+                execution.field(choice, FRAME),
+                execution.field(choice, CONTINUATION),
                 &mut words,
                 &mut addresses,
             )?;
@@ -223,14 +230,14 @@ impl Machine {
         words: &BitSet,
         mut visit: impl FnMut(&mut Cell),
     ) {
-        let thread = &mut self.thread;
-        let stack: &mut [Cell] = bytemuck::cast_slice_mut(&mut thread.stack);
+        let execution = &mut self.execution;
+        let stack: &mut [Cell] = bytemuck::cast_slice_mut(&mut execution.stack);
         words.iter().for_each(|word| visit(&mut stack[word]));
-        thread.registers[..live_registers]
+        execution.registers[..live_registers]
             .iter_mut()
             .chain(self.globals.values_mut())
             .for_each(&mut visit);
-        let mut entries = thread.trail.iter_mut().rev();
+        let mut entries = execution.trail.iter_mut().rev();
         while let Some(entry) = entries.next() {
             if entry.is(Tag::Header) {
                 entries.next().map(&mut visit);
@@ -241,37 +248,37 @@ impl Machine {
     /// Drops the entries for cells that fail the test or that backtracking frees anyway, and all
     /// but the oldest value of a cell between two choice points.
     fn filter_trail(&mut self, keeps: impl Fn(usize) -> bool) {
-        let thread = &mut self.thread;
-        let choices: Vec<usize> = thread.choices().collect();
+        let execution = &mut self.execution;
+        let choices: Vec<usize> = execution.choices().collect();
         let (mut kept, mut assigned) = (0, Map::<usize, usize>::default());
         for (position, &choice) in choices.iter().enumerate().rev() {
-            let mut from = thread.field(choice, TRAIL);
+            let mut from = execution.field(choice, TRAIL);
             let end = position
                 .checked_sub(1)
-                .map_or(thread.trail.len(), |newer| thread.field(choices[newer], TRAIL));
-            let surviving = thread.stack[choice - HEAP].max(thread.heap_floor) as usize / 8;
-            thread.stack[choice - TRAIL] = kept as u64;
+                .map_or(execution.trail.len(), |newer| execution.field(choices[newer], TRAIL));
+            let surviving = execution.stack[choice - HEAP].max(execution.heap_floor) as usize / 8;
+            execution.stack[choice - TRAIL] = kept as u64;
             while from < end {
                 let length =
-                    1 + usize::from(from + 1 < end && thread.trail[from + 1].is(Tag::Header));
-                let address = thread.trail[from + length - 1].address();
+                    1 + usize::from(from + 1 < end && execution.trail[from + 1].is(Tag::Header));
+                let address = execution.trail[from + length - 1].address();
                 let needed = address < surviving
                     && keeps(address)
                     && (length == 1 || assigned.insert(address, choice) != Some(choice));
                 if needed {
-                    thread.trail.copy_within(from..from + length, kept);
+                    execution.trail.copy_within(from..from + length, kept);
                     kept += length;
                 }
                 from += length;
             }
         }
-        thread.trail.truncate(kept);
+        execution.trail.truncate(kept);
     }
 
     fn sweep_predicates(&mut self) {
         let loads = self.loads.open.iter();
-        let used = (self.linkage.predicates().chain([self.thread.predicate]))
-            .chain(self.thread.cursors.iter().map(|cursor| cursor.predicate))
+        let used = (self.linkage.predicates().chain([self.execution.predicate]))
+            .chain(self.execution.cursors.iter().map(|cursor| cursor.predicate))
             .chain(self.backtrace.iter().map(|caller| caller.predicate))
             .chain(loads.clone().flat_map(|load| load.defined.keys().copied().chain(load.previous)))
             .chain(loads.filter_map(|load| Some(load.caller?.predicate)));
@@ -289,13 +296,13 @@ impl Machine {
         let tables =
             self.database.ids().filter_map(|predicate| self.database[predicate].clauses.as_ref());
         let blocks = (tables.flat_map(|table| table.stored()).map(|clause| &*clause.cells))
-            .chain([&*self.heap.cells])
+            .chain([self.heap.as_slice()])
             .chain(self.bags.iter().map(|bag| &*bag.cells))
             .chain(
-                self.thread
+                self.execution
                     .cleanups
                     .iter()
-                    .chain(&self.thread.ball)
+                    .chain(&self.execution.ball)
                     .chain(self.flags.others.values())
                     .map(Vec::as_slice),
             );

@@ -13,17 +13,17 @@ use crate::compile::{Instruction, Jump, Operator, Service};
 use crate::term::{Atom, Cell, Evaluator, Fallible, Fault, Number, compare};
 
 impl Machine {
-    pub(super) fn general(&mut self, instruction: &Instruction) {
-        let here = self.thread.next;
-        self.thread.next += INSTRUCTION_BYTES;
+    pub(super) fn slow_path(&mut self, instruction: &Instruction) {
+        let here = self.execution.next;
+        self.execution.next += INSTRUCTION_BYTES;
         self.expect_delay();
-        let fault = match self.general_case(instruction, here) {
+        let fault = match self.slow_case(instruction, here) {
             Ok(true) => {
                 // Most services end by proceeding, so that is done here if it needs no safe point.
-                if self.thread.next == Stub::Proceed.address()
-                    && self.heap_top() < self.thread.heap_limit
+                if self.execution.next == Stub::Proceed.address()
+                    && self.heap_top() < self.execution.heap_limit
                 {
-                    self.thread.next = self.thread.continuation;
+                    self.execution.next = self.execution.continuation;
                 }
                 return;
             }
@@ -31,18 +31,18 @@ impl Machine {
             Err(fault) => Some(fault),
         };
         match fault.map(|fault| *fault) {
-            None => self.thread.next = Stub::Fail.address(),
+            None => self.execution.next = Stub::Fail.address(),
             Some(Fault::Interrupted(steps)) => self.stop_before(here, steps),
             Some(fault) => self.raise(fault, Some(here)),
         }
     }
 
     fn register(&self, register: u8) -> Cell {
-        self.heap.resolve(self.thread.registers[register as usize])
+        self.heap.resolve(self.execution.registers[register as usize])
     }
 
     #[inline(always)]
-    fn general_case(&mut self, instruction: &Instruction, here: Address) -> Fallible<bool> {
+    fn slow_case(&mut self, instruction: &Instruction, here: Address) -> Fallible<bool> {
         use Instruction as Do;
         let (holds, otherwise) = match *instruction {
             Do::Service(service) => return self.service(service),
@@ -54,9 +54,9 @@ impl Machine {
             Do::Meta { extra, module } => {
                 return self.call_closure(extra.into(), module).map(|()| true);
             }
-            Do::Proceed => return self.attend(None),
+            Do::Proceed => return self.safe_point(None),
             Do::Try { .. } | Do::Branch { .. } | Do::Allocate { .. } => {
-                self.thread.next = here;
+                self.execution.next = here;
                 return self.stack_room().map(|()| true);
             }
             Do::Cut { barrier } => {
@@ -75,11 +75,11 @@ impl Machine {
             }
             Do::PutLiteral { to, ref term } => {
                 self.room(term.0.len())?;
-                self.thread.registers[to as usize] = self.heap.unflatten(&term.0);
+                self.execution.registers[to as usize] = self.heap.unflatten(&term.0);
                 return Ok(true);
             }
             Do::Wake if !self.has_woken() => {
-                self.thread.woken_from = usize::MAX;
+                self.execution.woken_from = usize::MAX;
                 return Ok(true);
             }
             Do::Wake => return self.interrupt(Cell::TRUE, Cell::NIL, here),
@@ -148,20 +148,20 @@ impl Machine {
                 if let (Some(index @ 0..), true) = (index.as_small(), term.is_compound()) {
                     let argument = self.heap.arguments(term).get((index as usize).wrapping_sub(1));
                     return Ok(argument
-                        .map(|&argument| self.thread.registers[to as usize] = argument)
+                        .map(|&argument| self.execution.registers[to as usize] = argument)
                         .is_some());
                 }
-                self.thread.registers[to as usize] = self.heap.variable();
+                self.execution.registers[to as usize] = self.heap.variable();
                 let goal = self
                     .heap
-                    .compound(Atom::ARG, &[index, term, self.thread.registers[to as usize]]);
-                return self.interrupt(goal, Cell::NIL, self.thread.next);
+                    .compound(Atom::ARG, &[index, term, self.execution.registers[to as usize]]);
+                return self.interrupt(goal, Cell::NIL, self.execution.next);
             }
             Do::Principal { .. } => return Fault::Instantiation.raise(),
             _ => unreachable!("the inner loop finishes every other instruction"),
         };
         if !holds {
-            self.thread.next = target(here, otherwise);
+            self.execution.next = target(here, otherwise);
         }
         Ok(true)
     }
@@ -169,7 +169,7 @@ impl Machine {
     #[inline(always)]
     fn service(&mut self, service: Service) -> Fallible<bool> {
         match service {
-            Service::Enter => return self.attend(Some(self.thread.predicate)),
+            Service::Enter => return self.safe_point(Some(self.execution.predicate)),
             Service::Link => return self.link_call(),
             Service::Builtin { builtin, arity, module } => {
                 return self.call_builtin(builtin, arity.into(), module);
@@ -178,10 +178,11 @@ impl Machine {
             Service::NextClause => return self.next_clause(),
             Service::Resume => self.resume(),
             Service::Answer => {
-                (self.thread.next, self.thread.stop) = (Stub::Fail.address(), Some(Stop::Answer))
+                (self.execution.next, self.execution.stop) =
+                    (Stub::Fail.address(), Some(Stop::Answer))
             }
             Service::Exhausted => {
-                (self.thread.next, self.thread.stop) =
+                (self.execution.next, self.execution.stop) =
                     (Stub::Exhausted.address(), Some(Stop::Exhausted))
             }
         }
@@ -194,7 +195,7 @@ impl Machine {
         for (index, argument) in (0..).zip(&mut arguments).take(arity) {
             *argument = self.register(index);
         }
-        (self.context, self.thread.next) = (module, Stub::Proceed.address());
+        (self.context, self.execution.next) = (module, Stub::Proceed.address());
         self.catalogue.function(builtin)(self, &arguments[..arity])
     }
 
@@ -244,7 +245,7 @@ impl Machine {
 
     fn evaluate_into(&mut self, to: u8, term: Cell) -> Fallible<bool> {
         let number = self.evaluate(term)?;
-        self.thread.registers[to as usize] = self.heap.number(&number);
+        self.execution.registers[to as usize] = self.heap.number(&number);
         Ok(true)
     }
 
@@ -259,37 +260,42 @@ impl Machine {
     /// `otherwise`, if that has made `failed` true.
     fn interrupt(&mut self, goal: Cell, failed: Cell, otherwise: Address) -> Fallible<bool> {
         self.stack_room()?;
-        let next = self.thread.next;
+        let next = self.execution.next;
         let (_, site) =
             self.linkage.site(next).expect("an instruction that can be interrupted has a site");
         let registers =
-            site.registers.iter().map(|&register| self.thread.registers[register as usize]);
+            site.registers.iter().map(|&register| self.execution.registers[register as usize]);
         let kept = self.heap.compound(Atom::MINUS, &registers.chain([failed]).collect::<Vec<_>>());
-        let thread = &mut self.thread;
-        let continuation = if site.slots.is_some() { next } else { thread.continuation };
-        let words =
-            [otherwise as u64, next as u64, kept.0, continuation as u64, thread.frame as u64];
-        let start = thread.top();
-        thread.stack[start..][..words.len()].copy_from_slice(&words);
-        (thread.frame, thread.continuation) = (start + words.len(), Stub::Resume.address());
+        let execution = &mut self.execution;
+        let continuation = if site.slots.is_some() { next } else { execution.continuation };
+        let words = [
+            otherwise as u64,
+            next as u64,
+            kept.bits(),
+            continuation as u64,
+            execution.frame as u64,
+        ];
+        let start = execution.top();
+        execution.stack[start..][..words.len()].copy_from_slice(&words);
+        (execution.frame, execution.continuation) = (start + words.len(), Stub::Resume.address());
         self.wake(goal);
         Ok(true)
     }
 
     fn resume(&mut self) {
-        let thread = &mut self.thread;
+        let execution = &mut self.execution;
         let [kept, next, otherwise] =
-            [1, 2, 3].map(|slot| thread.stack[thread.frame - FRAME_WORDS - slot]);
+            [1, 2, 3].map(|slot| execution.stack[execution.frame - FRAME_WORDS - slot]);
         let (_, site) =
             self.linkage.site(next as Address).expect("an interrupted clause keeps its code");
-        let kept = self.heap.arguments(Cell(kept));
+        let kept = self.heap.arguments(Cell::from_bits(kept));
         for (&register, &value) in site.registers.iter().zip(kept) {
-            thread.registers[register as usize] = value;
+            execution.registers[register as usize] = value;
         }
         let failed = self.heap.resolve(kept[kept.len() - 1]) == Cell::TRUE;
-        thread.next = if failed { otherwise } else { next } as Address;
-        thread.continuation = thread.field(thread.frame, FRAME_CONTINUATION);
-        thread.frame = thread.field(thread.frame, PREVIOUS_FRAME);
+        execution.next = if failed { otherwise } else { next } as Address;
+        execution.continuation = execution.field(execution.frame, FRAME_CONTINUATION);
+        execution.frame = execution.field(execution.frame, PREVIOUS_FRAME);
     }
 }
 

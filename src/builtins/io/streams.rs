@@ -1,12 +1,14 @@
 //! Opening, closing, selecting and describing streams.
 
-use super::io::file_fault;
-use super::text::Form;
-use super::{Builtin, builtin};
-use crate::host::{
-    Buffering, Encoding, EndAction, Input, Mode, Output, Position, Stream, StreamId,
+use super::{
+    checked_stream, expect_stream, file_fault, open_stream, position_term, put_text, stream_fault,
+    stream_term,
 };
-use crate::machine::Machine;
+use crate::builtins::text::{Form, deliver, listed_text, text_of};
+use crate::host::{
+    Buffering, Encoding, EndAction, Input, OpenMode, Output, Position, Stream, StreamId,
+};
+use crate::machine::{Builtin, Machine, builtin};
 use crate::term::{Cell, Fallible, Fault, Functor, ListEnd};
 use std::io;
 
@@ -15,10 +17,10 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("open(+File, +Mode, -Stream)", "Opens File to `read`, `write` or `append`.", open),
     builtin("open(+File, +Mode, -Stream, +Options)", "Opens File with options: `alias`, `type`, `encoding`, `eof_action`, `reposition`.", open),
     builtin("open_string(+Text, -Stream)", "Opens a stream that reads Text.", open_string),
-    builtin("open_null_stream(-Stream)", "Opens a stream that drops what is written to it.", |machine, arguments| machine.unify_new_stream(arguments[0], Output::writer(io::sink(), Buffering::Full))),
+    builtin("open_null_stream(-Stream)", "Opens a stream that drops what is written to it.", |machine, arguments| unify_new_stream(machine, arguments[0], Output::writer(io::sink(), Buffering::Full))),
     builtin("close(+Stream)", "Closes Stream.", close),
     builtin("close(+Stream, +Options)", "Closes Stream; with `force(true)`, errors are ignored.", close),
-    builtin("is_stream(@Term)", "Term is an open stream or the alias of one.", |machine, arguments| Ok(machine.stream(arguments[0]).is_ok())),
+    builtin("is_stream(@Term)", "Term is an open stream or the alias of one.", |machine, arguments| Ok(expect_stream(machine, arguments[0]).is_ok())),
     builtin("current_input(?Stream)", "Stream is the current input.", |machine, arguments| current(machine, arguments[0], machine.host.streams.current_input)),
     builtin("current_output(?Stream)", "Stream is the current output.", |machine, arguments| current(machine, arguments[0], machine.host.streams.current_output)),
     builtin("set_input(+Stream)", "Makes Stream the current input.", set_input),
@@ -32,37 +34,39 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$captured(+Stream, ?Sink)", "", captured),
 ];
 
-impl Machine {
-    fn unify_new_stream(&mut self, term: Cell, stream: impl Into<Stream>) -> Fallible<bool> {
-        if !term.is_variable() {
-            return Fault::Uninstantiation(term).raise();
-        }
-        self.room(size_of::<Stream>())?;
-        let id = self.host.streams.add(stream);
-        let stream = self.stream_term(id);
-        Ok(self.unify(term, stream))
+fn unify_new_stream(
+    machine: &mut Machine,
+    term: Cell,
+    stream: impl Into<Stream>,
+) -> Fallible<bool> {
+    if !term.is_variable() {
+        return Fault::Uninstantiation(term).raise();
     }
+    machine.room(size_of::<Stream>())?;
+    let id = machine.host.streams.add(stream);
+    let stream = stream_term(machine, id);
+    Ok(machine.unify(term, stream))
+}
 
-    /// The elements of a list of options, each of which is bound.
-    fn bound_options(&self, list: Option<&Cell>) -> Fallible<Vec<Cell>> {
-        let list = list.copied().unwrap_or(Cell::NIL);
-        let mut options = Vec::new();
-        match self.heap.walk_list(list, |option| options.push(option)) {
-            _ if options.iter().any(|option| option.is_variable()) => Fault::Instantiation.raise(),
-            ListEnd::Nil => Ok(options),
-            ListEnd::Unbound(_) => Fault::Instantiation.raise(),
-            ListEnd::Other(_) => Fault::Type("list", list).raise(),
-        }
+/// The elements of a list of options, each of which is bound.
+fn bound_options(machine: &Machine, list: Option<&Cell>) -> Fallible<Vec<Cell>> {
+    let list = list.copied().unwrap_or(Cell::NIL);
+    let mut options = Vec::new();
+    match machine.heap.walk_list(list, |option| options.push(option)) {
+        _ if options.iter().any(|option| option.is_variable()) => Fault::Instantiation.raise(),
+        ListEnd::Nil => Ok(options),
+        ListEnd::Unbound(_) => Fault::Instantiation.raise(),
+        ListEnd::Other(_) => Fault::Type("list", list).raise(),
     }
+}
 
-    /// The two words of an option, which are empty for any other bound term.
-    fn option_words(&self, option: Cell) -> Fallible<(&str, &str)> {
-        let Some((name, value)) = self.split_option(option)? else { return Ok(("", "")) };
-        if value.is_variable() {
-            return Fault::Instantiation.raise();
-        }
-        Ok(value.as_atom().map_or(("", ""), |value| (name, self.atoms.text(value))))
+/// The two words of an option, which are empty for any other bound term.
+fn option_words(machine: &Machine, option: Cell) -> Fallible<(&str, &str)> {
+    let Some((name, value)) = machine.split_option(option)? else { return Ok(("", "")) };
+    if value.is_variable() {
+        return Fault::Instantiation.raise();
     }
+    Ok(value.as_atom().map_or(("", ""), |value| (name, machine.atoms.text(value))))
 }
 
 /// An option of `open/4` or `set_stream/2`.
@@ -80,11 +84,11 @@ const END_ACTIONS: [(&str, EndAction); 3] =
     [("error", EndAction::Error), ("eof_code", EndAction::Code), ("reset", EndAction::Reset)];
 const BUFFERINGS: [(&str, Buffering); 3] =
     [("full", Buffering::Full), ("line", Buffering::Line), ("false", Buffering::None)];
-const MODES: [(&str, Mode); 4] = [
-    ("read", Mode::Read),
-    ("write", Mode::Write),
-    ("append", Mode::Append),
-    ("update", Mode::Update),
+const MODES: [(&str, OpenMode); 4] = [
+    ("read", OpenMode::Read),
+    ("write", OpenMode::Write),
+    ("append", OpenMode::Append),
+    ("update", OpenMode::Update),
 ];
 
 fn meaning<Value: Copy>(table: &[(&str, Value)], word: &str) -> Option<Value> {
@@ -98,7 +102,7 @@ fn word<Value: PartialEq>(table: &[(&'static str, Value)], value: Value) -> &'st
 impl Setting {
     /// `None` for an option that the default dialect ignores.
     fn read(machine: &Machine, option: Cell) -> Fallible<Option<Setting>> {
-        let (name, value) = machine.option_words(option)?;
+        let (name, value) = option_words(machine, option)?;
         let setting = match name {
             "alias" => Some(Setting::Alias(value.into())),
             "type" => meaning(&[("text", false), ("binary", true)], value).map(Setting::Binary),
@@ -114,7 +118,7 @@ impl Setting {
     }
 
     fn apply(self, machine: &mut Machine, id: StreamId) -> Fallible<()> {
-        let stream = machine.open_stream(id);
+        let stream = open_stream(machine, id);
         match self {
             Setting::Alias(alias) => drop(machine.host.streams.aliases.insert(alias, id)),
             Setting::Binary(binary) if binary == stream.binary => {}
@@ -127,8 +131,8 @@ impl Setting {
             Setting::End(action) => drop(stream.input().map(|input| input.end_action = action)),
             Setting::Buffering(kind) => drop(stream.output().map(|output| output.buffering = kind)),
             Setting::Reposition(wanted) => stream.repositions &= wanted,
-            Setting::Mark(true) if stream.mode == Mode::Write => {
-                machine.put_text(id, "\u{feff}")?
+            Setting::Mark(true) if stream.mode == OpenMode::Write => {
+                put_text(machine, id, "\u{feff}")?
             }
             Setting::Mark(wanted) => drop(stream.input().map(|input| input.expects_mark = wanted)),
         }
@@ -142,13 +146,13 @@ fn open(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         return Fault::Instantiation.raise();
     }
     let mode_name = machine.expect_atom(mode)?;
-    let options = machine.bound_options(arguments.get(3))?;
+    let options = bound_options(machine, arguments.get(3))?;
     if !arguments[2].is_variable() {
         return Fault::Uninstantiation(arguments[2]).raise();
     } else if iso && file.as_atom().is_none() {
         return Fault::Domain("source_sink", file).raise();
     }
-    let name = machine.text(file)?;
+    let name = text_of(machine, file)?;
     let known = meaning(&MODES[..4 - usize::from(iso)], machine.atoms.text(mode_name));
     let mode = known.ok_or(Fault::Domain("io_mode", mode))?;
     let mut settings = Vec::from_iter(iso.then_some(Setting::End(EndAction::Error)));
@@ -159,7 +163,7 @@ fn open(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
             Some(Setting::Alias(alias)) => machine.host.streams.aliases.contains_key(alias),
             Some(Setting::Reposition(true)) => {
                 let kind = machine.host.path(&*name).and_then(|path| path.metadata());
-                mode == Mode::Append || kind.is_ok_and(|kind| !kind.is_file())
+                mode == OpenMode::Append || kind.is_ok_and(|kind| !kind.is_file())
             }
             _ => false,
         };
@@ -177,16 +181,16 @@ fn open(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     // The mark is written in the stream's encoding, so it comes last.
     settings.sort_by_key(|setting| matches!(setting, Setting::Mark(_)));
     settings.into_iter().try_for_each(|setting| setting.apply(machine, id))?;
-    let stream = machine.stream_term(id);
+    let stream = stream_term(machine, id);
     Ok(machine.unify(arguments[2], stream))
 }
 
 fn open_string(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let text = machine.listed_text(arguments[0])?;
+    let text = listed_text(machine, arguments[0])?;
     machine.room(text.len() / 8)?;
     let mut stream = Stream::from(Input::memory(text.to_string()));
     stream.repositions = true;
-    machine.unify_new_stream(arguments[1], stream)
+    unify_new_stream(machine, arguments[1], stream)
 }
 
 fn close(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
@@ -194,52 +198,51 @@ fn close(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         return Fault::Instantiation.raise();
     }
     let mut force = false;
-    for option in machine.bound_options(arguments.get(1))? {
-        force = match machine.option_words(option)? {
+    for option in bound_options(machine, arguments.get(1))? {
+        force = match option_words(machine, option)? {
             ("force", value @ ("true" | "false")) => value == "true",
             _ => return Fault::Domain("close_option", option).raise(),
         };
     }
-    let id = match machine.stream(arguments[0]) {
+    let id = match expect_stream(machine, arguments[0]) {
         Err(fault) if force && matches!(*fault, Fault::Existence(..)) => return Ok(true),
         found => found?,
     };
     match machine.host.streams.close(id) {
-        Err(error) if !force => Err(machine.stream_fault("write", id, error)),
+        Err(error) if !force => Err(stream_fault(machine, "write", id, error)),
         _ => Ok(true),
     }
 }
 
 fn current(machine: &mut Machine, term: Cell, id: StreamId) -> Fallible<bool> {
     if term.is_variable() {
-        let stream = machine.stream_term(id);
+        let stream = stream_term(machine, id);
         return Ok(machine.unify(term, stream));
     }
-    match machine.stream(term) {
+    match expect_stream(machine, term) {
         Ok(found) if !machine.flags.iso || term.is_compound() => Ok(found == id),
         _ => Fault::Domain("stream", term).raise(),
     }
 }
 
 fn set_input(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    machine.host.streams.current_input = machine.checked_stream(Some(arguments[0]), true, None)?;
+    machine.host.streams.current_input = checked_stream(machine, Some(arguments[0]), true, None)?;
     Ok(true)
 }
 
 fn set_output(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    machine.host.streams.current_output =
-        machine.checked_stream(Some(arguments[0]), false, None)?;
+    machine.host.streams.current_output = checked_stream(machine, Some(arguments[0]), false, None)?;
     Ok(true)
 }
 
 fn flush_output(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let id = machine.checked_stream(arguments.first().copied(), false, None)?;
-    machine.host.streams.flush(id).map_err(|error| machine.stream_fault("write", id, error))?;
+    let id = checked_stream(machine, arguments.first().copied(), false, None)?;
+    machine.host.streams.flush(id).map_err(|error| stream_fault(machine, "write", id, error))?;
     Ok(true)
 }
 
 fn set_stream(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let id = machine.stream(arguments[0])?;
+    let id = expect_stream(machine, arguments[0])?;
     if arguments[1].is_variable() {
         return Fault::Instantiation.raise();
     }
@@ -247,7 +250,7 @@ fn set_stream(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     if let Setting::Alias(alias) = &setting
         && let "user_input" | "user_output" | "user_error" = alias.as_str()
     {
-        machine.checked_stream(Some(arguments[0]), alias == "user_input", None)?;
+        checked_stream(machine, Some(arguments[0]), alias == "user_input", None)?;
     }
     setting.apply(machine, id).map(|()| true)
 }
@@ -266,14 +269,14 @@ fn set_stream_position(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bo
     let [Some(characters), Some(line @ 1..), Some(column), Some(bytes)] = position else {
         return Fault::Domain("stream_position", arguments[1]).raise();
     };
-    let id = machine.stream(arguments[0])?;
-    if !machine.open_stream(id).repositions {
+    let id = expect_stream(machine, arguments[0])?;
+    if !open_stream(machine, id).repositions {
         return Fault::Permission("reposition", "stream", arguments[0]).raise();
     }
     machine.work(bytes / 64);
     let moved =
         machine.host.streams.reposition(id, Position { characters, line: line - 1, column, bytes });
-    moved.map(|()| true).map_err(|error| machine.stream_fault("reposition", id, error))
+    moved.map(|()| true).map_err(|error| stream_fault(machine, "reposition", id, error))
 }
 
 const PROPERTIES: &[&str] = &[
@@ -299,14 +302,16 @@ fn property_values(machine: &mut Machine, id: StreamId, name: &str) -> Vec<Cell>
     let value = match name {
         "file_name" => stream.file_name.as_deref(),
         "mode" => Some(word(&MODES, stream.mode)),
-        "input" | "output" => ((stream.mode == Mode::Read) == (name == "input")).then_some(name),
+        "input" | "output" => {
+            ((stream.mode == OpenMode::Read) == (name == "input")).then_some(name)
+        }
         "alias" => {
             let aliases = streams.aliases.iter().filter(|alias| *alias.1 == id);
             return aliases.map(|alias| machine.atoms.intern(alias.0).into()).collect();
         }
         "position" => {
             let position = stream.position;
-            return vec![machine.position_term(position)];
+            return vec![position_term(machine, position)];
         }
         "end_of_stream" => match stream.input() {
             Ok(input) if input.past_end => Some("past"),
@@ -329,7 +334,7 @@ fn property_values(machine: &mut Machine, id: StreamId, name: &str) -> Vec<Cell>
 
 fn stream_properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (stream, property) = (arguments[0], arguments[1]);
-    let ids = match machine.stream(stream) {
+    let ids = match expect_stream(machine, stream) {
         _ if stream.is_variable() => machine.host.streams.ids().collect(),
         Ok(id) if !machine.flags.iso || stream.is_compound() => vec![id],
         _ => return Fault::Domain("stream", stream).raise(),
@@ -346,7 +351,7 @@ fn stream_properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool
     machine.room(ids.len() * names.len() * 8)?;
     let mut pairs = Vec::new();
     for id in ids {
-        let term = if stream.is_variable() { machine.stream_term(id) } else { stream };
+        let term = if stream.is_variable() { stream_term(machine, id) } else { stream };
         for name in &names {
             for value in property_values(machine, id, name) {
                 let found =
@@ -361,13 +366,13 @@ fn stream_properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool
 
 fn start_capture(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     Form::of_sink(machine, arguments[0]).ok_or_else(|| Fault::expected("output", arguments[0]))?;
-    let old = machine.stream_term(machine.host.streams.current_output);
+    let old = stream_term(machine, machine.host.streams.current_output);
     Ok(machine.unify(arguments[1], old)
-        && machine.unify_new_stream(arguments[2], Output::memory())?)
+        && unify_new_stream(machine, arguments[2], Output::memory())?)
 }
 
 fn captured(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let id = machine.stream(arguments[0])?;
+    let id = expect_stream(machine, arguments[0])?;
     let text = machine.host.streams.take_text(id);
-    machine.deliver(arguments[1], &text)
+    deliver(machine, arguments[1], &text)
 }

@@ -4,10 +4,12 @@
 //! one of them writes nothing and gives their goals, and the library calls again with the text
 //! that each goal wrote.
 
-use super::text::{Form, character_of_code};
-use super::{Builtin, builtin};
+use super::{open_stream, output_stream, put_text};
+use crate::builtins::text::{
+    Form, blame, character_of_code, check_text, deliver, listed_text, text_of,
+};
 use crate::host::Position;
-use crate::machine::Machine;
+use crate::machine::{Builtin, Machine, builtin};
 use crate::syntax::{WriteOptions, write_term};
 use crate::term::{Cell, Fallible, Fault, Number};
 use dashu_int::IBig;
@@ -20,7 +22,7 @@ pub const BUILTINS: &[Builtin] = &[builtin(
     "",
     |machine, arguments| {
         let arity = if arguments[0] == Cell::NIL { 2 } else { 3 };
-        format(machine, arguments).map_err(|fault| machine.blame("format", arity, fault))
+        format(machine, arguments).map_err(|fault| blame(machine, "format", arity, fault))
     },
 )];
 
@@ -28,10 +30,10 @@ fn format(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let output = arguments[0];
     let stream = match Form::of_sink(machine, output) {
         Some(_) => None,
-        None => Some(machine.output_stream((output != Cell::NIL).then_some(output))?),
+        None => Some(output_stream(machine, (output != Cell::NIL).then_some(output))?),
     };
-    let template = machine.listed_text(arguments[1])?;
-    let column = stream.map_or(0, |id| machine.open_stream(id).position.column);
+    let template = listed_text(machine, arguments[1])?;
+    let column = stream.map_or(0, |id| open_stream(machine, id).position.column);
     let mut formatter = Formatter {
         arguments: machine
             .heap
@@ -47,8 +49,8 @@ fn format(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let Formatter { goals, page, .. } = formatter;
     let delivered = match stream {
         _ if !goals.is_empty() => true,
-        Some(id) => machine.put_text(id, &page.text).map(|()| true)?,
-        None => outcome.is_err() || machine.deliver(output, &page.text)?,
+        Some(id) => put_text(machine, id, &page.text).map(|()| true)?,
+        None => outcome.is_err() || deliver(machine, output, &page.text)?,
     };
     if goals.is_empty() {
         outcome?;
@@ -152,7 +154,7 @@ impl Formatter<'_> {
 
     /// Checks that the text may grow by `count` characters.
     fn reserve(&mut self, count: usize) -> Fallible<()> {
-        self.machine.check_text(self.page.text.len().saturating_add(count.saturating_mul(2)))?;
+        check_text(self.machine, self.page.text.len().saturating_add(count.saturating_mul(2)))?;
         self.machine.work(count / 64);
         Ok(())
     }
@@ -208,9 +210,9 @@ impl Formatter<'_> {
             'a' | 's' => {
                 let term = self.argument()?;
                 match directive {
-                    'a' if !term.is_compound() => self.machine.text(term),
+                    'a' if !term.is_compound() => text_of(self.machine, term),
                     's' if self.machine.heap.as_number(term).is_none() => {
-                        self.machine.listed_text(term)
+                        listed_text(self.machine, term)
                     }
                     _ => Fault::Instantiation.raise(),
                 }
@@ -229,7 +231,7 @@ impl Formatter<'_> {
                 let term = self.argument()?;
                 let options = if directive == 'W' { self.argument()? } else { Cell::NIL };
                 if let Some(text) = self.texts.next() {
-                    return self.push(&self.machine.text(text)?);
+                    return self.push(&text_of(self.machine, text)?);
                 }
                 self.goals.push(match directive {
                     'p' => self.machine.structure("print", &[term]),

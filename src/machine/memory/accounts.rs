@@ -5,9 +5,9 @@
 //! collects and decides. After an error the program has a reprieve: an eighth more, so that it can
 //! retract what filled the memory, but not store more.
 
-use super::Machine;
 use crate::compile::HEAP_MARGIN;
-use crate::term::{Fallible, Fault};
+use crate::machine::Machine;
+use crate::term::{Fallible, Fault, reserve_at_least};
 
 /// Enough to read and compile the library predicates that a recovery calls.
 const MIN_REPRIEVE: usize = 1 << 19;
@@ -23,20 +23,32 @@ pub enum Reprieve {
     Abused,
 }
 
-/// Makes room for `more` words. The capacity doubles, but not past what the limit could allow.
-pub fn grow<Word>(area: &mut Vec<Word>, more: usize, free_bytes: usize) -> Fallible<()> {
-    let ample = area.len().min(free_bytes / 8 + 2 * HEAP_MARGIN).max(more);
-    let fits = area.capacity() - area.len() >= more
-        || [ample, more].into_iter().any(|words| area.try_reserve_exact(words).is_ok());
-    if fits { Ok(()) } else { Fault::Resource("memory").raise() }
+/// How many words to add to an area of this length: it doubles, but not past what the limit allows.
+fn ample(length: usize, free_bytes: usize) -> usize {
+    length.min(free_bytes / 8 + 2 * HEAP_MARGIN)
 }
 
 impl Machine {
+    pub(super) fn grow_heap(&mut self, more: usize, free_bytes: usize) -> Fallible<()> {
+        let fits = self.heap.try_reserve(more, ample(self.heap.top(), free_bytes));
+        if fits { Ok(()) } else { Fault::Resource("memory").raise() }
+    }
+
+    pub(in crate::machine) fn grow_stack(&mut self, more: usize) -> Fallible<()> {
+        let length = self.execution.stack.len();
+        let ample = ample(length, self.afford(8 * more)?);
+        if !reserve_at_least(&mut self.execution.stack, more, ample) {
+            return Fault::Resource("memory").raise();
+        }
+        self.execution.stack.resize(length + more, 0);
+        Ok(())
+    }
+
     pub fn used_bytes(&self) -> usize {
         let bags = self.bags.last().map_or(0, |bag| bag.below + bag.cells.len());
-        8 * (self.heap.top() + self.thread.stack.len() + self.thread.trail.len() + bags)
+        8 * (self.heap.top() + self.execution.stack.len() + self.execution.trail.len() + bags)
             + ENTRY_BYTES * (self.globals.len() + self.operators.count() + self.bags.len())
-            + size_of_val(&*self.thread.cursors)
+            + size_of_val(&*self.execution.cursors)
             + self.database.bytes
             + self.atoms.bytes()
             + self.flags.bytes
@@ -45,7 +57,7 @@ impl Machine {
     }
 
     fn ceiling(&self) -> usize {
-        match self.meters.reprieve {
+        match self.schedule.reprieve {
             Reprieve::None => self.limits.memory,
             _ => self.limits.memory.saturating_add((self.limits.memory / 8).max(MIN_REPRIEVE)),
         }
@@ -75,7 +87,7 @@ impl Machine {
     #[cold]
     fn reserve(&mut self, cells: usize) -> Fallible<()> {
         let free = self.afford(cells.saturating_mul(8))?;
-        grow(&mut self.heap.cells, cells + HEAP_MARGIN, free)
+        self.grow_heap(cells + HEAP_MARGIN, free)
     }
 
     /// Refuses a hopeless size, and has an overdraft looked into. Returns the free bytes.
@@ -93,29 +105,29 @@ impl Machine {
     /// To be called on storing what backtracking will not free.
     #[inline]
     pub fn note_stored(&mut self) {
-        if self.meters.reprieve != Reprieve::None && self.used_bytes() > self.limits.memory {
-            self.meters.reprieve = Reprieve::Abused;
+        if self.schedule.reprieve != Reprieve::None && self.used_bytes() > self.limits.memory {
+            self.schedule.reprieve = Reprieve::Abused;
             self.request_collection();
         }
     }
 
     /// Whether a mere aid to speed would use up the room that a recovery needs.
-    pub(super) fn must_do_without(&self, bytes: usize) -> bool {
-        self.meters.reprieve != Reprieve::None && bytes > self.free_bytes() / 2
+    pub(in crate::machine) fn must_do_without(&self, bytes: usize) -> bool {
+        self.schedule.reprieve != Reprieve::None && bytes > self.free_bytes() / 2
     }
 
-    pub(super) fn grant_reprieve(&mut self) {
-        self.meters.reprieve = Reprieve::Granted;
+    pub(in crate::machine) fn grant_reprieve(&mut self) {
+        self.schedule.reprieve = Reprieve::Granted;
         self.request_collection();
     }
 
     /// After a collection, decides whether the program may go on.
-    pub(super) fn judge_memory(&mut self, least_bytes: usize) -> Fallible<()> {
+    pub(in crate::machine) fn judge_memory(&mut self, least_bytes: usize) -> Fallible<()> {
         let (used, limit) = (self.used_bytes(), self.limits.memory);
         if used < limit - limit / 8 {
-            self.meters.reprieve = Reprieve::None;
-        } else if self.meters.reprieve == Reprieve::Abused {
-            self.meters.reprieve = Reprieve::Granted;
+            self.schedule.reprieve = Reprieve::None;
+        } else if self.schedule.reprieve == Reprieve::Abused {
+            self.schedule.reprieve = Reprieve::Granted;
             if used + least_bytes >= limit {
                 return Fault::Resource("memory").raise();
             }

@@ -1,10 +1,10 @@
-//! The primitives under `library/modules.pl`: imports, and declarations about predicates.
+//! The primitives under `library/core/modules.pl`: imports, and declarations about predicates.
 
-use super::loading::current;
-use super::{Builtin, builtin};
+use super::clauses::current;
+use crate::builtins::database::{expect_head, expect_indicator};
 use crate::compile::PredicateId;
 use crate::database::Definition;
-use crate::machine::Machine;
+use crate::machine::{Builtin, Machine, builtin};
 use crate::syntax::Dialect;
 use crate::term::{Atom, Cell, Fallible, Fault, View};
 
@@ -27,7 +27,7 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     builtin("$meta_predicate(+Head)", "", meta_predicate),
     builtin("$defining_file(+Head, -File)", "", |machine, arguments| {
-        let (module, _, functor) = machine.expect_head(arguments[0])?;
+        let (module, _, functor) = expect_head(machine, arguments[0])?;
         let Some(predicate) = machine.resolve(module, functor) else { return Ok(false) };
         let database = &machine.database;
         let file =
@@ -56,7 +56,7 @@ fn enter_module(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 
 /// The predicate of a declaration. From now on a call fails if it has no clauses.
 fn declare(machine: &mut Machine, indicator: Cell) -> Fallible<PredicateId> {
-    let (module, functor) = machine.expect_indicator(indicator)?;
+    let (module, functor) = expect_indicator(machine, indicator)?;
     let predicate = machine.own_predicate(module, functor)?;
     if machine.database[predicate].definition == Definition::None {
         machine.define(predicate, Definition::Static);
@@ -66,7 +66,7 @@ fn declare(machine: &mut Machine, indicator: Cell) -> Fallible<PredicateId> {
 
 /// Makes `From:Name/Arity` known in a module, unless that defines its own.
 fn import(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (from, functor) = machine.expect_indicator(arguments[0])?;
+    let (from, functor) = expect_indicator(machine, arguments[0])?;
     let into = machine.expect_atom(arguments[1])?;
     let (exported, own) = (machine.predicate(from, functor), machine.own_predicate(into, functor)?);
     match machine.database[own].definition {
@@ -85,7 +85,7 @@ fn import(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 fn meta_predicate(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (module, head, functor) = machine.expect_head(arguments[0])?;
+    let (module, head, functor) = expect_head(machine, arguments[0])?;
     let mut mask = 0;
     for (index, &mode) in machine.heap.arguments(head).iter().enumerate() {
         let is_meta = match machine.heap.view(mode) {

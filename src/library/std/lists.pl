@@ -1,6 +1,28 @@
 % Lists. Predicates that enumerate elements look one cell ahead, so that the last answer
 % leaves no choice point and the prompt does not offer another.
 
+%! length(?List, ?Length)
+%  List has Length elements.
+length(List, Length) :-
+    '$skip_list'(List, Known, Tail),
+    (   nonvar(Length), \+ integer(Length)
+    ->  need_integer(Length, length/2)
+    ;   integer(Length), Length < 0
+    ->  throw(error(domain_error(not_less_than_zero, Length), context(length/2, _)))
+    ;   Tail == []
+    ->  Length = Known
+    ;   nonvar(Tail)
+    ->  throw(error(type_error(list, List), context(length/2, _)))
+    ;   integer(Length)
+    ->  Missing is Length - Known, Missing >= 0, '$fresh_list'(Missing, Tail)
+    ;   Tail == Length
+    ->  throw(error(resource_error(finite_memory), context(length/2, _)))
+    ;   longer_lists(Tail, Known, Length)
+    ).
+
+longer_lists([], Length, Length).
+longer_lists([_|Tail], Known, Length) :- Next is Known + 1, longer_lists(Tail, Next, Length).
+
 %! member(?Element, ?List)
 %  Element is in List.
 member(Element, [First|Rest]) :- member_ahead(Rest, Element, First).

@@ -2,10 +2,12 @@
 //!
 //! Where a predicate has a form with a stream, the stream is its first argument.
 
-use super::text::{Form, character_of_code};
-use super::{Builtin, builtin};
+use super::{checked_stream, input_stream, output_stream, put_text, read_more, stream_fault};
+use crate::builtins::text::{
+    Form, character_of, character_of_code, check_text, listed_text, text_of, unify_text,
+};
 use crate::host::StreamId;
-use crate::machine::Machine;
+use crate::machine::{Builtin, Machine, builtin};
 use crate::term::{Atom, Cell, Fallible, Fault, Number, View};
 
 #[rustfmt::skip]
@@ -73,10 +75,10 @@ fn get<const UNIT: u8, const CONSUMES: bool>(
             }
         }
     }
-    let id = machine.checked_stream(stream, true, Some(UNIT == BYTE))?;
+    let id = checked_stream(machine, stream, true, Some(UNIT == BYTE))?;
     let streams = &mut machine.host.streams;
     let next = if CONSUMES { streams.next(id) } else { streams.peek(id) };
-    let next = match next.map_err(|error| machine.stream_fault("read", id, error))? {
+    let next = match next.map_err(|error| stream_fault(machine, "read", id, error))? {
         Some(character) if UNIT == CHAR => machine.atoms.character(character).into(),
         None if UNIT == CHAR => Atom::END_OF_FILE.into(),
         next => code_or_end(next),
@@ -90,8 +92,8 @@ fn code_or_end(character: Option<char>) -> Cell {
 
 fn put<const UNIT: u8>(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (stream, item) = split(arguments);
-    let id = machine.checked_stream(stream, false, Some(UNIT == BYTE));
-    let character = match (UNIT, machine.character(item)) {
+    let id = checked_stream(machine, stream, false, Some(UNIT == BYTE));
+    let character = match (UNIT, character_of(machine, item)) {
         _ if item.is_variable() || stream.is_some_and(Cell::is_variable) => {
             return id.and(Fault::Instantiation.raise());
         }
@@ -111,33 +113,33 @@ fn put<const UNIT: u8>(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bo
                 .and(Fault::Representation("character_code").raise());
         }
     };
-    machine.put_text(id?, character.encode_utf8(&mut [0; 4])).map(|()| true)
+    put_text(machine, id?, character.encode_utf8(&mut [0; 4])).map(|()| true)
 }
 
 fn nl(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let id = machine.output_stream(arguments.first().copied())?;
-    machine.put_text(id, "\n").map(|()| true)
+    let id = output_stream(machine, arguments.first().copied())?;
+    put_text(machine, id, "\n").map(|()| true)
 }
 
 fn tab(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (stream, count) = split(arguments);
-    let id = machine.output_stream(stream)?;
+    let id = output_stream(machine, stream)?;
     let count = match machine.evaluate(count)? {
         Number::Float(count) => return Fault::Type("integer", machine.heap.float(count)).raise(),
         count => count.to_float() as usize,
     };
     machine.room(count / 4)?;
-    machine.put_text(id, &" ".repeat(count)).map(|()| true)
+    put_text(machine, id, &" ".repeat(count)).map(|()| true)
 }
 
 fn at_end_of_stream(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let id = match machine.checked_stream(arguments.first().copied(), true, None) {
+    let id = match checked_stream(machine, arguments.first().copied(), true, None) {
         Err(fault) if machine.flags.iso && matches!(*fault, Fault::Permission(..)) => {
             return Ok(false);
         }
         found => found?,
     };
-    Ok(machine.host.streams.buffered(id).is_empty() && !machine.read_more(id)?)
+    Ok(machine.host.streams.buffered(id).is_empty() && !read_more(machine, id)?)
 }
 
 /// Consumes text up to and including the first character that `stops`, which is given apart.
@@ -151,10 +153,10 @@ fn read_until(
         let buffered = machine.host.streams.buffered(id);
         let stop = buffered.char_indices().find(|&(_, character)| stops(character));
         let length = stop.map_or(buffered.len(), |stop| stop.0);
-        machine.check_text(text.len() + length)?;
+        check_text(machine, text.len() + length)?;
         text.push_str(&buffered[..length]);
         machine.host.streams.consume(id, length + stop.map_or(0, |stop| stop.1.len_utf8()));
-        if stop.is_some() || !machine.read_more(id)? {
+        if stop.is_some() || !read_more(machine, id)? {
             if stop.is_none() && text.is_empty() {
                 machine.host.streams.consume_end(id);
             }
@@ -165,14 +167,14 @@ fn read_until(
 
 fn get_single_char(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let flushed = machine.host.streams.flush(StreamId::OUTPUT);
-    flushed.map_err(|error| machine.stream_fault("write", StreamId::OUTPUT, error))?;
+    flushed.map_err(|error| stream_fault(machine, "write", StreamId::OUTPUT, error))?;
     let key = match &mut machine.host.key_reader {
         Some(read_key) => {
-            read_key().map_err(|error| machine.stream_fault("read", StreamId::INPUT, error))?
+            read_key().map_err(|error| stream_fault(machine, "read", StreamId::INPUT, error))?
         }
         None => {
             let alias = machine.atom("user_input");
-            let id = machine.input_stream(Some(alias))?;
+            let id = input_stream(machine, Some(alias))?;
             let (line, end) = read_until(machine, id, |character| character == '\n')?;
             line.trim_start().chars().next().or(end)
         }
@@ -181,22 +183,22 @@ fn get_single_char(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> 
 }
 
 fn read_line(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<bool> {
-    let id = machine.input_stream(Some(arguments[0]))?;
+    let id = input_stream(machine, Some(arguments[0]))?;
     match read_until(machine, id, |character| character == '\n')? {
         (line, None) if line.is_empty() => {
             Ok(machine.unify(arguments[1], Atom::END_OF_FILE.into()))
         }
-        (line, _) => machine.unify_text(arguments[1], form, line.trim_end_matches('\r')),
+        (line, _) => unify_text(machine, arguments[1], form, line.trim_end_matches('\r')),
     }
 }
 
 fn read_counted(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let id = machine.checked_stream(Some(arguments[0]), true, None)?;
+    let id = checked_stream(machine, Some(arguments[0]), true, None)?;
     machine
         .host
         .streams
         .begin_reading(id)
-        .map_err(|error| machine.stream_fault("read", id, error))?;
+        .map_err(|error| stream_fault(machine, "read", id, error))?;
     let (wanted, mut count) = (machine.optional_count(arguments[1])?, 0);
     let enough = |_| {
         count += 1;
@@ -206,13 +208,13 @@ fn read_counted(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         if wanted == Some(0) { Default::default() } else { read_until(machine, id, enough)? };
     text.extend(last);
     Ok((wanted.is_some() || machine.unify(arguments[1], Cell::count(count)))
-        && machine.unify_text(arguments[2], Form::String, &text)?)
+        && unify_text(machine, arguments[2], Form::String, &text)?)
 }
 
 fn read_separated(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let id = machine.input_stream(Some(arguments[0]))?;
+    let id = input_stream(machine, Some(arguments[0]))?;
     let (separators, padding) =
-        (machine.listed_text(arguments[1])?, machine.listed_text(arguments[2])?);
+        (listed_text(machine, arguments[1])?, listed_text(machine, arguments[2])?);
     let mut leading = true;
     let (text, end) = read_until(machine, id, |character| {
         leading &= padding.contains(character);
@@ -220,7 +222,7 @@ fn read_separated(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     })?;
     let text = text.trim_matches(|character| padding.contains(character));
     Ok(machine.unify(arguments[3], code_or_end(end))
-        && machine.unify_text(arguments[4], Form::String, text)?)
+        && unify_text(machine, arguments[4], Form::String, text)?)
 }
 
 fn prompt(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
@@ -228,11 +230,11 @@ fn prompt(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     if !machine.unify(arguments[0], old.into()) {
         return Ok(false);
     }
-    machine.host.streams.prompt = machine.text(arguments[1])?.to_string();
+    machine.host.streams.prompt = text_of(machine, arguments[1])?.to_string();
     Ok(true)
 }
 
 fn prompt1(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    machine.host.streams.next_prompt = Some(machine.text(arguments[0])?.to_string());
+    machine.host.streams.next_prompt = Some(text_of(machine, arguments[0])?.to_string());
     Ok(true)
 }

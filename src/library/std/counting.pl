@@ -1,4 +1,4 @@
-% Counting and lengths
+% Counting: between/3, succ/2 and plus/3.
 
 %! between(+Low, +High, ?Value)
 %  Value is an integer from Low to High, which may be inf.
@@ -48,34 +48,3 @@ plus(Left, Right, Sum) :-
     ;   var(Left) -> Left is Sum - Right
     ;   Sum =:= Left + Right
     ).
-
-%! length(?List, ?Length)
-%  List has Length elements.
-length(List, Length) :-
-    '$skip_list'(List, Known, Tail),
-    (   nonvar(Length), \+ integer(Length)
-    ->  need_integer(Length, length/2)
-    ;   integer(Length), Length < 0
-    ->  throw(error(domain_error(not_less_than_zero, Length), context(length/2, _)))
-    ;   Tail == []
-    ->  Length = Known
-    ;   nonvar(Tail)
-    ->  throw(error(type_error(list, List), context(length/2, _)))
-    ;   integer(Length)
-    ->  Missing is Length - Known, Missing >= 0, '$fresh_list'(Missing, Tail)
-    ;   Tail == Length
-    ->  throw(error(resource_error(finite_memory), context(length/2, _)))
-    ;   longer_lists(Tail, Known, Length)
-    ).
-
-longer_lists([], Length, Length).
-longer_lists([_|Tail], Known, Length) :- Next is Known + 1, longer_lists(Tail, Next, Length).
-
-%! arg(?Index, +Term, ?Argument)
-%  Argument is the one at position Index of the compound Term, counting from 1.
-arg(Index, Term, Argument) :-
-    (   var(Index), compound(Term), \+ current_prolog_flag(iso, true)
-    ->  functor(Term, _, Arity), between(1, Arity, Index)
-    ;   true
-    ),
-    '$argument'(Index, Term, Argument).

@@ -1,7 +1,7 @@
 //! The classes of characters behind `char_type/2` and `code_type/2`, for all of Unicode.
 
-use super::{Builtin, builtin};
-use crate::machine::Machine;
+use super::character_of;
+use crate::machine::{Builtin, Machine, builtin};
 use crate::term::{Atom, Cell, Fallible, Fault};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -65,7 +65,7 @@ fn character_type(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (term, kind) = (arguments[1], arguments[2]);
     let unknown = || Fault::Type("char_type", kind);
     let (name, parts) = machine.name_of(kind).ok_or_else(unknown)?;
-    let Some(character) = machine.character(term) else {
+    let Some(character) = character_of(machine, term) else {
         return match term.as_small() {
             Some(0xd800..0xe000) => Ok(false),
             _ if term == Cell::small(-1) || term == Atom::END_OF_FILE.into() => {
@@ -88,7 +88,7 @@ fn character_type(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         "to_upper" | "upper" => lower(character),
         _ => return unknown().raise(),
     };
-    if let Some(given) = machine.character(part) {
+    if let Some(given) = character_of(machine, part) {
         return Ok(given == other
             || name.starts_with("to_") && counterpart(name, given) == Some(character));
     }
@@ -101,7 +101,7 @@ fn character_type(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 /// The codes among which all characters of a type lie.
 fn character_range(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (name, parts) = machine.name_of(arguments[0]).unwrap_or_default();
-    let other = parts.first().and_then(|part| machine.character(*part));
+    let other = parts.first().and_then(|part| character_of(machine, *part));
     let (low, high) = match (name, other.and_then(|other| counterpart(name, other))) {
         (_, Some(only)) => (only as i64, only as i64),
         ("end_of_file", _) => (-1, -1),

@@ -1,21 +1,20 @@
 //! The primitives that read source files, and open and close their loads.
 
-use super::io::file_fault;
-use super::loading::current;
-use super::{Builtin, builtin};
+use super::clauses::current;
+use crate::builtins::io::file_fault;
+use crate::builtins::text::text_of;
 use crate::database::{Definition, File};
-use crate::machine::{Load, Machine, Reading};
-use crate::syntax::Text;
-use crate::syntax::{Diagnostic, Span, decode, encoding_named};
+use crate::machine::{Builtin, Load, Machine, Reading, builtin};
+use crate::syntax::{Diagnostic, Span, Text, decode, encoding_named};
 use crate::term::{Cell, Fallible, Fault, Set};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub const BUILTINS: &[Builtin] = &[
-    builtin("$read_source(+Path, +Encoding, +Owner, -File)", "", read_source),
+    builtin("$read_source(+Path, +Encoding, +Owner, -File)", "", read_file),
     builtin("$typed_source(+Text, -File)", "", |machine, arguments| {
-        let text = Text::new(Some("user".into()), machine.text(arguments[0])?.to_string());
+        let text = Text::new(Some("user".into()), text_of(machine, arguments[0])?.to_string());
         // A path of its own each time, so that it replaces only the predicates that it defines.
         let path = Some(format!("user_{}", machine.database.files().count()).into());
         let number = machine.database.add_file(File { text, path, modified: None, owner: 0 });
@@ -46,7 +45,7 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(true)
     }),
     builtin("$is_open(+Path)", "", |machine, arguments| {
-        let path = PathBuf::from(&*machine.text(arguments[0])?);
+        let path = PathBuf::from(&*text_of(machine, arguments[0])?);
         let loads = machine.loads.open.iter();
         let readings = loads.flat_map(|load| load.includers.iter().chain([&load.reading]));
         let mut files = readings.filter_map(|reading| machine.database.file(reading.file));
@@ -99,52 +98,50 @@ fn modified(path: &Path) -> Option<std::time::SystemTime> {
     path.metadata().ok()?.modified().ok()
 }
 
-impl Machine {
-    /// Reads and decodes a file, and gives its number. An owner of 0 means that none includes it.
-    pub fn read_source(
-        &mut self,
-        path: PathBuf,
-        name: String,
-        encoding: Option<&str>,
-        owner: u32,
-    ) -> io::Result<u32> {
-        let (modified, most, mut bytes) = (modified(&path), self.spare_bytes() / 2, Vec::new());
-        if std::fs::File::open(&path)?.take(most as u64).read_to_end(&mut bytes)? == most {
-            return Err(io::ErrorKind::OutOfMemory.into());
-        }
-        let decoded = decode(&bytes, encoding);
-        let text = Text::new(Some(name), decoded.text);
-        let warning = decoded.warning.map(Diagnostic::warning);
-        self.loads.notices.extend(warning.map(|warning| (warning, Some(Arc::clone(&text)))));
-        Ok(self.database.add_file(File { text, path: Some(path), modified, owner }))
+/// Reads and decodes a file, and gives its number. An owner of 0 means that none includes it.
+pub fn read_source(
+    machine: &mut Machine,
+    path: PathBuf,
+    name: String,
+    encoding: Option<&str>,
+    owner: u32,
+) -> io::Result<u32> {
+    let (modified, most, mut bytes) = (modified(&path), machine.spare_bytes() / 2, Vec::new());
+    if std::fs::File::open(&path)?.take(most as u64).read_to_end(&mut bytes)? == most {
+        return Err(io::ErrorKind::OutOfMemory.into());
     }
+    let decoded = decode(&bytes, encoding);
+    let text = Text::new(Some(name), decoded.text);
+    let warning = decoded.warning.map(Diagnostic::warning);
+    machine.loads.notices.extend(warning.map(|warning| (warning, Some(Arc::clone(&text)))));
+    Ok(machine.database.add_file(File { text, path: Some(path), modified, owner }))
+}
 
-    /// Erases the clauses that a file and its included files gave.
-    fn unload(&mut self, owner: u32) {
-        let owned = self.database.files().filter(|file| file.1.owner == owner);
-        let owned: Set<u32> = owned.map(|file| file.0).collect();
-        for predicate in self.database.ids() {
-            let count = self.database[predicate].clause_count();
-            self.erase_clauses(predicate, |clause| owned.contains(&clause.origin.file));
-            let entry = &self.database[predicate];
-            let is_declared = entry.definition == Definition::Dynamic || entry.multifile;
-            if count > 0 && entry.clause_count() == 0 && !is_declared {
-                let entry = &mut self.database[predicate];
-                (entry.meta_arguments, entry.discontiguous) = (0, false);
-                self.define(predicate, Definition::None);
-            }
+/// Erases the clauses that a file and its included files gave.
+fn unload(machine: &mut Machine, owner: u32) {
+    let owned = machine.database.files().filter(|file| file.1.owner == owner);
+    let owned: Set<u32> = owned.map(|file| file.0).collect();
+    for predicate in machine.database.ids() {
+        let count = machine.database[predicate].clause_count();
+        machine.erase_clauses(predicate, |clause| owned.contains(&clause.origin.file));
+        let entry = &machine.database[predicate];
+        let is_declared = entry.definition == Definition::Dynamic || entry.multifile;
+        if count > 0 && entry.clause_count() == 0 && !is_declared {
+            let entry = &mut machine.database[predicate];
+            (entry.meta_arguments, entry.discontiguous) = (0, false);
+            machine.define(predicate, Definition::None);
         }
     }
 }
 
-fn read_source(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (name, encoding) = (machine.text(arguments[0])?, machine.text(arguments[1])?);
+fn read_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (name, encoding) = (text_of(machine, arguments[0])?, text_of(machine, arguments[1])?);
     let encoding = Some(&*encoding).filter(|encoding| !encoding.is_empty());
     let owner = number(machine, arguments[2])?;
     let file = machine.host.path(&*name).and_then(|path| {
         let name = path.strip_prefix(machine.host.path(".")?).unwrap_or(&path);
         let name = name.to_string_lossy().into();
-        machine.read_source(path, name, encoding, owner)
+        read_source(machine, path, name, encoding, owner)
     });
     let file = file.map_err(|error| match error.kind() {
         io::ErrorKind::OutOfMemory => Fault::Resource("memory").into(),
@@ -172,7 +169,7 @@ fn sources(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 fn open_load(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (reading, module) = (reading(machine, arguments[0])?, machine.expect_atom(arguments[1])?);
     if machine.database.file(reading.file).is_some_and(|file| file.path.is_some()) {
-        machine.unload(reading.file);
+        unload(machine, reading.file);
     }
     machine.trace_back(None);
     let outer = machine.loads.open.last();

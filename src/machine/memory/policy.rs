@@ -1,0 +1,116 @@
+//! When to collect, when to sweep, and when to give memory back.
+//!
+//! A collection costs what is live, so the growth allowed before the next one is a multiple of that.
+
+use super::Reprieve;
+use crate::compile::HEAP_MARGIN;
+use crate::machine::Machine;
+use crate::machine::stack::STACK_MARGIN;
+use crate::term::Fallible;
+
+/// The least growth of the heap between two collections, in cells.
+const MIN_GROWTH: usize = 1 << 18;
+/// The least growth of atoms and discarded code between two sweeps, in bytes.
+const MIN_LITTER: usize = 1 << 21;
+
+#[derive(Clone)]
+pub struct Schedule {
+    /// The size of the heap that calls for the next collection.
+    pub heap_cells: usize,
+    /// The length of the trail that does.
+    trail_cells: usize,
+    /// The size of atoms, predicates and discarded code that calls for a sweep as well.
+    litter_bytes: usize,
+    collections: u64,
+    /// The heap's size after the last collection.
+    pub surviving_cells: usize,
+    pub(super) reprieve: Reprieve,
+}
+
+impl Default for Schedule {
+    fn default() -> Schedule {
+        Schedule {
+            heap_cells: MIN_GROWTH,
+            trail_cells: MIN_GROWTH,
+            litter_bytes: MIN_LITTER,
+            collections: 0,
+            surviving_cells: 0,
+            reprieve: Reprieve::None,
+        }
+    }
+}
+
+impl Machine {
+    pub fn collections(&self) -> u64 {
+        self.schedule.collections
+    }
+
+    /// Makes the next safe point collect the heap, atoms and code.
+    pub fn request_collection(&mut self) {
+        self.schedule.litter_bytes = 0;
+        self.execution.request_safe_point();
+    }
+
+    /// Collects if it is time to, and makes room for the heap to grow until the next time.
+    pub(in crate::machine) fn tend_memory(&mut self, live_registers: usize) -> Fallible<()> {
+        let littered = self.litter_bytes() >= self.schedule.litter_bytes;
+        let grown = self.heap.top() >= self.schedule.heap_cells
+            || self.execution.trail.len() >= self.schedule.trail_cells;
+        if littered || grown || self.flags.collect_always || self.free_bytes() == 0 {
+            self.schedule.collections += 1;
+            let sweeps = littered
+                || self.free_bytes() == 0
+                || self.flags.collect_always && self.schedule.collections.is_multiple_of(64);
+            if self.collect(live_registers, sweeps).is_none() {
+                return Ok(());
+            }
+            self.shrink();
+            self.schedule.surviving_cells = self.heap.top();
+            let live = self.heap.top() + self.execution.top() + self.execution.trail.len();
+            // With less than this to spare, the machine would do little but collect.
+            let least_bytes = live / 2;
+            if !sweeps && self.free_bytes() <= least_bytes {
+                self.schedule.litter_bytes = 0;
+                return self.tend_memory(live_registers);
+            }
+            let outcome = self.judge_memory(least_bytes);
+            let spare = self.free_bytes() / 8;
+            self.schedule.heap_cells = self.heap.top() + (2 * live).max(MIN_GROWTH).min(spare / 2);
+            self.schedule.trail_cells = self.execution.trail.len() + live.max(MIN_GROWTH);
+            if sweeps {
+                let kept = self.litter_bytes();
+                self.schedule.litter_bytes =
+                    kept + ((8 * live + self.database.bytes + kept) / 2).max(MIN_LITTER);
+            }
+            outcome?;
+        }
+        let wanted = (2 * self.heap.top()).min(self.schedule.heap_cells) + 2 * HEAP_MARGIN;
+        self.grow_heap(wanted.saturating_sub(self.heap.top()), self.free_bytes())
+    }
+
+    /// The memory of which only a sweep finds the garbage.
+    fn litter_bytes(&self) -> usize {
+        self.atoms.bytes() + self.linkage.retired_bytes + self.database.predicate_bytes()
+    }
+
+    /// Returns the memory of areas that are far larger than their contents.
+    fn shrink(&mut self) {
+        let execution = &mut self.execution;
+        let stack = execution.top() + execution.top() / 4 + STACK_MARGIN + (1 << 16);
+        execution.stack.truncate(stack);
+        execution.stack.shrink_to(2 * stack);
+        execution.trail.shrink_to(4 * (execution.trail.len() + MIN_GROWTH));
+        self.heap.shrink_to(4 * (self.heap.top() + execution.top() + MIN_GROWTH));
+        (execution.trail_limit, execution.revisits) = (0, None);
+        self.scratch.clear();
+        self.scratch.shrink_to(MIN_GROWTH);
+    }
+
+    /// Shrinks after a query or a resource error has dropped what it held.
+    pub(in crate::machine) fn give_back(&mut self) {
+        self.schedule.surviving_cells = self.schedule.surviving_cells.min(self.heap.top());
+        self.shrink();
+        self.schedule.heap_cells = self.schedule.heap_cells.min(3 * self.heap.top() + MIN_GROWTH);
+        self.execution.request_safe_point();
+    }
+}
