@@ -13,7 +13,18 @@ expanded_terms(Module, Term, Terms) :-
     ->  ( is_list(Result) -> Results = Result ; Results = [Result] )
     ;   Results = [Term]
     ),
-    maplist(expanded_rule(Module), Results, Terms).
+    maplist(expanded_rule(Module), Results, Rules),
+    findall(Step, library_expansion(Module, Step), Steps),
+    foldl(expanded_by(Module), Steps, Rules, Terms).
+
+% The library's own expansions, which come after the program's. call(Step, Module, Term, Terms)
+% fails for a term that it leaves alone. The module is unbound if the step is for all modules.
+:- dynamic(library_expansion/2).
+
+expanded_by(_, _, [], []).
+expanded_by(Module, Step, [Term|Terms], All) :-
+    ( nonvar(Term), call(Step, Module, Term, New) -> append(New, Rest, All) ; All = [Term|Rest] ),
+    expanded_by(Module, Step, Terms, Rest).
 
 expansion(Module, Hook) :-
     functor(Hook, Name, Arity),

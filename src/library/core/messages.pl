@@ -36,7 +36,12 @@ write_message_part(Part) :-
 % A place is at(File, Start, End), or none.
 load_place(Place) :- ( '$loading'(_, _, Found) -> Place = Found ; Place = none ).
 
-say(Kind, Text, Help, Place) :- '$request'(say(Kind, Text, Help, Place)).
+% Message is the term that stands for these words.
+say(Kind, Text, Help, Place) :- say(format('~w', [Text]), Kind, Text, Help, Place).
+say(_Message, Kind, Text, Help, Place) :- '$request'(say(Kind, Text, Help, Place)).
+
+% Reports what the loader's primitives have noticed.
+report_notices :- '$request'(notices).
 
 % Goal is the one that threw Ball, or [] if no goal did.
 explain(Kind, Ball, Goal, Place) :- '$request'(explain(Kind, Ball, Goal, Place)).
