@@ -50,8 +50,9 @@ mod syntax;
 mod term;
 pub mod trace;
 
+pub use engine::why;
 pub use engine::{Answer, Prepared, Query, Shown, Source, Term, View};
-pub use engine::{Canceller, Engine, Grant};
+pub use engine::{Canceller, Description, Engine, Grant};
 pub use engine::{Closure, Goal, HostResult, Verdict};
 pub use engine::{Diagnostic, Error, ErrorKind, Result};
 

@@ -51,6 +51,8 @@ pub enum ErrorKind {
     TimeLimit,
     /// A [`Canceller`](super::Canceller) stopped the query. It can be resumed.
     Cancelled,
+    /// The query reads from an input that has no text yet. It can be resumed once there is some.
+    WaitingForInput,
     /// The program called `halt/1` with this status. The engine still works.
     Halt(i32),
     /// A file or a stream failed.
@@ -78,11 +80,11 @@ impl Error {
         self.0.kind
     }
 
-    /// Whether a limit or a cancellation stopped the query, so that
+    /// Whether a limit, a cancellation or a lack of input stopped the query, so that
     /// [`Query::resume`](super::Query::resume) can go on with it.
     pub fn is_limit(&self) -> bool {
-        use ErrorKind::{Cancelled, InferenceLimit, TimeLimit};
-        matches!(self.kind(), InferenceLimit | TimeLimit | Cancelled)
+        use ErrorKind::{Cancelled, InferenceLimit, TimeLimit, WaitingForInput};
+        matches!(self.kind(), InferenceLimit | TimeLimit | Cancelled | WaitingForInput)
     }
 
     /// The Prolog error term of an exception or a syntax error.
@@ -134,6 +136,7 @@ impl From<ErrorKind> for Error {
             ErrorKind::InferenceLimit => "the query reached its limit of inferences".into(),
             ErrorKind::TimeLimit => "the query reached its time limit".into(),
             ErrorKind::Cancelled => "the query was cancelled".into(),
+            ErrorKind::WaitingForInput => "the query is waiting for input".into(),
             ErrorKind::Halt(status) => format!("the program halted with status {status}"),
             ErrorKind::Io(kind) => kind.to_string(),
             _ => format!("{kind:?} error").to_lowercase(),

@@ -6,6 +6,7 @@
 mod answer;
 mod clauses;
 mod closures;
+mod descriptions;
 mod diagnostic;
 mod error;
 mod limits;
@@ -22,9 +23,11 @@ mod term;
 mod tokens;
 mod toplevel;
 mod tracing;
+pub mod why;
 
 pub use answer::Answer;
 pub use closures::{Closure, HostResult, Verdict};
+pub use descriptions::Description;
 pub use diagnostic::Diagnostic;
 pub use error::{Error, ErrorKind, Result};
 pub use limits::Canceller;

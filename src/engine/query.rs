@@ -59,7 +59,7 @@ goals! {
 /// ```
 #[must_use = "a query runs only when it is asked for an answer"]
 pub struct Query<'engine, Row = Answer> {
-    run: Run<'engine>,
+    pub(super) run: Run<'engine>,
     read: fn(&Run) -> Result<Row>,
 }
 
@@ -296,7 +296,7 @@ impl Run<'_> {
     }
 
     /// Looks for the next answer, and tells whether there is one.
-    fn step(&mut self) -> Result<bool> {
+    pub fn step(&mut self) -> Result<bool> {
         let outcome = match std::mem::replace(&mut self.state, State::Ended) {
             State::New => self.start().and_then(|()| self.engine.advance()),
             State::Refused(error) => Err(error),

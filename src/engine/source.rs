@@ -83,7 +83,11 @@ impl Source {
     }
 
     fn new(name: Option<String>, text: String) -> Source {
-        Source(Text::new(name, text))
+        Source::of(Text::new(name, text))
+    }
+
+    pub(super) fn of(text: Arc<Text>) -> Source {
+        Source(text)
     }
 
     pub(super) fn lines(&self) -> &Lines {

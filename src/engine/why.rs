@@ -1,0 +1,1 @@
+//! Why a query holds or fails, as data.
