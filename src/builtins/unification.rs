@@ -50,7 +50,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin(
         "unify_with_occurs_check(?Left, ?Right)",
         "Unifies the terms, but never builds a cyclic one.",
-        |machine, arguments| Ok(machine.unify_checked(arguments[0], arguments[1])),
+        |machine, arguments| Ok(machine.unify_checked(arguments[0], arguments[1]) == Ok(true)),
     ),
     builtin(
         "unifiable(@Left, @Right, -Bindings)",
@@ -164,7 +164,7 @@ fn subsumes(machine: &mut Machine, general: Cell, specific: Cell) -> bool {
     let variables = machine.heap.variables(specific);
     machine.attempt(|machine, _| {
         let mut seen = Set::default();
-        let unifies = machine.unify(general, specific);
+        let unifies = machine.unify_unchecked(general, specific);
         let mut values = variables.iter().map(|&variable| machine.heap.resolve(variable));
         (unifies && values.all(|value| value.is_variable() && seen.insert(value)), false)
     })

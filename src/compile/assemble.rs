@@ -1,7 +1,6 @@
 //! Collects instructions, merges neighbours that no label separates, and resolves jumps.
 
-use super::{Batch, Code, Declined, Instruction, Jump, PredicateId, SCRATCH, Site};
-use crate::term::{Atom, Cell, subterms};
+use super::{Batch, Code, Declined, Effect, Instruction, Jump, PredicateId, SCRATCH, Site};
 
 pub struct Assembler {
     pub predicate: PredicateId,
@@ -48,18 +47,13 @@ impl Assembler {
 
     pub fn finish(mut self) -> Result<Code, Declined> {
         self.label()?;
-        let mut atoms = Vec::new();
         for (position, instruction) in self.instructions.iter_mut().enumerate() {
-            for jump in jumps(instruction).into_iter().filter(|jump| **jump != Jump::FAIL) {
+            let jumps = instruction.effects().into_iter().filter_map(Effect::into_jump);
+            for jump in jumps.filter(|jump| **jump != Jump::FAIL) {
                 *jump = Jump((self.labels[jump.0 as usize] as isize - position as isize) as i16);
             }
-            mentioned_atoms(instruction, &mut atoms);
         }
-        Ok(Code {
-            sites: self.sites.into(),
-            atoms,
-            ..Code::stub(self.predicate, self.instructions)
-        })
+        Ok(Code::new(self.predicate, self.instructions, self.sites))
     }
 }
 
@@ -98,48 +92,4 @@ fn merge(last: &mut Instruction, next: &Instruction) -> bool {
         _ => None,
     };
     merged.map(|merged| *last = merged).is_some()
-}
-
-fn jumps(instruction: &mut Instruction) -> Vec<&mut Jump> {
-    use Instruction::*;
-    match instruction {
-        SwitchList { unbound, nil, other, .. } => vec![unbound, nil, other],
-        Switch { unbound, cases, .. } => {
-            cases.0.iter_mut().map(|case| &mut case.1).chain([unbound]).collect()
-        }
-        SwitchKey { unbound: first, other: second, .. }
-        | Same { different: first, unknown: second, .. }
-        | Compare { otherwise: first, unknown: second, .. }
-        | CompareConstant { otherwise: first, unknown: second, .. }
-        | Type { otherwise: first, unbound: second, .. } => vec![first, second],
-        Try { alternative: only, .. }
-        | Branch { alternative: only, .. }
-        | Retry { alternative: only }
-        | Jump(only)
-        | Loop { start: only, .. }
-        | Order { otherwise: only, .. }
-        | Fits { otherwise: only, .. }
-        | Unifies { otherwise: only, .. }
-        | Differs { otherwise: only, .. } => vec![only],
-        _ => vec![],
-    }
-}
-
-fn mentioned_atoms(instruction: &Instruction, atoms: &mut Vec<Atom>) {
-    use Instruction::*;
-    match instruction {
-        Switch { cases, .. } => {
-            atoms.extend(cases.0.iter().filter_map(|case| case.0.mentioned_atom()))
-        }
-        PutLiteral { term, .. } => atoms.extend(subterms(&term.0).filter_map(Cell::mentioned_atom)),
-        Fits { functor, .. } | GetStructure { functor, .. } | PutStructure { functor, .. } => {
-            atoms.push(functor.name())
-        }
-        SwitchKey { key: constant, .. }
-        | GetListConstantFresh { head: constant, .. }
-        | GetConstant { constant, .. }
-        | Operand { constant, .. }
-        | PutConstant { constant, .. } => atoms.extend(constant.mentioned_atom()),
-        _ => {}
-    }
 }

@@ -2,8 +2,8 @@
 //!
 //! Code never changes and holds no address of other code, so engines can share it.
 
-use super::{Instruction, Register};
-use crate::term::{Atom, BitSet};
+use super::{Effect, Instruction, Register};
+use crate::term::{Atom, BitSet, Cell, subterms};
 
 /// A module, name and arity, by its position in an engine's database.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -17,6 +17,8 @@ pub struct Code {
     pub sites: Box<[Site]>,
     /// The atoms that the instructions mention.
     pub atoms: Vec<Atom>,
+    /// The predicates that they call.
+    pub callees: Vec<PredicateId>,
     /// The generation at which each compiled clause was added, which identifies it.
     pub clauses: Vec<u64>,
 }
@@ -40,10 +42,25 @@ pub struct Site {
 }
 
 impl Code {
-    /// Code that stands for no clause.
-    pub fn stub(predicate: PredicateId, instructions: Vec<Instruction>) -> Code {
-        let instructions = instructions.into();
-        Code { predicate, instructions, sites: Box::new([]), atoms: vec![], clauses: vec![] }
+    /// Takes instructions whose jumps are resolved.
+    pub fn new(
+        predicate: PredicateId,
+        mut instructions: Vec<Instruction>,
+        sites: Vec<Site>,
+    ) -> Code {
+        let (mut atoms, mut callees) = (Vec::new(), Vec::new());
+        for effect in instructions.iter_mut().flat_map(Instruction::effects) {
+            match effect {
+                Effect::Mentions(cell) => atoms.extend(cell.mentioned_atom()),
+                Effect::Copies(term) => {
+                    atoms.extend(subterms(term).filter_map(Cell::mentioned_atom))
+                }
+                Effect::Enters(callee) => callees.push(callee),
+                _ => {}
+            }
+        }
+        let (instructions, sites) = (instructions.into(), sites.into());
+        Code { predicate, instructions, sites, atoms, callees, clauses: vec![] }
     }
 
     pub fn site(&self, position: usize) -> Option<&Site> {

@@ -4,7 +4,7 @@
 //! step that meets a variable which is not set yet sets it, so the same step builds or matches
 //! as the path that reaches it requires. Steps know no registers.
 
-use super::{Conditions, Literal, Operator, Orders, PredicateId, Types};
+use super::{Literal, Operator, Orders, PredicateId, Types};
 use crate::term::{Atom, BitSet, Cell, Functor};
 
 pub type Variable = usize;
@@ -189,18 +189,11 @@ pub struct Sequence {
     /// The variables that earlier steps may have set.
     pub seen: BitSet,
     pub variables: usize,
-    /// Whether compounds are always built and then unified, never matched.
-    only_builds: bool,
 }
 
 impl Sequence {
-    pub fn new(variables: usize, conditions: Conditions) -> Sequence {
-        Sequence {
-            steps: vec![],
-            seen: BitSet::default(),
-            variables,
-            only_builds: conditions.checked_unify.is_some(),
-        }
+    pub fn new(variables: usize) -> Sequence {
+        Sequence { steps: vec![], seen: BitSet::default(), variables }
     }
 
     pub fn temporary(&mut self) -> Variable {
@@ -244,7 +237,7 @@ impl Sequence {
                 values.reverse();
                 self.push(Step::Compound(on, *functor, values));
             }
-            Pattern::Compound(functor, parts) if !self.only_builds => {
+            Pattern::Compound(functor, parts) => {
                 let mut nested = Vec::new();
                 let values = parts.iter().map(|part| match part {
                     Pattern::Variable(_) | Pattern::Constant(_) => self.build(part),

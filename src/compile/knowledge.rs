@@ -4,7 +4,7 @@
 //! bound term also holds after the head is unified; that a term is unbound does not.
 
 use super::form::{Lowered, Pattern, Test, Value, Variable};
-use super::{Orders, Register, Types};
+use super::{Conditions, Orders, Register, Types};
 use crate::term::{Cell, Functor};
 
 /// An argument, or an argument of the compound at another place: one byte for each level.
@@ -68,6 +68,8 @@ pub enum Question<'clause> {
 #[derive(Default)]
 pub struct Standing<'clause> {
     pub head: Vec<Question<'clause>>,
+    /// Whether unifying the head is sure to wake no goal and to raise no error.
+    pub is_quiet: bool,
     /// How many of its guards are known to hold.
     pub guards_held: usize,
     /// The next guard, if a probe could settle it.
@@ -153,12 +155,12 @@ impl Knowledge {
         probed.reduce(|first, second| Orders(first.0 & second.0))
     }
 
-    /// `None` when the clause is sure to fail without any effect. With `coroutining`, binding a
-    /// variable may have effects, so only the head can rule a clause out.
+    /// `None` when the clause is sure to fail without any effect. Where unifying the head may
+    /// have effects, only the head can rule the clause out.
     pub fn standing<'clause>(
         &self,
         clause: &'clause Lowered,
-        coroutining: bool,
+        conditions: Conditions,
     ) -> Option<Standing<'clause>> {
         let mut standing = Standing::default();
         let mut places: Vec<(Variable, Path)> = Vec::new();
@@ -189,7 +191,21 @@ impl Knowledge {
                 None => standing.head.push(Question::Shape(place, pattern)),
             }
         }
-        if coroutining {
+        // Binding one unbound variable cannot fail, but a second might be the same variable.
+        let binds_only = |unbound: Types| {
+            let is_unbound = |place: Path| !self.types(place).meets(unbound.negated());
+            match standing.head[..] {
+                [] => true,
+                [Question::Shape(place, _)] => is_unbound(place),
+                [Question::Same(left, right)] => is_unbound(left) || is_unbound(right),
+                _ => false,
+            }
+        };
+        let head_holds = binds_only(Types::VARIABLE);
+        standing.is_quiet = standing.head.is_empty()
+            || !conditions.occurs_check
+                && (!conditions.coroutining || binds_only(Types::PLAIN_VARIABLE));
+        if !standing.is_quiet {
             return Some(standing);
         }
         let place = |variable: Variable| {
@@ -223,13 +239,6 @@ impl Knowledge {
             (holds == wanted).then_some(())?;
             standing.guards_held += 1;
         }
-        // Binding one unbound variable cannot fail, but a second might be the same variable.
-        let head_holds = match standing.head[..] {
-            [] => true,
-            [Question::Shape(place, _)] => self.is_unbound(place),
-            [Question::Same(left, right)] => self.is_unbound(left) || self.is_unbound(right),
-            _ => false,
-        };
         standing.certain =
             clause.commits && head_holds && standing.guards_held == clause.guards.len();
         Some(standing)

@@ -30,7 +30,7 @@ pub fn clause(unit: &mut Unit, term: Cell, index: usize) -> Result<Lowered, Decl
     let [head, body] = unit.heap.unpack(term, Atom::NECK).ok_or(Declined)?;
     let numbers: Map<Cell, Variable> = unit.heap.variables(term).into_iter().zip(0..).collect();
     let barrier = numbers.len();
-    let sequence = Sequence::new(barrier + 1, unit.conditions);
+    let sequence = Sequence::new(barrier + 1);
     let mut lowering = Lowering {
         unit,
         numbers,

@@ -6,12 +6,14 @@
 //! | `select` | the clauses | a tree of probes that rule clauses out before any choice point |
 //! | `emit` | the steps of each leaf | instructions, with registers and frame slots |
 //! | `assemble` | instructions and labels | merged instructions with relative jumps |
+//! | `verify` | finished code | a proof that the machine can run it unchecked |
 //!
 //! The passes recurse, but only within fixed bounds of size, depth and native stack. A clause
 //! beyond them is [`Declined`], and the machine runs it from its stored form instead.
 
 mod assemble;
 mod code;
+mod effects;
 mod emit;
 mod form;
 mod instruction;
@@ -20,8 +22,10 @@ mod lower;
 mod operands;
 mod registers;
 mod select;
+mod verify;
 
 pub use code::{Code, PredicateId, Site};
+use effects::Effect;
 pub use instruction::*;
 pub use lower::is_control;
 pub use operands::{Cases, Operator, Orders, Types, key};
@@ -72,10 +76,10 @@ pub struct Unit<'job> {
 /// What the code has to allow for.
 #[derive(Clone, Copy)]
 pub struct Conditions {
-    /// Binding a variable may fail or have effects.
+    /// Variables may have attributes, so that binding one may wake goals.
     pub coroutining: bool,
-    /// The built-in that does all unification, when it needs the occurs check.
-    pub checked_unify: Option<u16>,
+    /// Binding any variable may fail, or be an error.
+    pub occurs_check: bool,
 }
 
 impl Unit<'_> {

@@ -140,6 +140,7 @@ pub struct Types(pub u16);
 
 impl Types {
     pub const VARIABLE: Types = Types(1 << Tag::Variable as u16 | 1 << Tag::Attributed as u16);
+    pub const PLAIN_VARIABLE: Types = Types(1 << Tag::Variable as u16);
     pub const BOUND: Types = Types::VARIABLE.negated();
     const FLOAT: u16 = 1 << 8;
     const BIG: u16 = 1 << 9;

@@ -74,9 +74,7 @@ impl<'job> Selector<'job> {
     fn standings(&self, candidates: &[usize], knowledge: &Knowledge) -> Standings<'job> {
         let mut standings = Vec::new();
         for &index in candidates {
-            if let Some(standing) =
-                knowledge.standing(&self.clauses[index], self.conditions.coroutining)
-            {
+            if let Some(standing) = knowledge.standing(&self.clauses[index], self.conditions) {
                 let certain = standing.certain;
                 standings.push((index, standing));
                 if certain {
@@ -195,32 +193,37 @@ impl<'job> Selector<'job> {
             Question::Shape(..) => false,
         };
         let unprobed = |place: Path| knowledge.types(place) == Types(0).negated();
+        // The one variable that a head would bind, if there is just one.
+        let output_of = |standing: &Standing| match standing.head[..] {
+            [Question::Shape(place, _)] => Some(place),
+            [Question::Same(left, right)] => Some(if likely(left) { right } else { left }),
+            _ => None,
+        };
         let output = || {
             let clause = &self.clauses[standings[0].0];
-            let place = match first.head[..] {
-                [Question::Shape(place, _)] => place,
-                [Question::Same(left, right)] => {
-                    if likely(left) {
-                        right
-                    } else {
-                        left
-                    }
-                }
-                _ => return None,
-            };
-            let decisive = !self.conditions.coroutining
-                && clause.commits
-                && first.guards_held == clause.guards.len();
-            (decisive && unprobed(place)).then_some(Question::Type(place, Types::VARIABLE))
+            let decisive =
+                first.is_quiet && clause.commits && first.guards_held == clause.guards.len();
+            let place = output_of(first).filter(|&place| decisive && unprobed(place))?;
+            Some(Question::Type(place, Types::VARIABLE))
+        };
+        // Guards and cuts count again once an output is known to have no goals waiting on it.
+        let plain_output = || {
+            let (_, standing) = standings.iter().find(|(index, standing)| {
+                let clause = &self.clauses[*index];
+                !standing.is_quiet && (clause.commits || !clause.guards.is_empty())
+            })?;
+            let place = output_of(standing).filter(|_| !self.conditions.occurs_check)?;
+            (knowledge.types(place).meets(Types::PLAIN_VARIABLE) && !self.bound[place.root()])
+                .then_some(Question::Type(place, Types::PLAIN_VARIABLE))
         };
         // In another mode than the sample's, some other argument has to do the indexing.
-        let indexed = knowledge
-            .findings
-            .iter()
-            .any(|finding| !matches!(finding, Finding::Type(_, Types::VARIABLE)));
+        let indexed = knowledge.findings.iter().any(|finding| {
+            !matches!(finding, Finding::Type(_, Types::VARIABLE | Types::PLAIN_VARIABLE))
+        });
         separating(&likely)
             .or_else(|| first.guard.filter(open))
             .or_else(|| first.head.iter().copied().find(open))
+            .or_else(plain_output)
             .or_else(|| separating(&|place| !indexed && unprobed(place)))
             .or_else(output)
     }
@@ -294,18 +297,16 @@ impl<'job> Selector<'job> {
         let mut unbound = Jump::FAIL;
         if may_be_unbound
             && matches!(question, Question::Shape(..) | Question::Type(..))
-            && !matches!(question, Question::Type(_, Types::VARIABLE))
+            && !matches!(question, Question::Type(_, Types::VARIABLE | Types::PLAIN_VARIABLE))
         {
             unbound = branch(&[Finding::Type(place, Types::VARIABLE)], false)?;
         }
         let (instruction, found) = match question {
             Question::Type(_, accept) => {
-                let accept = if accept == Types::VARIABLE {
-                    accept
-                } else {
-                    Types(accept.0 & Types::BOUND.0)
-                };
-                let rest = Types(accept.negated().0 & Types::BOUND.0);
+                // Unless the question is about variables, they have taken their own jump.
+                let asked = if accept.meets(Types::BOUND) { Types::BOUND } else { Types(!0) };
+                let (accept, rest) =
+                    (Types(accept.0 & asked.0), Types(accept.negated().0 & asked.0));
                 let otherwise = if rest.0 == 0 {
                     Jump::FAIL
                 } else {

@@ -5,7 +5,7 @@
 //! drops the cursors whose choice points are gone.
 
 use super::Machine;
-use super::linking::{RuleCode, Stub};
+use super::code_store::{RuleCode, Stub};
 use super::stack::*;
 use crate::compile::{Code, MAX_REGISTER_ARITY, PredicateId};
 use crate::database::{Clause, ClauseSlot, Definition, Origin, Source, Walk};
@@ -146,15 +146,15 @@ impl Machine {
             return false;
         }
         if clause.is_rule
-            && let Some(RuleCode::At(address)) = self.linkage.rules.remove(&clause.born)
+            && let Some(RuleCode::At(address)) = self.codes.rules.remove(&clause.born)
         {
-            self.linkage.retire(address);
+            self.codes.retire(address);
         }
         self.note_change(predicate);
         self.close_cursors();
         self.database.generation += 1;
         let (generation, newest_walk) =
-            (self.database.generation, self.linkage.links[predicate.0 as usize].newest_walk);
+            (self.database.generation, self.codes.links[predicate.0 as usize].newest_walk);
         self.database.change(predicate, |table| table.erase(slot, generation, newest_walk));
         true
     }
@@ -189,7 +189,7 @@ impl Machine {
         let Some(Cursor { predicate, older_walk, .. }) = self.execution.cursors.pop() else {
             return;
         };
-        self.linkage.links[predicate.0 as usize].newest_walk = older_walk;
+        self.codes.links[predicate.0 as usize].newest_walk = older_walk;
         if self.database[predicate].clauses.as_ref().is_some_and(|table| table.has_dead()) {
             self.database.change(predicate, |table| table.purge(older_walk));
         }
@@ -204,6 +204,23 @@ impl Machine {
     ) -> Fallible<bool> {
         self.execution.registers[..3].copy_from_slice(&terms);
         self.walk_clauses(predicate, purpose)
+    }
+
+    /// The clauses that the walk at this choice point has yet to try for `goal`.
+    #[allow(dead_code)]
+    pub fn clauses_left(&self, choice: usize, goal: Cell) -> impl Iterator<Item = ClauseSlot> {
+        let cursors = &self.execution.cursors;
+        let cursor = cursors.get(cursors.partition_point(|cursor| cursor.choice < choice));
+        let cursor = cursor.filter(|cursor| {
+            cursor.choice == choice
+                && self.heap.functor(goal) == Some(self.database.key(cursor.predicate).1)
+        });
+        cursor.into_iter().flat_map(move |&Cursor { predicate, slot, mut walk, .. }| {
+            let (table, goal) = (&self.database[predicate].clauses, self.heap.arguments(goal));
+            std::iter::successors(Some(slot), move |_| {
+                table.as_ref()?.advance(&mut walk, &self.heap, goal)
+            })
+        })
     }
 
     /// The arguments of the goal that a walk matches.
@@ -247,7 +264,7 @@ impl Machine {
             let count = if purpose == Purpose::Run { self.register_count(predicate) } else { 3 };
             self.push_choice(count, Stub::NextClause.address());
             let older_walk = std::mem::replace(
-                &mut self.linkage.links[predicate.0 as usize].newest_walk,
+                &mut self.codes.links[predicate.0 as usize].newest_walk,
                 walk.generation,
             );
             self.execution.cursors.push(Cursor {
@@ -303,7 +320,7 @@ impl Machine {
         }
         if in_registers
             && clause.is_rule
-            && let Some(RuleCode::At(address)) = self.linkage.rules.get(&born)
+            && let Some(RuleCode::At(address)) = self.codes.rules.get(&born)
         {
             (self.execution.registers[functor.arity()], self.execution.next) =
                 (Cell::count(barrier), *address);
@@ -349,8 +366,7 @@ impl Machine {
     /// Counts a run of a rule, and compiles it when it has run often enough.
     fn count_run(&mut self, predicate: PredicateId, born: u64, parts: [Cell; 2]) -> Option<usize> {
         let is_dynamic = self.database[predicate].definition == Definition::Dynamic;
-        let RuleCode::Runs(runs) = self.linkage.rules.entry(born).or_insert(RuleCode::Runs(0))
-        else {
+        let RuleCode::Runs(runs) = self.codes.rules.entry(born).or_insert(RuleCode::Runs(0)) else {
             return None;
         };
         *runs += 1;
@@ -359,8 +375,11 @@ impl Machine {
         }
         let term = self.heap.compound(Atom::NECK, &parts);
         let code = self.with_compiler(predicate, |unit| unit.table_clause(term)).ok();
-        let address = code.map(|code| self.linkage.install(Code { clauses: vec![born], ..code }));
-        self.linkage.rules.insert(born, address.map_or(RuleCode::Declined, RuleCode::At));
+        // The cut barrier follows the arguments.
+        let registers = self.register_count(predicate) + 1;
+        let address =
+            code.map(|code| self.install(Code { clauses: vec![born], ..code }, registers));
+        self.codes.rules.insert(born, address.map_or(RuleCode::Declined, RuleCode::At));
         address
     }
 

@@ -3,7 +3,7 @@
 //! `catch/3` and the clean-up predicates are Prolog. They flag their choice points, and their
 //! second clauses pick the ball up; this file only finds the flagged one and backtracks into it.
 
-use super::linking::{Address, INSTRUCTION_BYTES, Stub};
+use super::code_store::{Address, INSTRUCTION_BYTES, Stub};
 use super::stack::*;
 use super::{Machine, Stop};
 use crate::compile::{Instruction, PredicateId, Service};
@@ -58,7 +58,7 @@ impl Machine {
     /// Records the backtrace, and returns the built-in that was running.
     pub fn trace_back(&mut self, place: Option<Address>) -> Option<Functor> {
         let execution = &self.execution;
-        let inline = place.and_then(|place| self.linkage.site(place + INSTRUCTION_BYTES));
+        let inline = place.and_then(|place| self.codes.site(place + INSTRUCTION_BYTES));
         let framed = inline.is_some_and(|(_, site)| site.slots.is_some());
         let previous = |&frame: &usize| Some(execution.field(frame, PREVIOUS_FRAME));
         let frames = std::iter::successors(Some(execution.frame), previous)
@@ -66,9 +66,8 @@ impl Machine {
         let continuations = (!framed).then_some(execution.continuation).into_iter();
         let continuations = continuations
             .chain(frames.take(MAX_FRAMES).map(|frame| execution.field(frame, FRAME_CONTINUATION)));
-        let sites = inline
-            .into_iter()
-            .chain(continuations.filter_map(|address| self.linkage.site(address)));
+        let sites =
+            inline.into_iter().chain(continuations.filter_map(|address| self.codes.site(address)));
         let callers = sites
             .filter(|(code, _)| self.database.key(code.predicate).0 != Atom::SYSTEM)
             .map(|(code, site)| {
@@ -88,7 +87,7 @@ impl Machine {
                 }
             });
         self.backtrace = callers.take(MAX_CALLERS).collect();
-        match place.and_then(|place| self.linkage.instruction(place)) {
+        match place.and_then(|place| self.codes.instruction(place)) {
             Some(Instruction::Service(Service::Builtin { .. })) => {
                 Some(self.database.key(execution.predicate).1)
             }

@@ -26,6 +26,8 @@ pub struct Flags {
     pub unknown: Unknown,
     pub occurs_check: OccursCheck,
     pub char_conversion: bool,
+    /// Whether built-ins make an atom where they would make a string.
+    pub strings_are_atoms: bool,
     /// Collect at every safe point: slow, and a test of the collector.
     pub collect_always: bool,
     /// Set once the first attributed variable is made; code is then compiled to expect them.
@@ -48,6 +50,7 @@ impl Default for Flags {
             unknown: Unknown::Error,
             occurs_check: OccursCheck::False,
             char_conversion: false,
+            strings_are_atoms: false,
             collect_always: false,
             coroutining: false,
             tracing: false,

@@ -6,15 +6,16 @@
 mod arguments;
 mod catalogue;
 mod clauses;
+mod code_store;
 mod dispatch;
 mod exceptions;
 mod flags;
 mod library;
 mod limits;
-mod linking;
 mod loads;
 mod memory;
 mod numbers;
+mod resolving;
 mod safe_point;
 mod slow_path;
 mod stack;
@@ -36,7 +37,8 @@ use crate::term::{
     Atom, Atoms, BitSet, Cell, Fallible, Flattener, Heap, OrderedMap, Random, Revisits,
 };
 use crate::trace::Tracing;
-use linking::{Address, Linkage, Stub};
+use code_store as linking;
+use code_store::{Address, CodeStore, Stub};
 use std::sync::Arc;
 
 /// Why [`Machine::run`] returned. A cell is good until the machine runs again.
@@ -68,6 +70,9 @@ pub struct Bag {
 }
 
 /// The state of the running query. The registers come first, where they are cheapest to address.
+///
+/// Only `registers`, `stack` and `trail` point into the heap, and the collector updates all three.
+/// Whatever else must last from one instruction to the next is a flat copy.
 #[derive(Clone)]
 #[repr(C)]
 struct Execution {
@@ -76,21 +81,25 @@ struct Execution {
     stack: Vec<u64>,
     /// The cells to restore on backtracking; see `unify`.
     trail: Vec<Cell>,
+    /// The instruction to run next, and the one to go to when the current predicate succeeds.
     next: Address,
     continuation: Address,
+    /// Where in the stack the current frame and the newest choice point end.
     frame: usize,
     choice: usize,
     /// The predicate most recently called.
     predicate: PredicateId,
-    /// Changes to cells below this one are trailed. Like the next two, a variable cell's bits.
+    /// A byte offset into the heap. Backtracking keeps the cells below it, so changes to them are
+    /// trailed.
     trail_below: u64,
-    /// Backtracking never frees the heap below this, where global variables keep their terms.
+    /// A byte offset into the heap. Backtracking never frees the cells below it, among which
+    /// global variables keep their terms.
     heap_floor: u64,
-    /// A safe point that finds the heap's top here or above attends to the machine.
+    /// A byte offset into the heap. Once the top reaches it, the next call or exit is a safe point.
     heap_limit: u64,
-    /// Calls left until the machine is attended to anyway.
+    /// How many more calls may be made before one of them is a safe point anyway.
     fuel: i64,
-    /// The trail's length at which its margin is used up.
+    /// When the trail is this long, it has to grow before the next clause runs.
     trail_limit: usize,
     /// Attributed variables on the trail from here on have goals to wake; `usize::MAX` for none.
     woken_from: usize,
@@ -98,12 +107,14 @@ struct Execution {
     cleanups: Vec<Vec<Cell>>,
     /// The flat ball on its way to a catcher.
     ball: Option<Vec<Cell>>,
+    /// The flat `occurs_check(Variable, Term)` that the running instruction is to end with.
+    occurs_error: Option<Vec<Cell>>,
+    /// The open walks over stored clauses, oldest first.
     cursors: Vec<clauses::Cursor>,
-    /// The state of a unification, kept here to save allocations.
+    /// Buffers of one unification, kept to save allocations. Each starts by clearing them.
     unifying: Vec<unify::Run>,
     revisits: Option<Revisits>,
-    /// The variable and the term of a failed occurs check that is to become an error.
-    occurred: Option<[Cell; 2]>,
+    /// What [`Machine::run`] is about to return.
     stop: Option<Stop>,
 }
 
@@ -134,7 +145,7 @@ pub struct Machine {
     pub scratch: Vec<Cell>,
     meters: safe_point::Meters,
     schedule: memory::Schedule,
-    linkage: Linkage,
+    codes: CodeStore,
     /// The catalogue's items that have been read, and the operators they are read with.
     items_read: BitSet,
     library_operators: Option<Arc<Operators>>,
@@ -163,7 +174,7 @@ impl Machine {
             cursors: vec![],
             unifying: vec![],
             revisits: None,
-            occurred: None,
+            occurs_error: None,
             stop: None,
         };
         Machine {
@@ -188,7 +199,7 @@ impl Machine {
             scratch: vec![],
             meters: safe_point::Meters::default(),
             schedule: memory::Schedule::default(),
-            linkage: Linkage::default(),
+            codes: CodeStore::default(),
             items_read: BitSet::default(),
             library_operators: None,
         }
@@ -218,7 +229,7 @@ impl Machine {
             scratch: vec![],
             meters: self.meters.clone(),
             schedule: self.schedule.clone(),
-            linkage: self.linkage.clone(),
+            codes: self.codes.clone(),
             items_read: self.items_read.clone(),
             library_operators: self.library_operators.clone(),
         }
@@ -229,6 +240,7 @@ impl Machine {
         self.open_stack(keep);
         self.execution.registers[0] = goal;
         self.execution.next = Stub::Query.address();
+        self.execution.occurs_error = None;
         self.backtrace.clear();
         self.tracing.begin_query();
         self.update_tracing();
@@ -254,7 +266,7 @@ impl Machine {
 
     /// Gives the outcome of the request that [`Machine::run`] last returned.
     pub fn reply(&mut self, outcome: Fallible<bool>) {
-        match outcome {
+        match self.with_occurs_error(outcome) {
             Ok(true) => {}
             Ok(false) => self.execution.next = Stub::Fail.address(),
             Err(fault) => self.raise(*fault, None),

@@ -3,7 +3,7 @@
 //! The inner loop only counts calls and compares the heap's top with a limit. Whatever wants
 //! a safe point sooner sets that limit to zero. Clocks and the cancel flag are read once a slice.
 
-use super::linking::Stub;
+use super::code_store::Stub;
 use super::{Execution, Machine, Stop};
 use crate::compile::{HEAP_MARGIN, PredicateId};
 use crate::term::{Atom, Cell, Clock, Fallible, Fault};
@@ -114,7 +114,7 @@ impl Machine {
         if self.tracing.sample_if_due(self.used_bytes() - unswept, self.limits.memory) {
             self.update_tracing();
         }
-        let entry = |predicate: PredicateId| self.linkage.entries[predicate.0 as usize];
+        let entry = |predicate: PredicateId| self.codes.entries[predicate.0 as usize];
         self.execution.next = entering.map_or(self.execution.continuation, entry);
         self.refuel();
         Ok(true)

@@ -2,10 +2,11 @@
 //!
 //! An instruction that needs a goal run in the middle of a clause interrupts it: a frame of the
 //! machine's own keeps the clause's state until `Resume`. Its `y[0]` is a term that holds the
-//! live registers, `y[1]` the address to go on at, and `y[2]` that for a failed test.
+//! live registers, `y[1]` the address to go on at, `y[2]` that for a failed test, and `y[3]` the
+//! newest choice point. These and the safe points are the only places where a woken goal runs.
 
+use super::code_store::{Address, INSTRUCTION_BYTES, Stub};
 use super::limits::Watch;
-use super::linking::{Address, INSTRUCTION_BYTES, Stub};
 use super::numbers::small_value;
 use super::stack::*;
 use super::{Machine, Purpose, Stop};
@@ -17,7 +18,8 @@ impl Machine {
         let here = self.execution.next;
         self.execution.next += INSTRUCTION_BYTES;
         self.expect_delay();
-        let fault = match self.slow_case(instruction, here) {
+        let outcome = self.slow_case(instruction, here);
+        match self.with_occurs_error(outcome).map_err(|fault| *fault) {
             Ok(true) => {
                 // Most services end by proceeding, so that is done here if it needs no safe point.
                 if self.execution.next == Stub::Proceed.address()
@@ -25,15 +27,10 @@ impl Machine {
                 {
                     self.execution.next = self.execution.continuation;
                 }
-                return;
             }
-            Ok(false) => self.occurs_error(),
-            Err(fault) => Some(fault),
-        };
-        match fault.map(|fault| *fault) {
-            None => self.execution.next = Stub::Fail.address(),
-            Some(Fault::Interrupted(steps)) => self.stop_before(here, steps),
-            Some(fault) => self.raise(fault, Some(here)),
+            Ok(false) => self.execution.next = Stub::Fail.address(),
+            Err(Fault::Interrupted(steps)) => self.stop_before(here, steps),
+            Err(fault) => self.raise(fault, Some(here)),
         }
     }
 
@@ -54,6 +51,7 @@ impl Machine {
             Do::Meta { extra, module } => {
                 return self.call_closure(extra.into(), module).map(|()| true);
             }
+            Do::Fail => return Ok(false),
             Do::Proceed => return self.safe_point(None),
             Do::Try { .. } | Do::Branch { .. } | Do::Allocate { .. } => {
                 self.execution.next = here;
@@ -134,7 +132,6 @@ impl Machine {
                         keeps && unifies && !machine.has_woken(),
                     )
                 });
-                self.occurs_error().map_or(Ok(()), Err)?;
                 if woken {
                     let test = self.heap.compound(Atom::EQUALS, &sides);
                     let test =
@@ -146,7 +143,8 @@ impl Machine {
             Do::Argument { to, index, term } => {
                 let (index, term) = (self.register(index), self.register(term));
                 if let (Some(index @ 0..), true) = (index.as_small(), term.is_compound()) {
-                    let argument = self.heap.arguments(term).get((index as usize).wrapping_sub(1));
+                    let position = usize::try_from(index - 1).unwrap_or(usize::MAX);
+                    let argument = self.heap.arguments(term).get(position);
                     return Ok(argument
                         .map(|&argument| self.execution.registers[to as usize] = argument)
                         .is_some());
@@ -176,7 +174,7 @@ impl Machine {
             }
             Service::Table(predicate) => return self.walk_clauses(predicate, Purpose::Run),
             Service::NextClause => return self.next_clause(),
-            Service::Resume => self.resume(),
+            Service::Resume => return Ok(self.resume()),
             Service::Answer => {
                 (self.execution.next, self.execution.stop) =
                     (Stub::Fail.address(), Some(Stop::Answer))
@@ -262,13 +260,14 @@ impl Machine {
         self.stack_room()?;
         let next = self.execution.next;
         let (_, site) =
-            self.linkage.site(next).expect("an instruction that can be interrupted has a site");
+            self.codes.site(next).expect("an instruction that can be interrupted has a site");
         let registers =
             site.registers.iter().map(|&register| self.execution.registers[register as usize]);
         let kept = self.heap.compound(Atom::MINUS, &registers.chain([failed]).collect::<Vec<_>>());
         let execution = &mut self.execution;
         let continuation = if site.slots.is_some() { next } else { execution.continuation };
         let words = [
+            execution.choice as u64,
             otherwise as u64,
             next as u64,
             kept.bits(),
@@ -282,12 +281,18 @@ impl Machine {
         Ok(true)
     }
 
-    fn resume(&mut self) {
+    /// Goes back into an interrupted clause; false if it has to fail instead.
+    fn resume(&mut self) -> bool {
         let execution = &mut self.execution;
-        let [kept, next, otherwise] =
-            [1, 2, 3].map(|slot| execution.stack[execution.frame - FRAME_WORDS - slot]);
+        let [kept, next, otherwise, choice] =
+            [1, 2, 3, 4].map(|slot| execution.stack[execution.frame - FRAME_WORDS - slot]);
+        // The clause may be about to pop its own choice point without looking. Only a cut forged
+        // through `system:` can have taken that away.
+        if execution.choice < choice as usize {
+            return false;
+        }
         let (_, site) =
-            self.linkage.site(next as Address).expect("an interrupted clause keeps its code");
+            self.codes.site(next as Address).expect("an interrupted clause keeps its code");
         let kept = self.heap.arguments(Cell::from_bits(kept));
         for (&register, &value) in site.registers.iter().zip(kept) {
             execution.registers[register as usize] = value;
@@ -296,6 +301,7 @@ impl Machine {
         execution.next = if failed { otherwise } else { next } as Address;
         execution.continuation = execution.field(execution.frame, FRAME_CONTINUATION);
         execution.frame = execution.field(execution.frame, PREVIOUS_FRAME);
+        true
     }
 }
 

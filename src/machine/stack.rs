@@ -11,7 +11,7 @@
 //! A frame's continuation tells which slots of the previous frame are live; so does a choice
 //! point's for its frame. An empty frame and the query's own choice point lie at the bottom.
 
-use super::linking::{Address, Stub};
+use super::code_store::{Address, Stub};
 use super::{Execution, Machine};
 use crate::term::{Attributes, Cell, Fallible};
 
@@ -83,9 +83,39 @@ impl Machine {
     }
 
     /// The registers of the choice points newer than `barrier`, newest first.
+    #[allow(dead_code)]
     pub fn choice_points(&self, barrier: usize) -> impl Iterator<Item = &[Cell]> {
         let choices = self.execution.choices().take_while(move |&choice| choice > barrier);
         choices.map(|choice| self.choice_registers(choice))
+    }
+
+    /// Visits the choice points newer than `barrier` that could give an answer, newest first, with
+    /// their registers. Each sees the terms as backtracking to it would leave them, and must undo
+    /// what it binds. Afterwards all is as it was.
+    #[allow(dead_code)]
+    pub fn look_back(
+        &mut self,
+        barrier: usize,
+        mut visit: impl FnMut(&mut Machine, usize, &[Cell]) -> std::ops::ControlFlow<()>,
+    ) {
+        let (mut choice, mut length) = (self.execution.choice, self.execution.trail.len());
+        let mut present = Vec::new();
+        while choice > barrier.max(BASE_CHOICE) {
+            while length > self.execution.field(choice, TRAIL) {
+                let entry = self.execution.trail[length - 1];
+                length -= 1 + usize::from(entry.is(crate::term::Tag::Header));
+                present.push((entry.address(), self.heap[entry.address()]));
+                self.heap.set(entry.address(), self.execution.trail[length]);
+            }
+            let only_fails = self.execution.stack[choice - COUNT] & (CATCH | CLEANUP) != 0
+                || self.execution.field(choice, ALTERNATIVE) == Stub::TrustAndFail.address();
+            let registers = self.choice_registers(choice).to_vec();
+            if !only_fails && visit(self, choice, &registers).is_break() {
+                break;
+            }
+            choice = self.execution.field(choice, PREVIOUS_CHOICE);
+        }
+        present.into_iter().rev().for_each(|(address, value)| self.heap.set(address, value));
     }
 
     /// Sets the [`CATCH`] and [`CLEANUP`] flags of the newest choice point.

@@ -6,7 +6,7 @@
 
 use super::{Execution, Machine, OccursCheck};
 use crate::compile::HEAP_MARGIN;
-use crate::term::{Attributes, Cell, Fallible, Fault, Functor, Revisits, Tag};
+use crate::term::{Attributes, Cell, Fallible, Fault, Functor, Heap, Revisits, Tag};
 
 /// Two runs of arguments that are still to be unified: their addresses and their length.
 pub type Run = (usize, usize, usize);
@@ -18,6 +18,8 @@ const PLAIN_STEPS: usize = 1000;
 /// otherwise the younger to the older.
 #[inline(always)]
 pub fn binding(left: Cell, right: Cell) -> (Cell, Cell) {
+    // Rotating moves the tag to the top, where the attributed tag, 0b100, becomes the sign bit.
+    // So attributed variables rank below all plain ones, and each kind ranks by address.
     let rank = |variable: Cell| variable.bits().rotate_right(3) as i64;
     if rank(left) > rank(right) { (left, right) } else { (right, left) }
 }
@@ -26,6 +28,7 @@ impl Execution {
     /// Whether binding this variable must be trailed. Asks for a wake-up if it has attributes.
     #[inline(always)]
     pub fn must_trail(&mut self, variable: Cell) -> bool {
+        // A plain variable has tag 0, so its bits are its offset in bytes, as `trail_below` is.
         if variable.bits() & Tag::Attributed as u64 == 0 {
             return variable.bits() < self.trail_below;
         }
@@ -62,7 +65,7 @@ impl Machine {
         if !left.is_pointer() && !right.is_pointer() {
             left == right
         } else if self.flags.occurs_check != OccursCheck::False {
-            self.unify_checked(left, right)
+            self.unify_by_flag(left, right)
         } else if left.is_variable() != right.is_variable() {
             if left.is_variable() {
                 self.bind(left, right)
@@ -71,21 +74,50 @@ impl Machine {
             }
             true
         } else {
-            self.unify_terms::<false>(left, right)
+            self.unify_unchecked(left, right)
         }
     }
 
-    /// Unifies with the occurs check.
+    /// Unifies without the occurs check, whatever the flag says.
     #[inline(never)]
-    pub fn unify_checked(&mut self, left: Cell, right: Cell) -> bool {
-        self.unify_terms::<true>(left, right)
+    pub fn unify_unchecked(&mut self, left: Cell, right: Cell) -> bool {
+        self.unify_terms(left, right, |_, _, _| true)
     }
 
+    /// Unifies with the occurs check. `Err` holds a variable and the term that it occurs in.
     #[inline(never)]
-    pub(super) fn unify_terms<const CHECKED: bool>(
+    pub fn unify_checked(&mut self, left: Cell, right: Cell) -> Result<bool, [Cell; 2]> {
+        let mut cycle = None;
+        let unifies = self.unify_terms(left, right, |heap, variable, value| {
+            if value.is_compound() && heap.contains(value, |cell| cell == variable) {
+                cycle = Some([variable, value]);
+            }
+            cycle.is_none()
+        });
+        cycle.map_or(Ok(unifies), Err)
+    }
+
+    /// Unifies with the occurs check, and notes the error if the flag asks for one.
+    #[inline(never)]
+    fn unify_by_flag(&mut self, left: Cell, right: Cell) -> bool {
+        self.unify_checked(left, right).unwrap_or_else(|cycle| {
+            if self.flags.occurs_check == OccursCheck::Error {
+                let (top, formal) = (self.heap.top(), self.structure("occurs_check", &cycle));
+                let formal = self.flattener.flatten(&mut self.heap, formal, Attributes::Keep);
+                self.execution.occurs_error = Some(formal);
+                self.heap.release(top);
+            }
+            false
+        })
+    }
+
+    /// `admits` may refuse to bind a variable to a value.
+    #[inline(always)]
+    fn unify_terms(
         &mut self,
         mut left: Cell,
         mut right: Cell,
+        mut admits: impl FnMut(&Heap, Cell, Cell) -> bool,
     ) -> bool {
         let (cells, top) = (self.heap.as_mut_ptr(), self.heap.top());
         let at = |address: usize| {
@@ -95,6 +127,7 @@ impl Machine {
         // SAFETY: every address in a term is below the heap's top, and nothing here moves the heap.
         let (read, write) =
             (|address| unsafe { *at(address) }, |address, cell| unsafe { *at(address) = cell });
+        // `Ok` of a value, or `Err` of an unbound variable.
         let bound = |mut term: Cell| {
             while term.is_variable() {
                 let next = read(term.address());
@@ -115,7 +148,7 @@ impl Machine {
                     (Err(left), Err(right)) => binding(left, right),
                     (Ok(left), Ok(right)) => {
                         let (first, second) = (left.address(), right.address());
-                        let inner = if (left.bits() ^ right.bits()) & 7 != 0 {
+                        let inner = if left.tag() != right.tag() {
                             return false;
                         } else if left.is(Tag::Structure) && read(first) == read(second) {
                             (first + 1, second + 1, Functor(read(first)).arity())
@@ -136,7 +169,7 @@ impl Machine {
                         break 'pair;
                     }
                 };
-                if CHECKED && value.is_compound() && self.occurs(variable, value) {
+                if !admits(&self.heap, variable, value) {
                     return false;
                 }
                 write(variable.address(), value);
@@ -165,21 +198,15 @@ impl Machine {
         self.execution.revisits.get_or_insert_with(|| Revisits::new(&self.heap)).again(left, right)
     }
 
-    fn occurs(&mut self, variable: Cell, value: Cell) -> bool {
-        let occurs = self.heap.contains(value, |cell| cell == variable);
-        if occurs && self.flags.occurs_check == OccursCheck::Error {
-            let pair = [variable, value];
-            self.execution.occurred = Some(pair);
+    /// Adds the error that the `occurs_check` flag asks for to the outcome of an instruction or a
+    /// request. Each of those ends here, so no such error outlives the one that caused it.
+    #[inline(always)]
+    pub(super) fn with_occurs_error(&mut self, outcome: Fallible<bool>) -> Fallible<bool> {
+        if self.execution.occurs_error.is_none() {
+            return outcome;
         }
-        occurs
-    }
-
-    /// The error that the `occurs_check` flag asks for, if that is why a unification failed.
-    #[inline]
-    pub(super) fn occurs_error(&mut self) -> Option<Box<Fault>> {
-        let pair = self.execution.occurred?;
-        self.execution.occurred = None;
-        Some(Box::new(Fault::Formal(self.structure("occurs_check", &pair))))
+        let formal = self.execution.occurs_error.take().unwrap_or_default();
+        outcome.and_then(|_| Fault::Formal(self.heap.unflatten(&formal)).raise())
     }
 
     /// Binds a resolved, unbound variable.

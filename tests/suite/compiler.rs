@@ -113,3 +113,33 @@ fn a_choice_point_may_keep_nearly_every_register() {
         assert!(engine.query("p(R), R = [_|T], T == []").unwrap().succeeds().unwrap(), "{count}");
     }
 }
+
+#[test]
+fn guards_and_cuts_still_select_once_variables_have_attributes() {
+    let program = "
+        sign(X, negative) :- X < 0. sign(X, other) :- X >= 0.
+        part([], _, []). part([H|T], P, [H|L]) :- H < P, part(T, P, L).
+        part([H|T], P, L) :- H >= P, part(T, P, L).";
+    let mut engine = Engine::new();
+    engine.capture_output();
+    engine.load(program).unwrap();
+    for goal in ["freeze(_, true), sign(-1, _)", "part([1, 5, 2], 3, _)"] {
+        let mut query = engine.query(goal).unwrap();
+        query.next().unwrap().unwrap();
+        assert!(!query.has_alternatives(), "{goal}");
+    }
+    // A head that wakes a goal does so even though its guard is about to fail.
+    assert!(engine.query("freeze(S, write(S)), sign(1, S)").unwrap().succeeds().unwrap());
+    assert_eq!(engine.take_output(), "negativeother");
+}
+
+#[test]
+fn exits_that_backtracking_repeats_count_as_inferences() {
+    let mut engine = Engine::new();
+    engine.load("m(1). m(N) :- m(M), N is M + 1.").unwrap();
+    // The Nth answer leaves N frames, so 1,000 answers are half a million exits but few calls.
+    let goal = "call_with_inference_limit((m(N), N >= 1000), 100000, inference_limit_exceeded)";
+    assert!(engine.query(goal).unwrap().succeeds().unwrap());
+    engine.set_inference_limit(Some(100_000));
+    assert!(engine.query("m(N), N >= 1000").unwrap().succeeds().unwrap_err().is_limit());
+}

@@ -24,6 +24,8 @@ const PLACES: &[&str] = &[
     "catch((retract(fact(_)), @, throw(ball)), _, true)",
     "call_cleanup((fact(_), @), true), !",
     "set_prolog_flag(run_traced, true), rule((@))",
+    "freeze(W, (@)), tested(W)",
+    "set_prolog_flag(occurs_check, error), call_cleanup(fact(_), (@)), !, garbage_collect",
 ];
 
 const PROGRAM: &str = "
@@ -31,6 +33,8 @@ const PROGRAM: &str = "
 fact(1). fact(f(2.5)). fact(3).
 rule(Goal) :- fact(X), ( callable(Goal) *-> call(Goal) ; true ), fact(X).
 rule(_).
+tested(X) :- ( X = a -> !, fail ; true ).
+tested(_).
 try(Goal) :- ( catch(system:Goal, _, true) *-> true ; true ).
 ";
 
@@ -85,4 +89,15 @@ fn misuse_of_private_primitives_is_harmless() {
         }
     }
     assert!(harmful.is_empty(), "{} harmful queries", harmful.len());
+}
+
+/// A woken goal may cut away the choice point of the clause whose test woke it.
+#[test]
+fn a_forged_cut_inside_an_inline_test_is_harmless() {
+    for test in ["X = a", "X \\= b", "X = f(_)", "arg(X, f(a), _)", "X = a, true"] {
+        let mut engine = Engine::new();
+        engine.load(format!("p(X) :- ( {test} -> !, fail ; !, fail ). p(_).")).unwrap();
+        let goal = "freeze(X, system:'$body'(!, user, 0)), p(X)";
+        assert!(!engine.query(goal).unwrap().succeeds().unwrap(), "{test}");
+    }
 }

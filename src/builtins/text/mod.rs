@@ -138,9 +138,10 @@ fn make_text_before(machine: &mut Machine, form: Form, text: &str, tail: Cell) -
     } else {
         2 * text.len()
     })?;
-    let Machine { heap, atoms, .. } = machine;
+    let Machine { heap, atoms, flags, .. } = machine;
     Ok(match form {
         Form::Atom => atoms.intern(text).into(),
+        Form::String if flags.strings_are_atoms => atoms.intern(text).into(),
         Form::String => heap.string(text),
         Form::Codes => heap.list_with_tail(text.chars().map(|code| Cell::small(code as i64)), tail),
         Form::Chars => heap

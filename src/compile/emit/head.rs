@@ -1,12 +1,11 @@
 //! The steps that match a head, given what the probes have found.
 
-use crate::compile::Conditions;
 use crate::compile::form::{Lowered, Pattern, Sequence, Step, Value, Variable};
 use crate::compile::knowledge::{Knowledge, Path};
 
 /// The steps that match what the probes left open. The loaded places are the first temporaries.
-pub fn head(clause: &Lowered, knowledge: &Knowledge, conditions: Conditions) -> Sequence {
-    let mut sequence = Sequence::new(clause.variables + knowledge.loaded.len(), conditions);
+pub fn head(clause: &Lowered, knowledge: &Knowledge) -> Sequence {
+    let mut sequence = Sequence::new(clause.variables + knowledge.loaded.len());
     let loaded = |place: Path| {
         knowledge.register(place).map(|register| clause.variables + register as usize)
     };

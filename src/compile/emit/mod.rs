@@ -52,8 +52,9 @@ struct Emitter<'job> {
     assembler: &'job mut Assembler,
     clause: &'job Lowered,
     state: State,
-    conditions: Conditions,
     loops: bool,
+    /// The steps of the head, if the probes have shown that they wake no goal.
+    quiet: std::ops::Range<*const Step>,
     goal: (usize, Option<Functor>),
     stack: StackMark,
 }
@@ -65,9 +66,10 @@ pub fn clause(
     entry: Entry,
     conditions: Conditions,
 ) -> Result<(), Declined> {
-    let held = knowledge.standing(clause, conditions.coroutining).ok_or(Declined)?.guards_held;
-    let mut sequence = head::head(clause, knowledge, conditions);
-    sequence.steps.extend_from_slice(&clause.body[2 * held..]);
+    let standing = knowledge.standing(clause, conditions).ok_or(Declined)?;
+    let mut sequence = head::head(clause, knowledge);
+    let quiet_steps = if standing.is_quiet { sequence.steps.len() } else { 0 };
+    sequence.steps.extend_from_slice(&clause.body[2 * standing.guards_held..]);
     let mut locations =
         Locations { of: vec![Location::default(); sequence.variables], frame: None, slots: 0 };
     for register in 0..knowledge.loaded.len() {
@@ -86,8 +88,9 @@ pub fn clause(
         reachable: true,
     };
     let ahead = Ahead { live: &BitSet::default(), call: &[], last: true, otherwise: Jump::FAIL };
+    let quiet = sequence.steps[..quiet_steps].as_ptr_range();
     let (loops, stack) = (neck.is_some(), StackMark::here());
-    Emitter { assembler, clause, state, conditions, loops, goal: (0, None), stack }
+    Emitter { assembler, clause, state, loops, quiet, goal: (0, None), stack }
         .sequence(&sequence.steps, ahead)
 }
 
@@ -140,6 +143,7 @@ impl Emitter<'_> {
                     &pair[1].0,
                     Ahead { live: &pair[0].0, call: pair[0].1, last, ..end },
                 )?;
+                self.state.woken &= !self.quiet.contains(&std::ptr::from_ref(step));
             }
         }
         if end.last && std::mem::take(&mut self.state.reachable) {

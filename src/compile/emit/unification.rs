@@ -4,7 +4,7 @@ use super::{Ahead, Emitter};
 use crate::compile::form::{Step, Value, Variable};
 use crate::compile::registers::Location;
 use crate::compile::{
-    Batch, Declined, Instruction, NIL_REGISTER, OperandKind, PredicateId, Register, SCRATCH,
+    Declined, Instruction, NIL_REGISTER, OperandKind, PredicateId, Register, SCRATCH,
 };
 use crate::term::{BitSet, Cell, Functor};
 
@@ -30,13 +30,7 @@ impl Emitter<'_> {
             Value::Variable(right) if locations.is_set(left) && locations.is_set(right) => {
                 let (left, right) =
                     (self.read(left, before, ahead)?, self.read(right, before, ahead)?);
-                match self.conditions.checked_unify {
-                    Some(builtin) => Instruction::Inline {
-                        arguments: Batch::of(&[left, right]).ok_or(Declined)?,
-                        builtin,
-                    },
-                    None => Instruction::Unify { left, right },
-                }
+                Instruction::Unify { left, right }
             }
             Value::Variable(right) => {
                 let (new, known) =

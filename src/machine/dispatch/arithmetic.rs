@@ -5,7 +5,7 @@ use crate::compile::{Jump, Operator, Orders, Register};
 use crate::machine::numbers::{both_small, on_floats, on_integers};
 use crate::term::{Cell, Tag};
 
-impl Raw<'_> {
+impl<const CHECKED: bool> Raw<'_, CHECKED> {
     #[inline(always)]
     pub(super) fn operate(
         &mut self,

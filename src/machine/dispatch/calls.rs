@@ -3,16 +3,17 @@
 use super::raw::{Exit, Flow, Raw};
 use super::slow_unless;
 use crate::compile::{Instruction, MAX_REGISTER_ARITY, PredicateId, Register};
-use crate::machine::linking::Stub;
+use crate::machine::code_store::Stub;
 use crate::term::{Atom, Cell, Functor, Tag};
 use std::hint::cold_path;
 
-impl Raw<'_> {
+impl<const CHECKED: bool> Raw<'_, CHECKED> {
     /// The safe point before a predicate.
     #[inline(always)]
     pub(super) fn count_call(&mut self, predicate: &PredicateId) -> Flow {
         let execution = &mut self.machine.execution;
         execution.fuel -= 1;
+        // One test for two: the or is negative if the fuel has run out or the heap is at its limit.
         if (execution.fuel | (execution.heap_limit as i64 - 1 - self.top as i64)) < 0 {
             cold_path();
             (execution.predicate, self.next) =
@@ -26,7 +27,7 @@ impl Raw<'_> {
     pub(super) fn enter(&mut self, predicate: PredicateId) -> Flow {
         self.machine.execution.predicate = predicate;
         self.count_call(&predicate)?;
-        self.next = self.machine.linkage.entries[predicate.0 as usize] as *const Instruction;
+        self.next = self.machine.codes.entries[predicate.0 as usize] as *const Instruction;
         Ok(())
     }
 
@@ -62,6 +63,7 @@ impl Raw<'_> {
         slow_unless(extra <= 4 && own.arity() <= MAX_REGISTER_ARITY)?;
         let functor = Functor::new(own.name(), own.arity() + extra);
         let predicate = self.machine.database.find_recent(module, functor).ok_or(Exit::Slow)?;
+        // Four registers move up, however many are in use: that is quicker than a loop.
         for (offset, argument) in (0..).zip([1, 2, 3, 4].map(|register| self.x(register))) {
             self.set_x(own.arity() as Register + offset, argument);
         }
@@ -72,6 +74,22 @@ impl Raw<'_> {
             );
         }
         self.enter(predicate)
+    }
+
+    /// Leaves a clause that has a frame. While a choice point keeps the frame, backtracking can
+    /// leave it again and again without any call, so then the exit is counted as one.
+    #[inline(always)]
+    pub(super) fn return_from_frame(&mut self) -> Flow {
+        let execution = &mut self.machine.execution;
+        if execution.frame < execution.choice {
+            execution.fuel -= 1;
+            if execution.fuel < 0 {
+                cold_path();
+                execution.request_safe_point();
+            }
+        }
+        self.pop_frame();
+        self.proceed()
     }
 
     #[inline(always)]

@@ -11,9 +11,10 @@ mod calls;
 mod raw;
 mod terms;
 
-use super::Machine;
+use super::code_store::Stub;
 use super::numbers::{both_small, on_float, on_integer};
 use super::stack::*;
+use super::{Machine, OccursCheck};
 use crate::compile::{Batch, Instruction, Jump, Operator, Register, Transfer};
 use crate::term::{Cell, Functor, Tag};
 use arithmetic::{accepts_cells, small};
@@ -24,13 +25,34 @@ use terms::Part;
 
 impl Machine {
     /// Runs instructions until one of them stops the machine.
-    #[inline(never)]
     pub(super) fn dispatch(&mut self) {
         while self.execution.stop.is_none() {
-            let mut raw = Raw::new(self);
+            if self.checks_occurs() {
+                self.dispatch_while::<true>()
+            } else {
+                self.dispatch_while::<false>()
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn checks_occurs(&self) -> bool {
+        self.flags.occurs_check != OccursCheck::False
+    }
+
+    /// The loop exists twice, so that the occurs check costs nothing while it is off, and holds
+    /// from the very next instruction once it is on.
+    #[inline(never)]
+    fn dispatch_while<const CHECKED: bool>(&mut self) {
+        while self.execution.stop.is_none() && self.checks_occurs() == CHECKED {
+            let mut raw = Raw::<CHECKED>::new(self);
             loop {
                 match raw.step() {
                     Ok(()) => {}
+                    Err(Exit::Fail) if CHECKED && raw.machine.execution.occurs_error.is_some() => {
+                        raw.next = Stub::Fail.address() as *const Instruction;
+                        break;
+                    }
                     Err(Exit::Fail) => raw.retry(),
                     Err(Exit::Slow) => break,
                 }
@@ -44,7 +66,7 @@ impl Machine {
     }
 }
 
-impl Raw<'_> {
+impl<const CHECKED: bool> Raw<'_, CHECKED> {
     #[inline(always)]
     fn step(&mut self) -> Flow {
         use Instruction as Do;
@@ -164,8 +186,7 @@ impl Raw<'_> {
             Do::Loop { .. } => return self.loop_if_next(),
             Do::Proceed => return self.proceed(),
             Do::Return => {
-                self.pop_frame();
-                return self.proceed();
+                return self.return_from_frame();
             }
             Do::Wake if self.machine.execution.woken_from == usize::MAX => {}
 
@@ -227,6 +248,7 @@ impl Raw<'_> {
                     Ok(term) | Err(term) => term,
                 };
                 self.set_x(on, term);
+                // The bit of `Types` for this term: its tag, or one of three for the kinds of box.
                 let kind = if term.is(Tag::Boxed) {
                     8 + (self.target(term).bits() >> 4 & 3)
                 } else {
@@ -249,7 +271,9 @@ impl Raw<'_> {
             Do::Argument { to, index, term } => {
                 let (index, term) = (self.resolve(self.x(index)), self.resolve(self.x(term)));
                 slow_unless(index.is(Tag::Integer) && term.is(Tag::Structure))?;
-                slow_unless(index.address().wrapping_sub(1) < Functor(self.target(term)).arity())?;
+                // An index below 1 wraps round to a huge one.
+                let position = (index.bits() >> 3).wrapping_sub(1);
+                slow_unless(position < Functor(self.target(term)).arity() as u64)?;
                 self.set_x(to, self.part(term, Tag::Structure, index.address()));
             }
             Do::Principal { name, arity, term } => {

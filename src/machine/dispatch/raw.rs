@@ -2,9 +2,9 @@
 //!
 //! The unchecked accesses rest on four invariants, which a build with debug assertions checks:
 //!
-//! - Code comes from the compiler, so jumps stay inside it, slots inside their frame, and every
-//!   register that is read holds a term.
-//! - Every address in a term is below the heap's top.
+//! - Jumps stay inside their code, slots inside their frame, and every register that is read holds
+//!   a term; see `compile/verify.rs`.
+//! - Every address in a term is below the heap's top; see `memory/verify.rs`.
 //! - The heap and the trail each have `HEAP_MARGIN` free cells at every safe point, and no clause
 //!   uses more before the next.
 //! - Frames and choice points lie within the stack's length, which is checked as they are pushed.
@@ -27,19 +27,20 @@ pub enum Exit {
 
 pub type Flow = Result<(), Exit>;
 
-pub struct Raw<'machine> {
+/// `CHECKED` tells whether bindings need the occurs check.
+pub struct Raw<'machine, const CHECKED: bool> {
     pub machine: &'machine mut Machine,
     pub next: *const Instruction,
     heap: *mut u8,
-    /// The heap's top in bytes, like a variable cell that points there.
+    /// The heap's top, as a byte offset.
     pub top: u64,
     /// The end of the current frame.
     frame: *mut u64,
 }
 
-impl<'machine> Raw<'machine> {
+impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
     #[inline(always)]
-    pub fn new(machine: &'machine mut Machine) -> Raw<'machine> {
+    pub fn new(machine: &'machine mut Machine) -> Self {
         machine.restore_margins();
         Raw {
             next: machine.execution.next as *const Instruction,
@@ -230,6 +231,30 @@ impl<'machine> Raw<'machine> {
         }
     }
 
+    /// Binds a variable to a term that may hold it.
+    #[inline(always)]
+    pub fn bind_term(&mut self, variable: Cell, value: Cell) -> Flow {
+        if CHECKED {
+            return self.unify_slowly(variable, value);
+        }
+        self.bind(variable, value);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn unify_slowly(&mut self, left: Cell, right: Cell) -> Flow {
+        self.publish();
+        let unifies = if CHECKED {
+            let unifies = self.machine.unify(left, right);
+            // Noting an error may have moved the heap.
+            self.heap = self.machine.heap.as_mut_ptr().cast();
+            unifies
+        } else {
+            self.machine.unify_unchecked(left, right)
+        };
+        if unifies { Ok(()) } else { Err(Exit::Fail) }
+    }
+
     #[inline(always)]
     pub fn unify_constant(&mut self, term: Cell, constant: Cell) -> Flow {
         match self.bound(term) {
@@ -251,16 +276,10 @@ impl<'machine> Raw<'machine> {
                     return Err(Exit::Fail);
                 }
                 std::hint::cold_path();
-                self.publish();
-                return if self.machine.unify_terms::<false>(left, right) {
-                    Ok(())
-                } else {
-                    Err(Exit::Fail)
-                };
+                return self.unify_slowly(left, right);
             }
         };
-        self.bind(variable, value);
-        Ok(())
+        self.bind_term(variable, value)
     }
 
     #[inline(always)]

@@ -3,13 +3,12 @@
 use super::raw::{Exit, Flow, Raw};
 use super::slow_unless;
 use crate::compile::{Instruction, OperandKind, Register};
-use crate::machine::OccursCheck;
 use crate::term::{Cell, Functor, Tag};
 
 /// How many pairs of compounds `identical` looks into.
 const MAX_LOOKS: usize = 12;
 
-impl Raw<'_> {
+impl<const CHECKED: bool> Raw<'_, CHECKED> {
     #[inline(always)]
     pub(super) fn get_list(&mut self, on: Register, head: Part, tail: Part) -> Flow {
         let parts = [head, tail];
@@ -33,7 +32,7 @@ impl Raw<'_> {
                     Part::Fresh(_) => Cell::from_bits(self.top + 8 * index as u64),
                 });
                 let list = self.pair(Tag::List, values[0], values[1]);
-                self.bind(variable, list);
+                self.bind_term(variable, list)?;
                 values
             }
         };
@@ -91,8 +90,7 @@ impl Raw<'_> {
             Ok(_) => return Err(Exit::Fail),
             Err(variable) => {
                 let term = self.build(functor);
-                self.bind(variable, term);
-                return Ok(());
+                return self.bind_term(variable, term);
             }
         };
         for _ in 0..functor.arity() {
@@ -157,7 +155,7 @@ impl Raw<'_> {
         }
         let (variable, value) = if left.is_variable() { (left, right) } else { (right, left) };
         let is_plain = variable.is(Tag::Variable) && !value.is_variable();
-        slow_unless(is_plain && self.machine.flags.occurs_check == OccursCheck::False)?;
+        slow_unless(is_plain && !CHECKED)?;
         if binds {
             self.bind(variable, value);
         }

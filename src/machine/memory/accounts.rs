@@ -52,7 +52,7 @@ impl Machine {
             + self.database.bytes
             + self.atoms.bytes()
             + self.flags.bytes
-            + self.linkage.bytes
+            + self.codes.bytes
             + self.host.streams.bytes()
     }
 

@@ -5,7 +5,7 @@
 //! atoms, the undefined predicates and the retired code that nothing mentions.
 
 use crate::machine::Machine;
-use crate::machine::linking::{Address, Stub};
+use crate::machine::code_store::{Address, Stub};
 use crate::machine::stack::*;
 use crate::term::{Atom, BitSet, Cell, Functor, Map, Set, Tag, subterms};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -141,9 +141,15 @@ impl Machine {
             self.compact(&marks, live_registers, &words);
         }
         if sweeps {
-            self.linkage.sweep(&addresses);
+            self.codes.sweep(&addresses);
             self.sweep_predicates();
             self.sweep_atoms(live_registers, &words);
+            debug_assert!(self.codes.is_sound());
+        }
+        if cfg!(debug_assertions) {
+            let mut roots = Vec::new();
+            self.each_root(live_registers, &words, |root| roots.push(*root));
+            self.verify_heap(roots);
         }
         Some(())
     }
@@ -188,7 +194,7 @@ impl Machine {
                 let slots = maps.entry(continuation).or_insert_with(|| {
                     addresses.insert(continuation);
                     let slots =
-                        self.linkage.site(continuation).and_then(|found| found.1.slots.as_ref());
+                        self.codes.site(continuation).and_then(|found| found.1.slots.as_ref());
                     if interrupt {
                         vec![0]
                     } else {
@@ -277,13 +283,13 @@ impl Machine {
 
     fn sweep_predicates(&mut self) {
         let loads = self.loads.open.iter();
-        let used = (self.linkage.predicates().chain([self.execution.predicate]))
+        let used = (self.codes.predicates().chain([self.execution.predicate]))
             .chain(self.execution.cursors.iter().map(|cursor| cursor.predicate))
             .chain(self.backtrace.iter().map(|caller| caller.predicate))
             .chain(loads.clone().flat_map(|load| load.defined.keys().copied().chain(load.previous)))
             .chain(loads.filter_map(|load| Some(load.caller?.predicate)));
         for predicate in self.database.sweep(used.collect()) {
-            self.linkage.unlink(predicate);
+            self.codes.unlink(predicate);
         }
     }
 
@@ -309,7 +315,7 @@ impl Machine {
         blocks.flat_map(subterms).filter_map(Cell::mentioned_atom).for_each(&mut keep);
         let keys = self.database.ids().map(|predicate| self.database.key(predicate));
         keys.flat_map(|(module, functor)| [module, functor.name()]).for_each(&mut keep);
-        self.globals.keys().copied().chain(self.linkage.atoms()).for_each(&mut keep);
+        self.globals.keys().copied().chain(self.codes.atoms()).for_each(&mut keep);
         self.atoms.sweep(&used);
     }
 }

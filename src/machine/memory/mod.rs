@@ -3,6 +3,7 @@
 mod accounts;
 mod collector;
 mod policy;
+mod verify;
 
 use accounts::Reprieve;
 pub(super) use policy::Schedule;

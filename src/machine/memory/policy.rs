@@ -90,7 +90,7 @@ impl Machine {
 
     /// The memory of which only a sweep finds the garbage.
     fn litter_bytes(&self) -> usize {
-        self.atoms.bytes() + self.linkage.retired_bytes + self.database.predicate_bytes()
+        self.atoms.bytes() + self.codes.retired_bytes + self.database.predicate_bytes()
     }
 
     /// Returns the memory of areas that are far larger than their contents.

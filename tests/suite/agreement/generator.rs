@@ -129,6 +129,21 @@ const GRAMMAR: &[(char, &[&str])] = &[
             "freeze($n, $g)",
             "freeze($v, ($T))",
             "freeze($v, ($v = $k ; $g))",
+            "freeze($v, ($W))",
+            "freeze($v, ($W)), ($v = $t -> $r ; $r)",
+            "freeze($v, ($W)), $p",
+        ],
+    ),
+    // Woken goals that bind, cut and throw.
+    (
+        'W',
+        &[
+            "$v = $t",
+            "($g ; $g), !",
+            "!, $g",
+            "member($v, [$k, $t]), !, $b",
+            "throw(ball($t))",
+            "$T, throw(ball($k))",
         ],
     ),
     (
@@ -200,6 +215,7 @@ const GRAMMAR: &[(char, &[&str])] = &[
             "$v = $t",
             "$n = $t",
             "$v = $v",
+            "$v = g($v, $v)",
             "$c = $c",
             "$t = $v",
             "$n is $e",
@@ -263,6 +279,7 @@ const GRAMMAR: &[(char, &[&str])] = &[
             "$g, $p",
             "freeze($n, show($w)), $p",
             "freeze($n, $g), $p",
+            "freeze($n, ($W)), $p",
             "dif($n, $q), $p",
         ],
     ),

@@ -10,13 +10,13 @@ mod term;
 
 use fourport::Engine;
 use generator::{Case, generate};
-use solver::Solver;
+use solver::{Occurs, Solver};
 use std::collections::BTreeSet;
 use term::{Term, atom, compound, list};
 
 /// The clauses that both sides run around a case.
 const DRIVER: [&str; 2] = [
-    "run(G, V) :- (b_setval(b, 0), catch(G, B, (B = error(E, _) -> show(E), fail ; show(B), fail)), show(V), fail ; show(end))",
+    "run(G, V) :- (b_setval(b, 0), catch(catch(G, error(occurs_check(_, _), _), (show(cycle), fail)), B, (B = error(E, _) -> show(E), fail ; show(B), fail)), show(V), fail ; show(end))",
     "reset :- retractall(d(_, _)), nb_setval(n, 0)",
 ];
 
@@ -36,21 +36,36 @@ struct Way {
     dynamic: bool,
     /// How often the queries run: a dynamic rule is compiled once it has run a dozen times.
     rounds: usize,
+    occurs: Occurs,
 }
 
-const WAYS: [Way; 7] = [
-    Way { setup: "true", dynamic: false, rounds: 1 },
-    Way { setup: "true", dynamic: true, rounds: 13 },
-    Way { setup: "set_prolog_flag(collect_always, true)", dynamic: false, rounds: 1 },
-    Way { setup: "set_prolog_flag(collect_always, true), dif(_, a)", dynamic: true, rounds: 2 },
-    Way { setup: "set_prolog_flag(run_traced, true)", dynamic: false, rounds: 1 },
-    Way { setup: "freeze(_, true)", dynamic: false, rounds: 1 },
-    Way { setup: "set_prolog_flag(occurs_check, true)", dynamic: false, rounds: 1 },
+const PLAIN: Way = Way { setup: "true", dynamic: false, rounds: 1, occurs: Occurs::False };
+
+const WAYS: [Way; 9] = [
+    PLAIN,
+    Way { dynamic: true, rounds: 13, ..PLAIN },
+    Way { setup: "set_prolog_flag(collect_always, true)", ..PLAIN },
+    Way {
+        setup: "set_prolog_flag(collect_always, true), dif(_, a)",
+        dynamic: true,
+        rounds: 2,
+        ..PLAIN
+    },
+    Way { setup: "set_prolog_flag(run_traced, true)", ..PLAIN },
+    Way { setup: "freeze(_, true)", ..PLAIN },
+    Way { setup: "set_prolog_flag(occurs_check, true)", occurs: Occurs::True, ..PLAIN },
+    Way { setup: "set_prolog_flag(occurs_check, error)", occurs: Occurs::Error, ..PLAIN },
+    Way {
+        setup: "set_prolog_flag(occurs_check, error)",
+        occurs: Occurs::Error,
+        dynamic: true,
+        ..PLAIN
+    },
 ];
 
 /// The goals that the solver did not give up on, each with what it prints.
-fn expectations(case: &Case) -> Vec<(Term, String)> {
-    let mut solver = Solver::new(&[&DRIVER.map(Term::read), &case.clauses[..]].concat());
+fn expectations(case: &Case, occurs: Occurs) -> Vec<(Term, String)> {
+    let mut solver = Solver::new(&[&DRIVER.map(Term::read), &case.clauses[..]].concat(), occurs);
     let mut goals = vec![atom("reset")];
     for query in &case.queries {
         let mut variables = solver.variables(query).unwrap_or_default();
@@ -144,8 +159,8 @@ fn shrink(mut case: Case, way: Way) -> Case {
                         terms.splice(index..=index, change);
                         attempt
                     });
-                if let Some(smaller) =
-                    attempts.find(|case| difference(case, &expectations(case), way).is_some())
+                if let Some(smaller) = attempts
+                    .find(|case| difference(case, &expectations(case, way.occurs), way).is_some())
                 {
                     case = smaller;
                 }
@@ -161,14 +176,17 @@ fn shrink(mut case: Case, way: Way) -> Case {
 fn every_way_of_running_agrees_with_a_naive_solver() {
     let seeds = std::env::var("FOURPORT_SEEDS").unwrap_or("0..100".into());
     let (first, end) = seeds.split_once("..").expect("FOURPORT_SEEDS is a range such as 0..1000");
-    let (mut asked, mut judged, mut differing) = (0, 0, Vec::new());
+    let (mut asked, mut judged, mut cycles, mut differing) = (0, 0, 0, Vec::new());
     for seed in first.parse().unwrap()..end.parse().unwrap() {
         let case = generate(seed);
-        let expected = expectations(&case);
-        (asked, judged) = (asked + case.queries.len(), judged + expected.len() - 1);
-        if let Some(&way) = WAYS.iter().find(|&&way| difference(&case, &expected, way).is_some()) {
+        let expected =
+            [Occurs::False, Occurs::True, Occurs::Error].map(|it| expectations(&case, it));
+        (asked, judged) = (asked + case.queries.len(), judged + expected[0].len() - 1);
+        cycles += expected[2].iter().filter(|entry| entry.1.contains("cycle")).count();
+        let differs = |way: &Way| difference(&case, &expected[way.occurs as usize], *way).is_some();
+        if let Some(way) = WAYS.into_iter().find(differs) {
             let small = shrink(case, way);
-            let expected = expectations(&small);
+            let expected = expectations(&small, way.occurs);
             let goals: String = expected.iter().map(|entry| format!("?- {}.\n", entry.0)).collect();
             let report = difference(&small, &expected, way).unwrap_or_default();
             println!("Seed {seed}, {way:?}\n{}{goals}{report}", source(&small, false));
@@ -179,7 +197,8 @@ fn every_way_of_running_agrees_with_a_naive_solver() {
             );
         }
     }
-    println!("The solver judged {judged} of {asked} queries.");
+    println!("The solver judged {judged} of {asked} queries; {cycles} met the occurs check.");
     assert!(differing.is_empty(), "the engine differs on seeds {differing:?}");
     assert!(2 * judged > asked, "the solver gave up too often");
+    assert!(200 * cycles > asked, "too few queries met the occurs check");
 }

@@ -79,8 +79,20 @@ enum Choice {
     Disabled,
 }
 
+/// The values of the flag `occurs_check`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Occurs {
+    #[default]
+    False,
+    True,
+    Error,
+}
+
 #[derive(Clone, Default)]
 pub struct Solver {
+    occurs: Occurs,
+    /// How many unifications the occurs check has refused.
+    pub cycles: usize,
     tasks: Tasks,
     choices: Vec<Choice>,
     /// Every clause there has been, as `Head :- Body`, and the numbers of the present ones in order.
@@ -99,10 +111,10 @@ fn rule(clause: Term) -> Term {
 }
 
 impl Solver {
-    pub fn new(clauses: &[Term]) -> Solver {
+    pub fn new(clauses: &[Term], occurs: Occurs) -> Solver {
         let prelude = PRELUDE.iter().map(|text| Term::read(text));
         let clauses: Vec<Term> = prelude.chain(clauses.iter().cloned()).map(rule).collect();
-        Solver { present: (0..clauses.len()).collect(), clauses, ..Solver::default() }
+        Solver { present: (0..clauses.len()).collect(), clauses, occurs, ..Solver::default() }
     }
 
     /// What the goal prints up to its first answer. If the solver gives up, nothing has changed.
@@ -194,18 +206,36 @@ impl Solver {
     }
 
     pub fn unify(&mut self, left: &Term, right: &Term) -> Outcome {
+        let cycles = self.cycles;
+        let unifies = self.unify_parts(left, right)?;
+        if self.cycles == cycles || self.occurs == Occurs::True {
+            return Ok(unifies && self.cycles == cycles);
+        }
+        // Whether a cycle or a mismatch is found first is open.
+        give_up_if(!unifies || self.is_in_head() || !self.state.different.is_empty())?;
+        error("occurs_check", [atom("variable"), atom("term")])
+    }
+
+    fn is_in_head(&self) -> bool {
+        matches!(self.tasks.0.as_deref(), Some((Task::Leading(_), _)))
+    }
+
+    fn unify_parts(&mut self, left: &Term, right: &Term) -> Outcome {
         match (self.resolve(left), self.resolve(right)) {
             (Term::Variable(left), Term::Variable(right)) if left == right => Ok(true),
             (Term::Variable(number), value) | (value, Term::Variable(number)) => {
-                give_up_if(self.variables(&value)?.contains(&Term::Variable(number)))?;
-                self.bindings[number] = Some(value);
+                let occurs = self.variables(&value)?.contains(&Term::Variable(number));
+                give_up_if(occurs && self.occurs == Occurs::False)?;
+                self.cycles += usize::from(occurs);
+                // Going on with a stand-in shows whether the terms differ elsewhere too.
+                self.bindings[number] = Some(if occurs { atom("cycle") } else { value });
                 self.trail.push(Undo::Binding(number));
                 Ok(true)
             }
             (Term::Compound(name, left), Term::Compound(other, right)) => {
                 let mut same = name == other && left.borrow().len() == right.borrow().len();
                 for (left, right) in left.borrow().iter().zip(right.borrow().iter()) {
-                    same = same && self.unify(left, right)?;
+                    same = same && self.unify_parts(left, right)?;
                 }
                 Ok(same)
             }
@@ -226,8 +256,7 @@ impl Solver {
         let (waiting, woken): (Vec<_>, Vec<_>) = self.state.frozen.iter().cloned().partition(waits);
         self.state.frozen = waiting;
         if let Some((_, goal)) = woken.first() {
-            let in_head = matches!(self.tasks.0.as_deref(), Some((Task::Leading(_), _)));
-            give_up_if(woken.len() > 1 || !holds || in_head)?;
+            give_up_if(woken.len() > 1 || !holds || self.is_in_head())?;
             self.call(goal.clone());
         }
         Ok(holds)
@@ -285,6 +314,10 @@ impl Solver {
             let first = self.tasks.0.take().ok_or(Stop::GiveUp)?;
             self.tasks = first.1.clone();
             let Task::Catch(catcher, recovery, height, state) = &first.0 else { continue };
+            // Which variable and term the error names is open, so only the driver may catch it.
+            let formal = |term: &Term| term.parts().1.first().map(|part| part.parts().0.to_owned());
+            let is_cycle = formal(&ball).as_deref() == Some("occurs_check");
+            give_up_if(is_cycle && formal(catcher) != formal(&ball))?;
             self.cut(*height);
             self.restore(State::clone(state));
             let ball = self.copy(&ball)?;

@@ -3,6 +3,7 @@
 mod files;
 mod memory;
 mod shapes;
+mod sweep;
 
 use fourport::Engine;
 

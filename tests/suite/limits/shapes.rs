@@ -39,11 +39,11 @@ const TEXTS: &[&str] = &[
     "assertz(kept(A)), with_output_to(string(_), (listing(kept/1), print(A), write_canonical(A)))",
 ];
 
-fn on_small_stack(job: impl FnOnce() + Send + 'static) {
+pub fn on_small_stack(job: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(256 << 10).spawn(job).unwrap().join().unwrap();
 }
 
-fn engine(memory: usize) -> Engine {
+pub fn engine(memory: usize) -> Engine {
     let mut engine = Engine::new();
     engine.load(PROGRAM).unwrap();
     engine.set_memory_limit(memory);
@@ -157,31 +157,6 @@ fn deep_clauses_on_both_sides_of_the_compilers_limit() {
                     expect(&mut engine, "p(_)", "yes")
                 })
             });
-        }
-    });
-}
-
-/// Only a panic, an overflow of the stack or a built-in that never returns fails this.
-#[test]
-#[ignore = "takes minutes"]
-fn every_predicate_survives_every_shape_in_every_argument() {
-    on_small_stack(|| {
-        let mut fresh = engine(4 << 20);
-        fresh.set_inference_limit(Some(60_000));
-        for (name, arity) in Engine::new().predicates() {
-            for shape in ["first", "nested", "back", "shared", "cyclic", "ring"] {
-                for (place, other) in (0..arity).flat_map(|place| ["_", "a"].map(|it| (place, it)))
-                {
-                    let text = |index| if index == place { "A" } else { other };
-                    let arguments = (0..arity).map(text).collect::<Vec<_>>().join(", ");
-                    let goal = format!("term({shape}, 8000, A), call(Name, {arguments})");
-                    let mut engine = fresh.clone();
-                    let query = engine.query(goal).unwrap().bind("Name", &name);
-                    if let Err(error) = query.shown(300).first() {
-                        assert!(error.to_string().len() < 3000, "{name}/{arity} on {shape}");
-                    }
-                }
-            }
         }
     });
 }

@@ -1,166 +1,16 @@
 //! From a call to its code: name resolution, lazy compilation and `call/N`.
-//!
-//! Every predicate has an entry address, which starts as the `Link` stub and returns to it when a
-//! definition or a mode changes. Code that is no longer an entry is retired: it stays until a
-//! collection finds no frame or choice point in it.
 
+use super::code_store::{Address, RuleCode, Stub};
 use super::{Machine, OccursCheck, Unknown};
 use crate::compile::{
-    Batch, Code, Instruction, Linker, MAX_REGISTER_ARITY, PredicateId, Service, Site, Unit,
-    is_control,
+    Batch, Code, Instruction, Linker, MAX_REGISTER_ARITY, PredicateId, Service, Unit, is_control,
 };
 use crate::database::{Database, Definition, prepare_body, strip_module};
-use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Map, Set, Tag};
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
-/// Where an instruction is in memory. The [`Linkage`] owns all code that an address may point into.
-pub type Address = usize;
-pub const INSTRUCTION_BYTES: usize = size_of::<Instruction>();
+use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Tag};
 
 /// Larger predicates are walked as tables, whose hash indexes serve any argument.
 const MAX_COMPILED_CLAUSES: usize = 256;
 const MAX_COMPILED_FACTS: usize = 24;
-
-/// The machine's own code.
-#[derive(Clone, Copy)]
-pub enum Stub {
-    TrustAndFail,
-    Fail,
-    Proceed,
-    Link,
-    Enter,
-    Query,
-    NextClause,
-    Resume,
-    Answer,
-    Exhausted,
-}
-
-static STUBS: [Instruction; 10] = [
-    Instruction::Trust,
-    Instruction::Fail,
-    Instruction::Proceed,
-    Instruction::Service(Service::Link),
-    Instruction::Service(Service::Enter),
-    Instruction::Meta { extra: 0, module: Atom::USER },
-    Instruction::Service(Service::NextClause),
-    Instruction::Service(Service::Resume),
-    Instruction::Service(Service::Answer),
-    Instruction::Service(Service::Exhausted),
-];
-
-impl Stub {
-    #[inline(always)]
-    pub fn address(self) -> Address {
-        STUBS.as_ptr() as Address + self as usize * INSTRUCTION_BYTES
-    }
-}
-
-#[derive(Clone, Default)]
-pub struct Link {
-    /// The entry when not tracing, once it is known.
-    entry: Option<Address>,
-    /// Whether that is code made for this predicate, rather than another's entry.
-    owned: bool,
-    /// The generation of the newest open walk over its clauses, or 0.
-    pub newest_walk: u64,
-}
-
-/// How far a rule of a table has come towards being compiled.
-#[derive(Clone, Copy)]
-pub enum RuleCode {
-    Runs(u8),
-    At(Address),
-    Declined,
-}
-
-#[derive(Clone, Default)]
-pub struct Linkage {
-    /// One for each predicate of the database, like `links`.
-    pub entries: Vec<Address>,
-    pub links: Vec<Link>,
-    /// By the generation in which the rule was born.
-    pub rules: Map<u64, RuleCode>,
-    codes: BTreeMap<Address, Arc<Code>>,
-    retired: Vec<Address>,
-    pub bytes: usize,
-    pub retired_bytes: usize,
-    /// The library's predicates that the machine itself calls.
-    hooks: Vec<(&'static str, PredicateId)>,
-}
-
-impl Linkage {
-    pub fn install(&mut self, code: Code) -> Address {
-        let address = code.instructions.as_ptr() as Address;
-        self.bytes += code.bytes();
-        self.codes.insert(address, Arc::new(code));
-        address
-    }
-
-    pub fn retire(&mut self, address: Address) {
-        self.retired_bytes += self.codes[&address].bytes();
-        self.retired.push(address);
-    }
-
-    /// The code that the address lies in or just after, and the position in it.
-    fn locate(&self, address: Address) -> Option<(&Code, usize)> {
-        let (start, code) = self.codes.range(..=address).next_back()?;
-        Some((&**code, (address - start) / INSTRUCTION_BYTES))
-            .filter(|found| found.1 < code.instructions.len())
-    }
-
-    pub fn instruction(&self, address: Address) -> Option<&Instruction> {
-        self.locate(address).map(|(code, position)| &code.instructions[position])
-    }
-
-    pub fn site(&self, address: Address) -> Option<(&Code, &Site)> {
-        let (code, position) = self.locate(address)?;
-        Some((code, code.site(position)?))
-    }
-
-    /// Frees the retired code that none of the addresses points into.
-    pub fn sweep(&mut self, in_use: &Set<Address>) {
-        let start =
-            |&address: &Address| Some(self.locate(address)?.0.instructions.as_ptr() as Address);
-        let running: Set<Address> = in_use.iter().filter_map(start).collect();
-        for address in self.retired.extract_if(.., |address| !running.contains(address)) {
-            let bytes = self.codes.remove(&address).map_or(0, |code| code.bytes());
-            (self.bytes, self.retired_bytes) = (self.bytes - bytes, self.retired_bytes - bytes);
-        }
-    }
-
-    pub fn atoms(&self) -> impl Iterator<Item = Atom> + '_ {
-        self.codes.values().flat_map(|code| code.atoms.iter().copied())
-    }
-
-    /// The predicates that code calls or belongs to.
-    pub fn predicates(&self) -> impl Iterator<Item = PredicateId> + '_ {
-        use Instruction::{Call, Execute, LastCall};
-        let instructions = self.codes.values().flat_map(|code| &code.instructions);
-        let called = instructions.filter_map(|instruction| match instruction {
-            Call { predicate, .. } | LastCall { predicate, .. } | Execute { predicate, .. } => {
-                Some(*predicate)
-            }
-            _ => None,
-        });
-        let own = self.codes.values().map(|code| code.predicate);
-        called.chain(own).chain(self.hooks.iter().map(|hook| hook.1))
-    }
-
-    pub fn unlink(&mut self, predicate: PredicateId) {
-        self.entries[predicate.0 as usize] = Stub::Link.address();
-        let link = &mut self.links[predicate.0 as usize];
-        if let (Some(entry), true) = (link.entry.take(), link.owned) {
-            self.retire(entry);
-        }
-    }
-
-    fn cover(&mut self, database: &Database) {
-        self.entries.resize(database.count(), Stub::Link.address());
-        self.links.resize(database.count(), Link::default());
-    }
-}
 
 struct Callees<'machine> {
     database: &'machine mut Database,
@@ -182,7 +32,7 @@ impl Machine {
     /// The predicate with this key, made without a definition if it is new.
     pub fn predicate(&mut self, module: Atom, functor: Functor) -> PredicateId {
         let predicate = self.database.intern(module, functor);
-        self.linkage.cover(&self.database);
+        self.codes.cover(&self.database);
         predicate
     }
 
@@ -219,17 +69,17 @@ impl Machine {
                 .find(module, functor)
                 .filter(|_| module != Atom::SYSTEM || module == own_module)
             {
-                self.linkage.unlink(namesake);
+                self.codes.unlink(namesake);
             }
         }
     }
 
     /// Drops all code, after a change to a flag that the compiler heeds.
     pub fn unlink_all(&mut self) {
-        self.database.ids().for_each(|predicate| self.linkage.unlink(predicate));
-        for (_, code) in std::mem::take(&mut self.linkage.rules) {
+        self.database.ids().for_each(|predicate| self.codes.unlink(predicate));
+        for (_, code) in std::mem::take(&mut self.codes.rules) {
             if let RuleCode::At(address) = code {
-                self.linkage.retire(address);
+                self.codes.retire(address);
             }
         }
     }
@@ -240,7 +90,7 @@ impl Machine {
     pub fn update_tracing(&mut self) {
         let tracing = self.tracing.is_on();
         if std::mem::replace(&mut self.flags.tracing, tracing) != tracing {
-            self.linkage.entries.fill(Stub::Link.address());
+            self.codes.entries.fill(Stub::Link.address());
             self.execution.request_safe_point();
         }
     }
@@ -248,7 +98,7 @@ impl Machine {
     /// The compiled code of a predicate, compiling it if need be.
     pub fn code(&mut self, predicate: PredicateId) -> Option<&Code> {
         let entry = self.entry(predicate, false)?;
-        self.linkage.locate(entry).map(|found| found.0)
+        self.codes.locate(entry).map(|found| found.0)
     }
 
     pub(super) fn register_count(&self, predicate: PredicateId) -> usize {
@@ -268,11 +118,11 @@ impl Machine {
 
     /// Goes on with a predicate of the library instead of the continuation.
     pub fn enter_library(&mut self, name: &'static str, arguments: &[Cell]) {
-        let known = self.linkage.hooks.iter().find(|hook| hook.0 == name).map(|hook| hook.1);
+        let known = self.codes.hooks.iter().find(|hook| hook.0 == name).map(|hook| hook.1);
         self.execution.predicate = known.unwrap_or_else(|| {
             let functor = Functor::new(self.atoms.intern(name), arguments.len());
             let predicate = self.predicate(Atom::SYSTEM, functor);
-            self.linkage.hooks.push((name, predicate));
+            self.codes.hooks.push((name, predicate));
             predicate
         });
         self.execution.registers[..arguments.len()].copy_from_slice(arguments);
@@ -287,7 +137,7 @@ impl Machine {
         execution.next = if due {
             Stub::Enter.address()
         } else {
-            self.linkage.entries[execution.predicate.0 as usize]
+            self.codes.entries[execution.predicate.0 as usize]
         };
     }
 
@@ -300,7 +150,7 @@ impl Machine {
             return Ok(true);
         }
         let Some(entry) = self.entry(predicate, true) else { return self.unknown(module, functor) };
-        (self.linkage.entries[predicate.0 as usize], self.execution.next) = (entry, entry);
+        (self.codes.entries[predicate.0 as usize], self.execution.next) = (entry, entry);
         Ok(true)
     }
 
@@ -325,7 +175,7 @@ impl Machine {
 
     /// The untraced entry. `called` tells that the registers hold the arguments of a call.
     fn entry(&mut self, predicate: PredicateId, called: bool) -> Option<Address> {
-        if let Some(entry) = self.linkage.links[predicate.0 as usize].entry {
+        if let Some(entry) = self.codes.links[predicate.0 as usize].entry {
             return Some(entry);
         }
         let (module, functor) = self.database.key(predicate);
@@ -333,7 +183,7 @@ impl Machine {
         let arguments = self.database[target].meta_arguments;
         let qualify = (arguments != 0).then_some(Instruction::Qualify { arguments, module });
         let stub = |last: Instruction| {
-            Some(Code::stub(predicate, qualify.clone().into_iter().chain([last]).collect()))
+            Some(Code::new(predicate, qualify.clone().into_iter().chain([last]).collect(), vec![]))
         };
         let code = match self.database[target].definition {
             Definition::Builtin(builtin) => stub(Instruction::Service(Service::Builtin {
@@ -354,17 +204,23 @@ impl Machine {
         };
         let owned = code.is_some();
         let entry = match code {
-            Some(code) => self.linkage.install(code),
+            Some(code) => self.install(code, self.register_count(predicate)),
             None => self.entry(target, called)?,
         };
-        let link = &mut self.linkage.links[predicate.0 as usize];
+        let link = &mut self.codes.links[predicate.0 as usize];
         (link.entry, link.owned) = (Some(entry), owned);
         Some(entry)
     }
 
+    /// Stores code that is entered with this many registers set.
+    pub(super) fn install(&mut self, code: Code, registers: usize) -> Address {
+        debug_assert_eq!(code.verify(registers, &|callee| self.register_count(callee)), Ok(()));
+        self.codes.install(code)
+    }
+
     /// Whether changes to the predicate's clauses would make some entry wrong.
     pub(super) fn is_linked(&self, predicate: PredicateId) -> bool {
-        self.linkage.links[predicate.0 as usize].entry.is_some()
+        self.codes.links[predicate.0 as usize].entry.is_some()
     }
 
     fn compile(
@@ -405,7 +261,6 @@ impl Machine {
         job: impl FnOnce(&mut Unit) -> Made,
     ) -> Made {
         let (module, functor) = self.database.key(predicate);
-        let occurs_check = self.flags.occurs_check != OccursCheck::False;
         let made = job(&mut Unit {
             heap: &mut self.heap,
             atoms: &self.atoms,
@@ -418,11 +273,11 @@ impl Machine {
             module,
             arity: functor.arity(),
             conditions: crate::compile::Conditions {
-                coroutining: self.flags.coroutining || occurs_check,
-                checked_unify: self.catalogue.inline("=", 2).filter(|_| occurs_check),
+                coroutining: self.flags.coroutining,
+                occurs_check: self.flags.occurs_check != OccursCheck::False,
             },
         });
-        self.linkage.cover(&self.database);
+        self.codes.cover(&self.database);
         made
     }
 

@@ -1,0 +1,154 @@
+//! The store of code: each predicate's entry, the code that is in use, and the machine's stubs.
+//!
+//! Every predicate has an entry address, which starts as the `Link` stub and returns to it when a
+//! definition or a mode changes. Code that is no longer an entry is retired: it stays until a
+//! collection finds no frame or choice point in it.
+
+use crate::compile::{Code, Instruction, PredicateId, Service, Site};
+use crate::database::Database;
+use crate::term::{Atom, Map, Set};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Where an instruction is in memory. The [`CodeStore`] owns all code that an address may point into.
+pub type Address = usize;
+pub const INSTRUCTION_BYTES: usize = size_of::<Instruction>();
+
+/// The machine's own code.
+#[derive(Clone, Copy)]
+pub enum Stub {
+    TrustAndFail,
+    Fail,
+    Proceed,
+    Link,
+    Enter,
+    Query,
+    NextClause,
+    Resume,
+    Answer,
+    Exhausted,
+}
+
+static STUBS: [Instruction; 10] = [
+    Instruction::Trust,
+    Instruction::Fail,
+    Instruction::Proceed,
+    Instruction::Service(Service::Link),
+    Instruction::Service(Service::Enter),
+    Instruction::Meta { extra: 0, module: Atom::USER },
+    Instruction::Service(Service::NextClause),
+    Instruction::Service(Service::Resume),
+    Instruction::Service(Service::Answer),
+    Instruction::Service(Service::Exhausted),
+];
+
+impl Stub {
+    #[inline(always)]
+    pub fn address(self) -> Address {
+        STUBS.as_ptr() as Address + self as usize * INSTRUCTION_BYTES
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Link {
+    /// The entry when not tracing, once it is known.
+    pub entry: Option<Address>,
+    /// Whether that is code made for this predicate, rather than another's entry.
+    pub owned: bool,
+    /// The generation of the newest open walk over its clauses, or 0.
+    pub newest_walk: u64,
+}
+
+/// How far a rule of a table has come towards being compiled.
+#[derive(Clone, Copy)]
+pub enum RuleCode {
+    Runs(u8),
+    At(Address),
+    Declined,
+}
+
+#[derive(Clone, Default)]
+pub struct CodeStore {
+    /// One for each predicate of the database, like `links`.
+    pub entries: Vec<Address>,
+    pub links: Vec<Link>,
+    /// By the generation in which the rule was born.
+    pub rules: Map<u64, RuleCode>,
+    stored: BTreeMap<Address, Arc<Code>>,
+    retired: Vec<Address>,
+    pub bytes: usize,
+    pub retired_bytes: usize,
+    /// The library's predicates that the machine itself calls.
+    pub hooks: Vec<(&'static str, PredicateId)>,
+}
+
+impl CodeStore {
+    pub fn install(&mut self, code: Code) -> Address {
+        let address = code.instructions.as_ptr() as Address;
+        self.bytes += code.bytes();
+        self.stored.insert(address, Arc::new(code));
+        address
+    }
+
+    pub fn retire(&mut self, address: Address) {
+        self.retired_bytes += self.stored[&address].bytes();
+        self.retired.push(address);
+    }
+
+    /// The code that the address lies in or just after, and the position in it.
+    pub fn locate(&self, address: Address) -> Option<(&Code, usize)> {
+        let (start, code) = self.stored.range(..=address).next_back()?;
+        Some((&**code, (address - start) / INSTRUCTION_BYTES))
+            .filter(|found| found.1 < code.instructions.len())
+    }
+
+    pub fn instruction(&self, address: Address) -> Option<&Instruction> {
+        self.locate(address).map(|(code, position)| &code.instructions[position])
+    }
+
+    pub fn site(&self, address: Address) -> Option<(&Code, &Site)> {
+        let (code, position) = self.locate(address)?;
+        Some((code, code.site(position)?))
+    }
+
+    /// Frees the retired code that none of the addresses points into.
+    pub fn sweep(&mut self, in_use: &Set<Address>) {
+        let start =
+            |&address: &Address| Some(self.locate(address)?.0.instructions.as_ptr() as Address);
+        let running: Set<Address> = in_use.iter().filter_map(start).collect();
+        for address in self.retired.extract_if(.., |address| !running.contains(address)) {
+            let bytes = self.stored.remove(&address).map_or(0, |code| code.bytes());
+            (self.bytes, self.retired_bytes) = (self.bytes - bytes, self.retired_bytes - bytes);
+        }
+    }
+
+    /// Whether every entry leads to a stub or to code that is still stored.
+    pub fn is_sound(&self) -> bool {
+        let mut entries = self.entries.iter().chain(self.links.iter().flat_map(|link| &link.entry));
+        entries.all(|entry| *entry == Stub::Link.address() || self.stored.contains_key(entry))
+    }
+
+    pub fn atoms(&self) -> impl Iterator<Item = Atom> + '_ {
+        self.stored.values().flat_map(|code| code.atoms.iter().copied())
+    }
+
+    /// The predicates that code calls or belongs to.
+    pub fn predicates(&self) -> impl Iterator<Item = PredicateId> + '_ {
+        let called = self.stored.values().flat_map(|code| code.callees.iter().copied());
+        let own = self.stored.values().map(|code| code.predicate);
+        called.chain(own).chain(self.hooks.iter().map(|hook| hook.1))
+    }
+
+    pub fn unlink(&mut self, predicate: PredicateId) {
+        self.entries[predicate.0 as usize] = Stub::Link.address();
+        let link = &mut self.links[predicate.0 as usize];
+        if let (Some(entry), true) = (link.entry.take(), link.owned) {
+            self.retire(entry);
+        }
+    }
+
+    pub fn cover(&mut self, database: &Database) {
+        self.entries.resize(database.count(), Stub::Link.address());
+        self.links.resize(database.count(), Link::default());
+    }
+}
