@@ -20,7 +20,7 @@ pub use event::{
 pub use failure::Failure;
 pub use profile::{Counts, Profile};
 pub use proof::{Proof, Step};
-pub use runaway::Runaway;
+pub use runaway::{Diagnosis, Runaway};
 pub use settings::{Mode, Pattern, Settings};
 pub(crate) use state::{Audience, Tracing};
 pub use tracer::{Action, Inspector, Interest, Tracer};

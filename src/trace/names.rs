@@ -23,7 +23,7 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub struct Names {
+pub struct NameTable {
     /// The query's variables, which are only entered if it is traced.
     pub query: Vec<(Arc<str>, Cell)>,
     entries: Vec<Entry>,
@@ -32,11 +32,11 @@ pub struct Names {
     suffixes: Map<Arc<str>, usize>,
 }
 
-impl Names {
+impl NameTable {
     pub fn clear(&mut self) {
         self.query.clear();
         if !self.suffixes.is_empty() {
-            *self = Names::default();
+            *self = NameTable::default();
         }
     }
 

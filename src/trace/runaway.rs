@@ -39,6 +39,18 @@ pub struct Runaway {
     base: usize,
 }
 
+/// A [`Runaway`] in words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnosis {
+    /// Which predicate recurses, and through which clause.
+    pub cause: String,
+    /// What its calls showed.
+    pub sign: String,
+    /// How to mend it, if the calls tell.
+    pub help: Option<String>,
+}
+
 impl Runaway {
     /// Starts a sample if one is due, and tells whether it did.
     #[inline]
@@ -106,22 +118,20 @@ impl Runaway {
         let mut seen = Map::default();
         self.calls().find_map(|call| Some([&*call.goal, seen.insert(call.shape?, &*call.goal)?]))
     }
-}
 
-impl fmt::Display for Runaway {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Some(site) = self.site() else { return Ok(()) };
-        let looping = &site.clause.predicate;
-        let repetition = self.repetition();
-        let how = if repetition.is_some() { "loops" } else { "recurses ever deeper" };
-        write!(formatter, "{looping} {how} through {}", site.clause)?;
-        if let Some([inner, outer]) = repetition {
-            write!(
-                formatter,
-                "\nthe call {inner} repeats its ancestor {outer}, so it gets no closer to an answer"
-            )?;
-            let is_left = site.position == Some(0);
-            return formatter.write_str(if is_left { " (left recursion)" } else { "" });
+    /// What went wrong, in words, if a recursion was found.
+    pub fn diagnosis(&self) -> Option<Diagnosis> {
+        let site = self.site()?;
+        let (looping, clause) = (&site.clause.predicate, &site.clause);
+        if let Some([inner, outer]) = self.repetition() {
+            let kind = if site.position == Some(0) { " (left recursion)" } else { "" };
+            return Some(Diagnosis {
+                cause: format!("{looping} loops through {clause}"),
+                sign: format!(
+                    "the call {inner} repeats its ancestor {outer}, so it gets no closer to an answer{kind}"
+                ),
+                help: None,
+            });
         }
         let calls = self.calls().filter(|call| call.predicate == *looping).take(3);
         let abridged = |call: &Call| match call.goal.char_indices().nth(80) {
@@ -129,6 +139,17 @@ impl fmt::Display for Runaway {
             None => call.goal.to_string(),
         };
         let goals: Vec<String> = calls.map(abridged).collect();
-        write!(formatter, "\nits calls went on {}, ...", goals.join(", "))
+        Some(Diagnosis {
+            cause: format!("{looping} recurses ever deeper through {clause}"),
+            sign: format!("its calls went on {}, ...", goals.join(", ")),
+            help: None,
+        })
+    }
+}
+
+impl fmt::Display for Runaway {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.diagnosis()
+            .map_or(Ok(()), |found| write!(formatter, "{}\n{}", found.cause, found.sign))
     }
 }

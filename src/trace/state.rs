@@ -4,7 +4,7 @@
 //! its insides. If it goes on for long, the query coasts: it runs as compiled code until the goal's
 //! next port.
 
-use super::names::Names;
+use super::names::NameTable;
 use super::{Action, Binding, Clause, Interest, Mode, Port, Predicate, Runaway, Settings, Tracer};
 use crate::term::Map;
 use std::cell::RefCell;
@@ -35,7 +35,7 @@ pub struct Tracing {
     pub sated: bool,
     /// Looks at a few calls when memory runs low, before anyone else does.
     pub runaway: Runaway,
-    pub names: RefCell<Names>,
+    pub names: RefCell<NameTable>,
     /// Whether the query as a whole is the goal at depth 1, and whether any other goal has been.
     pub shows_query: bool,
     pub was_traced: bool,

@@ -1,6 +1,8 @@
 //! The predicates that steer the debugger, and the primitives under `library/std/explaining.pl`.
 
 use super::super::{Builtin, builtin};
+use super::TracedQuery;
+use super::texts::named;
 use crate::builtins::database::expect_indicator;
 use crate::builtins::io::put_text;
 use crate::builtins::text::text_of;
@@ -97,7 +99,7 @@ pub const CONTROLS: &[Builtin] = &[
             Some(("tree", [])) => Box::new(SearchTree::bounding_the_search()),
             _ => return Fault::Domain("observer", arguments[0]).raise(),
         };
-        let number = machine.add_observer(observer)?;
+        let number = TracedQuery { machine }.add_observer(observer)?;
         Ok(machine.unify(arguments[1], Cell::count(number as usize)))
     }),
     // A state is the active observer and the running goal.
@@ -105,10 +107,11 @@ pub const CONTROLS: &[Builtin] = &[
         let Some([observer, frame]) = machine.heap.unpack(arguments[1], Atom::MINUS) else {
             return Ok(false);
         };
-        let old = [Cell::count(machine.tracing.active as usize), machine.running()?];
+        let old =
+            [Cell::count(machine.tracing.active as usize), TracedQuery { machine }.running()?];
         let old = machine.heap.compound(Atom::MINUS, &old);
         machine.tracing.activate(machine.expect_count(observer)? as u64);
-        machine.set_running(frame)?;
+        TracedQuery { machine }.set_running(frame)?;
         machine.update_tracing();
         Ok(machine.unify(arguments[0], old))
     }),
@@ -142,8 +145,10 @@ pub const CONTROLS: &[Builtin] = &[
         Ok(true)
     }),
     builtin("$goal_text(+Goal, -Text)", "", |machine, arguments| {
-        machine.next_event(None)?;
-        let text = machine.shown(strip_module(&machine.heap, arguments[0], Atom::USER).1, 1200);
+        let goal = strip_module(&machine.heap, arguments[0], Atom::USER).1;
+        let mut query = TracedQuery { machine };
+        query.next_event(None)?;
+        let text = query.shown(goal, 1200);
         let text = machine.heap.string(&text);
         Ok(machine.unify(arguments[1], text))
     }),
@@ -152,15 +157,15 @@ pub const CONTROLS: &[Builtin] = &[
 /// How many explanations may be open at once.
 const MAX_OBSERVERS: usize = 256;
 
-impl Machine {
+impl TracedQuery<'_> {
     /// Keeps an observer until it is dropped or the query ends, and returns its number.
-    pub fn add_observer(&mut self, observer: Box<dyn Tracer>) -> Fallible<u64> {
-        if self.tracing.observers.len() >= MAX_OBSERVERS {
+    fn add_observer(&mut self, observer: Box<dyn Tracer>) -> Fallible<u64> {
+        if self.machine.tracing.observers.len() >= MAX_OBSERVERS {
             return Fault::Resource("explanations").raise();
         }
         self.next_event(None)?;
-        self.tracing.observers.insert(self.tracing.count, observer);
-        Ok(self.tracing.count)
+        self.machine.tracing.observers.insert(self.machine.tracing.count, observer);
+        Ok(self.machine.tracing.count)
     }
 }
 
@@ -201,7 +206,7 @@ fn spy(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     for pattern in patterns(machine, arguments[0])? {
         let is_it = |machine: &Machine, id| {
             machine.database[id].has_clauses()
-                && pattern.matches(&machine.named(machine.database.key(id).1))
+                && pattern.matches(&named(machine, machine.database.key(id).1))
         };
         let is_built_in = || {
             machine.catalogue.descriptions().iter().any(|found| {

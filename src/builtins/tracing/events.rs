@@ -3,10 +3,11 @@
 //! Two values must follow backtracking, so they live in a global variable: the running goal, which
 //! the library's calls take as their parent, and the number of the latest event.
 
-use super::frames::{Field, Frame, Place, Stopped};
+use super::TracedQuery;
+use super::frames::{Field, Frame, ScopedGoal};
+use super::inspector::Stopped;
 use crate::builtins::io::put_text;
 use crate::host::StreamId;
-use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible};
 use crate::trace::{Action, Audience, Binding, Event, Interest, Kind, Port};
 
@@ -17,59 +18,60 @@ const MAX_UNDONE: usize = 12;
 /// The parts of the global variable.
 #[derive(Clone, Copy)]
 pub enum Register {
-    Running = 1,
+    Running,
     Latest,
 }
 
-impl Machine {
+impl TracedQuery<'_> {
     fn trace_register(&mut self, register: Register) -> Fallible<usize> {
-        let holder = match self.globals.get(&Atom::TRACE_SCOPE) {
-            Some(&holder) if self.heap.arguments(holder).len() == 2 => holder,
+        let holder = match self.machine.globals.get(&Atom::TRACE_SCOPE) {
+            Some(&holder) if self.machine.heap.arguments(holder).len() == 2 => holder,
             _ => {
-                let holder = self.heap.compound(Atom::MINUS, &[Cell::NIL, Cell::small(0)]);
-                let holder = self.durable_copy(holder)?;
-                self.globals.insert(Atom::TRACE_SCOPE, holder);
+                let holder = self.machine.heap.compound(Atom::MINUS, &[Cell::NIL, Cell::small(0)]);
+                let holder = self.machine.durable_copy(holder)?;
+                self.machine.globals.insert(Atom::TRACE_SCOPE, holder);
                 holder
             }
         };
-        Ok(holder.address() + register as usize)
+        Ok(self.machine.heap.argument_addresses(holder).start + register as usize)
     }
 
     pub(super) fn running(&mut self) -> Fallible<Cell> {
-        self.trace_register(Register::Running).map(|address| self.heap[address])
+        self.trace_register(Register::Running).map(|address| self.machine.heap[address])
     }
 
     pub(super) fn set_running(&mut self, frame: Cell) -> Fallible<()> {
-        self.trace_register(Register::Running).map(|address| self.assign(address, frame))
+        self.trace_register(Register::Running).map(|address| self.machine.assign(address, frame))
     }
 
     /// Starts the next event: forgets what backtracking has undone, reports that, and returns the
     /// number of the latest event that stands.
     pub(super) fn next_event(&mut self, frame: Option<Frame>) -> Fallible<u64> {
         let address = self.trace_register(Register::Latest)?;
-        let mut previous = self.heap[address].as_small().unwrap_or(0) as u64;
-        self.tracing.names.get_mut().rewind(previous);
-        let bound = &mut self.tracing.bound;
+        let mut previous = self.machine.heap[address].as_small().unwrap_or(0) as u64;
+        self.machine.tracing.names.get_mut().rewind(previous);
+        let bound = &mut self.machine.tracing.bound;
         if bound.back().is_some_and(|newest| newest.0 > previous) {
             let undone = bound.drain(bound.partition_point(|entry| entry.0 <= previous)..);
             let undone = undone.map(|entry| entry.1).take(MAX_UNDONE).collect();
             if let Some(audience) = self.audience(None, frame) {
-                self.tracing.count += 1;
-                let place = Place { leaf: Cell::NIL, scope: Cell::NIL };
+                self.machine.tracing.count += 1;
+                let place = ScopedGoal { leaf: Cell::NIL, scope: Cell::NIL };
                 // Writing the goal now would name a new clause's variables before their source does.
                 let audience = Audience { interest: Interest::Counts, ..audience };
                 let event = self.event(Kind::Undo, previous, frame, place, audience);
                 self.tell(Event { bindings: undone, ..event }, frame, place)?;
-                previous = self.tracing.count;
+                previous = self.machine.tracing.count;
             }
         }
-        self.tracing.count += 1;
-        self.assign(address, Cell::count(self.tracing.count as usize));
+        self.machine.tracing.count += 1;
+        self.machine.assign(address, Cell::count(self.machine.tracing.count as usize));
         Ok(previous)
     }
 
     pub(super) fn depth(&self, frame: Option<Frame>) -> usize {
-        let base = usize::from(self.tracing.shows_query && self.tracing.active == 0);
+        let base =
+            usize::from(self.machine.tracing.shows_query && self.machine.tracing.active == 0);
         frame.map_or(0, |frame| base + self.number(frame, Field::Depth).max(0) as usize)
     }
 
@@ -78,9 +80,9 @@ impl Machine {
         port: Option<Port>,
         frame: Option<Frame>,
     ) -> Option<Audience> {
-        self.tracing.interest()?;
+        self.machine.tracing.interest()?;
         let (depth, predicate) = (self.depth(frame), self.predicate_of(frame));
-        self.tracing.audience(port, depth, &predicate)
+        self.machine.tracing.audience(port, depth, &predicate)
     }
 
     pub(super) fn event(
@@ -88,7 +90,7 @@ impl Machine {
         kind: Kind,
         previous: u64,
         frame: Option<Frame>,
-        place: Place,
+        place: ScopedGoal,
         audience: Audience,
     ) -> Event {
         let invocation = |frame: Option<Frame>| {
@@ -99,7 +101,7 @@ impl Machine {
             frame.filter(|_| has_text).map(|frame| self.shown(self.written_goal(frame), 1200));
         Event {
             kind,
-            number: self.tracing.count,
+            number: self.machine.tracing.count,
             previous,
             invocation: invocation(frame),
             parent: invocation(frame.and_then(|frame| self.parent(frame))),
@@ -114,7 +116,7 @@ impl Machine {
     }
 
     pub(super) fn remember(&mut self, bindings: &[Binding]) {
-        let tracing = &mut self.tracing;
+        let tracing = &mut self.machine.tracing;
         tracing.bound.extend(bindings.iter().map(|binding| (tracing.count, binding.clone())));
         tracing.bound.drain(..tracing.bound.len().saturating_sub(MAX_BOUND));
     }
@@ -123,30 +125,30 @@ impl Machine {
         &mut self,
         event: Event,
         frame: Option<Frame>,
-        place: Place,
+        place: ScopedGoal,
     ) -> Fallible<Action> {
         // Making text costs far more than a call, and the limits should know.
-        self.work(event.goal.len());
-        let active = self.tracing.active;
+        self.machine.work(event.goal.len());
+        let active = self.machine.tracing.active;
         let listener = match active {
-            0 => self.tracing.tracer.take(),
-            _ => self.tracing.observers.remove(&active),
+            0 => self.machine.tracing.tracer.take(),
+            _ => self.machine.tracing.observers.remove(&active),
         };
         if active == 0 {
             // The program's own output belongs before the line. A failure is for it to find.
-            _ = self.host.streams.flush(StreamId::OUTPUT);
+            _ = self.machine.host.streams.flush(StreamId::OUTPUT);
         }
         let Some(mut listener) = listener else {
-            return put_text(self, StreamId::ERROR, &format!("{event:#}\n"))
+            return put_text(self.machine, StreamId::ERROR, &format!("{event:#}\n"))
                 .map(|()| Action::Creep);
         };
-        let action = listener.event(&event, &mut Stopped { machine: self, frame, place });
+        let action = listener.event(&event, &mut Stopped { query: self, frame, place });
         match active {
-            0 => self.tracing.tracer = Some(listener),
-            _ => _ = self.tracing.observers.insert(active, listener),
+            0 => self.machine.tracing.tracer = Some(listener),
+            _ => _ = self.machine.tracing.observers.insert(active, listener),
         }
-        self.tracing.obey(action, event.kind.port(), event.depth);
-        self.update_tracing();
+        self.machine.tracing.obey(action, event.kind.port(), event.depth);
+        self.machine.update_tracing();
         Ok(action)
     }
 
@@ -159,28 +161,29 @@ impl Machine {
         frame: Frame,
     ) -> Fallible<Action> {
         let place = self.place(frame);
-        let make = |machine: &Machine, audience: Audience| {
+        let make = |query: &TracedQuery, audience: Audience| {
             let kind = match port {
                 Port::Call => Kind::Call,
                 Port::Exit => Kind::Exit,
                 Port::Redo => Kind::Redo,
                 Port::Fail => Kind::Fail,
-                Port::Exception => Kind::Exception { ball: machine.shown(ball, 1200) },
+                Port::Exception => Kind::Exception { ball: query.shown(ball, 1200) },
             };
-            machine.event(kind, previous, Some(frame), place, audience)
+            query.event(kind, previous, Some(frame), place, audience)
         };
-        if self.tracing.runaway.is_sampling() {
+        if self.machine.tracing.runaway.is_sampling() {
             let event = make(self, Audience { interest: Interest::Ports, pauses: false });
-            let mut runaway = std::mem::take(&mut self.tracing.runaway);
-            runaway.see(&event, &Stopped { machine: self, frame: Some(frame), place });
-            self.tracing.runaway = runaway;
+            let mut runaway = std::mem::take(&mut self.machine.tracing.runaway);
+            runaway.see(&event, &Stopped { query: self, frame: Some(frame), place });
+            self.machine.tracing.runaway = runaway;
         }
         let audience = self.audience(Some(port), Some(frame));
-        self.update_tracing();
+        self.machine.update_tracing();
         let Some(audience) = audience else { return Ok(Action::Creep) };
         let mut event = make(self, audience);
         if port == Port::Exit && audience.interest == Interest::Steps {
-            event.bindings = self.bindings(self.heap.arguments(self.get(frame, Field::Unbound)));
+            event.bindings =
+                self.bindings(self.machine.heap.arguments(self.get(frame, Field::Unbound)));
             if event.built_in {
                 self.remember(&event.bindings);
             }
@@ -192,10 +195,10 @@ impl Machine {
     pub(super) fn step(
         &mut self,
         frame: Option<Frame>,
-        place: Place,
-        kind: impl FnOnce(&Machine) -> Kind,
+        place: ScopedGoal,
+        kind: impl FnOnce(&TracedQuery) -> Kind,
     ) -> Fallible<()> {
-        if self.tracing.interest() == Some(Interest::Steps) {
+        if self.machine.tracing.interest() == Some(Interest::Steps) {
             let previous = self.next_event(frame)?;
             if let Some(audience) = self.audience(None, frame) {
                 self.tell(self.event(kind(self), previous, frame, place, audience), frame, place)?;

@@ -1,78 +1,77 @@
 //! Matches a traced goal against a clause's head, and reports the heads that do not match.
 
+use super::TracedQuery;
 use super::frames::{Field, Frame};
 use crate::compile::{PredicateId, is_control};
 use crate::database::{ClauseSlot, Source};
-use crate::machine::Machine;
-use crate::term::{Atom, Cell, Fallible, Functor};
+use crate::term::{Atom, Cell, Fallible, Functor, Heap};
 use crate::trace::{Event, Interest, Kind};
 
 /// How many heads in a row are reported not to match.
 const MAX_MISSES: usize = 32;
 
-pub fn unify_head(machine: &mut Machine, frame: Frame, arguments: &[Cell]) -> Fallible<bool> {
+pub fn unify_head(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> Fallible<bool> {
     let &[goal, reference, ..] = arguments else { return Ok(false) };
-    let Some((predicate, slot, clause)) = machine.referenced_clause(reference) else {
+    let Some((predicate, slot, clause)) = query.machine.referenced_clause(reference) else {
         return Ok(false);
     };
-    let (born, source, interest) = (clause.born, clause.source.clone(), machine.tracing.interest());
-    report_misses(machine, frame, goal, Some(slot))?;
-    machine.put(frame, Field::Tried, born as i64);
+    let (born, source, interest) =
+        (clause.born, clause.source.clone(), query.machine.tracing.interest());
+    report_misses(query, frame, goal, Some(slot))?;
+    query.put(frame, Field::Tried, born as i64);
     let wants_steps = interest == Some(Interest::Steps);
-    let unbound = if wants_steps { machine.unbound(goal) } else { vec![] };
-    let Some([term, head, mut body]) = instantiate(machine, predicate, slot) else {
+    let unbound = if wants_steps { query.unbound(goal) } else { vec![] };
+    let Some([term, head, mut body]) = instantiate(query, predicate, slot) else {
         return Ok(false);
     };
-    let source = source
-        .filter(|_| interest > Some(Interest::Counts) || machine.tracing.runaway.is_sampling());
-    let variables = if source.is_some() { machine.heap.variables(term) } else { vec![] };
-    let unifies = machine.attempt(|machine, _| {
+    let source = source.filter(|_| {
+        interest > Some(Interest::Counts) || query.machine.tracing.runaway.is_sampling()
+    });
+    let variables = if source.is_some() { query.machine.heap.variables(term) } else { vec![] };
+    let unifies = query.machine.attempt(|machine, _| {
         let unifies = machine.unify(head, goal);
         (unifies, unifies)
     });
     if !unifies {
         if wants_steps {
-            report_miss(machine, frame, goal, predicate, slot)?;
+            report_miss(query, frame, goal, predicate, slot)?;
         }
         return Ok(false);
     }
-    let previous = machine.next_event(Some(frame))?;
-    name_variables(machine, source.as_deref(), &variables);
+    let previous = query.next_event(Some(frame))?;
+    name_variables(query, source.as_deref(), &variables);
     if body != Cell::TRUE
-        && machine.referenced_clause(reference).is_some_and(|found| found.2.source.is_some())
+        && query.machine.referenced_clause(reference).is_some_and(|found| found.2.source.is_some())
     {
-        body = number_goals(machine, body);
+        body = number_goals(&mut query.machine.heap, body);
     }
-    let parts = [frame.cell(), reference, machine.heap.goal(Atom::NIL, &variables), body];
-    let scope = machine.heap.compound(Atom::TRACE_SCOPE, &parts);
-    if let Some(audience) = machine.audience(None, Some(frame))
-        && let Some(clause) = machine.describe(predicate, slot)
+    let parts = [frame.cell(), reference, query.machine.heap.goal(Atom::NIL, &variables), body];
+    let scope = query.machine.heap.compound(Atom::TRACE_SCOPE, &parts);
+    if let Some(audience) = query.audience(None, Some(frame))
+        && let Some(clause) = query.describe(predicate, slot)
     {
-        let (mut variables, place) = (machine.scope_values(scope), machine.place(frame));
+        let (mut variables, place) = (query.scope_values(scope), query.place(frame));
         variables.retain(|binding| !is_renaming(&binding.name, &binding.value));
-        let bindings = machine.bindings(&unbound);
-        machine.remember(&bindings);
-        let event = machine.event(
-            Kind::Unify { clause, variables },
-            previous,
-            Some(frame),
-            place,
-            audience,
-        );
-        machine.tell(Event { bindings, ..event }, Some(frame), place)?;
+        let bindings = query.bindings(&unbound);
+        query.remember(&bindings);
+        let event =
+            query.event(Kind::Unify { clause, variables }, previous, Some(frame), place, audience);
+        query.tell(Event { bindings, ..event }, Some(frame), place)?;
     }
-    let results = [body, machine.database.key(predicate).0.into(), scope];
+    let results = [body, query.machine.database.key(predicate).0.into(), scope];
     Ok(results
         .into_iter()
         .zip(&arguments[2..])
-        .all(|(value, &wanted)| machine.unify(wanted, value)))
+        .all(|(value, &wanted)| query.machine.unify(wanted, value)))
 }
 
 /// Gives their source's names to the variables of a clause that its head has left unbound.
-fn name_variables(machine: &mut Machine, source: Option<&Source>, variables: &[Cell]) {
+fn name_variables(query: &mut TracedQuery, source: Option<&Source>, variables: &[Cell]) {
     for (name, &variable) in source.iter().flat_map(|source| &source.names).zip(variables) {
-        if let Some(name) = name.as_ref().filter(|_| machine.heap.resolve(variable) == variable) {
-            machine.tracing.names.get_mut().give(variable, name, machine.tracing.count);
+        if let Some(name) =
+            name.as_ref().filter(|_| query.machine.heap.resolve(variable) == variable)
+        {
+            query.machine.tracing.names.get_mut().give(variable, name, query.machine.tracing.count);
         }
     }
 }
@@ -86,103 +85,116 @@ fn is_renaming(name: &str, value: &str) -> bool {
 
 /// A fresh copy of a clause, its head and its body.
 fn instantiate(
-    machine: &mut Machine,
+    query: &mut TracedQuery,
     predicate: PredicateId,
     slot: ClauseSlot,
 ) -> Option<[Cell; 3]> {
-    let (base, clause) =
-        (machine.heap.top(), machine.database[predicate].clauses.as_ref()?.clause(slot));
-    let (head, body) = clause.instantiate(&mut machine.heap);
-    Some([machine.heap[base], head, body])
+    let (base, clause) = (
+        query.machine.heap.top(),
+        query.machine.database[predicate].clauses.as_ref()?.clause(slot),
+    );
+    let (head, body) = clause.instantiate(&mut query.machine.heap);
+    Some([query.machine.heap[base], head, body])
 }
 
-/// Wraps each goal of a fresh body with its position in the source, which counts inside `\+`.
-fn number_goals(machine: &mut Machine, body: Cell) -> Cell {
-    let heap = &mut machine.heap;
-    let (root, mut position) = (heap.top(), 0);
-    heap.push(body);
-    let mut holes = vec![root];
-    while let Some(hole) = holes.pop() {
-        let goal = heap[hole];
-        if heap.functor(goal).is_some_and(is_control) {
-            holes.extend(heap.argument_addresses(goal).rev());
-            continue;
-        }
-        let (first, mut inside) = (position, vec![goal]);
-        // Bounded, because term expansion can make a negation cyclic.
-        for _ in 0..heap.top() {
-            let Some(part) = inside.pop() else { break };
-            // What the head has bound a variable to is not in the source.
-            let functor = heap.functor(part).filter(|_| !part.is_variable());
-            match functor.is_some_and(|functor| functor == Functor::NOT || is_control(functor)) {
-                true => inside.extend(heap.arguments(part)),
-                false => position += 1,
+/// A copy of a body with each goal wrapped with its position in the source, which counts inside `\+`.
+fn number_goals(heap: &mut Heap, body: Cell) -> Cell {
+    // A control construct is met twice: before its sides are copied, and after.
+    let (mut pending, mut copies, mut position) = (vec![(body, false)], vec![], 0);
+    while let Some((goal, is_entered)) = pending.pop() {
+        let copy = match heap.functor(goal).filter(|&functor| is_control(functor)) {
+            Some(functor) if is_entered => {
+                heap.compound(functor.name(), &copies.split_off(copies.len() - 2))
             }
-        }
-        let numbered = heap.compound(
-            Atom::TRACE_GOAL,
-            &[goal, Cell::count(first), Cell::count(position.max(1) - 1)],
-        );
-        heap.set(hole, numbered);
+            Some(_) => {
+                pending.push((goal, true));
+                pending.extend(heap.arguments(goal).iter().rev().map(|&side| (side, false)));
+                continue;
+            }
+            None => {
+                let first = position;
+                position += count_written_goals(heap, goal);
+                let parts = [goal, Cell::count(first), Cell::count(position.max(1) - 1)];
+                heap.compound(Atom::TRACE_GOAL, &parts)
+            }
+        };
+        copies.push(copy);
     }
-    heap[root]
+    copies.pop().unwrap_or(body)
+}
+
+/// How many goals of the source a goal stands for: one, or those inside its negation.
+fn count_written_goals(heap: &Heap, goal: Cell) -> usize {
+    let (mut count, mut inside) = (0, vec![goal]);
+    // Bounded, because term expansion can make a negation cyclic.
+    for _ in 0..heap.top() {
+        let Some(part) = inside.pop() else { break };
+        // What the head has bound a variable to is not in the source.
+        let functor = heap.functor(part).filter(|_| !part.is_variable());
+        match functor.is_some_and(|functor| functor == Functor::NOT || is_control(functor)) {
+            true => inside.extend(heap.arguments(part)),
+            false => count += 1,
+        }
+    }
+    count
 }
 
 /// Reports the clauses that the walk passed over, up to the one that it has found.
 pub fn report_misses(
-    machine: &mut Machine,
+    query: &mut TracedQuery,
     frame: Frame,
     goal: Cell,
     found: Option<ClauseSlot>,
 ) -> Fallible<()> {
-    let wanted = machine.tracing.interest() == Some(Interest::Steps)
-        && machine.audience(None, Some(frame)).is_some();
-    let Some(predicate) = machine.walked(frame).filter(|_| wanted) else { return Ok(()) };
-    let passed = machine.untried(frame).into_iter().take_while(|&slot| Some(slot) != found);
-    passed.take(MAX_MISSES).try_for_each(|slot| report_miss(machine, frame, goal, predicate, slot))
+    let wanted = query.machine.tracing.interest() == Some(Interest::Steps)
+        && query.audience(None, Some(frame)).is_some();
+    let Some(predicate) = query.walked(frame).filter(|_| wanted) else { return Ok(()) };
+    let passed = query.untried(frame).into_iter().take_while(|&slot| Some(slot) != found);
+    passed.take(MAX_MISSES).try_for_each(|slot| report_miss(query, frame, goal, predicate, slot))
 }
 
 fn report_miss(
-    machine: &mut Machine,
+    query: &mut TracedQuery,
     frame: Frame,
     goal: Cell,
     predicate: PredicateId,
     slot: ClauseSlot,
 ) -> Fallible<()> {
-    let Some(clause) = machine.describe(predicate, slot) else { return Ok(()) };
-    let Some([term, head, _]) = instantiate(machine, predicate, slot) else { return Ok(()) };
-    let previous = machine.next_event(Some(frame))?;
-    let Some(audience) = machine.audience(None, Some(frame)) else { return Ok(()) };
+    let Some(clause) = query.describe(predicate, slot) else { return Ok(()) };
+    let Some([term, head, _]) = instantiate(query, predicate, slot) else { return Ok(()) };
+    let previous = query.next_event(Some(frame))?;
+    let Some(audience) = query.audience(None, Some(frame)) else { return Ok(()) };
     let (variables, source) = (
-        machine.heap.variables(term),
-        machine.database[predicate]
+        query.machine.heap.variables(term),
+        query.machine.database[predicate]
             .clauses
             .as_ref()
             .and_then(|table| table.clause(slot).source.clone()),
     );
     let pairs: Vec<(Cell, Cell)> = std::iter::zip(
-        machine.heap.arguments(goal).to_vec(),
-        machine.heap.arguments(head).to_vec(),
+        query.machine.heap.arguments(goal).to_vec(),
+        query.machine.heap.arguments(head).to_vec(),
     )
     .collect();
-    let difference = machine.attempt(|machine, _| {
-        let unifies = |machine: &mut Machine, pair: &(Cell, Cell)| {
-            machine.attempt(|machine, _| {
+    let difference = query.machine.attempt(|machine, _| {
+        let query = &mut TracedQuery { machine };
+        let unifies = |query: &mut TracedQuery, pair: &(Cell, Cell)| {
+            query.machine.attempt(|machine, _| {
                 let unifies = machine.unify(pair.0, pair.1);
                 (unifies, unifies)
             })
         };
-        let position = pairs.iter().position(|pair| !unifies(machine, pair));
-        name_variables(machine, source.as_deref(), &variables);
+        let position = pairs.iter().position(|pair| !unifies(query, pair));
+        name_variables(query, source.as_deref(), &variables);
         let texts = position.map(|index| {
-            (index + 1, machine.shown(pairs[index].0, 999), machine.shown(pairs[index].1, 999))
+            (index + 1, query.shown(pairs[index].0, 999), query.shown(pairs[index].1, 999))
         });
         (texts, false)
     });
-    machine.tracing.names.get_mut().rewind(machine.tracing.count - 1);
+    query.machine.tracing.names.get_mut().rewind(query.machine.tracing.count - 1);
     let Some((argument, wanted, found)) = difference else { return Ok(()) };
-    let (kind, place) = (Kind::Mismatch { clause, argument, wanted, found }, machine.place(frame));
-    machine
-        .tell(machine.event(kind, previous, Some(frame), place, audience), Some(frame), place)
+    let (kind, place) = (Kind::Mismatch { clause, argument, wanted, found }, query.place(frame));
+    query
+        .tell(query.event(kind, previous, Some(frame), place, audience), Some(frame), place)
         .map(drop)
 }
