@@ -5,22 +5,22 @@
 use super::io::file_fault;
 use super::text::{Form, match_text, text_of};
 use super::{Builtin, builtin};
-use crate::host::seconds;
+use crate::host::Location;
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Clock, Fallible, Fault, Random};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
-use std::{fs, io};
+use std::io;
+use std::path::Path;
+use std::time::{Duration, UNIX_EPOCH};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    builtin("exists_file(+File)", "File exists and is not a directory.", |machine, arguments| Ok(machine.host.path(&*text_of(machine, arguments[0])?).is_ok_and(|path| path.is_file()))),
-    builtin("exists_directory(+Directory)", "Directory exists.", |machine, arguments| Ok(machine.host.path(&*text_of(machine, arguments[0])?).is_ok_and(|path| path.is_dir()))),
+    builtin("exists_file(+File)", "File exists and is not a directory.", |machine, arguments| Ok(machine.host.locate(&*text_of(machine, arguments[0])?).is_ok_and(|file| file.is_file()))),
+    builtin("exists_directory(+Directory)", "Directory exists.", |machine, arguments| Ok(machine.host.locate(&*text_of(machine, arguments[0])?).is_ok_and(|file| file.is_directory()))),
     builtin("access_file(+File, +Mode)", "File can be used in Mode: `read`, `write`, `append`, `exist` or `none`.", access_file),
-    builtin("delete_file(+File)", "Deletes File.", |machine, arguments| on_file(machine, arguments[0], ["delete", "file"], fs::remove_file).map(|()| true)),
+    builtin("delete_file(+File)", "Deletes File.", |machine, arguments| on_file(machine, arguments[0], ["delete", "file"], Location::delete_file).map(|()| true)),
     builtin("rename_file(+Old, +New)", "Gives the file Old the name New.", rename_file),
-    builtin("make_directory(+Directory)", "Creates Directory.", |machine, arguments| on_file(machine, arguments[0], ["create", "directory"], fs::create_dir).map(|()| true)),
-    builtin("delete_directory(+Directory)", "Deletes an empty Directory.", |machine, arguments| on_file(machine, arguments[0], ["delete", "directory"], fs::remove_dir).map(|()| true)),
+    builtin("make_directory(+Directory)", "Creates Directory.", |machine, arguments| on_file(machine, arguments[0], ["create", "directory"], Location::make_directory).map(|()| true)),
+    builtin("delete_directory(+Directory)", "Deletes an empty Directory.", |machine, arguments| on_file(machine, arguments[0], ["delete", "directory"], Location::delete_directory).map(|()| true)),
     builtin("directory_files(+Directory, -Names)", "Names are the entries of Directory, with `.` and `..`.", directory_files),
     builtin("size_file(+File, -Bytes)", "File is Bytes long.", size_file),
     builtin("time_file(+File, -Time)", "File was last changed at Time, in seconds since 1970.", time_file),
@@ -38,15 +38,20 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$nap(+Seconds, -Rest)", "", nap),
 ];
 
-/// Runs an operation on a file's path; an error names the action and the kind of file.
+/// Runs an operation on a file; an error names the action and the kind of file.
 fn on_file<Value>(
     machine: &Machine,
     file: Cell,
     [action, kind]: [&'static str; 2],
-    operation: impl FnOnce(PathBuf) -> io::Result<Value>,
+    operation: impl FnOnce(&Location) -> io::Result<Value>,
 ) -> Fallible<Value> {
-    let path = machine.host.path(&*text_of(machine, file)?);
-    path.and_then(operation).map_err(|error| file_fault(action, kind, file, &error))
+    let location = machine.host.locate(&*text_of(machine, file)?);
+    let outcome = location.and_then(|location| operation(&location));
+    outcome.map_err(|error| file_fault(action, kind, file, &error))
+}
+
+fn locate(machine: &Machine, file: Cell, words: [&'static str; 2]) -> Fallible<Location> {
+    on_file(machine, file, words, |location| Ok(location.clone()))
 }
 
 fn unify_path(machine: &mut Machine, term: Cell, path: &Path) -> Fallible<bool> {
@@ -60,26 +65,23 @@ fn unify_float(machine: &mut Machine, term: Cell, value: f64) -> Fallible<bool> 
 
 fn access_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let mode = machine.expect_atom(arguments[1])?;
-    let Ok(path) = machine.host.path(&*text_of(machine, arguments[0])?) else { return Ok(false) };
-    let writable = |path: &Path| path.metadata().is_ok_and(|data| !data.permissions().readonly());
+    let Ok(file) = machine.host.locate(&*text_of(machine, arguments[0])?) else { return Ok(false) };
     Ok(match machine.atoms.text(mode) {
         "none" => true,
-        "read" if path.is_file() => fs::File::open(path).is_ok(),
-        "read" | "exist" => path.exists(),
-        "write" | "append" => writable(if path.exists() { &path } else { directory_of(&path) }),
+        "read" => file.is_readable(),
+        "exist" => file.metadata().is_ok(),
+        "write" | "append" => file.is_writable(),
         _ => return Fault::Domain("io_mode", arguments[1]).raise(),
     })
 }
 
 fn rename_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let new = on_file(machine, arguments[1], ["rename", "file"], Ok)?;
-    on_file(machine, arguments[0], ["rename", "file"], |old| fs::rename(old, new)).map(|()| true)
+    let new = locate(machine, arguments[1], ["rename", "file"])?;
+    on_file(machine, arguments[0], ["rename", "file"], |old| old.rename(&new)).map(|()| true)
 }
 
 fn directory_files(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let mut names: Vec<_> = on_file(machine, arguments[0], ["open", "directory"], |path| {
-        fs::read_dir(path)?.map(|entry| Ok(entry?.file_name())).collect()
-    })?;
+    let mut names = on_file(machine, arguments[0], ["open", "directory"], Location::entries)?;
     names.extend([".".into(), "..".into()]);
     names.sort();
     machine.room(2 * names.len())?;
@@ -89,36 +91,36 @@ fn directory_files(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> 
 }
 
 fn size_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let size = on_file(machine, arguments[0], ["size", "file"], fs::metadata)?.len();
+    let size = on_file(machine, arguments[0], ["size", "file"], Location::metadata)?.len();
     let size = machine.heap.integer(size as i64);
     Ok(machine.unify(arguments[1], size))
 }
 
 fn time_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let time =
-        on_file(machine, arguments[0], ["time", "file"], |path| path.metadata()?.modified())?;
-    unify_float(machine, arguments[1], seconds(time))
+        on_file(machine, arguments[0], ["time", "file"], Location::modified)?;
+    unify_float(machine, arguments[1], time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64())
 }
 
 fn absolute_file_name(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let path = on_file(machine, arguments[0], ["access", "file"], Ok)?;
-    unify_path(machine, arguments[1], &path)
+    let file = locate(machine, arguments[0], ["access", "file"])?;
+    unify_path(machine, arguments[1], file.path())
 }
 
 fn working_directory(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let old = on_file(machine, Atom::DOT.into(), ["access", "directory"], Ok)?;
-    if !unify_path(machine, arguments[0], &old.join(""))? {
+    let old = locate(machine, Atom::DOT.into(), ["access", "directory"])?;
+    if !unify_path(machine, arguments[0], &old.path().join(""))? {
         return Ok(false);
     }
-    let entered = |path: PathBuf| path.join(".").metadata().map(|_| path);
+    let entered = |new: &Location| new.check_entry().map(|()| new.clone());
     machine.host.directory = Some(on_file(machine, arguments[1], ["enter", "directory"], entered)?);
     Ok(true)
 }
 
 fn tmp_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    on_file(machine, arguments[0], ["create", "file"], Ok)?;
-    let name = format!("fourport_{}_{:x}", text_of(machine, arguments[0])?, machine.host.seed());
-    unify_path(machine, arguments[1], &std::env::temp_dir().join(name))
+    let file = machine.host.temporary(&text_of(machine, arguments[0])?);
+    let file = file.map_err(|error| file_fault("create", "file", arguments[0], &error))?;
+    unify_path(machine, arguments[1], file.path())
 }
 
 fn directory_of(path: &Path) -> &Path {
@@ -175,8 +177,7 @@ fn nap(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         .ok_or_else(|| Fault::expected("float", arguments[0]))?;
     let wanted = wanted.to_float().max(0.0);
     let moment = Duration::from_secs_f64(wanted.min(0.02));
-    machine.host.streams.waited += moment;
-    std::thread::sleep(moment);
+    machine.host.time.sleep(moment);
     machine.work(moment.as_micros() as usize * 10);
     unify_float(machine, arguments[1], (wanted - 0.02).max(0.0))
 }

@@ -1,10 +1,11 @@
 //! Limits on memory, inferences and time, and cancelling from another thread.
 
 use super::{Engine, Error, ErrorKind, Result};
+use crate::host::Deadline;
 use crate::machine::Limit;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// What each query may spend.
 #[derive(Clone, Copy, Default)]
@@ -37,6 +38,7 @@ impl From<Limit> for Error {
             Limit::Inferences => ErrorKind::InferenceLimit,
             Limit::Time => ErrorKind::TimeLimit,
             Limit::Cancelled => ErrorKind::Cancelled,
+            Limit::Input => ErrorKind::WaitingForInput,
         })
     }
 }
@@ -117,22 +119,26 @@ impl Engine {
         let (now, limits) = (self.machine.inferences(), &mut self.machine.limits);
         limits.inferences = self.allowance.inferences.map(|more| now.saturating_add(more));
         self.allowance.time_left = self.allowance.time;
-        limits.deadline = self.allowance.time.and_then(|time| Instant::now().checked_add(time));
+        self.set_deadline();
     }
 
-    pub(super) fn start_clock(&mut self) -> Result<Option<Instant>> {
-        let started = self.allowance.time_left.map(|left| (Instant::now(), left));
-        self.machine.limits.deadline = started.and_then(|(now, left)| now.checked_add(left));
-        self.check_limits().map(|()| started.map(|started| started.0))
+    fn set_deadline(&mut self) -> Option<Deadline> {
+        let time = &self.machine.host.time;
+        let deadline = self.allowance.time_left.map(|left| Deadline::after(left, time));
+        self.machine.limits.deadline.clone_from(&deadline);
+        deadline
+    }
+
+    pub(super) fn start_clock(&mut self) -> Result<Option<Deadline>> {
+        let deadline = self.set_deadline();
+        self.check_limits().map(|()| deadline)
     }
 
     pub(super) fn check_limits(&self) -> Result<()> {
         self.machine.spent_limit().map_or(Ok(()), |limit| Err(limit.into()))
     }
 
-    pub(super) fn stop_clock(&mut self, started: Option<Instant>) {
-        if let (Some(started), Some(left)) = (started, &mut self.allowance.time_left) {
-            *left = left.saturating_sub(started.elapsed());
-        }
+    pub(super) fn stop_clock(&mut self, deadline: Option<Deadline>) {
+        self.allowance.time_left = deadline.map(|deadline| deadline.left());
     }
 }

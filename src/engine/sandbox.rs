@@ -1,8 +1,10 @@
 //! What a program may reach outside its engine.
 
 use super::Engine;
-use crate::host::{Buffering, Host, Input, Output, StreamId};
+use crate::host::{Buffering, Host, Input, Output, StreamId, Time, TimeSource};
+use crate::term::Random;
 use std::io::{self, BufRead, Write};
+use std::sync::Arc;
 
 /// A part of the world that [`Engine::grant`] opens to a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -96,6 +98,10 @@ impl Engine {
 
     /// Takes `user_input` from a reader. A clone does not inherit the reader.
     ///
+    /// A reader that has no text yet and cannot wait gives [`io::ErrorKind::WouldBlock`]. The query
+    /// then stops with [`ErrorKind::WaitingForInput`](super::ErrorKind::WaitingForInput), and
+    /// reads on, with nothing lost, once it is [resumed](super::Query::resume).
+    ///
     /// ```
     /// let mut engine = fourport::Engine::new();
     /// engine.set_input("tea\n".as_bytes());
@@ -136,10 +142,15 @@ impl Engine {
         self.machine.host.key_reader = Some(Box::new(read));
     }
 
+    /// Replaces the system's clocks and its sleep, here and in later clones, and seeds the random
+    /// numbers anew. In a browser, time stands still and no time limit holds until this is called.
+    pub fn set_time_source(&mut self, source: impl TimeSource + 'static) {
+        self.machine.host.time = Time(Some(Arc::new(source)));
+        self.machine.random = Random::new(self.machine.host.seed());
+    }
+
     pub(super) fn fork_host(&self) -> Host {
-        let (own, mut host) = (&self.machine.host, Host::sandbox());
-        (host.files, host.environment) = (own.files, own.environment);
-        (host.variables, host.directory) = (own.variables.clone(), own.directory.clone());
+        let mut host = self.machine.host.fork();
         if self.outlet.standard {
             host.grant_standard_streams();
         }

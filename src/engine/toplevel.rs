@@ -1,11 +1,34 @@
 //! What a prompt needs to know of an engine, besides its answers.
 
-use super::{Engine, Result};
+use super::{Engine, Query, Result, Source, Term};
+use crate::database::File;
 use crate::host::StreamId;
 use crate::syntax::{ClauseScanner, clause_end, is_blank};
 use crate::term::Atom;
 
 impl Engine {
+    /// [`Engine::load`] as a query with one answer, so that a load which a limit or a lack of input
+    /// has stopped can be [resumed](Query::resume). The faults of the text go only to
+    /// [`Engine::on_diagnostic`].
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// engine.set_inference_limit(Some(1000));
+    /// let mut load = engine.loading(":- forall(between(1, 5000, _), true). done.")?;
+    /// while load.next().is_some_and(|outcome| outcome.is_err_and(|error| error.is_limit())) {
+    ///     load.resume();
+    /// }
+    /// drop(load);
+    /// assert!(engine.query("done")?.succeeds()?);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn loading(&mut self, source: impl Into<Source>) -> Result<Query<'_>> {
+        self.close();
+        let file = File { text: source.into().0, path: None, modified: None, owner: 0 };
+        let goal = Term::compound("$load_file", [self.machine.database.add_file(file)]);
+        self.query(Term::compound(":", [Term::atom("system"), goal]))
+    }
+
     /// Where the text's first clause ends, in bytes, or `None` if its full stop is still to come.
     ///
     /// ```

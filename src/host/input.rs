@@ -106,6 +106,7 @@ impl Input {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted && !self.interactive => {
                     continue;
                 }
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock && self.text.len() > start => break,
                 other => other?,
             };
             if std::mem::take(&mut self.expects_mark)

@@ -3,24 +3,27 @@
 //! Every effect passes through a [`Host`], which refuses what it has not been granted. A host
 //! changes nothing that the process shares: it has its own working directory and variables.
 
+mod clock;
 mod encoding;
+mod files;
 mod input;
 mod output;
 mod streams;
 #[cfg(test)]
 mod tests;
 
+pub use clock::{Deadline, Time, TimeSource};
 pub use encoding::Encoding;
+pub use files::Location;
 pub use input::{EndAction, Input};
 pub use output::{Buffering, Output};
 pub use streams::{OpenMode, Position, Stream, StreamId, Streams};
 
 use crate::term::{Clock, Map};
-use std::fs::OpenOptions;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
-use std::path::{Component, Path, PathBuf};
-use std::time::{Instant, SystemTime};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 /// Reads one key press without waiting for Enter; `None` at the end of input.
 pub type KeyReader = Box<dyn FnMut() -> io::Result<Option<char>> + Send>;
@@ -34,10 +37,12 @@ pub struct Host {
     /// Variables that the program has set or unset, which hide the process's.
     pub variables: Map<String, Option<String>>,
     /// Where relative paths start, if not in the process's working directory.
-    pub directory: Option<PathBuf>,
+    pub directory: Option<Location>,
     /// Without one, `get_single_char/1` reads standard input.
     pub key_reader: Option<KeyReader>,
-    started: Instant,
+    pub time: Time,
+    /// For each source file, by its path without links, the path that first led to it.
+    first_paths: Arc<Map<PathBuf, Location>>,
 }
 
 impl Host {
@@ -50,7 +55,21 @@ impl Host {
             variables: Map::default(),
             directory: None,
             key_reader: None,
-            started: Instant::now(),
+            time: Time::default(),
+            first_paths: Arc::default(),
+        }
+    }
+
+    /// A host with the same grants, variables and clocks, and no streams of this one.
+    pub fn fork(&self) -> Host {
+        Host {
+            streams: Streams::new(),
+            variables: self.variables.clone(),
+            directory: self.directory.clone(),
+            key_reader: None,
+            time: self.time.clone(),
+            first_paths: self.first_paths.clone(),
+            ..*self
         }
     }
 
@@ -63,18 +82,17 @@ impl Host {
         self.streams.connect_error(Output::writer(io::stderr(), Buffering::None));
     }
 
-    /// The reading of a clock in seconds. The standard library has no processor clock, so
-    /// [`Clock::Cpu`] is the time since the host was made, less that spent waiting.
+    /// The reading of a clock in seconds.
     pub fn clock(&self, clock: Clock) -> f64 {
         match clock {
-            Clock::Cpu => self.started.elapsed().saturating_sub(self.streams.waited).as_secs_f64(),
-            Clock::Wall => seconds(SystemTime::now()),
+            Clock::Cpu => self.time.processor().as_secs_f64(),
+            Clock::Wall => self.time.now().as_secs_f64(),
         }
     }
 
-    /// A seed that differs from run to run.
+    /// A seed that differs from run to run. In a browser only the time does.
     pub fn seed(&self) -> u64 {
-        RandomState::new().hash_one(self.started)
+        RandomState::new().hash_one(self.time.now())
     }
 
     pub fn variable(&self, name: &str) -> Option<String> {
@@ -83,69 +101,6 @@ impl Host {
             None => std::env::var(name).ok().filter(|_| self.environment),
         }
     }
-
-    /// The absolute path of a file name, without `.` and `..`. All file access starts here, so
-    /// this is where the grant is checked.
-    pub fn path(&self, name: impl AsRef<Path>) -> io::Result<PathBuf> {
-        if !self.files {
-            return Err(io::Error::new(
-                io::ErrorKind::PermissionDenied,
-                "This engine has no access to files",
-            ));
-        }
-        let name = name.as_ref();
-        let whole = match (name.strip_prefix("~"), self.variable("HOME"), &self.directory) {
-            (Ok(rest), Some(home), _) => Path::new(&home).join(rest),
-            _ if name.is_absolute() => name.into(),
-            (_, _, Some(directory)) => directory.join(name),
-            _ => std::env::current_dir()?.join(name),
-        };
-        Ok(Host::without_dots(&whole))
-    }
-
-    /// An absolute path without `.` and `..`.
-    pub fn without_dots(whole: &Path) -> PathBuf {
-        let mut path = PathBuf::new();
-        for part in whole.components() {
-            match part {
-                Component::ParentDir => drop(path.pop()),
-                _ => path.push(part),
-            }
-        }
-        path
-    }
-
-    /// Opens a file as a text stream, ready for [`Streams::add`].
-    pub fn open(&self, name: &str, mode: OpenMode) -> io::Result<Stream> {
-        let path = self.path(name)?;
-        if name.is_empty() {
-            return Err(io::ErrorKind::NotFound.into());
-        }
-        let mut options = OpenOptions::new();
-        match mode {
-            OpenMode::Read => options.read(true),
-            OpenMode::Write => options.write(true).create(true).truncate(true),
-            OpenMode::Append => options.append(true).create(true),
-            OpenMode::Update => options.write(true).create(true).truncate(false),
-        };
-        let file = options.open(path)?;
-        let kind = file.metadata()?.file_type();
-        if kind.is_dir() {
-            return Err(io::ErrorKind::IsADirectory.into());
-        }
-        let mut stream = match mode {
-            OpenMode::Read => Stream::from(Input::file(file)),
-            _ => Stream::from(Output::file(file)),
-        };
-        (stream.mode, stream.file_name) = (mode, Some(name.into()));
-        stream.repositions = kind.is_file() && mode != OpenMode::Append;
-        Ok(stream)
-    }
-}
-
-/// A moment as seconds since 1970.
-pub fn seconds(time: SystemTime) -> f64 {
-    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs_f64()
 }
 
 /// Standard input, taken no further than the end of a line so that other readers can share it.

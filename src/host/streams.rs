@@ -8,7 +8,6 @@ use super::{Buffering, Encoding, EndAction, Input, Output};
 use crate::term::OrderedMap;
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
-use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct StreamId(pub usize);
@@ -131,8 +130,8 @@ pub struct Streams {
     pub prompt: String,
     /// Shown once in place of `prompt`.
     pub next_prompt: Option<String>,
-    /// The time spent asleep or waiting for a person.
-    pub waited: Duration,
+    /// Set when standard input had no text yet, until the machine has stopped for that.
+    pub starved: bool,
     open: BTreeMap<StreamId, Stream>,
     unreported: Option<io::Error>,
     made: usize,
@@ -149,7 +148,7 @@ impl Streams {
             aliases: aliases.map(|(alias, index)| (alias.into(), StreamId(index))).collect(),
             prompt: "|: ".into(),
             next_prompt: None,
-            waited: Duration::ZERO,
+            starved: false,
             open: BTreeMap::new(),
             unreported: None,
             made: STANDARD_ALIASES.len(),
@@ -301,8 +300,8 @@ impl Streams {
         } else if input.buffered().len() > spare_bytes {
             return Err(ErrorKind::OutOfMemory.into());
         }
-        let asked = input.interactive.then(Instant::now);
-        if asked.is_some() && self.get(StreamId::OUTPUT)?.position.column == 0 {
+        let asked = input.interactive;
+        if asked && self.get(StreamId::OUTPUT)?.position.column == 0 {
             let prompt = self.next_prompt.take().unwrap_or_else(|| self.prompt.clone());
             self.write(StreamId::OUTPUT, &prompt, spare_bytes)?;
         }
@@ -313,8 +312,8 @@ impl Streams {
             Direction::Input(input) => input.fill(&mut stream.encoding, stream.binary),
             Direction::Output(_) => Ok(false),
         });
-        if let Some(asked) = asked {
-            self.waited += asked.elapsed();
+        // A read that must wait stays on the line of its prompt, and so does not show it again.
+        if asked && !more.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock) {
             // The terminal has echoed the Enter key.
             self.get(StreamId::OUTPUT)?.position.column = 0;
         }

@@ -6,9 +6,9 @@
 
 use super::linking::Address;
 use super::{Machine, Stop};
+use crate::host::Deadline;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
 /// How many steps of a long built-in count as one inference.
 const STEPS_PER_INFERENCE: usize = 16;
@@ -20,10 +20,12 @@ pub enum Limit {
     Inferences,
     Time,
     Cancelled,
+    /// Standard input has no text yet.
+    Input,
 }
 
 /// They may be changed whenever the machine is not running.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Limits {
     /// In bytes, for everything the engine holds. Passing it is a catchable resource error.
     pub memory: usize,
@@ -31,7 +33,7 @@ pub struct Limits {
     pub most_memory: usize,
     /// The value of [`Machine::inferences`] at which to stop.
     pub inferences: Option<u64>,
-    pub deadline: Option<Instant>,
+    pub deadline: Option<Deadline>,
     /// Set from anywhere to stop the machine, which clears it again.
     pub cancel: Arc<AtomicBool>,
 }
@@ -58,7 +60,7 @@ impl Limits {
         if self.inferences.is_some_and(|limit| inferences > limit) {
             return Some(Limit::Inferences);
         }
-        self.deadline.filter(|&deadline| Instant::now() >= deadline).map(|_| Limit::Time)
+        self.deadline.as_ref().filter(|deadline| deadline.left().is_zero()).map(|_| Limit::Time)
     }
 }
 
@@ -117,6 +119,7 @@ impl Machine {
     pub(super) fn stop_before(&mut self, instruction: Address, steps: usize) {
         self.work(steps);
         (self.meters.grace, self.execution.next) = (steps.saturating_mul(2), instruction);
-        self.execution.stop = self.spent_limit().map(Stop::Limit);
+        let starved = std::mem::take(&mut self.host.streams.starved).then_some(Limit::Input);
+        self.execution.stop = starved.or_else(|| self.spent_limit()).map(Stop::Limit);
     }
 }

@@ -148,21 +148,27 @@ fn read_until(
     id: StreamId,
     mut stops: impl FnMut(char) -> bool,
 ) -> Fallible<(String, Option<char>)> {
-    let mut text = String::new();
-    loop {
-        let buffered = machine.host.streams.buffered(id);
-        let stop = buffered.char_indices().find(|&(_, character)| stops(character));
-        let length = stop.map_or(buffered.len(), |stop| stop.0);
+    let (mut text, mut seen) = (String::new(), 0);
+    let stop = loop {
+        let fresh = &machine.host.streams.buffered(id)[seen..];
+        let stop = fresh.char_indices().find(|&(_, character)| stops(character));
+        let length = stop.map_or(fresh.len(), |stop| stop.0);
         check_text(machine, text.len() + length)?;
-        text.push_str(&buffered[..length]);
-        machine.host.streams.consume(id, length + stop.map_or(0, |stop| stop.1.len_utf8()));
-        if stop.is_some() || !read_more(machine, id)? {
-            if stop.is_none() && text.is_empty() {
-                machine.host.streams.consume_end(id);
-            }
-            return Ok((text, stop.map(|stop| stop.1)));
+        text.push_str(&fresh[..length]);
+        seen += length + stop.map_or(0, |stop| stop.1.len_utf8());
+        // Only standard input can make the read start again, and so must keep its text.
+        if id != StreamId::INPUT {
+            machine.host.streams.consume(id, std::mem::take(&mut seen));
         }
+        if stop.is_some() || !read_more(machine, id)? {
+            break stop.map(|stop| stop.1);
+        }
+    };
+    machine.host.streams.consume(id, seen);
+    if stop.is_none() && text.is_empty() {
+        machine.host.streams.consume_end(id);
     }
+    Ok((text, stop))
 }
 
 fn get_single_char(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {

@@ -119,16 +119,23 @@ pub fn read_more(machine: &mut Machine, id: StreamId) -> Fallible<bool> {
         .map_err(|error| stream_fault(machine, "read", id, error))
 }
 
+/// The error for a stream that failed. If standard input merely has no text yet, the machine stops
+/// and later starts the built-in again, so one that reads must consume nothing until it has enough.
 pub fn stream_fault(
     machine: &mut Machine,
     action: &str,
     id: StreamId,
     error: io::Error,
 ) -> Box<Fault> {
+    let reads_standard_input = action == "read" && id == StreamId::INPUT;
     let (action, stream) = (machine.atom(action), stream_term(machine, id));
     match error.kind() {
         ErrorKind::UnexpectedEof => Fault::Permission("input", "past_end_of_stream", stream).into(),
         ErrorKind::OutOfMemory => Fault::Resource("memory").into(),
+        ErrorKind::WouldBlock if reads_standard_input => {
+            machine.host.streams.starved = true;
+            Fault::Interrupted(0).into()
+        }
         _ => explained(Fault::Formal(machine.structure("io_error", &[action, stream])), &error),
     }
 }

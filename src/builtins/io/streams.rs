@@ -162,7 +162,7 @@ fn open(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         let refused = match &setting {
             Some(Setting::Alias(alias)) => machine.host.streams.aliases.contains_key(alias),
             Some(Setting::Reposition(true)) => {
-                let kind = machine.host.path(&*name).and_then(|path| path.metadata());
+                let kind = machine.host.locate(&*name).and_then(|file| file.metadata());
                 mode == OpenMode::Append || kind.is_ok_and(|kind| !kind.is_file())
             }
             _ => false,

@@ -2,13 +2,14 @@
 
 use super::clauses::current;
 use crate::builtins::io::file_fault;
-use crate::builtins::text::text_of;
+use crate::builtins::text::{Form, match_text, text_of};
 use crate::database::{Definition, File};
+use crate::host::Location;
 use crate::machine::{Builtin, Load, Machine, Reading, builtin};
 use crate::syntax::{Diagnostic, Span, Text, decode, encoding_named};
 use crate::term::{Cell, Fallible, Fault, Set};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -19,6 +20,13 @@ pub const BUILTINS: &[Builtin] = &[
         let path = Some(format!("user_{}", machine.database.files().count()).into());
         let number = machine.database.add_file(File { text, path, modified: None, owner: 0 });
         Ok(machine.unify(arguments[1], Cell::count(number as usize)))
+    }),
+    builtin("$first_path(+Name, -Path)", "", |machine, arguments| {
+        let Ok(location) = machine.host.locate(&*text_of(machine, arguments[0])?) else {
+            return Ok(false);
+        };
+        let first = machine.host.first_path(location);
+        match_text(machine, arguments[1], Form::Atom, &first.path().to_string_lossy())
     }),
     builtin("$sources(-Sources)", "", sources),
     builtin("$source_path(+File, -Path)", "", |machine, arguments| {
@@ -94,10 +102,6 @@ fn reading(machine: &Machine, term: Cell) -> Fallible<Reading> {
     Ok(Reading { file, text, position: 0, counted: 0, line: 1 })
 }
 
-fn modified(path: &Path) -> Option<std::time::SystemTime> {
-    path.metadata().ok()?.modified().ok()
-}
-
 /// Reads and decodes a file, and gives its number. An owner of 0 means that none includes it.
 pub fn read_source(
     machine: &mut Machine,
@@ -106,11 +110,9 @@ pub fn read_source(
     encoding: Option<&str>,
     owner: u32,
 ) -> io::Result<u32> {
-    let (modified, most, mut bytes) = (modified(&path), machine.spare_bytes() / 2, Vec::new());
-    if std::fs::File::open(&path)?.take(most as u64).read_to_end(&mut bytes)? == most {
-        return Err(io::ErrorKind::OutOfMemory.into());
-    }
-    let decoded = decode(&bytes, encoding);
+    let location = machine.host.first_path(Location::granted(&path)?);
+    let (path, modified) = (location.path().into(), location.modified().ok());
+    let decoded = decode(&location.read(machine.spare_bytes() / 2)?, encoding);
     let text = Text::new(Some(name), decoded.text);
     let warning = decoded.warning.map(Diagnostic::warning);
     machine.loads.notices.extend(warning.map(|warning| (warning, Some(Arc::clone(&text)))));
@@ -138,10 +140,11 @@ fn read_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (name, encoding) = (text_of(machine, arguments[0])?, text_of(machine, arguments[1])?);
     let encoding = Some(&*encoding).filter(|encoding| !encoding.is_empty());
     let owner = number(machine, arguments[2])?;
-    let file = machine.host.path(&*name).and_then(|path| {
-        let name = path.strip_prefix(machine.host.path(".")?).unwrap_or(&path);
+    let file = machine.host.locate(&*name).and_then(|location| {
+        let name = location.path();
+        let name = name.strip_prefix(machine.host.locate(".")?.path()).unwrap_or(name);
         let name = name.to_string_lossy().into();
-        read_source(machine, path, name, encoding, owner)
+        read_source(machine, location.path().into(), name, encoding, owner)
     });
     let file = file.map_err(|error| match error.kind() {
         io::ErrorKind::OutOfMemory => Fault::Resource("memory").into(),
@@ -154,7 +157,7 @@ fn read_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 fn sources(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let files = machine.database.files().filter_map(|(number, file)| {
         let path = file.path.clone().filter(|path| path.is_absolute())?;
-        let now = machine.host.path(&path).ok().and_then(|path| modified(&path));
+        let now = machine.host.locate(&path).and_then(|file| file.modified()).ok();
         Some(([number, file.owner], path, now.is_some() && now != file.modified))
     });
     let files = files.collect::<Vec<_>>().into_iter().map(|(numbers, path, has_changed)| {

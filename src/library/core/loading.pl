@@ -82,7 +82,7 @@ found_source(File, Path) :-
     access_file(Found, exist),
     \+ exists_directory(Found),
     !,
-    absolute_file_name(Found, Path).
+    '$first_path'(Found, Path).
 
 source_name(File, Depth, Name) :-
     (   atomic(File)

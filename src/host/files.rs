@@ -1,0 +1,172 @@
+//! Files and directories.
+//!
+//! A program's name for a file becomes a [`Location`] only if the host grants files, and all that
+//! can be done to a file is done to its location.
+
+use super::{Host, Input, OpenMode, Output, Stream};
+use std::ffi::OsString;
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+/// An absolute path without `.` and `..`, which the engine may use.
+#[derive(Clone, Debug)]
+pub struct Location(PathBuf);
+
+impl Host {
+    /// The file that a program means by this name.
+    pub fn locate(&self, name: impl AsRef<Path>) -> io::Result<Location> {
+        self.expect_files()?;
+        let name = name.as_ref();
+        let at_home = name.strip_prefix("~").ok().and_then(|rest| Some(self.home()?.join(rest)));
+        match (at_home, &self.directory) {
+            (Some(path), _) => Location::granted(&path),
+            (None, Some(directory)) => Location::granted(&directory.0.join(name)),
+            (None, None) => Location::granted(&Path::new(".").join(name)),
+        }
+    }
+
+    /// The first path by which this same file was asked for, through whatever symbolic links, so
+    /// that it loads only once.
+    pub fn first_path(&mut self, location: Location) -> Location {
+        let Ok(target) = fs::canonicalize(&location.0) else { return location };
+        match self.first_paths.get(&target) {
+            Some(first) if fs::canonicalize(&first.0).is_ok_and(|now| now == target) => first.clone(),
+            _ => {
+                Arc::make_mut(&mut self.first_paths).insert(target, location.clone());
+                location
+            }
+        }
+    }
+
+    /// An absolute path without `.` and `..`.
+    pub fn without_dots(whole: &Path) -> PathBuf {
+        let mut plain = PathBuf::new();
+        for part in whole.components() {
+            match part {
+                Component::ParentDir => drop(plain.pop()),
+                _ => plain.push(part),
+            }
+        }
+        plain
+    }
+
+    /// Opens a file as a text stream, ready for [`Streams::add`](super::Streams::add).
+    pub fn open(&self, name: &str, mode: OpenMode) -> io::Result<Stream> {
+        let location = self.locate(name)?;
+        if name.is_empty() {
+            return Err(ErrorKind::NotFound.into());
+        }
+        let mut options = OpenOptions::new();
+        match mode {
+            OpenMode::Read => options.read(true),
+            OpenMode::Write => options.write(true).create(true).truncate(true),
+            OpenMode::Append => options.append(true).create(true),
+            OpenMode::Update => options.write(true).create(true).truncate(false),
+        };
+        let file = options.open(location.0)?;
+        let kind = file.metadata()?.file_type();
+        if kind.is_dir() {
+            return Err(ErrorKind::IsADirectory.into());
+        }
+        let mut stream = match mode {
+            OpenMode::Read => Stream::from(Input::file(file)),
+            _ => Stream::from(Output::file(file)),
+        };
+        (stream.mode, stream.file_name) = (mode, Some(name.into()));
+        stream.repositions = kind.is_file() && mode != OpenMode::Append;
+        Ok(stream)
+    }
+
+    /// A new name in the directory for temporary files.
+    pub fn temporary(&self, base: &str) -> io::Result<Location> {
+        // This comes first, since asking a browser for that directory panics.
+        self.locate(".")?;
+        self.locate(std::env::temp_dir().join(format!("fourport_{base}_{:x}", self.seed())))
+    }
+
+    fn expect_files(&self) -> io::Result<()> {
+        let reason = "This engine has no access to files";
+        if self.files { Ok(()) } else { Err(io::Error::new(ErrorKind::PermissionDenied, reason)) }
+    }
+
+    /// Windows has no variable `HOME`, but the standard library knows where home is.
+    fn home(&self) -> Option<PathBuf> {
+        let of_system = || std::env::home_dir().filter(|_| self.environment);
+        self.variable("HOME").map(PathBuf::from).or_else(of_system)
+    }
+}
+
+impl Location {
+    /// A path that needs no grant, because the embedder chose it.
+    pub fn granted(path: &Path) -> io::Result<Location> {
+        Ok(Location(Host::without_dots(&std::path::absolute(path)?)))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn metadata(&self) -> io::Result<Metadata> {
+        self.0.metadata()
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.0.is_file()
+    }
+
+    pub fn is_directory(&self) -> bool {
+        self.0.is_dir()
+    }
+
+    pub fn modified(&self) -> io::Result<SystemTime> {
+        self.metadata()?.modified()
+    }
+
+    pub fn is_readable(&self) -> bool {
+        // Opening a pipe would wait for its writer.
+        if self.is_file() { File::open(&self.0).is_ok() } else { self.0.exists() }
+    }
+
+    /// Whether the file may be written, or else made.
+    pub fn is_writable(&self) -> bool {
+        let nearest = self.0.parent().filter(|_| !self.0.exists()).unwrap_or(&self.0);
+        nearest.metadata().is_ok_and(|data| !data.permissions().readonly())
+    }
+
+    /// Fails unless it is a directory that may be entered.
+    pub fn check_entry(&self) -> io::Result<()> {
+        let is_directory = self.0.join(".").metadata()?.is_dir();
+        if is_directory { Ok(()) } else { Err(ErrorKind::NotADirectory.into()) }
+    }
+
+    /// All the bytes of the file, which must be fewer than `most`.
+    pub fn read(&self, most: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let length = File::open(&self.0)?.take(most as u64).read_to_end(&mut bytes)?;
+        if length == most { Err(ErrorKind::OutOfMemory.into()) } else { Ok(bytes) }
+    }
+
+    /// The names in a directory, in no order.
+    pub fn entries(&self) -> io::Result<Vec<OsString>> {
+        fs::read_dir(&self.0)?.map(|entry| Ok(entry?.file_name())).collect()
+    }
+
+    pub fn rename(&self, new: &Location) -> io::Result<()> {
+        fs::rename(&self.0, &new.0)
+    }
+
+    pub fn delete_file(&self) -> io::Result<()> {
+        fs::remove_file(&self.0)
+    }
+
+    pub fn make_directory(&self) -> io::Result<()> {
+        fs::create_dir(&self.0)
+    }
+
+    pub fn delete_directory(&self) -> io::Result<()> {
+        fs::remove_dir(&self.0)
+    }
+}
