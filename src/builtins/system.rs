@@ -97,9 +97,12 @@ fn size_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 fn time_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let time =
-        on_file(machine, arguments[0], ["time", "file"], Location::modified)?;
-    unify_float(machine, arguments[1], time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64())
+    let time = on_file(machine, arguments[0], ["time", "file"], Location::modified)?;
+    unify_float(
+        machine,
+        arguments[1],
+        time.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64(),
+    )
 }
 
 fn absolute_file_name(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {

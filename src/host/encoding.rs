@@ -1,23 +1,38 @@
-//! How a stream's bytes stand for characters. Decoding never fails.
+//! How bytes stand for characters, in streams and in source files alike. Decoding never fails.
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::io;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
-    /// A byte that is not UTF-8 is read as Windows-1252.
+    /// Bytes that are not UTF-8 are read as Windows-1252.
     Utf8,
-    /// Each byte is the character with that code. Binary streams use this.
+    /// Each byte is the character with that code, and line ends stay as they are. Binary streams
+    /// use this.
     Octet,
+    Latin1,
+    /// Reads as Latin-1, and writes no character beyond 127.
+    Ascii,
     Other(&'static encoding_rs::Encoding),
 }
 
 impl Encoding {
     /// Takes Prolog's names (`utf8`, `iso_latin_1`) and the web's (`windows-1251`).
     pub fn named(name: &str) -> Option<Encoding> {
+        let on_the_web =
+            |name: &str| encoding_rs::Encoding::for_label_no_replacement(name.as_bytes());
         Some(match name {
-            "octet" | "ascii" | "iso_latin_1" => Encoding::Octet,
-            _ => crate::syntax::encoding_named(name)?.into(),
+            "utf8" | "text" | "default" => Encoding::Utf8,
+            "octet" => Encoding::Octet,
+            "iso_latin_1" => Encoding::Latin1,
+            "unicode_be" | "utf16be" => Encoding::Other(UTF_16BE),
+            "unicode_le" | "utf16le" => Encoding::Other(UTF_16LE),
+            _ => match on_the_web(name).or_else(|| on_the_web(&name.replace('_', "-")))? {
+                // The web gives the names of ASCII and Latin-1 to Windows-1252.
+                _ if name.to_lowercase().ends_with("ascii") => Encoding::Ascii,
+                found if found == WINDOWS_1252 && !name.contains("1252") => Encoding::Latin1,
+                found => found.into(),
+            },
         })
     }
 
@@ -25,10 +40,26 @@ impl Encoding {
         match self {
             Encoding::Utf8 => "utf8",
             Encoding::Octet => "octet",
+            Encoding::Latin1 => "iso_latin_1",
+            Encoding::Ascii => "ascii",
             Encoding::Other(other) if other == UTF_16LE => "utf16le",
             Encoding::Other(other) if other == UTF_16BE => "utf16be",
             Encoding::Other(other) => other.name(),
         }
+    }
+
+    /// The encoding that a byte order mark at the start announces, and the mark's length.
+    pub fn marked(bytes: &[u8]) -> Option<(Encoding, usize)> {
+        encoding_rs::Encoding::for_bom(bytes).map(|(encoding, length)| (encoding.into(), length))
+    }
+
+    pub fn is_utf16(self) -> bool {
+        self == Encoding::Other(UTF_16LE) || self == Encoding::Other(UTF_16BE)
+    }
+
+    /// Whether it has a byte order mark.
+    pub fn is_unicode(self) -> bool {
+        self == Encoding::Utf8 || self.is_utf16()
     }
 
     /// Appends the text's bytes, or nothing when the encoding lacks one of its characters.
@@ -36,7 +67,8 @@ impl Encoding {
         let units = text.encode_utf16();
         match self {
             Encoding::Utf8 => bytes.extend_from_slice(text.as_bytes()),
-            Encoding::Octet if text.chars().all(|character| character <= '\u{ff}') => {
+            Encoding::Ascii if text.is_ascii() => bytes.extend_from_slice(text.as_bytes()),
+            Encoding::Octet | Encoding::Latin1 if encoding_rs::mem::is_str_latin1(text) => {
                 bytes.extend(text.chars().map(|character| character as u8));
             }
             Encoding::Other(other) if other == UTF_16LE => {
@@ -45,7 +77,9 @@ impl Encoding {
             Encoding::Other(other) if other == UTF_16BE => {
                 bytes.extend(units.flat_map(u16::to_be_bytes))
             }
-            Encoding::Other(other) if !other.encode(text).2 => bytes.extend(&*other.encode(text).0),
+            Encoding::Other(other) if let (encoded, _, false) = other.encode(text) => {
+                bytes.extend_from_slice(&encoded)
+            }
             _ => {
                 let reason =
                     format!("A character cannot be written in the encoding {}", self.name());
@@ -53,6 +87,30 @@ impl Encoding {
             }
         }
         Ok(())
+    }
+
+    /// How many of the bytes it took to decode this text, in which a line feed may stand for CR LF.
+    pub(super) fn length_in(self, text: &str, bytes: &[u8]) -> usize {
+        if self == Encoding::Octet {
+            return text.chars().count();
+        } else if self == Encoding::Utf8 && bytes.starts_with(text.as_bytes()) {
+            return text.len();
+        }
+        let (unit, mut spelled, mut rest) = (1 + usize::from(self.is_utf16()), Vec::new(), bytes);
+        for character in text.chars() {
+            spelled.clear();
+            let is_spelled = self.encode(character.encode_utf8(&mut [0; 4]), &mut spelled).is_ok();
+            let length = match character {
+                '\n' => {
+                    rest.chunks(unit).position(|it| it == spelled).map_or(0, |at| at + 1) * unit
+                }
+                _ if is_spelled && rest.starts_with(&spelled) => spelled.len(),
+                // It stands for damaged bytes.
+                _ => unit.min(rest.len()),
+            };
+            rest = &rest[length..];
+        }
+        bytes.len() - rest.len()
     }
 }
 
@@ -62,42 +120,49 @@ impl From<&'static encoding_rs::Encoding> for Encoding {
     }
 }
 
-/// Decodes bytes that arrive in pieces, which may end in the middle of a character.
+/// Decodes bytes in one encoding as they arrive, in pieces that may end within a character.
 #[derive(Default)]
 pub(super) struct Decoder {
-    unfinished: Vec<u8>,
-    other: Option<Box<encoding_rs::Decoder>>,
+    /// Whether some bytes were not valid in the encoding.
+    pub met_damage: bool,
+    state: Option<Box<encoding_rs::Decoder>>,
 }
 
 impl Decoder {
-    /// Appends the text of `bytes`. No bytes mean the end of input.
-    pub fn decode(&mut self, encoding: Encoding, bytes: &[u8], text: &mut String) {
-        let last = bytes.is_empty();
-        match encoding {
-            Encoding::Octet => text.extend(bytes.iter().copied().map(char::from)),
-            Encoding::Utf8 => {
-                self.unfinished.extend_from_slice(bytes);
-                let mut rest = self.unfinished.len();
-                for chunk in self.unfinished.utf8_chunks() {
-                    text.push_str(chunk.valid());
-                    rest -= chunk.valid().len();
-                    let cut_short = str::from_utf8(chunk.invalid())
-                        .is_err_and(|error| error.error_len().is_none());
-                    if !(cut_short && !last && rest == chunk.invalid().len()) {
-                        text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
-                        rest -= chunk.invalid().len();
-                    }
+    /// Appends the text of `bytes[start..]`. Those before must include what the last piece left of
+    /// an unfinished character.
+    pub fn decode(
+        &mut self,
+        encoding: Encoding,
+        (bytes, mut start): (&[u8], usize),
+        is_last: bool,
+        text: &mut String,
+    ) {
+        let table = match encoding {
+            Encoding::Utf8 => UTF_8,
+            Encoding::Other(other) => other,
+            _ => return text.push_str(&encoding_rs::mem::decode_latin1(&bytes[start..])),
+        };
+        let mut state =
+            self.state.take().unwrap_or_else(|| Box::new(table.new_decoder_without_bom_handling()));
+        let mut piece = "\0".repeat((4 * (bytes.len() - start) + 16).min(1 << 12));
+        loop {
+            let (outcome, read, written) =
+                state.decode_to_str_without_replacement(&bytes[start..], &mut piece, is_last);
+            text.push_str(&piece[..written]);
+            start += read;
+            match outcome {
+                DecoderResult::InputEmpty => break,
+                DecoderResult::OutputFull => continue,
+                DecoderResult::Malformed(length, after) if table == UTF_8 => {
+                    let end = start.saturating_sub(after.into());
+                    let damaged = &bytes[end.saturating_sub(length.into())..end];
+                    text.push_str(&WINDOWS_1252.decode_without_bom_handling(damaged).0);
                 }
-                self.unfinished.drain(..self.unfinished.len() - rest);
+                DecoderResult::Malformed(..) => text.push(char::REPLACEMENT_CHARACTER),
             }
-            Encoding::Other(other) => {
-                let fresh = || Box::new(other.new_decoder_without_bom_handling());
-                let mut decoder =
-                    self.other.take().filter(|old| old.encoding() == other).unwrap_or_else(fresh);
-                text.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
-                let _all_read = decoder.decode_to_string(bytes, text, last);
-                self.other = (!last).then_some(decoder);
-            }
+            self.met_damage = true;
         }
+        self.state = (!is_last).then_some(state);
     }
 }

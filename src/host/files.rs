@@ -33,7 +33,9 @@ impl Host {
     pub fn first_path(&mut self, location: Location) -> Location {
         let Ok(target) = fs::canonicalize(&location.0) else { return location };
         match self.first_paths.get(&target) {
-            Some(first) if fs::canonicalize(&first.0).is_ok_and(|now| now == target) => first.clone(),
+            Some(first) if fs::canonicalize(&first.0).is_ok_and(|now| now == target) => {
+                first.clone()
+            }
             _ => {
                 Arc::make_mut(&mut self.first_paths).insert(target, location.clone());
                 location

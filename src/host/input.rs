@@ -1,12 +1,14 @@
-//! The reading side of a stream: a source, and the text decoded from it but not yet consumed.
+//! The reading side of a stream: a source, and what has been read from it but not yet consumed.
 //!
 //! The source is read a line at a time, so a terminal is asked for no more than is needed and a
-//! source shared with the prompt loses nothing. In text, CR LF arrives as one line feed. A binary
-//! stream holds one character for each byte.
+//! source shared with the prompt loses nothing. Unconsumed text is kept with the bytes that it
+//! came from, so a new encoding takes effect at the very next byte, and positions count real bytes.
+//! A binary stream holds one character for each byte.
 
 use super::encoding::{Decoder, Encoding};
+use super::streams::{Format, Newline};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Seek, SeekFrom};
 
 /// A longer line arrives in several pieces.
 const PIECE: usize = 1 << 13;
@@ -22,16 +24,15 @@ pub enum EndAction {
 enum Source {
     Reader(Box<dyn BufRead + Send>),
     File(BufReader<File>),
-    /// All the text is there from the start, and stays.
-    Memory,
+    Memory(Cursor<Vec<u8>>),
 }
 
 pub struct Input {
     pub end_action: EndAction,
     /// Whether a person types it, so that reading shows a prompt.
     pub interactive: bool,
-    /// Whether a byte order mark is still to be looked for.
-    pub expects_mark: bool,
+    /// Whether a byte order mark counts. If this is not said, it does in a Unicode encoding.
+    pub heeds_mark: Option<bool>,
     /// The source has no more.
     pub(super) ended: bool,
     /// The end has been consumed.
@@ -39,35 +40,46 @@ pub struct Input {
     source: Source,
     decoder: Decoder,
     text: String,
+    /// Where the unconsumed part of `text` starts.
     consumed: usize,
+    bytes: Vec<u8>,
+    /// Where the unconsumed part of `bytes` starts, and where the part not yet decoded does.
+    bytes_consumed: usize,
+    bytes_decoded: usize,
+    /// How many bytes of the source come before `bytes`.
+    bytes_dropped: usize,
 }
 
 impl Input {
-    fn new(source: Source, text: String) -> Input {
+    fn new(source: Source) -> Input {
         Input {
             end_action: EndAction::Code,
             interactive: false,
-            expects_mark: true,
-            ended: matches!(source, Source::Memory),
+            heeds_mark: None,
+            ended: false,
             past_end: false,
             source,
             decoder: Decoder::default(),
-            text,
+            text: String::new(),
             consumed: 0,
+            bytes: Vec::new(),
+            bytes_consumed: 0,
+            bytes_decoded: 0,
+            bytes_dropped: 0,
         }
     }
 
     pub fn reader(reader: impl BufRead + Send + 'static, interactive: bool) -> Input {
-        let input = Input::new(Source::Reader(Box::new(reader)), String::new());
+        let input = Input::new(Source::Reader(Box::new(reader)));
         Input { interactive, end_action: EndAction::Reset, ..input }
     }
 
     pub fn memory(text: String) -> Input {
-        Input::new(Source::Memory, text)
+        Input { heeds_mark: Some(false), ..Input::new(Source::Memory(Cursor::new(text.into()))) }
     }
 
     pub(super) fn file(file: File) -> Input {
-        Input::new(Source::File(BufReader::with_capacity(PIECE, file)), String::new())
+        Input::new(Source::File(BufReader::with_capacity(PIECE, file)))
     }
 
     /// The text that has been read from the source and not consumed.
@@ -80,48 +92,64 @@ impl Input {
         matches!(self.source, Source::Reader(_)) && !self.ended && self.buffered().is_empty()
     }
 
-    pub(super) fn bytes(&self) -> usize {
-        self.text.capacity() + if matches!(self.source, Source::File(_)) { PIECE } else { 0 }
+    pub(super) fn memory_held(&self) -> usize {
+        let source = match &self.source {
+            Source::Reader(_) => 0,
+            Source::File(_) => PIECE,
+            Source::Memory(cursor) => cursor.get_ref().capacity(),
+        };
+        self.text.capacity() + self.bytes.capacity() + source
     }
 
-    pub(super) fn consume(&mut self, length: usize) -> &str {
+    /// How many bytes of the source come before this place in the buffered text.
+    pub(super) fn offset_after(&self, length: usize, encoding: Encoding) -> usize {
+        let bytes = &self.bytes[self.bytes_consumed..self.bytes_decoded];
+        let taken = encoding.length_in(&self.buffered()[..length], bytes).min(bytes.len());
+        self.bytes_dropped + self.bytes_consumed + taken
+    }
+
+    /// Consumes text, up to the offset that [`Input::offset_after`] gave for it.
+    pub(super) fn consume(&mut self, length: usize, offset: usize) {
         self.consumed += length;
-        &self.text[self.consumed - length..self.consumed]
+        self.bytes_consumed = offset - self.bytes_dropped;
+    }
+
+    /// Forgets the unconsumed text, so that its bytes are decoded again.
+    pub(super) fn undecode(&mut self) {
+        self.ended &= self.bytes_consumed == self.bytes.len();
+        self.text.clear();
+        (self.consumed, self.bytes_decoded) = (0, self.bytes_consumed);
+        self.decoder = Decoder::default();
     }
 
     /// Adds a line to the buffered text, and tells whether there was one.
-    pub(super) fn fill(&mut self, encoding: &mut Encoding, binary: bool) -> io::Result<bool> {
-        let source: &mut dyn BufRead = match &mut self.source {
-            Source::Reader(reader) => reader,
-            Source::File(file) => file,
-            Source::Memory => return Ok(false),
-        };
-        if self.consumed >= self.text.len() / 2 {
-            self.text.drain(..std::mem::take(&mut self.consumed));
-            self.text.shrink_to(2 * (self.text.len() + PIECE));
-        }
+    pub(super) fn fill(&mut self, format: &mut Format) -> io::Result<bool> {
+        self.drop_consumed();
         let start = self.text.len();
         while !self.ended {
-            let bytes = match source.fill_buf() {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted && !self.interactive => {
-                    continue;
+            if self.bytes_decoded == self.bytes.len() {
+                match self.take_line() {
+                    Err(error) if error.kind() == ErrorKind::Interrupted && !self.interactive => {
+                        continue;
+                    }
+                    Err(error)
+                        if error.kind() == ErrorKind::WouldBlock && self.text.len() > start =>
+                    {
+                        break;
+                    }
+                    taken => self.ended = taken? == 0,
                 }
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock && self.text.len() > start => break,
-                other => other?,
-            };
-            if std::mem::take(&mut self.expects_mark)
-                && !binary
-                && let Some((marked, length)) = encoding_rs::Encoding::for_bom(bytes)
-            {
-                *encoding = marked.into();
-                source.consume(length);
-                continue;
             }
-            let line = super::first_line(&bytes[..bytes.len().min(PIECE)]);
-            let length = line.len();
-            self.decoder.decode(*encoding, line, &mut self.text);
-            source.consume(length);
-            self.ended = length == 0;
+            if self.bytes_dropped + self.bytes_decoded == 0
+                && self.heeds_mark.unwrap_or(format.encoding.is_unicode())
+                && let Some((marked, length)) = Encoding::marked(&self.bytes)
+            {
+                (format.encoding, self.bytes_consumed, self.bytes_decoded) =
+                    (marked, length, length);
+            }
+            let fresh = (&self.bytes[..], self.bytes_decoded);
+            self.decoder.decode(format.encoding, fresh, self.ended, &mut self.text);
+            self.bytes_decoded = self.bytes.len();
             // A piece does not end between CR and LF, unless the source holds nothing but CRs.
             let new = &self.text[start..];
             if new.ends_with('\n')
@@ -130,21 +158,53 @@ impl Input {
                 break;
             }
         }
-        if !binary && self.text[start..].contains('\r') {
+        let joins_ends = format.newline != Newline::Posix && format.encoding != Encoding::Octet;
+        if joins_ends && self.text[start..].contains('\r') {
             let new = self.text.split_off(start);
             self.text.push_str(&new.replace("\r\n", "\n"));
         }
         Ok(self.text.len() > start)
     }
 
-    /// Goes to a byte of a file, or to the start of a text in memory.
-    pub(super) fn seek(&mut self, offset: u64) -> io::Result<()> {
-        if let Source::File(file) = &mut self.source {
-            file.seek(SeekFrom::Start(offset))?;
-            (self.ended, self.expects_mark, self.decoder) = (false, true, Decoder::default());
-            self.text.clear();
+    /// Moves bytes from the source, up to the end of a line, and tells how many.
+    fn take_line(&mut self) -> io::Result<usize> {
+        let source: &mut dyn BufRead = match &mut self.source {
+            Source::Reader(reader) => reader,
+            Source::File(file) => file,
+            Source::Memory(cursor) => cursor,
+        };
+        let ready = source.fill_buf()?;
+        let line = super::first_line(&ready[..ready.len().min(PIECE)]);
+        let length = line.len();
+        self.bytes.extend_from_slice(line);
+        source.consume(length);
+        Ok(length)
+    }
+
+    /// Frees what has been consumed, once that is half of what is held.
+    fn drop_consumed(&mut self) {
+        if self.consumed >= self.text.len() / 2 {
+            self.text.drain(..std::mem::take(&mut self.consumed));
+            self.text.shrink_to(2 * (self.text.len() + PIECE));
+            let length = std::mem::take(&mut self.bytes_consumed);
+            self.bytes.drain(..length);
+            self.bytes.shrink_to(2 * (self.bytes.len() + PIECE));
+            self.bytes_decoded -= length;
+            self.bytes_dropped += length;
         }
-        (self.consumed, self.past_end) = (0, false);
+    }
+
+    /// Goes to a byte of a file, or of a text in memory.
+    pub(super) fn seek(&mut self, offset: usize) -> io::Result<()> {
+        match &mut self.source {
+            Source::Reader(_) => return Err(ErrorKind::NotSeekable.into()),
+            Source::File(file) => drop(file.seek(SeekFrom::Start(offset as u64))?),
+            Source::Memory(cursor) => cursor.set_position(offset as u64),
+        }
+        self.bytes.clear();
+        (self.bytes_consumed, self.bytes_dropped) = (0, offset);
+        self.undecode();
+        (self.ended, self.past_end) = (false, false);
         Ok(())
     }
 }

@@ -8,6 +8,7 @@ mod encoding;
 mod files;
 mod input;
 mod output;
+mod source;
 mod streams;
 #[cfg(test)]
 mod tests;
@@ -17,7 +18,8 @@ pub use encoding::Encoding;
 pub use files::Location;
 pub use input::{EndAction, Input};
 pub use output::{Buffering, Output};
-pub use streams::{OpenMode, Position, Stream, StreamId, Streams};
+pub use source::decode_source;
+pub use streams::{Format, Newline, OpenMode, Position, Stream, StreamId, Streams};
 
 use crate::term::{Clock, Map};
 use std::hash::{BuildHasher, RandomState};

@@ -34,7 +34,6 @@ pub struct Position {
     pub characters: usize,
     pub line: usize,
     pub column: usize,
-    /// In text that is read, the bytes of the decoded text.
     pub bytes: usize,
 }
 
@@ -53,6 +52,24 @@ impl Position {
     }
 }
 
+/// How lines end in a stream's bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Newline {
+    /// In a line feed. A carriage return is a character like any other.
+    Posix,
+    /// In CR LF. Reading takes a line feed alone too.
+    Dos,
+    /// Reads as `Dos` does, and writes as `Posix` does.
+    Detect,
+}
+
+/// How a stream's bytes stand for text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format {
+    pub encoding: Encoding,
+    pub newline: Newline,
+}
+
 pub enum Direction {
     Input(Input),
     Output(Output),
@@ -62,7 +79,7 @@ pub struct Stream {
     pub direction: Direction,
     pub mode: OpenMode,
     pub binary: bool,
-    pub encoding: Encoding,
+    format: Format,
     pub repositions: bool,
     pub file_name: Option<String>,
     pub position: Position,
@@ -72,17 +89,38 @@ pub struct Stream {
 
 impl Stream {
     fn new(direction: Direction, mode: OpenMode) -> Stream {
-        let (encoding, position) = (Encoding::Utf8, Position::default());
+        let newline = if mode == OpenMode::Read { Newline::Detect } else { Newline::Posix };
         Stream {
             direction,
             mode,
             binary: false,
-            encoding,
+            format: Format { encoding: Encoding::Utf8, newline },
             repositions: false,
             file_name: None,
-            position,
+            position: Position::default(),
             counted: 0,
         }
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Takes effect at the next byte.
+    pub fn set_format(&mut self, format: Format) {
+        if std::mem::replace(&mut self.format, format) != format {
+            _ = self.input().map(Input::undecode);
+        }
+    }
+
+    /// The position after the first `length` bytes of the buffered text.
+    pub fn position_after(&self, length: usize) -> Position {
+        let mut position = self.position;
+        if let Direction::Input(input) = &self.direction {
+            position.advance(&input.buffered()[..length]);
+            position.bytes = input.offset_after(length, self.format.encoding);
+        }
+        position
     }
 
     pub fn input(&mut self) -> io::Result<&mut Input> {
@@ -102,7 +140,7 @@ impl Stream {
     /// Brings the table's `total` up to date.
     fn recount(&mut self, total: &mut usize) {
         let buffer = match &self.direction {
-            Direction::Input(input) => input.bytes(),
+            Direction::Input(input) => input.memory_held(),
             Direction::Output(output) => output.bytes(),
         };
         let bytes = buffer + 2 * size_of::<Stream>();
@@ -237,8 +275,10 @@ impl Streams {
             self.unreported = self.flush(StreamId::OUTPUT).err().or(self.unreported.take());
         }
         self.counting(id, |stream| {
-            let encoding = stream.encoding;
-            stream.position.bytes += stream.output()?.write(text, encoding, spare_bytes)?;
+            let Format { encoding, newline } = stream.format;
+            let with_returns = (newline == Newline::Dos).then(|| text.replace('\n', "\r\n"));
+            let written = with_returns.as_deref().unwrap_or(text);
+            stream.position.bytes += stream.output()?.write(written, encoding, spare_bytes)?;
             stream.position.advance(text);
             Ok(())
         })
@@ -309,7 +349,7 @@ impl Streams {
             self.flush(StreamId::OUTPUT)?;
         }
         let more = self.counting(id, |stream| match &mut stream.direction {
-            Direction::Input(input) => input.fill(&mut stream.encoding, stream.binary),
+            Direction::Input(input) => input.fill(&mut stream.format),
             Direction::Output(_) => Ok(false),
         });
         // A read that must wait stays on the line of its prompt, and so does not show it again.
@@ -322,11 +362,10 @@ impl Streams {
 
     /// Consumes the first `length` bytes of the buffered text.
     pub fn consume(&mut self, id: StreamId, length: usize) {
-        if let Ok(Stream { direction: Direction::Input(input), position, binary, .. }) =
-            self.get(id)
-        {
-            position.advance(input.consume(length));
-            position.bytes = if *binary { position.characters } else { position.bytes + length };
+        if let Ok(stream) = self.get(id) {
+            stream.position = stream.position_after(length);
+            let offset = stream.position.bytes;
+            _ = stream.input().map(|input| input.consume(length, offset));
         }
     }
 
@@ -356,27 +395,14 @@ impl Streams {
         Ok(next)
     }
 
-    /// Goes to a position that the stream has had. Text is decoded again from its start, because
-    /// line ends and encodings leave no simple way from a character to its byte.
+    /// Goes to a position that the stream has had.
     pub fn reposition(&mut self, id: StreamId, target: Position) -> io::Result<()> {
         let stream = self.get(id)?;
         match &mut stream.direction {
             Direction::Output(output) => output.seek(target.bytes as u64)?,
-            Direction::Input(input) if stream.binary => input.seek(target.bytes as u64)?,
-            Direction::Input(input) => {
-                input.seek(0)?;
-                let mut rest = target.bytes;
-                while rest > 0 && self.peek(id)?.is_some() {
-                    let text = self.buffered(id);
-                    let ends = rest.min(text.len())..;
-                    let length = ends.into_iter().find(|&end| text.is_char_boundary(end));
-                    let length = length.unwrap_or(text.len());
-                    self.consume(id, length);
-                    rest = rest.saturating_sub(length);
-                }
-            }
+            Direction::Input(input) => input.seek(target.bytes)?,
         }
-        self.get(id)?.position = target;
+        stream.position = target;
         Ok(())
     }
 }

@@ -33,8 +33,31 @@ fn text_decodes_the_same_in_pieces_of_any_size() {
                 .add(Input::reader(BufReader::with_capacity(piece, Cursor::new(bytes)), false));
             let text: String = std::iter::from_fn(|| streams.next(id).unwrap()).collect();
             assert_eq!(text, expected, "in pieces of {piece}");
+            assert_eq!(streams.get(id).unwrap().position.bytes, bytes.len());
         }
     }
+}
+
+#[test]
+fn sources_decode_as_people_save_them() {
+    let cases: [(&[u8], &str, bool); 11] = [
+        (b"\xef\xbb\xbf\xc3\xa9\r\na\rb", "é\na\nb", false),
+        (b"\xff\xfe\xe9\0\r\0\n\0", "é\n", false),
+        (b"\xfe\xff\0\xe9", "é", false),
+        (b"\xe9\x80", "é€", true),
+        (b"\xc3\xa9 \xe9", "é é", true),
+        (b"%\xe6\r:- encoding(cp1251).", "%ж\n:- encoding(cp1251).", false),
+        (b":- encoding(utf8). \xe6", ":- encoding(utf8). æ", true),
+        (b":- encoding(iso_latin_1). \x80", ":- encoding(iso_latin_1). \u{80}", false),
+        (b"/*\n:- encoding(cp1251).\n*/\xc3\xa9", "/*\n:- encoding(cp1251).\n*/é", false),
+        (b"'\n:- encoding(cp1251).\n\xc3\xa9'", "'\n:- encoding(cp1251).\né'", false),
+        (b"\xc3\xa9. :- encoding('koi8-r'). \xd6", "é. :- encoding('koi8-r'). ж", false),
+    ];
+    for (bytes, text, warns) in cases {
+        let decoded = decode_source(bytes, None);
+        assert_eq!((&*decoded.text, decoded.warning.is_some()), (text, warns));
+    }
+    assert_eq!(decode_source(b"\xb1", Encoding::named("iso_8859_2")).text, "ą");
 }
 
 #[test]

@@ -12,9 +12,24 @@ pub enum Severity {
     Warning,
 }
 
+/// What a message is about, for code that must tell messages apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Class {
+    /// A term that cannot be read, or that is no clause though it was meant as one.
+    Syntax,
+    /// A variable that appears once in a clause or a branch, or is marked so and does not.
+    Singletons,
+    Discontiguous,
+    Redefinition,
+    #[allow(dead_code)]
+    UndefinedCall,
+    Other,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
+    pub class: Class,
     pub message: String,
     pub file: Option<String>,
     pub span: Option<Span>,
@@ -88,7 +103,8 @@ fn excerpt(text: &str, span: Span) -> (Span, Span) {
 impl Diagnostic {
     pub fn new(severity: Severity, message: impl Into<String>) -> Diagnostic {
         let (message, label, related, notes) = (message.into(), String::new(), vec![], vec![]);
-        Diagnostic { severity, message, file: None, span: None, label, related, help: None, notes }
+        let (class, file, span) = (Class::Other, None, None);
+        Diagnostic { severity, class, message, file, span, label, related, help: None, notes }
     }
 
     pub fn error(message: impl Into<String>) -> Diagnostic {
@@ -101,6 +117,10 @@ impl Diagnostic {
 
     pub fn at(self, span: Span, label: impl Into<String>) -> Diagnostic {
         Diagnostic { span: Some(span), label: label.into(), ..self }
+    }
+
+    pub fn of(self, class: Class) -> Diagnostic {
+        Diagnostic { class, ..self }
     }
 
     pub fn with_help(self, help: impl Into<String>) -> Diagnostic {

@@ -1,10 +1,9 @@
-//! Prolog text: decoding, tokens, operators, the reader, the writer and diagnostics.
+//! Prolog text: tokens, operators, the reader, the writer and diagnostics.
 //!
 //! What the writer writes with quotes, the reader reads back as the same term, given the same
 //! operators and dialect. Neither recurses natively.
 
 mod advice;
-mod decode;
 mod diagnostic;
 mod error;
 mod grammar;
@@ -22,8 +21,7 @@ mod tests;
 mod text;
 mod writer;
 
-pub use decode::{decode, encoding_named};
-pub use diagnostic::{Diagnostic, Lines, Severity};
+pub use diagnostic::{Class, Diagnostic, Lines, Severity};
 pub use error::{Problem, SyntaxError};
 pub use grammar::{translate_grammar_body, translate_grammar_rule};
 pub use lexer::is_symbol;
@@ -31,7 +29,10 @@ pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use portray::{letter_names, write_clause};
 pub use reader::{NamedVariable, Read, Reader};
 pub use review::review;
-pub use scanning::{ClauseScanner, clause_end, convert_characters, is_blank, parse_number};
+pub use scanning::{
+    ClauseScanner, clause_end, convert_characters, encoding_directives, first_token, is_blank,
+    parse_number,
+};
 pub use spelling::{format_number, is_variable_name, quote_atom, variable_name};
 pub use text::Text;
 pub use writer::{TooLong, WriteOptions, write_abridged, write_term};

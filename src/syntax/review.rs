@@ -1,25 +1,22 @@
 //! Slips that are valid syntax: singleton variables, and rules with a mistyped `:-`.
 
 use super::lexer::{Kind, Lexer};
-use super::{Diagnostic, NamedVariable, Read, Span};
+use super::{Class, Diagnostic, NamedVariable, Read, Span};
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, View};
 
 /// What looks wrong in a clause that was just read from `text`. After an error, as opposed to a
 /// warning, the clause should not be added.
 pub fn review(heap: &Heap, atoms: &Atoms, read: &Read, text: &str) -> Vec<Diagnostic> {
     if let Some(error) = mistyped_rule(heap, read, text) {
-        return vec![error];
+        return vec![error.of(Class::Syntax)];
     }
     if read.variables.is_empty() {
         return Vec::new();
     }
-    let warnings = [
-        singletons(read, text),
-        branch_singleton(heap, read, text),
-        repeated(read, text),
-        arrow(heap, atoms, read, text),
-    ];
-    warnings.into_iter().flatten().collect()
+    let singles =
+        [singletons(read, text), branch_singleton(heap, read, text), repeated(read, text)];
+    let singles = singles.into_iter().flatten().map(|warning| warning.of(Class::Singletons));
+    singles.chain(arrow(heap, atoms, read, text)).collect()
 }
 
 /// Whether the name says that the variable is meant to occur once: `_Name` or `__name`.

@@ -65,6 +65,36 @@ pub fn is_blank(text: &str, dialect: Dialect) -> bool {
     Lexer::new(text, 0, dialect.iso).token().kind == Kind::EndOfText
 }
 
+/// Where the text's first token starts, or else its end.
+pub fn first_token(text: &str, dialect: Dialect) -> usize {
+    Lexer::new(text, 0, dialect.iso).token().span.start
+}
+
+/// Each directive `:- encoding(Name).` in bytes that are not yet decoded: where the clause before
+/// it ends, and the name. One in a comment or in quotes is none.
+pub fn encoding_directives(bytes: &[u8]) -> Vec<(usize, String)> {
+    // A letter stands in for each byte beyond ASCII, so that offsets stay the same.
+    let legible = |&byte: &u8| match byte {
+        b'\r' => '\n',
+        0x80.. => 'a',
+        _ => char::from(byte),
+    };
+    let text: String = bytes.iter().map(legible).collect();
+    let (mut found, mut start, mut words) = (Vec::new(), 0, Vec::new());
+    for Token { kind, span } in Lexer::new(&text, 0, false) {
+        if kind == Kind::End {
+            if let [":-" | "?-", "encoding", "(", name, ")"] = words[..] {
+                found.push((start, str::trim_matches(name, ['\'', '"']).into()));
+            }
+            start = span.end;
+            words.clear();
+        } else if words.len() < 6 {
+            words.push(span.of(&text));
+        }
+    }
+    found
+}
+
 /// The text with each character outside quotes replaced as `char_conversion/2` asks.
 pub fn convert_characters(text: &str, iso: bool, convert: impl Fn(char) -> char) -> String {
     let (mut converted, mut position) = (String::new(), 0);

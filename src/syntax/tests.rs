@@ -320,23 +320,6 @@ fn any_text_is_read_to_its_end_and_explained() {
 }
 
 #[test]
-fn files_decode_as_people_save_them() {
-    let cases: [(&[u8], &str, bool); 6] = [
-        (b"\xef\xbb\xbf\xc3\xa9\r\na\rb", "é\na\nb", false),
-        (b"\xff\xfe\xe9\0\r\0\n\0", "é\n", false),
-        (b"\xfe\xff\0\xe9", "é", false),
-        (b"\xe9\x80", "é€", true),
-        (b"%\xe6\n:- encoding(cp1251).", "%ж\n:- encoding(cp1251).", false),
-        (b":- encoding(utf8).\xe6", ":- encoding(utf8).\u{fffd}", true),
-    ];
-    for (bytes, text, warns) in cases {
-        let decoded = decode(bytes, None);
-        assert_eq!((&*decoded.text, decoded.warning.is_some()), (text, warns));
-    }
-    assert_eq!(decode(b"\xb1", Some("iso_8859_2")).text, "ą");
-}
-
-#[test]
 fn a_laid_out_clause_is_laid_out_the_same_again() {
     let text = r#"p(A, _, "s", [1, 2|B]) :-
     (   c

@@ -5,6 +5,9 @@ with_file(File, Goal) :- tmp_file(test, File), call_cleanup(once(Goal), delete_f
 saved(File, Bytes) :- open(File, write, S, [type(binary)]), maplist(put_byte(S), Bytes), close(S).
 decoded(Bytes, Codes) :- with_file(F, (saved(F, Bytes), read_file_to_codes(F, Codes, []))).
 opened(Bytes, Options, S, Goal) :- with_file(F, (saved(F, Bytes), open(F, read, S, Options), call_cleanup(once(Goal), close(S)))).
+written(Options, S, Goal, Bytes) :-
+    with_file(F, (saved(F, []), open(F, write, S, Options), call_cleanup(once(Goal), close(S)),
+                  read_file_to_codes(F, Bytes, [type(binary)]))).
 position(Stream, Position) :- stream_property(Stream, position(Position)).
 
 case(reading("aé", _S, (peek_char(_S, A), get_char(_S, B), get_code(_S, C), get_char(_S, D))),
@@ -34,6 +37,33 @@ case(decoded([239, 187, 191, 97], X), X, [[97]]).
 case(decoded([255, 254, 97, 0, 233, 0], X), X, [[97, 233]]).
 case(opened([0, 255], [type(binary)], _S, (get_byte(_S, A), peek_byte(_S, B))), [A, B], [[0, 255]]).
 case(opened([233], [encoding(iso_latin_1)], _S, get_code(_S, A)), A, [233]).
+case(opened([255, 254, 13, 10], [encoding(octet)], _S, read_stream_to_codes(_S, X)), X, [[255, 254, 13, 10]]).
+case(opened([255, 254, 128], [encoding(iso_latin_1)], _S, read_stream_to_codes(_S, X)), X, [[255, 254, 128]]).
+case(opened([255, 254, 97, 0], [encoding(iso_latin_1), bom(true)], _S, get_char(_S, X)), X, [a]).
+case(opened([200], [encoding(octet)], _S, get_byte(_S, X)), X, [200]).
+case(opened([97, 13, 10], [newline(posix)], _S, read_stream_to_codes(_S, X)), X, [[97, 13, 10]]).
+case(opened([97, 208, 182], [], _S, (get_char(_S, _), set_stream(_S, type(binary)), get_byte(_S, X))), X, [208]).
+case(opened([233, 13, 10, 13, 10], [], _S,
+            (read_line_to_codes(_S, _), peek_char(_S, _), set_stream(_S, type(binary)), get_byte(_S, X))), X, [13]).
+case(opened([0, 208, 182], [type(binary)], _S, (get_byte(_S, _), set_stream(_S, encoding(utf8)), get_code(_S, X))),
+     X, [1078]).
+case(opened([254, 255, 0, 97, 230], [], _S, (get_char(_S, _), set_stream(_S, encoding(cp1251)), get_code(_S, X))),
+     X, [1078]).
+case(opened([255, 254, 97, 0, 13, 0, 10, 0, 98, 0], [], _S,
+            (read_line_to_codes(_S, _), position(_S, _P), get0(_S, _), set_stream_position(_S, _P), get_char(_S, X),
+             stream_position_data(byte_count, _P, N))), [X, N], [[b, 8]]).
+case(opened(`a.\r\n b.`, [], _S, (read(_S, _), read_term(_S, _, [term_position(_P)]), stream_position_data(byte_count, _P, N))),
+     N, [5]).
+case(written([newline(dos)], _S, nl(_S), X), X, [[13, 10]]).
+case(written([bom(true), encoding(utf16le)], _S, write(_S, a), X), X, [[255, 254, 97, 0]]).
+case(written([encoding(iso_latin_1)], _S, (stream_property(_S, encoding(E)), put_code(_S, 233)), X),
+     [E, X], [[iso_latin_1, [233]]]).
+case(written([encoding(ascii)], _S, catch(put_code(_S, 233), error(io_error(_, _), _), put_char(_S, ?)), X), X, [`?`]).
+case(written([lock(write)], _, true, _), yes, error(domain_error(stream_option, lock(write)))).
+case(written([type(binary), encoding(utf8)], _, true, _), yes, error(permission_error(open, source_sink, encoding(utf8)))).
+case(set_stream(user_output, timeout(1)), yes, error(domain_error(stream_option, timeout(1)))).
+case(term_string(_, "a", [comments([])]), yes, error(domain_error(read_option, comments([])))).
+case(with_file(_F, (saved(_F, `"a".`), read_file_to_terms(_F, X, [double_quotes(codes)]))), X, [[[97]]]).
 case(opened([], [], _S, (get_char(_S, A), get_char(_S, B))), [A, B], [[end_of_file, end_of_file]]).
 case(opened([97], [alias=in], _, get_char(in, A)), A, [a]).
 case((open_null_stream(_S), close(_S, [force=true])), yes, [yes]).

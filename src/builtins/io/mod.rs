@@ -6,10 +6,11 @@
 pub mod characters;
 pub mod format;
 pub mod reading;
+mod settings;
 pub mod streams;
 pub mod writing;
 
-use crate::host::{OpenMode, Position, Stream, StreamId};
+use crate::host::{Encoding, OpenMode, Position, Stream, StreamId};
 use crate::machine::{Machine, Stop};
 use crate::term::{Atom, Cell, Fallible, Fault};
 use std::io::{self, ErrorKind};
@@ -62,7 +63,11 @@ pub fn checked_stream(
         None => machine.host.streams.current_output,
     };
     let action = if reads { "input" } else { "output" };
+    let iso = machine.flags.iso;
     let stream = open_stream(machine, id);
+    // Outside ISO, text whose characters are its bytes may be taken as either.
+    let binary =
+        binary.filter(|&binary| iso || !binary || stream.format().encoding != Encoding::Octet);
     if (stream.mode == OpenMode::Read) != reads {
         let culprit = term.unwrap_or_else(|| stream_term(machine, id));
         return Fault::Permission(action, "stream", culprit).raise();
@@ -145,6 +150,12 @@ pub fn explained(fault: Fault, error: &io::Error) -> Box<Fault> {
     let reason = error.to_string();
     let reason = reason.split(" (os error").next().unwrap_or_default();
     Box::new(Fault::Explained(Box::new(fault), reason.into()))
+}
+
+/// The error for an option that we cannot honour.
+pub fn lacking_option(kind: &'static str, option: Cell) -> Box<Fault> {
+    let reason = "Fourport does not have this option, or not with this value";
+    Box::new(Fault::Explained(Box::new(Fault::Domain(kind, option)), reason.into()))
 }
 
 /// The error for a file that could not be used.

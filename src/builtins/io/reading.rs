@@ -3,13 +3,14 @@
 //! A read takes from its stream exactly the text up to the full stop, also after a syntax error.
 
 use super::writing::written_with;
-use super::{input_stream, open_stream, position_term, put_text, read_more};
+use super::{input_stream, lacking_option, open_stream, position_term, put_text, read_more};
 use crate::builtins::flags::{QUOTE_NAMES, QUOTES};
 use crate::builtins::text::{Form, text_of, unify_text};
 use crate::host::{Position, StreamId};
 use crate::machine::{Builtin, Machine, builtin};
 use crate::syntax::{
     ClauseScanner, Dialect, Read, Reader, SyntaxError, WriteOptions, convert_characters,
+    first_token,
 };
 use crate::term::{Atom, Cell, Fallible, Fault, View};
 
@@ -80,7 +81,7 @@ pub fn syntax_fault(machine: &mut Machine, error: &SyntaxError, text: &str) -> B
 }
 
 /// The name and the value of each option in a list, with ISO's errors for this kind of option.
-/// Outside ISO, unknown options are dropped.
+/// Outside ISO, one that means nothing to SWI-Prolog either is dropped, as it is there.
 pub fn named_options(
     machine: &mut Machine,
     list: Cell,
@@ -96,10 +97,33 @@ pub fn named_options(
         match known.iter().find(|known| **known == name) {
             Some(name) => options.push((*name, value, option)),
             None if machine.flags.iso => return Fault::Domain(kind, option).raise(),
+            None if is_lacking(machine, name, value) => return Err(lacking_option(kind, option)),
             None => {}
         }
     }
     Ok(options)
+}
+
+/// SWI-Prolog's options for reading and writing terms that we lack, each with the value, if any,
+/// that asks for what we do anyway.
+const LACKING: &[(&str, &str)] = &[
+    ("attributes", "ignore"),
+    ("back_quotes", "codes"),
+    ("backquoted_string", "false"),
+    ("brace_terms", "false"),
+    ("character_escapes", "true"),
+    ("comments", ""),
+    ("dotlists", "false"),
+    ("no_lists", "false"),
+    ("portray_goal", ""),
+    ("quasi_quotations", ""),
+    ("subterm_positions", ""),
+    ("var_prefix", "false"),
+];
+
+fn is_lacking(machine: &Machine, name: &str, value: Cell) -> bool {
+    let value = value.as_atom().map(|atom| machine.atoms.text(atom));
+    LACKING.iter().any(|&(lacking, usual)| lacking == name && value != Some(usual))
 }
 
 struct ReadOptions {
@@ -174,7 +198,9 @@ fn read(machine: &mut Machine, stream: Option<Cell>, term: Cell, options: Cell) 
     let stream = input_stream(machine, stream)?;
     loop {
         let text = take_clause(machine, stream)?;
-        let start = open_stream(machine, stream).position;
+        let start = options.reports.iter().any(|report| report.0 == "term_position").then(|| {
+            open_stream(machine, stream).position_after(first_token(&text, options.dialect))
+        });
         machine.host.streams.consume(stream, text.len());
         let text = converted(machine, text);
         machine.room(cells_to_read(&text))?;
@@ -242,17 +268,18 @@ fn read_text(machine: &mut Machine, text: Cell, term: Cell, options: Cell) -> Fa
     let (text, options) = (text_of(machine, text)?, read_options(machine, options)?);
     machine.room(cells_to_read(&text))?;
     match (Reader { dialect: options.dialect, ..term_reader(machine) }).read_text(&text) {
-        Ok(read) => Ok(report(machine, read, &text, Position::default(), term, &options)),
+        Ok(read) => Ok(report(machine, read, &text, None, term, &options)),
         Err(error) => complain(machine, &error, &text, &options).map(|_| false),
     }
 }
 
-/// Unifies the term and the options with what was read from the text at `start`.
+/// Unifies the term and the options with what was read from the text. In a stream the term
+/// begins at `start`.
 fn report(
     machine: &mut Machine,
     read: Option<Read>,
     text: &str,
-    start: Position,
+    start: Option<Position>,
     term: Cell,
     options: &ReadOptions,
 ) -> bool {
@@ -263,9 +290,9 @@ fn report(
     let mut pairs = vec![(term, found)];
     for &(name, wanted) in &options.reports {
         let value = if name == "term_position" {
-            let mut position = Position { bytes: start.bytes + offset, ..start };
-            position.advance(&text[..offset]);
-            position_term(machine, position)
+            let mut in_text = Position { bytes: offset, ..Position::default() };
+            in_text.advance(&text[..offset]);
+            position_term(machine, start.unwrap_or(in_text))
         } else if name == "variables" {
             machine.heap.list(machine.heap.variables(found))
         } else {

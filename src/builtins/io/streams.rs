@@ -1,21 +1,23 @@
 //! Opening, closing, selecting and describing streams.
 
+use super::settings::{BUFFERINGS, END_ACTIONS, MODES, NEWLINES, Setting};
+use super::settings::{bound_options, meaning, option_words, word};
 use super::{
-    checked_stream, expect_stream, file_fault, open_stream, position_term, put_text, stream_fault,
+    checked_stream, expect_stream, file_fault, open_stream, position_term, stream_fault,
     stream_term,
 };
 use crate::builtins::text::{Form, deliver, listed_text, text_of};
 use crate::host::{
-    Buffering, Encoding, EndAction, Input, OpenMode, Output, Position, Stream, StreamId,
+    Buffering, EndAction, Format, Input, Newline, OpenMode, Output, Position, Stream, StreamId,
 };
 use crate::machine::{Builtin, Machine, builtin};
-use crate::term::{Cell, Fallible, Fault, Functor, ListEnd};
+use crate::term::{Cell, Fallible, Fault, Functor};
 use std::io;
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     builtin("open(+File, +Mode, -Stream)", "Opens File to `read`, `write` or `append`.", open),
-    builtin("open(+File, +Mode, -Stream, +Options)", "Opens File with options: `alias`, `type`, `encoding`, `eof_action`, `reposition`.", open),
+    builtin("open(+File, +Mode, -Stream, +Options)", "Opens File with options: `alias`, `type`, `encoding`, `bom`, `newline`, `eof_action`, `buffer`, `reposition`.", open),
     builtin("open_string(+Text, -Stream)", "Opens a stream that reads Text.", open_string),
     builtin("open_null_stream(-Stream)", "Opens a stream that drops what is written to it.", |machine, arguments| unify_new_stream(machine, arguments[0], Output::writer(io::sink(), Buffering::Full))),
     builtin("close(+Stream)", "Closes Stream.", close),
@@ -27,7 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("set_output(+Stream)", "Makes Stream the current output.", set_output),
     builtin("flush_output", "Sends on what the current output has buffered.", flush_output),
     builtin("flush_output(+Stream)", "Sends on what Stream has buffered.", flush_output),
-    builtin("set_stream(+Stream, +Property)", "Sets the `alias`, `type`, `encoding`, `eof_action` or `buffer` of Stream.", set_stream),
+    builtin("set_stream(+Stream, +Property)", "Sets the `alias`, `type`, `encoding`, `newline`, `eof_action`, `buffer`, `file_name` or `line_position` of Stream.", set_stream),
     builtin("set_stream_position(+Stream, +Position)", "Moves Stream to a position that `stream_property/2` gave.", set_stream_position),
     builtin("$stream_properties(?Stream, ?Property, -Pairs)", "", stream_properties),
     builtin("$start_capture(+Sink, -Old, -New)", "", start_capture),
@@ -48,98 +50,6 @@ fn unify_new_stream(
     Ok(machine.unify(term, stream))
 }
 
-/// The elements of a list of options, each of which is bound.
-fn bound_options(machine: &Machine, list: Option<&Cell>) -> Fallible<Vec<Cell>> {
-    let list = list.copied().unwrap_or(Cell::NIL);
-    let mut options = Vec::new();
-    match machine.heap.walk_list(list, |option| options.push(option)) {
-        _ if options.iter().any(|option| option.is_variable()) => Fault::Instantiation.raise(),
-        ListEnd::Nil => Ok(options),
-        ListEnd::Unbound(_) => Fault::Instantiation.raise(),
-        ListEnd::Other(_) => Fault::Type("list", list).raise(),
-    }
-}
-
-/// The two words of an option, which are empty for any other bound term.
-fn option_words(machine: &Machine, option: Cell) -> Fallible<(&str, &str)> {
-    let Some((name, value)) = machine.split_option(option)? else { return Ok(("", "")) };
-    if value.is_variable() {
-        return Fault::Instantiation.raise();
-    }
-    Ok(value.as_atom().map_or(("", ""), |value| (name, machine.atoms.text(value))))
-}
-
-/// An option of `open/4` or `set_stream/2`.
-enum Setting {
-    Alias(String),
-    Binary(bool),
-    Encoding(Encoding),
-    End(EndAction),
-    Buffering(Buffering),
-    Reposition(bool),
-    Mark(bool),
-}
-
-const END_ACTIONS: [(&str, EndAction); 3] =
-    [("error", EndAction::Error), ("eof_code", EndAction::Code), ("reset", EndAction::Reset)];
-const BUFFERINGS: [(&str, Buffering); 3] =
-    [("full", Buffering::Full), ("line", Buffering::Line), ("false", Buffering::None)];
-const MODES: [(&str, OpenMode); 4] = [
-    ("read", OpenMode::Read),
-    ("write", OpenMode::Write),
-    ("append", OpenMode::Append),
-    ("update", OpenMode::Update),
-];
-
-fn meaning<Value: Copy>(table: &[(&str, Value)], word: &str) -> Option<Value> {
-    table.iter().find(|row| row.0 == word).map(|row| row.1)
-}
-
-fn word<Value: PartialEq>(table: &[(&'static str, Value)], value: Value) -> &'static str {
-    table.iter().find(|row| row.1 == value).map_or("", |row| row.0)
-}
-
-impl Setting {
-    /// `None` for an option that the default dialect ignores.
-    fn read(machine: &Machine, option: Cell) -> Fallible<Option<Setting>> {
-        let (name, value) = option_words(machine, option)?;
-        let setting = match name {
-            "alias" => Some(Setting::Alias(value.into())),
-            "type" => meaning(&[("text", false), ("binary", true)], value).map(Setting::Binary),
-            "encoding" => Encoding::named(value).map(Setting::Encoding),
-            "eof_action" => meaning(&END_ACTIONS, value).map(Setting::End),
-            "buffer" => meaning(&BUFFERINGS, value).map(Setting::Buffering),
-            "reposition" => value.parse().ok().map(Setting::Reposition),
-            "bom" => value.parse().ok().map(Setting::Mark),
-            _ if !machine.flags.iso && option.is_compound() => return Ok(None),
-            _ => None,
-        };
-        setting.map(Some).ok_or_else(|| Fault::Domain("stream_option", option).into())
-    }
-
-    fn apply(self, machine: &mut Machine, id: StreamId) -> Fallible<()> {
-        let stream = open_stream(machine, id);
-        match self {
-            Setting::Alias(alias) => drop(machine.host.streams.aliases.insert(alias, id)),
-            Setting::Binary(binary) if binary == stream.binary => {}
-            Setting::Binary(binary) => {
-                stream.binary = binary;
-                stream.encoding = if binary { Encoding::Octet } else { Encoding::Utf8 };
-            }
-            Setting::Encoding(_) if stream.binary => {}
-            Setting::Encoding(encoding) => stream.encoding = encoding,
-            Setting::End(action) => drop(stream.input().map(|input| input.end_action = action)),
-            Setting::Buffering(kind) => drop(stream.output().map(|output| output.buffering = kind)),
-            Setting::Reposition(wanted) => stream.repositions &= wanted,
-            Setting::Mark(true) if stream.mode == OpenMode::Write => {
-                put_text(machine, id, "\u{feff}")?
-            }
-            Setting::Mark(wanted) => drop(stream.input().map(|input| input.expects_mark = wanted)),
-        }
-        Ok(())
-    }
-}
-
 fn open(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (file, mode, iso) = (arguments[0], arguments[1], machine.flags.iso);
     if file.is_variable() {
@@ -155,22 +65,25 @@ fn open(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let name = text_of(machine, file)?;
     let known = meaning(&MODES[..4 - usize::from(iso)], machine.atoms.text(mode_name));
     let mode = known.ok_or(Fault::Domain("io_mode", mode))?;
-    let mut settings = Vec::from_iter(iso.then_some(Setting::End(EndAction::Error)));
-    // All is checked before the file is opened, because opening may empty it.
+    let mut settings = Vec::from_iter(iso.then_some((Setting::End(EndAction::Error), Cell::NIL)));
     for option in options {
-        let setting = Setting::read(machine, option)?;
-        let refused = match &setting {
-            Some(Setting::Alias(alias)) => machine.host.streams.aliases.contains_key(alias),
-            Some(Setting::Reposition(true)) => {
-                let kind = machine.host.locate(&*name).and_then(|file| file.metadata());
-                mode == OpenMode::Append || kind.is_ok_and(|kind| !kind.is_file())
-            }
+        settings.push((Setting::read(machine, option)?, option));
+    }
+    // All is checked before the file is opened, because opening may empty it.
+    let existing = || machine.host.locate(&*name).and_then(|file| file.metadata());
+    for (setting, option) in &settings {
+        let is_refused = match setting {
+            Setting::Alias(alias) => machine.host.streams.aliases.contains_key(alias),
+            Setting::Reposition(true) => existing().is_ok_and(|data| !data.is_file()),
             _ => false,
         };
-        if refused {
-            return Fault::Permission("open", "source_sink", option).raise();
+        if is_refused || setting.contradicts(mode, &settings) {
+            return Fault::Permission("open", "source_sink", *option).raise();
         }
-        settings.extend(setting);
+    }
+    // A mark is written only at the start of a file.
+    if mode == OpenMode::Append && existing().is_ok_and(|data| data.len() > 0) {
+        settings.retain(|setting| !matches!(setting.0, Setting::Mark(_)));
     }
     machine.room(size_of::<Stream>())?;
     let stream = machine
@@ -179,8 +92,8 @@ fn open(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         .map_err(|error| file_fault("open", "source_sink", file, &error))?;
     let id = machine.host.streams.add(stream);
     // The mark is written in the stream's encoding, so it comes last.
-    settings.sort_by_key(|setting| matches!(setting, Setting::Mark(_)));
-    settings.into_iter().try_for_each(|setting| setting.apply(machine, id))?;
+    settings.sort_by_key(|setting| matches!(setting.0, Setting::Mark(_)));
+    settings.into_iter().try_for_each(|setting| setting.0.apply(machine, id))?;
     let stream = stream_term(machine, id);
     Ok(machine.unify(arguments[2], stream))
 }
@@ -190,6 +103,7 @@ fn open_string(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     machine.room(text.len() / 8)?;
     let mut stream = Stream::from(Input::memory(text.to_string()));
     stream.repositions = true;
+    stream.set_format(Format { newline: Newline::Posix, ..stream.format() });
     unify_new_stream(machine, arguments[1], stream)
 }
 
@@ -246,7 +160,10 @@ fn set_stream(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     if arguments[1].is_variable() {
         return Fault::Instantiation.raise();
     }
-    let Some(setting) = Setting::read(machine, arguments[1])? else { return Ok(true) };
+    let setting = Setting::read(machine, arguments[1])?;
+    if matches!(setting, Setting::Reposition(true)) && !open_stream(machine, id).repositions {
+        return Fault::Permission("reposition", "stream", arguments[0]).raise();
+    }
     if let Setting::Alias(alias) = &setting
         && let "user_input" | "user_output" | "user_error" = alias.as_str()
     {
@@ -273,7 +190,6 @@ fn set_stream_position(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bo
     if !open_stream(machine, id).repositions {
         return Fault::Permission("reposition", "stream", arguments[0]).raise();
     }
-    machine.work(bytes / 64);
     let moved =
         machine.host.streams.reposition(id, Position { characters, line: line - 1, column, bytes });
     moved.map(|()| true).map_err(|error| stream_fault(machine, "reposition", id, error))
@@ -292,6 +208,7 @@ const PROPERTIES: &[&str] = &[
     "type",
     "encoding",
     "buffer",
+    "newline",
     "tty",
 ];
 
@@ -325,7 +242,8 @@ fn property_values(machine: &mut Machine, id: StreamId, name: &str) -> Vec<Cell>
         )),
         "reposition" => Some(if stream.repositions { "true" } else { "false" }),
         "type" => Some(if stream.binary { "binary" } else { "text" }),
-        "encoding" => Some(stream.encoding.name()),
+        "encoding" => Some(stream.format().encoding.name()),
+        "newline" => Some(word(&NEWLINES, stream.format().newline)),
         "buffer" => stream.output().ok().map(|output| word(&BUFFERINGS, output.buffering)),
         _ => stream.input().is_ok_and(|input| input.interactive).then_some("true"),
     };

@@ -6,7 +6,7 @@
 use crate::compile::PredicateId;
 use crate::database::{Definition, Origin, Source, body_goals, strip_module};
 use crate::machine::{Builtin, Load, Machine, Placement, builtin};
-use crate::syntax::{Diagnostic, Read, Reader, Severity, Span, quote_atom, review};
+use crate::syntax::{Class, Diagnostic, Read, Reader, Severity, Span, quote_atom, review};
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Heap, Map};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -63,7 +63,7 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
             }
             Err(_) if skips => continue,
             Err(error) => {
-                notice(machine, error.diagnostic(text));
+                notice(machine, error.diagnostic(text).of(Class::Syntax));
                 continue;
             }
         };
@@ -99,7 +99,7 @@ fn check(machine: &mut Machine, read: &Read, text: &str) -> Fallible<bool> {
     let mut is_sound = true;
     for mut remark in review(&machine.heap, &machine.atoms, read, text) {
         is_sound &= remark.severity != Severity::Error;
-        if remark.message.contains("singleton") {
+        if remark.class == Class::Singletons {
             if !current(machine)?.checks_singletons {
                 continue;
             }
@@ -236,7 +236,7 @@ fn begin_predicate(machine: &mut Machine, predicate: PredicateId, clause: Cell) 
     let mut warning = Diagnostic::warning(format!("the clauses of {name} are not together"));
     let earlier = machine.database.file(first_file).map(|file| file.text.place(first.start));
     warning.notes.extend(earlier.map(|place| format!("they begin at {place}; all are kept")));
-    notice(machine, warning.at(span, "").with_help(help));
+    notice(machine, warning.of(Class::Discontiguous).at(span, "").with_help(help));
     Ok(())
 }
 
@@ -256,7 +256,7 @@ fn redefine(machine: &mut Machine, predicate: PredicateId, owner: u32, span: Spa
     let mut warning = Diagnostic::warning(format!("this redefines {kind}{name}"));
     warning.notes.push(format!("the definition at {file}:{line} is dropped"));
     let help = format!("to keep the clauses of both files, declare `:- multifile {name}.`");
-    notice(machine, warning.at(span, "").with_help(help));
+    notice(machine, warning.of(Class::Redefinition).at(span, "").with_help(help));
     let newest = machine.database.generation;
     machine.erase_clauses(predicate, |clause| clause.born != newest);
 }

@@ -4,9 +4,9 @@ use super::clauses::current;
 use crate::builtins::io::file_fault;
 use crate::builtins::text::{Form, match_text, text_of};
 use crate::database::{Definition, File};
-use crate::host::Location;
+use crate::host::{Encoding, Location, decode_source};
 use crate::machine::{Builtin, Load, Machine, Reading, builtin};
-use crate::syntax::{Diagnostic, Span, Text, decode, encoding_named};
+use crate::syntax::{Diagnostic, Span, Text};
 use crate::term::{Cell, Fallible, Fault, Set};
 use std::io;
 use std::path::PathBuf;
@@ -87,7 +87,9 @@ pub const BUILTINS: &[Builtin] = &[
         "As a directive, names the file's encoding.",
         |machine, arguments| {
             let name = machine.atoms.text(machine.expect_atom(arguments[0])?);
-            Ok(encoding_named(name).map(|_| true).ok_or(Fault::Domain("encoding", arguments[0]))?)
+            Ok(Encoding::named(name)
+                .map(|_| true)
+                .ok_or(Fault::Domain("encoding", arguments[0]))?)
         },
     ),
 ];
@@ -107,12 +109,12 @@ pub fn read_source(
     machine: &mut Machine,
     path: PathBuf,
     name: String,
-    encoding: Option<&str>,
+    encoding: Option<Encoding>,
     owner: u32,
 ) -> io::Result<u32> {
     let location = machine.host.first_path(Location::granted(&path)?);
     let (path, modified) = (location.path().into(), location.modified().ok());
-    let decoded = decode(&location.read(machine.spare_bytes() / 2)?, encoding);
+    let decoded = decode_source(&location.read(machine.spare_bytes() / 2)?, encoding);
     let text = Text::new(Some(name), decoded.text);
     let warning = decoded.warning.map(Diagnostic::warning);
     machine.loads.notices.extend(warning.map(|warning| (warning, Some(Arc::clone(&text)))));
@@ -138,7 +140,8 @@ fn unload(machine: &mut Machine, owner: u32) {
 
 fn read_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (name, encoding) = (text_of(machine, arguments[0])?, text_of(machine, arguments[1])?);
-    let encoding = Some(&*encoding).filter(|encoding| !encoding.is_empty());
+    let named = || Encoding::named(&encoding).ok_or(Fault::Domain("encoding", arguments[1]));
+    let encoding = (!encoding.is_empty()).then(named).transpose()?;
     let owner = number(machine, arguments[2])?;
     let file = machine.host.locate(&*name).and_then(|location| {
         let name = location.path();

@@ -144,10 +144,12 @@ load_terms(Conditions) :-
     ;   load_next(Next, Mode, Module, Conditions)
     ).
 
-pass_notices(Count) :- ( Count == 0 -> true ; '$request'(notices) ).
+pass_notices(Count) :- ( Count == 0 -> true ; report_notices ).
 
 has_expansion(Module) :-
-    \+ ( '$predicates'(Module, term_expansion, 2, []), '$predicates'(Module, goal_expansion, 2, []) ).
+    (   library_expansion(Module, _) -> true
+    ;   \+ ( '$predicates'(Module, term_expansion, 2, []), '$predicates'(Module, goal_expansion, 2, []) )
+    ).
 
 % What a file of plain clauses does not need is apart, so that start-up does not read it.
 load_next(term(Term, Bindings), Mode, Module, Conditions) :-
@@ -172,7 +174,7 @@ run_initialization_goals(Goals) :-
 refused_clause(Ball) :-
     (   Ball = error(resource_error(_), _)
     ->  '$rethrow'(Ball)
-    ;   '$request'(notices), load_place(Place), report_ball(Ball, [], Place)
+    ;   report_notices, load_place(Place), report_ball(Ball, [], Place)
     ).
 
 end_load(Mode, Module, Conditions) :-
@@ -224,7 +226,7 @@ succeeds(Goal, Kind, Place, Status) :-
     (   catch(( Goal, Status = 0 ), Ball, ( report_ball(Ball, Goal, Place), Status = 2 ))
     ->  true
     ;   format(string(Text), 'this ~w failed', [Kind]),
-        say(warning, Text, '', Place),
+        say(goal_failed(Kind, Goal), warning, Text, '', Place),
         Status = 1
     ).
 

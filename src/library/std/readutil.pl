@@ -22,22 +22,28 @@ read_stream_to_codes(Stream, Codes, Tail) :-
 %! read_file_to_terms(+File, -Terms, +Options)
 %  Reads all of File, which is opened with Options.
 read_file_to_string(File, String, Options) :-
-    read_whole_file(File, Options, Stream, read_string(Stream, _, String)).
+    read_whole_file(File, Options, [], Stream, read_string(Stream, _, String)).
 read_file_to_codes(File, Codes, Options) :-
     option(tail(Tail), Options, []),
-    read_whole_file(File, Options, Stream, read_stream_to_codes(Stream, Codes, Tail)).
+    read_whole_file(File, Options, [], Stream, read_stream_to_codes(Stream, Codes, Tail)).
 read_file_to_terms(File, Terms, Options) :-
     option(tail(Tail), Options, []),
-    read_whole_file(File, Options, Stream, read_remaining_terms(Stream, Terms, Tail)).
+    Own = [double_quotes, syntax_errors, module],
+    include(is_option_of(Own), Options, Reading),
+    read_whole_file(File, Options, Own, Stream, read_remaining_terms(Stream, Reading, Terms, Tail)).
 
-read_whole_file(File, Options, Stream, Goal) :-
+read_whole_file(File, Options, Own, Stream, Goal) :-
     absolute_file_name(File, Path, [access(read)|Options]),
-    setup_call_cleanup(open(Path, read, Stream, Options), Goal, close(Stream)).
+    exclude(is_option_of([tail, access, extensions, file_type, file_errors, relative_to|Own]), Options, Settings),
+    setup_call_cleanup(open(Path, read, Stream, Settings), Goal, close(Stream)).
 
-read_remaining_terms(Stream, Terms, Tail) :-
-    read(Stream, Term),
+is_option_of(Names, Option) :-
+    nonvar(Option), ( Option = (Name = _) -> true ; functor(Option, Name, 1) ), memberchk(Name, Names).
+
+read_remaining_terms(Stream, Options, Terms, Tail) :-
+    read_term(Stream, Term, Options),
     (   Term == end_of_file -> Terms = Tail
-    ;   Terms = [Term|Rest], read_remaining_terms(Stream, Rest, Tail)
+    ;   Terms = [Term|Rest], read_remaining_terms(Stream, Options, Rest, Tail)
     ).
 
 %! readln(-Tokens)
