@@ -38,7 +38,7 @@ impl From<Limit> for Error {
             Limit::Inferences => ErrorKind::InferenceLimit,
             Limit::Time => ErrorKind::TimeLimit,
             Limit::Cancelled => ErrorKind::Cancelled,
-            Limit::Input => ErrorKind::Io(std::io::ErrorKind::WouldBlock),
+            Limit::Input => ErrorKind::WaitingForInput,
         })
     }
 }

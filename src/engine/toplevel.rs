@@ -2,9 +2,24 @@
 
 use super::{Engine, Query, Result, Source, Term};
 use crate::database::File;
-use crate::host::StreamId;
+use crate::host::{StreamId, decode_source};
 use crate::syntax::{ClauseScanner, clause_end, is_blank};
 use crate::term::Atom;
+
+impl Source {
+    /// The text of a file's bytes, decoded as `consult/1` does it, and a warning if they were
+    /// damaged or not in the encoding that they should have had.
+    ///
+    /// ```
+    /// let (source, warning) = fourport::Source::from_bytes("old.pl", b"caf\xe9.\r\n");
+    /// assert_eq!(source.text(), "café.\n");
+    /// assert!(warning.is_some_and(|words| words.contains("Windows-1252")));
+    /// ```
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> (Source, Option<String>) {
+        let decoded = decode_source(bytes, None);
+        (Source::named(name, decoded.text), decoded.warning)
+    }
+}
 
 impl Engine {
     /// [`Engine::load`] as a query with one answer, so that a load which a limit or a lack of input

@@ -83,7 +83,7 @@ impl Machine {
     /// Counts the steps of a long built-in against the limits.
     #[inline]
     pub fn work(&mut self, steps: usize) {
-        self.execution.fuel -= (steps / STEPS_PER_INFERENCE).min(1 << 40) as i64;
+        self.execution.fuel -= ((steps / STEPS_PER_INFERENCE) as u64).min(1 << 40) as i64;
     }
 
     pub fn watch(&self) -> Watch<'_> {

@@ -1,6 +1,8 @@
-//! Limits reach into single long built-ins, which go on to the right answer when resumed.
+//! Limits reach into single long built-ins, which go on to the right answer when resumed. So do
+//! reads that must wait.
 
 use fourport::{Engine, ErrorKind};
+use std::io::{self, BufReader, Read};
 
 /// How often the limit stopped the goal before it succeeded.
 fn stops(engine: &mut Engine, goal: &str, inferences: u64) -> usize {
@@ -39,4 +41,36 @@ fn a_power_that_would_take_minutes_is_stopped() {
     engine.set_inference_limit(Some(100_000));
     let error = engine.query("catch(_ is 9 ^ 9 ^ 9, _, true)").unwrap().succeeds().unwrap_err();
     assert_eq!(error.kind(), ErrorKind::InferenceLimit);
+}
+
+/// Gives one byte, then none yet, then the next byte.
+struct Hesitant(&'static [u8], bool);
+
+impl Read for Hesitant {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.1 ^= true;
+        if self.1 { Err(io::ErrorKind::WouldBlock.into()) } else { self.0.read(&mut buffer[..1]) }
+    }
+}
+
+#[test]
+fn a_read_waits_for_input_and_loses_nothing() {
+    for (goal, input) in [
+        ("read(f('é', 1)), read(g)", "f('é',\n1).\ng.\n"),
+        ("read_line_to_string(user_input, \"ab\"), get_char(c)", "ab\nc"),
+        ("read_string(user_input, 3, \"abc\"), peek_char(d), get_char(d)", "abcd"),
+        ("\\+ at_end_of_stream, get_single_char(0'y), at_end_of_stream", "y\n"),
+        ("[user], p(1)", "p(1).\n"),
+        ("trace, catch(read(a), _, fail), notrace", "a.\n"),
+    ] {
+        let (mut engine, mut waits) = (Engine::new(), 0);
+        engine.set_input(BufReader::new(Hesitant(input.as_bytes(), false)));
+        let mut query = engine.query(goal).unwrap();
+        while let Err(error) = query.next().expect(goal) {
+            assert_eq!(error.kind(), ErrorKind::WaitingForInput, "{goal}: {error}");
+            waits += 1;
+            query.resume();
+        }
+        assert!(waits >= input.len(), "{goal}");
+    }
 }
