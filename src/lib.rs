@@ -44,6 +44,7 @@ mod compile;
 mod database;
 mod engine;
 mod host;
+mod layered;
 mod library;
 mod machine;
 mod syntax;
@@ -52,9 +53,10 @@ pub mod trace;
 
 pub use engine::why;
 pub use engine::{Answer, Prepared, Query, Shown, Source, Term, View};
-pub use engine::{Canceller, Description, Engine, Grant};
+pub use engine::{Canceller, Description, Engine, Grant, Snapshot};
 pub use engine::{Closure, Goal, HostResult, Verdict};
 pub use engine::{Diagnostic, Error, ErrorKind, Result};
+pub use host::TimeSource;
 
 /// Keeps the guide's examples true.
 #[cfg(doctest)]

@@ -1,5 +1,6 @@
 //! Stored clauses, with what is kept of their source.
 
+use super::shape::Arguments;
 use crate::syntax::Span;
 use crate::term::{Cell, Heap, Tag};
 use std::sync::Arc;
@@ -32,7 +33,7 @@ pub struct Clause {
     pub erased: u64,
     pub origin: Origin,
     pub source: Option<Arc<Source>>,
-    /// Where the head's arguments start in `cells`.
+    /// Where the head's arguments start in `cells`. In a table's free slot, the next free one.
     pub(super) first_argument: u32,
     pub is_rule: bool,
     /// Whether it is a fact on atoms and small integers, which compiling would not speed up.
@@ -65,6 +66,16 @@ impl Clause {
     #[inline]
     pub fn arguments(&self) -> &[Cell] {
         &self.cells[self.first_argument as usize..]
+    }
+
+    #[inline]
+    pub(super) fn head(&self) -> Arguments<'_> {
+        Arguments { cells: &self.cells, terms: self.arguments() }
+    }
+
+    #[inline]
+    pub(super) fn is_live(&self) -> bool {
+        self.erased == u64::MAX
     }
 
     /// A fresh copy of the head and the body.

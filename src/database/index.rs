@@ -1,146 +1,166 @@
-//! Chains of clauses, and hash indexes that keep one chain for each key of an argument.
+//! Chains of clauses, and hash indexes that keep one chain for each key.
 //!
 //! A clause taken out of a chain keeps its link forward, so a walk that stands on it goes on.
 
+use super::shape::Shape;
 use super::{Clause, ClauseSlot};
-use crate::compile::key;
-use crate::term::{Cell, Functor, Map, Tag};
+use crate::layered::{FEW, Layered};
+use crate::term::Map;
+use std::sync::Arc;
 
 pub const NONE: ClauseSlot = ClauseSlot::MAX;
 const DETACHED: ClauseSlot = NONE - 1;
-/// How many subterms a deep key covers.
-const DEEP_SUBTERMS: usize = 64;
+const PREVIOUS: usize = 0;
+const NEXT: usize = 1;
 
 #[derive(Clone, Copy)]
 pub struct Chain {
     pub first: ClauseSlot,
-    last: ClauseSlot,
+    pub length: u32,
 }
 
 impl Default for Chain {
     fn default() -> Chain {
-        Chain { first: NONE, last: NONE }
+        Chain { first: NONE, length: 0 }
     }
 }
 
-/// The previous and the next clause of each slot, in whichever chain it is.
+/// The previous and the next clause of each slot, in whichever chain it is. The last clause of a
+/// chain counts as the one before its first.
 #[derive(Clone, Default)]
-pub struct Links(Vec<[ClauseSlot; 2]>);
+pub struct Links(Layered<[ClauseSlot; 2]>);
 
 impl Links {
     #[inline]
     pub fn next(&self, slot: ClauseSlot) -> ClauseSlot {
-        self.0[slot as usize][1]
+        self.0[slot as usize][NEXT]
     }
 
     pub fn add(&mut self, chain: &mut Chain, slot: ClauseSlot, at_front: bool) {
-        if self.0.len() <= slot as usize {
-            self.0.resize(slot as usize + 1, [DETACHED, NONE]);
+        while self.0.len() <= slot as usize {
+            self.0.push([DETACHED, NONE]);
         }
-        let [previous, next] = if at_front { [NONE, chain.first] } else { [chain.last, NONE] };
-        self.0[slot as usize] = [previous, next];
-        self.join(chain, previous, slot);
-        self.join(chain, slot, next);
-    }
-
-    fn join(&mut self, chain: &mut Chain, previous: ClauseSlot, next: ClauseSlot) {
-        *self.0.get_mut(previous as usize).map_or(&mut chain.first, |links| &mut links[1]) = next;
-        *self.0.get_mut(next as usize).map_or(&mut chain.last, |links| &mut links[0]) = previous;
+        chain.length += 1;
+        if chain.first == NONE {
+            (self.0[slot as usize], chain.first) = ([slot, NONE], slot);
+            return;
+        }
+        let last = std::mem::replace(&mut self.0[chain.first as usize][PREVIOUS], slot);
+        if at_front {
+            (self.0[slot as usize], chain.first) = ([last, chain.first], slot);
+        } else {
+            (self.0[slot as usize], self.0[last as usize][NEXT]) = ([last, NONE], slot);
+        }
     }
 
     pub fn remove(&mut self, chain: &mut Chain, slot: ClauseSlot) {
-        if let Some(&[previous, next]) =
-            self.0.get(slot as usize).filter(|links| links[0] != DETACHED)
-        {
-            self.join(chain, previous, next);
-            self.0[slot as usize][0] = DETACHED;
+        let Some(&[previous, next]) = self.0.get(slot as usize) else { return };
+        if previous == DETACHED {
+            return;
         }
+        if slot == chain.first {
+            chain.first = next;
+        } else {
+            self.0[previous as usize][NEXT] = next;
+        }
+        chain.length -= 1;
+        if chain.length > 0 {
+            self.0[if next == NONE { chain.first } else { next } as usize][PREVIOUS] = previous;
+        }
+        self.0[slot as usize][PREVIOUS] = DETACHED;
     }
 
     /// Removes erased clauses from the front, where no open walk can come upon them from behind.
-    pub fn trim(&mut self, chain: &mut Chain, clauses: &[Clause]) {
-        while clauses.get(chain.first as usize).is_some_and(|clause| clause.erased != u64::MAX) {
+    pub fn trim(&mut self, chain: &mut Chain, clauses: &Layered<Clause>) {
+        while clauses.get(chain.first as usize).is_some_and(|clause| !clause.is_live()) {
             self.remove(chain, chain.first);
         }
+    }
+
+    /// The slots at both ends of a chain that has at least `COUNT`.
+    pub fn ends<const COUNT: usize>(&self, chain: Chain) -> [ClauseSlot; COUNT] {
+        let (mut front, mut back) = (chain.first, chain.first);
+        std::array::from_fn(|position| {
+            if position % 2 == 0 {
+                let next = self.next(front);
+                return std::mem::replace(&mut front, next);
+            }
+            back = self.0[back as usize][PREVIOUS];
+            back
+        })
+    }
+
+    pub fn is_light(&self) -> bool {
+        self.0.is_light()
+    }
+
+    pub fn share(&mut self) {
+        self.0.share();
     }
 }
 
 #[derive(Clone)]
 pub struct Index {
-    pub argument: usize,
-    /// Whether keys cover the inside of compounds too.
-    pub deep: bool,
-    pub keyed: Map<Cell, Chain>,
-    /// The clauses whose argument is too open to have a key, which every call must try.
+    pub shape: Arc<Shape>,
+    /// An empty chain is kept here only to hide one in `shared`.
+    keyed: Map<u64, Chain>,
+    /// The chains as they were at the last [`Index::share`].
+    shared: Option<Arc<Map<u64, Chain>>>,
+    /// The clauses that are too open to have a key, which every call must try.
     pub open: Chain,
     pub links: Links,
 }
 
 impl Index {
-    pub fn new(argument: usize, deep: bool) -> Index {
-        Index {
-            argument,
-            deep,
-            keyed: Map::default(),
-            open: Chain::default(),
-            links: Links::default(),
+    /// The index of these clauses, which come in their order.
+    pub fn of<'table>(
+        shape: Shape,
+        clauses: impl Iterator<Item = (ClauseSlot, &'table Clause)>,
+    ) -> Index {
+        let (keyed, open, links) = Default::default();
+        let mut index = Index { shape: Arc::new(shape), keyed, shared: None, open, links };
+        for (slot, clause) in clauses {
+            index.change(clause, |links, chain| links.add(chain, slot, false));
         }
+        index
+    }
+
+    #[inline]
+    pub fn chain(&self, key: u64) -> Chain {
+        let shared = || self.shared.as_ref()?.get(&key);
+        self.keyed.get(&key).or_else(shared).copied().unwrap_or_default()
     }
 
     /// Changes the chain that the clause belongs in.
     #[inline]
     pub fn change(&mut self, clause: &Clause, change: impl FnOnce(&mut Links, &mut Chain)) {
-        match hashed_key(&clause.cells, clause.arguments()[self.argument], self.deep) {
-            None => change(&mut self.links, &mut self.open),
-            Some(key) => {
-                let mut entry = self.keyed.entry(key).or_insert_entry(Chain::default());
-                change(&mut self.links, entry.get_mut());
-                if entry.get().first == NONE {
-                    entry.remove();
-                }
-            }
-        }
-    }
-}
-
-/// A word that is the same for all terms that unify, if the term is bound enough to have one.
-/// `cells` is the heap or the flat term that it lies in.
-#[inline]
-pub fn hashed_key(cells: &[Cell], term: Cell, deep: bool) -> Option<Cell> {
-    if !term.is_pointer() && !deep {
-        return Some(term);
-    }
-    let mut pending = [Cell::default(); DEEP_SUBTERMS];
-    let (mut queued, mut hash) = (1, 0_u64);
-    let mut mix = |cell: Cell| {
-        hash = (hash.rotate_left(23) ^ cell.bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    };
-    pending[0] = term;
-    for position in 0..if deep { DEEP_SUBTERMS } else { 1 } {
-        if position == queued {
-            break;
-        }
-        let mut term = pending[position];
-        while term.is_variable() {
-            term = Some(cells[term.address()]).filter(|&next| next != term)?;
-        }
-        let (key, address) = (key(term, |address| cells[address]), term.address());
-        if !deep && !term.is(Tag::Boxed) {
-            return Some(key);
-        }
-        mix(key);
-        let arguments = match term.tag() {
-            Tag::List => &cells[address..address + 2],
-            Tag::Structure => &cells[address + 1..][..Functor(key).arity()],
-            Tag::Boxed => {
-                cells[address + 1..][..key.raw_cells()].iter().copied().for_each(&mut mix);
-                continue;
-            }
-            _ => continue,
+        let Some(key) = self.shape.key(clause.head()) else {
+            return change(&mut self.links, &mut self.open);
         };
-        let taken = arguments.len().min(DEEP_SUBTERMS - queued);
-        pending[queued..][..taken].copy_from_slice(&arguments[..taken]);
-        queued += taken;
+        let shared = self.shared.as_ref().and_then(|shared| shared.get(&key)).copied();
+        let mut entry = self.keyed.entry(key).or_insert_entry(shared.unwrap_or_default());
+        change(&mut self.links, entry.get_mut());
+        if entry.get().length == 0 && shared.is_none() {
+            entry.remove();
+        }
     }
-    Some(Cell::from_bits(hash))
+
+    pub fn is_light(&self) -> bool {
+        self.links.is_light() && self.keyed.capacity() <= 2 * FEW
+    }
+
+    /// Makes cloning take constant time.
+    pub fn share(&mut self) {
+        self.links.share();
+        if self.keyed.len() > FEW {
+            let mut keyed = std::mem::take(&mut self.keyed);
+            if let Some(older) = self.shared.take() {
+                let newer = std::mem::replace(&mut keyed, Arc::unwrap_or_clone(older));
+                keyed.extend(newer);
+                keyed.retain(|_, chain| chain.length > 0);
+            }
+            self.shared = Some(Arc::new(keyed));
+        }
+        self.keyed.shrink_to_fit();
+    }
 }

@@ -1,12 +1,14 @@
 //! Predicates and their clauses, keyed by module, name and arity.
 //!
-//! Cloning is cheap: a predicate's clauses are shared until one side changes them.
+//! A clone shares each predicate's clauses until one side changes them, and then copies them. After
+//! [`Database::share`] it copies none.
 
 mod clause;
 mod convert;
 mod files;
 mod index;
 mod protected;
+mod shape;
 mod table;
 
 pub use clause::{Clause, Origin, Source};
@@ -16,7 +18,8 @@ pub use protected::is_protected;
 pub use table::{ClauseSlot, Table, Walk};
 
 use crate::compile::{MAX_REGISTER_ARITY, PredicateId, is_control};
-use crate::term::{Atom, Functor, OrderedMap, Set};
+use crate::term::{Atom, Functor, Map, OrderedMap, Set};
+use indexmap::IndexSet;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
@@ -49,7 +52,17 @@ pub struct Predicate {
     pub public: bool,
     pub multifile: bool,
     pub discontiguous: bool,
+    /// Whether the host defines it, and no text may add to that or replace it.
+    pub sealed: bool,
+    /// Whether another module has ever imported it.
+    imported: bool,
+    /// The next of the predicates with this name and arity, one for each module.
+    namesake: Option<PredicateId>,
 }
+
+/// A predicate's state. While it stays the same, so do the clauses and the definition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp(Definition, u64);
 
 impl Predicate {
     /// Whether the definition is clauses, and so may be listed or changed.
@@ -57,7 +70,13 @@ impl Predicate {
         matches!(self.definition, Definition::Static | Definition::Dynamic)
     }
 
-    pub fn table_mut(&mut self) -> &mut Table {
+    #[inline]
+    #[allow(dead_code, reason = "tables will check their freshness with it")]
+    pub fn stamp(&self) -> Stamp {
+        Stamp(self.definition, self.clauses.as_ref().map_or(0, |table| table.changed))
+    }
+
+    fn table_mut(&mut self) -> &mut Table {
         Arc::make_mut(self.clauses.get_or_insert_default())
     }
 
@@ -77,7 +96,9 @@ pub struct Database {
     /// A cache of 128 look-ups, for `call/N` above all.
     recent: [[Recent; 16]; 8],
     vacant: Vec<PredicateId>,
-    modules: Vec<Atom>,
+    modules: IndexSet<Atom, foldhash::fast::RandomState>,
+    /// The first of the predicates with each name and arity.
+    namesakes: Map<Functor, PredicateId>,
     files: Vec<File>,
     /// Counts additions and removals. A call sees the clauses of the generation it began in.
     pub generation: u64,
@@ -117,18 +138,33 @@ impl Database {
     /// The predicate with this key, made without a definition if it is new.
     pub fn intern(&mut self, module: Atom, functor: Functor) -> PredicateId {
         self.find(module, functor).unwrap_or_else(|| {
-            if !self.modules.contains(&module) {
-                self.modules.push(module);
-            }
+            self.modules.insert(module);
             self.bytes += PREDICATE_BYTES;
-            if let Some(place) = self.vacant.pop() {
+            let place = self.vacant.pop().unwrap_or(PredicateId(self.count() as u32));
+            if self.predicates.len() > place.0 as usize {
                 _ = self.predicates.replace_index(place.0 as usize, (module, functor));
-                return place;
+            } else {
+                self.predicates.insert((module, functor), Predicate::default());
             }
-            PredicateId(
-                self.predicates.insert_full((module, functor), Predicate::default()).0 as u32,
-            )
+            self[place].namesake = self.namesakes.insert(functor, place);
+            place
         })
+    }
+
+    pub fn define(&mut self, predicate: PredicateId, definition: Definition) {
+        self[predicate].definition = definition;
+        if let Definition::Import(exporter) = definition {
+            self[exporter].imported = true;
+        }
+    }
+
+    /// The predicates whose calls may reach this one, itself among them.
+    pub fn affected(&self, predicate: PredicateId) -> impl Iterator<Item = PredicateId> {
+        let (module, functor) = self.key(predicate);
+        let is_seen = matches!(module, Atom::USER | Atom::SYSTEM) || self[predicate].imported;
+        let first = if is_seen { self.namesakes[&functor] } else { predicate };
+        std::iter::successors(Some(first), move |&id| self[id].namesake.filter(|_| is_seen))
+            .filter(move |&id| module == Atom::SYSTEM || self.key(id).0 != Atom::SYSTEM)
     }
 
     /// The module, name and arity.
@@ -180,14 +216,27 @@ impl Database {
             self.vacant.push(id);
         }
         self.recent = Default::default();
-        let modules: Set<Atom> = kept.into_iter().map(|id| self.key(id).0).collect();
+        let modules: Set<Atom> = kept.iter().map(|&id| self.key(id).0).collect();
         self.modules.retain(|module| modules.contains(module));
+        self.namesakes.clear();
+        for id in kept {
+            self[id].namesake = self.namesakes.insert(self.key(id).1, id);
+        }
         unused
     }
 
     /// The modules in which some predicate has been mentioned.
-    pub fn modules(&self) -> &[Atom] {
+    pub fn modules(&self) -> &IndexSet<Atom, foldhash::fast::RandomState> {
         &self.modules
+    }
+
+    /// Lets clones change and index any predicate without copying its clauses. No walk may be open.
+    pub fn share(&mut self) {
+        for id in self.ids() {
+            if self[id].clauses.as_ref().is_some_and(|table| !table.is_light()) {
+                self.change(id, Table::share);
+            }
+        }
     }
 
     /// Runs a change to a predicate's clauses, and accounts for its memory.

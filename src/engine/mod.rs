@@ -18,6 +18,7 @@ mod query;
 mod running;
 mod sandbox;
 mod shown;
+mod snapshot;
 mod source;
 mod term;
 mod tokens;
@@ -34,6 +35,7 @@ pub use limits::Canceller;
 pub use query::{Goal, Prepared, Query};
 pub use sandbox::Grant;
 pub use shown::Shown;
+pub use snapshot::Snapshot;
 pub use source::Source;
 pub use term::{Term, View};
 
@@ -48,8 +50,8 @@ use std::fmt;
 /// A new engine has the whole library and no access to the world: see [`Engine::grant`].
 ///
 /// An engine is `Send` and shares nothing mutable with any other. A clone has the same program,
-/// flags, closures, limits and grants, and shares the clauses until either side changes them, so
-/// the way to use several threads is one clone for each.
+/// flags, closures, limits and grants, and shares the clauses until either side changes them.
+/// Each thread needs an engine of its own: a clone, or one from a [`Snapshot`].
 ///
 /// ```
 /// let mut engine = fourport::Engine::new();
@@ -69,7 +71,7 @@ pub struct Engine {
     open: bool,
     /// The goal of the latest query and whether it has parameters, for explaining its errors.
     asked: Option<(Term, bool)>,
-    /// The memory in use at which a query ends with a collection.
+    /// The litter at which a query ends with a collection.
     tidy_at: usize,
 }
 

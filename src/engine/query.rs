@@ -256,7 +256,7 @@ impl<Row> Query<'_, Row> {
 }
 
 impl Run<'_> {
-    fn expect_new(&mut self, method: &str) {
+    pub fn expect_new(&mut self, method: &str) {
         if !matches!(self.state, State::New | State::Refused(_)) {
             let message = format!("{method} must come before the query's first answer");
             self.state = State::Refused(Error::conversion(message));

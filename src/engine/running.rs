@@ -89,7 +89,7 @@ impl Engine {
         if self.machine.inferences() != inferences {
             _ = self.machine.host.streams.flush_all();
         }
-        if self.machine.used_bytes() > self.tidy_at {
+        if self.litter() > self.tidy_at {
             self.tidy();
         }
     }
@@ -97,7 +97,7 @@ impl Engine {
     /// Collects between queries. Short ones never reach a safe point and would pile up dead atoms,
     /// and any may leave dead terms under those of the global variables.
     #[cold]
-    fn tidy(&mut self) {
+    pub(super) fn tidy(&mut self) {
         self.renew_allowance();
         self.machine.start(Cell::TRUE, Cell::NIL);
         self.machine.request_collection();
@@ -105,7 +105,13 @@ impl Engine {
             self.canceller().cancel();
         }
         self.machine.finish();
-        self.tidy_at = self.machine.used_bytes() * 3 / 2 + LEAST_LITTER;
+        self.tidy_at = self.litter() + self.machine.used_bytes() / 2 + LEAST_LITTER;
+    }
+
+    /// The memory that may hold garbage, which clauses and indexes do not.
+    fn litter(&self) -> usize {
+        let database = &self.machine.database;
+        self.machine.used_bytes() - database.bytes + database.predicate_bytes()
     }
 
     /// The error for a ball that nothing caught.

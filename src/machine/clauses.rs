@@ -53,6 +53,11 @@ impl Machine {
     /// programs cannot define.
     pub fn own_predicate(&mut self, module: Atom, functor: Functor) -> Fallible<PredicateId> {
         let found = self.database.find(module, functor);
+        if found.is_some_and(|predicate| self.database[predicate].sealed) {
+            let indicator = self.heap.indicator(functor);
+            let fault = Fault::Permission("modify", "static_procedure", indicator);
+            return Fault::Explained(fault.into(), "the host defines it in Rust".into()).raise();
+        }
         let is_open = |predicate: PredicateId| match self.database[predicate].definition {
             Definition::Static => module != Atom::SYSTEM,
             definition => definition == Definition::Dynamic,
@@ -253,9 +258,7 @@ impl Machine {
                     break (first, table.advance(&mut walk, &self.heap, goal), walk);
                 }
                 Err(_) if self.must_do_without(table.index_bytes()) => indexes = false,
-                Err((argument, deep)) => {
-                    self.database.change(predicate, |table| table.build_index(argument, deep))
-                }
+                Err(shape) => self.database.change(predicate, |table| table.build_index(shape)),
             }
         };
         let barrier = self.execution.choice;
@@ -363,6 +366,23 @@ impl Machine {
         Ok(unifies)
     }
 
+    /// Compiles a predicate before its first call: whole, or else each of its rules.
+    pub fn compile_ahead(&mut self, predicate: PredicateId) {
+        let is_whole = self.code(predicate).is_none_or(|code| !code.clauses.is_empty());
+        if is_whole || self.database.key(predicate).1.arity() > MAX_REGISTER_ARITY {
+            return;
+        }
+        let rules = self.database[predicate].live_clauses().filter(|entry| entry.1.is_rule);
+        for clause in rules.map(|entry| entry.1.clone()).collect::<Vec<_>>() {
+            if let None | Some(RuleCode::Runs(_)) = self.codes.rules.get(&clause.born) {
+                let top = self.heap.top();
+                let parts = clause.instantiate(&mut self.heap).into();
+                self.compile_rule(predicate, clause.born, parts);
+                self.heap.release(top);
+            }
+        }
+    }
+
     /// Counts a run of a rule, and compiles it when it has run often enough.
     fn count_run(&mut self, predicate: PredicateId, born: u64, parts: [Cell; 2]) -> Option<usize> {
         let is_dynamic = self.database[predicate].definition == Definition::Dynamic;
@@ -373,6 +393,15 @@ impl Machine {
         if is_dynamic && *runs < RUNS_BEFORE_COMPILING {
             return None;
         }
+        self.compile_rule(predicate, born, parts)
+    }
+
+    fn compile_rule(
+        &mut self,
+        predicate: PredicateId,
+        born: u64,
+        parts: [Cell; 2],
+    ) -> Option<usize> {
         let term = self.heap.compound(Atom::NECK, &parts);
         let code = self.with_compiler(predicate, |unit| unit.table_clause(term)).ok();
         // The cut barrier follows the arguments.

@@ -74,7 +74,8 @@ pub struct CodeStore {
     pub links: Vec<Link>,
     /// By the generation in which the rule was born.
     pub rules: Map<u64, RuleCode>,
-    stored: BTreeMap<Address, Arc<Code>>,
+    /// Shared with forks until one of them compiles something.
+    stored: Arc<BTreeMap<Address, Arc<Code>>>,
     retired: Vec<Address>,
     pub bytes: usize,
     pub retired_bytes: usize,
@@ -86,7 +87,7 @@ impl CodeStore {
     pub fn install(&mut self, code: Code) -> Address {
         let address = code.instructions.as_ptr() as Address;
         self.bytes += code.bytes();
-        self.stored.insert(address, Arc::new(code));
+        Arc::make_mut(&mut self.stored).insert(address, Arc::new(code));
         address
     }
 
@@ -117,7 +118,8 @@ impl CodeStore {
             |&address: &Address| Some(self.locate(address)?.0.instructions.as_ptr() as Address);
         let running: Set<Address> = in_use.iter().filter_map(start).collect();
         for address in self.retired.extract_if(.., |address| !running.contains(address)) {
-            let bytes = self.stored.remove(&address).map_or(0, |code| code.bytes());
+            let code = Arc::make_mut(&mut self.stored).remove(&address);
+            let bytes = code.map_or(0, |code| code.bytes());
             (self.bytes, self.retired_bytes) = (self.bytes - bytes, self.retired_bytes - bytes);
         }
     }

@@ -56,22 +56,13 @@ impl Machine {
 
     /// Changes how a predicate is defined; calls that found something else before find it anew.
     pub fn define(&mut self, predicate: PredicateId, definition: Definition) {
-        self.database[predicate].definition = definition;
+        self.database.define(predicate, definition);
         self.unlink(predicate);
     }
 
-    /// Drops the code of every predicate with this one's name and arity.
+    /// Drops the predicate's code, and the entry of each namesake that may lead to it.
     pub fn unlink(&mut self, predicate: PredicateId) {
-        let (own_module, functor) = self.database.key(predicate);
-        for &module in self.database.modules() {
-            if let Some(namesake) = self
-                .database
-                .find(module, functor)
-                .filter(|_| module != Atom::SYSTEM || module == own_module)
-            {
-                self.codes.unlink(namesake);
-            }
-        }
+        self.database.affected(predicate).for_each(|namesake| self.codes.unlink(namesake));
     }
 
     /// Drops all code, after a change to a flag that the compiler heeds.

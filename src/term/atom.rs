@@ -3,8 +3,11 @@
 //! Atoms 0 to 127 are the ASCII characters and the named constants follow, in every table, so
 //! they can be matched as patterns. An atom that Rust state keeps across a safe point of the
 //! machine must be pinned, or be kept as text instead.
+//!
+//! After [`Atoms::share`], a clone takes constant time, and keeps only its new atoms to itself.
 
 use super::BitSet;
+use crate::layered::Layered;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use std::hash::BuildHasher;
@@ -69,13 +72,24 @@ struct Entry {
     pinned: bool,
 }
 
+#[derive(Clone)]
+enum Slot {
+    Used(Entry),
+    /// With the next free slot.
+    Free(Option<Atom>),
+}
+
+/// Each atom with part of its hash, so that growing the table reads no text.
+type ByText = HashTable<(Atom, u32)>;
+
 /// The table of one engine's atoms.
 #[derive(Clone)]
 pub struct Atoms {
-    entries: Vec<Option<Entry>>,
-    /// Each atom with part of its hash, so that growing the table reads no text.
-    by_text: HashTable<(Atom, u32)>,
-    free: Vec<Atom>,
+    slots: Layered<Slot>,
+    by_text: ByText,
+    /// The atoms that clones share. None of them is in `by_text`.
+    shared: Option<Arc<ByText>>,
+    free: Option<Atom>,
     hasher: RandomState,
     bytes: usize,
 }
@@ -83,9 +97,10 @@ pub struct Atoms {
 impl Default for Atoms {
     fn default() -> Atoms {
         let mut atoms = Atoms {
-            entries: Vec::with_capacity(512),
+            slots: Vec::with_capacity(512).into(),
             by_text: HashTable::with_capacity(448),
-            free: Vec::new(),
+            shared: None,
+            free: None,
             hasher: RandomState::default(),
             bytes: 0,
         };
@@ -116,18 +131,24 @@ impl Atoms {
         let characters = text.chars().count() as u32;
         let bytes = text.bytes().chain(std::iter::repeat(0)).take(8);
         let prefix = bytes.fold(0, |prefix, byte| prefix << 8 | u64::from(byte));
-        let entry = Some(Entry { text: text.into(), prefix, characters, pinned });
+        let used = Slot::Used(Entry { text: text.into(), prefix, characters, pinned });
         self.bytes += text.len() + OVERHEAD;
-        if let Some(atom) = self.free.pop() {
-            self.entries[atom.0 as usize] = entry;
+        if let Some(atom) = self.free {
+            if let Slot::Free(next) = std::mem::replace(&mut self.slots[atom.0 as usize], used) {
+                self.free = next;
+            }
             return atom;
         }
-        self.entries.push(entry);
-        Atom(self.entries.len() as u32 - 1)
+        self.slots.push(used);
+        Atom(self.slots.len() as u32 - 1)
     }
 
+    #[inline]
     fn entry(&self, atom: Atom) -> &Entry {
-        self.entries[atom.0 as usize].as_ref().expect("an atom in use is never reclaimed")
+        match &self.slots[atom.0 as usize] {
+            Slot::Used(entry) => entry,
+            Slot::Free(_) => unreachable!("an atom in use is never reclaimed"),
+        }
     }
 
     /// The atom with this text, made if it is new.
@@ -137,7 +158,8 @@ impl Atoms {
         }
         let hash = self.hash(text);
         let same = |entry: &(Atom, u32)| entry.1 == hash && self.text(entry.0) == text;
-        if let Some((atom, _)) = self.by_text.find(spread(hash), same) {
+        let shared = || self.shared.as_ref()?.find(spread(hash), same);
+        if let Some((atom, _)) = self.by_text.find(spread(hash), same).or_else(shared) {
             return *atom;
         }
         let atom = self.append(text, false);
@@ -152,7 +174,9 @@ impl Atoms {
 
     /// Keeps the atom for the life of the table.
     pub fn pin(&mut self, atom: Atom) -> Atom {
-        if let Some(entry) = &mut self.entries[atom.0 as usize] {
+        if !self.entry(atom).pinned
+            && let Slot::Used(entry) = &mut self.slots[atom.0 as usize]
+        {
             entry.pinned = true;
         }
         atom
@@ -181,7 +205,7 @@ impl Atoms {
 
     /// One more than the highest index in use.
     pub fn capacity(&self) -> usize {
-        self.entries.len()
+        self.slots.len()
     }
 
     /// The memory that the atoms take.
@@ -189,16 +213,44 @@ impl Atoms {
         self.bytes
     }
 
-    /// Reclaims each atom that is neither pinned nor in `used`.
+    /// Makes cloning take constant time.
+    pub fn share(&mut self) {
+        if !self.slots.is_light() {
+            self.unshare();
+            self.slots.share();
+            self.shared = Some(Arc::new(std::mem::take(&mut self.by_text)));
+        }
+        self.by_text.shrink_to_fit(|entry| spread(entry.1));
+    }
+
+    fn unshare(&mut self) {
+        let Some(shared) = self.shared.take() else { return };
+        for entry in std::mem::replace(&mut self.by_text, Arc::unwrap_or_clone(shared)) {
+            self.by_text.insert_unique(spread(entry.1), entry, |entry| spread(entry.1));
+        }
+        self.slots.merge();
+    }
+
+    /// Reclaims each atom that is neither pinned nor in `used`. Shared ones stay until they are so
+    /// many that it pays to copy the rest.
     pub fn sweep(&mut self, used: &BitSet) {
-        self.by_text.retain(|(atom, _)| {
-            let index = atom.0 as usize;
-            let unused = self.entries[index].take_if(|entry| !entry.pinned && !used.has(index));
-            if let Some(entry) = &unused {
-                self.bytes -= entry.text.len() + OVERHEAD;
-                self.free.push(*atom);
+        let garbage = |slots: &Layered<Slot>, atom: Atom| match &slots[atom.0 as usize] {
+            Slot::Used(entry) if !entry.pinned && !used.has(atom.0 as usize) => {
+                entry.text.len() + OVERHEAD
             }
-            unused.is_none()
+            _ => 0,
+        };
+        let shared = self.shared.iter().flat_map(|shared| shared.iter());
+        if shared.map(|entry| garbage(&self.slots, entry.0)).sum::<usize>() > self.bytes / 8 {
+            self.unshare();
+        }
+        self.by_text.retain(|&mut (atom, _)| {
+            let bytes = garbage(&self.slots, atom);
+            if bytes > 0 {
+                self.bytes -= bytes;
+                self.slots[atom.0 as usize] = Slot::Free(self.free.replace(atom));
+            }
+            bytes == 0
         });
     }
 }

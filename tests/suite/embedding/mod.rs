@@ -4,6 +4,7 @@ mod closures;
 mod limits;
 mod macros;
 mod queries;
+mod snapshots;
 mod terms;
 
 use fourport::{Engine, Error, Term};
@@ -34,6 +35,7 @@ const _: fn() = || {
     fn shared<Value: Send + Sync>() {}
     fn sent<Value: Send>() {}
     shared::<(Term, Error, fourport::Answer, fourport::Prepared, fourport::Canceller)>();
+    shared::<fourport::Snapshot>();
     sent::<Engine>();
 };
 

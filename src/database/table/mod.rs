@@ -3,30 +3,41 @@
 //! A walk sees the clauses that lived in its generation. So an erased clause stays in its chains
 //! while an open walk may reach it, and leaves at once otherwise. A walk ends at the first clause
 //! younger than itself: all later ones are younger too, and so is whatever reuses a freed slot.
+//!
+//! After [`Table::share`], a clone takes constant time, and each change to it costs what it would
+//! in the original. This file keeps the clauses; `lookup` chooses and builds the indexes.
+
+mod lookup;
 
 use super::Clause;
-use super::index::{Chain, Index, Links, NONE, hashed_key};
+use super::index::{Chain, Index, Links, NONE};
+use super::shape::KEYED_ARGUMENTS;
 use crate::compile::key;
+use crate::layered::Layered;
 use crate::term::{Cell, Heap};
+use std::sync::{Arc, Mutex};
 
 pub type ClauseSlot = u32;
 
-/// Up to this many clauses, looking at each is quicker than hashing.
-const MAX_UNINDEXED: usize = 8;
-/// How many leading arguments are indexed and compared before a clause is tried.
-const KEYED_ARGUMENTS: usize = 16;
 const INDEX_BYTES_PER_CLAUSE: usize = 44;
 
 #[derive(Clone, Default)]
 pub struct Table {
-    clauses: Vec<Clause>,
+    clauses: Layered<Clause>,
+    /// How many of them live.
+    count: usize,
     all: Chain,
     links: Links,
     indexes: Vec<Index>,
-    free: Vec<ClauseSlot>,
+    /// The indexes of the shared clauses that any clone has needed, so that each is built once.
+    shared_indexes: Option<Arc<Mutex<Vec<Index>>>>,
+    /// The slots to use again, each of which names the next.
+    free: Chain,
     /// Erased clauses that an open walk may still reach.
     dead: Vec<ClauseSlot>,
     clause_bytes: usize,
+    /// The generation in which a clause was last added or erased.
+    pub(super) changed: u64,
 }
 
 /// A position among the clauses that may match one goal.
@@ -42,7 +53,7 @@ impl Table {
     /// How many clauses live.
     #[inline]
     pub fn count(&self) -> usize {
-        self.clauses.len() - self.free.len() - self.dead.len()
+        self.count
     }
 
     #[inline]
@@ -71,25 +82,29 @@ impl Table {
         let slots = std::iter::successors(present(self.all.first), move |&slot| {
             present(self.links.next(slot))
         });
-        slots.map(|slot| (slot, self.clause(slot))).filter(|entry| entry.1.erased == u64::MAX)
+        slots.map(|slot| (slot, self.clause(slot))).filter(|entry| entry.1.is_live())
     }
 
     /// Every clause that is still stored, erased or not.
-    pub fn stored(&self) -> &[Clause] {
-        &self.clauses
+    pub fn stored(&self) -> impl Iterator<Item = &Clause> {
+        self.clauses.iter()
     }
 
     pub fn add(&mut self, mut clause: Clause, at_front: bool) -> ClauseSlot {
         clause.at_front = at_front;
-        let slot = self.free.pop().unwrap_or(self.clauses.len() as ClauseSlot);
+        (self.count, self.changed) = (self.count + 1, clause.born);
+        let slot =
+            if self.free.length > 0 { self.free.first } else { self.clauses.len() as ClauseSlot };
         self.links.add(&mut self.all, slot, at_front);
         for index in &mut self.indexes {
             index.change(&clause, |links, chain| links.add(chain, slot, at_front));
         }
         self.clause_bytes += clause.bytes();
-        match self.clauses.get_mut(slot as usize) {
-            Some(freed) => *freed = clause,
-            None => self.clauses.push(clause),
+        if self.free.length > 0 {
+            let freed = std::mem::replace(&mut self.clauses[slot as usize], clause);
+            self.free = Chain { first: freed.first_argument, length: self.free.length - 1 };
+        } else {
+            self.clauses.push(clause);
         }
         slot
     }
@@ -97,6 +112,7 @@ impl Table {
     /// Erases a live clause. `newest_walk` is the generation of the newest open walk, or 0.
     pub fn erase(&mut self, slot: ClauseSlot, generation: u64, newest_walk: u64) {
         self.clauses[slot as usize].erased = generation;
+        (self.count, self.changed) = (self.count - 1, generation);
         if self.clause(slot).born > newest_walk {
             return self.release(slot);
         }
@@ -131,58 +147,38 @@ impl Table {
         }
         self.clause_bytes -= clause.bytes();
         (clause.cells, clause.source, clause.born) = (Box::default(), None, u64::MAX);
-        self.free.push(slot);
-        if self.free.len() == self.clauses.len() && self.clauses.len() > 64 {
-            *self = Table::default();
+        clause.first_argument = self.free.first;
+        self.free = Chain { first: slot, length: self.free.length + 1 };
+        if self.free.length as usize == self.clauses.len() && self.clauses.len() > 64 {
+            *self = Table { changed: self.changed, ..Table::default() };
         }
     }
 
-    /// Starts a walk through the best index. `Err` names an index to build first.
+    /// Whether a clone copies little.
+    pub fn is_light(&self) -> bool {
+        self.clauses.is_light() && self.links.is_light() && self.indexes.iter().all(Index::is_light)
+    }
+
+    /// Makes cloning take constant time. No walk may be open.
+    pub fn share(&mut self) {
+        if !self.clauses.is_light() {
+            self.adopt_indexes();
+            self.clauses.share();
+            self.shared_indexes = Some(Arc::default());
+        }
+        self.links.share();
+        self.indexes.iter_mut().for_each(Index::share);
+    }
+
     #[inline]
-    pub fn walk(&self, heap: &Heap, goal: &[Cell], generation: u64) -> Result<Walk, (usize, bool)> {
-        let mut best = (1, Walk { generation, index: None, next: [self.all.first, NONE] });
-        if self.count() <= MAX_UNINDEXED {
-            return Ok(best.1);
-        }
-        for deep in [false, true] {
-            for (argument, &term) in goal.iter().enumerate().take(KEYED_ARGUMENTS) {
-                let term = heap.resolve(term);
-                if term.is_variable() || deep && !term.is_compound() {
-                    continue;
-                }
-                let Some(key) = hashed_key(heap.as_slice(), term, deep) else { continue };
-                let position = self
-                    .indexes
-                    .iter()
-                    .position(|index| (index.argument, index.deep) == (argument, deep));
-                let position = position.ok_or((argument, deep))?;
-                let index = &self.indexes[position];
-                let next =
-                    [index.keyed.get(&key).map_or(NONE, |chain| chain.first), index.open.first];
-                let walk = Walk { generation, index: Some(position as u8), next };
-                if next == [NONE; 2] || index.keyed.len() * 4 > self.count() {
-                    return Ok(walk);
-                }
-                if index.keyed.len() > best.0 {
-                    best = (index.keyed.len(), walk);
-                }
-            }
-        }
-        Ok(best.1)
-    }
-
-    pub fn build_index(&mut self, argument: usize, deep: bool) {
-        let mut index = Index::new(argument, deep);
-        for (slot, clause) in self.live() {
-            index.change(clause, |links, chain| links.add(chain, slot, false));
-        }
-        self.indexes.push(index);
+    fn links_of(&self, index: Option<u8>) -> &Links {
+        index.map_or(&self.links, |index| &self.indexes[index as usize].links)
     }
 
     /// The next clause of the walk whose head may match the goal's arguments.
     #[inline]
     pub fn advance(&self, walk: &mut Walk, heap: &Heap, goal: &[Cell]) -> Option<ClauseSlot> {
-        let links = walk.index.map_or(&self.links, |index| &self.indexes[index as usize].links);
+        let links = self.links_of(walk.index);
         loop {
             let visible = |slot: ClauseSlot| {
                 self.clauses.get(slot as usize).filter(|clause| clause.born <= walk.generation)

@@ -1,0 +1,154 @@
+//! Choosing the index for a goal, and building those that are missing.
+//!
+//! A goal takes the index that leaves it the fewest clauses. If those are still many, a few of
+//! them are compared with the goal. Where they mostly match it, no index can do better; otherwise
+//! the parts that are bound on both sides give the shape of a new one.
+
+use super::{ClauseSlot, Table, Walk};
+use crate::database::index::{Chain, Index};
+use crate::database::shape::{Arguments, KEYED_ARGUMENTS, Shape};
+use crate::term::{Cell, Heap};
+use std::sync::PoisonError;
+
+/// Up to this many clauses, looking at each is quicker than hashing.
+const MAX_UNINDEXED: u32 = 8;
+/// How many clauses are compared with a goal to see whether a new index would help.
+const SAMPLE: usize = 8;
+/// Past this many indexes, a table gets only those of one argument, which are few.
+const MAX_INDEXES: usize = 16;
+
+/// The clauses that an index leaves a goal to try: those of its key, and those without one.
+#[derive(Clone, Copy)]
+struct Candidates {
+    index: Option<u8>,
+    chains: [Chain; 2],
+}
+
+impl Candidates {
+    #[inline]
+    fn count(&self) -> u32 {
+        self.chains[0].length + self.chains[1].length
+    }
+}
+
+impl Table {
+    /// Starts a walk through the best index. `Err` is the shape of one to build first.
+    #[inline]
+    pub fn walk(&self, heap: &Heap, goal: &[Cell], generation: u64) -> Result<Walk, Shape> {
+        let mut best = Candidates { index: None, chains: [self.all, Chain::default()] };
+        if self.count > MAX_UNINDEXED as usize && !goal.is_empty() {
+            let goal = Arguments { cells: heap.as_slice(), terms: goal };
+            for (position, index) in self.indexes.iter().enumerate() {
+                let Some(key) = index.shape.key(goal) else { continue };
+                let chains = [index.chain(key), index.open];
+                let found = Candidates { index: Some(position as u8), chains };
+                if found.count() <= best.count() {
+                    best = found;
+                }
+                if best.count() <= MAX_UNINDEXED {
+                    break;
+                }
+            }
+            if best.count() > MAX_UNINDEXED
+                && let Some(shape) = self.missing_shape(goal, best)
+            {
+                return Err(shape);
+            }
+        }
+        Ok(Walk { generation, index: best.index, next: best.chains.map(|chain| chain.first) })
+    }
+
+    /// The shape of an index that is likely to leave the goal fewer clauses than the best does.
+    fn missing_shape(&self, goal: Arguments, best: Candidates) -> Option<Shape> {
+        let arguments = 0..goal.terms.len().min(KEYED_ARGUMENTS);
+        let bound = arguments.filter_map(|argument| Some((argument, goal.bound(argument)?)));
+        let lacks = |argument| self.indexes.iter().all(|it| it.shape.as_top() != Some(argument));
+        let mut unseen = bound.clone();
+        if let ((argument, term), None) = (unseen.next()?, unseen.next())
+            && !term.is_compound()
+        {
+            return lacks(argument).then(|| Shape::top_of(argument));
+        }
+
+        let [keyed, open] = best.chains;
+        let longer = if keyed.length < open.length { open } else { keyed };
+        if (longer.length as usize) < SAMPLE {
+            return None;
+        }
+        let sample = self.links_of(best.index).ends::<SAMPLE>(longer);
+        let sample = sample.map(|slot| self.clause(slot).head());
+        let rivals: Vec<Arguments> =
+            sample.into_iter().filter(|head| goal.differs(*head)).collect();
+        if rivals.len() < SAMPLE / 2 {
+            return None;
+        }
+        // An index of one argument serves more kinds of call, so it is the first to try.
+        let excluded =
+            |argument| rivals.iter().filter(|it| goal.differs_at_top(**it, argument)).count();
+        let single = (bound.rev().map(|(argument, _)| (excluded(argument), argument)))
+            .filter(|&(count, argument)| count >= SAMPLE / 2 && lacks(argument))
+            .max_by_key(|&(count, _)| count)
+            .map(|(_, argument)| Shape::top_of(argument));
+        if single.is_some() && best.index.is_none() || self.indexes.len() >= MAX_INDEXES {
+            return single;
+        }
+        Shape::common(goal, &rivals).filter(|shape| !self.has_index(shape)).or(single)
+    }
+
+    fn has_index(&self, shape: &Shape) -> bool {
+        self.indexes.iter().any(|index| *index.shape == *shape)
+    }
+
+    pub fn build_index(&mut self, shape: Shape) {
+        let shared = self.clauses.shared();
+        let index = match self.shared_indexes.as_ref().filter(|_| !shared.is_empty()) {
+            None => Index::of(shape, self.live()),
+            Some(built) => {
+                // Others that need this index wait here, which is quicker than building it too.
+                let mut built = built.lock().unwrap_or_else(PoisonError::into_inner);
+                let known = built.iter().find(|index| *index.shape == shape).cloned();
+                let index = known.unwrap_or_else(|| {
+                    let mut live: Vec<_> = (0..).zip(shared).filter(|it| it.1.is_live()).collect();
+                    live.sort_by_key(|entry| entry.1.rank());
+                    let mut index = Index::of(shape, live.into_iter());
+                    index.share();
+                    if built.len() < MAX_INDEXES + KEYED_ARGUMENTS {
+                        built.push(index.clone());
+                    }
+                    index
+                });
+                drop(built);
+                self.catch_up(index)
+            }
+        };
+        self.indexes.push(index);
+    }
+
+    /// Brings an index of the shared clauses up to date with this table's own changes.
+    fn catch_up(&self, mut index: Index) -> Index {
+        let mut slots: Vec<usize> = self.clauses.unshared().collect();
+        for &slot in &slots {
+            if let Some(erased) = self.clauses.shared().get(slot).filter(|old| old.is_live()) {
+                index.change(erased, |links, chain| links.remove(chain, slot as ClauseSlot));
+            }
+        }
+        slots.retain(|&slot| self.clauses[slot].is_live());
+        slots.sort_by_key(|&slot| self.clauses[slot].born);
+        for slot in slots {
+            let added = &self.clauses[slot];
+            index.change(added, |links, chain| links.add(chain, slot as u32, added.at_front));
+        }
+        index
+    }
+
+    /// Takes the indexes that clones have needed, which the next clones are likely to need too.
+    pub(super) fn adopt_indexes(&mut self) {
+        let Some(built) = &self.shared_indexes else { return };
+        let built = built.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        for Index { shape, .. } in built {
+            if !self.has_index(&shape) && self.indexes.len() < MAX_INDEXES {
+                self.build_index(Shape::clone(&shape));
+            }
+        }
+    }
+}
