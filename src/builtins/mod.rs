@@ -15,7 +15,7 @@ mod sorting;
 mod system;
 mod terms;
 pub mod text;
-mod tracing;
+pub mod tracing;
 mod unification;
 pub mod variables;
 

@@ -265,7 +265,8 @@ impl Formatter<'_> {
             ('r' | 'R', Some(integer)) => {
                 let radix = count.unwrap_or(8);
                 if !(2..=36).contains(&radix) {
-                    return Fault::Domain("radix", Cell::count(radix.min(1 << 32))).raise();
+                    return Fault::Domain("radix", Cell::count(radix.min(u32::MAX as usize)))
+                        .raise();
                 }
                 let text = integer.in_radix(radix as _).to_string();
                 if directive == 'R' { text.to_uppercase() } else { text }

@@ -33,7 +33,7 @@ impl Excerpt {
     }
 
     fn mark(self, words: syntax::Diagnostic, label: &str) -> Diagnostic {
-        Diagnostic::new(words.at(self.1, label), Some(&Source(self.0)))
+        Diagnostic::new(words.at(self.1, label), Some(&Source::of(self.0)))
     }
 }
 
@@ -77,12 +77,12 @@ pub fn explain(
     }
     let formal =
         machine.heap.unpack::<2>(ball, Atom::ERROR).and_then(|ball| machine.name_of(ball[0]));
-    let diagnosis = machine.tracing.runaway.to_string();
     if matches!(formal, Some(("resource_error", _)))
-        && let Some((cause, sign)) = diagnosis.split_once('\n')
+        && let Some(diagnosis) = machine.tracing.runaway.diagnosis()
     {
-        words.message += &format!(": {cause}");
-        words.notes.push(sign.into());
+        words.message += &format!(": {}", diagnosis.cause);
+        words.notes.push(diagnosis.sign);
+        words.help = diagnosis.help.or(words.help);
     }
     words.severity = severity;
     machine.heap.release(top);
@@ -107,10 +107,13 @@ pub fn explain(
 impl Reporter {
     /// Serves the requests of `library/core/messages.pl`, and passes on what the loader has noticed.
     pub fn serve(&mut self, machine: &mut Machine, request: Cell) -> Fallible<bool> {
+        if !matches!(machine.name_of(request), Some(("notices" | "say" | "explain", _))) {
+            return crate::term::Fault::Domain("request", request).raise();
+        }
         // What the program has written so far comes first.
         _ = machine.host.streams.flush_all();
         for (words, text) in std::mem::take(&mut machine.loads.notices) {
-            self.report(Diagnostic::new(words, text.map(Source).as_ref()));
+            self.report(Diagnostic::new(words, text.map(Source::of).as_ref()));
         }
         let Some((name, &[kind, first, second, place])) = machine.name_of(request) else {
             return Ok(true);
