@@ -92,6 +92,14 @@ impl Host {
         }
     }
 
+    /// The seconds that local time is ahead of universal time at a moment; 0 without the
+    /// environment.
+    #[allow(dead_code)]
+    pub fn local_offset(&self, moment: chrono::NaiveDateTime) -> i32 {
+        use chrono::{Local, TimeZone};
+        if self.environment { Local.offset_from_utc_datetime(&moment).local_minus_utc() } else { 0 }
+    }
+
     /// A seed that differs from run to run. In a browser only the time does.
     pub fn seed(&self) -> u64 {
         RandomState::new().hash_one(self.time.now())

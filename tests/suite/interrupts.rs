@@ -43,13 +43,17 @@ fn a_power_that_would_take_minutes_is_stopped() {
     assert_eq!(error.kind(), ErrorKind::InferenceLimit);
 }
 
-/// Gives one byte, then none yet, then the next byte.
-struct Hesitant(&'static [u8], bool);
+/// Has no text twice before each byte, since a read that has just got some does not stop at once.
+struct Hesitant(&'static [u8], usize);
 
 impl Read for Hesitant {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.1 ^= true;
-        if self.1 { Err(io::ErrorKind::WouldBlock.into()) } else { self.0.read(&mut buffer[..1]) }
+        self.1 = (self.1 + 1) % 3;
+        if self.1 > 0 {
+            Err(io::ErrorKind::WouldBlock.into())
+        } else {
+            self.0.read(&mut buffer[..1])
+        }
     }
 }
 
@@ -64,7 +68,7 @@ fn a_read_waits_for_input_and_loses_nothing() {
         ("trace, catch(read(a), _, fail), notrace", "a.\n"),
     ] {
         let (mut engine, mut waits) = (Engine::new(), 0);
-        engine.set_input(BufReader::new(Hesitant(input.as_bytes(), false)));
+        engine.set_input(BufReader::new(Hesitant(input.as_bytes(), 0)));
         let mut query = engine.query(goal).unwrap();
         while let Err(error) = query.next().expect(goal) {
             assert_eq!(error.kind(), ErrorKind::WaitingForInput, "{goal}: {error}");
