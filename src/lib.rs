@@ -51,11 +51,11 @@ mod syntax;
 mod term;
 pub mod trace;
 
-pub use engine::why;
 pub use engine::{Answer, Prepared, Query, Shown, Source, Term, View};
 pub use engine::{Canceller, Description, Engine, Grant, Snapshot};
 pub use engine::{Closure, Goal, HostResult, Verdict};
 pub use engine::{Diagnostic, Error, ErrorKind, Result};
+pub use engine::{testing, why};
 pub use host::TimeSource;
 
 /// Keeps the guide's examples true.

@@ -4,6 +4,7 @@
 //! a heap cell or an atom index, so all of them outlive the query and the engine.
 
 mod answer;
+mod checking;
 mod clauses;
 mod closures;
 mod descriptions;
@@ -21,6 +22,7 @@ mod shown;
 mod snapshot;
 mod source;
 mod term;
+pub mod testing;
 mod tokens;
 mod toplevel;
 mod tracing;

@@ -5,7 +5,7 @@ use super::term::{Exporter, Variables};
 use super::{Engine, Error, ErrorKind, Result, Services, Term};
 use crate::machine::{Limit, Machine, Stop};
 use crate::syntax::Severity;
-use crate::term::{Atom, Cell, Fallible, Fault};
+use crate::term::{Atom, Cell, Fallible};
 
 /// The least growth of memory between two collections that end a query.
 pub const LEAST_LITTER: usize = 1 << 20;
@@ -21,8 +21,7 @@ impl Services {
                 self.procedures.next(machine, cursor, outputs, last)
             }
             Some(("host_close", &[cursor])) => self.procedures.close(machine, cursor),
-            Some(("notices" | "say" | "explain", _)) => self.reporter.serve(machine, request),
-            _ => Fault::Domain("request", request).raise(),
+            _ => self.reporter.serve(machine, request),
         };
         machine.reply(outcome);
     }

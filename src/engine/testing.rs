@@ -1,0 +1,1 @@
+//! Running a program's unit tests, with their results as data.
