@@ -228,6 +228,14 @@ impl Machine {
         })
     }
 
+    /// The predicate whose clauses this choice point walks, if it does.
+    #[allow(dead_code)]
+    pub fn walked_at(&self, choice: usize) -> Option<PredicateId> {
+        let cursors = &self.execution.cursors;
+        let cursor = cursors.get(cursors.partition_point(|cursor| cursor.choice < choice))?;
+        (cursor.choice == choice).then_some(cursor.predicate)
+    }
+
     /// The arguments of the goal that a walk matches.
     #[inline(always)]
     fn walked_goal(&self, predicate: PredicateId, purpose: Purpose) -> &[Cell] {

@@ -284,8 +284,17 @@ impl Machine {
         self.close_stack();
         if !self.execution.cleanups.is_empty() {
             self.start(Cell::TRUE, Cell::NIL);
-            while let Stop::Request(request) = self.run() {
-                serve(self, request);
+            loop {
+                match self.run() {
+                    Stop::Request(request) => serve(self, request),
+                    // Nobody is left to catch a handler's error, so it is reported.
+                    Stop::Uncaught(ball) => {
+                        let words = [Atom::ERROR.into(), ball, Cell::NIL, Cell::NIL];
+                        let request = self.structure("explain", &words);
+                        break serve(self, request);
+                    }
+                    _ => break,
+                }
             }
             self.close_stack();
             self.execution.cleanups.clear();
