@@ -41,6 +41,7 @@
 
 mod builtins;
 mod compile;
+mod constraints;
 mod database;
 mod engine;
 mod host;
@@ -48,6 +49,7 @@ mod layered;
 mod library;
 mod machine;
 mod syntax;
+mod tabling;
 mod term;
 pub mod trace;
 

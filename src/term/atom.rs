@@ -22,6 +22,7 @@ macro_rules! named_atoms {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Position { $($name),* }
         const NAMED: &[&str] = &[$($text),*];
+        #[allow(dead_code)]
         impl Atom {
             $(pub const $name: Atom = match $text.as_bytes() {
                 [character] => Atom(*character as u32),
@@ -58,6 +59,9 @@ named_atoms! {
     CPUTIME "cputime" REALTIME "realtime"
     INTEGER_DIVIDE "//" MOD "mod" REM "rem" MIN "min" MAX "max" ABS "abs" SHIFT_LEFT "<<"
     SHIFT_RIGHT ">>" BIT_AND "/\\" BIT_OR "\\/" XOR "xor"
+
+    DOMAIN "$domain" CONSTRAINT "$constraint" SUP "sup" RANGE ".." FD_EQUAL "#=" FD_UNEQUAL "#\\="
+    FD_LESS "#<" FD_GREATER "#>" FD_AT_MOST "#=<" FD_AT_LEAST "#>="
 }
 
 /// What an atom costs beside its text: its entry, its allocation and its hash slot.
