@@ -2,7 +2,7 @@
 
 use super::{Builtin, builtin};
 use crate::compile::PredicateId;
-use crate::database::{Definition, is_protected, split_clause, strip_module};
+use crate::database::{Definition, Origin, is_protected, split_clause, strip_module};
 use crate::machine::{Machine, Placement, Purpose};
 use crate::term::{Atom, Cell, Fallible, Fault, Functor};
 
@@ -73,6 +73,7 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     builtin("$predicates(?Module, ?Name, ?Arity, -Indicators)", "", predicates),
     builtin("$properties(+Head, -Properties)", "", properties),
+    builtin("$clause_properties(+Reference, -Properties)", "", clause_properties),
 ];
 
 fn make_dynamic(machine: &mut Machine, predicate: PredicateId) {
@@ -214,6 +215,8 @@ fn properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         ("built_in", is_system),
         ("system", is_system),
         ("foreign", !entry.has_clauses()),
+        ("interpreted", entry.has_clauses()),
+        ("iso", is_system && is_protected(machine.atoms.text(functor.name()), functor.arity())),
         ("multifile", entry.multifile),
         ("discontiguous", entry.discontiguous),
     ];
@@ -226,6 +229,10 @@ fn properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     if entry.has_clauses() && !is_system {
         found.push(machine.structure("number_of_clauses", &[Cell::count(entry.clause_count())]));
     }
+    // A dynamic predicate may have very many asserted clauses, so only the first is looked at.
+    if let Some((_, first)) = entry.live_clauses().next().filter(|_| !is_system) {
+        found.extend(place_properties(machine, first.origin).into_iter().take(2));
+    }
     if entry.meta_arguments != 0 {
         let is_meta = |index: usize| index < 32 && entry.meta_arguments >> index & 1 == 1;
         let modes: Vec<Cell> = (0..functor.arity())
@@ -234,5 +241,39 @@ fn properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         let head = machine.heap.compound(functor.name(), &modes);
         found.push(machine.structure("meta_predicate", &[head]));
     }
+    machine.unify_list(arguments[1], found)
+}
+
+/// The `line_count`, the `file`, and the `source` that includes that file or is the same.
+fn place_properties(machine: &mut Machine, origin: Origin) -> Vec<Cell> {
+    let Some(file) = machine.database.file(origin.file) else { return Vec::new() };
+    let names = [Some(file), machine.database.file(file.owner)].map(|file| {
+        let path = file?.path.as_ref().filter(|path| path.is_absolute());
+        path.map(|path| path.to_string_lossy().into_owned()).or_else(|| file?.text.name.clone())
+    });
+    let mut found = vec![machine.structure("line_count", &[Cell::count(origin.line as usize)])];
+    for (property, name) in ["file", "source"].into_iter().zip(names) {
+        let name = name.map(|name| machine.atom(&name));
+        found.extend(name.map(|name| machine.structure(property, &[name])));
+    }
+    found
+}
+
+fn clause_properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let Some((predicate, _, clause)) = machine.referenced_clause(arguments[0]) else {
+        if !matches!(machine.name_of(arguments[0]), Some(("$clause", _))) {
+            return Err(Fault::expected("db_reference", arguments[0]));
+        }
+        let erased = machine.atom("erased");
+        return machine.unify_list(arguments[1], vec![erased]);
+    };
+    let flags = [("fact", !clause.is_rule), ("erased", clause.erased != u64::MAX)];
+    let mut found = place_properties(machine, clause.origin);
+    found.extend(flags.iter().filter(|flag| flag.1).map(|flag| machine.atom(flag.0)));
+    let (module, functor) = machine.database.key(predicate);
+    let indicator = machine.heap.indicator(functor);
+    let qualified = machine.heap.compound(Atom::COLON, &[module.into(), indicator]);
+    found.push(machine.structure("predicate", &[qualified]));
+    found.push(machine.structure("module", &[module.into()]));
     machine.unify_list(arguments[1], found)
 }

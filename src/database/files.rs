@@ -5,18 +5,32 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-/// A text that has been loaded. Loading a path again reuses its number.
+/// A text that has been loaded. Loading a path or a label again reuses its number.
 #[derive(Clone, Debug)]
 pub struct File {
     pub text: Arc<Text>,
-    /// A text from the host has none, and only ever adds clauses.
+    /// A text from the host has none, and redefines no predicate of another. It is relative for a
+    /// text that was typed, or read from a stream.
     pub path: Option<PathBuf>,
+    /// The name under which the host replaces a text.
+    pub label: Option<String>,
     pub modified: Option<SystemTime>,
-    /// The number of the file that includes this one, or else its own.
+    /// The number of the file that includes this one, or else its own. It is 0 in an entry that
+    /// waits to be used again.
     pub owner: u32,
 }
 
 impl File {
+    /// A text with no path and no label, which no other includes.
+    pub fn new(text: Arc<Text>) -> File {
+        File { text, path: None, label: None, modified: None, owner: 0 }
+    }
+
+    /// Whether a later load can take its place.
+    pub fn is_replaceable(&self) -> bool {
+        self.path.is_some() || self.label.is_some()
+    }
+
     fn bytes(&self) -> usize {
         256 + self.text.text.len()
     }
@@ -25,7 +39,7 @@ impl File {
 impl super::Database {
     /// The file of an [`Origin`](super::Origin).
     pub fn file(&self, number: u32) -> Option<&File> {
-        self.files.get((number as usize).checked_sub(1)?)
+        self.files.get((number as usize).checked_sub(1)?).filter(|file| file.owner != 0)
     }
 
     pub fn files(&self) -> impl Iterator<Item = (u32, &File)> {
@@ -35,9 +49,12 @@ impl super::Database {
     /// Keeps a file in place of its last version, and gives its number. An owner of 0 is itself.
     pub fn add_file(&mut self, mut file: File) -> u32 {
         let is_same = |&(number, old): &(u32, &File)| {
-            old.path == file.path && old.owner == if file.owner == 0 { number } else { file.owner }
+            let owner = if file.owner == 0 { number } else { file.owner };
+            (&old.path, &old.label, old.owner) == (&file.path, &file.label, owner)
         };
-        let known = file.path.as_ref().and_then(|_| self.files().find(is_same));
+        let vacant = || self.files().find(|old| old.1.owner == 0);
+        let known = file.is_replaceable().then(|| self.files().find(is_same).or_else(vacant));
+        let known = known.flatten();
         let number = known.map_or(self.files.len() as u32 + 1, |known| known.0);
         if file.owner == 0 {
             file.owner = number;
@@ -50,19 +67,26 @@ impl super::Database {
         number
     }
 
+    /// Forgets a file, and lets a later one have its number. No clause may come from it.
+    pub fn vacate_file(&mut self, number: u32) {
+        let vacant = File::new(Text::new(None, String::new()));
+        self.bytes += vacant.bytes();
+        self.bytes -= std::mem::replace(&mut self.files[number as usize - 1], vacant).bytes();
+    }
+
     /// Empties the text of a large table of facts, which no message needs. Its name stays.
     pub fn drop_long_text(&mut self, number: u32) {
-        let file = &mut self.files[number as usize - 1];
+        let Some(file) = self.files.get_mut(number as usize - 1) else { return };
         if file.text.text.len() > 1 << 20 {
             self.bytes -= file.text.text.len();
             file.text = Text::new(file.text.name.clone(), String::new());
         }
     }
 
-    /// Forgets the newest file if it has this number and no path. No clause may come from it.
+    /// Forgets the newest file if it has this number and cannot be replaced. No clause may come from it.
     pub fn drop_file(&mut self, number: u32) {
         let is_newest = self.files.len() == number as usize;
-        let dropped = self.files.pop_if(|file| is_newest && file.path.is_none());
+        let dropped = self.files.pop_if(|file| is_newest && !file.is_replaceable());
         self.bytes -= dropped.map_or(0, |file| file.bytes());
     }
 }

@@ -2,9 +2,8 @@
 
 use super::running::library_goal;
 use super::{Engine, Error, ErrorKind, Result, Source};
-use crate::builtins::loading::sources::read_source;
+use crate::builtins::loading::sources::read_granted;
 use crate::database::File;
-use crate::host::Host;
 use crate::term::Cell;
 use std::path::Path;
 
@@ -22,7 +21,7 @@ impl Engine {
     /// ```
     pub fn load(&mut self, source: impl Into<Source>) -> Result<()> {
         self.close();
-        let file = File { text: source.into().0, path: None, modified: None, owner: 0 };
+        let file = File::new(source.into().0);
         let number = self.machine.database.add_file(file);
         self.run_load(number)
     }
@@ -39,16 +38,8 @@ impl Engine {
     /// ```
     pub fn load_file(&mut self, path: impl AsRef<Path>) -> Result<()> {
         self.close();
-        let (given, with_extension) = (path.as_ref(), path.as_ref().with_added_extension("pl"));
-        let path =
-            if !given.is_file() && with_extension.is_file() { &with_extension } else { given };
-        let name = path.to_string_lossy();
-        let whole = std::path::absolute(path).map(|whole| Host::without_dots(&whole));
-        let number = whole
-            .and_then(|whole| read_source(&mut self.machine, whole, name.to_string(), None, 0));
-        self.run_load(number.map_err(|error| {
-            Error::plain(ErrorKind::Io(error.kind()), format!("cannot read {name}: {error}"))
-        })?)
+        let number = read_granted(&mut self.machine, path.as_ref())?;
+        self.run_load(number)
     }
 
     /// Loads the file with this number, and gathers the errors that it reports.

@@ -39,7 +39,7 @@ impl Engine {
     /// ```
     pub fn loading(&mut self, source: impl Into<Source>) -> Result<Query<'_>> {
         self.close();
-        let file = File { text: source.into().0, path: None, modified: None, owner: 0 };
+        let file = File::new(source.into().0);
         let goal = Term::compound("$load_file", [self.machine.database.add_file(file)]);
         self.query(Term::compound(":", [Term::atom("system"), goal]))
     }

@@ -43,18 +43,6 @@ impl Host {
         }
     }
 
-    /// An absolute path without `.` and `..`.
-    pub fn without_dots(whole: &Path) -> PathBuf {
-        let mut plain = PathBuf::new();
-        for part in whole.components() {
-            match part {
-                Component::ParentDir => drop(plain.pop()),
-                _ => plain.push(part),
-            }
-        }
-        plain
-    }
-
     /// Opens a file as a text stream, ready for [`Streams::add`](super::Streams::add).
     pub fn open(&self, name: &str, mode: OpenMode) -> io::Result<Stream> {
         let location = self.locate(name)?;
@@ -104,7 +92,14 @@ impl Host {
 impl Location {
     /// A path that needs no grant, because the embedder chose it.
     pub fn granted(path: &Path) -> io::Result<Location> {
-        Ok(Location(Host::without_dots(&std::path::absolute(path)?)))
+        let mut plain = PathBuf::new();
+        for part in std::path::absolute(path)?.components() {
+            match part {
+                Component::ParentDir => drop(plain.pop()),
+                _ => plain.push(part),
+            }
+        }
+        Ok(Location(plain))
     }
 
     pub fn path(&self) -> &Path {
@@ -154,6 +149,24 @@ impl Location {
     /// The names in a directory, in no order.
     pub fn entries(&self) -> io::Result<Vec<OsString>> {
         fs::read_dir(&self.0)?.map(|entry| Ok(entry?.file_name())).collect()
+    }
+
+    /// The Prolog source in the same directory whose name is a slip or two away from this one's.
+    pub fn near_source(&self) -> Option<String> {
+        let stem = |path: &Path| Some(path.file_stem()?.to_str()?.to_lowercase());
+        let wanted = stem(&self.0)?;
+        let names = Location(self.0.parent()?.into()).entries().ok()?;
+        // An editor on Windows hides that it has saved `family.pl.txt`.
+        let distance = |name: String| {
+            let lowered = name.to_lowercase();
+            let other = [".pl", ".pl.txt", ".pro", ".prolog"]
+                .iter()
+                .find_map(|it| lowered.strip_suffix(it))?;
+            Some((strsim::osa_distance(&wanted, other), name))
+        };
+        let nearest =
+            names.into_iter().filter_map(|name| distance(name.into_string().ok()?)).min()?;
+        (nearest.0 <= (wanted.len() / 3).min(2)).then_some(nearest.1)
     }
 
     pub fn rename(&self, new: &Location) -> io::Result<()> {

@@ -29,6 +29,8 @@ pub struct Load {
     /// The predicates that got clauses: where they begin, until that has been warned about.
     pub defined: Map<PredicateId, Option<(u32, Span)>>,
     pub previous: Option<PredicateId>,
+    /// If the file was loaded before: how many clauses of a predicate came before its own.
+    pub places: Vec<(PredicateId, usize)>,
     /// Whether some clause refers to a span of the text.
     pub has_sources: bool,
     pub checks_singletons: bool,

@@ -74,6 +74,9 @@ case(with_file(_F, (tell(_F), write('a. '), told, append(_F), write('b.'), told,
      X, [[a, b]]).
 case(with_file(_F, (saved(_F, `a.`), see(_F), read(X), seen, size_file(_F, N), exists_file(_F))),
      [X, N], [[a, 2]]).
+case((tmp_file_stream(_F, _S, [extension(pl), encoding(iso_latin_1)]), write(_S, é), close(_S),
+      size_file(_F, N), delete_file(_F), file_name_extension(_, E, _F)), [N, E], [[1, pl]]).
+case((tmp_file_stream(binary, _F, _S), put_byte(_S, 0), close(_S), size_file(_F, N), delete_file(_F)), N, [1]).
 case(open(no_such_file, read, _), yes, error(existence_error(source_sink, no_such_file))).
 case(open(_, read, _), yes, error(instantiation_error)).
 case(open(a, mangle, _), yes, error(domain_error(io_mode, mangle))).

@@ -1,8 +1,10 @@
 //! Limits reach into single long built-ins, which go on to the right answer when resumed. So do
-//! reads that must wait.
+//! reads that must wait, and time may be the embedder's.
 
-use fourport::{Engine, ErrorKind};
+use fourport::{Engine, ErrorKind, TimeSource};
 use std::io::{self, BufReader, Read};
+use std::sync::Mutex;
+use std::time::Duration;
 
 /// How often the limit stopped the goal before it succeeded.
 fn stops(engine: &mut Engine, goal: &str, inferences: u64) -> usize {
@@ -77,4 +79,29 @@ fn a_read_waits_for_input_and_loses_nothing() {
         }
         assert!(waits >= input.len(), "{goal}");
     }
+}
+
+/// Time passes only in sleep.
+struct Dream(Mutex<Duration>);
+
+impl TimeSource for Dream {
+    fn now(&self) -> Duration {
+        *self.0.lock().unwrap()
+    }
+
+    fn sleep(&self, time: Duration) {
+        *self.0.lock().unwrap() += time;
+    }
+}
+
+#[test]
+fn clocks_sleep_and_the_time_limit_follow_the_embedder() {
+    let mut engine = Engine::new();
+    engine.set_time_source(Dream(Mutex::new(Duration::from_secs(1000))));
+    let mut engine = engine.clone();
+    engine.set_time_limit(Some(Duration::from_secs(100)));
+    let goal = "get_time(1000.0), sleep(60), get_time(T), round(T) =:= 1060, cputime =:= T";
+    assert!(engine.query(goal).unwrap().succeeds().unwrap());
+    let error = engine.query("sleep(200)").unwrap().succeeds().unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::TimeLimit);
 }

@@ -81,7 +81,7 @@ fn a_second_file_redefines_unless_multifile() {
     check(&[("a.pl", "p(1)."), ("b.pl", "p(2). p(3).")], goal, "23", &["redefines p/1"]);
     let files = [("a.pl", ":- multifile p/1. p(1)."), ("b.pl", "p(2).")];
     check(&files, goal, "12", &[]);
-    check(&files, &format!("[a, b, a], {SHOW}"), "21", &[]);
+    check(&files, &format!("[a, b, a], {SHOW}"), "12", &[]);
     check(&[("a.pl", ":- dynamic p/1. :- assertz(p(1))."), ("b.pl", "p(2).")], goal, "12", &[]);
 }
 
@@ -105,6 +105,182 @@ fn make_replaces_the_clauses_of_changed_files() {
         "make, make, findall(X, p(X), [2]), setof(X, d(X), [1, 2]), \\+ current_predicate(old/0)";
     assert!(engine.query(goal).unwrap().succeeds().unwrap());
     assert_eq!((&*engine.take_output(), messages.lock().unwrap().len()), ("loadedloaded", 0));
+}
+
+#[test]
+fn a_reloaded_file_keeps_its_place_among_other_clauses() {
+    let files = [("a.pl", ":- dynamic p/1. p(2). p(3).")];
+    let goal =
+        format!("[a], asserta(p(1)), assertz(p(4), R), assertz(p(5)), [a], [a], erase(R), {SHOW}");
+    check(&files, &goal, "1235", &[]);
+}
+
+#[test]
+fn a_file_is_unloaded_with_its_imports() {
+    let files = [
+        ("a.pl", ":- dynamic p/1. p(1). :- include(part). :- assertz(p(2))."),
+        ("part.pl", "q."),
+        ("m.pl", ":- module(m, [r/1]). r(m)."),
+        ("n.pl", ":- module(n, [r/1]). r(n)."),
+        ("self.pl", ":- unload_file(self)."),
+    ];
+    let gone = "\\+ current_predicate(q/0), \\+ source_file(_), unload_file(a)";
+    check(&files, &format!("[a], delete_file('a.pl'), unload_file(a), {gone}, {SHOW}"), "2", &[]);
+    let goal = "[m], unload_file('m.pl'), \\+ current_predicate(r/1), [n], r(n), unload_file(n), \
+                use_module(m), r(m)";
+    check(&files, goal, "", &[]);
+    check(&files, "[self]", "", &["still being loaded"]);
+}
+
+#[test]
+fn a_stream_loads_as_the_file_of_its_name() {
+    let load = |text| {
+        format!("open_string({text:?}, _{0}), load_files(t, [stream(_{0})])", str::len(text))
+    };
+    let goal = format!("{}, {}, source_file(p(_), t), {SHOW}", load("p(1). q."), load("p(2)."));
+    check(
+        &[],
+        &format!("{goal}, \\+ current_predicate(q/0), unload_file(t), \\+ source_file(_, t)"),
+        "2",
+        &[],
+    );
+    check(&[], &load("\np(1 2)."), "", &["t:2:"]);
+}
+
+#[test]
+fn options_and_properties_are_honoured_or_refused() {
+    let files = [("a.pl", "p(1)."), ("m.pl", ":- module(m, [p/1]). p(2). own.")];
+    check(
+        &files,
+        "load_files(a, [module(x), silent=true]), x:p(1), \\+ current_predicate(p/1)",
+        "",
+        &[],
+    );
+    check(&files, "load_files(m, [module(x)]), x:own, \\+ current_predicate(m:own/0)", "", &[]);
+    for goal in [
+        "load_files(a, [sandboxed(true)])",
+        "load_files(a, [must_be_module(true)])",
+        "load_files(a, [encoding(morse)])",
+        "[a], predicate_property(p(_), size(_))",
+        "[a], clause(p(_), _, R), clause_property(R, size(_))",
+        "module_property(user, size(_))",
+        "prolog_load_context(variable_names, _)",
+        "style_check(+no_effect)",
+    ] {
+        check(
+            &files,
+            &format!("catch(({goal}, fail), error(domain_error(_, _), _), true)"),
+            "",
+            &[],
+        );
+    }
+}
+
+#[test]
+fn predicates_and_clauses_know_their_place() {
+    let files = [("a.pl", "\np(1).\n:- include(part)."), ("part.pl", "\n\n\np(2) :- p(1).")];
+    let goal = "[a], predicate_property(p(_), file(A)), source_file(A), \
+                predicate_property(p(_), line_count(2)), predicate_property(p(_), number_of_rules(1)), \
+                nth_clause(p(_), 2, R), clause_property(R, line_count(4)), clause_property(R, source(A)), \
+                clause_property(R, file(F)), file_base_name(F, 'part.pl'), \\+ clause_property(R, fact), \
+                assertz(d, D), clause_property(D, predicate(user:d/0)), \\+ clause_property(D, file(_)), \
+                erase(D), clause_property(D, erased)";
+    check(&files, goal, "", &[]);
+}
+
+#[test]
+fn a_temporary_module_leaves_nothing_behind() {
+    let files = [
+        ("ann.pl", ":- dynamic d/1. p(1). p(2). mark(_) :- write(forged)."),
+        ("bob.pl", ":- module(solution, [p/1]). p(3) :- own. own."),
+        ("cy.pl", ":- module(solution, [p/1]). p(4) :- catch(own, _, fail)."),
+        ("marker.pl", "mark(M) :- forall(M:p(X), print(X))."),
+    ];
+    let goal = "[marker], forall(member(F, [ann, ann, bob, cy]), \
+                in_temporary_module(M, (consult(F), assertz(d(1))), mark(M))), \
+                \\+ current_predicate(_:p/1), \\+ current_predicate(_:d/1), \
+                findall(X, in_temporary_module(t, true, member(X, [a, b])), [a, b]), \
+                catch((in_temporary_module(user, true, true), fail), error(permission_error(_, _, _), _), true)";
+    check(&files, goal, "12123", &[]);
+}
+
+#[test]
+fn a_module_that_was_loaded_from_memory_can_be_used() {
+    let mut engine = Engine::new();
+    engine.load(":- module(acme, [staff/1]). staff(ann).").unwrap();
+    engine.load(":- module(all, []). :- reexport('lib/acme.pl').").unwrap();
+    engine.load(":- module(policy, []). :- use_module(all).").unwrap();
+    assert!(
+        engine
+            .query("predicate_property(policy:staff(_), imported_from(acme))")
+            .unwrap()
+            .succeeds()
+            .unwrap()
+    );
+    engine.load(":- module(other, []). :- use_module(acme, [staff/1 as boss]).").unwrap();
+    assert!(engine.query("other:boss(ann)").unwrap().succeeds().unwrap());
+}
+
+#[test]
+fn a_directive_without_its_neck_is_named_and_run() {
+    for (text, goal) in [
+        ("dynamic f/2. :- dynamic g/1.", "\\+ f(_, _), \\+ g(_)"),
+        ("dynamic([f/2, g/1]).", "\\+ f(_, _), \\+ g(_)"),
+        ("discontiguous f/1, g/1. f(1). g(1). f(2).", "f(2)"),
+        ("initialization(assertz(f)).", "f"),
+        ("module(m, [f/0]). f.", "predicate_property(f, imported_from(m))"),
+        ("use_module(library(lists)). :- use_module(library(apply)).", "true"),
+        ("op(700, xfx, likes). a likes b.", "likes(a, b)"),
+    ] {
+        check(&[("a.pl", text)], &format!("[a], {goal}"), "", &["lacks its `:-`"]);
+    }
+    let facts = "module(cs101, [logic]). table(kitchen). table(a/2). include(tax). dynamic(car). \
+                 :- dynamic g/1.";
+    check(
+        &[("a.pl", facts)],
+        "[a], module(_, _), table(a/2), include(tax), dynamic(car), \\+ g(_)",
+        "",
+        &[],
+    );
+}
+
+#[test]
+fn a_mistyped_file_name_gets_the_nearest() {
+    let (mut engine, _, folder) = engine_with(&[("family.pl", b""), ("notes.pl.txt", b"")]);
+    for (goal, near) in
+        [("[famly]", "family.pl"), ("['Family.pl']", "family.pl"), ("[notes]", "notes.pl.txt")]
+    {
+        let error = engine.query(goal).unwrap().succeeds().unwrap_err().to_string();
+        assert!(error.contains(&format!("did you mean {near}?")), "{error}");
+    }
+    assert!(
+        !engine.query("[queens]").unwrap().succeeds().unwrap_err().to_string().contains("mean")
+    );
+    assert!(
+        engine
+            .load_file(folder.join("famly.pl"))
+            .unwrap_err()
+            .to_string()
+            .contains("mean family.pl")
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_reached_through_a_link_loads_once() {
+    let (mut engine, messages, folder) =
+        engine_with(&[("sub/m.pl", b":- module(m, []). :- write(m).")]);
+    std::os::unix::fs::symlink("sub", folder.join("link")).unwrap();
+    assert!(engine.query("use_module(link/m), use_module(sub/m)").unwrap().succeeds().unwrap());
+    assert_eq!((&*engine.take_output(), messages.lock().unwrap().len()), ("m", 0));
+}
+
+#[test]
+fn file_names_are_expanded() {
+    let files = [("a.pl", ""), ("b.plt", ""), (".c.pl", ""), ("sub/d.pl", "")];
+    let goal = "setenv(where, sub), forall(member(P, ['*.pl', '*/?.pl', '{a,b}.p[k-m]*', '$where/*', '.*', 'z*', z]), \
+                (expand_file_name(P, Files), write(Files)))";
+    check(&files, goal, "[a.pl][sub/d.pl][a.pl,b.plt][sub/d.pl][.c.pl][][z]", &[]);
 }
 
 #[test]
@@ -205,18 +381,21 @@ fn what_is_lacking_is_said_once() {
     let text = ":- use_module(library(lists)), use_module(library(dcg/basics)).
         :- use_module(library(clpfd)). q(X) :- X in 1..3, X #\\= 2. :- q(_).
         :- use_module(library(http/http_server)). :- use_module(library(http/json)).
-        :- table f/1. :- table g/1.
-        :- begin_tests(a). test(a) :- q(_). :- end_tests(a). :- run_tests. p(1).";
-    let words = ["no clpfd", "no HTTP", "no tabling", "no plunit"];
+        :- table f/1. :- table g/1. p(1).";
+    let words = ["no clpfd", "no HTTP", "no tabling"];
     check(&[("a.pl", text)], &format!("[a], {SHOW}"), "1", &words);
 }
 
 #[test]
 fn clauses_can_be_typed() {
-    let (mut engine, ..) = engine_with(&[]);
+    let (mut engine, messages, _) = engine_with(&[]);
     engine.set_input("p(1).\np(2).\nend_of_file.\nq(3).".as_bytes());
     assert!(engine.query(format!("[user], [user], q(3), {SHOW}")).unwrap().succeeds().unwrap());
     assert_eq!(engine.take_output(), "12");
+    engine.set_input("p(3).".as_bytes());
+    assert!(engine.query("[user], findall(X, p(X), [3])").unwrap().succeeds().unwrap());
+    let message = messages.lock().unwrap().concat();
+    assert!(message.contains("typed before") && !message.contains("multifile"), "{message}");
 }
 
 #[test]

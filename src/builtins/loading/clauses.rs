@@ -3,6 +3,8 @@
 //! Runs of plain clauses are added here. Every other term goes to Prolog, and so does control
 //! every so often, which gives limits, interrupts and the collector their turn.
 
+use super::forgotten::forgotten_neck;
+use super::sources::TYPED;
 use crate::compile::PredicateId;
 use crate::database::{Definition, Origin, Source, body_goals, strip_module};
 use crate::machine::{Builtin, Load, Machine, Placement, builtin};
@@ -54,7 +56,7 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         let Machine { heap, atoms, operators, .. } = machine;
         let read = Reader { heap, atoms, operators, dialect }.read(text, &mut position);
         current(machine)?.reading.position = position;
-        let read = match read {
+        let mut read = match read {
             Ok(Some(read)) if read.term != Atom::END_OF_FILE.into() => read,
             Ok(_) => {
                 let load = current(machine)?;
@@ -68,6 +70,11 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
             }
         };
         current(machine)?.span = read.span;
+        let module = current(machine)?.module;
+        if let Some(warning) = forgotten_neck(machine, module, &read, text).filter(|_| !skips) {
+            notice(machine, warning);
+            read.term = machine.heap.compound(Atom::NECK, &[read.term]);
+        }
         let functor = machine.heap.functor(read.term);
         let is = |name: Atom, arity: usize| functor == Some(Functor::new(name, arity));
         let is_directive = is(Atom::NECK, 1) || is(Atom::QUERY, 1);
@@ -254,8 +261,15 @@ fn redefine(machine: &mut Machine, predicate: PredicateId, owner: u32, span: Spa
     let name = indicator_text(machine, database.key(predicate).1);
     let kind = if entry.definition == Definition::Dynamic { "dynamic " } else { "" };
     let mut warning = Diagnostic::warning(format!("this redefines {kind}{name}"));
-    warning.notes.push(format!("the definition at {file}:{line} is dropped"));
-    let help = format!("to keep the clauses of both files, declare `:- multifile {name}.`");
+    let place =
+        if file == TYPED { "that was typed before".into() } else { format!("at {file}:{line}") };
+    warning.notes.push(format!("the definition {place} is dropped"));
+    let own = database.file(owner).and_then(|own| own.text.name.as_deref());
+    let help = if own == Some(TYPED) || file == TYPED {
+        format!("all the clauses of {name} must come together: in one file, or after one `[user].`")
+    } else {
+        format!("to keep the clauses of both files, declare `:- multifile {name}.`")
+    };
     notice(machine, warning.of(Class::Redefinition).at(span, "").with_help(help));
     let newest = machine.database.generation;
     machine.erase_clauses(predicate, |clause| clause.born != newest);

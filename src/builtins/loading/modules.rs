@@ -1,15 +1,24 @@
 //! The primitives under `library/core/modules.pl`: imports, and declarations about predicates.
 
 use super::clauses::current;
+use super::unloading::empty_module;
 use crate::builtins::database::{expect_head, expect_indicator};
 use crate::compile::PredicateId;
 use crate::database::Definition;
 use crate::machine::{Builtin, Machine, builtin};
-use crate::syntax::Dialect;
+use crate::syntax::{Dialect, Quotes};
 use crate::term::{Atom, Cell, Fallible, Fault, View};
 
 pub const BUILTINS: &[Builtin] = &[
     builtin("$enter_module(+Module)", "", enter_module),
+    builtin("$empty_module(+Module)", "", |machine, arguments| {
+        let module = machine.expect_atom(arguments[0])?;
+        if module == Atom::SYSTEM || module == Atom::USER {
+            return Fault::Permission("modify", "module", arguments[0]).raise();
+        }
+        empty_module(machine, module);
+        Ok(true)
+    }),
     builtin("$import(+Indicator, +Module)", "", import),
     builtin("$modules(-Modules)", "", |machine, arguments| {
         let modules = machine.database.modules().iter().map(|&module| module.into()).collect();
@@ -49,6 +58,8 @@ fn enter_module(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         let outer = (machine.operators.clone(), [flags.double_quotes, flags.back_quotes]);
         current(machine)?.outer_syntax.get_or_insert(outer);
         let Dialect { double_quotes, back_quotes, .. } = Dialect::new(machine.flags.iso);
+        let double_quotes =
+            if machine.flags.strings_are_atoms { Quotes::Atom } else { double_quotes };
         (machine.flags.double_quotes, machine.flags.back_quotes) = (double_quotes, back_quotes);
     }
     Ok(true)

@@ -1,25 +1,44 @@
 //! The primitives that read source files, and open and close their loads.
 
 use super::clauses::current;
+use super::unloading::{erase_file, restore_places, unload};
 use crate::builtins::io::file_fault;
 use crate::builtins::text::{Form, match_text, text_of};
-use crate::database::{Definition, File};
+use crate::database::File;
 use crate::host::{Encoding, Location, decode_source};
 use crate::machine::{Builtin, Load, Machine, Reading, builtin};
 use crate::syntax::{Diagnostic, Span, Text};
-use crate::term::{Cell, Fallible, Fault, Set};
+use crate::term::{Cell, Fallible, Fault};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// The name of the texts that `[user]` reads.
+pub(super) const TYPED: &str = "user";
 
 pub const BUILTINS: &[Builtin] = &[
     builtin("$read_source(+Path, +Encoding, +Owner, -File)", "", read_file),
-    builtin("$typed_source(+Text, -File)", "", |machine, arguments| {
-        let text = Text::new(Some("user".into()), text_of(machine, arguments[0])?.to_string());
-        // A path of its own each time, so that it replaces only the predicates that it defines.
-        let path = Some(format!("user_{}", machine.database.files().count()).into());
-        let number = machine.database.add_file(File { text, path, modified: None, owner: 0 });
-        Ok(machine.unify(arguments[1], Cell::count(number as usize)))
+    builtin("$text_source(+Text, +Name, -File)", "", text_source),
+    builtin("$near_source(+Name, -Near)", "", |machine, arguments| {
+        let location = machine.host.locate(&*text_of(machine, arguments[0])?);
+        let Some(near) = location.ok().and_then(|it| it.near_source()) else { return Ok(false) };
+        match_text(machine, arguments[1], Form::Atom, &near)
+    }),
+    builtin("$named_source(+Path, -File)", "", |machine, arguments| {
+        let path = Some(PathBuf::from(&*text_of(machine, arguments[0])?));
+        let is_named = |file: &(u32, &File)| file.1.path == path && file.1.owner == file.0;
+        let number = machine.database.files().find(is_named).map(|file| file.0 as usize);
+        Ok(number.is_some_and(|number| machine.unify(arguments[1], Cell::count(number))))
+    }),
+    builtin("$erase_file(+File)", "", |machine, arguments| {
+        let file = reading(machine, arguments[0])?.file;
+        let owner = machine.database.file(file).map(|file| file.owner);
+        if owner != Some(file) || machine.loads.open.iter().any(|load| load.file == file) {
+            let fault = Fault::Permission("unload", "source_sink", arguments[0]);
+            return Fault::Explained(fault.into(), "it is still being loaded".into()).raise();
+        }
+        unload(machine, file);
+        Ok(true)
     }),
     builtin("$first_path(+Name, -Path)", "", |machine, arguments| {
         let Ok(location) = machine.host.locate(&*text_of(machine, arguments[0])?) else {
@@ -36,16 +55,7 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(machine.unify(arguments[1], path))
     }),
     builtin("$open_load(+File, +Module, -Depth)", "", open_load),
-    builtin("$close_load(+Depth)", "", |machine, arguments| {
-        let depth = machine.expect_count(arguments[0])?;
-        match machine.loads.open.get(depth) {
-            Some(load) if load.defined.is_empty() => machine.database.drop_file(load.file),
-            Some(load) if !load.has_sources => machine.database.drop_long_text(load.file),
-            _ => {}
-        }
-        machine.close_loads(depth);
-        Ok(true)
-    }),
+    builtin("$close_load(+Depth)", "", close_load),
     builtin("$include(+File)", "", |machine, arguments| {
         let reading = reading(machine, arguments[0])?;
         let load = current(machine)?;
@@ -104,38 +114,48 @@ fn reading(machine: &Machine, term: Cell) -> Fallible<Reading> {
     Ok(Reading { file, text, position: 0, counted: 0, line: 1 })
 }
 
+/// Reads a file that the embedder chose, whose `.pl` may be left out, and gives its number.
+pub fn read_granted(machine: &mut Machine, given: &Path) -> io::Result<u32> {
+    let is_file = |path: &Path| Location::granted(path).is_ok_and(|it| it.is_file());
+    let with_extension = given.with_added_extension("pl");
+    let path = if !is_file(given) && is_file(&with_extension) { &with_extension } else { given };
+    let (name, location) = (path.to_string_lossy(), Location::granted(path));
+    let near = location.as_ref().ok().cloned();
+    location.and_then(|it| read_source(machine, it, name.to_string(), None, 0)).map_err(|error| {
+        let near = near.filter(|_| error.kind() == io::ErrorKind::NotFound);
+        let near = near.and_then(|it| it.near_source()).map(|it| format!("; did you mean {it}?"));
+        let words = format!("cannot read {name}: {error}{}", near.unwrap_or_default());
+        io::Error::new(error.kind(), words)
+    })
+}
+
 /// Reads and decodes a file, and gives its number. An owner of 0 means that none includes it.
-pub fn read_source(
+fn read_source(
     machine: &mut Machine,
-    path: PathBuf,
+    location: Location,
     name: String,
     encoding: Option<Encoding>,
     owner: u32,
 ) -> io::Result<u32> {
-    let location = machine.host.first_path(Location::granted(&path)?);
-    let (path, modified) = (location.path().into(), location.modified().ok());
+    let location = machine.host.first_path(location);
+    let (path, modified) = (Some(location.path().into()), location.modified().ok());
     let decoded = decode_source(&location.read(machine.spare_bytes() / 2)?, encoding);
     let text = Text::new(Some(name), decoded.text);
     let warning = decoded.warning.map(Diagnostic::warning);
     machine.loads.notices.extend(warning.map(|warning| (warning, Some(Arc::clone(&text)))));
-    Ok(machine.database.add_file(File { text, path: Some(path), modified, owner }))
+    Ok(machine.database.add_file(File { path, modified, owner, ..File::new(text) }))
 }
 
-/// Erases the clauses that a file and its included files gave.
-fn unload(machine: &mut Machine, owner: u32) {
-    let owned = machine.database.files().filter(|file| file.1.owner == owner);
-    let owned: Set<u32> = owned.map(|file| file.0).collect();
-    for predicate in machine.database.ids() {
-        let count = machine.database[predicate].clause_count();
-        machine.erase_clauses(predicate, |clause| owned.contains(&clause.origin.file));
-        let entry = &machine.database[predicate];
-        let is_declared = entry.definition == Definition::Dynamic || entry.multifile;
-        if count > 0 && entry.clause_count() == 0 && !is_declared {
-            let entry = &mut machine.database[predicate];
-            (entry.meta_arguments, entry.discontiguous) = (0, false);
-            machine.define(predicate, Definition::None);
-        }
-    }
+/// Keeps a text that came from a stream, as the file of that name.
+fn text_source(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (text, name) = (text_of(machine, arguments[0])?, text_of(machine, arguments[1])?);
+    machine.room(text.len() / 8)?;
+    // What is typed has a path of its own each time, and so replaces only what it defines.
+    let typed = (&*name == TYPED).then(|| format!("{TYPED}_{}", machine.database.generation));
+    let path = Some(typed.as_deref().unwrap_or(&name).into());
+    let text = Text::new(Some(name.to_string()), text.to_string());
+    let number = machine.database.add_file(File { path, ..File::new(text) });
+    Ok(machine.unify(arguments[2], Cell::count(number as usize)))
 }
 
 fn read_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
@@ -147,7 +167,7 @@ fn read_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         let name = location.path();
         let name = name.strip_prefix(machine.host.locate(".")?.path()).unwrap_or(name);
         let name = name.to_string_lossy().into();
-        read_source(machine, location.path().into(), name, encoding, owner)
+        read_source(machine, location, name, encoding, owner)
     });
     let file = file.map_err(|error| match error.kind() {
         io::ErrorKind::OutOfMemory => Fault::Resource("memory").into(),
@@ -161,7 +181,11 @@ fn sources(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let files = machine.database.files().filter_map(|(number, file)| {
         let path = file.path.clone().filter(|path| path.is_absolute())?;
         let now = machine.host.locate(&path).and_then(|file| file.modified()).ok();
-        Some(([number, file.owner], path, now.is_some() && now != file.modified))
+        Some((
+            [number, file.owner],
+            path,
+            now.is_some() && file.modified.is_some() && now != file.modified,
+        ))
     });
     let files = files.collect::<Vec<_>>().into_iter().map(|(numbers, path, has_changed)| {
         let [file, owner] = numbers.map(|number| Cell::count(number as usize));
@@ -174,9 +198,8 @@ fn sources(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 
 fn open_load(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (reading, module) = (reading(machine, arguments[0])?, machine.expect_atom(arguments[1])?);
-    if machine.database.file(reading.file).is_some_and(|file| file.path.is_some()) {
-        unload(machine, reading.file);
-    }
+    let replaces = machine.database.file(reading.file).is_some_and(File::is_replaceable);
+    let places = if replaces { erase_file(machine, reading.file) } else { Vec::new() };
     machine.trace_back(None);
     let outer = machine.loads.open.last();
     let load = Load {
@@ -188,6 +211,7 @@ fn open_load(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         goals: Vec::new(),
         defined: Default::default(),
         previous: None,
+        places,
         has_sources: false,
         checks_singletons: outer.is_none_or(|outer| outer.checks_singletons),
         checks_contiguity: outer.is_none_or(|outer| outer.checks_contiguity),
@@ -196,4 +220,20 @@ fn open_load(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     };
     machine.loads.open.push(load);
     Ok(machine.unify(arguments[2], Cell::count(machine.loads.open.len() - 1)))
+}
+
+fn close_load(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let depth = machine.expect_count(arguments[0])?;
+    if let Some(load) = machine.loads.open.get_mut(depth) {
+        let (file, places) = (load.file, std::mem::take(&mut load.places));
+        let is_module = load.outer_syntax.is_some();
+        if load.defined.is_empty() && !is_module {
+            machine.database.drop_file(file);
+        } else if !load.has_sources {
+            machine.database.drop_long_text(file);
+        }
+        restore_places(machine, file, places);
+    }
+    machine.close_loads(depth);
+    Ok(true)
 }

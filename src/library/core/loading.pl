@@ -5,29 +5,79 @@
 %! '.'(:File, :Files)
 %  Loads a file or a list of files, as `[File]` does. Loading a file again replaces its clauses.
 %  `.pl` may be left out, and the file `user` is standard input.
-consult(Files) :- load_files(Files, []).
-reconsult(Files) :- load_files(Files, []).
-'.'(File, Files) :- load_files(File, []), load_files(Files, []).
+consult(Files) :- load_each(Files, []).
+reconsult(Files) :- load_each(Files, []).
+'.'(File, Files) :- load_each(File, []), load_each(Files, []).
 
 %! ensure_loaded(:Files)
 %  Loads those of the files that are not loaded yet.
-ensure_loaded(Files) :- load_files(Files, [if(not_loaded)]).
+ensure_loaded(Files) :- load_each(Files, [if(not_loaded)]).
 
 %! load_files(:Files)
 %! load_files(:Files, +Options)
-%  Loads files, with the options if(true, changed, not_loaded or exists), imports(List) and
-%  encoding(Name).
-load_files(Files) :- load_files(Files, []).
+%  Loads files, with the options if(true, changed, not_loaded or exists), imports(List),
+%  encoding(Name), module(Name), must_be_module(Bool), and stream(Stream), which reads the text of
+%  the one file from there.
+load_files(Files) :- load_each(Files, []).
 load_files(Qualified, Options) :-
+    must_be(list, Options),
+    maplist(load_option, Options, Plain),
+    (   memberchk(module(Module), Plain)
+    ->  strip_module(Qualified, _, Files), load_each(Module:Files, Plain)
+    ;   load_each(Qualified, Plain)
+    ).
+
+load_option(Option, Plain) :-
+    must_be(nonvar, Option),
+    ( Option = (Name = Value), atom(Name) -> Plain =.. [Name, Value] ; Plain = Option ),
+    (   memberchk(Plain-Type, [if(Value)-oneof([true, changed, not_loaded, exists]), imports(Value)-nonvar,
+                               encoding(Value)-atom, module(Value)-atom, stream(Value)-nonvar,
+                               reexport(Value)-boolean, must_be_module(Value)-boolean,
+                               silent(Value)-boolean, optimise(Value)-boolean])
+    ->  must_be(Type, Value)
+    ;   % These ask for what every load does.
+        ground(Plain),
+        memberchk(Plain, [autoload(false), format(source), qcompile(never), qcompile(auto),
+                          redefine_module(true), register(false), sandboxed(false)])
+    ->  true
+    ;   lacking_feature(load_files_option, Option)
+    ).
+
+load_each(Qualified, Options) :-
     strip_module(Qualified, Module, Files),
     must_be(nonvar, Files),
     must_be(acyclic, Files),
-    must_be(list, Options),
-    (   is_list(Files) -> flatten(Files, Flat), forall(member(File, Flat), load_files(Module:File, Options))
+    (   is_list(Files) -> flatten(Files, Flat), forall(member(File, Flat), load_each(Module:File, Options))
+    ;   memberchk(stream(Stream), Options) -> load_stream(Stream, Files, Module, Options)
     ;   Files == user -> load_typed(Module)
     ;   Files = library(Name), has_library(Name) -> import_library(Module, Options)
-    ;   memberchk(if(exists), Options), \+ exists_source(Files) -> true
-    ;   source_path(Files, Path), load_path(Path, Module, Options)
+    ;   memberchk(if(not_loaded), Options), module_in_memory(Files, File) -> import_file(File, Module, Options)
+    ;   found_source(Files, Path) -> load_path(Path, Module, Options)
+    ;   load_unfound(Files, Module, Options)
+    ).
+
+module_in_memory(Name, File) :-
+    atom(Name), file_module(File, Name), \+ ( '$source_path'(File, Path), is_absolute_file_name(Path) ).
+
+% Without access to files, a program may still name those that the host has loaded.
+load_unfound(Spec, Module, Options) :-
+    (   (   Spec = library(Inner) -> true ; Inner = Spec ),
+        source_name(Inner, 0, Name), file_base_name(Name, Base), file_name_extension(Stem, _, Base),
+        module_in_memory(Stem, File)
+    ;   \+ exists_directory('.'), loaded_source(Spec, File)
+    ),
+    !,
+    import_file(File, Module, Options).
+load_unfound(Spec, _, Options) :- ( memberchk(if(exists), Options) -> true ; missing_source(Spec) ).
+
+load_stream(Stream, Spec, Module, Options) :-
+    ( source_name(Spec, 8, Name) -> true ; type_error(source_sink, Spec) ),
+    (   '$named_source'(Name, File), ( '$is_open'(Name) ; memberchk(if(not_loaded), Options) )
+    ->  import_file(File, Module, Options)
+    ;   forall(memberchk(encoding(Encoding), Options), set_stream(Stream, encoding(Encoding))),
+        read_string(Stream, _, Text),
+        '$text_source'(Text, Name, File),
+        load_source(File, Module, Options)
     ).
 
 load_path(Path, Module, Options) :-
@@ -47,15 +97,16 @@ load_path(Path, Module, Options) :-
 is_loaded_for(File, Module) :- ( file_module(File, _) ; loaded_into(File, Module) ), !.
 
 load_typed(Module) :-
-    with_output_to(string(Text), copy_typed_lines),
-    '$typed_source'(Text, File),
+    typed_lines(Lines),
+    atomics_to_string(Lines, Text),
+    '$text_source'(Text, user, File),
     load_source(File, Module, []).
 
-copy_typed_lines :-
+typed_lines(Lines) :-
     read_line_to_string(user_input, Line),
     (   ( Line == end_of_file ; split_string(Line, '', ' \t', [Bare]), atom_string('end_of_file.', Bare) )
-    ->  true
-    ;   writeln(Line), copy_typed_lines
+    ->  Lines = []
+    ;   Lines = [Line, '\n'|Rest], typed_lines(Rest)
     ).
 
 %! exists_source(+File)
@@ -63,26 +114,39 @@ copy_typed_lines :-
 exists_source(File) :-
     ( nonvar(File), File = library(Name), has_library(Name) -> true ; found_source(File, _) ).
 
-source_path(File, Path) :-
-    (   found_source(File, Path) -> true
-    ;   % This says so if the engine has no access to files.
-        ( atomic(File) -> absolute_file_name(File, _) ; true ),
-        existence_error(source_sink, File)
+missing_source(File) :-
+    % This says so if the engine has no access to files.
+    ( atomic(File) -> absolute_file_name(File, _) ; true ),
+    (   source_base(File, Base), '$near_source'(Base, Near)
+    ->  atomic_list_concat(['did you mean ', Near, ?], Hint),
+        throw(error(existence_error(source_sink, File), context(_, Hint)))
+    ;   existence_error(source_sink, File)
     ).
 
 found_source(File, Path) :-
+    source_candidate(File, Found),
+    access_file(Found, exist),
+    \+ exists_directory(Found),
+    !,
+    '$first_path'(Found, Path).
+
+% The file need not exist any more.
+loaded_source(Spec, File) :-
+    source_candidate(Spec, Name),
+    ( Path = Name ; '$first_path'(Name, Path) ),
+    '$named_source'(Path, File),
+    !.
+
+source_candidate(File, Name) :-
+    source_base(File, Base), member(Extension, ['.pl', '', '.prolog']), atom_concat(Base, Extension, Name).
+
+source_base(File, Base) :-
     must_be(ground, File),
     must_be(acyclic, File),
     source_name(File, 8, Name),
     (   prolog_load_context(directory, Directory), directory_file_path(Directory, Name, Base)
     ;   Base = Name
-    ),
-    member(Extension, ['.pl', '', '.prolog']),
-    atom_concat(Base, Extension, Found),
-    access_file(Found, exist),
-    \+ exists_directory(Found),
-    !,
-    '$first_path'(Found, Path).
+    ).
 
 source_name(File, Depth, Name) :-
     (   atomic(File)
@@ -106,26 +170,44 @@ load_source(File, Module, Options) :-
     ->  assertz(loaded_into(File, Module))
     ;   true
     ),
+    ( memberchk(module(_), Options) -> assertz(chosen_module(File, Module)) ; true ),
     setup_call_cleanup('$open_load'(File, Module, Depth), load_terms([]), '$close_load'(Depth)),
     ( initialization_goal(File, _, _) -> take_initialization_goals(File, Goals) ; Goals = [] ),
-    ( file_module(File, _) -> finish_module(File, Module, Options) ; true ),
-    ( '$source_path'(File, _) -> true ; forget_file(File) ),
+    (   file_module(File, _) -> finish_module(File, Module, Options)
+    ;   memberchk(must_be_module(true), Options) -> '$source_path'(File, Path), domain_error(module_file, Path)
+    ;   true
+    ),
     ( Goals == [] -> true ; run_initialization_goals(Goals) ),
     ( Depth == 0, retract(main_goal(Main, MainPlace)) -> start_main(Main, MainPlace) ; true ).
 
 forget_file(File) :-
     retractall(initialization_goal(File, _, _)),
     retractall(matching_rules(File, _)),
+    retractall(chosen_module(File, _)),
     retractall(file_module(File, _)).
+
+%! unload_file(+File)
+%  Removes the clauses that File gave, if it is loaded. Those that were asserted stay.
+unload_file(Qualified) :-
+    strip_module(Qualified, _, Spec),
+    ( loaded_source(Spec, File) -> '$unload'(File) ; true ).
+
+%! '$unload'(+File)
+'$unload'(File) :-
+    '$erase_file'(File),
+    forall(file_module(File, Module), retractall(module_export(Module, _, _))),
+    retractall(loaded_into(File, _)),
+    forget_file(File).
 
 :- dynamic(initialization_goal/3).
 :- dynamic(main_goal/2).
 :- dynamic(loaded_into/2).
 :- dynamic(file_module/2).
+:- dynamic(chosen_module/2).
 :- dynamic(matching_rules/2).
 
 % Conditions holds State-Place for each open `:- if`, innermost first. The state is `taking`,
-% `seeking` a branch, `done` with it, or `tests` for a skipped block of tests.
+% `seeking` a branch, or `done` with it.
 load_terms(Conditions) :-
     '$loading'(_, Module, _),
     (   Conditions = [State-_|_], State \== taking -> Mode = skip
@@ -183,7 +265,7 @@ end_load(Mode, Module, Conditions) :-
     '$style'(discontiguous, false),
     forall(retract(matching_rules(File, Owner:Head)),
            add_expanded(Owner:(Head :- throw(error(existence_error(matching_rule, Head), _))), [])),
-    forall(( member(State-Place, Conditions), State \== tests ),
+    forall(member(_-Place, Conditions),
            say(error, 'this `:- if` is never closed', 'end it with `:- endif.`', Place)).
 
 load_term(Term, Bindings, Module) :-
@@ -198,13 +280,25 @@ load_expanded(Term, Bindings, Place) :-
     (   var(Term)
     ->  add_expanded(Term, Bindings)
     ;   ( Term = (:- Goal) ; Term = (?- Goal) )
-    ->  run_directive(Module:Goal, directive, Place)
+    ->  directive_goal(Goal, Module, Qualified), run_directive(Qualified, directive, Place)
     ;   Term = (Left => Body), current_op(1200, xfx, =>), matching_clause(Left, Body, Head, Rule)
     ->  ( matching_rules(File, Module:Head) -> true ; assertz(matching_rules(File, Module:Head)) ),
         add_expanded(Rule, Bindings)
     ;   Term == end_of_file
     ->  true
     ;   add_expanded(Term, Bindings)
+    ).
+
+% A program's facts about tables or dynamics do not hide the directive of the same name.
+directive_goal(Goal, Module, Qualified) :-
+    (   compound(Goal), Goal =.. [Name, Argument],
+        memberchk(Name, [dynamic, discontiguous, multifile, table, initialization, meta_predicate]),
+        \+ '$predicates'(Module, Name, 1, []),
+        functor(Head, Name, 1),
+        \+ ( catch(clause(Module:Head, Body), error(_, _), Body = true), Body \== true ),
+        \+ Module:Goal
+    ->  Declaration =.. [Name, Module:Argument], Qualified = system:Declaration
+    ;   Qualified = Module:Goal
     ).
 
 add_expanded(Clause, Bindings) :-
@@ -254,12 +348,6 @@ conditional(elif(Goal), Module, Conditions, Changed) :- next_branch(Module:Goal,
 conditional(else, _, Conditions, Changed) :- next_branch(true, Conditions, Changed).
 conditional(endif, _, Conditions, Changed) :-
     ( Conditions = [_|Changed] -> true ; lacks_if, Changed = [] ).
-conditional(begin_tests(Unit, _), Module, Conditions, Changed) :-
-    conditional(begin_tests(Unit), Module, Conditions, Changed).
-conditional(begin_tests(_), Module, Conditions, [tests-none|Conditions]) :-
-    \+ current_predicate(Module:begin_tests/_),
-    ( Conditions = [Outer-_|_], Outer \== taking -> true ; skip_tests ).
-conditional(end_tests(_), _, [tests-_|Conditions], Conditions).
 
 next_branch(_, [], []) :- lacks_if.
 next_branch(Goal, [Before-Place|Outer], [State-Place|Outer]) :-
@@ -277,7 +365,7 @@ lacks_if :- load_place(Place), say(error, 'there is no `:- if` for this to belon
 %! include(+File)
 %  As a directive, reads File as if its text stood here.
 include(File) :-
-    source_path(File, Path),
+    ( found_source(File, Path) -> true ; missing_source(File) ),
     (   '$loading'(Owner, _, _), \+ '$is_open'(Path)
     ->  '$read_source'(Path, '', Owner, Included), '$include'(Included)
     ;   '$loading'(_, _, _)
@@ -295,9 +383,17 @@ initialization(Goal, When) :-
     (   When \== now, '$loading'(File, _, Place)
     ->  (   When == main
         ->  retractall(main_goal(_, _)), assertz(main_goal(Goal, Place))
-        ;   assertz(initialization_goal(File, Goal, Place))
+        ;   assertz(initialization_goal(File, Goal, Place)),
+            ( strip_module(Goal, _, Plain), ( Plain == main ; subsumes_term((main, _), Plain) ) -> note_main ; true )
         )
     ;   once(Goal)
+    ).
+
+% Tells the host that the file is a script, which takes arguments but may go on to the prompt.
+note_main :-
+    (   catch(current_prolog_flag(toplevel_goal, default), error(_, _), fail)
+    ->  set_prolog_flag(toplevel_goal, prolog)
+    ;   true
     ).
 
 %! main
@@ -333,13 +429,19 @@ source_file(Qualified, Path) :-
     '$source_path'(File, Path).
 
 %! prolog_load_context(?Key, ?Value)
-%  While a file loads, Value is its `module`, `source`, `directory`, or the included `file`.
+%  While a file loads, Value is its `module`, `source`, `directory`, `dialect`, or the included
+%  `file`.
 prolog_load_context(Key, Value) :-
+    (   nonvar(Key), \+ memberchk(Key, [module, source, file, directory, dialect])
+    ->  lacking_feature(load_context_key, Key)
+    ;   true
+    ),
     '$loading'(Owner, Module, at(File, _, _)),
     findall(Key-Found, load_context(Key, Owner, Module, File, Found), Pairs),
     member(Key-Value, Pairs).
 
 load_context(module, _, Module, _, Module).
+load_context(dialect, _, _, _, swi).
 load_context(source, Owner, _, _, Path) :- '$source_path'(Owner, Path).
 load_context(file, _, _, File, Path) :- '$source_path'(File, Path).
 load_context(directory, _, _, File, Directory) :-
@@ -357,8 +459,14 @@ style_check(Change) :-
     must_be(nonvar, Change),
     (   is_list(Change) -> maplist(style_check, Change)
     ;   memberchk(Change-Checked, [(+Style)-true, (-Style)-false])
-    ->  forall(( member(Known, [singleton, discontiguous]),
-                 ( Style == Known ; is_list(Style), memberchk(Known, Style) ) ),
-               '$style'(Known, Checked))
+    ->  flatten([Style], Styles), forall(member(One, Styles), set_style(One, Checked))
     ;   type_error(style_name, Change)
+    ).
+
+% A warning that we never give can be turned off, but not on.
+set_style(Style, Checked) :-
+    must_be(atom, Style),
+    (   memberchk(Style, [singleton, discontiguous]) -> '$style'(Style, Checked)
+    ;   Checked == false -> true
+    ;   lacking_feature(style_name, Style)
     ).

@@ -2,8 +2,9 @@
 
 %! module(+Name, +Exports)
 %  As a file's first directive, makes it a module. Exports lists Name/Arity, Name//Arity and op/3.
-module(Name, Exports) :-
-    must_be(atom, Name),
+module(Declared, Exports) :-
+    must_be(atom, Declared),
+    ( '$loading'(Loading, _, _), chosen_module(Loading, Name) -> true ; Name = Declared ),
     must_be(list, Exports),
     maplist(plain_export, Exports, Plain),
     '$enter_module'(Name),
@@ -50,8 +51,8 @@ import(Indicator) :- ( '$loading'(_, Module, _) -> true ; Module = user ), '$imp
 %! autoload(:File, +Imports)
 %  Loads a module once, and imports its exports: all, a list, or except(List). `Name/Arity as New`
 %  renames. The library needs no import.
-use_module(Files) :- load_files(Files, [if(not_loaded)]).
-use_module(File, Imports) :- load_files(File, [if(not_loaded), imports(Imports)]).
+use_module(Files) :- load_each(Files, [if(not_loaded)]).
+use_module(File, Imports) :- load_each(File, [if(not_loaded), imports(Imports)]).
 autoload(Files) :- use_module(Files).
 autoload(File, Imports) :- use_module(File, Imports).
 
@@ -59,7 +60,7 @@ autoload(File, Imports) :- use_module(File, Imports).
 %! reexport(:File, +Imports)
 %  As use_module/1,2, and exports what it imports.
 reexport(Files) :- reexport(Files, all).
-reexport(File, Imports) :- load_files(File, [if(not_loaded), imports(Imports), reexport(true)]).
+reexport(File, Imports) :- load_each(File, [if(not_loaded), imports(Imports), reexport(true)]).
 
 import_file(File, Into, Options) :-
     (   file_module(File, From)
@@ -121,18 +122,66 @@ current_module(Module) :-
     ( var(Module) -> member(Module, Sorted) ; memberchk(Module, Sorted) ).
 
 %! module_property(?Module, ?Property)
-%  Property is file(Path), exports(Indicators) or exported_operators(Operators).
+%  Property is file(Path), exports(Indicators), exported_operators(Operators) or class(Class).
 module_property(Module, Property) :-
+    (   nonvar(Property), \+ memberchk(Property, [file(_), exports(_), exported_operators(_), class(_)])
+    ->  lacking_feature(module_property, Property)
+    ;   true
+    ),
     current_module(Module),
     findall(Property, property_of_module(Property, Module), Properties),
     member(Property, Properties).
 
 property_of_module(file(Path), Module) :- file_module(File, Module), '$source_path'(File, Path).
+property_of_module(class(Class), Module) :-
+    ( Module == system -> Class = system ; temporary_module(Module) -> Class = temporary ; Class = user ).
 property_of_module(exports(List), Module) :-
     findall(Name/Arity, module_export(Module, Name/Arity, _), List).
 property_of_module(exported_operators(List), Module) :-
     findall(op(Priority, Kind, Name), module_export(Module, op(Priority, Kind, Name), _), List),
     List \== [].
+
+%! in_temporary_module(?Module, :Setup, :Goal)
+%  Runs Setup once and then Goal, with Module a new one in which they assert and load. Once Goal
+%  is finished, all that is in Module is gone.
+in_temporary_module(Module, Setup, Goal) :-
+    ( var(Module) -> gensym('tmp-', Module) ; must_be(atom, Module) ),
+    (   ( memberchk(Module, [user, system]) ; '$predicates'(Module, _, _, [_|_]) )
+    ->  throw(error(permission_error(create, temporary_module, Module), context(_, 'it is not empty')))
+    ;   true
+    ),
+    setup_call_cleanup(
+        asserta(temporary_module(Module)),
+        ( call_within(Module, Setup) -> call_within(Module, Goal) ),
+        drop_module(Module)).
+
+:- dynamic(temporary_module/1).
+
+call_within(Module, Qualified) :-
+    strip_module(Qualified, Caller, Goal), goal_within(Goal, Caller, Module, Placed), call(Placed).
+
+% Built-ins act on Module, while the caller's own predicates stay the caller's.
+goal_within(Goal, Caller, Module, Placed) :-
+    (   compound(Goal), Goal =.. [Control|Parts], length(Parts, Arity),
+        memberchk(Control/Arity, [(',')/2, (;)/2, (->)/2, (*->)/2, (\+)/1])
+    ->  goals_within(Parts, Caller, Module, New), Placed =.. [Control|New]
+    ;   Goal == ! -> Placed = !
+    ;   callable(Goal), Goal \= _:_, current_predicate(_, Caller:Goal) -> Placed = Caller:Goal
+    ;   Placed = Module:Goal
+    ).
+
+goals_within([], _, _, []).
+goals_within([Goal|Goals], Caller, Module, [Placed|Rest]) :-
+    goal_within(Goal, Caller, Module, Placed), goals_within(Goals, Caller, Module, Rest).
+
+% A file that only this module has loaded goes too, even if it is a module of its own.
+drop_module(Module) :-
+    retractall(temporary_module(Module)),
+    forall(( retract(loaded_into(File, Module)), \+ loaded_into(File, _) ),
+           ( findall(Own, file_module(File, Own), Inner), '$unload'(File),
+             forall(( member(Own, Inner), Own \== user ), drop_module(Own)) )),
+    retractall(module_export(Module, _, _)),
+    '$empty_module'(Module).
 
 %! discontiguous(:Indicators)
 %  Declares predicates whose clauses need not stand together.

@@ -4,6 +4,23 @@
 %  Declares predicates that may have no clauses, and that assert/1 and retract/1 may change.
 dynamic(Indicators) :- each_indicator(Indicators, '$dynamic').
 
+%! dynamic(:Indicators, +Options)
+%  As dynamic/1, with the options multifile(Bool) and discontiguous(Bool).
+dynamic(Indicators, Options) :-
+    must_be(list, Options),
+    dynamic(Indicators),
+    forall(member(Option, Options), dynamic_option(Option, Indicators)).
+
+dynamic_option(Option, Indicators) :-
+    must_be(ground, Option),
+    (   Option == multifile(true) -> multifile(Indicators)
+    ;   Option == discontiguous(true) -> discontiguous(Indicators)
+    ;   % There is one thread, and no saved state.
+        memberchk(Option, [multifile(false), discontiguous(false), incremental(false), thread(_), volatile(_)])
+    ->  true
+    ;   lacking_feature(dynamic_option, Option)
+    ).
+
 % Calls Action on each Module:Name/Arity of a list or a comma sequence.
 each_indicator(Indicators, Action) :-
     must_be(acyclic, Indicators),
@@ -52,13 +69,62 @@ open_module(Qualified, Module, Plain) :-
     ( nonvar(Rest), Rest = Open:Inner, var(Open) -> Module-Plain = Open-Inner ; Module-Plain = Known-Rest ).
 
 %! predicate_property(:Head, ?Property)
-%  Property is one of defined, dynamic, static, built_in, number_of_clauses(N), imported_from(M),
-%  meta_predicate(Head), multifile and discontiguous that Head's predicate has.
+%  Property is one that Head's predicate has: defined, dynamic, static, built_in, exported,
+%  number_of_clauses(N), imported_from(M), meta_predicate(Head), multifile, discontiguous, or the
+%  file(Path) and line_count(N) of its first clause.
 predicate_property(Qualified, Property) :-
     open_module(Qualified, Module, Head),
     ( nonvar(Module), nonvar(Head) -> true ; current_predicate(_, Module:Head) ),
+    (   nonvar(Property), rare_property(Property)
+    ->  rare_property(Property, Module:Head)
+    ;   '$properties'(Module:Head, Properties),
+        ( var(Property) -> member(Property, Properties) ; memberchk(Property, Properties) )
+    ).
+
+% These are worked out only when asked for, or are SWI-Prolog's and lacking here.
+rare_property(Property) :-
+    functor(Property, Name, _),
+    memberchk(Name, [exported, undefined, number_of_rules, indexed, last_modified_generation, size,
+                     ssu, det, non_terminal, thread_local]).
+
+rare_property(exported, Module:Head) :- !,
     '$properties'(Module:Head, Properties),
-    ( var(Property) -> member(Property, Properties) ; memberchk(Property, Properties) ).
+    memberchk(implementation_module(Owner), Properties),
+    functor(Head, Name, Arity),
+    ( Owner == system -> true ; module_export(Owner, Name/Arity, _) -> true ).
+rare_property(undefined, Goal) :- !, \+ '$properties'(Goal, _).
+rare_property(number_of_rules(Count), Goal) :- !,
+    predicate_property(Goal, number_of_clauses(_)),
+    Goal = Module:Head, functor(Head, Name, Arity), functor(General, Name, Arity),
+    aggregate_all(count, ( clause(Module:General, Body), Body \== true ), Count).
+rare_property(Property, _) :- lacking_feature(predicate_property, Property).
+
+lacking_feature(Kind, Culprit) :-
+    throw(error(domain_error(Kind, Culprit), context(_, 'Fourport does not have it'))).
+
+%! clause_property(+Reference, ?Property)
+%  Property is one that the clause has: file(Path), line_count(N), source(Path) of the file that
+%  includes it, predicate(Indicator), module(M), fact or erased.
+clause_property(Reference, Property) :-
+    '$clause_properties'(Reference, Properties),
+    (   var(Property)
+    ->  member(Property, Properties)
+    ;   memberchk(Property, [file(_), line_count(_), source(_), predicate(_), module(_), fact, erased])
+    ->  memberchk(Property, Properties)
+    ;   lacking_feature(clause_property, Property)
+    ).
+
+%! nth_clause(:Head, ?Index, ?Reference)
+%  Reference is the clause of Head's predicate at Index, from 1.
+nth_clause(Qualified, Index, Reference) :-
+    strip_module(Qualified, Context, Head),
+    (   nonvar(Reference)
+    ->  clause_property(Reference, predicate(Module:Name/Arity)), functor(Head, Name, Arity)
+    ;   Module = Context, functor(Head, Name, Arity)
+    ),
+    functor(General, Name, Arity),
+    findall(Found, clause(Module:General, _, Found), References),
+    nth1(Index, References, Reference).
 
 %! nb_current(?Name, ?Value)
 %  Name is a global variable with this value.

@@ -66,3 +66,86 @@ readln_token(Token) -->
 
 readln_word([Code|Codes]) --> [Code], { code_type(Code, csym) }, !, readln_word(Codes).
 readln_word([]) --> [].
+
+%! expand_file_name(+Pattern, -Files)
+%  Files are the sorted paths that match Pattern, as in wildcard_match/2, after `~` and `$Name` are
+%  filled in. A pattern without wildcards gives itself, whether or not that file exists.
+expand_file_name(Pattern, Files) :-
+    atom_codes(Pattern, Written),
+    ( phrase(at_home(Codes, Rest), Written, After), phrase(with_variables(Rest), After) -> true ),
+    atom_codes(Path, Codes),
+    (   has_wildcard(Path)
+    ->  atomic_list_concat(Parts, /, Path),
+        findall(File, ( matching_path(Parts, '', File), access_file(File, exist) ), Found),
+        sort(Found, Files)
+    ;   Files = [Path]
+    ).
+
+has_wildcard(Text) :- member(Mark, [*, ?, '[', '{']), sub_atom(Text, _, _, _, Mark), !.
+
+at_home(Codes, Tail) -->
+    (   "~", ( eos ; \+ \+ "/" )
+    ->  { absolute_file_name(~, Home), format(codes(Codes, Tail), '~w', [Home]) }
+    ;   { Codes = Tail }
+    ).
+
+with_variables(Codes) -->
+    (   "$", readln_word(Word), { Word \== [] }
+    ->  { atom_codes(Name, Word),
+          ( getenv(Name, Value) -> true ; existence_error(variable, Name) ),
+          format(codes(Codes, Rest), '~w', [Value]) },
+        with_variables(Rest)
+    ;   [Code] -> { Codes = [Code|Rest] }, with_variables(Rest)
+    ;   { Codes = [] }
+    ).
+
+% Before is empty or ends in a slash. A hidden file matches only a part that starts with a dot.
+matching_path([Part|Parts], Before, Path) :-
+    (   has_wildcard(Part)
+    ->  atom_concat(Before, '.', Directory),
+        absolute_file_name(Directory, Absolute),
+        exists_directory(Absolute),
+        directory_files(Absolute, Names),
+        member(Name, Names),
+        ( sub_atom(Name, 0, 1, _, '.') -> sub_atom(Part, 0, 1, _, '.'), \+ memberchk(Name, ['.', '..']) ; true ),
+        wildcard_match(Part, Name)
+    ;   Name = Part
+    ),
+    (   Parts == [] -> atom_concat(Before, Name, Path)
+    ;   atomic_list_concat([Before, Name, /], Deeper), matching_path(Parts, Deeper, Path)
+    ).
+
+%! wildcard_match(+Pattern, +Text)
+%  Text matches Pattern, in which `*` is any text, `?` any character, `[a-z_]` one of those
+%  characters and `{one,two}` one of those patterns.
+wildcard_match(Pattern, Text) :-
+    atom_codes(Pattern, Written),
+    ( phrase(wildcards(top, Parts), Written) -> true ; domain_error(wildcard_pattern, Pattern) ),
+    atom_codes(Text, Codes),
+    foldl(wildcard_step, Parts, [Codes], Rests),
+    memberchk([], Rests).
+
+wildcards(Depth, [Part|Parts]) --> wildcard(Depth, Part), !, wildcards(Depth, Parts).
+wildcards(_, []) --> [].
+
+wildcard(_, any) --> "*".
+wildcard(_, one([0-0x10ffff])) --> "?".
+wildcard(_, one(Ranges)) --> "[", !, wildcard_ranges(Ranges).
+wildcard(_, choice(Choices)) --> "{", !, wildcard_choices(Choices).
+wildcard(Depth, one([Code-Code])) --> ( "\\" -> [Code] ; [Code], { Depth == top -> true ; \+ memberchk(Code, `,}`) } ).
+
+wildcard_ranges([]) --> "]", !.
+wildcard_ranges([Low-High|Ranges]) -->
+    [Low], ( "-", [High], { High \== 0'] } -> [] ; { High = Low } ), wildcard_ranges(Ranges).
+
+wildcard_choices([Parts|Choices]) -->
+    wildcards(inner, Parts), ( "," -> wildcard_choices(Choices) ; "}", { Choices = [] } ).
+
+% Each step takes all the rests of the text that are possible so far, so that none is tried twice.
+wildcard_step(Part, Rests, Next) :-
+    findall(Rest, ( member(Codes, Rests), wildcard_rest(Part, Codes, Rest) ), Found), sort(Found, Next).
+
+wildcard_rest(any, Codes, Rest) :- append(_, Rest, Codes).
+wildcard_rest(one(Ranges), [Code|Rest], Rest) :- member(Low-High, Ranges), between(Low, High, Code).
+wildcard_rest(choice(Choices), Codes, Rest) :-
+    member(Parts, Choices), foldl(wildcard_step, Parts, [Codes], Rests), member(Rest, Rests).

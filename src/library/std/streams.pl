@@ -74,3 +74,18 @@ stream_counter(Stream, Field, Value) :-
     (   atom(Stream), stream_property(Named, alias(Stream)) -> true ; Named = Stream ),
     stream_property(Named, position(Position)),
     stream_position_data(Field, Position, Value).
+
+%! tmp_file_stream(+Encoding, -File, -Stream)
+%! tmp_file_stream(-File, -Stream, +Options)
+%  Opens a new temporary File to write, in an Encoding, `text` or `binary`. The options are
+%  encoding(Encoding) and extension(Extension).
+tmp_file_stream(Encoding, File, Stream) :- nonvar(Encoding), !, tmp_file_stream(File, Stream, [encoding(Encoding)]).
+tmp_file_stream(File, Stream, Options) :-
+    must_be(list, Options),
+    select_option(extension(Extension), Options, Others, ''),
+    select_option(encoding(Encoding), Others, Unknown, text),
+    forall(member(Option, Unknown), lacking_feature(tmp_file_option, Option)),
+    tmp_file(stream, Base),
+    ( Extension == '' -> File = Base ; file_name_extension(Base, Extension, File) ),
+    ( Encoding == binary -> Setting = type(binary) ; Setting = encoding(Encoding) ),
+    open(File, write, Stream, [Setting]).
