@@ -4,6 +4,9 @@ use super::Engine;
 use crate::trace::{Mode, Runaway, Settings, Tracer};
 use std::any::Any;
 
+/// The debugger's settings, and its tracer.
+type Listener = (Settings, Option<Box<dyn Tracer>>);
+
 impl Engine {
     /// Sends events to `tracer` whenever tracing is on, instead of printing them on standard
     /// error. A clone of the engine has no tracer.
@@ -58,18 +61,28 @@ impl Engine {
         tracer: Kind,
         queries: impl FnOnce(&mut Engine) -> Outcome,
     ) -> (Outcome, Kind) {
-        let tracing = &mut self.machine.tracing;
-        let unfiltered = Settings { mode: Mode::Trace, leashed: vec![], ..Settings::default() };
-        let settings = std::mem::replace(&mut tracing.settings, unfiltered);
-        let outer = tracing.tracer.replace(Box::new(tracer));
-        self.machine.update_tracing();
+        let outer = self.start_observing(Box::new(tracer));
         let outcome = queries(self);
         self.close();
+        (outcome, self.stop_observing(outer))
+    }
+
+    /// Sends every event to `tracer`, and gives what [`Engine::stop_observing`] is to put back.
+    pub(super) fn start_observing(&mut self, tracer: Box<dyn Tracer>) -> Listener {
+        let tracing = &mut self.machine.tracing;
+        let unfiltered = Settings { mode: Mode::Trace, leashed: vec![], ..Settings::default() };
+        let outer =
+            (std::mem::replace(&mut tracing.settings, unfiltered), tracing.tracer.replace(tracer));
+        self.machine.update_tracing();
+        outer
+    }
+
+    pub(super) fn stop_observing<Kind: Tracer>(&mut self, (settings, outer): Listener) -> Kind {
         let tracer: Option<Box<dyn Any>> =
             std::mem::replace(&mut self.machine.tracing.tracer, outer).map(|tracer| tracer as _);
         self.change_tracing(|current| *current = settings);
         let tracer = tracer.and_then(|tracer| tracer.downcast().ok());
-        (outcome, *tracer.expect("the tracer is not to be replaced while it observes"))
+        *tracer.expect("the tracer is not to be replaced while it observes")
     }
 
     /// The recursion that ran when the last query was using up its memory, if there was one.

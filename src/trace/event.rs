@@ -4,6 +4,9 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+/// How many alternatives, and how many clauses of each, a line names.
+const MAX_NAMED: usize = 8;
+
 /// One thing that happened in a traced query. It displays as a line of the trace.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -81,7 +84,7 @@ pub enum Kind {
     /// A cut was passed.
     #[non_exhaustive]
     Cut {
-        /// What it threw away, newest first.
+        /// What it threw away, newest first: the first [`Alternative::MOST_PRUNED`].
         pruned: Vec<Alternative>,
     },
     /// A branch of a disjunction or of an if-then-else starts.
@@ -91,6 +94,28 @@ pub enum Kind {
         branch: Branch,
         /// What `->` threw away of its condition, newest first.
         pruned: Vec<Alternative>,
+        /// At a `Then`, the else branch that will now not be taken.
+        otherwise: Option<Box<Alternative>>,
+    },
+    /// A constraint has taken values out of a variable's domain.
+    #[non_exhaustive]
+    Narrow {
+        /// The name that the variable has in the trace.
+        variable: Arc<str>,
+        /// The domain that it had, as `in/2` takes it.
+        before: String,
+        /// The domain that is left.
+        after: String,
+        /// The goal that posted the constraint, unless that ran untraced.
+        constraint: Option<Box<OpenGoal>>,
+    },
+    /// A constraint cannot hold, so the goal that woke it fails.
+    #[non_exhaustive]
+    Conflict {
+        /// The variable that has no value left, if one is to blame, and the domain that it had.
+        emptied: Option<(Arc<str>, String)>,
+        /// The goal that posted the constraint, unless that ran untraced.
+        constraint: Option<Box<OpenGoal>>,
     },
 }
 
@@ -145,6 +170,8 @@ pub struct Clause {
     pub offset: Option<usize>,
     /// The goals of the body, as ranges of `text`.
     pub(crate) goals: Vec<Range<usize>>,
+    /// Whether it only stands for a closure of the host.
+    pub(crate) is_closure: bool,
     /// All the text of `file`.
     pub(crate) source: Option<Arc<crate::syntax::Text>>,
 }
@@ -177,13 +204,18 @@ pub struct Binding {
 pub struct Alternative {
     /// The goal that it would go on with.
     pub goal: OpenGoal,
-    /// The first few clauses left. Empty for a built-in and for a branch.
+    /// The first clauses left whose heads fit the goal as it was called. Empty for a built-in and
+    /// for a branch.
     pub clauses: Vec<Arc<Clause>>,
+    /// Whether more are left than those, which may fit too.
+    pub has_more_clauses: bool,
+    /// The number of the latest event that would stand on going back to it; for a goal, its `Call`.
+    pub since: u64,
     /// Whether it is the other side of a `;`, in which case `goal` has that side's text and site.
     pub is_branch: bool,
 }
 
-/// A goal that is running, or that has exited and can be redone.
+/// A goal that is running, or that has exited and can be redone. It displays with its site.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct OpenGoal {
@@ -211,12 +243,42 @@ impl Kind {
     }
 }
 
+impl Alternative {
+    /// How many alternatives a cut lists.
+    pub const MOST_PRUNED: usize = 10_000;
+}
+
 impl Port {
     /// Every port.
     pub const ALL: &[Port] = &[Port::Call, Port::Exit, Port::Redo, Port::Fail, Port::Exception];
+
+    /// As `leash/1` takes them.
+    pub(crate) fn names(ports: &[Port]) -> Vec<String> {
+        ports.iter().map(|port| format!("{port:?}").to_lowercase()).collect()
+    }
 }
 
 impl Event {
+    /// The invocation whose body has just got past a goal or a cut, or 0 for the query.
+    pub(crate) fn proving(&self) -> Option<u64> {
+        match self.kind {
+            Kind::Exit => Some(self.parent),
+            Kind::Cut { .. } => Some(self.invocation),
+            _ => None,
+        }
+    }
+
+    /// Whether the goal is a negation, which fails because of what it has proved.
+    pub(crate) fn is_negation(&self) -> bool {
+        self.built_in && matches!(&*self.predicate.name, "\\+" | "not")
+    }
+
+    /// Whether the goals inside this one are meant to fail in the end, and so are never to blame.
+    pub(crate) fn is_exhaustive(&self) -> bool {
+        self.is_negation()
+            || self.built_in && matches!(&*self.predicate.name, "findall" | "aggregate_all")
+    }
+
     /// The word that its line starts with.
     pub fn label(&self) -> &'static str {
         match self.kind {
@@ -233,6 +295,8 @@ impl Event {
             Kind::Branch { branch: Branch::Or, .. } => "Or",
             Kind::Branch { branch: Branch::Then, .. } => "Then",
             Kind::Branch { branch: Branch::Else, .. } => "Else",
+            Kind::Narrow { .. } => "Narrow",
+            Kind::Conflict { .. } => "Conflict",
         }
     }
 
@@ -259,7 +323,21 @@ impl Event {
             Kind::Undo => joined(&self.bindings, ", "),
             Kind::Cut { pruned } if pruned.is_empty() => format!("{site}, with nothing to drop"),
             Kind::Cut { pruned } | Kind::Branch { pruned, .. } => {
-                site + &after(", dropping ", joined(pruned, "; "))
+                site + &after(", dropping ", abridged(pruned, "; ", false))
+            }
+            Kind::Narrow { variable, before, after, constraint } => {
+                let by = constraint.as_ref().map(|goal| format!(", by {goal}")).unwrap_or_default();
+                format!("{variable} in {before} becomes {after}{by}")
+            }
+            Kind::Conflict { emptied, constraint } => {
+                let culprit =
+                    constraint.as_ref().map_or("a constraint".into(), ToString::to_string);
+                match emptied {
+                    Some((variable, domain)) => {
+                        format!("{culprit} leaves no value for {variable} in {domain}")
+                    }
+                    None => format!("{culprit} cannot hold"),
+                }
             }
             _ => self.goal.clone(),
         }
@@ -275,6 +353,16 @@ impl Site {
 
 pub(super) fn joined(items: &[impl fmt::Display], separator: &str) -> String {
     items.iter().map(ToString::to_string).collect::<Vec<_>>().join(separator)
+}
+
+/// As [`joined`], for the first few. It says so if there are more, here or `elsewhere`.
+fn abridged(items: &[impl fmt::Display], separator: &str, elsewhere: bool) -> String {
+    let (first, rest) = items.split_at(items.len().min(MAX_NAMED));
+    match rest.len() {
+        _ if elsewhere => format!("{} and more", joined(first, separator)),
+        0 => joined(first, separator),
+        count => format!("{} and {count} more", joined(first, separator)),
+    }
 }
 
 /// Writes ` (queens.pl:7)`, or nothing for an asserted clause.
@@ -319,6 +407,13 @@ impl fmt::Display for Site {
     }
 }
 
+impl fmt::Display for OpenGoal {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.text)?;
+        self.site.iter().try_for_each(|site| write!(formatter, " in {site}"))
+    }
+}
+
 impl fmt::Display for Binding {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{} = {}", self.name, self.value)
@@ -332,8 +427,12 @@ impl fmt::Display for Alternative {
         match numbers[..] {
             _ if self.is_branch => write!(formatter, "the branch {goal}"),
             [] => write!(formatter, "other answers of {goal}"),
-            [number] => write!(formatter, "clause {number} for {goal}"),
-            _ => write!(formatter, "clauses {} for {goal}", joined(&numbers, ", ")),
+            [number] if !self.has_more_clauses => write!(formatter, "clause {number} for {goal}"),
+            _ => write!(
+                formatter,
+                "clauses {} for {goal}",
+                abridged(&numbers, ", ", self.has_more_clauses)
+            ),
         }
     }
 }

@@ -4,7 +4,7 @@
 //! it had, the next few calls run in traced form, and what they show is kept in case the rest
 //! goes too.
 
-use super::{Event, Inspector, Kind, Predicate, Site};
+use super::{Event, Inspector, Kind, Predicate, Site, Slip};
 use crate::term::Map;
 use std::fmt;
 
@@ -23,6 +23,7 @@ struct Call {
     predicate: Predicate,
     site: Option<Site>,
     shape: Option<u64>,
+    slip: Option<Slip>,
 }
 
 /// The recursion that ran when memory was running out. It displays as a diagnosis.
@@ -84,7 +85,7 @@ impl Runaway {
         self.ports_left > 0
     }
 
-    pub(crate) fn see(&mut self, event: &Event, query: &dyn Inspector) {
+    pub(crate) fn see(&mut self, event: &Event, query: &mut dyn Inspector) {
         self.ports_left -= 1;
         self.base = self.base.min(event.depth);
         self.path.truncate(event.depth - self.base);
@@ -92,7 +93,8 @@ impl Runaway {
             let Event { goal, predicate, site, .. } = event.clone();
             let shape =
                 query.shape().filter(|_| !event.built_in && matches!(event.kind, Kind::Call));
-            self.path.push(Call { goal, predicate, site, shape });
+            let slip = if event.built_in { None } else { query.slip(0) };
+            self.path.push(Call { goal, predicate, site, shape, slip });
         }
     }
 
@@ -133,6 +135,22 @@ impl Runaway {
                 help: None,
             });
         }
+        let cause = format!("{looping} recurses ever deeper through {clause}");
+        let passed = |call: &Call| match call.slip.clone()? {
+            Slip::Passed { expression } => Some(expression),
+            _ => None,
+        };
+        if let Some(expression) = self.calls().rev().take(MIN_DEPTH).find_map(passed) {
+            return Some(Diagnosis {
+                cause,
+                sign: format!(
+                    "{expression} is not evaluated, so each call gets a longer term in place of a number"
+                ),
+                help: Some(format!(
+                    "write `Value is {expression}` before the call, and pass Value"
+                )),
+            });
+        }
         let calls = self.calls().filter(|call| call.predicate == *looping).take(3);
         let abridged = |call: &Call| match call.goal.char_indices().nth(80) {
             Some((end, _)) => format!("{}...", &call.goal[..end]),
@@ -140,7 +158,7 @@ impl Runaway {
         };
         let goals: Vec<String> = calls.map(abridged).collect();
         Some(Diagnosis {
-            cause: format!("{looping} recurses ever deeper through {clause}"),
+            cause,
             sign: format!("its calls went on {}, ...", goals.join(", ")),
             help: None,
         })

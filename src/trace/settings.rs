@@ -40,6 +40,8 @@ pub struct Settings {
     pub visible: Vec<Port>,
     /// The predicates whose ports start tracing.
     pub spies: Vec<Pattern>,
+    /// The predicates whose ports, these of them, are reported in any mode, without waiting.
+    pub trace_points: Vec<(Pattern, Vec<Port>)>,
     /// Unless empty, the only predicates that are reported.
     pub only: Vec<Pattern>,
     /// The deepest goals that are reported.
@@ -54,6 +56,7 @@ impl Default for Settings {
             leashed: Port::ALL.into(),
             visible: Port::ALL.into(),
             spies: vec![],
+            trace_points: vec![],
             only: vec![],
             max_depth: None,
         }
@@ -104,19 +107,20 @@ impl fmt::Display for Settings {
             Mode::Trace => "Tracing is on",
         };
         writeln!(formatter, "% {mode}{}.", if self.detail { ", with detail" } else { "" })?;
-        let ports =
-            |ports: &[Port]| ports.iter().map(|port| format!("{port:?}").to_lowercase()).collect();
         let patterns = |patterns: &[Pattern]| patterns.iter().map(Pattern::to_string).collect();
         let rows: [(&str, Vec<String>, &str); 5] = [
             ("Spy points", patterns(&self.spies), "none"),
-            ("Ports shown", ports(&self.visible), "none"),
-            ("Ports that wait", ports(&self.leashed), "none"),
+            ("Ports shown", Port::names(&self.visible), "none"),
+            ("Ports that wait", Port::names(&self.leashed), "none"),
             ("Predicates shown", patterns(&self.only), "all"),
             ("Greatest depth", self.max_depth.iter().map(usize::to_string).collect(), "any"),
         ];
         rows.iter().try_for_each(|(title, items, otherwise)| match items.is_empty() {
             true => writeln!(formatter, "% {title}: {otherwise}"),
             false => writeln!(formatter, "% {title}: {}", items.join(", ")),
+        })?;
+        self.trace_points.iter().try_for_each(|(pattern, ports)| {
+            writeln!(formatter, "% Tracing {pattern}: {}", Port::names(ports).join(", "))
         })
     }
 }

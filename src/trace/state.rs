@@ -5,8 +5,10 @@
 //! next port.
 
 use super::names::NameTable;
-use super::{Action, Binding, Clause, Interest, Mode, Port, Predicate, Runaway, Settings, Tracer};
-use crate::term::Map;
+use super::{
+    Action, Binding, Clause, Interest, Mode, Pattern, Port, Predicate, Runaway, Settings, Tracer,
+};
+use crate::term::{Atoms, Cell, Heap, Map};
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -21,6 +23,15 @@ pub struct Audience {
     pub pauses: bool,
 }
 
+/// A traced query's terms at an event.
+pub struct Terms<'query> {
+    pub(crate) heap: &'query mut Heap,
+    pub(crate) atoms: &'query Atoms,
+    pub(crate) tracing: &'query Tracing,
+    /// The list of the goals that the tracer has kept, newest first.
+    pub(crate) kept: Cell,
+}
+
 #[derive(Default)]
 pub struct Tracing {
     pub settings: Settings,
@@ -31,6 +42,8 @@ pub struct Tracing {
     /// The explanations under way, by number. While one is active it alone gets events, unfiltered.
     pub observers: Map<u64, Box<dyn Tracer>>,
     pub active: u64,
+    /// Whether even a long row of heads that do not match is reported whole.
+    pub reports_all_misses: bool,
     /// Whether the active observer has seen enough.
     pub sated: bool,
     /// Looks at a few calls when memory runs low, before anyone else does.
@@ -91,10 +104,22 @@ impl Tracing {
     fn is_heard(&self) -> bool {
         match self.settings.mode {
             _ if self.active > 0 => !self.sated,
+            _ if !self.settings.trace_points.is_empty() => true,
             Mode::Off => false,
             Mode::Debug => !self.settings.spies.is_empty(),
             Mode::Trace => true,
         }
+    }
+
+    /// Whether anyone wants the steps between ports.
+    #[inline]
+    pub fn wants_steps(&self) -> bool {
+        self.interest() == Some(Interest::Steps)
+    }
+
+    /// The name that a variable has in the trace.
+    pub fn name(&self, heap: &Heap, variable: Cell) -> Arc<str> {
+        self.names.borrow_mut().of(heap, variable, self.count)
     }
 
     /// How much the listener wants to know of the events that it gets.
@@ -119,7 +144,8 @@ impl Tracing {
             return Some(Audience { interest, pauses: false });
         }
         let settings = &mut self.settings;
-        if port.is_some() && settings.spies.iter().any(|spy| spy.matches(predicate)) {
+        let is_heeded = port.is_some() && settings.mode != Mode::Off;
+        if is_heeded && settings.spies.iter().any(|spy| spy.matches(predicate)) {
             settings.mode = Mode::Trace;
             return Some(Audience { interest, pauses: !settings.leashed.is_empty() });
         }
@@ -129,7 +155,14 @@ impl Tracing {
             && (settings.only.is_empty()
                 || settings.only.iter().any(|only| only.matches(predicate)));
         let pauses = port.is_some_and(|port| settings.leashed.contains(&port));
-        if settings.spies.is_empty() && settings.max_depth.is_some_and(|most| depth > most) {
+        let is_point = |point: &(Pattern, Vec<Port>)| {
+            point.0.matches(predicate) && port.is_some_and(|port| point.1.contains(&port))
+        };
+        if !is_shown && settings.trace_points.iter().any(is_point) {
+            return Some(Audience { interest, pauses: false });
+        }
+        let awaits_none = settings.spies.is_empty() && settings.trace_points.is_empty();
+        if awaits_none && settings.max_depth.is_some_and(|most| depth > most) {
             self.obey(Action::Skip, port, depth);
         }
         is_shown.then_some(Audience { interest, pauses })

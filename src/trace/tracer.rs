@@ -1,6 +1,6 @@
 //! The interface of whatever receives a traced query's events and steers it.
 
-use super::{Alternative, Binding, Event, OpenGoal, Settings};
+use super::{Alternative, Binding, Event, OpenGoal, Settings, Slip, Terms};
 use std::any::Any;
 
 /// How a traced query goes on after an event. Only ports heed anything but `Creep` and `NoDebug`.
@@ -64,6 +64,21 @@ pub trait Inspector {
     /// What backtracking could still try, newest first.
     fn alternatives(&self, most: usize) -> Vec<Alternative>;
 
+    /// Those [alternatives](Inspector::alternatives) that arose [since](Alternative::since) an event.
+    fn alternatives_since(&self, since: u64, most: usize) -> Vec<Alternative> {
+        self.alternatives(most).into_iter().filter(|found| found.since >= since).collect()
+    }
+
+    /// An argument, from 0, of the goal that is `level` goals out from the event's.
+    fn argument(&self, _level: usize, _index: usize) -> Option<String> {
+        None
+    }
+
+    /// The likely mistake, if there is one, in the goal that is `level` goals out from the event's.
+    fn slip(&mut self, _level: usize) -> Option<Slip> {
+        None
+    }
+
     /// The variables of the clause at the event's site, under their names in the source.
     fn variables(&self) -> Vec<Binding>;
 
@@ -85,4 +100,14 @@ pub trait Inspector {
 
     /// The settings, which apply from the next event on.
     fn settings(&mut self) -> &mut Settings;
+
+    /// Adds the event's goal to [`Terms::kept`], until backtracking.
+    #[doc(hidden)]
+    fn keep_goal(&mut self) {}
+
+    /// The query's own terms, for the engine to copy.
+    #[doc(hidden)]
+    fn terms(&mut self) -> Option<Terms<'_>> {
+        None
+    }
 }

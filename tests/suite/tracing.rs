@@ -1,5 +1,7 @@
 //! The event stream, and steering a query through it from Rust.
 
+mod why;
+
 use fourport::Engine;
 use fourport::trace::{Action, Event, Failure, Inspector, Interest, Kind, Profile, Proof, Tracer};
 

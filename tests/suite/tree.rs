@@ -36,6 +36,42 @@ fn shapes() {
 }
 
 #[test]
+fn no_stump_is_lost_without_a_word() {
+    let stumps = |facts: usize, query: &str| {
+        let mut engine = engine();
+        engine.facts("n", (0..facts).map(|number| (number,))).unwrap();
+        let tree = engine.observe(SearchTree::default(), |it| it.query(query).unwrap().count()).1;
+        let graph = tree.to_dot();
+        (graph.matches('✂').count(), graph.contains("later clauses"))
+    };
+    assert_eq!(stumps(20, "n(_), !"), (19, false));
+    assert_eq!(stumps(5000, "once(n(_))"), (65, true));
+    assert_eq!(stumps(2, "length(L, 30), maplist(n, L), !"), (30, false));
+}
+
+#[test]
+fn a_search_that_is_stopped_says_so() {
+    let note = "The search was stopped here, with more to try.";
+    for (query, answers, is_stopped) in [
+        ("mark(_, _)", 1, true),
+        ("mark(_, _)", 2, false),
+        ("member(_, [1, 2])", 1, true),
+        ("true ; true", 1, true),
+        ("child(_)", 1, false),
+        ("twins(_, f(1), f(1))", 1, false),
+        ("catch(true, _, true)", 1, false),
+        ("fail", 1, false),
+        ("throw(ball)", 1, false),
+    ] {
+        let ask = |engine: &mut Engine| engine.query(query).unwrap().take(answers).count();
+        let tree = engine().observe(SearchTree::default(), ask).1;
+        for text in [tree.to_string(), tree.to_svg(), tree.to_dot()] {
+            assert_eq!(text.contains(note), is_stopped, "{query}");
+        }
+    }
+}
+
+#[test]
 fn a_full_tree_says_what_it_leaves_out() {
     let mut engine = engine();
     let query = "permutation([1, 2, 3, 4], P)";

@@ -24,3 +24,12 @@ same(_, _, _, _).
 
 :- meta_predicate(qualified(0, -)).
 qualified(Goal, Goal).
+
+fact(0, 1).
+fact(N, F) :- fact(N-1, G), F is N * G.
+sum_to(0, 0).
+sum_to(N, S) :- N > 0, sum_to(N-1, T), S is T + N.
+len([], 0).
+len([_|T], N+1) :- len(T, N).
+bump(N) :- N is N + 1.
+edge(1-2).

@@ -24,3 +24,18 @@ tree(Depth) :- Depth > 0, Less is Depth - 1, tree(Less).
 
 natural(0).
 natural(s(N)) :- natural(N).
+
+parent(tom, bob).
+parent(ann, joe).
+parent(sue, kim).
+parent(tom, liz).
+
+child(C) :- parent(tom, C), !.
+
+twins(a, X, X).
+twins(b, f(1), f(2)).
+twins(c, f(3), f(3)).
+
+larger(X, Y, Z) :- ( X >= Y -> Z = X ; Z = Y ).
+
+late(X) :- m:(X = 1, true), X > 1.

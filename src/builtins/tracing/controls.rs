@@ -2,6 +2,7 @@
 
 use super::super::{Builtin, builtin};
 use super::TracedQuery;
+use super::events::Register;
 use super::texts::named;
 use crate::builtins::database::expect_indicator;
 use crate::builtins::io::put_text;
@@ -20,6 +21,19 @@ pub const CONTROLS: &[Builtin] = &[
         machine.tracing.stop_skipping();
         change(machine, |settings| settings.mode = Mode::Trace)
     }),
+    builtin(
+        "trace(+Predicates)",
+        "Prints each port of Name/Arity, of Name, or of a list of them, without waiting.",
+        |machine, arguments| {
+            let all = machine.atom("all");
+            trace_points(machine, arguments[0], all)
+        },
+    ),
+    builtin(
+        "trace(+Predicates, +Ports)",
+        "As trace/1, for some ports: Port or +Port adds one, -Port removes one, and -all ends it.",
+        |machine, arguments| trace_points(machine, arguments[0], arguments[1]),
+    ),
     builtin(
         "notrace",
         "Stops tracing, until the next spy point if there are any.",
@@ -48,9 +62,6 @@ pub const CONTROLS: &[Builtin] = &[
     ),
     builtin("nospy(+Predicates)", "Removes spy points.", |machine, arguments| {
         let patterns = patterns(machine, arguments[0])?;
-        let covers = |pattern: &Pattern, spy: &Pattern| {
-            pattern.name == spy.name && (pattern.arity.is_none() || pattern.arity == spy.arity)
-        };
         change(machine, |settings| {
             settings.spies.retain(|spy| !patterns.iter().any(|pattern| covers(pattern, spy)))
         })
@@ -107,11 +118,13 @@ pub const CONTROLS: &[Builtin] = &[
         let Some([observer, frame]) = machine.heap.unpack(arguments[1], Atom::MINUS) else {
             return Ok(false);
         };
-        let old =
-            [Cell::count(machine.tracing.active as usize), TracedQuery { machine }.running()?];
+        let old = [
+            Cell::count(machine.tracing.active as usize),
+            TracedQuery { machine }.register(Register::Running)?,
+        ];
         let old = machine.heap.compound(Atom::MINUS, &old);
         machine.tracing.activate(machine.expect_count(observer)? as u64);
-        TracedQuery { machine }.set_running(frame)?;
+        TracedQuery { machine }.set_register(Register::Running, frame)?;
         machine.update_tracing();
         Ok(machine.unify(arguments[0], old))
     }),
@@ -202,19 +215,51 @@ fn patterns(machine: &mut Machine, term: Cell) -> Fallible<Vec<Pattern>> {
     terms.into_iter().map(pattern).collect()
 }
 
+/// What to add to the name of predicates that do not exist, which may be a typing mistake.
+fn absence(machine: &Machine, pattern: &Pattern) -> &'static str {
+    let is_it = |id| {
+        machine.database[id].has_clauses()
+            && pattern.matches(&named(machine, machine.database.key(id).1))
+    };
+    let is_built_in = || {
+        machine.catalogue.descriptions().iter().any(|found| {
+            found.name == pattern.name && pattern.arity.is_none_or(|arity| arity == found.arity)
+        })
+    };
+    if machine.database.ids().any(is_it) || is_built_in() {
+        ""
+    } else {
+        ", which is not defined yet"
+    }
+}
+
+fn trace_points(machine: &mut Machine, predicates: Cell, changes: Cell) -> Fallible<bool> {
+    for pattern in patterns(machine, predicates)? {
+        let known = machine.tracing.settings.trace_points.iter().find(|point| point.0 == pattern);
+        let ports = changed_ports(machine, changes, known.map_or(vec![], |point| point.1.clone()))?;
+        let line = match Port::names(&ports).join(", ") {
+            names if names.is_empty() => format!("% Not tracing {pattern}\n"),
+            names => format!("% Tracing {pattern}{}: {names}\n", absence(machine, &pattern)),
+        };
+        put_text(machine, StreamId::ERROR, &line)?;
+        change(machine, |settings| {
+            let is_replaced =
+                |known: &Pattern| *known == pattern || ports.is_empty() && covers(&pattern, known);
+            settings.trace_points.retain(|point| !is_replaced(&point.0));
+            settings.trace_points.extend((!ports.is_empty()).then_some((pattern, ports)));
+        })?;
+    }
+    Ok(true)
+}
+
+/// Whether `pattern` has all the predicates of `other`.
+fn covers(pattern: &Pattern, other: &Pattern) -> bool {
+    pattern.name == other.name && (pattern.arity.is_none() || pattern.arity == other.arity)
+}
+
 fn spy(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     for pattern in patterns(machine, arguments[0])? {
-        let is_it = |machine: &Machine, id| {
-            machine.database[id].has_clauses()
-                && pattern.matches(&named(machine, machine.database.key(id).1))
-        };
-        let is_built_in = || {
-            machine.catalogue.descriptions().iter().any(|found| {
-                found.name == pattern.name && pattern.arity.is_none_or(|arity| arity == found.arity)
-            })
-        };
-        let is_known = machine.database.ids().any(|id| is_it(machine, id)) || is_built_in();
-        let note = if is_known { "" } else { ", which is not defined yet" };
+        let note = absence(machine, &pattern);
         put_text(machine, StreamId::ERROR, &format!("% Spy point on {pattern}{note}\n"))?;
         let spies = &mut machine.tracing.settings.spies;
         if !spies.contains(&pattern) {
@@ -224,13 +269,15 @@ fn spy(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     change(machine, watch)
 }
 
-/// Applies `+Port` and `-Port` to the present ports. A port without a sign starts a new set.
-fn ports(machine: &Machine, term: Cell, mut ports: Vec<Port>) -> Fallible<Vec<Port>> {
-    let items = one_or_more(machine, term)?;
-    if items.iter().all(|item| item.as_atom().is_some()) {
-        ports.clear();
-    }
-    for item in items {
+/// As [`changed_ports`], but ports without any sign start a new set.
+fn ports(machine: &Machine, term: Cell, ports: Vec<Port>) -> Fallible<Vec<Port>> {
+    let is_new = one_or_more(machine, term)?.iter().all(|item| item.as_atom().is_some());
+    changed_ports(machine, term, if is_new { vec![] } else { ports })
+}
+
+/// Applies `+Port` and `-Port` to the present ports.
+fn changed_ports(machine: &Machine, term: Cell, mut ports: Vec<Port>) -> Fallible<Vec<Port>> {
+    for item in one_or_more(machine, term)? {
         let (adds, name) = match machine.name_of(item) {
             Some((sign @ ("+" | "-"), &[name])) => (sign == "+", machine.heap.resolve(name)),
             _ => (true, item),

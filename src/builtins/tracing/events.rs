@@ -1,7 +1,6 @@
 //! Making events and handing them to whoever listens.
 //!
-//! Two values must follow backtracking, so they live in a global variable: the running goal, which
-//! the library's calls take as their parent, and the number of the latest event.
+//! A few values must follow backtracking, so they live in a global variable: its registers.
 
 use super::TracedQuery;
 use super::frames::{Field, Frame, ScopedGoal};
@@ -18,37 +17,43 @@ const MAX_UNDONE: usize = 12;
 /// The parts of the global variable.
 #[derive(Clone, Copy)]
 pub enum Register {
+    /// The running goal, which the library's calls take as their parent.
     Running,
+    /// The number of the latest event.
     Latest,
+    /// The goals that a tracer has asked to keep, newest first.
+    Kept,
 }
 
 impl TracedQuery<'_> {
-    fn trace_register(&mut self, register: Register) -> Fallible<usize> {
-        let holder = match self.machine.globals.get(&Atom::TRACE_SCOPE) {
-            Some(&holder) if self.machine.heap.arguments(holder).len() == 2 => holder,
+    fn register_address(&mut self, register: Register) -> Fallible<usize> {
+        let (machine, blank) = (&mut *self.machine, [Cell::NIL, Cell::small(0), Cell::NIL]);
+        let holder = match machine.globals.get(&Atom::TRACE_SCOPE) {
+            // A program may have made a global variable of this name first.
+            Some(&holder) if machine.heap.arguments(holder).len() == blank.len() => holder,
             _ => {
-                let holder = self.machine.heap.compound(Atom::MINUS, &[Cell::NIL, Cell::small(0)]);
-                let holder = self.machine.durable_copy(holder)?;
-                self.machine.globals.insert(Atom::TRACE_SCOPE, holder);
+                let holder = machine.heap.compound(Atom::MINUS, &blank);
+                let holder = machine.durable_copy(holder)?;
+                machine.globals.insert(Atom::TRACE_SCOPE, holder);
                 holder
             }
         };
-        Ok(self.machine.heap.argument_addresses(holder).start + register as usize)
+        Ok(machine.heap.argument_addresses(holder).start + register as usize)
     }
 
-    pub(super) fn running(&mut self) -> Fallible<Cell> {
-        self.trace_register(Register::Running).map(|address| self.machine.heap[address])
+    pub(super) fn register(&mut self, register: Register) -> Fallible<Cell> {
+        self.register_address(register).map(|address| self.machine.heap[address])
     }
 
-    pub(super) fn set_running(&mut self, frame: Cell) -> Fallible<()> {
-        self.trace_register(Register::Running).map(|address| self.machine.assign(address, frame))
+    /// Changes a register until backtracking.
+    pub(super) fn set_register(&mut self, register: Register, value: Cell) -> Fallible<()> {
+        self.register_address(register).map(|address| self.machine.assign(address, value))
     }
 
     /// Starts the next event: forgets what backtracking has undone, reports that, and returns the
     /// number of the latest event that stands.
     pub(super) fn next_event(&mut self, frame: Option<Frame>) -> Fallible<u64> {
-        let address = self.trace_register(Register::Latest)?;
-        let mut previous = self.machine.heap[address].as_small().unwrap_or(0) as u64;
+        let mut previous = self.register(Register::Latest)?.as_small().unwrap_or(0) as u64;
         self.machine.tracing.names.get_mut().rewind(previous);
         let bound = &mut self.machine.tracing.bound;
         if bound.back().is_some_and(|newest| newest.0 > previous) {
@@ -65,7 +70,7 @@ impl TracedQuery<'_> {
             }
         }
         self.machine.tracing.count += 1;
-        self.machine.assign(address, Cell::count(self.machine.tracing.count as usize));
+        self.set_register(Register::Latest, Cell::small(self.machine.tracing.count as i64))?;
         Ok(previous)
     }
 
@@ -93,9 +98,6 @@ impl TracedQuery<'_> {
         place: ScopedGoal,
         audience: Audience,
     ) -> Event {
-        let invocation = |frame: Option<Frame>| {
-            frame.map_or(0, |frame| self.number(frame, Field::Invocation) as u64)
-        };
         let has_text = audience.interest > Interest::Counts;
         let goal =
             frame.filter(|_| has_text).map(|frame| self.shown(self.written_goal(frame), 1200));
@@ -103,8 +105,8 @@ impl TracedQuery<'_> {
             kind,
             number: self.machine.tracing.count,
             previous,
-            invocation: invocation(frame),
-            parent: invocation(frame.and_then(|frame| self.parent(frame))),
+            invocation: self.invocation(frame),
+            parent: self.invocation(frame.and_then(|frame| self.parent(frame))),
             depth: self.depth(frame),
             predicate: self.predicate_of(frame),
             built_in: frame.is_some_and(|frame| self.walked(frame).is_none()),
@@ -142,7 +144,8 @@ impl TracedQuery<'_> {
             return put_text(self.machine, StreamId::ERROR, &format!("{event:#}\n"))
                 .map(|()| Action::Creep);
         };
-        let action = listener.event(&event, &mut Stopped { query: self, frame, place });
+        let is_exit = matches!(event.kind, Kind::Exit);
+        let action = listener.event(&event, &mut Stopped::new(self.machine, frame, place, is_exit));
         match active {
             0 => self.machine.tracing.tracer = Some(listener),
             _ => _ = self.machine.tracing.observers.insert(active, listener),
@@ -174,7 +177,7 @@ impl TracedQuery<'_> {
         if self.machine.tracing.runaway.is_sampling() {
             let event = make(self, Audience { interest: Interest::Ports, pauses: false });
             let mut runaway = std::mem::take(&mut self.machine.tracing.runaway);
-            runaway.see(&event, &Stopped { query: self, frame: Some(frame), place });
+            runaway.see(&event, &mut Stopped::new(self.machine, Some(frame), place, false));
             self.machine.tracing.runaway = runaway;
         }
         let audience = self.audience(Some(port), Some(frame));
@@ -196,12 +199,13 @@ impl TracedQuery<'_> {
         &mut self,
         frame: Option<Frame>,
         place: ScopedGoal,
-        kind: impl FnOnce(&TracedQuery) -> Kind,
+        kind: impl FnOnce(&mut TracedQuery) -> Kind,
     ) -> Fallible<()> {
-        if self.machine.tracing.interest() == Some(Interest::Steps) {
+        if self.machine.tracing.wants_steps() {
             let previous = self.next_event(frame)?;
             if let Some(audience) = self.audience(None, frame) {
-                self.tell(self.event(kind(self), previous, frame, place, audience), frame, place)?;
+                let kind = kind(self);
+                self.tell(self.event(kind, previous, frame, place, audience), frame, place)?;
             }
         }
         Ok(())

@@ -2,9 +2,11 @@
 //!
 //! ```text
 //! '$frame'(Invocation, Depth, Leaf, Module, Scope, Predicate, Choice, Tried, Unbound)
-//! '$scope'(Frame, Clause, Variables, Body)   Clause is [] for a query or a goal of call/1
+//! '$scope'(Frame, Clause, Variables, Body)   Clause is [] for a query or a goal of call/1, and
+//!                                         Leaf-Scope for the body in a leaf Module:Body
 //! '$goal'(Goal, First, Last)              a Leaf that is these goals of its clause's source
-//! '$open'(Kind, Frame or Scope, Branch)   marks a choice point, from one of its registers
+//! '$open'(Kind, Frame or Scope, Branch)   marks a choice point, from one of its registers;
+//!                                         Branch is Since-Body, with the event before it
 //! ```
 //!
 //! A program can forge any of them, so nothing here trusts their contents.
@@ -14,7 +16,6 @@ use super::texts::MAX_LISTED_CLAUSES;
 use crate::compile::PredicateId;
 use crate::database::{ClauseSlot, strip_module};
 use crate::term::{Atom, Cell, Functor, Tag};
-use crate::trace::Alternative;
 
 /// The fields of a frame.
 #[derive(Clone, Copy)]
@@ -88,6 +89,23 @@ impl TracedQuery<'_> {
         self.frame(self.machine.heap.unpack::<4>(scope, Atom::TRACE_SCOPE)?[0])
     }
 
+    /// The leaf `Module:Body`, if this is the scope of its body.
+    pub(super) fn qualified_leaf(&self, scope: Cell) -> Option<ScopedGoal> {
+        let heap = &self.machine.heap;
+        let [leaf, scope] =
+            heap.unpack(heap.unpack::<4>(scope, Atom::TRACE_SCOPE)?[1], Atom::MINUS)?;
+        Some(ScopedGoal { leaf, scope })
+    }
+
+    /// The goal that a scope's body is run for.
+    pub(super) fn enclosing(&self, scope: Cell) -> Option<ScopedGoal> {
+        self.qualified_leaf(scope).or_else(|| Some(self.place(self.owner(scope)?)))
+    }
+
+    pub(super) fn invocation(&self, frame: Option<Frame>) -> u64 {
+        frame.map_or(0, |frame| self.number(frame, Field::Invocation) as u64)
+    }
+
     pub(super) fn parent(&self, frame: Frame) -> Option<Frame> {
         self.owner(self.get(frame, Field::Scope))
     }
@@ -124,35 +142,5 @@ impl TracedQuery<'_> {
         let clauses =
             entry.live_clauses().skip_while(|live| tried != 0 && live.1.born != tried as u64);
         clauses.skip(usize::from(tried != 0)).map(|live| live.0).collect()
-    }
-
-    /// What the marked choice points newer than `barrier` would try.
-    pub(super) fn alternatives(&self, barrier: usize, most: usize) -> Vec<Alternative> {
-        let alternative = |&register: &Cell| {
-            let [kind, holder, leaf] = self.machine.heap.unpack(register, Atom::TRACE_OPEN)?;
-            if kind == BRANCH {
-                let goal = self.open_goal(self.owner(holder), ScopedGoal { leaf, scope: holder });
-                return Some(Alternative { goal, clauses: vec![], is_branch: true });
-            }
-            let frame = self.frame(holder).filter(|&frame| self.depth(Some(frame)) > 0)?;
-            // A goal of the program has its alternatives inside it.
-            let clauses = match self.walked(frame) {
-                Some(_) if kind == ANSWERS => return None,
-                Some(found) => self
-                    .untried(frame)
-                    .iter()
-                    .take(8)
-                    .filter_map(|&slot| self.describe(found, slot))
-                    .collect(),
-                None => vec![],
-            };
-            Some(Alternative {
-                goal: self.open_goal(Some(frame), self.place(frame)),
-                clauses,
-                is_branch: false,
-            })
-        };
-        let choices = self.machine.choice_points(barrier);
-        choices.filter_map(|registers| registers.iter().find_map(alternative)).take(most).collect()
     }
 }

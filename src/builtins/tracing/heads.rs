@@ -4,11 +4,14 @@ use super::TracedQuery;
 use super::frames::{Field, Frame};
 use crate::compile::{PredicateId, is_control};
 use crate::database::{ClauseSlot, Source};
+use crate::machine::OccursCheck;
 use crate::term::{Atom, Cell, Fallible, Functor, Heap};
 use crate::trace::{Event, Interest, Kind};
 
-/// How many heads in a row are reported not to match.
+/// How many heads in a row are reported not to match, unless all are asked for.
 const MAX_MISSES: usize = 32;
+/// How many goals of a body are numbered. One that shares its parts may have endlessly many.
+const MAX_NUMBERED: usize = 100_000;
 
 pub fn unify_head(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> Fallible<bool> {
     let &[goal, reference, ..] = arguments else { return Ok(false) };
@@ -24,6 +27,7 @@ pub fn unify_head(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> 
     let Some([term, head, mut body]) = instantiate(query, predicate, slot) else {
         return Ok(false);
     };
+    let has_source = source.is_some();
     let source = source.filter(|_| {
         interest > Some(Interest::Counts) || query.machine.tracing.runaway.is_sampling()
     });
@@ -40,9 +44,7 @@ pub fn unify_head(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> 
     }
     let previous = query.next_event(Some(frame))?;
     name_variables(query, source.as_deref(), &variables);
-    if body != Cell::TRUE
-        && query.machine.referenced_clause(reference).is_some_and(|found| found.2.source.is_some())
-    {
+    if body != Cell::TRUE && (has_source || wants_steps) {
         body = number_goals(&mut query.machine.heap, body);
     }
     let parts = [frame.cell(), reference, query.machine.heap.goal(Atom::NIL, &variables), body];
@@ -58,11 +60,40 @@ pub fn unify_head(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> 
             query.event(Kind::Unify { clause, variables }, previous, Some(frame), place, audience);
         query.tell(Event { bindings, ..event }, Some(frame), place)?;
     }
-    let results = [body, query.machine.database.key(predicate).0.into(), scope];
-    Ok(results
-        .into_iter()
-        .zip(&arguments[2..])
-        .all(|(value, &wanted)| query.machine.unify(wanted, value)))
+    let module = query.machine.database.key(predicate).0;
+    Ok(query.give(&arguments[2..], [body, module.into(), scope]))
+}
+
+impl TracedQuery<'_> {
+    /// Unifies only to find something out, so a cycle is no error whatever `occurs_check` says.
+    /// The caller undoes the bindings of a success.
+    fn try_unify(&mut self, left: Cell, right: Cell) -> bool {
+        let is_checked = self.machine.flags.occurs_check != OccursCheck::False;
+        let quiet = if is_checked { OccursCheck::True } else { OccursCheck::False };
+        let flag = std::mem::replace(&mut self.machine.flags.occurs_check, quiet);
+        let unifies = self.machine.attempt(|machine, _| {
+            let unifies = machine.unify(left, right);
+            (unifies, unifies)
+        });
+        self.machine.flags.occurs_check = flag;
+        unifies
+    }
+
+    /// Whether the head of a clause would unify with the goal.
+    pub(super) fn head_fits(
+        &mut self,
+        goal: Cell,
+        predicate: PredicateId,
+        slot: ClauseSlot,
+    ) -> bool {
+        let top = self.machine.heap.top();
+        let fits = instantiate(self, predicate, slot).is_some_and(|[_, head, _]| {
+            self.machine
+                .attempt(|machine, _| (TracedQuery { machine }.try_unify(head, goal), false))
+        });
+        self.machine.heap.release(top);
+        fits
+    }
 }
 
 /// Gives their source's names to the variables of a clause that its head has left unbound.
@@ -98,7 +129,8 @@ fn instantiate(
 }
 
 /// A copy of a body with each goal wrapped with its position in the source, which counts inside `\+`.
-fn number_goals(heap: &mut Heap, body: Cell) -> Cell {
+/// That also tells equal goals apart.
+pub fn number_goals(heap: &mut Heap, body: Cell) -> Cell {
     // A control construct is met twice: before its sides are copied, and after.
     let (mut pending, mut copies, mut position) = (vec![(body, false)], vec![], 0);
     while let Some((goal, is_entered)) = pending.pop() {
@@ -106,6 +138,7 @@ fn number_goals(heap: &mut Heap, body: Cell) -> Cell {
             Some(functor) if is_entered => {
                 heap.compound(functor.name(), &copies.split_off(copies.len() - 2))
             }
+            Some(_) if position + pending.len() > MAX_NUMBERED => goal,
             Some(_) => {
                 pending.push((goal, true));
                 pending.extend(heap.arguments(goal).iter().rev().map(|&side| (side, false)));
@@ -146,11 +179,11 @@ pub fn report_misses(
     goal: Cell,
     found: Option<ClauseSlot>,
 ) -> Fallible<()> {
-    let wanted = query.machine.tracing.interest() == Some(Interest::Steps)
-        && query.audience(None, Some(frame)).is_some();
+    let wanted = query.machine.tracing.wants_steps() && query.audience(None, Some(frame)).is_some();
     let Some(predicate) = query.walked(frame).filter(|_| wanted) else { return Ok(()) };
     let passed = query.untried(frame).into_iter().take_while(|&slot| Some(slot) != found);
-    passed.take(MAX_MISSES).try_for_each(|slot| report_miss(query, frame, goal, predicate, slot))
+    let most = if query.machine.tracing.reports_all_misses { usize::MAX } else { MAX_MISSES };
+    passed.take(most).try_for_each(|slot| report_miss(query, frame, goal, predicate, slot))
 }
 
 fn report_miss(
@@ -178,13 +211,7 @@ fn report_miss(
     .collect();
     let difference = query.machine.attempt(|machine, _| {
         let query = &mut TracedQuery { machine };
-        let unifies = |query: &mut TracedQuery, pair: &(Cell, Cell)| {
-            query.machine.attempt(|machine, _| {
-                let unifies = machine.unify(pair.0, pair.1);
-                (unifies, unifies)
-            })
-        };
-        let position = pairs.iter().position(|pair| !unifies(query, pair));
+        let position = pairs.iter().position(|pair| !query.try_unify(pair.0, pair.1));
         name_variables(query, source.as_deref(), &variables);
         let texts = position.map(|index| {
             (index + 1, query.shown(pairs[index].0, 999), query.shown(pairs[index].1, 999))

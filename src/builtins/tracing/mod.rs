@@ -9,25 +9,34 @@
 //!   use, and changed by trailed assignment.
 //! - `NameTable` has addresses, which the collector updates and the next event rewinds. They
 //!   are only keys, or read with a bounds check, so a stale one could only give a wrong name.
+//! - The solver keeps the frame that `origin` gives it in a term of its own.
 //! - Events own their text, and know clauses by generation.
 //!
 //! The one write without a trail entry is `put`, which replaces a small integer by another.
 
+mod alternatives;
 mod controls;
 mod events;
 mod frames;
 mod heads;
 mod inspector;
+#[allow(dead_code)]
+mod narrowing;
 mod ports;
 mod resolvent;
+mod slips;
 mod texts;
 
 pub use controls::CONTROLS;
+pub use inspector::kept_goals;
+#[allow(unused_imports)]
+pub use narrowing::{narrowed, origin};
 
 use super::{Builtin, builtin};
 use crate::machine::Machine;
 use crate::term::{Cell, Fallible};
 use crate::trace::Port;
+use events::Register;
 use frames::Frame;
 
 /// The machine as the tracer sees it, for the length of one primitive.
@@ -35,9 +44,23 @@ pub struct TracedQuery<'machine> {
     machine: &'machine mut Machine,
 }
 
+impl TracedQuery<'_> {
+    /// Unifies a primitive's last arguments with a body, its module and its scope.
+    fn give(&mut self, arguments: &[Cell], results: [Cell; 3]) -> bool {
+        arguments.iter().zip(results).all(|(&wanted, value)| self.machine.unify(wanted, value))
+    }
+}
+
 pub const BUILTINS: &[Builtin] = &[
     builtin("$trace_scope(+Body, -Scope)", "", |machine, arguments| {
         ports::scope(&mut TracedQuery { machine }, arguments)
+    }),
+    builtin("$trace_qualified(+Leaf, +Outer, -Body, -Module, -Scope)", "", |machine, arguments| {
+        ports::qualified_body(&mut TracedQuery { machine }, arguments)
+    }),
+    builtin("$trace_latest(-Event)", "", |machine, arguments| {
+        let latest = TracedQuery { machine }.register(Register::Latest)?;
+        Ok(machine.unify(arguments[0], latest))
     }),
     builtin("$trace_query(+Goal, -Frame)", "", |machine, arguments| {
         ports::whole_query(&mut TracedQuery { machine }, arguments)
@@ -68,7 +91,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$trace_cut(+Leaf, +Scope, +Barrier)", "", |machine, arguments| {
         ports::cut(&mut TracedQuery { machine }, arguments)
     }),
-    builtin("$trace_branch(+Side, +Body, +Scope, +Barrier)", "", |machine, arguments| {
+    builtin("$trace_branch(+Side, +Body, +Scope, +Barrier, +Else)", "", |machine, arguments| {
         ports::branch(&mut TracedQuery { machine }, arguments)
     }),
 ];

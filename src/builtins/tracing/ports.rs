@@ -1,13 +1,15 @@
 //! The ports of a traced goal, and the cuts and branches between them.
 
 use super::TracedQuery;
+use super::alternatives::Reach;
+use super::events::Register;
 use super::frames::{ANSWERS, CLAUSES, Field, Frame, ScopedGoal};
-use super::heads::report_misses;
+use super::heads::{number_goals, report_misses};
 use crate::compile::is_control;
-use crate::database::strip_module;
+use crate::database::{prepare_body, strip_module};
 use crate::machine::{CATCH, Caller, Purpose, Stop};
 use crate::term::{Atom, Cell, Fallible, Functor};
-use crate::trace::{Action, Branch, Interest, Kind, Mode, Port};
+use crate::trace::{Action, Branch, Kind, Mode, Port};
 
 /// What a frame has in place of a predicate: the goal is called whole, or is to fail at once.
 const OPAQUE: i64 = -1;
@@ -16,8 +18,6 @@ const DOOMED: i64 = -2;
 const QUERY: i64 = -3;
 /// What it has in place of a choice point once it is to start again.
 const RETRY: i64 = -1;
-/// How many alternatives a cut names.
-const MAX_PRUNED: usize = 8;
 /// The debugger's own predicates, which have no ports.
 const HIDDEN: [&str; 12] = [
     "!",
@@ -36,12 +36,30 @@ const HIDDEN: [&str; 12] = [
 
 /// Makes the scope of a query, or of a goal that the library calls.
 pub fn scope(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
-    let wants_steps = query.machine.tracing.interest() == Some(Interest::Steps);
+    let wants_steps = query.machine.tracing.wants_steps();
     let unbound = if wants_steps { query.unbound(arguments[0]) } else { vec![] };
-    let variables = query.machine.heap.goal(Atom::NIL, &unbound);
-    let parts = [query.running()?, Cell::NIL, variables, arguments[0]];
+    let heap = &mut query.machine.heap;
+    let is_body = wants_steps && heap.functor(arguments[0]).is_some_and(is_control);
+    let body = if is_body { number_goals(heap, arguments[0]) } else { arguments[0] };
+    let variables = heap.goal(Atom::NIL, &unbound);
+    let parts = [query.register(Register::Running)?, Cell::NIL, variables, body];
     let scope = query.machine.heap.compound(Atom::TRACE_SCOPE, &parts);
     Ok(query.machine.unify(arguments[1], scope))
+}
+
+/// Takes a leaf `Module:Body` apart, and makes the scope in which its body goes on from the leaf.
+pub fn qualified_body(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
+    let &[leaf, outer, ..] = arguments else { return Ok(false) };
+    let (module, body) = strip_module(&query.machine.heap, query.bare(leaf), Atom::SYSTEM);
+    let owner = query.owner(outer).map_or(Cell::NIL, Frame::cell);
+    let heap = &mut query.machine.heap;
+    if module == Atom::SYSTEM || !heap.functor(body).is_some_and(is_control) {
+        return Ok(false);
+    }
+    let (body, within) = (prepare_body(heap, body)?, heap.compound(Atom::MINUS, &[leaf, outer]));
+    let body = number_goals(heap, body);
+    let scope = heap.compound(Atom::TRACE_SCOPE, &[owner, within, Cell::NIL, body]);
+    Ok(query.give(&arguments[2..], [body, module.into(), scope]))
 }
 
 /// Makes the frame of the query as a whole.
@@ -50,7 +68,7 @@ pub fn whole_query(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool
     let fields =
         [zero, zero, arguments[0], user, Cell::NIL, Cell::small(QUERY), zero, zero, Cell::NIL];
     let frame = query.machine.heap.compound(Atom::TRACE_FRAME, &fields);
-    query.set_running(frame)?;
+    query.set_register(Register::Running, frame)?;
     Ok(query.machine.unify(arguments[1], frame))
 }
 
@@ -80,7 +98,7 @@ pub fn call(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
     }
     let parent = query.owner(scope);
     let previous = query.next_event(parent)?;
-    let wants_bindings = query.machine.tracing.interest() == Some(Interest::Steps);
+    let wants_bindings = query.machine.tracing.wants_steps();
     let unbound = if wants_bindings { query.unbound(goal) } else { vec![] };
     let fields = [
         Cell::count(query.machine.tracing.count as usize),
@@ -97,7 +115,7 @@ pub fn call(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
     ];
     let term = query.machine.heap.compound(Atom::TRACE_FRAME, &fields);
     let Some(frame) = query.frame(term) else { return Ok(false) };
-    query.set_running(term)?;
+    query.set_register(Register::Running, term)?;
     query.machine.tracing.was_traced |= query.machine.tracing.settings.mode != Mode::Off;
     match query.port(Port::Call, Cell::NIL, previous, frame)? {
         Action::Fail => query.put(frame, Field::Tried, DOOMED),
@@ -185,7 +203,7 @@ pub fn pass(query: &mut TracedQuery, port: Port, frame: Frame) -> Fallible<bool>
 pub fn exit(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> Fallible<bool> {
     let is_closed = query.machine.choice() as i64 == query.number(frame, Field::Choice);
     let open = if is_closed { Cell::NIL } else { marker(query, ANSWERS, frame) };
-    query.set_running(query.parent(frame).map_or(Cell::NIL, Frame::cell))?;
+    query.set_register(Register::Running, query.parent(frame).map_or(Cell::NIL, Frame::cell))?;
     Ok(pass(query, Port::Exit, frame)? && query.machine.unify(arguments[0], open))
 }
 
@@ -241,7 +259,7 @@ pub fn cut(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
     );
     let frame = query.owner(place.scope);
     query.step(frame, place, |query| Kind::Cut {
-        pruned: query.alternatives(barrier, MAX_PRUNED),
+        pruned: query.alternatives(Reach::of_cut(barrier)),
     })?;
     if let Some(frame) = frame.filter(|&frame| query.number(frame, Field::Choice) == barrier as i64)
     {
@@ -255,9 +273,10 @@ pub fn branch(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
     let branch = sides[query.machine.expect_count(arguments[0])? % sides.len()];
     let place = ScopedGoal { leaf: arguments[1], scope: arguments[2] };
     let barrier = arguments[3].as_small().map_or(usize::MAX, |barrier| barrier as usize);
-    let kind = |query: &TracedQuery| Kind::Branch {
+    let kind = |query: &mut TracedQuery| Kind::Branch {
         branch,
-        pruned: query.alternatives(barrier, MAX_PRUNED),
+        pruned: query.alternatives(Reach::of_cut(barrier)),
+        otherwise: query.other_branch(arguments[4], place.scope).map(Box::new),
     };
     query.step(query.owner(place.scope), place, kind).map(|()| true)
 }

@@ -70,10 +70,8 @@ impl TracedQuery<'_> {
             };
             let Some(later) = self.after(body, place.leaf) else { break };
             self.list_goals(later, most, &mut texts);
-            match self.owner(place.scope) {
-                Some(owner) if clause != Cell::NIL && texts.len() < most => {
-                    place = self.place(owner)
-                }
+            match self.enclosing(place.scope) {
+                Some(outer) if clause != Cell::NIL && texts.len() < most => place = outer,
                 _ => return texts,
             }
         }
@@ -83,9 +81,8 @@ impl TracedQuery<'_> {
 
     /// The parts of the outermost scope.
     fn query_scope(&self, place: ScopedGoal) -> Option<[Cell; 4]> {
-        let outer = |&scope: &Cell| {
-            Some(self.place(self.owner(scope)?).scope).filter(|&outer| outer != Cell::NIL)
-        };
+        let outer =
+            |&scope: &Cell| Some(self.enclosing(scope)?.scope).filter(|&outer| outer != Cell::NIL);
         let scopes = std::iter::successors(Some(place.scope), outer).take(self.machine.heap.top());
         self.machine.heap.unpack(scopes.last()?, Atom::TRACE_SCOPE)
     }

@@ -1,12 +1,12 @@
 //! The text of a traced query's goals, variables and clauses, and where they are written.
 
 use super::TracedQuery;
-use super::frames::{Field, Frame, ScopedGoal};
+use super::frames::{Frame, ScopedGoal};
 use crate::compile::{PredicateId, is_control};
-use crate::database::{self, ClauseSlot, Definition};
+use crate::database::{self, ClauseSlot, Definition, strip_module};
 use crate::machine::Machine;
 use crate::syntax::{WriteOptions, write_abridged};
-use crate::term::{Atom, Cell, Functor};
+use crate::term::{Atom, Cell, Functor, Heap};
 use crate::trace::{Binding, Clause, OpenGoal, Predicate, Site};
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -31,11 +31,7 @@ impl TracedQuery<'_> {
     }
 
     pub(super) fn variable_name(&self, variable: Cell) -> Arc<str> {
-        self.machine.tracing.names.borrow_mut().of(
-            &self.machine.heap,
-            variable,
-            self.machine.tracing.count,
-        )
+        self.machine.tracing.name(&self.machine.heap, variable)
     }
 
     /// A term's text with the trace's names for its variables, cut short if it is long.
@@ -144,6 +140,7 @@ impl TracedQuery<'_> {
                 .map_or_else(|| self.stored_text(stored), |written| format!("{}.", written.1)),
             offset: written.map(|written| written.0.span.start),
             goals: goals.collect(),
+            is_closure: self.is_closure(stored),
             source: file.cloned(),
             file: file.and_then(|file| file.name.as_deref()).map(Arc::from),
         });
@@ -154,12 +151,22 @@ impl TracedQuery<'_> {
         Some(clause)
     }
 
+    fn is_closure(&self, clause: &database::Clause) -> bool {
+        if !clause.is_rule || clause.source.is_some() || clause.cells.len() > MAX_CLAUSE_TEXT {
+            return false;
+        }
+        let heap = Heap::of_flat(&clause.cells);
+        let (module, body) = strip_module(&heap, heap.arguments(heap[0])[1], Atom::USER);
+        let name = heap.functor(body).map(|functor| self.machine.atoms.text(functor.name()));
+        module == Atom::SYSTEM && matches!(name, Some("$host" | "$host_rows"))
+    }
+
     fn stored_text(&self, clause: &database::Clause) -> String {
         if clause.cells.len() > MAX_CLAUSE_TEXT {
             return "...".into();
         }
         // A flat term is laid out like a heap of its own.
-        let heap = crate::term::Heap::of_flat(&clause.cells);
+        let heap = Heap::of_flat(&clause.cells);
         let variables = heap.variables(heap[0]);
         let names = |cell| {
             Some(crate::syntax::variable_name(
@@ -187,11 +194,11 @@ impl TracedQuery<'_> {
 
     /// The nearest place that is in a clause: a goal that the library calls has its caller's.
     pub(super) fn written_place(&self, place: ScopedGoal) -> Option<(ScopedGoal, Cell)> {
-        let places =
-            std::iter::successors(Some(place), |place| Some(self.place(self.owner(place.scope)?)));
+        let places = std::iter::successors(Some(place), |place| self.enclosing(place.scope));
         places.take(32).find_map(|place| {
             let [_, reference, _, _] = self.machine.heap.unpack(place.scope, Atom::TRACE_SCOPE)?;
-            (reference != Cell::NIL).then_some((place, reference))
+            let is_clause = reference != Cell::NIL && self.qualified_leaf(place.scope).is_none();
+            is_clause.then_some((place, reference))
         })
     }
 
@@ -222,10 +229,9 @@ impl TracedQuery<'_> {
     }
 
     pub(super) fn open_goal(&self, frame: Option<Frame>, place: ScopedGoal) -> OpenGoal {
-        let number = |field| frame.map_or(0, |frame| self.number(frame, field));
         let first = self.first_leaf(place.leaf);
         OpenGoal {
-            invocation: number(Field::Invocation) as u64,
+            invocation: self.invocation(frame),
             depth: self.depth(frame),
             text: self.shown(self.bare(first), 1200)
                 + if first == place.leaf { "" } else { " ..." },

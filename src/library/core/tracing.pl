@@ -9,7 +9,8 @@
 
 '$trace_body'(Body, Module, Cut) :-
     '$trace_scope'(Body, Scope),
-    trace_body(Body, Module, Cut, Scope).
+    Scope = '$scope'(_, _, _, Numbered),
+    trace_body(Numbered, Module, Cut, Scope).
 
 % Runs a query so that it can have ports as a whole, should the user break in to trace it.
 traceable_query(Goal) :- '$trace_query'(Goal, Frame), trace_box(_, Frame).
@@ -17,6 +18,8 @@ traceable_query(Goal) :- '$trace_query'(Goal, Frame), trace_box(_, Frame).
 trace_goal(Leaf, Goal, Module, Scope) :-
     (   '$trace_call'(Leaf, Module, Scope, Frame)
     ->  trace_box(_, Frame)
+    ;   '$trace_qualified'(Leaf, Scope, Body, Qualifier, Inner)
+    ->  '$choice'(Cut), trace_body(Body, Qualifier, Cut, Inner)
     ;   '$call_untraced'(Goal, Module)
     ).
 
@@ -51,7 +54,9 @@ trace_body((First, Second), Module, Cut, Scope) :- !,
 trace_body((Either ; Or), Module, Cut, Scope) :- !,
     trace_either(Either, Or, Module, Cut, Scope).
 trace_body((Condition -> Then), Module, Cut, Scope) :- !,
-    ( trace_condition(Condition, Then, Module, Scope) -> trace_body(Then, Module, Cut, Scope) ).
+    (   trace_condition(Condition, Then, none, Module, Scope)
+    ->  trace_body(Then, Module, Cut, Scope)
+    ).
 trace_body((Condition *-> Then), Module, Cut, Scope) :- !,
     '$choice'(Local),
     trace_body(Condition, Module, Local, Scope),
@@ -65,26 +70,32 @@ trace_body(Leaf, Module, Cut, Scope) :-
 
 % The sides are numbered: either, or, then, else.
 trace_either((Condition -> Then), Else, Module, Cut, Scope) :- !,
-    (   trace_condition(Condition, Then, Module, Scope)
+    '$trace_latest'(Since),
+    (   trace_condition(Condition, Then, Since-Else, Module, Scope)
     ->  trace_body(Then, Module, Cut, Scope)
     ;   trace_side(3, Else, Module, Cut, Scope)
     ).
 trace_either((Condition *-> Then), Else, Module, Cut, Scope) :- !,
+    '$trace_latest'(Since),
+    Dropped = Since-Else,
     (   '$choice'(Local), trace_body(Condition, Module, Local, Scope)
-    *-> trace_side(2, Then, Module, Cut, Scope)
+    *-> '$trace_branch'(2, Then, Scope, none, Dropped),
+        nb_setarg(1, Dropped, none),    % Only the first answer drops it.
+        trace_body(Then, Module, Cut, Scope)
     ;   trace_side(3, Else, Module, Cut, Scope)
     ).
 trace_either(Either, Or, Module, Cut, Scope) :-
-    trace_or('$open'(2, Scope, Or), Either, Module, Cut).
+    '$trace_latest'(Since),
+    trace_or('$open'(2, Scope, Since-Or), Either, Module, Cut).
 
 trace_or('$open'(_, Scope, _), Either, Module, Cut) :- trace_side(0, Either, Module, Cut, Scope).
-trace_or('$open'(_, Scope, Or), _, Module, Cut) :- trace_side(1, Or, Module, Cut, Scope).
+trace_or('$open'(_, Scope, _-Or), _, Module, Cut) :- trace_side(1, Or, Module, Cut, Scope).
 
-trace_condition(Condition, Then, Module, Scope) :-
+trace_condition(Condition, Then, Else, Module, Scope) :-
     '$choice'(Local),
     trace_body(Condition, Module, Local, Scope),
-    '$trace_branch'(2, Then, Scope, Local).
+    '$trace_branch'(2, Then, Scope, Local, Else).
 
 trace_side(Side, Body, Module, Cut, Scope) :-
-    '$trace_branch'(Side, Body, Scope, none),
+    '$trace_branch'(Side, Body, Scope, none, none),
     trace_body(Body, Module, Cut, Scope).

@@ -20,6 +20,11 @@ report_failure(Observer, _, Text) :-
     format('~w has no answer.~n', [Text]),
     print_observed(Observer).
 
+% Runs Goal once and undoes its bindings. If it fails, Report is why_not/1's, without the first line.
+failure_report(Goal, Report) :-
+    with_observer(failure, Observer,
+                  ( \+ observed(Observer, Goal), '$observed'(Observer, Report) )).
+
 %! profile(:Goal)
 %  Runs Goal once, and prints how often each predicate was called, exited, redone and failed.
 profile(Goal) :-

@@ -110,7 +110,7 @@ impl SearchTree {
             body += "</g>\n";
         }
         let mut height = rows.last().map_or(0.0, |row| row.bottom.round()) + GAP;
-        if let Some(omission) = &self.omission {
+        if let Some(omission) = self.note() {
             let words = xml(omission);
             _ = writeln!(
                 body,
@@ -138,7 +138,7 @@ impl SearchTree {
              node [shape=box, style=\"rounded,filled\", fillcolor=\"#f3f6fb\", fontname=monospace];\n  \
              edge [arrowhead=none, fontname=monospace, fontsize=12, fontcolor=\"#1550b4\"];\n",
         );
-        if let Some(omission) = &self.omission {
+        if let Some(omission) = self.note() {
             _ = writeln!(graph, "  label={};", dot(&[omission.into()]));
         }
         for ((index, node), fruitful) in self.nodes.iter().enumerate().zip(self.fruitful()) {
@@ -178,16 +178,15 @@ impl SearchTree {
             nodes.push(format!(r#"[{parent},"{kind}",{width},{label_width},{lists}]"#));
         }
         let texts = texts.keys().map(|text| json(text)).collect::<Vec<_>>().join(",");
-        let sources = self.sources.values().map(|source| {
-            format!(
-                "[{},{}]",
-                json(source.name.as_deref().unwrap_or("The program")),
-                json(&source.text)
-            )
+        let sources = self.sources.iter().map(|(key, source)| {
+            let name = json(source.name.as_deref().unwrap_or("The program"));
+            // A clause that stands alone is its own key.
+            format!("[{name},{},{}]", json(&source.text), *key != source.text)
         });
         let (sources, nodes) = (sources.collect::<Vec<_>>().join(","), nodes.join(",\n"));
         let (title, query, summary) =
             (xml(&self.query), json(&self.query), json(&self.to_string()));
+        let note = json(self.note().unwrap_or_default());
         let (style, body) = (include_str!("page.css"), include_str!("page.html"));
         let script = include_str!("page.js");
         format!(
@@ -201,7 +200,7 @@ impl SearchTree {
 <style>
 {style}</style>
 {body}<script id="data" type="application/json">
-{{"query":{query},"summary":{summary},"sources":[{sources}],"texts":[{texts}],
+{{"query":{query},"summary":{summary},"note":{note},"sources":[{sources}],"texts":[{texts}],
 "line":{LINE},"labelLine":{LABEL_LINE},"padding":{PADDING},"gap":{GAP},"nodes":[
 {nodes}]}}
 </script>

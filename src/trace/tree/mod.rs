@@ -7,6 +7,8 @@
 mod fold;
 mod formats;
 mod layout;
+mod lines;
+mod stumps;
 
 use super::Action;
 use crate::syntax::Text;
@@ -125,6 +127,12 @@ impl SearchTree {
         self.omission.is_none()
     }
 
+    /// What the tree lacks of the whole search, as a sentence.
+    fn note(&self) -> Option<&str> {
+        let stopped = "The search was stopped here, with more to try.";
+        self.omission.as_deref().or(self.growth.is_unfinished.then_some(stopped))
+    }
+
     /// The tree in one of the formats.
     pub fn render(&self, format: Format) -> String {
         match format {
@@ -151,6 +159,6 @@ impl fmt::Display for SearchTree {
             counted(self.nodes.len(), "node"),
             counted(answers, "answer")
         )?;
-        self.omission.iter().try_for_each(|omission| write!(formatter, " {omission}"))
+        self.note().iter().try_for_each(|note| write!(formatter, " {note}"))
     }
 }
