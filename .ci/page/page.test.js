@@ -30,22 +30,41 @@ after(async () => {
  * Tests a query's tree, which must load nothing and raise no error.
  * @param {string} name @param {string} program @param {string} query
  * @param {(page: Page) => Promise<void>} check
+ * @param {{ words?: string[], device?: import("playwright-core").BrowserContextOptions }} [more]
  */
-function onTree(name, program, query, check) {
+function onTree(name, program, query, check, { words = [], device = {} } = {}) {
   test(name, async () => {
     const file = join(folder, name);
-    execFileSync(process.env.FOURPORT ?? "fourport", [program, "--query", query, "--tree", file], { cwd: root, stdio: ["ignore", "ignore", "pipe"] });
-    const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, offline: true });
+    execFileSync(process.env.FOURPORT ?? "fourport", [program, "--query", query, "--tree", file, ...words], { cwd: root, stdio: ["ignore", "ignore", "pipe"] });
+    const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, offline: true, ...device });
     /** @type {string[]} */
     const happened = [];
     page.on("pageerror", (error) => happened.push(error.message));
     page.on("request", (request) => happened.push(request.url()));
     await page.goto(pathToFileURL(file).href);
-    if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+    await photograph(page, name);
     await check(page);
     assert.deepEqual(happened, [pathToFileURL(file).href]);
     await page.close();
   });
+}
+
+/** @param {Page} page @param {string} name */
+async function photograph(page, name) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+}
+
+/** How many of these elements lie wholly within that one. @param {Page} page @param {string} selector @param {string} pane */
+const inSight = (page, selector, pane) => page.locator(pane).evaluate((holder, wanted) => {
+  const frame = holder.getBoundingClientRect();
+  return [...holder.querySelectorAll(wanted)].map((found) => found.getBoundingClientRect())
+    .filter((box) => box.left >= frame.left - 1 && box.right <= frame.right + 1 && box.top >= frame.top - 1 && box.bottom <= frame.bottom + 1).length;
+}, selector);
+
+/** The text of the picture that the page saves. @param {Page} page */
+async function saved(page) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+  return readFileSync(await download.path(), "utf8");
 }
 
 /** @param {Page} page */
@@ -105,7 +124,7 @@ onTree("replay.html", QUEENS, "permutation([1,2,3],P)", async (page) => {
   assert.deepEqual(await texts(page, ".lit"), ["insert(X, [H | T], [X, H | T])."]);
   await page.keyboard.press("ArrowRight");
   assert.match((await texts(page, "#story"))[0], /^Backtrack to insert\(1, \[2, 3\], P\)/);
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, "replaying.png") });
+  await photograph(page, "replaying");
   await page.keyboard.press("ArrowLeft");
   assert.equal(await page.inputValue("#slider"), "7");
   await page.keyboard.press("Escape");
@@ -119,14 +138,101 @@ onTree("queens.html", QUEENS, "permutation([1,2,3,4],P), safe(P)", async (page) 
   await assertTidy(page);
   const overview = await page.locator(".node").count();
   assert.ok(overview < 40);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
-  assert.equal(readFileSync(await download.path(), "utf8").match(/class="node /g)?.length, overview);
+  assert.equal((await saved(page)).match(/class="node /g)?.length, overview);
   await page.keyboard.press("ArrowRight");
   assert.deepEqual(await texts(page, ".current .first"), ["permutation([2, 3, 4], L),"]);
   await page.click("#unfold");
   await page.click("#fit");
   await drawn(page);
   assert.equal(await page.locator(".folded").count(), 0);
+});
+
+onTree("folds.html", QUEENS, "permutation([1,2,3],P)", async (page) => {
+  await page.click('[data-step="2"] .first');
+  assert.equal(await page.locator(".node").count(), 3);
+  await page.locator("#slider").fill("7");
+  assert.deepEqual(await texts(page, ".current .first"), ["✓ P = [1, 2, 3]"]);
+  await page.keyboard.press("Escape");
+  assert.equal(await page.locator(".node").count(), 3);
+
+  // The keys act on what is drawn of the current node's path.
+  await page.keyboard.press("f");
+  assert.equal(await page.locator(".folded").count(), 0);
+  await page.keyboard.press("Home");
+  const before = await rootBox(page);
+  await page.keyboard.press("Shift+ArrowLeft");
+  await drawn(page);
+  assert.equal(Math.round((await rootBox(page)).x - before.x), 80);
+
+  await page.click('[data-step="3"] .first');
+  assert.deepEqual([await texts(page, "#counter"), await page.inputValue("#slider")], [["Step 4 of 19"], "3"]);
+  assert.equal(await page.locator('[data-step="3"].current').count(), 1);
+});
+
+const FIVE_QUEENS = "permutation([1,2,3,4,5],P), safe(P)";
+
+onTree("five.html", QUEENS, FIVE_QUEENS, async (page) => {
+  assert.equal(await inSight(page, ".success .box", "#canvas"), 10);
+  await assertTidy(page);
+  const [overview, visited] = [await page.locator(".node").count(), new Set()];
+  for (let answer = 0; answer < 10; answer++) {
+    await (answer % 2 ? page.click("#answer") : page.keyboard.press("n"));
+    assert.equal(await inSight(page, ".success.current .box", "#canvas"), 1);
+    visited.add((await texts(page, ".current .first"))[0]);
+  }
+  assert.equal(visited.size, 10);
+  await page.keyboard.press("Home");
+  for (let step = 0; step < 40; step++) {
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await inSight(page, ".current .box", "#canvas"), 1);
+    assert.equal(await inSight(page, ".used, .lit", "#source"), await page.locator(".used, .lit").count());
+  }
+  await photograph(page, "five-replaying");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("0");
+  await drawn(page);
+  assert.equal(await page.locator(".node").count(), overview);
+});
+
+onTree("phone.html", QUEENS, FIVE_QUEENS, async (page) => {
+  assert.ok((await inSight(page, ".success .box", "#canvas")) > 0);
+  assert.ok(((await page.locator("#source").boundingBox())?.height ?? 0) > 70);
+  assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(20, 24, 31)");
+  const width = async () => (await page.locator(".success .box").first().boundingBox())?.width ?? 0;
+  const [before, fingers] = [await width(), await page.context().newCDPSession(page)];
+  /** @param {number} apart */
+  const touchPoints = (apart) => [{ x: 180 - apart, y: 250 }, { x: 180 + apart, y: 250 }];
+  await fingers.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: touchPoints(80) });
+  await fingers.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: touchPoints(40) });
+  await fingers.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await drawn(page);
+  assert.equal(Math.round(before / (await width())), 2);
+  await page.locator("#slider").fill("12");
+  assert.ok((await inSight(page, ".used", "#source")) > 0);
+  await photograph(page, "phone-replaying");
+}, { device: { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true, colorScheme: "dark" } });
+
+onTree("stopped.html", SHAPES, "mark(Pupil, Mark), grade(Mark, Grade)", async (page) => {
+  assert.match((await texts(page, "#summary"))[0], /stopped here, with more to try/);
+  assert.match(await saved(page), /stopped here, with more to try/);
+}, { words: ["--answers", "1"], device: { colorScheme: "dark" } });
+
+onTree("embedded.html", SHAPES, "child(C)", async (page) => {
+  const lines = await page.evaluate((srcdoc) => new Promise((done) => {
+    addEventListener("message", ({ data }) => done(data));
+    const frame = Object.assign(document.createElement("iframe"), { name: "embedded", srcdoc, width: "700", height: "600" });
+    frame.sandbox.add("allow-scripts");
+    frame.style.cssText = "position: fixed; background: white";
+    document.body.append(frame);
+  }), readFileSync(join(folder, "embedded.html"), "utf8"));
+  assert.deepEqual(lines, { fourport: "lines", goal: null, clause: null });
+  const inner = page.frameLocator("iframe");
+  await inner.locator("#forward").waitFor();
+  const next = page.evaluate(() => new Promise((done) => addEventListener("message", ({ data }) => data.goal && done(data))));
+  await inner.locator("#forward").click();
+  assert.deepEqual(await next, { fourport: "lines", goal: 33, clause: [33, 33] });
+  assert.equal(await inner.locator("#source").isVisible(), false);
+  await photograph(page, "embedded-frame");
 });
 
 for (const format of ["html", "svg"]) {
@@ -147,6 +253,7 @@ for (const format of ["html", "svg"]) {
 
 onTree("large.html", SHAPES, "tree(16) ; true", async (page) => {
   assert.match((await texts(page, "#summary"))[0], /after the first 1000\d\d nodes is left out/);
+  assert.match(await saved(page), /is left out/);
   const started = performance.now();
   await page.click("#unfold");
   await page.click("#fit");

@@ -3,6 +3,9 @@
 // Nodes are numbered in the order of the search, so a parent comes before its children and a
 // node's number is its step. Only what is in sight is in the document. The program's text enters
 // the document through `textContent` alone.
+//
+// How the tree is folded is the user's to say. A replay only holds open what hides its current
+// node, for as long as it does.
 "use strict";
 
 /**
@@ -19,12 +22,14 @@
  * @property {number[]} goal The source's number and the line.
  * @property {number} size The nodes below it.
  * @property {number} answers
- * @property {boolean} folded
- * @property {Step} [leap] The end of an unbranched run below it that is drawn as one edge.
+ * @property {Fold} fold
+ * @property {Step[]} ends Where its leaps go.
+ * @property {number} level In the whole tree.
  * @property {Step} [above] Its parent in the drawing.
  * @property {number} depth In the drawing.
  * @property {number} x
  *
+ * @typedef {"open" | "folded" | "leap"} Fold A leap draws the way to a later node as one edge.
  * @typedef {[number, string, number, number, number[], number[], number[], number[]]} Packed
  * @typedef {{ start: number, label: number, top: number, bottom: number }} Row
  * @typedef {{ shift: number, left: number[], right: number[] }} Contour Deepest level first.
@@ -34,11 +39,11 @@
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /**
- * @type {{ query: string, summary: string, texts: string[], sources: [string, string][],
- *   nodes: Packed[], line: number, labelLine: number, padding: number, gap: number }}
+ * @type {{ query: string, summary: string, note: string, texts: string[],
+ *   sources: [string, string, boolean][], nodes: Packed[], line: number, labelLine: number, padding: number, gap: number }}
  */
 const data = JSON.parse(element("data").textContent ?? "");
-const sources = data.sources.map(([name, text]) => ({ name, lines: text.split(/\r\n?|\n/) }));
+const sources = data.sources.map(([name, text, isWhole]) => ({ name, isWhole, lines: text.split(/\r\n?|\n/) }));
 const canvas = element("canvas");
 const slider = /** @type {HTMLInputElement} */ (element("slider"));
 
@@ -48,6 +53,9 @@ const MOST_DRAWN = 700;
 const MOST_UNFOLDED = 60;
 /** The lines of source shown on either side of the lit one. */
 const CONTEXT = 200;
+/** The least scale at which a tree opens, and how far a key pans. */
+const LEGIBLE = 0.45;
+const PAN = 80;
 const FOLD_WIDTH = 210;
 const LEAP_WIDTH = 110;
 
@@ -60,17 +68,19 @@ for (const [above, kind, width, labelWidth, label, lines, clause, goal] of data.
     id: nodes.length, parent, children: [], kind, width, labelWidth, clause, goal,
     label: label.map((text) => data.texts[text]),
     lines: lines.map((text) => data.texts[text]),
-    size: 0, answers: Number(kind === "success"), folded: false, depth: 0, x: 0,
+    size: 0, answers: Number(kind === "success"), fold: "open", ends: [], level: parent ? parent.level + 1 : 0, depth: 0, x: 0,
   };
   parent?.children.push(node);
   nodes.push(node);
 }
-for (const { parent, size, answers } of nodes.toReversed()) {
-  if (parent) {
-    parent.size += size + 1;
-    parent.answers += answers;
+for (const node of nodes.toReversed()) {
+  if (node.parent) {
+    node.parent.size += node.size + 1;
+    node.parent.answers += node.answers;
   }
 }
+const answers = nodes.filter((node) => node.kind === "success");
+const isEmbedded = window.name === "embedded";
 
 /** @type {Step[]} The nodes outside folds. */
 let shown = [];
@@ -79,17 +89,25 @@ let rows = [];
 const view = { x: 0, y: 0, scale: 1 };
 let current = nodes[0];
 let replaying = false;
+/** @type {Set<Step>} The folds that the replay holds open. */
+let held = new Set();
 
+/** @param {Step | undefined} node @returns {Fold} */
+const foldOf = (node) => (!node || held.has(node) ? "open" : node.fold);
 /** @param {Step} node */
-const widthOf = (node) => Math.max(node.width, node.folded ? FOLD_WIDTH : 0);
+const isFolded = (node) => foldOf(node) === "folded";
 /** @param {Step} node */
-const heightOf = (node) => (node.lines.length + Number(node.folded)) * data.line + data.padding;
+const isLeapt = (node) => foldOf(node.above) === "leap";
 /** @param {Step} node */
-const rightOf = (node) => Math.max(widthOf(node) / 2, node.above?.leap ? LEAP_WIDTH : node.labelWidth);
+const widthOf = (node) => Math.max(node.width, isFolded(node) ? FOLD_WIDTH : 0);
 /** @param {Step} node */
-const below = (node) => (node.folded ? [] : node.leap ? [node.leap] : node.children);
+const heightOf = (node) => (node.lines.length + Number(isFolded(node))) * data.line + data.padding;
 /** @param {Step} node */
-const labelOf = ({ above, size, label }) => (above?.leap ? [counted(above.size - size, "step")] : label);
+const rightOf = (node) => Math.max(widthOf(node) / 2, isLeapt(node) ? LEAP_WIDTH : node.labelWidth);
+/** @param {Step} node */
+const labelOf = (node) => (node.above && isLeapt(node) ? [counted(node.level - node.above.level, "step")] : node.label);
+/** @param {Step} node */
+const below = (node) => (isFolded(node) ? [] : foldOf(node) === "leap" ? node.ends : node.children);
 /** @param {number} count @param {string} noun */
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -169,8 +187,9 @@ function edge(node, parent) {
 /** @param {Element} scene @param {Step} node @param {boolean} onPath */
 function drawNode(scene, node, onPath) {
   const marks = {
-    fruitful: node.answers, parent: node.size, folded: node.folded, leap: node.above?.leap, path: replaying && onPath,
-    current: replaying && node === current, future: replaying && node.id > current.id,
+    fruitful: node.answers, parent: node.size, folded: isFolded(node), leap: isLeapt(node), path: replaying && onPath,
+    current: replaying && node === current, selected: onPath && node === current,
+    future: replaying && node.id > current.id,
   };
   const classes = Object.entries(marks).filter((mark) => mark[1]).map((mark) => mark[0]);
   const group = add(scene, "g", { class: `node ${node.kind} ${classes.join(" ")}`, "data-step": node.id });
@@ -186,7 +205,7 @@ function drawNode(scene, node, onPath) {
   const rx = node.kind === "success" ? 13 : 4;
   add(group, "rect", { class: "box", x: x - width / 2, y: top, width, height, rx });
   const inside = `▸ ${counted(node.size, "node")}, ${counted(node.answers, "answer")}`;
-  (node.folded ? [...lines, inside] : lines).forEach((text, index) => {
+  (isFolded(node) ? [...lines, inside] : lines).forEach((text, index) => {
     const style = index === lines.length ? "inside" : index ? "rest" : "first";
     add(group, "text", { class: style, x, y: top + (index + 1) * data.line - 1 }, text);
   });
@@ -243,26 +262,47 @@ const extent = () => [
 /** Offers the tree as it is folded now, as a file. */
 function save() {
   const [left, right, bottom] = extent();
-  const [x, width, height] = [left - data.gap, right - left + 2 * data.gap, bottom + data.gap];
+  const width = Math.max(right - left, data.note.length * data.padding) + 2 * data.gap;
+  const [x, height] = [left - data.gap, bottom + data.gap + (data.note ? data.line : 0)];
   const holder = document.createElement("div");
   const picture = add(holder, "svg", { class: "tree", width, height, viewBox: `${x} 0 ${width} ${height}` });
   add(picture, "style", {}, element("picture").textContent ?? "");
   add(picture, "rect", { x, width, height, fill: "#fff" });
   for (const node of shown) drawNode(picture, node, false);
+  if (data.note) add(picture, "text", { class: "clause", x: left, y: height - data.padding }, data.note);
   const file = new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: "tree.svg" }).click();
 }
 
+/** The scale at which the whole drawing fits the window. */
+function fitting() {
+  const [left, right, bottom] = extent();
+  return Math.max(1e-5, Math.min(1.25, (canvas.clientWidth - 40) / (right - left), (canvas.clientHeight - 50) / bottom));
+}
+
 /** Shows the whole tree, or its top if that would take a scale below `least`. */
 function fit(least = 0) {
-  const [left, right, bottom] = extent();
-  const across = (canvas.clientWidth - 40) / (right - left);
-  const down = (canvas.clientHeight - 50) / bottom;
-  const whole = Math.min(1.25, across, down);
-  view.scale = whole < least ? 0.8 : whole;
-  view.x = canvas.clientWidth / 2 - (view.scale <= across ? view.scale * (left + right) / 2 : 0);
+  const [left, right] = extent();
+  view.scale = fitting() < least ? 0.8 : fitting();
+  const fitsAcross = view.scale * (right - left) <= canvas.clientWidth;
+  view.x = canvas.clientWidth / 2 - (fitsAcross ? view.scale * (left + right) / 2 : 0);
   view.y = 8;
   redraw();
+}
+
+/** @param {number} across @param {number} down */
+function pan(across, down) {
+  view.x += across;
+  view.y += down;
+  redraw();
+}
+
+/** Pans to a node that is not in sight. @param {Step} node */
+function reveal(node) {
+  const [x, y] = [node.x * view.scale, rows[node.depth].top * view.scale];
+  const [across, down] = [canvas.clientWidth, canvas.clientHeight];
+  if (Math.abs(view.x + x - across / 2) > across / 2 - rightOf(node) * view.scale) view.x = across / 2 - x;
+  if (view.y + y < 0 || view.y + y + heightOf(node) * view.scale > down - 30) view.y = Math.min(8, down / 2 - y);
 }
 
 /** @param {number} factor */
@@ -278,38 +318,99 @@ function zoom(factor, x = canvas.clientWidth / 2, y = canvas.clientHeight / 2) {
 function endOfRun(node) {
   let end = node;
   while (end.children.length === 1 && !["failure", "error"].includes(end.children[0].kind)) end = end.children[0];
-  return node.size - end.size > 1 ? end : undefined;
+  return node.size - end.size > 1 ? [end] : [];
 }
 
-/** Unfolds everything, or gives an overview: branches without answers folded, and runs as edges. */
-function refold(overview = false) {
+/** Folds the branches without answers, and draws each run without a choice as one edge. */
+function foldDeadEnds() {
   for (const node of nodes) {
-    const { parent, answers, size } = node;
-    node.folded = overview && size > 1 && !answers && Boolean(parent?.answers);
-    node.leap = overview && parent?.children.length !== 1 ? endOfRun(node) : undefined;
+    node.ends = node.parent?.children.length === 1 ? [] : endOfRun(node);
+    const isDead = node.size > 1 && !node.answers && node.parent?.answers;
+    node.fold = isDead ? "folded" : node.ends.length ? "leap" : "open";
   }
+}
+
+/** Leaves only the answers, and the nodes at which the ways to them part. */
+function trimToAnswers() {
+  for (const node of nodes.toReversed().filter((step) => step.answers)) {
+    const ways = node.children.filter((child) => child.answers);
+    node.ends = ways.map((way) => (way.ends.length === 1 ? way.ends[0] : way));
+    node.fold = node.children.every((child, index) => child === node.ends[index]) ? "open" : "leap";
+  }
+}
+
+/** The node and those above it. @param {Step | undefined} node */
+function pathTo(node) {
+  const path = [];
+  for (let step = node; step; step = step.parent) path.push(step);
+  return path;
+}
+
+/** Folds the tree until it can be read, and shows its answers, or at least the first. */
+function overview() {
+  leaveReplay();
+  foldDeadEnds();
   layOut();
-  const crowded = overview ? shown.at(MOST_UNFOLDED)?.depth : undefined;
-  if (crowded) {
-    for (const node of shown) node.folded ||= node.depth >= Math.max(crowded - 1, 2) && node.size > 1;
+  if (answers.length && (shown.length > MOST_UNFOLDED || fitting() < LEGIBLE)) {
+    trimToAnswers();
     layOut();
   }
-  fit(0.5);
+  const crowded = shown.at(MOST_UNFOLDED)?.depth;
+  if (crowded) {
+    const spared = new Set(pathTo(answers[0]));
+    for (const node of shown) {
+      if (node.depth >= Math.max(crowded - 1, 2) && node.size > 1 && !spared.has(node)) node.fold = "folded";
+    }
+    layOut();
+  }
+  fit(LEGIBLE);
+  if (answers.length) reveal(answers[0]);
 }
 
-/** @param {Step} node */
-function toggle(node) {
-  const [x, y] = [node.x, rows[node.depth].top];
-  if (node.leap && !node.folded) node.leap = undefined;
-  else node.folded = !node.folded && node.size > 0;
+function unfoldAll() {
+  for (const node of nodes) node.fold = "open";
   layOut();
-  view.x -= (node.x - x) * view.scale;
-  view.y -= (rows[node.depth].top - y) * view.scale;
-  tell(node);
-  draw();
+  fit(LEGIBLE);
 }
 
-/** Says what happens at a node, and lights its lines of the source. @param {Step} node */
+/** The folds that hide a node. @param {Step} node */
+function foldsOver(node) {
+  const path = pathTo(node);
+  const onPath = new Set(path);
+  return new Set(path.slice(1).filter(({ fold, ends }) =>
+    fold === "folded" || (fold === "leap" && !ends.some((end) => onPath.has(end)))));
+}
+
+/** Lays the tree out again, with a node that is drawn staying where it is. @param {Step} node */
+function layOutAround(node) {
+  const [x, y] = [node.x, rows[node.depth].top];
+  layOut();
+  pan((x - node.x) * view.scale, (y - rows[node.depth].top) * view.scale);
+}
+
+/** The node itself if it is drawn, or else the nearest above it that is. @param {Step} node */
+function drawnFor(node) {
+  const drawn = new Set(shown);
+  return pathTo(node).find((step) => drawn.has(step)) ?? nodes[0];
+}
+
+/** Folds or unfolds a node, which becomes the current one. @param {Step} node */
+function toggle(node) {
+  node.fold = foldOf(node) === "open" && node.size ? "folded" : "open";
+  if (replaying) held = foldsOver(node);
+  layOutAround(node);
+  select(node);
+}
+
+/** Closes the folds that the replay held open. */
+function leaveReplay() {
+  const outermost = [...held].at(-1);
+  [replaying, held] = [false, new Set()];
+  if (outermost) layOutAround(outermost);
+  redraw();
+}
+
+/** Says what happens at a node. @param {Step} node */
 function tell(node) {
   const { parent, label, lines, kind } = node;
   const from = parent?.lines[0].replace(/,$/, "");
@@ -317,108 +418,185 @@ function tell(node) {
   while (nodes[before]?.kind === "cut") before--;
   const story = [];
   if (parent && kind === "cut") {
-    story.push(`The cut throws away what is left to try for ${from}`);
+    story.push(`This way on from ${from} is thrown away`);
   } else if (parent && kind !== "unexplored") {
     story.push(`${parent.id === before ? "From" : "Backtrack to"} ${from}`);
   }
   if (label.length) story.push(label.map((line) => line.replace(/,$/, "")).join(", "));
   story.push(kind === "goal" ? `To prove: ${lines.join(" ")}` : lines.join(" "));
   element("story").textContent = story.join("\n");
+}
 
-  const [file, lit] = [node.goal, node.clause, parent?.goal ?? []].find((place) => place.length) ?? [0, 0];
-  const source = sources[file] ?? { name: "No program text", lines: [] };
-  const first = Math.max(0, lit - CONTEXT);
-  element("file").textContent = source.name;
-  element("source").replaceChildren(...source.lines.slice(first, lit + CONTEXT).map((text, index) => {
-    const [row, line] = [document.createElement("div"), first + index + 1];
-    const used = node.clause[0] === file && node.clause[1] <= line && line <= node.clause[2];
-    row.dataset.line = String(line);
-    row.className = line === lit ? "lit" : used ? "used" : "";
-    row.textContent = text;
-    return row;
-  }));
-  document.querySelector(".lit")?.scrollIntoView({ block: "nearest" });
+/**
+ * Lights the line of a node's goal and the clause that led to it. If the two are too far apart to
+ * be seen together, what lies between them is left out.
+ * @param {Step} node
+ */
+function showSource(node) {
+  const { clause } = node;
+  const [file, lit] = [node.goal, clause, node.parent?.goal ?? []].find((place) => place.length) ?? [0, 0];
+  if (isEmbedded) {
+    const goal = lit && sources[file].isWhole ? lit : null;
+    return window.parent.postMessage({ fourport: "lines", goal, clause: sources[clause[0]]?.isWhole ? clause.slice(1) : null }, "*");
+  }
+  /** @param {string} text @param {string} line @param {string} className */
+  const row = (text, line, className) => {
+    const made = Object.assign(document.createElement("div"), { textContent: text, className });
+    made.dataset.line = line;
+    return made;
+  };
+  /** @param {number} source @param {number} first @param {number} last */
+  const excerpt = (source, first, last) => (sources[source]?.lines ?? []).slice(first - 1, last).map((text, index) => {
+    const line = first + index;
+    const used = source === clause[0] && clause[1] <= line && line <= clause[2];
+    return row(text, String(line), source === file && line === lit ? "lit" : used ? "used" : "");
+  });
+  const pane = element("source");
+  /** Scrolls to the marked lines, and tells whether all are in sight. @param {HTMLElement[]} lines */
+  const show = (lines) => {
+    pane.replaceChildren(...lines);
+    const marked = lines.filter((line) => line.matches(".lit, .used"));
+    if (!marked.length) return true;
+    const [top, last] = [marked[0].offsetTop, marked[marked.length - 1]];
+    const bottom = last.offsetTop + last.offsetHeight;
+    const spare = pane.clientHeight - (bottom - top);
+    if (top < pane.scrollTop || bottom > pane.scrollTop + pane.clientHeight) pane.scrollTop = top - Math.max(0, spare / 2);
+    return spare >= 0;
+  };
+  element("file").textContent = sources[file]?.name ?? "No program text";
+  const [first, last] = [Math.max(1, lit - CONTEXT), lit + CONTEXT];
+  const fits = show(excerpt(file, first, last));
+  const isNear = !clause.length || (clause[0] === file && first <= clause[1] && clause[2] <= last);
+  if (clause[0] === file && clause[1] <= lit && lit <= clause[2]) {
+    const line = /** @type {HTMLElement} */ (pane.querySelector(".lit"));
+    pane.scrollTop = Math.max(pane.scrollTop, line.offsetTop + line.offsetHeight - pane.clientHeight);
+  } else if (!(fits && isNear)) {
+    const taken = excerpt(clause[0], clause[1], clause[2]);
+    const gap = row(clause[0] === file ? "" : sources[clause[0]].name, "⋮", "gap");
+    if (clause[0] === file && clause[1] < lit) show([...taken, gap, ...excerpt(file, lit, last)]);
+    else show([...excerpt(file, first, lit), gap, ...taken]);
+  }
+}
+
+/** Makes a node the current one. @param {Step} node */
+function select(node) {
+  current = node;
+  slider.value = String(node.id);
+  element("counter").textContent = `Step ${node.id + 1} of ${nodes.length}`;
+  tell(node);
+  showSource(node);
+  draw();
 }
 
 /** Replays the search up to a step, and brings its node into sight. @param {number} step */
-function go(step, replay = true) {
-  current = nodes[Math.max(0, Math.min(step, nodes.length - 1))];
-  replaying = replay;
-  let hidden = false;
-  for (let above = current.parent; above; above = above.parent) {
-    const leapsOver = above.leap && above.leap.id > current.id;
-    if (above.folded || leapsOver) hidden = true;
-    if (leapsOver) above.leap = undefined;
-    above.folded = false;
-  }
-  if (hidden) layOut();
+function go(step) {
+  const node = nodes[Math.max(0, Math.min(step, nodes.length - 1))];
+  const [before, drawn] = [held, drawnFor(node)];
+  [replaying, held] = [true, foldsOver(node)];
+  if (held.size !== before.size || [...held].some((fold) => !before.has(fold))) layOutAround(drawn);
   if (view.scale < 0.3) view.scale = 0.8;
-  const [x, y] = [current.x * view.scale, rows[current.depth].top * view.scale];
-  const [across, down] = [canvas.clientWidth, canvas.clientHeight];
-  if (Math.abs(view.x + x - across / 2) > across / 2 - rightOf(current) * view.scale) view.x = across / 2 - x;
-  if (view.y + y < 0 || view.y + y > down - 120) view.y = Math.min(8, down / 2 - y);
-  slider.value = String(current.id);
-  element("counter").textContent = `Step ${current.id + 1} of ${nodes.length}`;
-  tell(current);
-  draw();
+  reveal(node);
+  select(node);
+}
+
+/** Goes to the next answer or the one before, round the ends. @param {boolean} forwards */
+function goToAnswer(forwards) {
+  const found = forwards
+    ? answers.find((answer) => answer.id > current.id) ?? answers[0]
+    : answers.findLast((answer) => answer.id < current.id) ?? answers.at(-1);
+  if (found) go(found.id);
 }
 
 /** @type {Record<string, () => void>} What each button does. */
 const actions = {
   back: () => go(current.id - 1),
   forward: () => go(current.id + 1),
-  whole: () => go(current.id, false),
+  answer: () => goToAnswer(true),
+  whole: () => {
+    leaveReplay();
+    draw();
+  },
   in: () => zoom(1.3),
   out: () => zoom(1 / 1.3),
   fit: () => fit(),
-  overview: () => refold(true),
-  unfold: () => refold(),
+  overview,
+  unfold: unfoldAll,
   save,
 };
 /** @type {Record<string, (() => void) | undefined>} */
 const keys = {
   ArrowLeft: actions.back, ArrowUp: actions.back, ArrowRight: actions.forward, ArrowDown: actions.forward,
   Home: () => go(0), End: () => go(Infinity), Escape: actions.whole,
+  n: actions.answer, p: () => goToAnswer(false), f: () => toggle(drawnFor(current)), o: overview, u: unfoldAll,
   "+": actions.in, "=": actions.in, "-": actions.out, 0: actions.fit,
+};
+/** @type {Record<string, (() => void) | undefined>} */
+const shiftedKeys = {
+  ArrowLeft: () => pan(PAN, 0), ArrowRight: () => pan(-PAN, 0), ArrowUp: () => pan(0, PAN), ArrowDown: () => pan(0, -PAN),
 };
 for (const [id, action] of Object.entries(actions)) element(id).addEventListener("click", action);
 slider.addEventListener("input", () => go(slider.valueAsNumber));
-addEventListener("resize", redraw);
 addEventListener("keydown", (event) => {
-  const action = keys[event.key];
+  const action = (event.shiftKey && shiftedKeys[event.key]) || keys[event.key];
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action();
 });
+
+/** @param {number} factor @param {number} x @param {number} y In the window. */
+function zoomAt(factor, x, y) {
+  const { left, top } = canvas.getBoundingClientRect();
+  zoom(factor, x - left, y - top);
+}
 canvas.addEventListener("wheel", (event) => {
   event.preventDefault();
-  const { left, top } = canvas.getBoundingClientRect();
-  zoom(Math.exp(-event.deltaY / (event.deltaMode ? 12 : 400)), event.clientX - left, event.clientY - top);
+  // A pinch on a touch pad arrives as small turns of the wheel, with the control key.
+  zoomAt(Math.exp(-event.deltaY / (event.deltaMode ? 12 : event.ctrlKey ? 100 : 400)), event.clientX, event.clientY);
 }, { passive: false });
 
-/** @type {{ x: number, y: number, moved: number, node: Step | undefined } | undefined} */
-let drag;
+/** @type {Map<number, { x: number, y: number }>} Where each finger or the mouse is held down. */
+const pointers = new Map();
+/** @type {{ node: Step | undefined, moved: number }} What a release would click, unless it has moved. */
+let press = { node: undefined, moved: 0 };
 canvas.addEventListener("pointerdown", ({ target, button, clientX, clientY, pointerId }) => {
   if (button !== 0) return;
   const step = /** @type {Element} */ (target).closest(".node")?.getAttribute("data-step");
-  drag = { x: clientX, y: clientY, moved: 0, node: nodes[Number(step ?? -1)] };
+  press = { node: pointers.size ? undefined : nodes[Number(step ?? -1)], moved: 0 };
+  pointers.set(pointerId, { x: clientX, y: clientY });
   canvas.setPointerCapture(pointerId);
 });
-canvas.addEventListener("pointermove", ({ clientX, clientY }) => {
-  if (!drag) return;
-  const [across, down] = [clientX - drag.x, clientY - drag.y];
-  drag = { ...drag, x: clientX, y: clientY, moved: drag.moved + Math.hypot(across, down) };
-  view.x += across;
-  view.y += down;
-  redraw();
+canvas.addEventListener("pointermove", ({ clientX: x, clientY: y, pointerId }) => {
+  const from = pointers.get(pointerId);
+  if (!from) return;
+  pointers.set(pointerId, { x, y });
+  press.moved += Math.hypot(x - from.x, y - from.y);
+  pan((x - from.x) / pointers.size, (y - from.y) / pointers.size);
+  const other = [...pointers].find(([id]) => id !== pointerId)?.[1];
+  if (!other) return;
+  const [before, after] = [from, { x, y }].map((point) => Math.max(1, Math.hypot(point.x - other.x, point.y - other.y)));
+  zoomAt(after / before, (x + other.x) / 2, (y + other.y) / 2);
 });
 canvas.addEventListener("pointerup", () => {
-  if (drag?.node && drag.moved < 5) toggle(drag.node);
+  if (press.node && press.moved < 5) toggle(press.node);
 });
-canvas.addEventListener("lostpointercapture", () => (drag = undefined));
+canvas.addEventListener("lostpointercapture", ({ pointerId }) => pointers.delete(pointerId));
 
+function start() {
+  if (nodes.length <= MOST_UNFOLDED) unfoldAll();
+  if (nodes.length > MOST_UNFOLDED || (answers.length && fitting() < LEGIBLE)) overview();
+  select(nodes[0]);
+}
+
+document.body.classList.toggle("embedded", isEmbedded);
 element("query").textContent = `?- ${data.query}.`;
 element("summary").textContent = data.summary;
+element("answer").toggleAttribute("disabled", !answers.length);
 slider.max = String(nodes.length - 1);
-refold(nodes.length > MOST_UNFOLDED);
-go(0, false);
+start();
+// A frame may have no size until it is shown.
+let hasSize = canvas.clientWidth > 0;
+new ResizeObserver(() => {
+  if (!hasSize) start();
+  hasSize ||= canvas.clientWidth > 0;
+  redraw();
+}).observe(canvas);
