@@ -87,6 +87,12 @@ const CHOICES: &[Choice] = &[
     plain("bounded", &["false"]),
     plain("integer_rounding_function", &["toward_zero"]),
     plain("dialect", &["fourport"]),
+    #[cfg(unix)]
+    plain("unix", &["true"]),
+    #[cfg(windows)]
+    plain("windows", &["true"]),
+    #[cfg(target_vendor = "apple")]
+    plain("apple", &["true"]),
     plain("debug", &["off", "on", "false", "true"]),
     field(
         "iso",

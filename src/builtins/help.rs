@@ -9,7 +9,11 @@ use crate::syntax::{WriteOptions, write_clause};
 use crate::term::{Atom, Cell, Fallible, Fault, Map};
 
 pub const BUILTINS: &[Builtin] = &[
-    builtin("help(+Name)", "Describes the built-in predicates Name, or Name/Arity.", help),
+    builtin(
+        "help(+Name)",
+        "Describes the built-in predicates Name or Name/Arity, or those for a word such as `cut`.",
+        help,
+    ),
     builtin("apropos(+Word)", "Lists the built-in predicates that have to do with Word.", apropos),
     builtin("$clause_reference(+Head, -Reference)", "", |machine, arguments| {
         let (module, head, functor) = expect_head(machine, arguments[0])?;
@@ -18,6 +22,23 @@ pub const BUILTINS: &[Builtin] = &[
         machine.inspect_clauses(predicate, Purpose::Inspect, terms)
     }),
     builtin("$list_clause(+Reference)", "", list_clause),
+];
+
+/// The words that a course uses, and the predicates that they mean.
+const TAUGHT_AS: &[(&str, &str)] = &[
+    ("cut", "!"),
+    ("and conjunction", ","),
+    ("or disjunction", ";"),
+    ("if then else if_then_else", "-> *-> ;"),
+    ("negation", "\\+ \\= dif"),
+    ("unify unification equals equality", "= \\= == \\== =:="),
+    ("arithmetic", "is =:= =\\= < =< > >="),
+    ("univ", "=.."),
+    ("lambda yall", ">>"),
+    ("dcg grammar", "phrase"),
+    ("load", "consult make"),
+    ("quit exit", "halt"),
+    ("test tests plunit", "begin_tests run_tests assertion"),
 ];
 
 fn print(machine: &mut Machine, text: &str) -> Fallible<bool> {
@@ -73,6 +94,17 @@ fn help(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         None => return Err(Fault::expected("callable", arguments[0])),
     };
     let mut found = machine.catalogue.descriptions();
+    if arity.is_none() && found.iter().all(|it| it.name != name) {
+        let meant = TAUGHT_AS.iter().find(|entry| entry.0.split(' ').any(|word| word == name));
+        found = match meant {
+            Some((_, names)) => {
+                let named = |name| found.iter().filter(move |it| it.name == name).cloned();
+                names.split(' ').flat_map(named).collect()
+            }
+            None => mentioning(found, name),
+        };
+        return describe(machine, &found, "No built-in predicate has or mentions that name.\n");
+    }
     found.retain(|it| it.name == name);
     if found.iter().any(|it| Some(it.arity) == arity) {
         found.retain(|it| Some(it.arity) == arity);
@@ -82,11 +114,16 @@ fn help(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 fn apropos(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let word = text_of(machine, arguments[0])?.to_lowercase();
-    let mut found = machine.catalogue.descriptions();
-    found.retain(|it| it.name.contains(&word) || it.text.to_lowercase().contains(&word));
-    found.sort_by_key(|it| !it.name.contains(&word));
+    let found = mentioning(machine.catalogue.descriptions(), &text_of(machine, arguments[0])?);
     describe(machine, &found, "No built-in predicate mentions that word.\n")
+}
+
+/// The descriptions that have the word, those that have it in their names first.
+fn mentioning(mut descriptions: Vec<Description>, word: &str) -> Vec<Description> {
+    let word = word.to_lowercase();
+    descriptions.retain(|it| it.name.contains(&word) || it.text.to_lowercase().contains(&word));
+    descriptions.sort_by_key(|it| !it.name.contains(&word));
+    descriptions
 }
 
 #[cfg(test)]

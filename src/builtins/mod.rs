@@ -4,7 +4,9 @@
 
 mod bytecode;
 mod control;
+mod csv;
 pub mod database;
+mod dates;
 pub mod flags;
 mod help;
 pub mod io;
@@ -14,6 +16,7 @@ mod solutions;
 mod sorting;
 mod system;
 mod terms;
+mod testing;
 pub mod text;
 pub mod tracing;
 mod unification;
@@ -41,6 +44,8 @@ pub const TABLES: &[(Topic, &[Builtin])] = &[
     (Topic::InputAndOutput, io::characters::BUILTINS),
     (Topic::InputAndOutput, io::streams::BUILTINS),
     (Topic::System, system::BUILTINS),
+    (Topic::InputAndOutput, csv::BUILTINS),
+    (Topic::System, dates::BUILTINS),
     (Topic::Database, database::BUILTINS),
     (Topic::Debugging, bytecode::BUILTINS),
     (Topic::Variables, variables::BUILTINS),
@@ -49,6 +54,7 @@ pub const TABLES: &[(Topic, &[Builtin])] = &[
     (Topic::Loading, loading::clauses::BUILTINS),
     (Topic::Loading, loading::sources::BUILTINS),
     (Topic::Loading, loading::modules::BUILTINS),
+    (Topic::Testing, testing::BUILTINS),
     (Topic::Help, help::BUILTINS),
     (Topic::Debugging, tracing::BUILTINS),
     (Topic::Debugging, tracing::CONTROLS),

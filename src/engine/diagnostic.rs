@@ -1,7 +1,9 @@
 //! Errors and warnings about a place in a text, and their way to the host.
 
+use super::messages::Ledger;
 use super::{Engine, Source};
-use crate::syntax::{self, Severity};
+use crate::syntax::{self, Class, Severity};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,8 +22,8 @@ const MOST_KEPT: usize = 100;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
-    words: syntax::Diagnostic,
-    source: Option<Source>,
+    pub(super) words: syntax::Diagnostic,
+    pub(super) source: Option<Source>,
 }
 
 impl Diagnostic {
@@ -44,6 +46,24 @@ impl Diagnostic {
     /// The likely fix.
     pub fn help(&self) -> Option<&str> {
         self.words.help.as_deref()
+    }
+
+    /// What it is about, as a word for programs: `syntax`, `singletons`, `discontiguous`,
+    /// `redefinition`, `undefined_call` or `other`. More may come.
+    pub fn code(&self) -> &'static str {
+        match self.words.class {
+            Class::Syntax => "syntax",
+            Class::Singletons => "singletons",
+            Class::Discontiguous => "discontiguous",
+            Class::Redefinition => "redefinition",
+            Class::UndefinedCall => "undefined_call",
+            _ => "other",
+        }
+    }
+
+    /// What it says besides its message and its help.
+    pub fn notes(&self) -> &[String] {
+        &self.words.notes
     }
 
     /// The name of the file or the [`Source`].
@@ -86,18 +106,41 @@ impl fmt::Display for Diagnostic {
     }
 }
 
+/// A map of `severity`, `code`, `message`, `file`, `line`, `column`, `end_line`, `end_column`,
+/// `notes` and `help`. The end is the first character after the part at fault.
+impl Serialize for Diagnostic {
+    fn serialize<Sink: Serializer>(&self, sink: Sink) -> Result<Sink::Ok, Sink::Error> {
+        let end = self.source.as_ref().zip(self.span());
+        let end = end.map(|(source, span)| source.lines().locate(source.text(), span.end));
+        let mut map = sink.serialize_map(Some(10))?;
+        map.serialize_entry("severity", if self.is_error() { "error" } else { "warning" })?;
+        map.serialize_entry("code", self.code())?;
+        map.serialize_entry("message", self.message())?;
+        map.serialize_entry("file", &self.file())?;
+        map.serialize_entry("line", &self.line())?;
+        map.serialize_entry("column", &self.column())?;
+        map.serialize_entry("end_line", &end.map(|end| end.0))?;
+        map.serialize_entry("end_column", &end.map(|end| end.1))?;
+        map.serialize_entry("notes", self.notes())?;
+        map.serialize_entry("help", &self.help())?;
+        map.end()
+    }
+}
+
 type Handler = dyn Fn(&Diagnostic) + Send + Sync;
 
 /// Where diagnostics go.
 #[derive(Clone, Default)]
 pub struct Reporter {
-    handler: Option<Arc<Handler>>,
+    pub handler: Option<Arc<Handler>>,
     /// The warnings and the errors of the load under way.
     pub kept: Option<[Vec<Diagnostic>; 2]>,
+    pub ledger: Ledger,
 }
 
 impl Reporter {
     pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.ledger.count(&diagnostic);
         if let Some(handler) = &self.handler {
             handler(&diagnostic);
         }

@@ -4,6 +4,7 @@ mod agreement;
 #[cfg(feature = "cli")]
 mod command;
 mod compiler;
+mod course;
 #[cfg(feature = "cli")]
 mod debugger;
 mod embedding;

@@ -273,6 +273,9 @@ impl Formatter<'_> {
             }
             ('f', Some(integer)) if digits == 0 => integer.to_string(),
             ('f', Some(integer)) => format!("{integer}.{}", "0".repeat(digits)),
+            ('e' | 'g', Some(integer)) if number.to_float().is_infinite() => {
+                beyond_floats(&integer, directive, digits)
+            }
             ('e' | 'f' | 'g', _) => float(number.to_float(), directive, digits),
             _ => return self.unsuitable(directive, term),
         };
@@ -299,6 +302,20 @@ fn decimal(integer: &IBig, places: usize, groups: Option<(usize, char)>) -> Stri
         }
     }
     text
+}
+
+/// As `%e` or `%g` would write an integer that is too large for a float.
+fn beyond_floats(integer: &IBig, style: char, digits: usize) -> String {
+    let (sign, size) = if *integer < IBig::ZERO { ("-", -integer) } else { ("", integer.clone()) };
+    let (length, places) = (size.to_string().len(), digits.saturating_sub((style == 'g').into()));
+    let dropped = length.saturating_sub(places + 1);
+    let unit = IBig::from(10).pow(dropped);
+    let rounded = ((size + &unit / IBig::from(2)) / unit).to_string();
+    let fraction: String =
+        rounded.chars().skip(1).chain(repeat_n('0', places)).take(places).collect();
+    let fraction = if style == 'g' { fraction.trim_end_matches('0') } else { &fraction };
+    let point = if fraction.is_empty() { "" } else { "." };
+    format!("{sign}{}{point}{fraction}e+{}", &rounded[..1], dropped + rounded.len() - 1)
 }
 
 /// As C's `%e`, `%f` and `%g` write it.

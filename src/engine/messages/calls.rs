@@ -3,9 +3,8 @@
 //! The machine keeps no record of a clause whose last goal is running. Such goals are found in the
 //! program instead, by following last goals from the innermost call that the machine knows.
 
-use super::Excerpt;
 use super::wording::Parts;
-use crate::builtins::loading::clauses::indicator_text;
+use super::{Excerpt, owner_text};
 use crate::compile::{Orders, PredicateId};
 use crate::database::{Clause, Definition, body_goals, strip_module};
 use crate::machine::{Caller, Machine};
@@ -33,12 +32,12 @@ pub struct Call {
 fn call(machine: &Machine, predicate: PredicateId, clause: &Clause, goal: usize) -> Option<Call> {
     let (source, file) = (clause.source.as_ref()?, machine.database.file(clause.origin.file)?);
     let place = Excerpt(file.text.clone(), source.goals.get(goal).copied().unwrap_or(source.span));
-    let owner = indicator_text(machine, machine.database.key(predicate).1);
+    let owner = owner_text(machine, predicate);
     Some(Call { place, owner, is_culprit: false, unbound: None })
 }
 
 /// A fresh copy of each goal of a body, and whether it is a last goal.
-fn goals(machine: &mut Machine, body: Cell) -> Vec<(Cell, bool)> {
+pub fn goals(machine: &mut Machine, body: Cell) -> Vec<(Cell, bool)> {
     let holder = machine.heap.compound(Atom::CALL, &[body]);
     let goals = body_goals(&machine.heap, holder.address() + 1).into_iter();
     goals.map(|(address, is_last)| (machine.heap[address], is_last)).collect()
@@ -92,7 +91,7 @@ pub fn leading_to(machine: &mut Machine, parts: &Parts, query: Cell) -> Vec<Call
     calls
 }
 
-fn mentions(machine: &Machine, goal: Cell, functor: Functor) -> bool {
+pub fn mentions(machine: &Machine, goal: Cell, functor: Functor) -> bool {
     machine.heap.contains(goal, |part| machine.heap.functor(part) == Some(functor))
 }
 

@@ -3,15 +3,20 @@
 //! A message is short whatever the ball holds, and marks a goal only if it is known to be at fault.
 
 mod calls;
+mod failed_test;
+mod requests;
+mod undefined;
 mod unknown;
 mod wording;
 
-use super::diagnostic::Reporter;
+pub use requests::Ledger;
+
 use super::{Diagnostic, Source};
-use crate::builtins::text::text_of;
+use crate::builtins::loading::clauses::indicator_text;
+use crate::compile::PredicateId;
 use crate::machine::Machine;
 use crate::syntax::{self, Severity, Span, Text, WriteOptions, write_abridged};
-use crate::term::{Atom, Cell, Fallible};
+use crate::term::{Atom, Cell};
 use std::sync::Arc;
 
 /// The most bytes of a term that a message shows.
@@ -34,6 +39,29 @@ impl Excerpt {
 
     fn mark(self, words: syntax::Diagnostic, label: &str) -> Diagnostic {
         Diagnostic::new(words.at(self.1, label), Some(&Source::of(self.0)))
+    }
+
+    fn mark_if_known(place: Option<Excerpt>, words: syntax::Diagnostic) -> Diagnostic {
+        match place {
+            Some(place) => place.mark(words, ""),
+            None => Diagnostic::new(words, None),
+        }
+    }
+}
+
+fn is_test_unit(machine: &Machine, module: Atom) -> bool {
+    machine.atoms.text(module).starts_with("plunit_")
+}
+
+/// A clause's predicate as `name/arity`, or in words if the library made it of a test or a directive.
+fn owner_text(machine: &Machine, predicate: PredicateId) -> String {
+    let (module, functor) = machine.database.key(predicate);
+    let (name, is_unit) = (machine.atoms.text(functor.name()), is_test_unit(machine, module));
+    match name.strip_prefix("test ").filter(|_| is_unit) {
+        Some(test) => format!("test `{test}`"),
+        None if name == "$directive" && is_unit => "a test's options".into(),
+        None if name == "$directive" => "a directive".into(),
+        None => indicator_text(machine, functor),
     }
 }
 
@@ -88,10 +116,7 @@ pub fn explain(
     machine.heap.release(top);
 
     let Some(first) = (!calls.is_empty()).then(|| calls.remove(0)) else {
-        return match directive {
-            Some(place) => place.mark(words, ""),
-            None => Diagnostic::new(words, None),
-        };
+        return Excerpt::mark_if_known(directive, words);
     };
     words.notes.extend(calls::list(&calls));
     let origin = directive.map(|Excerpt(text, span)| text.place(span.start));
@@ -102,36 +127,4 @@ pub fn explain(
         None => format!("while running this goal of {}", first.owner),
     };
     first.place.mark(words, &label)
-}
-
-impl Reporter {
-    /// Serves the requests of `library/core/messages.pl`, and passes on what the loader has noticed.
-    pub fn serve(&mut self, machine: &mut Machine, request: Cell) -> Fallible<bool> {
-        if !matches!(machine.name_of(request), Some(("notices" | "say" | "explain", _))) {
-            return crate::term::Fault::Domain("request", request).raise();
-        }
-        // What the program has written so far comes first.
-        _ = machine.host.streams.flush_all();
-        for (words, text) in std::mem::take(&mut machine.loads.notices) {
-            self.report(Diagnostic::new(words, text.map(Source::of).as_ref()));
-        }
-        let Some((name, &[kind, first, second, place])) = machine.name_of(request) else {
-            return Ok(true);
-        };
-        let is_error = machine.heap.resolve(kind) == Atom::ERROR.into();
-        let severity = if is_error { Severity::Error } else { Severity::Warning };
-        let place = Excerpt::read(machine, place);
-        if name == "explain" {
-            let goal = Some(machine.heap.resolve(second)).filter(|&goal| goal != Cell::NIL);
-            self.report(explain(machine, first, goal, &[], place, severity));
-            return Ok(true);
-        }
-        let mut words = syntax::Diagnostic::new(severity, &*text_of(machine, first)?);
-        words.help = Some(text_of(machine, second)?.to_string()).filter(|help| !help.is_empty());
-        self.report(match place {
-            Some(place) => place.mark(words, ""),
-            None => Diagnostic::new(words, None),
-        });
-        Ok(true)
-    }
 }

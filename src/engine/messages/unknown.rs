@@ -22,7 +22,6 @@ const LACKING: &[(&str, &str, &str)] = &[
         "CHR (constraint handling rules)",
         "chr_constraint chr_option find_chr_constraint chr_show_store",
     ),
-    ("plunit", "plunit (unit tests)", "run_tests begin_tests end_tests"),
     ("thread", "threads", "thread_create thread_join mutex_create thread_send_message"),
     ("pce", "XPCE (graphics)", "pce_begin_class pce_image_directory"),
     (
@@ -37,7 +36,8 @@ const LACKING: &[(&str, &str, &str)] = &[
     ("rbtrees nb_set", "red-black trees or nb_set (use assoc)", "rb_new rb_empty empty_nb_set"),
     ("tty", "cursor control", "tty_clear tty_goto tty_size"),
     ("md5 sha crypto", "cryptographic hashes", "md5_hash sha_hash crypto_data_hash"),
-    ("arithmetic", "user-defined arithmetic functions", "arithmetic_function"),
+    ("rationals", "rational numbers", "rdiv rational rationalize numerator denominator"),
+    ("continuations", "delimited continuations", "shift call_continuation"),
 ];
 
 fn has_word(words: &str, word: &str) -> bool {
@@ -53,6 +53,11 @@ pub fn lacking_library(library: &str) -> String {
     }
 }
 
+/// The feature that a predicate or a function belongs to, if Fourport lacks it.
+pub fn lacking_feature(name: &str) -> Option<&'static str> {
+    LACKING.iter().find(|lack| has_word(lack.2, name)).map(|lack| lack.1)
+}
+
 /// Adds the likely fix. `is_typed` tells that the call was the whole query.
 pub fn advise(machine: &Machine, missing: (Atom, Functor), is_typed: bool, words: &mut Diagnostic) {
     let (name, arity) = (machine.atoms.text(missing.1.name()), missing.1.arity());
@@ -64,10 +69,16 @@ pub fn advise(machine: &Machine, missing: (Atom, Functor), is_typed: bool, words
         }
         (":-" | "?-", 1) => format!("leave out the `{name}`: a query is just its goals"),
         ("exit" | "quit" | "bye" | "q", 0) => "to leave, type `halt.` or press Ctrl-D".into(),
+        ("edit", 0 | 1) if is_typed => {
+            "Fourport has no editor: change the file in your own, and then type `make.`".into()
+        }
+        ("dir" | "cwd" | "cat" | "clear" | "cls", 0 | 1) if is_typed => {
+            "this prompt is not a shell, but it has `ls.`, `pwd.` and `cd(Directory).`".into()
+        }
         ("main", 0) => "no file that is loaded defines main/0 or main/1".into(),
         _ if let Some(help) = namesakes(machine, missing) => help,
-        _ if let Some(lack) = LACKING.iter().find(|lack| has_word(lack.2, name)) => {
-            words.message = format!("Fourport has no {}: {}", lack.1, words.message);
+        _ if let Some(feature) = lacking_feature(name) => {
+            words.message = format!("Fourport has no {feature}: {}", words.message);
             return;
         }
         _ if let Some(help) = near_names(machine, missing.1) => help,
@@ -83,6 +94,19 @@ pub fn advise(machine: &Machine, missing: (Atom, Functor), is_typed: bool, words
 /// The module and the functor of each predicate of the program.
 fn defined(machine: &Machine) -> impl Iterator<Item = (Atom, Functor)> {
     machine.database.defined().filter(|key| key.0 != Atom::SYSTEM)
+}
+
+/// Whether the program has a predicate whose name is this one, or one keystroke from it.
+pub fn is_slip(machine: &Machine, functor: Functor) -> bool {
+    let wanted = machine.atoms.text(functor.name());
+    defined(machine).any(|(_, other)| {
+        let name = machine.atoms.text(other.name());
+        name == wanted
+            || other.arity() == functor.arity()
+                && (5..80).contains(&wanted.len())
+                && name.len() < 90
+                && strsim::osa_distance(wanted, name) == 1
+    })
 }
 
 /// The same predicate in another module, or the same name with other arities.

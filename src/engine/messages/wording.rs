@@ -1,6 +1,6 @@
 //! Plain words for each class of error.
 
-use super::{show, unknown};
+use super::{is_test_unit, show, unknown};
 use crate::builtins::loading::clauses::indicator_text;
 use crate::builtins::text::text_of;
 use crate::database::{is_protected, strip_module};
@@ -20,7 +20,7 @@ pub struct Parts {
     pub unknown: Option<(Atom, Functor)>,
 }
 
-fn indicated(machine: &Machine, term: Cell) -> Option<(Atom, Functor)> {
+pub fn indicated(machine: &Machine, term: Cell) -> Option<(Atom, Functor)> {
     let (module, term) = strip_module(&machine.heap, term, Atom::USER);
     let [name, arity] = machine.heap.unpack(term, Atom::SLASH)?;
     let arity = usize::try_from(arity.as_small()?).ok().filter(|&it| it <= Functor::MAX_ARITY)?;
@@ -85,6 +85,29 @@ fn found(machine: &Machine, term: Cell) -> String {
     format!("{kind}`{}`", show(machine, term))
 }
 
+/// The kind of a term, with its article.
+pub fn kind_of_term(machine: &Machine, term: Cell) -> &'static str {
+    match machine.heap.view(term) {
+        View::Variable(_) => "an unbound variable",
+        View::Atom(Atom::NIL) => "a list",
+        View::Compound(..) if machine.heap.unpack::<2>(term, Atom::DOT).is_some() => "a list",
+        View::Atom(_) => "an atom",
+        View::Integer(_) | View::Big => "an integer",
+        View::Float(_) => "a float",
+        View::String(_) => "a string",
+        View::Compound(..) => "a compound term",
+    }
+}
+
+/// Names the module only where the programmer has made one.
+pub fn unknown_procedure(machine: &Machine, (module, functor): (Atom, Functor)) -> String {
+    let name = indicator_text(machine, functor);
+    match module == Atom::USER || is_test_unit(machine, module) {
+        true => format!("unknown procedure {name}"),
+        false => format!("unknown procedure {}:{name}", show(machine, module.into())),
+    }
+}
+
 const ARITHMETIC: [&str; 7] = ["is", "<", ">", "=<", ">=", "=:=", "=\\="];
 
 /// The cause and the likely fix. `unbound` is the variable that arithmetic lacked; `in_clause`
@@ -96,6 +119,9 @@ pub fn describe(
     in_clause: bool,
 ) -> Diagnostic {
     let Some((class, arguments)) = parts.formal.and_then(|formal| machine.name_of(formal)) else {
+        if matches!(machine.name_of(parts.ball), Some(("time_limit_exceeded", []))) {
+            return Diagnostic::error("time limit exceeded");
+        }
         let words = Diagnostic::error(format!("uncaught exception: {}", show(machine, parts.ball)));
         return words.with_help("catch/3 handles what throw/1 throws");
     };
@@ -128,6 +154,13 @@ pub fn describe(
             let found = found(machine, arguments[0]);
             format!("{subject}expected an unbound variable, but found {found}")
         }
+        ("type_error", ["evaluable", culprit])
+            if let Some((_, functor)) = indicated(machine, arguments[1])
+                && let Some(feature) =
+                    unknown::lacking_feature(machine.atoms.text(functor.name())) =>
+        {
+            format!("Fourport has no {feature}: {culprit} is not an arithmetic function")
+        }
         ("type_error", ["evaluable", culprit]) => {
             help = "arithmetic works on numbers; `=` unifies other terms, `==` and `@<` compare \
                     them, and a variable begins with a capital letter";
@@ -140,11 +173,10 @@ pub fn describe(
             let (kind, found) = (kind_of(kind), found(machine, arguments[1]));
             format!("{}: {subject}expected {kind}, but found {found}", plain(class))
         }
-        ("existence_error", ["procedure", culprit]) => {
-            let name = parts.unknown.filter(|unknown| unknown.0 == Atom::USER);
-            let name = name.map_or(culprit.to_string(), |it| indicator_text(machine, it.1));
-            format!("unknown procedure {name}")
-        }
+        ("existence_error", ["procedure", culprit]) => match parts.unknown {
+            Some(missing) => unknown_procedure(machine, missing),
+            None => format!("unknown procedure {culprit}"),
+        },
         ("existence_error", ["source_sink", culprit]) if culprit.starts_with("library(") => {
             help =
                 "all of Fourport's library is there without an import; apropos(Word) searches it";
@@ -189,7 +221,10 @@ pub fn describe(
         }
         ("syntax_error", [_]) if parts.reason.is_some() => "syntax error".into(),
         ("syntax_error", [problem]) => format!("syntax error: {}", plain(problem)),
-        ("assertion_error", [_, goal]) => format!("assertion failed: {goal}"),
+        ("assertion_error", [_, _]) => {
+            let goal = strip_module(&machine.heap, arguments[1], Atom::USER).1;
+            format!("assertion failed: {}", show(machine, goal))
+        }
         ("occurs_check", [_, term]) => {
             format!("a variable cannot be unified with `{term}`, which contains it")
         }

@@ -35,22 +35,38 @@ expansion(Module, Hook) :-
 expanded_rule(Module, Term, Expanded) :-
     ( nonvar(Term), Term = (_ --> _) -> dcg_translate_rule(Term, Clause) ; Clause = Term ),
     (   nonvar(Clause), current_predicate(Module:goal_expansion/2),
-        ( Clause-Expanded = (Head :- Body)-(Head :- New) ; Clause-Expanded = (:- Body)-(:- New) )
-    ->  expanded_goal(Module, [], Body, New)
+        expanded_body(hooked_goal(Module), Clause, Expanded)
+    ->  true
     ;   Expanded = Clause
     ).
 
+%! expand_goal(:Goal, -Expanded)
+%  Expanded is what loading makes of Goal, by goal_expansion/2 and arithmetic_function/1.
+expand_goal(Qualified, Expanded) :-
+    must_be(acyclic, Qualified),
+    strip_module(Qualified, Module, Goal),
+    expanded_goal(hooked_goal(Module), [], Goal, Hooked),
+    expanded_goal(expanded_evaluation(Module), [], Hooked, Expanded).
+
+hooked_goal(Module, Goal, Expanded) :- expansion(Module, goal_expansion(Goal, Expanded)).
+
+expanded_body(Rewrite, (Head :- Body), (Head :- New)) :- expanded_goal(Rewrite, [], Body, New).
+expanded_body(Rewrite, (:- Body), (:- New)) :- expanded_goal(Rewrite, [], Body, New).
+
 % Done holds the goals that led to this one, so that an expansion may contain its own goal.
-expanded_goal(Module, Done, Goal, Expanded) :-
+expanded_goal(Rewrite, Done, Goal, Expanded) :-
     (   ( var(Goal) ; member(Earlier, Done), Earlier == Goal )
     ->  Expanded = Goal
-    ;   expansion(Module, goal_expansion(Goal, Next))
-    ->  expanded_goal(Module, [Goal|Done], Next, Expanded)
-    ;   Goal =.. [Name|Parts],
-        memberchk(Goal, [(_, _), (_ ; _), (_ -> _), (_ *-> _), \+ _, not(_), once(_), ignore(_),
-                         forall(_, _), catch(_, _, _)])
-    ->  maplist(expanded_goal(Module, Done), Parts, News), Expanded =.. [Name|News]
-    ;   Goal = findall(Template, Inner, List)
-    ->  expanded_goal(Module, Done, Inner, New), Expanded = findall(Template, New, List)
+    ;   call(Rewrite, Goal, Next)
+    ->  expanded_goal(Rewrite, [Goal|Done], Next, Expanded)
+    ;   compound(Goal), compound_name_arity(Goal, Name, Arity), compound_name_arity(Modes, Name, Arity),
+        (   memberchk(Modes, [(0, 0), (0 ; 0), (0 -> 0), (0 *-> 0), call(0)])
+        ;   library_modes(Modes)
+        )
+    ->  Goal =.. [_|Parts], Modes =.. [_|Kinds],
+        maplist(expanded_argument(Rewrite, Done), Kinds, Parts, News), Expanded =.. [Name|News]
     ;   Expanded = Goal
     ).
+
+expanded_argument(Rewrite, Done, Mode, Part, New) :-
+    ( Mode == 0 -> expanded_goal(Rewrite, Done, Part, New) ; New = Part ).

@@ -5,18 +5,17 @@
 has_library(Name) :-
     ground(Name),
     memberchk(Name, [aggregate, ansi_term, apply, apply_macros, arithmetic, assoc, backcomp,
-                     charsio, codesio, ctypes, date, 'dcg/basics', dcg/basics, 'dcg/high_order',
+                     charsio, check, codesio, csv, ctypes, date, 'dcg/basics', dcg/basics, 'dcg/high_order',
                      dcg/high_order, debug, dialect, dif, edinburgh, error, filesex, format,
                      gensym, heaps, listing, lists, main, make, occurs, operators, option,
-                     ordsets, pairs, pio, prolog_stack, pure_input, quintus, random, readutil,
+                     ordsets, pairs, pio, plunit, prolog_code, prolog_stack, pure_input, quintus, random, readutil,
                      solution_sequences, sort, statistics, strings, system, terms, time, ugraphs,
                      varnumbers, when, writef, yall]).
 
 % Whether an error only follows from a lack that has been reported. The first one is noted.
 is_known_lack(source_sink, library(Name)) :-
     library_family(Name, Family),
-    (   Family == plunit -> skip_tests
-    ;   lacking(library(Family)) -> true
+    (   lacking(library(Family)) -> true
     ;   assertz(lacking(library(Family))),
         forall(lacking_operators(Family, Priority, Kind, Names), op(Priority, Kind, Names)),
         ( Family == chr -> style_check([-singleton, -discontiguous]) ; true ),
@@ -26,7 +25,7 @@ is_known_lack(procedure, Qualified) :-
     strip_module(Qualified, _, Indicator),
     (   Indicator == (table)/1
     ->  ( lacking(tabling) -> true ; assertz(lacking(tabling)), fail )
-    ;   lacking(library(Family)), ( Family == plunit -> Indicator = run_tests/_ ; true )
+    ;   lacking(library(_))
     ).
 
 library_family(Name, Family) :-
@@ -35,14 +34,6 @@ library_family(Name, Family) :-
     ;   atom(Name), atomic_list_concat([Outer, Inner|_], /, Name) -> library_family(Outer/Inner, Family)
     ;   memberchk(Name, [bounds, clpz]) -> Family = clpfd
     ;   Family = Name
-    ).
-
-skip_tests :-
-    (   lacking(library(plunit))
-    ->  true
-    ;   assertz(lacking(library(plunit))),
-        load_place(Place),
-        say(warning, 'Fourport has no plunit, so blocks of tests are skipped', '', Place)
     ).
 
 % With these the rest of a file that needs the library still reads.

@@ -146,3 +146,19 @@ convlist_each([], _, []).
 convlist_each([First|Rest], Convert, Results) :-
     ( call(Convert, First, Result) -> Results = [Result|More] ; Results = More ),
     convlist_each(Rest, Convert, More).
+
+%! concurrent_maplist(:Goal, ?List)
+%! concurrent_maplist(:Goal, ?List1, ?List2)
+%! concurrent_maplist(:Goal, ?List1, ?List2, ?List3)
+%  As maplist, with the first answer of each call. The calls run one after another.
+concurrent_maplist(Goal, List) :- maplist(first_answer(Goal), List).
+concurrent_maplist(Goal, List1, List2) :- maplist(first_answer(Goal), List1, List2).
+concurrent_maplist(Goal, List1, List2, List3) :- maplist(first_answer(Goal), List1, List2, List3).
+
+first_answer(Goal, A) :- call(Goal, A), !.
+first_answer(Goal, A, B) :- call(Goal, A, B), !.
+first_answer(Goal, A, B, C) :- call(Goal, A, B, C), !.
+
+%! concurrent_forall(:Condition, :Action)
+%  The same as forall/2.
+concurrent_forall(Condition, Action) :- forall(Condition, Action).

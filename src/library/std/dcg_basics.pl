@@ -1,4 +1,4 @@
-% Grammar rules for the common pieces of text, over lists of character codes.
+% Grammar rules for the common pieces of text, over lists of codes or of characters.
 
 %! eos//
 %  The end of the input.
@@ -10,7 +10,10 @@ remainder(Rest, Rest, []).
 
 %! eol//
 %  A line end, or the end of the input.
-eol --> ( "\n" -> [] ; "\r\n" -> [] ; eos ).
+eol --> ( literal(0'\n) -> [] ; literal(0'\r), literal(0'\n) -> [] ; eos ).
+
+% A code, or its character.
+literal(Code) --> [Element], { atom(Element) -> atom_codes(Element, [Code]) ; Element = Code }.
 
 %! string(-Codes)//
 %  Any input, the shortest first.
@@ -23,7 +26,8 @@ string_without(Stops, Codes) -->
     codes_before(List, Codes).
 
 codes_before(Stops, Codes) -->
-    (   [Code], { \+ memberchk(Code, Stops) } -> { Codes = [Code|More] }, codes_before(Stops, More)
+    (   [Code], { \+ memberchk(Code, Stops), \+ ( atom(Code), atom_codes(Code, [Own]), memberchk(Own, Stops) ) }
+    ->  { Codes = [Code|More] }, codes_before(Stops, More)
     ;   { Codes = [] }
     ).
 
@@ -52,7 +56,7 @@ blanks --> codes_of_type(space, _).
 
 %! blanks_to_nl//
 %  Skips layout up to and including a line end, or up to the end of the input.
-blanks_to_nl --> ( "\n" -> [] ; blank -> blanks_to_nl ; eos ).
+blanks_to_nl --> ( literal(0'\n) -> [] ; blank -> blanks_to_nl ; eos ).
 
 %! nonblank(-Code)//
 %  A visible character.
@@ -67,15 +71,15 @@ nonblanks(Codes) --> codes_of_type(graph, Codes).
 alpha_to_lower(Lower) -->
     [Code],
     {   var(Code) -> Code = Lower
-    ;   code_type(Code, alpha),
-        char_code(Char, Code),
+    ;   is_alpha(Code),
+        ( atom(Code) -> Char = Code ; char_code(Char, Code) ),
         downcase_atom(Char, Small),
-        atom_codes(Small, [Lower])
+        ( atom(Lower) -> Lower = Small ; atom_codes(Small, [Lower]) )
     }.
 
 %! digit(?Code)//
 %  A decimal digit.
-digit(Code) --> [Code], { between(0'0, 0'9, Code) }.
+digit(Code) --> [Code], { atom(Code) -> char_type(Code, digit(_)) ; between(0'0, 0'9, Code) }.
 
 %! digits(?Codes)//
 %  As many decimal digits as there are.
@@ -90,16 +94,20 @@ integer(Integer) -->
     ).
 
 signed_digits(Codes) -->
-    ( "-" -> { Codes = [0'-, First|More] } ; optional("+", []), { Codes = [First|More] } ),
-    digits([First|More]).
+    ( literal(0'-) -> { Codes = [0'-|Digits] } ; optional(literal(0'+), []), { Codes = Digits } ),
+    digit_codes(Digits).
+
+digit_codes(Codes) -->
+    digits([First|More]),
+    { atom(First) -> maplist(char_code, [First|More], Codes) ; Codes = [First|More] }.
 
 %! number(?Number)//
 %  A decimal integer or float, with an optional sign and exponent.
 number(Number) -->
     (   { nonvar(Number) } -> { must_be(number, Number) }, atom(Number)
     ;   signed_digits(Whole),
-        ( ".", digits([Digit|Digits]) -> { Fraction = [Digit|Digits] } ; { Fraction = none } ),
-        ( ( "e" ; "E" ), signed_digits(Exponent) -> [] ; { Exponent = none } ),
+        ( literal(0'.), digit_codes(Fraction) -> [] ; { Fraction = none } ),
+        ( ( literal(0'e) ; literal(0'E) ), signed_digits(Exponent) -> [] ; { Exponent = none } ),
         { number_parts(Whole, Fraction, Exponent, Codes), number_codes(Number, Codes) }
     ).
 
@@ -136,7 +144,7 @@ xdigit_append(Weight, Old, New) :- New is Old * 16 + Weight.
 
 %! atom(+Atomic)//
 %  The text of Atomic.
-atom(Atomic, Input, Rest) :- nonvar(Atomic), atom_codes(Atomic, Codes), append(Codes, Rest, Input).
+atom(Atomic) --> { nonvar(Atomic), atom_codes(Atomic, Codes) }, foldl(literal, Codes).
 
 %! csym(?Code)//
 %  A letter, digit or underscore.
@@ -145,7 +153,7 @@ csym(Code) --> [Code], { code_type(Code, csym) }.
 %! prolog_var_name(-Name)//
 %  The name of a Prolog variable.
 prolog_var_name(Name) -->
-    ( "_" -> { First = 0'_ } ; code_of_type(upper, First) ),
+    [First], { nonvar(First), ( memberchk(First, [0'_, '_']) -> true ; code_type(First, upper) ) },
     codes_of_type(csym, Codes),
     { atom_codes(Name, [First|Codes]) }.
 
@@ -173,6 +181,21 @@ sequence_rest(Element, Separator, [Next|Rest]) -->
     sequence_rest(Element, Separator, Rest).
 sequence_rest(_, _, []) --> [].
 
+%! foreach(:Generator, :Element)//
+%! foreach(:Generator, :Element, :Separator)//
+%  Element for each answer of Generator, with Separator between them.
+foreach(Generator, Element) --> foreach(Generator, Element, []).
+foreach(Generator, Element, Separator) -->
+    { term_variables(Generator, Own),
+      term_variables(Own-Element, All),
+      append(Own, Shared, All),
+      findall(Shared-Element, Generator, Instances) },
+    foreach_instance(Instances, Shared, [], Separator).
+
+foreach_instance([], _, _, _) --> [].
+foreach_instance([Shared-Element|Instances], Shared, Before, Separator) -->
+    Before, Element, foreach_instance(Instances, Shared, Separator, Separator).
+
 %! phrase_from_file(:Grammar, +File)
 %! phrase_from_file(:Grammar, +File, +Options)
 %  Grammar describes the character codes of File.
@@ -184,3 +207,11 @@ phrase_from_file(Grammar, File, Options) :-
 %! phrase_from_stream(:Grammar, +Stream)
 %  Grammar describes the character codes that remain in Stream.
 phrase_from_stream(Grammar, Stream) :- read_stream_to_codes(Stream, Codes), phrase(Grammar, Codes).
+
+%! call_dcg(:Grammar, ?Before, ?After)
+%  As phrase/3, for a state that need not be a list.
+call_dcg(Grammar, Before, After) :-
+    strip_module(Grammar, Module, Body),
+    must_be(callable, Body),
+    dcg_translate_rule((state --> Body), Clause),
+    ( Clause = (state(Before, After) :- Goal) -> call(Module:Goal) ; Clause = state(Before, After) ).

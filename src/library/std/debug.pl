@@ -1,14 +1,16 @@
 % Assertions, and messages that are switched on by topic.
 
 %! assertion(:Goal)
-%  Throws an error unless Goal holds; keeps none of its bindings.
+%  Throws an error unless Goal holds, or in a unit test fails that test. Keeps no bindings.
 assertion(Goal) :-
     (   \+ \+ catch(Goal, error(Formal, Context), assertion_broken(error(Formal, Context), Goal))
     ->  true
     ;   assertion_broken(fail, Goal)
     ).
 
-assertion_broken(Reason, Goal) :- throw(error(assertion_error(Reason, Goal), _)).
+assertion_broken(Reason, Goal) :-
+    Ball = error(assertion_error(Reason, Goal), _),
+    ( running_test(Subject) -> fail_assertion(Subject, Ball) ; throw(Ball) ).
 
 %! debug(+Topic)
 %  Switches on the messages of debug/3 about Topic.

@@ -86,7 +86,8 @@ flush :- flush_output.
 
 %! writef(+Format)
 %! writef(+Format, +Arguments)
-%  Writes Format with `%w`, `%d`, `%p`, `%s` and columns such as `%10l` filled from Arguments.
+%  Writes Format with `%w`, `%t`, `%p`, `%q`, `%d`, `%s`, `%n`, `%r` and columns such as `%10l`
+%  filled from Arguments.
 writef(Format) :- writef(Format, []).
 writef(Format, Arguments) :- string_chars(Format, Chars), writef_chars(Chars, Arguments).
 
@@ -98,17 +99,25 @@ writef_chars([Char|Chars], Arguments) :-
     ),
     writef_chars(Rest, Others).
 
-writef_directive(write(Term), [Term|Others], Others) --> ( [w] ; [d] ).
-writef_directive(print(Term), [Term|Others], Others) --> [p].
-writef_directive(format("~s", [Codes]), [Codes|Others], Others) --> [s].
+writef_directive(write(Term), [Term|Others], Others) --> [w].
+writef_directive(print(Term), [Term|Others], Others) --> ( [p] ; [t] ).
+writef_directive(writeq(Term), [Term|Others], Others) --> [q].
+writef_directive(write_canonical(Term), [Term|Others], Others) --> [d].
+writef_directive(format("~s", [Codes]), [Codes|Others], Others) --> [s], { is_list(Codes) ; string(Codes) }.
 writef_directive(put(Code), [Code|Others], Others) --> [n].
 writef_directive(forall(between(1, Count, _), write(Term)), [Term, Count|Others], Others) --> [r].
 writef_directive(ttyflush, Others, Others) --> [f].
-writef_directive(format(Format, [Term, Width]), [Term|Others], Others) -->
-    writef_number(Width), [Letter],
-    { downcase_atom(Letter, Side),
-      memberchk(Side-Format, [l-'~|~w~*+', r-'~|~t~w~*+', c-'~|~t~w~t~*+'])
-    }.
+writef_directive(writef_column(Side, Width, Term), [Term|Others], Others) -->
+    writef_number(Width), [Letter], { downcase_atom(Letter, Side), memberchk(Side, [l, r, c]) }.
+
+% A term that is too wide for its column is followed by a space.
+writef_column(Side, Width, Term) :-
+    format(string(Text), '~w', [Term]),
+    string_length(Text, Length),
+    Spare is Width - Length,
+    ( Spare < 0 -> Before = 0 ; memberchk(Side-Before, [l-0, r-Spare, c-(Spare + 1) // 2]) ),
+    ( Spare < 0 -> After = 1 ; After = Spare - Before ),
+    tab(Before), write(Text), tab(After).
 
 writef_escape(Char) -->
     [Letter], { memberchk(Letter-Char, [n-'\n', l-'\n', r-'\r', t-'\t', '%'-'%', (\)-(\)]) }.

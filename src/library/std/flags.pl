@@ -9,7 +9,8 @@ current_prolog_flag(Flag, Value) :-
 %! statistics
 %! statistics(+Key, -Value)
 %  Prints the engine's figures, or gives one: inferences, cputime in seconds, memory in bytes,
-%  collections, or runtime and walltime as [Total, SinceLastTime] in milliseconds.
+%  collections, the errors or warnings reported so far, or runtime and walltime as
+%  [Total, SinceLastTime] in milliseconds.
 statistics :-
     '$meters'(Inferences, Seconds, Bytes, Collections),
     format(user_error, '% ~D inferences in ~3f seconds, ~D bytes in use, ~D collections~n',
@@ -22,6 +23,8 @@ statistics(Key, Value) :-
     ;   memberchk(Key, [cputime, process_cputime]) -> Value = Seconds
     ;   memberchk(Key, [memory, stack, globalused, heapused]) -> Value = Bytes
     ;   memberchk(Key, [runtime, walltime]) -> lap(Key, Seconds * 1000, Value)
+    ;   Key == errors -> '$request'(count_messages(Value, _))
+    ;   Key == warnings -> '$request'(count_messages(_, Value))
     ;   Key == real_time -> get_time(Now), lap(Key, Now, Value)
     ;   domain_error(key, Key)
     ).

@@ -3,13 +3,18 @@
 %! help
 %  Says where to begin.
 help :-
-    forall(help_line(Query, Words), format('~w~t~24|~w~n', [Query, Words])).
+    forall(help_line(Query, Words), format('~w~t~30|~w~n', [Query, Words])).
 
 help_line('[family].', 'load the file family.pl').
 help_line('make.', 'load again the files that have changed').
 help_line('[user].', 'type clauses here, and end with Ctrl-D').
 help_line('listing(parent).', 'show the clauses of a predicate').
 help_line('trace, Goal.', 'run Goal a step at a time').
+help_line('why(Goal).', 'show the proof of each answer').
+help_line('why_not(Goal).', 'show where a failing Goal gets stuck').
+help_line('search_tree(Goal, \'t.html\').', 'draw the search for all answers').
+help_line('check.', 'find calls of predicates that do not exist').
+help_line('run_tests.', 'run the unit tests that are loaded').
 help_line('help(append).', 'describe a built-in predicate').
 help_line('apropos(sort).', 'find built-in predicates by a word').
 help_line('halt.', 'leave').

@@ -66,6 +66,12 @@ write_to_codes(Term, Codes) :- format(codes(Codes), '~w', [Term]).
 format_to_chars(Format, Arguments, Codes) :- format(codes(Codes), Format, Arguments).
 format_to_codes(Format, Arguments, Codes) :- format(codes(Codes), Format, Arguments).
 
+%! with_output_to_chars(:Goal, -Codes)
+%! with_output_to_codes(:Goal, -Codes)
+%  Codes are those of the characters that Goal writes.
+with_output_to_chars(Goal, Codes) :- with_output_to(codes(Codes), Goal).
+with_output_to_codes(Goal, Codes) :- with_output_to(codes(Codes), Goal).
+
 %! read_from_chars(+Codes, -Term)
 %! read_from_codes(+Codes, -Term)
 %  Term is read from the text Codes.
@@ -97,6 +103,12 @@ free_variables(Term, Variables) :- term_variables(Term, Variables).
 %! is_space(?Code)
 %! is_white(?Code)
 %! is_endline(?Code)
+%! is_ascii(?Code)
+%! is_graph(?Code)
+%! is_csym(?Code)
+%! is_csymf(?Code)
+%! is_period(?Code)
+%! is_quote(?Code)
 %  Code is of that class of characters. Here `alpha` means a letter.
 is_alnum(Code) :- code_type(Code, alnum).
 is_alpha(Code) :- code_type(Code, alnum), \+ code_type(Code, digit).
@@ -107,6 +119,12 @@ is_punct(Code) :- code_type(Code, punct).
 is_space(Code) :- code_type(Code, space).
 is_white(Code) :- code_type(Code, white).
 is_endline(Code) :- code_type(Code, end_of_line).
+is_ascii(Code) :- code_type(Code, ascii).
+is_graph(Code) :- code_type(Code, graph).
+is_csym(Code) :- code_type(Code, csym).
+is_csymf(Code) :- code_type(Code, csymf).
+is_period(Code) :- code_type(Code, period).
+is_quote(Code) :- code_type(Code, quote).
 
 %! to_lower(+Code, ?Lower)
 %! to_upper(+Code, ?Upper)

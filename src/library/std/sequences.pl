@@ -134,3 +134,11 @@ batch_list(Index, Shelves, Later, List) :-
         Before is Index - 1,
         batch_list(Before, Shelves, [Answer|Later], List)
     ).
+
+%! group_by(+By, +Template, :Goal, -Bag)
+%  As bagof/3, with a Bag for each value of the variables of By, and of no others.
+group_by(By, Template, Goal, Bag) :-
+    term_variables(By, Keys),
+    term_variables(Keys-Goal, All),
+    append(Keys, Others, All),
+    bagof(Template, Others^Goal, Bag).

@@ -89,3 +89,125 @@ term_variables(Term, Variables, Tail) :- term_variables(Term, Found), append(Fou
 %! numbervars(?Term)
 %  Binds Term's variables so that they print as A, B and so on.
 numbervars(Term) :- numbervars(Term, 0, _).
+
+%! numbervars(?Term, +Start, -End, +Options)
+%  As numbervars/3, with the options functor_name(Name), attvar(bind, skip or error), and
+%  singletons(true), which makes a variable that occurs once print as `_`.
+numbervars(Term, Start, End, Options) :-
+    must_be(integer, Start),
+    must_be(list, Options),
+    forall(( member(Given, Options), option_canonical(Given, Option),
+             \+ memberchk(Option, [functor_name(_), attvar(bind), attvar(skip), attvar(error),
+                                   singletons(true), singletons(false)]) ),
+           domain_error(numbervars_option, Given)),
+    option(functor_name(Name), Options, '$VAR'),
+    option(attvar(Attributed), Options, error),
+    term_variables(Term, Variables),
+    ( option(singletons(true), Options) -> term_singletons(Term, Singles) ; Singles = [] ),
+    maplist(number_variable(Name, Attributed, '_'), Singles),
+    foldl(number_next(Name, Attributed), Variables, Start, End).
+
+number_next(Name, Attributed, Variable, Number, Next) :-
+    (   var(Variable), number_variable(Name, Attributed, Number, Variable), nonvar(Variable)
+    ->  Next is Number + 1
+    ;   Next = Number
+    ).
+
+number_variable(Name, Attributed, Number, Variable) :-
+    (   attvar(Variable), Attributed \== bind
+    ->  ( Attributed == skip -> true ; type_error(free_of_attvar, Variable) )
+    ;   del_attrs(Variable), Variable =.. [Name, Number]
+    ).
+
+%! del_attrs(?Variable)
+%  Removes all attributes of Variable.
+del_attrs(Variable) :-
+    ( get_attrs(Variable, att(Module, _, _)) -> del_attr(Variable, Module), del_attrs(Variable) ; true ).
+
+%! varnumbers(+Numbered, -Term)
+%  Term is Numbered with a variable for each `'$VAR'(Number)`.
+varnumbers(Numbered, Term) :-
+    must_be(acyclic, Numbered),
+    empty_assoc(None),
+    unnumbered(Numbered, Found, None, _),
+    Term = Found.
+
+unnumbered(Numbered, Term, Known, More) :-
+    (   \+ compound(Numbered)
+    ->  Term-More = Numbered-Known
+    ;   Numbered = '$VAR'(Number), integer(Number)
+    ->  ( get_assoc(Number, Known, Term) -> More = Known ; put_assoc(Number, Known, Term, More) )
+    ;   compound_name_arguments(Numbered, Name, Arguments),
+        foldl(unnumbered, Arguments, Parts, Known, More),
+        compound_name_arguments(Term, Name, Parts)
+    ).
+
+%! term_singletons(@Term, -Variables)
+%  Variables are those that occur just once in Term.
+term_singletons(Term, Singles) :-
+    must_be(acyclic, Term),
+    term_variables(Term, Variables),
+    copy_term_nat(Variables-Term, Marks-Copy),
+    variable_occurrences(Copy, Occurrences, []),
+    maplist(mark_occurrence, Occurrences),
+    foldl(marked_once, Marks, Variables, Found, []),
+    Singles = Found.
+
+variable_occurrences(Term) -->
+    (   { var(Term) } -> [Term]
+    ;   { compound(Term) } -> { compound_name_arguments(Term, _, Parts) }, foldl(variable_occurrences, Parts)
+    ;   []
+    ).
+
+mark_occurrence(Mark) :- ( var(Mark) -> Mark = seen(_) ; Mark = seen(again) ).
+
+marked_once(seen(Again), Variable) --> ( { var(Again) } -> [Variable] ; [] ).
+
+%! nonground(@Term, -Variable)
+%  Variable is the first variable of Term.
+nonground(Term, Variable) :- term_variables(Term, [Variable|_]).
+
+%! call_residue_vars(:Goal, -Variables)
+%  Runs Goal. Variables are the unbound ones on which it has put or changed a constraint.
+call_residue_vars(Goal, Variables) :-
+    ( nb_current('$residue', Outer) -> true ; Outer = [] ),
+    b_setval('$residue', [start]),
+    call(Goal),
+    b_getval('$residue', Noted),
+    ( Outer == [] -> b_setval('$residue', []) ; b_setval('$residue', [Noted|Outer]) ),
+    flatten(Noted, Flat),
+    reverse(Flat, Oldest),
+    include(attvar, Oldest, Attributed),
+    term_variables(Attributed, Variables).
+
+%! same_functor(?Term1, ?Term2)
+%  The terms have the same name and arity.
+same_functor(Left, Right) :-
+    (   nonvar(Left) -> functor(Left, Name, Arity), functor(Right, Name, Arity)
+    ;   functor(Right, Name, Arity), functor(Left, Name, Arity)
+    ).
+
+%! comma_list(?Conjunction, ?Goals)
+%  Goals is the list of the parts of `(A, B, ...)`.
+comma_list(Conjunction, Goals) :-
+    (   var(Conjunction), is_list(Goals)
+    ->  Goals = [First|Others], joined_goals(Others, First, Conjunction)
+    ;   must_be(acyclic, Conjunction), conjuncts(Conjunction, Goals, [])
+    ).
+
+joined_goals([], Last, Last).
+joined_goals([Next|Goals], Goal, (Goal, Rest)) :- joined_goals(Goals, Next, Rest).
+
+conjuncts(Goal) --> ( { nonvar(Goal), Goal = (Left, Right) } -> conjuncts(Left), conjuncts(Right) ; [Goal] ).
+
+%! extend_goal(+Closure, +Arguments, -Goal)
+%  Goal is Closure with further Arguments.
+extend_goal(Closure, Arguments, Goal) :-
+    (   var(Closure) -> Goal =.. [call, Closure|Arguments]
+    ;   Closure = Module:Plain -> Goal = Module:Inner, extend_goal(Plain, Arguments, Inner)
+    ;   Closure =.. Parts, append(Parts, Arguments, All), Goal =.. All
+    ).
+
+%! context_module(:Module)
+%  Module is the one in which this goal is called.
+context_module(Qualified) :- strip_module(Qualified, Module, Module).

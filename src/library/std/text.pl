@@ -99,3 +99,10 @@ character_has_type(AsChar, Character, Type) :-
         ;   char_code(Character, Code)
         )
     ).
+
+%! get_string_code(+Index, +String, -Code)
+%  As string_code/3, but an Index outside the text is an error.
+get_string_code(Index, String, Code) :-
+    (   string_code(Index, String, Found) -> Code = Found
+    ;   string_length(String, Length), domain_error(between(1, Length), Index)
+    ).

@@ -7,6 +7,7 @@
 %! >>(+Parameters, :Body, ?A, ?B, ?C, ?D)
 %! >>(+Parameters, :Body, ?A, ?B, ?C, ?D, ?E)
 %! >>(+Parameters, :Body, ?A, ?B, ?C, ?D, ?E, ?F)
+%! >>(+Parameters, :Body, ?A, ?B, ?C, ?D, ?E, ?F, ?G)
 %  Calls a fresh copy of Body with Parameters bound; {X}/[Y]>>Body shares X with the caller.
 '>>'(Parameters, Body) :- lambda_call(Parameters, Body, []).
 '>>'(Parameters, Body, A) :- lambda_call(Parameters, Body, [A]).
@@ -15,8 +16,55 @@
 '>>'(Parameters, Body, A, B, C, D) :- lambda_call(Parameters, Body, [A, B, C, D]).
 '>>'(Parameters, Body, A, B, C, D, E) :- lambda_call(Parameters, Body, [A, B, C, D, E]).
 '>>'(Parameters, Body, A, B, C, D, E, F) :- lambda_call(Parameters, Body, [A, B, C, D, E, F]).
+'>>'(Parameters, Body, A, B, C, D, E, F, G) :- lambda_call(Parameters, Body, [A, B, C, D, E, F, G]).
+
+%! /(+Shared, :Closure)
+%! /(+Shared, :Closure, ?A)
+%! /(+Shared, :Closure, ?A, ?B)
+%! /(+Shared, :Closure, ?A, ?B, ?C)
+%! /(+Shared, :Closure, ?A, ?B, ?C, ?D)
+%! /(+Shared, :Closure, ?A, ?B, ?C, ?D, ?E)
+%! /(+Shared, :Closure, ?A, ?B, ?C, ?D, ?E, ?F)
+%! /(+Shared, :Closure, ?A, ?B, ?C, ?D, ?E, ?F, ?G)
+%  Calls a fresh copy of Closure, which shares only the variables in {Shared} with the caller.
+'/'(Shared, Closure) :- lambda_call(Shared/[], Closure, []).
+'/'(Shared, Closure, A) :- lambda_call(Shared/[], Closure, [A]).
+'/'(Shared, Closure, A, B) :- lambda_call(Shared/[], Closure, [A, B]).
+'/'(Shared, Closure, A, B, C) :- lambda_call(Shared/[], Closure, [A, B, C]).
+'/'(Shared, Closure, A, B, C, D) :- lambda_call(Shared/[], Closure, [A, B, C, D]).
+'/'(Shared, Closure, A, B, C, D, E) :- lambda_call(Shared/[], Closure, [A, B, C, D, E]).
+'/'(Shared, Closure, A, B, C, D, E, F) :- lambda_call(Shared/[], Closure, [A, B, C, D, E, F]).
+'/'(Shared, Closure, A, B, C, D, E, F, G) :- lambda_call(Shared/[], Closure, [A, B, C, D, E, F, G]).
+
+%! is_lambda(@Term)
+%  Term is Parameters>>Body or {Shared}/Closure.
+is_lambda(Term) :-
+    nonvar(Term),
+    (   Term = (Parameters>>Body) -> nonvar(Parameters) ; Term = Shared/Body, Parameters = Shared/[] ),
+    (   Parameters = Free/Formals -> ( Free == {} -> true ; subsumes_term({_}, Free) )
+    ;   Formals = Parameters
+    ),
+    is_list(Formals),
+    callable(Body).
+
+%! lambda_calls(+Lambda, -Goal)
+%! lambda_calls(+Lambda, +Arguments, -Goal)
+%  Goal is what Lambda calls when it is given Arguments: a list, or how many.
+lambda_calls(Call, Goal) :-
+    compound_name_arguments(Call, Name, [Parameters, Body|Arguments]),
+    compound_name_arguments(Lambda, Name, [Parameters, Body]),
+    lambda_calls(Lambda, Arguments, Goal).
+lambda_calls(Lambda, Given, Goal) :-
+    ( integer(Given) -> length(Arguments, Given) ; must_be(list, Given), Arguments = Given ),
+    ( Lambda = (Parameters>>Body) -> true ; Lambda = Shared/Body, Parameters = Shared/[] ),
+    lambda_goal(Parameters, Body, Arguments, Closure, Extra),
+    extend_goal(Closure, Extra, Goal).
 
 lambda_call(Parameters, Body, Arguments) :-
+    lambda_goal(Parameters, Body, Arguments, Goal, Extra),
+    ( Extra == [] -> call(Goal) ; apply(Goal, Extra) ).
+
+lambda_goal(Parameters, Body, Arguments, Goal, Extra) :-
     copy_term_nat(Parameters-Body, Copy-Goal),
     (   nonvar(Parameters), Parameters = Shared/_
     ->  lambda_check_shared(Shared),
@@ -27,8 +75,7 @@ lambda_call(Parameters, Body, Arguments) :-
     (   lambda_extra(Formals, Arguments, Extra) -> true
     ;   domain_error(lambda_parameters, Parameters>>Body)
     ),
-    append(Formals, Extra, Arguments),
-    ( Extra == [] -> call(Goal) ; apply(Goal, Extra) ).
+    append(Formals, Extra, Arguments).
 
 lambda_check_shared(Shared) :-
     (   var(Shared) -> instantiation_error(Shared)

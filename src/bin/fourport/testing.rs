@@ -1,0 +1,78 @@
+//! `--test`: runs the unit tests of the files, and reports each.
+
+use crate::screen;
+use fourport::testing::{TestOutcome, TestResult};
+use fourport::{Engine, Result};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
+
+/// The files to load: those given, each `x.pl` with the `x.plt` and `x_tests.plt` beside it, and
+/// each of those two with its `x.pl`. Tests that are given take the place of those beside.
+pub fn files(given: &[PathBuf]) -> Vec<PathBuf> {
+    let is_tests = |path: &Path| path.extension().is_some_and(|ending| ending == "plt");
+    let (has_tests, has_program) =
+        (given.iter().any(|it| is_tests(it)), given.iter().any(|it| !is_tests(it)));
+    let mut files: Vec<PathBuf> = Vec::new();
+    for file in given {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let beside = |name: String| Some(file.with_file_name(name)).filter(|path| path.is_file());
+        let program = beside(format!("{}.pl", stem.strip_suffix("_tests").unwrap_or(&stem)));
+        let tests = [format!("{stem}.plt"), format!("{stem}_tests.plt")].map(beside);
+        let tests = tests.into_iter().flatten().filter(|_| !has_tests);
+        for path in program.filter(|_| !has_program).into_iter().chain([file.clone()]).chain(tests) {
+            if !files.contains(&path) {
+                files.push(path);
+            }
+        }
+    }
+    files
+}
+
+/// Runs the loaded tests, and gives the exit status: 1 if one fails, and 2 if there are none.
+pub fn run(engine: &mut Engine, json: bool, time_limit: Option<Duration>) -> Result<i32> {
+    engine.set_time_limit(Some(time_limit.unwrap_or(DEFAULT_TIME_LIMIT)));
+    engine.set_input(io::empty());
+    if json {
+        engine.capture_output();
+    }
+    let mut outcomes = Vec::new();
+    for result in engine.run_tests()? {
+        let result = result?;
+        match json {
+            true => screen::print(&(serde_json::to_string(&result).map_err(io::Error::other)? + "\n"))?,
+            false => show(&result)?,
+        }
+        outcomes.push(result.outcome);
+    }
+    if outcomes.is_empty() {
+        screen::remark("error: there are no tests: none of the files has `:- begin_tests(Unit).`");
+        return Ok(crate::ERROR);
+    }
+    if !json {
+        screen::print(&summary(&outcomes))?;
+    }
+    Ok(if outcomes.contains(&TestOutcome::Failed) { crate::FAILURE } else { 0 })
+}
+
+fn show(result: &TestResult) -> io::Result<()> {
+    let TestResult { unit, name, outcome, reason, .. } = result;
+    let reason = reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
+    screen::print(&format!("{:8}{unit}: {name}{reason}\n", outcome.name()))?;
+    // Counted as errors of the run, they would turn its status from 1 to 2.
+    for diagnostic in &result.diagnostics {
+        screen::remark(&diagnostic.render(screen::has_colour()));
+    }
+    Ok(())
+}
+
+fn summary(outcomes: &[TestOutcome]) -> String {
+    use TestOutcome::{Blocked, Failed, Fixme, Passed, Skipped};
+    let parts = [Passed, Failed, Skipped, Blocked, Fixme].into_iter().filter_map(|kind| {
+        let count = outcomes.iter().filter(|&&outcome| outcome == kind).count();
+        (count > 0).then(|| format!("{count} {}", kind.name()))
+    });
+    format!("Tests: {}.\n", parts.collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,179 @@
+//! The primitives under `library/std/dates.pl`. The calendar is chrono's, which spans some 262,000
+//! years each way.
+//!
+//! Prolog counts an offset in seconds west of Greenwich, and chrono in seconds east.
+
+use super::text::{Form, check_text, text_of, unify_text};
+use super::{Builtin, builtin};
+use crate::machine::Machine;
+use crate::term::{Atom, Cell, Fallible, Fault};
+use chrono::{DateTime, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, Utc};
+use chrono::{Datelike, Timelike};
+use std::fmt::Write;
+
+pub const BUILTINS: &[Builtin] = &[
+    builtin("$stamp_date(+Stamp, +Zone, -Date)", "", stamp_date),
+    builtin("$date_stamp(+Fields, +Zone, -Stamp)", "", date_stamp),
+    builtin("$format_time(+Format, +Stamp, +West, +Name, -Text)", "", format_time),
+    builtin("$parse_time(+Text, ?Format, -Stamp)", "", parse_time),
+];
+
+#[derive(Clone, Copy)]
+enum Zone {
+    Local,
+    Universal,
+    Fixed(FixedOffset),
+}
+
+impl Zone {
+    fn read(machine: &Machine, term: Cell) -> Fallible<Zone> {
+        let west = term.as_small().and_then(|west| FixedOffset::west_opt(west.try_into().ok()?));
+        match (machine.name_of(term), west) {
+            (Some(("local", [])), _) => Ok(Zone::Local),
+            (Some(("UTC", [])), _) => Ok(Zone::Universal),
+            (_, Some(offset)) => Ok(Zone::Fixed(offset)),
+            _ if term.is_variable() => Fault::Instantiation.raise(),
+            _ => Fault::Domain("timezone", term).raise(),
+        }
+    }
+
+    /// The seconds east at a stamp.
+    fn offset(self, machine: &Machine, stamp: f64) -> Fallible<i32> {
+        Ok(match self {
+            Zone::Local => machine.host.local_offset(moment(stamp)?.naive_utc()),
+            Zone::Universal => 0,
+            Zone::Fixed(offset) => offset.local_minus_utc(),
+        })
+    }
+
+    /// The stamp at which the zone's clocks show what Greenwich's show at `shown`.
+    fn stamp(self, machine: &Machine, shown: f64) -> Fallible<f64> {
+        // The offset may change between the two moments, so the first is only a guess.
+        let guess = shown - f64::from(self.offset(machine, shown)?);
+        Ok(shown - f64::from(self.offset(machine, guess)?))
+    }
+}
+
+fn out_of_range() -> Box<Fault> {
+    Fault::Representation("time").into()
+}
+
+fn seconds(machine: &Machine, term: Cell) -> Fallible<f64> {
+    let term = machine.heap.resolve(term);
+    Ok(machine.heap.as_number(term).ok_or_else(|| Fault::expected("number", term))?.to_float())
+}
+
+fn moment(stamp: f64) -> Fallible<DateTime<Utc>> {
+    // The bound leaves room for any offset, and keeps out what is not a number.
+    let microseconds = ((stamp - stamp.floor()) * 1e6).round().min(999_999.0) as u32;
+    let moment = DateTime::from_timestamp(stamp.floor() as i64, microseconds * 1000);
+    moment.filter(|_| stamp.abs() < 8e12).ok_or_else(out_of_range)
+}
+
+fn stamp_date(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (stamp, zone) = (seconds(machine, arguments[0])?, Zone::read(machine, arguments[1])?);
+    let east = zone.offset(machine, stamp)?;
+    let shown = moment(stamp.floor() + f64::from(east))?;
+    let (name, is_summer) = match zone {
+        Zone::Fixed(_) => ("-".into(), "-"),
+        Zone::Universal => ("UTC".into(), "-"),
+        Zone::Local => {
+            // Summer time is the later of the year's two offsets, north and south.
+            let offsets = [1, 7].map(|month| {
+                let day = NaiveDate::from_ymd_opt(shown.year(), month, 1);
+                day.map_or(east, |day| machine.host.local_offset(day.into()))
+            });
+            let name = FixedOffset::east_opt(east).filter(|_| east != 0);
+            let is_summer = east > offsets[0].min(offsets[1]);
+            (
+                name.map_or("UTC".into(), |it| it.to_string()),
+                if is_summer { "true" } else { "false" },
+            )
+        }
+    };
+    let [month, day, hour, minute] = [shown.month(), shown.day(), shown.hour(), shown.minute()]
+        .map(|field| Cell::small(field.into()));
+    let second = machine.heap.float(f64::from(shown.second()) + (stamp - stamp.floor()));
+    let (year, west) = (Cell::small(shown.year().into()), Cell::small((-east).into()));
+    let (name, is_summer) = (machine.atom(&name), machine.atom(is_summer));
+    let date =
+        machine.structure("date", &[year, month, day, hour, minute, second, west, name, is_summer]);
+    Ok(machine.unify(arguments[2], date))
+}
+
+/// The fields run from the year to the second, and each may overflow into the one before.
+fn date_stamp(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let [year, month, day, hour, minute, second] = machine.heap.elements(arguments[0])?[..] else {
+        return Fault::Type("date", arguments[0]).raise();
+    };
+    let field = |term: Cell| -> Fallible<i64> {
+        Ok(i32::try_from(machine.expect_integer(term)?).map_err(|_| out_of_range())?.into())
+    };
+    let months = 12 * field(year)? + field(month)? - 1;
+    let first = i32::try_from(months.div_euclid(12))
+        .ok()
+        .and_then(|year| NaiveDate::from_ymd_opt(year, months.rem_euclid(12) as u32 + 1, 1));
+    let start = first.ok_or_else(out_of_range)?.and_time(NaiveTime::MIN).and_utc().timestamp();
+    let minutes = ((field(day)? - 1) * 24 + field(hour)?) * 60 + field(minute)?;
+    let shown = (start + 60 * minutes) as f64 + seconds(machine, second)?;
+    let stamp = Zone::read(machine, arguments[1])?.stamp(machine, shown)?;
+    moment(stamp)?;
+    let stamp = machine.heap.float(stamp);
+    Ok(machine.unify(arguments[2], stamp))
+}
+
+fn format_time(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (format, stamp) = (text_of(machine, arguments[0])?, seconds(machine, arguments[1])?);
+    let east = Zone::read(machine, arguments[2])?.offset(machine, stamp)?;
+    let time = moment(stamp)?.with_timezone(&FixedOffset::east_opt(east).ok_or_else(out_of_range)?);
+    let (mut text, mut rest) = (String::new(), &*format);
+    while let Some((plain, after)) = rest.split_once('%').filter(|parts| !parts.1.is_empty()) {
+        let marks = after.trim_start_matches(|mark| "-_:0123456789EO".contains(mark));
+        let (flags, letter) = (&after[..after.len() - marks.len()], marks.chars().next());
+        let letter = letter.unwrap_or(' ');
+        (text, rest) = (text + plain, marks.get(letter.len_utf8()..).unwrap_or_default());
+        // Where chrono's directives differ from SWI-Prolog's, they are replaced.
+        let written = match (flags, letter) {
+            ("", 'Y') => write!(text, "{}", time.year()),
+            ("", '+') => write!(text, "{}", time.format("%c")),
+            ("", 'Z') if arguments[3] != Atom::MINUS.into() => {
+                text.write_str(&text_of(machine, arguments[3])?)
+            }
+            ("", 'Z') if east == 0 => text.write_str("UTC"),
+            (_, 'f') if flags.is_empty() || matches!(flags.as_bytes(), [b'1'..=b'9']) => {
+                let digits = format!("{:09}", time.nanosecond());
+                text.write_str(&digits[..flags.parse().unwrap_or(6)])
+            }
+            _ => {
+                let directive = format!("%{}{letter}", flags.trim_matches(['E', 'O']));
+                write!(text, "{}", time.format(&directive))
+            }
+        };
+        if written.is_err() {
+            let directive = machine.atom(&format!("{flags}{letter}"));
+            return Fault::Domain("time_directive", directive).raise();
+        }
+        check_text(machine, text.len())?;
+    }
+    unify_text(machine, arguments[4], Form::String, &(text + rest))
+}
+
+/// As in SWI-Prolog, a time without an offset is universal.
+fn parse_time(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let text = text_of(machine, arguments[0])?;
+    let spaced = text.replacen(' ', "T", 1);
+    let times = ["%FT%T%.f", "%FT%R", "%Y%m%dT%H%M%S%.f"].into_iter().find_map(|form| {
+        let with_offset = DateTime::parse_from_str(&spaced, &format!("{form}%#z"));
+        with_offset.map(|it| it.naive_utc()).or(NaiveDateTime::parse_from_str(&spaced, form)).ok()
+    });
+    let days = ["%F", "%Y%m%d", "%G-W%V-%u", "%Y-%j"].into_iter();
+    let day = days.filter_map(|form| NaiveDate::parse_from_str(&text, form).ok()).next();
+    let (format, time) = match times.or(day.map(NaiveDateTime::from)) {
+        Some(time) => ("iso_8601", time.and_utc()),
+        None if let Ok(time) = DateTime::parse_from_rfc2822(&text) => ("rfc_1123", time.to_utc()),
+        None => return Ok(false),
+    };
+    let stamp = time.timestamp() as f64 + f64::from(time.nanosecond()) / 1e9;
+    let (format, stamp) = (machine.atom(format), machine.heap.float(stamp));
+    Ok(machine.unify(arguments[1], format) && machine.unify(arguments[2], stamp))
+}

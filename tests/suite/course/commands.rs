@@ -1,0 +1,26 @@
+//! The commands that a course runs.
+
+use std::process::Command;
+
+/// Each is a solution beside its tests, of which all but the first wait for `--all`.
+#[test]
+fn exercises_pass_under_the_command_that_swipl_takes() {
+    let mut count = 0;
+    for entry in std::fs::read_dir("tests/course/exercises").unwrap() {
+        let path = entry.unwrap().path();
+        let Some(base) = path.to_str().unwrap().strip_suffix(".pl") else { continue };
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fourport"));
+        command.args(["-f", &format!("{base}.pl"), "-s", &format!("{base}_tests.plt")]);
+        command.args(["-g", "check,run_tests,halt", "-t", "halt(1)", "--", "--all"]);
+        let output = command.output().unwrap();
+        let report = String::from_utf8_lossy(&output.stderr);
+        let is_clean =
+            report.lines().all(|line| line.starts_with("% ")) && output.stdout.is_empty();
+        assert!(
+            output.status.success() && is_clean && report.contains("passed"),
+            "{base}: {report}"
+        );
+        count += 1;
+    }
+    assert!(count > 10);
+}

@@ -1,0 +1,7 @@
+//! What a course needs: checking before running, unit tests, message hooks and marking.
+
+mod checking;
+#[cfg(all(unix, feature = "cli"))]
+mod commands;
+mod hooks;
+mod testing;
