@@ -55,6 +55,33 @@ impl Engine {
         clause_end(text, self.machine.flags.dialect())
     }
 
+    /// Whether the text holds nothing but layout and whole comments.
+    ///
+    /// ```
+    /// let engine = fourport::Engine::new();
+    /// assert!(engine.is_blank(" /* tea */ % cake") && !engine.is_blank("/* tea"));
+    /// ```
+    pub fn is_blank(&self, text: &str) -> bool {
+        is_blank(text, self.machine.flags.dialect())
+    }
+
+    /// As [`Engine::set_terminal_input`], for a line editor. `read` is told what the program has
+    /// written on the cursor's line, which an editor must draw again, and gives the next line with
+    /// its line feed, or `None` at the end.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// engine.set_line_reader(|shown| Ok(Some(format!("{shown:?}.\n"))));
+    /// assert!(engine.query(r#"format("Hello.~nName? "), read("Name? ")"#)?.succeeds()?);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn set_line_reader(
+        &mut self,
+        read: impl FnMut(&str) -> std::io::Result<Option<String>> + Send + 'static,
+    ) {
+        self.machine.host.streams.connect_editor(read);
+    }
+
     /// Takes the text of one clause from `user_input`, and leaves the next line for the program
     /// to read. At the end of the input it gives what is left, and after that `None`.
     ///

@@ -4,6 +4,7 @@
 //! current ones and those that the standard aliases name. Operations give `io::Error`s, in which
 //! `UnexpectedEof` means reading past the end and `OutOfMemory` the memory limit.
 
+use super::editor::{EditedLines, OpenLine};
 use super::{Buffering, Encoding, EndAction, Input, Output};
 use crate::term::OrderedMap;
 use std::collections::BTreeMap;
@@ -170,6 +171,8 @@ pub struct Streams {
     pub next_prompt: Option<String>,
     /// Set when standard input had no text yet, until the machine has stopped for that.
     pub starved: bool,
+    /// Kept only while standard input is an editor.
+    open_line: Option<OpenLine>,
     open: BTreeMap<StreamId, Stream>,
     unreported: Option<io::Error>,
     made: usize,
@@ -187,6 +190,7 @@ impl Streams {
             prompt: "|: ".into(),
             next_prompt: None,
             starved: false,
+            open_line: None,
             open: BTreeMap::new(),
             unreported: None,
             made: STANDARD_ALIASES.len(),
@@ -199,7 +203,18 @@ impl Streams {
     }
 
     pub fn connect_input(&mut self, input: Input) {
+        self.open_line = None;
         self.put(StreamId::INPUT, input.into());
+    }
+
+    pub fn connect_editor(
+        &mut self,
+        editor: impl FnMut(&str) -> io::Result<Option<String>> + Send + 'static,
+    ) {
+        let shown = OpenLine::default();
+        let lines = EditedLines { editor, shown: shown.clone(), line: Default::default() };
+        self.connect_input(Input::reader(io::BufReader::new(lines), true));
+        self.open_line = Some(shown);
     }
 
     pub fn connect_output(&mut self, output: Output) {
@@ -273,6 +288,9 @@ impl Streams {
         if id == StreamId::ERROR {
             // The message must get out, so a failure of the other stream waits for `flush_all`.
             self.unreported = self.flush(StreamId::OUTPUT).err().or(self.unreported.take());
+        }
+        if let Some(line) = self.open_line.as_ref().filter(|_| id <= StreamId::ERROR) {
+            line.add(text);
         }
         self.counting(id, |stream| {
             let Format { encoding, newline } = stream.format;
@@ -356,6 +374,7 @@ impl Streams {
         if asked && !more.as_ref().is_err_and(|error| error.kind() == ErrorKind::WouldBlock) {
             // The terminal has echoed the Enter key.
             self.get(StreamId::OUTPUT)?.position.column = 0;
+            self.get(StreamId::ERROR)?.position.column = 0;
         }
         more
     }

@@ -73,6 +73,7 @@ fn a_query_may_span_lines_or_share_one() {
             ("Y = 2. Z is 1 + 2.\r", "X = 'a. b',\nY = 2.\nZ = 3.\n?- "),
             ("unfinished(\r", "|    "),
             ("\x03", "?- "),
+            ("X = 3. /* three */\r", "X = 3.\n?- "),
             ("write(open).\r", "open\ntrue.\n?- "),
         ],
     );
@@ -93,6 +94,9 @@ fn errors_and_interrupts_keep_the_program() {
             ("c", "continue\n"),
             ("\x03", "abort? "),
             ("a", "% Execution aborted.\n?- "),
+            ("call_cleanup(member(X, [1, 2]), throw(lost)).\r", "X = 1 "),
+            ("\r", "exception: lost"),
+            ("", "?- "),
             ("read(X).\r", "|: "),
             ("\x03", "% Execution aborted.\n?- "),
             ("kept(X).\r", "X = 1.\n?- "),
@@ -113,6 +117,55 @@ fn a_program_reads_the_terminal() {
             ("y", "C = 121.\n?- "),
         ],
     );
+}
+
+#[test]
+fn pasted_and_typed_ahead_lines_reach_the_reader() {
+    check(
+        "ahead",
+        &[
+            ("read(X).\rtea(2).\rY = 3.\r", "X = tea(2).\nY = 3.\n?- "),
+            ("\x1b[200~[user].\np(1).\np(2).\x1b[201~\r", "|: p(2).\n|: "),
+            ("\x04", "true.\n?- "),
+            ("findall(X, p(X), L).\r", "L = [1, 2].\n?- "),
+        ],
+    );
+}
+
+/// Runs a line of the shell, in which `$0` is the command and `$1` a file that does not exist yet.
+fn shell(name: &str, line: &str) -> (PtySession, PathBuf) {
+    let (mut command, file) = (Command::new("sh"), new_history(name));
+    command.args(["-c", line, env!("CARGO_BIN_EXE_fourport")]).arg(&file).env("TERM", "xterm");
+    (spawn_with_options(command, Options::new().timeout_ms(Some(30_000))).unwrap(), file)
+}
+
+#[test]
+fn a_log_of_the_prompt_has_no_escape_codes() {
+    let (mut session, log) = shell("log", r#""$0" -q | tee "$1""#);
+    converse(&mut session, &[("", "?- "), ("X = 1.\r", "X = 1.\n?- "), ("halt.\r", "")]);
+    session.exp_eof().unwrap();
+    assert_eq!(std::fs::read_to_string(log).unwrap(), "?- X = 1.\n\n?- ");
+}
+
+#[test]
+fn ctrl_c_ends_a_goal_and_loses_no_output() {
+    for (name, task, written) in [
+        (
+            "loop",
+            r#"-g "writeln(kept), writeln(user_error, ready), write(too), repeat, fail" >"$1""#,
+            "too",
+        ),
+        (
+            "tree",
+            r#"--query "writeln(ready), read(_)" --tree "$1.dot"; mv "$1.dot" "$1""#,
+            "digraph",
+        ),
+    ] {
+        let (mut session, file) = shell(name, &format!(r#"trap : INT; "$0" {task}"#));
+        converse(&mut session, &[("", "ready\n"), ("\x03", "")]);
+        session.exp_eof().unwrap();
+        assert!(std::fs::read_to_string(file).unwrap().contains(written), "{task}");
+    }
 }
 
 #[test]
@@ -139,9 +192,11 @@ fn tab_completes_predicates_and_files() {
 #[test]
 fn history_is_kept_between_runs() {
     let history = new_history("history");
+    std::fs::write(&history, b"#V2\nX = caf\xe9.\n").unwrap();
     for keys in ["X is 6 * 7.\r", "\x1b[A\r"] {
         let mut session = start(&history);
         converse(&mut session, &[(keys, "X = 42.\n?- "), ("\x04", "")]);
         session.exp_eof().unwrap();
     }
+    assert!(std::fs::read_to_string(history).unwrap().starts_with("#V2\nX = café.\n"));
 }

@@ -1,7 +1,7 @@
 //! Running one query and showing its answers: all of them, or as many as the user asks for.
 
 use crate::arguments::Options;
-use crate::interrupt;
+use crate::interrupt::{self, Cause};
 use crate::keys::{self, Key};
 use crate::screen::{self, print, remark};
 use fourport::{Engine, ErrorKind, Query, Result, Shown};
@@ -117,7 +117,7 @@ fn ask(query: &mut Query<Shown>, count: u64) -> Result<Wanted> {
 
 /// Asks what to do with a query that Ctrl-C has stopped, and tells whether it is to go on.
 fn interrupted(query: &mut Query<Shown>) -> Result<bool> {
-    if interrupt::broke_read() {
+    if interrupt::cause() == Some(Cause::Message) {
         return Ok(false);
     }
     interrupt::take();

@@ -1,10 +1,12 @@
 //! The command line's options.
 
+use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::PathBuf;
+use std::time::Duration;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -12,13 +14,24 @@ Examples:
   fourport queens.pl -g main                  run one goal
   fourport queens.pl --query 'solution(P)'    print every answer
 
-Exit status: 0 on success, 1 if a goal or the query fails, 2 after an error.";
+Exit status: 0 on success, 1 if a goal or the query fails, 2 after an error,
+124 at the time limit.";
+
+/// What an error or a warning does to the run, besides being printed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Policy {
+    Print,
+    /// It turns the exit status 0 into 1.
+    Status,
+    Halt,
+}
 
 pub struct Options {
     /// The files, and among them perhaps the arguments of a script.
     pub operands: Vec<PathBuf>,
-    /// What follows `--`.
+    /// What follows `--`, or the file of `--script`.
     pub argv: Vec<String>,
+    pub script: bool,
     pub goals: Vec<String>,
     pub toplevel: Option<String>,
     pub query: Option<String>,
@@ -27,7 +40,17 @@ pub struct Options {
     pub tree: Option<PathBuf>,
     pub iso: bool,
     pub memory: Option<usize>,
+    pub stack_limit: Option<usize>,
+    pub time_limit: Option<Duration>,
+    pub sandbox: bool,
+    pub on_error: Option<Policy>,
+    pub on_warning: Option<Policy>,
+    /// Each alias of `-p` with one of its directories.
+    pub search_paths: Vec<(String, String)>,
     pub quiet: bool,
+    /// Whether the terminal's modes may be changed, and whether Ctrl-C may be caught.
+    pub tty: bool,
+    pub signals: bool,
     /// Each of the other three implies this one.
     pub trace: bool,
     pub trace_detail: bool,
@@ -35,9 +58,23 @@ pub struct Options {
     pub trace_depth: Option<usize>,
 }
 
-fn command() -> Command {
-    let switch = |name, help| Arg::new(name).long(name).help(help).action(ArgAction::SetTrue);
-    let option = |name, value, help| Arg::new(name).long(name).value_name(value).help(help);
+fn switch(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
+}
+
+fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name(value).help(help)
+}
+
+/// A switch that may also be written `--name=true` or `--name=false`.
+fn truth(name: &'static str, help: &'static str) -> Arg {
+    let truth = option(name, "BOOL", help).value_parser(value_parser!(bool)).overrides_with(name);
+    truth.num_args(0..=1).require_equals(true).default_missing_value("true")
+}
+
+/// The options that are ours even after the name of a `#!` script. The list is closed, since any
+/// other word there has always been the script's.
+fn basic_command() -> Command {
     let goal = |name, value, help| option(name, value, help).allow_hyphen_values(true);
     Command::new("fourport")
         .version(env!("CARGO_PKG_VERSION"))
@@ -47,7 +84,8 @@ fn command() -> Command {
             Arg::new("FILE")
                 .help("Prolog source to load")
                 .action(ArgAction::Append)
-                .value_parser(value_parser!(PathBuf)),
+                // Unlike the parser of paths, this takes a script's empty argument.
+                .value_parser(OsStringValueParser::new().map(PathBuf::from)),
             option("load", "FILE", "Load FILE first, as scripts for swipl ask with -s, -l or -f")
                 .short('s')
                 .short_aliases(['l', 'f'])
@@ -76,32 +114,114 @@ fn command() -> Command {
             switch("iso", "Strict ISO Prolog"),
             option("memory", "SIZE", "Limit memory, as in 64M or 4G [default: 1G]")
                 .value_parser(size),
-            switch("quiet", "Start the prompt without a greeting").short('q'),
+            truth("quiet", "Start the prompt without a greeting")
+                .hide_possible_values(true)
+                .short('q'),
             goal("toplevel", "GOAL", "Run GOAL last, as in -t halt; -t prolog is the prompt")
                 .short('t'),
         ])
 }
 
+fn command() -> Command {
+    let policies =
+        PossibleValuesParser::new(["print", "status", "halt"]).map(|word| match &*word {
+            "print" => Policy::Print,
+            "status" => Policy::Status,
+            _ => Policy::Halt,
+        });
+    // These ask for what Fourport does anyway, so no other value is taken.
+    let usual = |name, value| {
+        Arg::new(name).long(name).value_parser([value]).require_equals(true).hide(true)
+    };
+    let command = basic_command().args([
+        option("script", "FILE", "Run FILE, with every word after it as its arguments")
+            .value_parser(value_parser!(PathBuf)),
+        option("time-limit", "SECONDS", "Stop the run after this time; at the prompt, each query")
+            .value_parser(seconds),
+        switch("sandbox", "Give the program no files and no environment"),
+    ]);
+    command.next_help_heading("Options that scripts for swipl pass").args([
+        option(
+            "on-error",
+            "POLICY",
+            "What an error does: `status` exits with 1 at the end, `halt` at once",
+        )
+        .alias("on_error")
+        .value_parser(policies.clone()),
+        option("on-warning", "POLICY", "The same for a warning")
+            .alias("on_warning")
+            .value_parser(policies),
+        option("stack-limit", "SIZE", "Like --memory, but the program may raise it")
+            .alias("stack_limit")
+            .conflicts_with("memory")
+            .value_parser(size),
+        Arg::new("path")
+            .short('p')
+            .value_name("ALIAS=DIRECTORY")
+            .help("Look for the files ALIAS(Name) there")
+            .action(ArgAction::Append)
+            .value_parser(search_path),
+        switch("no-tty", "Read whole lines, with no editing and no single keys").alias("notty"),
+        switch("no-signals", "Let Ctrl-C end the process at once").alias("nosignals"),
+        truth("tty", "").hide(true),
+        truth("signals", "").hide(true),
+        Arg::new("optimise")
+            .short('O')
+            .help("Optimise, as Fourport always does")
+            .action(ArgAction::Count),
+        Arg::new("absent")
+            .long("no-packs")
+            .aliases([
+                "nopacks",
+                "no-threads",
+                "nothreads",
+                "no-pce",
+                "nopce",
+                "no-debug",
+                "nodebug",
+            ])
+            .action(ArgAction::Count)
+            .hide(true),
+        usual("packs", "false"),
+        usual("threads", "false"),
+        usual("pce", "false"),
+        usual("debug", "false"),
+        Arg::new("site").short('F').value_name("FILE").value_parser(["none"]).hide(true),
+    ])
+}
+
 impl Options {
+    /// Whether there is something to run in place of the prompt.
+    pub fn has_task(&self) -> bool {
+        !self.goals.is_empty() || self.query.is_some()
+    }
+
     /// Ends the process after `--help`, `--version` or a mistake.
     pub fn parse() -> Options {
         let mut words: Vec<OsString> = std::env::args_os().collect();
-        let matches = command().try_get_matches_from(&words).unwrap_or_else(|error| {
-            if error.kind() != ErrorKind::UnknownArgument || !is_script(&words[1]) {
-                error.exit();
-            }
-            // Options that are not ours are the script's.
+        if words.get(1).is_some_and(is_script)
+            && let Err(error) = basic_command().try_get_matches_from(&words)
+            && error.kind() == ErrorKind::UnknownArgument
+        {
             words.insert(2, "--".into());
-            command().get_matches_from(words)
-        });
+        }
+        let own = words.iter().take_while(|word| *word != "--").position(|word| word == "--script");
+        if let Some(end) = own.map(|at| at + 2).filter(|&end| end <= words.len()) {
+            words.insert(end, "--".into());
+        }
+        let matches = command().get_matches_from(words);
+        let is_on =
+            |name, opposite| matches.get_one(name) != Some(&false) && !matches.get_flag(opposite);
         // To swipl, `-f none` means no initialisation file.
         let first = all::<PathBuf>(&matches, "load").into_iter();
         Options {
             operands: first
                 .filter(|file| file.as_os_str() != "none")
                 .chain(all(&matches, "FILE"))
+                .chain(all(&matches, "script"))
                 .collect(),
             argv: all(&matches, "ARGUMENT"),
+            script: matches.contains_id("script"),
             goals: all(&matches, "goal"),
             toplevel: matches.get_one("toplevel").cloned(),
             query: matches.get_one("query").cloned(),
@@ -110,7 +230,15 @@ impl Options {
             tree: matches.get_one("tree").cloned(),
             iso: matches.get_flag("iso"),
             memory: matches.get_one("memory").copied(),
-            quiet: matches.get_flag("quiet"),
+            stack_limit: matches.get_one("stack-limit").copied(),
+            time_limit: matches.get_one("time-limit").copied(),
+            sandbox: matches.get_flag("sandbox"),
+            on_error: matches.get_one("on-error").copied(),
+            on_warning: matches.get_one("on-warning").copied(),
+            search_paths: all::<Vec<_>>(&matches, "path").concat(),
+            quiet: matches.get_one("quiet") == Some(&true),
+            tty: is_on("tty", "no-tty"),
+            signals: is_on("signals", "no-signals"),
             trace: ["trace", "trace-detail"].iter().any(|name| matches.get_flag(name))
                 || ["trace-only", "trace-depth"].iter().any(|name| matches.contains_id(name)),
             trace_detail: matches.get_flag("trace-detail"),
@@ -126,8 +254,22 @@ fn all<Value: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -
 
 fn is_script(file: &OsString) -> bool {
     let mut start = [0; 2];
-    std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+    // Looking into a pipe would take away the start of the program.
+    std::path::Path::new(file).is_file()
+        && std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == *b"#!"
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok().filter(|&it| it > 0.0);
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("expected seconds above zero, such as 10 or 0.5")
+}
+
+fn search_path(text: &str) -> Result<Vec<(String, String)>, &'static str> {
+    let (alias, paths) = text.split_once('=').ok_or("expected ALIAS=DIRECTORY")?;
+    let pair = |path: PathBuf| (alias.into(), path.to_string_lossy().into());
+    Ok(std::env::split_paths(paths).map(pair).collect())
 }
 
 /// Bytes, from a number with an optional unit. Units are powers of 1024.

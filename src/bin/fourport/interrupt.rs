@@ -1,69 +1,159 @@
-//! Ctrl-C at the prompt: it stops the running query, even one that waits for input.
+//! Stopping the engine from outside: Ctrl-C, `--time-limit` and `--on-error=halt`.
+//!
+//! Each cancels the running query and leaves its cause here. The process is not simply ended, so
+//! that what the program has written is flushed.
 
+use crate::screen::remark;
 use fourport::Canceller;
 use std::io::{self, Read};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-static CANCELLER: OnceLock<Canceller> = OnceLock::new();
-static PRESSED: AtomicBool = AtomicBool::new(false);
-static BROKE_READ: AtomicBool = AtomicBool::new(false);
+/// What `timeout` exits with.
+const TIMED_OUT: i32 = 124;
+/// How long a stopped engine has to return. It cannot while the system holds it, in a write to a
+/// pipe that nobody empties for one.
+const GRACE: Duration = Duration::from_secs(1);
 
-/// From now on Ctrl-C cancels the engine's query, and no longer ends the process.
-pub fn catch(canceller: Canceller) {
-    if CANCELLER.set(canceller).is_ok() {
-        // If the handler cannot be set, Ctrl-C keeps its usual meaning.
-        _ = ctrlc::set_handler(press);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    CtrlC,
+    TimeLimit,
+    /// An error or a warning, under `--on-error=halt` or `--on-warning=halt`.
+    Message,
+}
+
+struct State {
+    canceller: Option<Canceller>,
+    cause: Option<Cause>,
+    /// Whether a person is at the prompt, where a stop ends only the query.
+    attended: bool,
+}
+
+static STATE: Mutex<State> = Mutex::new(State { canceller: None, cause: None, attended: false });
+
+fn state() -> MutexGuard<'static, State> {
+    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Sets the engine that is to be stopped.
+pub fn watch(canceller: Canceller) {
+    state().canceller = Some(canceller);
+}
+
+pub fn catch_ctrl_c() {
+    // If the handler cannot be set, or the signal is to be ignored, all stays as it was.
+    _ = ctrlc::try_set_handler(|| {
+        let is_repeated = cause().is_some();
+        if is_repeated && !state().attended {
+            exit(Cause::CtrlC);
+        }
+        stop(Cause::CtrlC);
+    });
+}
+
+/// Ends the run after this time, unless the prompt has a person by then.
+pub fn start_timer(limit: Duration) {
+    std::thread::spawn(move || {
+        std::thread::sleep(limit);
+        if !state().attended {
+            stop(Cause::TimeLimit);
+            std::thread::sleep(GRACE);
+            exit(Cause::TimeLimit);
+        }
+    });
+}
+
+pub fn attend() {
+    state().attended = true;
+}
+
+pub fn stop(cause: Cause) {
+    let mut state = state();
+    state.cause.get_or_insert(cause);
+    state.canceller.iter().for_each(Canceller::cancel);
+}
+
+pub fn cause() -> Option<Cause> {
+    state().cause
+}
+
+/// The cause, if it is one that ends the process.
+pub fn final_cause() -> Option<Cause> {
+    let state = state();
+    state.cause.filter(|_| !state.attended)
+}
+
+/// Tells whether the query was stopped, and forgets it.
+pub fn take() -> bool {
+    let mut state = state();
+    state.canceller.iter().for_each(Canceller::reset);
+    state.cause.take().is_some()
+}
+
+pub fn exit(cause: Cause) -> ! {
+    std::process::exit(match cause {
+        Cause::CtrlC => {
+            // A shell leaves its loop over many files only if the signal itself ended the command.
+            #[cfg(unix)]
+            let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
+            130
+        }
+        Cause::TimeLimit => {
+            remark("error: the run reached its time limit");
+            TIMED_OUT
+        }
+        Cause::Message => crate::FAILURE,
+    })
+}
+
+/// The error by which a read that Ctrl-C cut short stops its query, past any `catch/3`.
+pub fn broken_read() -> io::Error {
+    state().cause.get_or_insert(Cause::CtrlC);
+    io::ErrorKind::WouldBlock.into()
+}
+
+/// Standard input, whose reads a stop cuts short.
+///
+/// No system call can be relied on to return at a signal on every system, so a thread does the
+/// waiting. If a read is given up, the next one takes over its thread.
+#[derive(Default)]
+pub struct StandardInput {
+    waiting: Option<Receiver<io::Result<Vec<u8>>>>,
+    ready: io::Cursor<Vec<u8>>,
+}
+
+impl Read for StandardInput {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.ready.position() == self.ready.get_ref().len() as u64 {
+            self.ready = io::Cursor::new(self.wait()?);
+        }
+        self.ready.read(buffer)
     }
 }
 
-fn press() {
-    let Some(canceller) = CANCELLER.get() else { std::process::exit(130) };
-    PRESSED.store(true, Ordering::Relaxed);
-    canceller.cancel();
-}
-
-/// Acts on a Ctrl-C that cuts a read short, and gives the error by which the read reports it.
-pub fn raise() -> io::Error {
-    press();
-    BROKE_READ.store(true, Ordering::Relaxed);
-    io::ErrorKind::Interrupted.into()
-}
-
-/// Whether Ctrl-C has made a read fail, so that the query cannot go on as if nothing happened.
-pub fn broke_read() -> bool {
-    BROKE_READ.load(Ordering::Relaxed)
-}
-
-/// Tells whether Ctrl-C has been pressed, and forgets it.
-pub fn take() -> bool {
-    CANCELLER.get().inspect(|canceller| canceller.reset());
-    BROKE_READ.store(false, Ordering::Relaxed);
-    PRESSED.swap(false, Ordering::Relaxed)
-}
-
-/// The terminal's input, whose reads Ctrl-C cuts short.
-pub struct Typed;
-
-impl Read for Typed {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        // The system restarts a plain read after the signal, so the wait is a poll.
-        #[cfg(unix)]
+impl StandardInput {
+    fn wait(&mut self) -> io::Result<Vec<u8>> {
+        let receiver = self.waiting.take().map_or_else(start_reading, Ok)?;
         loop {
-            use nix::poll::{PollFd, PollFlags, poll};
-            let input = io::stdin();
-            let waiting = PollFd::new(std::os::fd::AsFd::as_fd(&input), PollFlags::POLLIN);
-            match poll(&mut [waiting], 50_u8) {
-                _ if PRESSED.load(Ordering::Relaxed) => return Err(raise()),
-                Ok(0) | Err(nix::errno::Errno::EINTR) => {}
-                _ => break,
+            match receiver.recv_timeout(Duration::from_millis(50)) {
+                Ok(outcome) => return outcome,
+                Err(RecvTimeoutError::Timeout) if cause().is_none() => {}
+                Err(_) => break,
             }
         }
-        let length = io::stdin().read(buffer)?;
-        if length == 0 {
-            // Unlike Enter, Ctrl-D leaves the cursor on the line.
-            crate::screen::remark("");
-        }
-        Ok(length)
+        self.waiting = Some(receiver);
+        Err(broken_read())
     }
+}
+
+fn start_reading() -> io::Result<Receiver<io::Result<Vec<u8>>>> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::Builder::new().spawn(move || {
+        let mut bytes = vec![0; 1 << 16];
+        let outcome = io::stdin().read(&mut bytes).inspect(|&length| bytes.truncate(length));
+        sender.send(outcome.map(|_| bytes))
+    })?;
+    Ok(receiver)
 }

@@ -9,24 +9,23 @@ mod debugger;
 mod debugger_views;
 mod interrupt;
 mod keys;
+mod operands;
 mod prompt;
 mod screen;
+mod terminal;
 mod tree;
 mod wrap;
 
-use arguments::Options;
+use arguments::{Options, Policy};
 use fourport::{Engine, Error, ErrorKind, Grant, Result};
-use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use interrupt::{Cause, StandardInput};
+use operands::{Loader, RUN_MAIN};
+use std::io::{self, BufReader, IsTerminal};
 
 const FAILURE: i32 = 1;
 const ERROR: i32 = 2;
 /// What a shell reports for a process that a closed pipe has ended.
 const CLOSED_PIPE: i32 = 141;
-
-/// The goal that `initialization(Goal, main)` has left.
-const HAS_MAIN: &str = "current_prolog_flag(toplevel_goal, G), G \\== default";
-const RUN_MAIN: &str = "current_prolog_flag(toplevel_goal, G), G";
 
 struct Session {
     engine: Engine,
@@ -37,24 +36,27 @@ struct Session {
 
 fn main() {
     let mut session = Session { options: Options::parse(), engine: Engine::new(), flawed: false };
-    let status = match session.run() {
-        Ok(succeeded) => {
-            if succeeded {
-                0
-            } else {
-                FAILURE
-            }
-        }
-        Err(error) => final_status(&error).unwrap_or_else(|| {
-            if io::stdout().is_terminal() {
-                _ = session.engine.end_line();
-            }
+    let outcome = session.run();
+    if outcome.as_ref().is_err_and(|error| final_status(error).is_none())
+        && io::stdout().is_terminal()
+    {
+        _ = session.engine.end_line();
+    }
+    if let Some(cause) = interrupt::final_cause() {
+        interrupt::exit(cause);
+    }
+    let status = outcome.unwrap_or_else(|error| {
+        final_status(&error).unwrap_or_else(|| {
             screen::report(&error);
             ERROR
-        }),
-    };
+        })
+    });
     // The engine has flushed its streams, and freeing a large program would only take time.
-    std::process::exit(if session.flawed && status <= FAILURE { ERROR } else { status })
+    std::process::exit(session.worsened(status))
+}
+
+fn status_of(succeeded: bool) -> i32 {
+    if succeeded { 0 } else { FAILURE }
 }
 
 /// The exit status, if the error is one that ends even the prompt, and without a word.
@@ -74,10 +76,34 @@ fn addressable_memory() -> Option<usize> {
 }
 
 fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
-    for grant in [Grant::Files, Grant::Environment, Grant::StandardStreams] {
-        engine.grant(grant);
+    engine.grant(Grant::StandardStreams);
+    if !options.sandbox {
+        engine.grant(Grant::Files);
+        engine.grant(Grant::Environment);
     }
-    engine.on_diagnostic(screen::diagnose);
+    let halts = [options.on_warning, options.on_error].map(|it| it == Some(Policy::Halt));
+    engine.on_diagnostic(move |diagnostic| {
+        screen::diagnose(diagnostic);
+        if halts[usize::from(diagnostic.is_error())] {
+            interrupt::stop(Cause::Message);
+        }
+    });
+    interrupt::watch(engine.canceller());
+    if options.signals {
+        interrupt::catch_ctrl_c();
+    }
+    if let Some(limit) = options.time_limit {
+        interrupt::start_timer(limit);
+    }
+    let input = BufReader::new(StandardInput::default());
+    if io::stdin().is_terminal() {
+        engine.set_terminal_input(input)
+    } else {
+        engine.set_input(input)
+    }
+    if !options.tty {
+        keys::refuse();
+    }
     debugger::attach(engine);
     if keys::available() {
         engine.set_key_reader(keys::character);
@@ -85,11 +111,18 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
     if options.json {
         engine.set_output(io::stderr());
     }
-    // A program may raise the limit with a flag, unless the user has set one.
+    // A trusted program may raise the limit with a flag, unless the user has set one.
     let most = addressable_memory().unwrap_or(usize::MAX / 8);
-    engine.set_memory_limit(options.memory.map_or(most, |memory| memory.min(most)));
-    if options.memory.is_none() {
-        engine.set_flag("stack_limit", most.min(1 << 30))?;
+    let usual = options.stack_limit.unwrap_or(1 << 30);
+    let fixed = options.memory.or(options.sandbox.then_some(usual));
+    engine.set_memory_limit(fixed.map_or(most, |memory| memory.min(most)));
+    if fixed.is_none() {
+        engine.set_flag("stack_limit", most.min(usual))?;
+    }
+    for (alias, path) in &options.search_paths {
+        let goal =
+            "dynamic(file_search_path/2, [multifile(true)]), assertz(file_search_path(A, P))";
+        engine.query(goal)?.bind("A", alias).bind("P", path).succeeds()?;
     }
     if options.iso {
         engine.set_flag("iso", true)?;
@@ -98,18 +131,27 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
 }
 
 impl Session {
-    /// Tells whether every goal succeeded.
-    fn run(&mut self) -> Result<bool> {
-        configure(&mut self.engine, &self.options)?;
-        let is_script = self.load_operands()?;
-        debugger::start(&mut self.engine, &self.options);
+    /// Gives the exit status.
+    fn run(&mut self) -> Result<i32> {
+        let Session { engine, options, flawed } = self;
+        configure(engine, options)?;
+        let is_script = match (Loader { engine, flawed }).load_all(options) {
+            // Or a stranger's file could pass for one whose tests all succeed.
+            Err(error)
+                if error.kind() == ErrorKind::Halt(0) && options.sandbox && options.has_task() =>
+            {
+                screen::remark("error: a file halted while it was loading, so no goal was run");
+                return Ok(ERROR);
+            }
+            outcome => outcome?,
+        };
+        debugger::start(engine, options);
         if is_script {
-            return self.engine.query(RUN_MAIN)?.succeeds();
+            return engine.query(RUN_MAIN)?.succeeds().map(status_of);
         }
-        let Session { engine, options, .. } = self;
         for goal in &options.goals {
             if !engine.query(goal)?.succeeds()? {
-                return Ok(false);
+                return Ok(FAILURE);
             }
         }
         let answered = match (&options.query, &options.tree) {
@@ -118,43 +160,30 @@ impl Session {
             (None, _) => true,
         };
         if !answered {
-            return Ok(false);
+            return Ok(FAILURE);
         }
         match options.toplevel.as_deref() {
-            None if options.query.is_some() || !options.goals.is_empty() => Ok(true),
-            None | Some("prolog") => prompt::run(engine, options).map(|()| true),
-            Some("halt") => Ok(true),
-            Some(goal) => engine.query(goal)?.succeeds(),
+            None if options.has_task() || options.script => Ok(0),
+            None | Some("prolog") => prompt::run(engine, options).map(|()| 0),
+            Some("halt") => Ok(0),
+            Some(goal) => engine.query(goal)?.succeeds().map(status_of),
         }
     }
 
-    /// Loads the files, and tells whether they are a script whose main goal is to run. If so,
-    /// the operands from the first that is not named like Prolog source are its arguments.
-    fn load_operands(&mut self) -> Result<bool> {
-        let operands = std::mem::take(&mut self.options.operands);
-        let may_be_script = self.options.goals.is_empty() && self.options.query.is_none();
-        let is_argument = |word: &PathBuf| word.extension().is_none_or(|ending| ending != "pl");
-        let first_argument =
-            operands.iter().skip(1).position(is_argument).filter(|_| may_be_script);
-        let (files, rest) = operands.split_at(first_argument.map_or(operands.len(), |at| at + 1));
-
-        self.engine.set_flag("argv", &self.options.argv)?;
-        self.engine.set_flag("toplevel_goal", "default")?;
-        files.iter().try_for_each(|file| self.load(file))?;
-        if may_be_script && self.engine.query(HAS_MAIN)?.succeeds()? {
-            let words = rest.iter().map(|word| word.to_string_lossy().into_owned());
-            let argv: Vec<String> = words.chain(self.options.argv.clone()).collect();
-            return self.engine.set_flag("argv", argv).map(|()| true);
+    /// The status once the errors and warnings on the way are counted.
+    fn worsened(&self, status: i32) -> i32 {
+        let Options { on_error, on_warning, .. } = self.options;
+        let counts =
+            |policy, shown| shown > 0 && matches!(policy, Some(Policy::Status | Policy::Halt));
+        if self.flawed && on_error.is_none() && status <= FAILURE {
+            ERROR
+        } else if status == 0
+            && (counts(on_error, screen::errors_shown())
+                || counts(on_warning, screen::warnings_shown()))
+        {
+            FAILURE
+        } else {
+            status
         }
-        rest.iter().try_for_each(|file| self.load(file))?;
-        Ok(may_be_script && !rest.is_empty() && self.engine.query(HAS_MAIN)?.succeeds()?)
-    }
-
-    fn load(&mut self, file: &Path) -> Result<()> {
-        let errors = screen::errors_shown();
-        let outcome = self.engine.load_file(file);
-        // Counting catches the errors before a directive that halts, too.
-        self.flawed |= screen::errors_shown() > errors;
-        outcome.or_else(|error| if error.kind() == ErrorKind::Load { Ok(()) } else { Err(error) })
     }
 }

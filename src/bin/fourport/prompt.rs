@@ -1,18 +1,14 @@
 //! The prompt: queries typed at a terminal, or read from standard input if that is none.
 //!
-//! Only `halt`, the end of the input and a stream that fails end it.
+//! At a terminal only `halt`, the end of the input and a stream that fails end it.
 
 use crate::answers::{self, READABLE, Wanted};
 use crate::arguments::Options;
-use crate::completion::Vocabulary;
 use crate::screen::{self, print, remark};
+use crate::terminal::Terminal;
 use crate::{debugger, final_status, interrupt, keys};
 use fourport::{Engine, ErrorKind, Result};
-use rustyline::error::ReadlineError;
-use rustyline::history::FileHistory;
-use rustyline::{CompletionType, Config, Editor};
-use std::io::{self, BufReader};
-use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 const GREETING: &str = concat!(
     "Fourport ",
@@ -21,7 +17,7 @@ const GREETING: &str = concat!(
 );
 
 pub fn run(engine: &mut Engine, options: &Options) -> Result<()> {
-    if !keys::available() {
+    if !keys::is_attended() {
         while let Some(query) = engine.read_clause()? {
             answer(engine, &query, Wanted::ALL)?;
         }
@@ -31,81 +27,39 @@ pub fn run(engine: &mut Engine, options: &Options) -> Result<()> {
     if !options.quiet {
         remark(GREETING);
     }
-    let mut terminal = Terminal::open().map_err(io::Error::other)?;
-    interrupt::catch(engine.canceller());
-    while let Some(query) = terminal.query(engine).map_err(io::Error::other)? {
+    let terminal = Arc::new(Mutex::new(Terminal::open()?));
+    let wanted = if keys::available() { Wanted::Ask } else { Wanted::ALL };
+    interrupt::attend();
+    engine.set_time_limit(options.time_limit);
+    loop {
+        let Some(query) = lock(&terminal).query(engine)? else { return Ok(()) };
         interrupt::take();
         debugger::forget(engine);
-        // What the last query left unread is not for this one.
-        engine.set_terminal_input(BufReader::new(interrupt::Typed));
-        answer(engine, &query, Wanted::Ask)?;
+        // What the last query left unread of a line is not for this one.
+        let shared = Arc::clone(&terminal);
+        engine.set_line_reader(move |shown| lock(&shared).program_line(shown));
+        if !answer(engine, &query, wanted)? {
+            lock(&terminal).drop_typed();
+        }
     }
-    Ok(())
 }
 
-fn answer(engine: &mut Engine, query: &str, wanted: Wanted) -> Result<()> {
-    let query = engine.query(query.trim_start());
+fn lock(terminal: &Mutex<Terminal>) -> MutexGuard<'_, Terminal> {
+    terminal.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Tells whether the query ran to its end, as opposed to being stopped from outside.
+fn answer(engine: &mut Engine, query: &str, wanted: Wanted) -> Result<bool> {
+    let (query, mut was_stopped) = (engine.query(query.trim_start()), false);
     if let Err(error) = query.and_then(|query| answers::show(query.shown(READABLE), wanted)) {
-        if final_status(&error).is_some() {
+        if final_status(&error).is_some() || interrupt::final_cause().is_some() {
             return Err(error);
         }
         engine.end_line()?;
-        if interrupt::take() || error.kind() == ErrorKind::Cancelled {
-            remark("% Execution aborted.");
-        } else {
-            screen::report(&error);
-        }
+        was_stopped = interrupt::take() || error.kind() == ErrorKind::Cancelled;
+        if was_stopped { remark("% Execution aborted.") } else { screen::report(&error) }
     }
     engine.end_line()?;
-    Ok(print("\n")?)
-}
-
-struct Terminal {
-    editor: Editor<Vocabulary, FileHistory>,
-    history: Option<PathBuf>,
-    /// What has been typed and not yet run.
-    typed: String,
-}
-
-impl Terminal {
-    fn open() -> rustyline::Result<Terminal> {
-        let config =
-            Config::builder().completion_type(CompletionType::List).max_history_size(1000)?;
-        let mut editor = Editor::with_config(config.build())?;
-        let history = std::env::var_os("FOURPORT_HISTORY").map(PathBuf::from);
-        let history = history.or_else(|| Some(std::env::home_dir()?.join(".fourport_history")));
-        // The prompt works without a history, so neither reading nor writing one may stop it.
-        _ = history.as_ref().map(|file| editor.load_history(file));
-        Ok(Terminal { editor, history, typed: String::new() })
-    }
-
-    /// Reads lines up to a full stop. `None` is the end of the input.
-    fn query(&mut self, engine: &Engine) -> rustyline::Result<Option<String>> {
-        self.editor.set_helper(Some(Vocabulary::of(engine)));
-        loop {
-            if let Some(end) = engine.clause_end(&self.typed) {
-                let query: String = self.typed.drain(..end).collect();
-                self.editor.add_history_entry(query.trim())?;
-                _ = self.history.as_ref().map(|file| self.editor.append_history(file));
-                return Ok(Some(query));
-            }
-            if self.typed.lines().all(|line| line.trim().is_empty() || line.trim().starts_with('%'))
-            {
-                self.typed.clear();
-            }
-            match self.editor.readline(if self.typed.is_empty() {
-                debugger::prompt(engine)
-            } else {
-                "|    "
-            }) {
-                Ok(line) => self.typed += &(line + "\n"),
-                Err(ReadlineError::Eof) if self.typed.is_empty() => return Ok(None),
-                Err(ReadlineError::Eof | ReadlineError::Interrupted) => self.typed.clear(),
-                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
-                    remark("error: the terminal sent text that is not UTF-8");
-                }
-                Err(error) => return Err(error),
-            }
-        }
-    }
+    print("\n")?;
+    Ok(!was_stopped)
 }

@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 static ERRORS: AtomicUsize = AtomicUsize::new(0);
+static WARNINGS: AtomicUsize = AtomicUsize::new(0);
 
 pub fn print(text: &str) -> io::Result<()> {
     let mut output = io::stdout().lock();
@@ -21,13 +22,14 @@ pub fn remark(text: &str) {
 }
 
 pub fn diagnose(diagnostic: &Diagnostic) {
-    ERRORS.fetch_add(usize::from(diagnostic.is_error()), Ordering::Relaxed);
+    if diagnostic.is_error() { &ERRORS } else { &WARNINGS }.fetch_add(1, Ordering::Relaxed);
     remark(&diagnostic.render(has_colour()));
 }
 
 /// Whether standard error is to be coloured.
 pub fn has_colour() -> bool {
-    anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never
+    // Making the stream is what switches escape codes on in the classic console of Windows.
+    anstream::stderr().current_choice() == anstream::ColorChoice::AlwaysAnsi
 }
 
 pub fn report(error: &Error) {
@@ -39,6 +41,10 @@ pub fn report(error: &Error) {
 
 pub fn errors_shown() -> usize {
     ERRORS.load(Ordering::Relaxed)
+}
+
+pub fn warnings_shown() -> usize {
+    WARNINGS.load(Ordering::Relaxed)
 }
 
 /// The columns of standard output, if it is a terminal.

@@ -47,7 +47,6 @@ pub fn draw(engine: &mut Engine, query: &str, file: &Path, options: &Options) ->
     engine.prepare(query)?;
     let mut output = std::fs::File::create(file).map_err(unwritable)?;
 
-    interrupt::catch(engine.canceller());
     let drawing =
         Drawing { tree: SearchTree::default(), canceller: Some(engine.canceller()), timer: None };
     let (outcome, drawing) =
@@ -60,7 +59,7 @@ pub fn draw(engine: &mut Engine, query: &str, file: &Path, options: &Options) ->
     output.write_all(drawing.tree.render(format).as_bytes()).map_err(unwritable)?;
     remark(&format!("% Wrote {}: {}", file.display(), drawing.tree));
     match outcome {
-        Err(error) if error.kind() == ErrorKind::Cancelled && !interrupt::take() => {
+        Err(error) if error.kind() == ErrorKind::Cancelled && interrupt::cause().is_none() => {
             remark("% The query was stopped, since it ran on long after its tree was full.");
             Ok(true)
         }

@@ -1,0 +1,3 @@
+:- initialization(main).
+
+main(Arguments) :- print(Arguments), nl.
