@@ -95,7 +95,6 @@ impl Host {
 
     /// The seconds that local time is ahead of universal time at a moment; 0 without the
     /// environment.
-    #[allow(dead_code)]
     pub fn local_offset(&self, moment: chrono::NaiveDateTime) -> i32 {
         use chrono::{Local, TimeZone};
         if self.environment { Local.offset_from_utc_datetime(&moment).local_minus_utc() } else { 0 }

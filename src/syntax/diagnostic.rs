@@ -21,7 +21,6 @@ pub enum Class {
     Singletons,
     Discontiguous,
     Redefinition,
-    #[allow(dead_code)]
     UndefinedCall,
     Other,
 }

@@ -166,6 +166,7 @@ fn options_and_properties_are_honoured_or_refused() {
         "module_property(user, size(_))",
         "prolog_load_context(variable_names, _)",
         "style_check(+no_effect)",
+        "dynamic(as(p/1, (multifile, monotonic)))",
     ] {
         check(
             &files,

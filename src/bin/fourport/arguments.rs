@@ -13,6 +13,7 @@ Examples:
   fourport queens.pl                          load, then the prompt
   fourport queens.pl -g main                  run one goal
   fourport queens.pl --query 'solution(P)'    print every answer
+  fourport --test queens.pl                   run its unit tests
 
 Exit status: 0 on success, 1 if a goal or the query fails, 2 after an error,
 124 at the time limit.";
@@ -36,6 +37,8 @@ pub struct Options {
     pub toplevel: Option<String>,
     pub query: Option<String>,
     pub answers: Option<u64>,
+    pub test: bool,
+    pub check: bool,
     pub json: bool,
     pub tree: Option<PathBuf>,
     pub iso: bool,
@@ -95,11 +98,12 @@ fn basic_command() -> Command {
             goal("goal", "GOAL", "Run GOAL once, and print nothing; may be repeated")
                 .short('g')
                 .action(ArgAction::Append),
-            goal("query", "QUERY", "Print every answer to QUERY"),
+            goal("query", "QUERY", "Print every answer to QUERY").group("report"),
             option("answers", "N", "Stop after N answers")
                 .requires("query")
                 .value_parser(value_parser!(u64).range(1..)),
-            switch("json", "Print each answer as a line of JSON").requires("query"),
+            switch("json", "Print each answer, test or finding as a line of JSON")
+                .requires("report"),
             option("tree", "FILE", "Draw the query's search tree, as .html, .svg or .dot")
                 .requires("query")
                 .conflicts_with_all(["trace", "trace-detail", "trace-only", "trace-depth"])
@@ -133,11 +137,31 @@ fn command() -> Command {
     let usual = |name, value| {
         Arg::new(name).long(name).value_parser([value]).require_equals(true).hide(true)
     };
+    let task = |name, help| {
+        switch(name, help)
+            .group("report")
+            .requires("FILE")
+            .conflicts_with_all(["goal", "toplevel", "script"])
+    };
     let command = basic_command().args([
+        task("test", "Run the unit tests in the files, and in the .plt files beside them"),
+        task("check", "Report faults and undefined calls, without running the files")
+            .conflicts_with_all([
+                "trace",
+                "trace-detail",
+                "trace-only",
+                "trace-depth",
+                "on-error",
+                "on-warning",
+            ]),
         option("script", "FILE", "Run FILE, with every word after it as its arguments")
             .value_parser(value_parser!(PathBuf)),
-        option("time-limit", "SECONDS", "Stop the run after this time; at the prompt, each query")
-            .value_parser(seconds),
+        option(
+            "time-limit",
+            "SECONDS",
+            "Stop the run after this time; or each test, or each query at the prompt",
+        )
+        .value_parser(seconds),
         switch("sandbox", "Give the program no files and no environment"),
     ]);
     command.next_help_heading("Options that scripts for swipl pass").args([
@@ -193,7 +217,7 @@ fn command() -> Command {
 impl Options {
     /// Whether there is something to run in place of the prompt.
     pub fn has_task(&self) -> bool {
-        !self.goals.is_empty() || self.query.is_some()
+        !self.goals.is_empty() || self.query.is_some() || self.test
     }
 
     /// Ends the process after `--help`, `--version` or a mistake.
@@ -226,6 +250,8 @@ impl Options {
             toplevel: matches.get_one("toplevel").cloned(),
             query: matches.get_one("query").cloned(),
             answers: matches.get_one("answers").copied(),
+            test: matches.get_flag("test"),
+            check: matches.get_flag("check"),
             json: matches.get_flag("json"),
             tree: matches.get_one("tree").cloned(),
             iso: matches.get_flag("iso"),

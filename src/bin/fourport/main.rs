@@ -4,6 +4,7 @@
 
 mod answers;
 mod arguments;
+mod checking;
 mod completion;
 mod debugger;
 mod debugger_views;
@@ -13,6 +14,7 @@ mod operands;
 mod prompt;
 mod screen;
 mod terminal;
+mod testing;
 mod tree;
 mod wrap;
 
@@ -21,11 +23,15 @@ use fourport::{Engine, Error, ErrorKind, Grant, Result};
 use interrupt::{Cause, StandardInput};
 use operands::{Loader, RUN_MAIN};
 use std::io::{self, BufReader, IsTerminal};
+use std::time::Duration;
 
 const FAILURE: i32 = 1;
 const ERROR: i32 = 2;
 /// What a shell reports for a process that a closed pipe has ended.
 const CLOSED_PIPE: i32 = 141;
+
+/// How long each file of `--test` may take to load, unless `--time-limit` says otherwise.
+const TEST_LOAD_LIMIT: Duration = Duration::from_secs(60);
 
 struct Session {
     engine: Engine,
@@ -89,14 +95,21 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
         }
     });
     interrupt::watch(engine.canceller());
-    if options.signals {
+    // A check runs on a clone, which this engine's canceller does not reach.
+    if options.signals && !options.check {
         interrupt::catch_ctrl_c();
     }
-    if let Some(limit) = options.time_limit {
-        interrupt::start_timer(limit);
+    match options.time_limit {
+        limit if options.test => engine.set_time_limit(limit.or(Some(TEST_LOAD_LIMIT))),
+        limit if options.check => engine.set_time_limit(limit),
+        Some(limit) => interrupt::start_timer(limit),
+        None => {}
     }
     let input = BufReader::new(StandardInput::default());
-    if io::stdin().is_terminal() {
+    if options.test || options.check {
+        engine.set_input(io::empty());
+        keys::refuse();
+    } else if io::stdin().is_terminal() {
         engine.set_terminal_input(input)
     } else {
         engine.set_input(input)
@@ -135,11 +148,15 @@ impl Session {
     fn run(&mut self) -> Result<i32> {
         let Session { engine, options, flawed } = self;
         configure(engine, options)?;
+        if options.check {
+            return checking::run(engine, &options.operands, options.json);
+        } else if options.test {
+            options.operands = testing::files(&options.operands);
+        }
+        let must_go_on = options.test || options.sandbox && options.has_task();
         let is_script = match (Loader { engine, flawed }).load_all(options) {
             // Or a stranger's file could pass for one whose tests all succeed.
-            Err(error)
-                if error.kind() == ErrorKind::Halt(0) && options.sandbox && options.has_task() =>
-            {
+            Err(error) if error.kind() == ErrorKind::Halt(0) && must_go_on => {
                 screen::remark("error: a file halted while it was loading, so no goal was run");
                 return Ok(ERROR);
             }
@@ -148,6 +165,9 @@ impl Session {
         debugger::start(engine, options);
         if is_script {
             return engine.query(RUN_MAIN)?.succeeds().map(status_of);
+        }
+        if options.test {
+            return testing::run(engine, options.json, options.time_limit);
         }
         for goal in &options.goals {
             if !engine.query(goal)?.succeeds()? {

@@ -406,12 +406,13 @@ main :-
     ).
 
 %! make
-%  Loads again the files that have changed since they were loaded.
+%  Loads again the files that have changed since they were loaded, and reports undefined calls.
 make :-
     '$sources'(Sources),
     findall(Owner, member(source(_, Owner, _, true), Sources), Changed),
     forall(( member(source(File, File, Path, _), Sources), memberchk(File, Changed) ),
-           reload(File, Path)).
+           reload(File, Path)),
+    list_undefined.
 
 reload(File, Path) :-
     findall(Module, loaded_into(File, Module), Modules),

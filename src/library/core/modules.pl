@@ -193,7 +193,7 @@ multifile(Indicators) :- each_indicator(Indicators, '$multifile').
 
 %! meta_predicate(:Heads)
 %  Declares which arguments are goals (0 to 9, `:`, `^` or `//`); they arrive as Module:Goal.
-meta_predicate(Heads) :- each_indicator(Heads, '$meta_predicate').
+meta_predicate(Heads) :- each_indicator(Heads, declare_meta_predicate).
 
 %! thread_local(:Indicators)
 %  The same as dynamic/1.

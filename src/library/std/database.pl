@@ -11,12 +11,20 @@ dynamic(Indicators, Options) :-
     dynamic(Indicators),
     forall(member(Option, Options), dynamic_option(Option, Indicators)).
 
+dynamic_as(Options, Indicators) :-
+    must_be(nonvar, Options),
+    (   Options = (First, Rest) -> dynamic_as(First, Indicators), dynamic_as(Rest, Indicators)
+    ;   atom(Options) -> Option =.. [Options, true], dynamic_option(Option, Indicators)
+    ;   dynamic_option(Options, Indicators)
+    ).
+
 dynamic_option(Option, Indicators) :-
     must_be(ground, Option),
     (   Option == multifile(true) -> multifile(Indicators)
     ;   Option == discontiguous(true) -> discontiguous(Indicators)
-    ;   % There is one thread, and no saved state.
-        memberchk(Option, [multifile(false), discontiguous(false), incremental(false), thread(_), volatile(_)])
+    ;   % An incremental table follows every dynamic predicate. There is one thread, and no saved state.
+        memberchk(Option, [multifile(false), discontiguous(false), incremental(_), abstract(0), thread(_),
+                           shared(true), private(true), local(true), volatile(_)])
     ->  true
     ;   lacking_feature(dynamic_option, Option)
     ).
@@ -34,8 +42,8 @@ each_part(Indicators, Action) :-
     ->  true
     ;   ( Plain = [First|Rest] ; Plain = (First, Rest) )
     ->  each_part(Module:First, Action), each_part(Module:Rest, Action)
-    ;   Plain = as(First, _)
-    ->  each_part(Module:First, Action)
+    ;   Plain = as(First, Options)
+    ->  each_part(Module:First, Action), ( Action == '$dynamic' -> dynamic_as(Options, Module:First) ; true )
     ;   call(Action, Module:Plain)
     ).
 
