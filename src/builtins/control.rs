@@ -13,6 +13,10 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("false", "Fails.", |_, _| Ok(false)),
     builtin("throw(+Ball)", "Passes a copy of Ball to the newest catch/3 that accepts it.", throw),
     builtin("strip_module(+Term, -Module, -Plain)", "Takes the module prefixes off a term.", strip),
+    builtin("$extend_library", "", |machine, _| {
+        machine.catalogue = machine.catalogue.extended();
+        Ok(true)
+    }),
     builtin("$halt(+Status)", "", |machine, arguments| {
         let status = machine.expect_integer(arguments[0])?;
         machine.stop(Stop::Halt(status as i32));

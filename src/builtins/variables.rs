@@ -5,7 +5,9 @@
 
 use super::{Builtin, builtin};
 use crate::machine::Machine;
-use crate::term::{Atom, Cell, Fallible, Fault, Set, Tag};
+use crate::term::{Atom, Cell, Fallible, Fault, Functor, Set, Tag};
+
+const ATTRIBUTE: Functor = Functor::new(Atom::ATT, 3);
 
 pub const BUILTINS: &[Builtin] = &[
     builtin(
@@ -64,8 +66,9 @@ pub const BUILTINS: &[Builtin] = &[
         "get_attr(+Variable, +Module, -Value)",
         "The value of an attribute, if the variable has it.",
         |machine, arguments| {
-            let found = entries(machine, arguments[0]).find(|entry| entry[0] == arguments[1]);
-            Ok(found.is_some_and(|entry| machine.unify(arguments[2], entry[1])))
+            let found =
+                arguments[1].as_atom().and_then(|name| attribute(machine, arguments[0], name));
+            Ok(found.is_some_and(|value| machine.unify(arguments[2], value)))
         },
     ),
     builtin(
@@ -95,17 +98,19 @@ pub fn global_value(machine: &Machine, name: Atom) -> Option<Cell> {
 
 /// The attributed variables in a term and in their attributes.
 pub fn attributed_variables(machine: &Machine, term: Cell) -> Vec<Cell> {
-    let (mut found, mut seen, mut searched) = (Vec::new(), Set::default(), 0);
-    let mut next = Some(term).filter(|_| machine.flags.coroutining);
-    while let Some(term) = next {
-        machine.heap.contains(term, |cell| {
-            if attributes(machine, cell) != Cell::NIL && seen.insert(cell) {
-                found.push(cell);
-            }
-            false
-        });
-        next = found.get(searched).map(|&variable| attributes(machine, variable));
-        searched += 1;
+    let (heap, mut found, mut searched) = (&machine.heap, Vec::new(), 0);
+    // One set for all the attributes, since those of constrained variables share nearly everything.
+    let (mut pending, mut seen) =
+        (Vec::from_iter(machine.flags.coroutining.then_some(term)), Set::default());
+    while let Some(term) = pending.pop().map(|term| heap.resolve(term)) {
+        if (term.is_compound() || attributes(machine, term) != Cell::NIL) && seen.insert(term) {
+            found.extend(term.is_variable().then_some(term));
+            pending.extend(heap.arguments(term).iter().rev());
+        }
+        if pending.is_empty() && searched < found.len() {
+            pending.push(attributes(machine, found[searched]));
+            searched += 1;
+        }
     }
     found
 }
@@ -146,21 +151,39 @@ fn replace_attribute(
     name: Cell,
     value: Option<Cell>,
 ) -> Fallible<bool> {
-    machine.expect_atom(name)?;
+    let name = machine.expect_atom(name)?;
     if !variable.is_variable() {
         return Fault::Uninstantiation(variable).raise();
     }
+    put_attribute(machine, variable, name, value);
+    Ok(true)
+}
+
+/// The value of one attribute of a resolved term.
+#[inline(always)]
+pub fn attribute(machine: &Machine, term: Cell, name: Atom) -> Option<Cell> {
+    let chain = Some(attributes(machine, term)).filter(|chain| chain.is(Tag::Structure))?;
+    match machine.heap.as_slice()[chain.address()..] {
+        [header, first, value, ..] if header == ATTRIBUTE.0 && first == name.into() => {
+            Some(machine.heap.resolve(value))
+        }
+        _ => entries(machine, term).find(|entry| entry[0] == name.into()).map(|entry| entry[1]),
+    }
+}
+
+/// Sets or removes an attribute of a resolved, unbound variable.
+pub fn put_attribute(machine: &mut Machine, variable: Cell, name: Atom, value: Option<Cell>) {
     let mut pairs: Vec<[Cell; 2]> =
         entries(machine, variable).map(|entry| [entry[0], entry[1]]).collect();
-    let position = pairs.iter().position(|pair| pair[0] == name);
+    let position = pairs.iter().position(|pair| pair[0] == name.into());
     let replaced = position.map_or(pairs.len()..pairs.len(), |position| position..position + 1);
-    pairs.splice(replaced, value.map(|value| [name, value]));
+    pairs.splice(replaced, value.map(|value| [name.into(), value]));
     let chain = pairs.iter().rev().fold(Cell::NIL, |more, &[name, value]| {
         machine.heap.compound(Atom::ATT, &[name, value, more])
     });
+    note_residue(machine, variable);
     if variable.is(Tag::Attributed) {
-        machine.assign(variable.address() + 1, chain);
-        return Ok(true);
+        return machine.assign(variable.address() + 1, chain);
     }
     if !std::mem::replace(&mut machine.flags.coroutining, true) {
         machine.unlink_all();
@@ -168,5 +191,16 @@ fn replace_attribute(
     let attributed = Cell::pointer(Tag::Attributed, machine.heap.top());
     machine.heap.extend([attributed, chain]);
     machine.bind(variable, attributed);
-    Ok(true)
+}
+
+/// While `call_residue_vars/2` runs, its global variable lists the variables that got attributes.
+fn note_residue(machine: &mut Machine, variable: Cell) {
+    if machine.globals.is_empty() {
+        return;
+    }
+    let name = machine.atoms.intern("$residue");
+    if let Some(list) = global_value(machine, name).filter(|&list| list.is_compound()) {
+        let longer = machine.heap.pair(variable, list);
+        machine.assign(machine.globals[&name].address() + 1, longer);
+    }
 }

@@ -30,6 +30,14 @@ impl Pattern {
         }
     }
 
+    pub fn each_variable(&self, visit: &mut impl FnMut(Variable)) {
+        match self {
+            Pattern::Variable(variable) => visit(*variable),
+            Pattern::Compound(_, parts) => parts.iter().for_each(|part| part.each_variable(visit)),
+            Pattern::Constant(_) | Pattern::Literal(_) => {}
+        }
+    }
+
     /// The key that every match has, for a constant or a compound.
     pub fn key(&self) -> Option<Cell> {
         match self {
@@ -181,6 +189,8 @@ pub struct Lowered {
     /// The variable that the clause's cuts go back to. The clause's own variables are below it.
     pub barrier: Variable,
     pub variables: usize,
+    /// The clause for calls in which these variables of the head are integers.
+    pub on_integers: Option<Box<(BitSet, Lowered)>>,
 }
 
 /// Spells out patterns as steps.

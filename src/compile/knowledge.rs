@@ -65,8 +65,11 @@ pub enum Question<'clause> {
 }
 
 /// How a clause stands, given that it is not ruled out.
-#[derive(Default)]
 pub struct Standing<'clause> {
+    /// The clause, or its form for integers if the findings allow that.
+    pub clause: &'clause Lowered,
+    /// The next place at which to look for an integer, to be able to use that form.
+    pub wanted_integer: Option<Path>,
     pub head: Vec<Question<'clause>>,
     /// Whether unifying the head is sure to wake no goal and to raise no error.
     pub is_quiet: bool,
@@ -162,7 +165,15 @@ impl Knowledge {
         clause: &'clause Lowered,
         conditions: Conditions,
     ) -> Option<Standing<'clause>> {
-        let mut standing = Standing::default();
+        let mut standing = Standing {
+            clause,
+            wanted_integer: None,
+            head: vec![],
+            is_quiet: false,
+            guards_held: 0,
+            guard: None,
+            certain: false,
+        };
         let mut places: Vec<(Variable, Path)> = Vec::new();
         let arguments =
             clause.head.iter().map(|(index, pattern)| (Path::argument(*index), pattern));
@@ -191,6 +202,18 @@ impl Knowledge {
                 None => standing.head.push(Question::Shape(place, pattern)),
             }
         }
+        let place = |variable: Variable| {
+            places.iter().find(|entry| entry.0 == variable).map(|entry| entry.1)
+        };
+        if let Some((wanted, special)) = clause.on_integers.as_deref()
+            && let Some(places) = wanted.iter().map(place).collect::<Option<Vec<Path>>>()
+            && places.iter().all(|&place| self.types(place).meets(Types::INTEGER))
+        {
+            standing.wanted_integer =
+                places.into_iter().find(|&place| self.types(place).meets(Types::INTEGER.negated()));
+            standing.clause = if standing.wanted_integer.is_none() { special } else { clause };
+        }
+        let clause = standing.clause;
         // Binding one unbound variable cannot fail, but a second might be the same variable.
         let binds_only = |unbound: Types| {
             let is_unbound = |place: Path| !self.types(place).meets(unbound.negated());
@@ -208,9 +231,6 @@ impl Knowledge {
         if !standing.is_quiet {
             return Some(standing);
         }
-        let place = |variable: Variable| {
-            places.iter().find(|entry| entry.0 == variable).map(|entry| entry.1)
-        };
         for guard in &clause.guards {
             let question = match *guard {
                 Test::Type(accept, on) => place(on).map(|on| Question::Type(on, accept)),

@@ -7,7 +7,7 @@ use super::form::{Lowered, Pattern, Sequence, Step, Test, Value, Variable};
 use super::{
     Declined, HEAP_MARGIN, Literal, MAX_REGISTER_ARITY, Operator, Orders, StackMark, Types, Unit,
 };
-use crate::term::{Atom, Attributes, Cell, Flattener, Functor, Map, Tag};
+use crate::term::{Atom, Attributes, BitSet, Cell, Flattener, Functor, Map, Tag};
 
 const MAX_DEPTH: usize = 100;
 /// No node makes the machine build more than four cells.
@@ -26,7 +26,30 @@ pub fn is_control(functor: Functor) -> bool {
     matches!(functor, Functor::AND | Functor::OR | Functor::BAR | Functor::IF | Functor::SOFT_IF)
 }
 
-pub fn clause(unit: &mut Unit, term: Cell, index: usize) -> Result<Lowered, Declined> {
+/// `bound` tells which arguments are likely to be bound.
+pub fn clause(
+    unit: &mut Unit,
+    term: Cell,
+    index: usize,
+    bound: &[bool],
+) -> Result<Lowered, Declined> {
+    let (mut general, wanted) = lowered(unit, term, index, bound, BitSet::default())?;
+    if wanted.iter().next().is_some() {
+        let special = lowered(unit, term, index, bound, wanted.clone())?.0;
+        general.on_integers = Some(Box::new((wanted, special)));
+    }
+    Ok(general)
+}
+
+/// Lowers the clause for when some variables of its head are `integers`. Also returns those that
+/// its constraints would like to be.
+fn lowered(
+    unit: &mut Unit,
+    term: Cell,
+    index: usize,
+    bound: &[bool],
+    integers: BitSet,
+) -> Result<(Lowered, BitSet), Declined> {
     let [head, body] = unit.heap.unpack(term, Atom::NECK).ok_or(Declined)?;
     let numbers: Map<Cell, Variable> = unit.heap.variables(term).into_iter().zip(0..).collect();
     let barrier = numbers.len();
@@ -39,6 +62,9 @@ pub fn clause(unit: &mut Unit, term: Cell, index: usize) -> Result<Lowered, Decl
         depth: 0,
         stack: StackMark::here(),
         goals: 0,
+        integers,
+        given: BitSet::default(),
+        wanted: BitSet::default(),
     };
     let mut head: Vec<_> = lowering.arguments(head)?.into_iter().enumerate().collect();
     if head.len() > MAX_REGISTER_ARITY {
@@ -52,10 +78,13 @@ pub fn clause(unit: &mut Unit, term: Cell, index: usize) -> Result<Lowered, Decl
         lowering.goals += 1;
         goals.next();
     }
-    for variable in 0..barrier {
-        if head.iter().any(|(_, pattern)| pattern.occurrences(variable) > 0) {
+    for (argument, pattern) in &head {
+        pattern.each_variable(&mut |variable| {
             lowering.sequence.seen.insert(variable);
-        }
+            if bound.get(*argument) == Some(&true) {
+                lowering.given.insert(variable);
+            }
+        });
     }
     goals.try_for_each(|goal| lowering.goal(goal, barrier))?;
 
@@ -66,22 +95,30 @@ pub fn clause(unit: &mut Unit, term: Cell, index: usize) -> Result<Lowered, Decl
     };
     let guards: Vec<Test> = body.chunks(2).map_while(guard).collect();
     let commits = body.get(2 * guards.len()) == Some(&Step::Cut(barrier));
-    Ok(Lowered { index, head, guards, commits, body, barrier, variables })
+    Ok((
+        Lowered { index, head, guards, commits, body, barrier, variables, on_integers: None },
+        lowering.wanted,
+    ))
 }
 
-struct Lowering<'unit, 'job> {
-    unit: &'unit mut Unit<'job>,
-    numbers: Map<Cell, Variable>,
-    sequence: Sequence,
+pub(super) struct Lowering<'unit, 'job> {
+    pub unit: &'unit mut Unit<'job>,
+    pub numbers: Map<Cell, Variable>,
+    pub sequence: Sequence,
+    /// The variables known to be integers here, those that the call is likely to bind, and those
+    /// of the latter that a constraint would like to be integers.
+    pub integers: BitSet,
+    pub given: BitSet,
+    pub wanted: BitSet,
     nodes: usize,
     depth: usize,
     stack: StackMark,
-    goals: usize,
+    pub goals: usize,
 }
 
 impl Lowering<'_, '_> {
     /// Runs one level of the recursion, within the bounds.
-    fn nested<Made>(
+    pub fn nested<Made>(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<Made, Declined>,
     ) -> Result<Made, Declined> {
@@ -171,16 +208,20 @@ impl Lowering<'_, '_> {
     }
 
     /// The steps that `work` makes, apart from those before them.
-    fn apart(
+    pub fn apart(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<(), Declined>,
     ) -> Result<Vec<Step>, Declined> {
-        let outer = std::mem::take(&mut self.sequence.steps);
+        let (outer, integers) = (std::mem::take(&mut self.sequence.steps), self.integers.clone());
         self.nested(work)?;
+        self.integers = integers;
         Ok(std::mem::replace(&mut self.sequence.steps, outer))
     }
 
-    fn goal(&mut self, goal: Cell, barrier: Variable) -> Result<(), Declined> {
+    pub fn goal(&mut self, goal: Cell, barrier: Variable) -> Result<(), Declined> {
+        if let Some(arithmetic) = self.arithmetic(goal) {
+            return self.relation(goal, arithmetic, barrier);
+        }
         let heap = &self.unit.heap;
         let functor = heap.functor(goal).ok_or(Declined)?;
         let parts: Vec<Cell> =
@@ -240,17 +281,19 @@ impl Lowering<'_, '_> {
         };
         let before = self.sequence.seen.clone();
         let conditions = condition.map_or(Ok(vec![]), |condition| self.conjuncts(condition))?;
+        let mut as_test = |goal: Cell| match self.arithmetic(goal) {
+            Some(found) if found.provided.is_empty() && found.goals.len() == 1 => found.goals[0],
+            _ => goal,
+        };
+        let tests: Vec<Cell> = conditions.iter().map(|&goal| as_test(goal)).collect();
         let is_last = |index: usize| index + 1 == conditions.len();
         let only_tests = !soft
             && condition.is_some()
-            && conditions
-                .iter()
-                .enumerate()
-                .all(|(index, &goal)| self.is_test(goal, is_last(index)));
+            && tests.iter().enumerate().all(|(index, &goal)| self.is_test(goal, is_last(index)));
         let (outer, inner) = (self.sequence.temporary(), self.sequence.temporary());
         let mut first = self.apart(|this| {
             if only_tests {
-                return conditions.iter().try_for_each(|&goal| this.test(goal));
+                return tests.iter().try_for_each(|&goal| this.test(goal));
             }
             if condition.is_some() {
                 this.sequence.push(Step::Mark(inner));
@@ -339,7 +382,7 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
-    fn simple_goal(
+    pub fn simple_goal(
         &mut self,
         goal: Cell,
         functor: Functor,

@@ -21,6 +21,7 @@ mod knowledge;
 mod lower;
 mod operands;
 mod registers;
+mod relations;
 mod select;
 mod verify;
 
@@ -29,6 +30,7 @@ use effects::Effect;
 pub use instruction::*;
 pub use lower::is_control;
 pub use operands::{Cases, Operator, Orders, Types, key};
+pub use relations::{RELATIONS, comparison_of};
 
 use crate::term::{Atom, Atoms, Cell, Functor, Heap};
 
@@ -71,6 +73,8 @@ pub struct Unit<'job> {
     pub module: Atom,
     pub arity: usize,
     pub conditions: Conditions,
+    /// Whether `#=` and its kin mean the library's constraints in this module.
+    pub has_relations: bool,
 }
 
 /// What the code has to allow for.
@@ -91,11 +95,13 @@ impl Unit<'_> {
         sample: &[Cell],
         prologue: Option<Instruction>,
     ) -> Result<Code, Declined> {
-        let clauses =
-            clauses.iter().enumerate().map(|(index, &term)| lower::clause(self, term, index));
-        let clauses = clauses.collect::<Result<Vec<_>, _>>()?;
         let bound: Vec<bool> =
             sample.iter().map(|&term| !self.heap.resolve(term).is_variable()).collect();
+        let clauses = clauses
+            .iter()
+            .enumerate()
+            .map(|(index, &term)| lower::clause(self, term, index, &bound));
+        let clauses = clauses.collect::<Result<Vec<_>, _>>()?;
         let mut assembler = assemble::Assembler::new(self.predicate);
         prologue.into_iter().for_each(|instruction| assembler.push(instruction));
         select::select(&mut assembler, &clauses, &bound, self.conditions)?;
@@ -104,7 +110,7 @@ impl Unit<'_> {
 
     /// Compiles one clause of a table. Its cut barrier arrives after its arguments.
     pub fn table_clause(&mut self, term: Cell) -> Result<Code, Declined> {
-        let clause = lower::clause(self, term, 0)?;
+        let clause = lower::clause(self, term, 0, &[])?;
         let mut assembler = assemble::Assembler::new(self.predicate);
         let knowledge = knowledge::Knowledge::new(self.arity);
         emit::clause(&mut assembler, &clause, &knowledge, emit::Entry::Table, self.conditions)?;

@@ -142,13 +142,14 @@ impl Types {
     pub const VARIABLE: Types = Types(1 << Tag::Variable as u16 | 1 << Tag::Attributed as u16);
     pub const PLAIN_VARIABLE: Types = Types(1 << Tag::Variable as u16);
     pub const BOUND: Types = Types::VARIABLE.negated();
+    pub const INTEGER: Types = Types(1 << Tag::Integer as u16 | Types::BIG);
     const FLOAT: u16 = 1 << 8;
     const BIG: u16 = 1 << 9;
     const STRING: u16 = 1 << 10;
 
     /// What a type test such as `atomic` accepts.
     pub fn named(name: Atom) -> Option<Types> {
-        let (atom, integer) = (1 << Tag::Atom as u16, 1 << Tag::Integer as u16 | Types::BIG);
+        let (atom, integer) = (1 << Tag::Atom as u16, Types::INTEGER.0);
         let compound = 1 << Tag::List as u16 | 1 << Tag::Structure as u16;
         Some(Types(match name {
             Atom::VAR => Types::VARIABLE.0,

@@ -97,7 +97,8 @@ impl<'job> Selector<'job> {
         let affordable = self.budget > 0 && knowledge.loaded.len() < MAX_REGISTER_ARITY;
         let question = (affordable && candidates.len() > 1)
             .then(|| self.question(&standings, &knowledge))
-            .flatten();
+            .flatten()
+            .or_else(|| wanted_integer(&standings).filter(|_| affordable));
         let chooses = question.is_none() && candidates.len() > 1;
         if retried.is_some() && !chooses {
             self.assembler.push(Instruction::Trust);
@@ -200,7 +201,7 @@ impl<'job> Selector<'job> {
             _ => None,
         };
         let output = || {
-            let clause = &self.clauses[standings[0].0];
+            let clause = first.clause;
             let decisive =
                 first.is_quiet && clause.commits && first.guards_held == clause.guards.len();
             let place = output_of(first).filter(|&place| decisive && unprobed(place))?;
@@ -208,8 +209,8 @@ impl<'job> Selector<'job> {
         };
         // Guards and cuts count again once an output is known to have no goals waiting on it.
         let plain_output = || {
-            let (_, standing) = standings.iter().find(|(index, standing)| {
-                let clause = &self.clauses[*index];
+            let (_, standing) = standings.iter().find(|(_, standing)| {
+                let clause = standing.clause;
                 !standing.is_quiet && (clause.commits || !clause.guards.is_empty())
             })?;
             let place = output_of(standing).filter(|_| !self.conditions.occurs_check)?;
@@ -221,6 +222,7 @@ impl<'job> Selector<'job> {
             !matches!(finding, Finding::Type(_, Types::VARIABLE | Types::PLAIN_VARIABLE))
         });
         separating(&likely)
+            .or_else(|| wanted_integer(standings))
             .or_else(|| first.guard.filter(open))
             .or_else(|| first.head.iter().copied().find(open))
             .or_else(plain_output)
@@ -404,4 +406,8 @@ fn key_at(standing: &Standing, place: Path) -> Option<Cell> {
         Question::Shape(at, pattern) if *at == place => pattern.key(),
         _ => None,
     })
+}
+
+fn wanted_integer<'job>(standings: &Standings<'job>) -> Option<Question<'job>> {
+    standings.iter().find_map(|entry| Some(Question::Type(entry.1.wanted_integer?, Types::INTEGER)))
 }

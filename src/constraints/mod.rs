@@ -1,1 +1,217 @@
-//! Constraints over integers.
+//! Constraints over integers: `library(clpfd)`.
+//!
+//! The engine meets this folder in three places: [`BUILTINS`] and [`FILES`] join the library when a
+//! program imports it; binding a variable with the attribute `'$domain'` calls `fd_unify_hook/2`;
+//! and the compiler turns a relation between known integers into plain arithmetic.
+//!
+//! All of the solver's state is terms on the heap, changed by trailed assignment, so backtracking,
+//! collection and copying need to know nothing of it. A program can reach those terms, so their
+//! shape is checked before any cell of one is written, and a misshapen one makes the goal fail.
+//!
+//! A good order to read in: `variable`, `narrowing`, `solver`, `linear`, `posting`.
+
+mod cumulative;
+mod distinct;
+mod functions;
+mod graph;
+mod integer;
+mod labelling;
+mod linear;
+mod membership;
+mod narrowing;
+mod pending;
+mod posting;
+mod set;
+mod solver;
+mod variable;
+
+use crate::builtins::variables::put_attribute;
+use crate::machine::{Builtin, Machine, builtin};
+use crate::term::{Atom, Cell, Fallible, Fault};
+use integer::{Extended, Integer};
+use posting::relate;
+use set::{Set, is_integer};
+use solver::{Failure, Kind, Solver, Step, solve};
+use variable::{Event, Variable};
+
+pub const IMPORT: &str = include_str!("import.pl");
+pub const FILES: [&str; 3] =
+    [include_str!("relations.pl"), include_str!("global.pl"), include_str!("labeling.pl")];
+
+macro_rules! relation {
+    ($signature:literal, $description:literal, $name:ident) => {
+        builtin($signature, $description, |machine, arguments| {
+            solve(machine, |solver| relate(solver, Atom::$name, [arguments[0], arguments[1]], None))
+        })
+    };
+}
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    relation!("#=(?Left, ?Right)", "The integer expressions are equal. Like all of this topic, it needs `:- use_module(library(clpfd)).`", FD_EQUAL),
+    relation!("#\\=(?Left, ?Right)", "The integer expressions differ.", FD_UNEQUAL),
+    relation!("#<(?Left, ?Right)", "Left is less than Right.", FD_LESS),
+    relation!("#>(?Left, ?Right)", "Left is greater than Right.", FD_GREATER),
+    relation!("#=<(?Left, ?Right)", "Left is at most Right.", FD_AT_MOST),
+    relation!("#>=(?Left, ?Right)", "Left is at least Right.", FD_AT_LEAST),
+    builtin("in(?Variable, +Domain)", "Variable is in Domain: an integer, Low..High, where `inf` and `sup` are no bound, or `Domain \\/ Domain`.", |machine, arguments| {
+        confine(machine, &arguments[..1], arguments[1])
+    }),
+    builtin("ins(+Variables, +Domain)", "Each of the Variables is in Domain.", |machine, arguments| {
+        confine(machine, &machine.heap.elements(arguments[0])?, arguments[1])
+    }),
+    builtin("fd_var(@Term)", "Term is a variable with constraints over integers.", |machine, arguments| {
+        Ok(Solver::new(machine).known(arguments[0]).is_some())
+    }),
+    builtin("fd_dom(?Variable, -Domain)", "The values that Variable may still take.", |machine, arguments| {
+        describe(machine, arguments, |set, heap| set.to_term(heap))
+    }),
+    builtin("fd_inf(?Variable, -Least)", "The least value that Variable may take, or `inf`.", |machine, arguments| {
+        describe(machine, arguments, |set, heap| set.bounds().map_or(Cell::NIL, |it| it.0.write(heap)))
+    }),
+    builtin("fd_sup(?Variable, -Greatest)", "The greatest value that Variable may take, or `sup`.", |machine, arguments| {
+        describe(machine, arguments, |set, heap| set.bounds().map_or(Cell::NIL, |it| it.1.write(heap)))
+    }),
+    builtin("fd_size(?Variable, -Size)", "How many values Variable may take, or `sup`.", |machine, arguments| {
+        describe(machine, arguments, |set, heap| set.size().write(heap))
+    }),
+    builtin("fd_degree(?Variable, -Count)", "How many constraints wait on Variable.", |machine, arguments| {
+        let solver = Solver::new(machine);
+        let count = solver.known(arguments[0]).map_or(0, |variable| solver.degree(variable));
+        Ok(machine.unify(arguments[1], Cell::count(count)))
+    }),
+    builtin("$fd_reify(+Relation, ?Left, ?Right, ?Truth)", "", |machine, arguments| {
+        let relation = machine.expect_atom(arguments[0])?;
+        solve(machine, |solver| {
+            let truth = truth(solver, arguments[3])?;
+            relate(solver, relation, [arguments[1], arguments[2]], Some(truth))
+        })
+    }),
+    builtin("$fd_reify_in(?Variable, +Domain, ?Truth)", "", |machine, arguments| {
+        let list = Set::of_term(&machine.heap, arguments[1])?.to_list(&mut machine.heap);
+        solve(machine, |solver| {
+            let variables = [solver.variable(arguments[0])?, truth(solver, arguments[2])?];
+            solver.post(Kind::IsMember, Event::Any, [Cell::NIL, list], &variables.map(Variable::record))
+        })
+    }),
+    builtin("$fd_post(+Kind, +Goal, +Data, +Variables)", "", post),
+    builtin("$fd_between(?Variable, +Low, +High)", "", |machine, arguments| solve(machine, |solver| {
+        let variable = solver.variable(arguments[0])?;
+        match (solver.small_bounds(variable), arguments[1].as_small(), arguments[2].as_small()) {
+            (Some(_), Some(low), Some(high)) => solver.narrow(variable, &low, &high),
+            _ => {
+                let [low, high] = [1, 2].map(|index| Extended::read(&solver.machine.heap, arguments[index]));
+                solver.narrow(variable, &low, &high)
+            }
+        }
+    })),
+    builtin("$fd_remove(?Variable, +Value)", "", |machine, arguments| solve(machine, |solver| {
+        let variable = solver.variable(arguments[0])?;
+        match arguments[1].as_small() {
+            Some(value) => solver.remove(variable, &value),
+            None => solver.remove(variable, &Extended::read(&solver.machine.heap, arguments[1])),
+        }
+    })),
+    builtin("$fd_select(+Variables, +Strategy, -Next)", "", labelling::select),
+    builtin("$fd_is_traced", "", |machine, _| Ok(machine.flags.tracing)),
+    builtin("$fd_unified(+Record, ?Other, -Goals)", "", |machine, arguments| solve(machine, |solver| {
+        let goals = unified(solver, arguments[0], arguments[1])?;
+        let goals = solver.machine.heap.list(goals);
+        solver.machine.unify(arguments[2], goals).then_some(()).ok_or(Failure)
+    })),
+    builtin("$fd_resume(+Propagators)", "", |machine, arguments| {
+        let terms = machine.heap.elements(arguments[0])?;
+        solve(machine, |solver| {
+            terms.into_iter().try_for_each(|term| solver.of_term(term).map(|it| solver.enqueue(it))).ok_or(Failure)
+        })
+    }),
+    builtin("$fd_pending(+Variable, -Goals)", "", |machine, arguments| {
+        let mut solver = Solver::new(machine);
+        let goals = solver.known(arguments[0]).map(|variable| solver.pending(variable));
+        machine.unify_list(arguments[1], goals.unwrap_or_default())
+    }),
+];
+
+fn confine(machine: &mut Machine, terms: &[Cell], domain: Cell) -> Fallible<bool> {
+    let set = Set::of_term(&machine.heap, domain)?;
+    machine.room(terms.len().saturating_mul(16 + 4 * set.intervals().len()))?;
+    solve(machine, |solver| {
+        terms.iter().try_for_each(|&term| {
+            let variable = solver.variable(term)?;
+            solver.restrict(variable, &set)
+        })
+    })
+}
+
+/// The variable that holds the truth of a reified constraint.
+fn truth(solver: &mut Solver, term: Cell) -> Step<Variable> {
+    let variable = solver.variable(term)?;
+    solver.narrow(variable, &Extended::of(0), &Extended::of(1)).map(|()| variable)
+}
+
+fn describe(
+    machine: &mut Machine,
+    arguments: &[Cell],
+    description: fn(Set<Extended>, &mut crate::term::Heap) -> Cell,
+) -> Fallible<bool> {
+    let (term, solver) = (arguments[0], Solver::new(machine));
+    let set = match solver.known(term) {
+        Some(variable) => solver.domain(variable),
+        None if term.is_variable() => Set::range(Extended::LOWEST, Extended::HIGHEST),
+        None if is_integer(&machine.heap, term) => {
+            Set::single(&Extended::read(&machine.heap, term))
+        }
+        None => return Fault::Type("integer", term).raise(),
+    };
+    let description = description(set, &mut machine.heap);
+    Ok(machine.unify(arguments[1], description))
+}
+
+/// Posts a global constraint, whose arguments `global.pl` has checked and arranged.
+fn post(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (kind, event) = match machine.atoms.text(machine.expect_atom(arguments[0])?) {
+        "all_different" => (Kind::AllDifferent, Event::Value),
+        "all_distinct" => (Kind::AllDistinct, Event::Any),
+        "cardinality" => (Kind::Cardinality, Event::Any),
+        "circuit" => (Kind::Circuit, Event::Value),
+        "cumulative" => (Kind::Cumulative, Event::Bounds),
+        "element" => (Kind::Element, Event::Any),
+        "order" => (Kind::Order, Event::Bounds),
+        "tuples" => (Kind::Tuples, Event::Any),
+        _ => return Fault::Domain("constraint", arguments[0]).raise(),
+    };
+    let terms = machine.heap.elements(arguments[3])?;
+    machine.room(16 * terms.len())?;
+    solve(machine, |solver| {
+        let records = terms.iter().map(|&term| solver.variable(term).map(Variable::record));
+        let records: Vec<Cell> = records.collect::<Step<_>>()?;
+        if kind == Kind::AllDifferent
+            && records.iter().collect::<crate::term::Set<_>>().len() < records.len()
+        {
+            return Err(Failure);
+        }
+        solver.post(kind, event, [arguments[1], arguments[2]], &records)
+    })
+}
+
+/// The variable of this record has been bound to `other`. Returns the goals to post again.
+fn unified(solver: &mut Solver, record: Cell, other: Cell) -> Step<Vec<Cell>> {
+    let variable = solver.of_record(record)?;
+    if !other.is_variable() {
+        if !is_integer(&solver.machine.heap, other) {
+            return solver.refuse(Fault::Type("integer", other));
+        }
+        let value = Extended::read(&solver.machine.heap, other);
+        return solver.fix(variable, &value).map(|()| Vec::new());
+    }
+    let Some(survivor) = solver.known(other) else {
+        put_attribute(solver.machine, other, Atom::DOMAIN, Some(record));
+        return Ok(Vec::new());
+    };
+    let (propagators, differences) = (solver.propagators(variable), solver.differences(variable));
+    let mut once = crate::term::Set::default();
+    let propagators: Vec<_> = propagators.into_iter().filter(|it| once.insert(it.0)).collect();
+    let goals = solver.goals(variable, &propagators, &differences);
+    propagators.into_iter().for_each(|propagator| solver.retire(propagator));
+    solver.restrict(survivor, &solver.domain::<Extended>(variable)).map(|()| goals)
+}

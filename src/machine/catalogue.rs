@@ -93,7 +93,11 @@ pub enum Item {
 }
 
 /// Where each name is defined. It never changes, so all engines share one.
+#[derive(Clone, Default)]
 pub struct Catalogue {
+    /// Makes the larger catalogue that has the libraries which need an import. It numbers all that
+    /// this one has in the same way, so a machine can change over at any time.
+    extension: Option<fn() -> &'static Catalogue>,
     builtins: Vec<(Topic, &'static Builtin)>,
     files: Vec<(Topic, &'static str)>,
     /// Each item, with the position of the next one of its name, or 0.
@@ -129,24 +133,34 @@ pub fn parse_signature(signature: &'static str) -> (Cow<'static, str>, usize, u3
 }
 
 impl Catalogue {
-    /// Takes the tables of built-ins and the library's files.
-    pub fn new(
+    /// This catalogue with more tables of built-ins and more files.
+    pub fn with(
+        mut self,
         tables: &[(Topic, &'static [Builtin])],
         files: &[(Topic, &'static str)],
+        extension: Option<fn() -> &'static Catalogue>,
     ) -> Catalogue {
-        let builtins = tables
-            .iter()
-            .flat_map(|&(topic, table)| table.iter().map(move |builtin| (topic, builtin)));
-        let (items, names) =
-            (Vec::with_capacity(3000), Map::with_capacity_and_hasher(1700, Default::default()));
-        let mut catalogue =
-            Catalogue { builtins: builtins.collect(), files: files.to_vec(), items, names };
-        for index in 0..catalogue.builtins.len() {
-            let signature = catalogue.builtins[index].1.signature;
-            catalogue.note(split_name(signature).0, Item::Builtin(index as u16, signature));
+        // Sized once, since growing them would show in the time to start.
+        self.items.reserve(4000_usize.saturating_sub(self.items.len()));
+        self.names.reserve(2200_usize.saturating_sub(self.names.len()));
+        for &(topic, table) in tables {
+            for builtin in table {
+                let item = Item::Builtin(self.builtins.len() as u16, builtin.signature);
+                self.note(split_name(builtin.signature).0, item);
+                self.builtins.push((topic, builtin));
+            }
         }
-        files.iter().for_each(|file| catalogue.scan(file.1));
-        catalogue
+        files.iter().for_each(|file| self.scan(file.1));
+        self.files.extend(files);
+        Catalogue { extension, ..self }
+    }
+
+    pub fn is_extended(&self) -> bool {
+        self.extension.is_none()
+    }
+
+    pub fn extended(&self) -> &Catalogue {
+        self.extension.map_or(self, |extension| extension())
     }
 
     fn scan(&mut self, file: &'static str) {
@@ -200,8 +214,11 @@ impl Catalogue {
         })
     }
 
-    /// Every public predicate, the Rust ones first.
+    /// Every public predicate, with those that need an import; the Rust ones first.
     pub fn descriptions(&self) -> Vec<Description> {
+        if !self.is_extended() {
+            return self.extended().descriptions();
+        }
         let describe = |signature: &'static str, text: String, topic: Topic| {
             let (name, arity, _) = parse_signature(signature);
             Description { name, arity, signature, text, topic }

@@ -212,7 +212,6 @@ impl Machine {
     }
 
     /// The clauses that the walk at this choice point has yet to try for `goal`.
-    #[allow(dead_code)]
     pub fn clauses_left(&self, choice: usize, goal: Cell) -> impl Iterator<Item = ClauseSlot> {
         let cursors = &self.execution.cursors;
         let cursor = cursors.get(cursors.partition_point(|cursor| cursor.choice < choice));
@@ -229,7 +228,6 @@ impl Machine {
     }
 
     /// The predicate whose clauses this choice point walks, if it does.
-    #[allow(dead_code)]
     pub fn walked_at(&self, choice: usize) -> Option<PredicateId> {
         let cursors = &self.execution.cursors;
         let cursor = cursors.get(cursors.partition_point(|cursor| cursor.choice < choice))?;

@@ -4,7 +4,7 @@
 //! long as many slices, so it brings the next look forward. One that can take longer than that
 //! looks for itself, gives up with `Fault::Interrupted`, and is started again on resuming.
 
-use super::linking::Address;
+use super::code_store::Address;
 use super::{Machine, Stop};
 use crate::host::Deadline;
 use std::sync::Arc;

@@ -37,7 +37,6 @@ use crate::term::{
     Atom, Atoms, BitSet, Cell, Fallible, Flattener, Heap, OrderedMap, Random, Revisits,
 };
 use crate::trace::Tracing;
-use code_store as linking;
 use code_store::{Address, CodeStore, Stub};
 use std::sync::Arc;
 

@@ -3,7 +3,8 @@
 use super::code_store::{Address, RuleCode, Stub};
 use super::{Machine, OccursCheck, Unknown};
 use crate::compile::{
-    Batch, Code, Instruction, Linker, MAX_REGISTER_ARITY, PredicateId, Service, Unit, is_control,
+    Batch, Code, Instruction, Linker, MAX_REGISTER_ARITY, PredicateId, RELATIONS, Service, Unit,
+    comparison_of, is_control,
 };
 use crate::database::{Database, Definition, prepare_body, strip_module};
 use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Tag};
@@ -57,6 +58,10 @@ impl Machine {
     /// Changes how a predicate is defined; calls that found something else before find it anew.
     pub fn define(&mut self, predicate: PredicateId, definition: Definition) {
         self.database.define(predicate, definition);
+        // The library's relations are compiled into their callers.
+        if self.catalogue.is_extended() && comparison_of(self.database.key(predicate).1).is_some() {
+            self.unlink_all();
+        }
         self.unlink(predicate);
     }
 
@@ -246,13 +251,24 @@ impl Machine {
         code.ok().map(|code| Code { clauses, ..code })
     }
 
+    /// Whether each of the six relations, in this module, is that of `library(clpfd)`.
+    fn has_relations(&mut self, module: Atom) -> bool {
+        self.catalogue.is_extended()
+            && RELATIONS.iter().all(|&(name, _)| {
+                let found = self.resolve(module, Functor::new(name, 2));
+                found.is_some_and(|found| self.database.key(found).0 == Atom::SYSTEM)
+            })
+    }
+
     pub(super) fn with_compiler<Made>(
         &mut self,
         predicate: PredicateId,
         job: impl FnOnce(&mut Unit) -> Made,
     ) -> Made {
         let (module, functor) = self.database.key(predicate);
+        let has_relations = self.has_relations(module);
         let made = job(&mut Unit {
+            has_relations,
             heap: &mut self.heap,
             atoms: &self.atoms,
             linker: &mut Callees {

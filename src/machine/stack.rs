@@ -82,17 +82,9 @@ impl Machine {
         bytemuck::cast_slice(&self.execution.stack[self.execution.register_range(choice)])
     }
 
-    /// The registers of the choice points newer than `barrier`, newest first.
-    #[allow(dead_code)]
-    pub fn choice_points(&self, barrier: usize) -> impl Iterator<Item = &[Cell]> {
-        let choices = self.execution.choices().take_while(move |&choice| choice > barrier);
-        choices.map(|choice| self.choice_registers(choice))
-    }
-
     /// Visits the choice points newer than `barrier` that could give an answer, newest first, with
     /// their registers. Each sees the terms as backtracking to it would leave them, and must undo
     /// what it binds. Afterwards all is as it was.
-    #[allow(dead_code)]
     pub fn look_back(
         &mut self,
         barrier: usize,

@@ -225,6 +225,7 @@ impl Machine {
     }
 
     /// Overwrites a heap cell until backtracking.
+    #[inline(always)]
     pub fn assign(&mut self, address: usize, value: Cell) {
         let old = self.heap[address];
         self.heap.set(address, value);

@@ -24,8 +24,11 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["+=", "-=", "++", "--"], "a variable keeps its value, so use a new one: `N1 is N + 1`"),
     (&["/+", "~", "¬"], "\"not\" is written `\\+`"),
     (
-        &["#=", "#\\=", "#<", "#>", "#=<", "#>=", "ins"],
-        "this belongs to library(clpfd), which Fourport does not have",
+        &[
+            "#=", "#\\=", "#<", "#>", "#=<", "#>=", "#<==>", "#==>", "#<==", "#\\/", "#/\\", "#\\",
+            "in", "ins",
+        ],
+        "this belongs to library(clpfd): add the line `:- use_module(library(clpfd)).`",
     ),
 ];
 
@@ -278,6 +281,17 @@ impl SyntaxError {
                 "but the word goes on",
                 "to have a quote inside the text, double it: 'don''t'",
             ),
+            (_, Kind::Integer(_), _)
+                if joined
+                    && token.strip_prefix('r').is_some_and(|rest| rest.parse::<u64>().is_ok()) =>
+            {
+                (
+                    "Fourport has no rational numbers",
+                    Span::new(self.previous.start, span.end),
+                    "",
+                    "keep the numerator and the denominator as two integers, or use a float",
+                )
+            }
             (_, Kind::Integer(_), _) if joined && is_word(token) => (
                 "a name cannot start with a digit",
                 Span::new(self.previous.start, span.end),

@@ -48,7 +48,7 @@ impl Flattener {
         term: Cell,
         keep: Attributes,
         block: &mut Vec<Cell>,
-        budget: usize,
+        mut budget: usize,
         mut shared: Option<&mut Map<usize, Option<Cell>>>,
     ) -> bool {
         let mut scan = block.len();
@@ -66,6 +66,8 @@ impl Flattener {
                 Tag::Variable | Tag::Attributed => {
                     let mut copy = Cell::pointer(Tag::Variable, scan);
                     if cell.is(Tag::Attributed) && keep == Attributes::Keep {
+                        // Attributes are often cyclic, so it is not worth going on for long.
+                        budget = if shared.is_none() { budget.min(top + 4096) } else { budget };
                         // Its own cell is scanned later and finds the mark, so it is fixed below.
                         copy = Cell::pointer(Tag::Variable, top);
                         block.extend([cell, heap.cells[cell.address() + 1]]);

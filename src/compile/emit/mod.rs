@@ -67,6 +67,7 @@ pub fn clause(
     conditions: Conditions,
 ) -> Result<(), Declined> {
     let standing = knowledge.standing(clause, conditions).ok_or(Declined)?;
+    let clause = standing.clause;
     let mut sequence = head::head(clause, knowledge);
     let quiet_steps = if standing.is_quiet { sequence.steps.len() } else { 0 };
     sequence.steps.extend_from_slice(&clause.body[2 * standing.guards_held..]);

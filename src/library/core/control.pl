@@ -149,7 +149,7 @@ wake_each([Attributes-Value|Woken]) :- wake_attributes(Attributes, Value), wake_
 
 wake_attributes([], _).
 wake_attributes(att(Module, Attribute, More), Value) :-
-    (   memberchk(Module, [freeze, dif, when])
+    (   memberchk(Module, [freeze, dif, when, '$domain'])
     ->  library_unify_hook(Module, Attribute, Value)
     ;   call(Module:attr_unify_hook(Attribute, Value))
     ),

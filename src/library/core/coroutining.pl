@@ -11,6 +11,7 @@ freeze(Variable, Goal) :-
 % The machine calls this when a variable with one of the library's attributes is bound.
 library_unify_hook(freeze, Goals, Other) :-
     ( var(Other) -> freeze_join(Other, Goals) ; freeze_wake(Goals) ).
+library_unify_hook('$domain', Record, Other) :- fd_unify_hook(Record, Other).
 library_unify_hook(dif, Equations, _) :- dif_wake(Equations).
 library_unify_hook(when, Waiting, _) :- reverse(Waiting, Oldest), when_wake(Oldest).
 
@@ -142,6 +143,7 @@ pending_in(freeze, both(Earlier, Later), Variable) -->
     pending_in(freeze, Earlier, Variable),
     pending_in(freeze, Later, Variable).
 pending_in(freeze, Goal, Variable) --> !, [_-goal(freeze(Variable, Goal))].
+pending_in('$domain', _, Variable) --> !, { '$fd_pending'(Variable, Goals) }, foldl(pending_once, Goals).
 pending_in(dif, Equations, _) --> !, foldl(pending_equation, Equations).
 pending_in(when, Waiting, _) --> !, { reverse(Waiting, Oldest) }, foldl(pending_waiting, Oldest).
 pending_in(Module, _, Variable) -->
@@ -149,6 +151,8 @@ pending_in(Module, _, Variable) -->
     !,
     foldl(pending_plain, Goals).
 pending_in(Module, Value, Variable) --> pending_plain(put_attr(Variable, Module, Value)).
+
+pending_once(Goal) --> [once-goal(Goal)].
 
 pending_plain(Goal) --> [_-goal(Goal)].
 

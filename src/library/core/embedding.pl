@@ -20,7 +20,8 @@ host_row(Cursor, Outputs) :-
 % Runs a query whose answers are to be shown, with the goals that wait on its variables.
 %! '$shown'(+Goal, +Variables, -Shown)
 '$shown'(Goal, Variables, Shown) :-
-    traceable_query(Goal),
+    ( library_expansion(user, expanded_arithmetic) -> expand_goal(user:Goal, Run) ; Run = Goal ),
+    traceable_query(Run),
     (   term_attvars(Variables, [])
     ->  Shown = Variables-[]
     ;   copy_term(Variables, Copy, Goals),

@@ -172,12 +172,16 @@ fn shrink(mut case: Case, way: Way) -> Case {
     }
 }
 
+fn seeds(usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
+    let Ok(seeds) = std::env::var("FOURPORT_SEEDS") else { return usual };
+    let (first, end) = seeds.split_once("..").expect("FOURPORT_SEEDS is a range such as 0..1000");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
 #[test]
 fn every_way_of_running_agrees_with_a_naive_solver() {
-    let seeds = std::env::var("FOURPORT_SEEDS").unwrap_or("0..100".into());
-    let (first, end) = seeds.split_once("..").expect("FOURPORT_SEEDS is a range such as 0..1000");
     let (mut asked, mut judged, mut cycles, mut differing) = (0, 0, 0, Vec::new());
-    for seed in first.parse().unwrap()..end.parse().unwrap() {
+    for seed in seeds(0..100) {
         let case = generate(seed);
         let expected =
             [Occurs::False, Occurs::True, Occurs::Error].map(|it| expectations(&case, it));

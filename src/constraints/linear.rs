@@ -1,0 +1,289 @@
+//! Linear constraints: a sum of multiples of distinct variables and a constant, compared with 0.
+//!
+//! The propagator's data is the constant. Its first argument is the variable that holds its truth,
+//! or `[]` if it simply has to hold; then come each coefficient and its variable.
+//!
+//! One pass finds the least and the greatest value of the sum. No term can then move further from
+//! its own least value than the whole sum may.
+
+use super::integer::{Extended, Integer};
+use super::solver::{DATA, Failure, Kind, Propagator, Solver, Step, Verdict};
+use super::variable::{HOLES, Variable};
+use crate::term::Cell;
+
+/// An equation of at most this many variables passes holes on, and not only bounds.
+pub const MAX_CHANNELLED: usize = 3;
+
+/// One end of the range of a sum: its finite part, and how many of its terms are infinite.
+struct End<Value> {
+    finite: Value,
+    infinite: usize,
+}
+
+impl<Value: Integer> End<Value> {
+    #[inline(always)]
+    fn add(&mut self, term: &Value) {
+        if term.is_finite() { self.finite = self.finite.plus(term) } else { self.infinite += 1 }
+    }
+
+    /// The sum without this term, unless that is infinite.
+    #[inline(always)]
+    fn without(&self, term: &Value) -> Option<Value> {
+        match (self.infinite, term.is_finite()) {
+            (0, _) => Some(self.finite.minus(term)),
+            (1, false) => Some(self.finite.clone()),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn value(&self, infinity: Value) -> Value {
+        if self.infinite == 0 { self.finite.clone() } else { infinity }
+    }
+}
+
+struct Term<Value> {
+    coefficient: Value,
+    variable: Variable,
+    /// The range of the product.
+    low: Value,
+    high: Value,
+}
+
+struct Sum<Value> {
+    low: End<Value>,
+    high: End<Value>,
+    /// How many variables are not fixed, and the addresses of the last two such terms.
+    open: usize,
+    last_open: [usize; 2],
+}
+
+impl Solver<'_> {
+    /// The address of each coefficient, which its variable follows.
+    #[inline(always)]
+    pub fn term_addresses(
+        &self,
+        propagator: Propagator,
+    ) -> impl ExactSizeIterator<Item = usize> + use<> {
+        let arguments = self.arguments(propagator);
+        (0..arguments.len().saturating_sub(1) / 2).map(move |index| arguments.start + 1 + 2 * index)
+    }
+
+    #[inline(always)]
+    fn term_at<Value: Integer>(&self, address: usize) -> Step<Term<Value>> {
+        let heap = &self.machine.heap;
+        let (coefficient, variable) =
+            (Value::read(heap, heap[address]), self.of_record(heap[address + 1])?);
+        let (min, max) = self.bounds::<Value>(variable);
+        let (first, second) = (coefficient.times(&min), coefficient.times(&max));
+        let (low, high) =
+            if coefficient.sign().is_lt() { (second, first) } else { (first, second) };
+        Ok(Term { coefficient, variable, low, high })
+    }
+
+    /// The variable that holds the truth of a reified constraint.
+    #[inline(always)]
+    pub fn truth(&self, propagator: Propagator) -> Option<Variable> {
+        self.of_record(self.machine.heap[self.arguments(propagator).next()?]).ok()
+    }
+
+    pub fn sum_fits_words(&self, propagator: Propagator) -> bool {
+        let heap = &self.machine.heap;
+        let size = |cell: Cell| Some(cell.as_small()?.unsigned_abs() as f64);
+        let term = |address: usize| {
+            let (min, max) = self.small_bounds(self.of_record(heap[address + 1]).ok()?)?;
+            Some(size(heap[address])? * (min.abs().max(max.abs()) + 1) as f64)
+        };
+        let sizes =
+            self.term_addresses(propagator).map(term).chain([size(self.part(propagator, DATA))]);
+        sizes.sum::<Option<f64>>().is_some_and(|size| size < (1_u64 << 58) as f64)
+    }
+
+    #[inline(always)]
+    fn sum<Value: Integer>(&self, propagator: Propagator) -> Step<Sum<Value>> {
+        let end = || End {
+            finite: Value::read(&self.machine.heap, self.part(propagator, DATA)),
+            infinite: 0,
+        };
+        let mut sum = Sum { low: end(), high: end(), open: 0, last_open: [0; 2] };
+        for address in self.term_addresses(propagator) {
+            let term = self.term_at::<Value>(address)?;
+            sum.low.add(&term.low);
+            sum.high.add(&term.high);
+            let is_open = term.low != term.high;
+            sum.open += usize::from(is_open);
+            sum.last_open = if is_open { [sum.last_open[1], address] } else { sum.last_open };
+        }
+        Ok(sum)
+    }
+
+    pub fn greatest_sum(&self, propagator: Propagator) -> Option<Extended> {
+        Some(self.sum::<Extended>(propagator).ok()?.high.value(Extended::HIGHEST))
+    }
+
+    #[inline(always)]
+    pub fn linear<Value: Integer>(&mut self, propagator: Propagator, kind: Kind) -> Step<Verdict> {
+        let sum = self.sum::<Value>(propagator)?;
+        let (low, high) = (sum.low.value(Value::LOWEST), sum.high.value(Value::HIGHEST));
+        let wanted = match self.truth(propagator).map(|truth| (truth, self.value::<i64>(truth))) {
+            None => true,
+            Some((_, Some(value))) => value == 1,
+            Some((truth, None)) => {
+                let holds = match kind {
+                    Kind::AtMost if low.sign().is_gt() || high.sign().is_le() => {
+                        Some(high.sign().is_le())
+                    }
+                    Kind::AtMost => None,
+                    _ => self.is_zero(&sum)?.map(|is_zero| is_zero == (kind == Kind::Equal)),
+                };
+                let Some(holds) = holds else { return Ok(Verdict::Settled) };
+                return self.fix(truth, &i64::from(holds)).map(|()| Verdict::Entailed);
+            }
+        };
+        let zero = Value::of(0);
+        let (least, most) = match (kind, wanted) {
+            (Kind::AtMost, true) => (None, Some(zero)),
+            (Kind::AtMost, false) => (Some(Value::of(1)), None),
+            (Kind::Equal, true) | (Kind::Unequal, false) => (Some(zero.clone()), Some(zero)),
+            _ => return self.avoid_zero(&sum),
+        };
+        let (least, most) = (least.filter(|least| *least > low), most.filter(|most| *most < high));
+        let is_impossible = least.as_ref().is_some_and(|least| *least > high)
+            || most.as_ref().is_some_and(|most| *most < low);
+        // A tracer is to be told which domain this empties.
+        if is_impossible && !self.is_traced {
+            return Err(Failure);
+        } else if least.is_none() && most.is_none() {
+            return Ok(Verdict::Entailed);
+        }
+        let is_exact = self.confine(propagator, &sum, least, most)?;
+        let is_short = self.term_addresses(propagator).len() <= MAX_CHANNELLED;
+        match sum.open {
+            _ if is_impossible => Err(Failure),
+            1 => Ok(Verdict::Entailed),
+            _ if !is_exact => Ok(Verdict::Open),
+            _ if is_short && kind != Kind::AtMost => self.pass_holes::<Value>(propagator, sum),
+            _ => Ok(Verdict::Settled),
+        }
+    }
+
+    /// Narrows each term so that the sum can lie between the limits. Tells whether every new bound
+    /// is just the one computed; if rounding or a hole moved one further, there is more to do.
+    #[inline(always)]
+    fn confine<Value: Integer>(
+        &mut self,
+        propagator: Propagator,
+        sum: &Sum<Value>,
+        least: Option<Value>,
+        most: Option<Value>,
+    ) -> Step<bool> {
+        let (mut is_exact, mut open) = (true, 0);
+        for address in self.term_addresses(propagator) {
+            let Term { coefficient, variable, low, high } = self.term_at::<Value>(address)?;
+            let limit =
+                |limit: &Option<Value>, rest: Option<Value>| Some(limit.as_ref()?.minus(&rest?));
+            let new_low = limit(&least, sum.high.without(&high))
+                .map_or(low.clone(), |it| it.max(low.clone()));
+            let new_high =
+                limit(&most, sum.low.without(&low)).map_or(high.clone(), |it| it.min(high.clone()));
+            if (new_low != low || new_high != high) && (low != high || sum.open == 0) {
+                let (first, second) = if coefficient.sign().is_lt() {
+                    (&new_high, &new_low)
+                } else {
+                    (&new_low, &new_high)
+                };
+                self.narrow(variable, &first.ceiling(&coefficient), &second.floor(&coefficient))?;
+                let now = self.term_at::<Value>(address)?;
+                is_exact &= now.low == new_low && now.high == new_high;
+            }
+            open += usize::from(new_low != new_high);
+        }
+        // With fewer variables left than the sum knows of, a second pass may find more to do.
+        Ok(is_exact && (open == sum.open || open != 2))
+    }
+
+    /// The only open variable, and the value of it that makes the sum 0, if one does.
+    #[inline(always)]
+    fn root_of<Value: Integer>(&self, sum: &Sum<Value>) -> Step<Option<(Variable, Value)>> {
+        let term = self.term_at::<Value>(sum.last_open[1])?;
+        let wanted = sum.low.without(&term.low).ok_or(Failure)?.negated();
+        let value = wanted.floor(&term.coefficient);
+        Ok((value.times(&term.coefficient) == wanted).then_some((term.variable, value)))
+    }
+
+    /// Whether the sum is sure to be 0, or sure not to be.
+    #[inline(always)]
+    fn is_zero<Value: Integer>(&self, sum: &Sum<Value>) -> Step<Option<bool>> {
+        let spans_zero = sum.low.value(Value::LOWEST).sign().is_le()
+            && sum.high.value(Value::HIGHEST).sign().is_ge();
+        let is_possible = spans_zero
+            && (sum.open != 1
+                || self
+                    .root_of(sum)?
+                    .is_some_and(|(variable, value)| self.contains(variable, &value)));
+        Ok((!is_possible || sum.open == 0).then_some(is_possible))
+    }
+
+    fn avoid_zero<Value: Integer>(&mut self, sum: &Sum<Value>) -> Step<Verdict> {
+        match self.is_zero(sum)? {
+            Some(true) => return Err(Failure),
+            Some(false) => {}
+            None if sum.open > 1 => return Ok(Verdict::Settled),
+            None => self
+                .root_of(sum)?
+                .map_or(Ok(()), |(variable, value)| self.remove(variable, &value))?,
+        }
+        Ok(Verdict::Entailed)
+    }
+
+    /// In an equation with two variables left, which differ by a constant or sum to one, each has
+    /// the holes of the other.
+    #[inline(always)]
+    fn pass_holes<Value: Integer>(
+        &mut self,
+        propagator: Propagator,
+        sum: Sum<Value>,
+    ) -> Step<Verdict> {
+        if sum.open != 2 {
+            return Ok(Verdict::Settled);
+        }
+        let (first, second) =
+            (self.term_at::<Value>(sum.last_open[0])?, self.term_at::<Value>(sum.last_open[1])?);
+        let (left, right) = (first.variable, second.variable);
+        let is_whole = |variable| self.fields(variable)[HOLES] == Cell::NIL;
+        if first.coefficient.magnitude() != second.coefficient.magnitude()
+            || is_whole(left) && is_whole(right)
+        {
+            return Ok(Verdict::Settled);
+        }
+        let is_mirrored = first.coefficient == second.coefficient;
+        // The bounds agree already, so two windows are equally wide.
+        if let Some((left_bits, right_bits)) = self.window(left).zip(self.window(right)) {
+            let turned = |bits: u64| {
+                if is_mirrored { bits.reverse_bits() >> bits.leading_zeros().min(63) } else { bits }
+            };
+            self.keep_bits(left, turned(right_bits))?;
+            self.keep_bits(right, turned(left_bits))?;
+            return Ok(Verdict::Settled);
+        }
+        let mut rest = Value::read(&self.machine.heap, self.part(propagator, DATA));
+        for address in self.term_addresses(propagator).filter(|it| !sum.last_open.contains(it)) {
+            rest = rest.plus(&self.term_at::<Value>(address)?.low);
+        }
+        let offset = rest.negated().floor(&first.coefficient);
+        self.channel(left, right, is_mirrored, &offset).map(|()| Verdict::Settled)
+    }
+
+    /// Narrows both so that `left` is `offset + right`, or if mirrored `offset - right`.
+    pub fn channel<Value: Integer>(
+        &mut self,
+        left: Variable,
+        right: Variable,
+        is_mirrored: bool,
+        offset: &Value,
+    ) -> Step {
+        let turned = |set: super::set::Set<Value>| if is_mirrored { set.negated() } else { set };
+        self.restrict(left, &turned(self.domain(right)).shifted(offset))?;
+        self.restrict(right, &turned(self.domain::<Value>(left).shifted(&offset.negated())))
+    }
+}

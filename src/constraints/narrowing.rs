@@ -1,0 +1,284 @@
+//! Making a domain smaller, and waking those who wait for that.
+//!
+//! Every change is a trailed assignment. [`Solver::restrict`] can make any change; the others are
+//! quick ways for domains of small integers, and leave the rest, and all tracing, to it.
+
+use super::integer::{Extended, Integer};
+use super::set::Set;
+use super::solver::{Failure, Solver, Step};
+use super::variable::{BASE, Event, HOLES, MAX, MIN, TERM, Variable, WORD_BITS, low_bits, number};
+use crate::builtins::io::writing::written_text;
+use crate::builtins::tracing::narrowed;
+use crate::syntax::WriteOptions;
+use crate::term::{Atom, Cell, Tag};
+
+/// A domain with holes is kept as bits if it spans fewer values than this.
+const MAX_BITS: i64 = 512 * WORD_BITS;
+/// How often, in one propagation, an infinite domain may shrink and still wake others. Without a
+/// limit, `X #> Y, Y #> X, X #> 0` would raise the two lower bounds for ever.
+const MAX_MOVES: usize = 32;
+/// Nor does an infinite domain wake others with a bound of more bits than this.
+const MAX_MOVING_BITS: usize = 1 << 12;
+
+impl Solver<'_> {
+    /// Keeps the values from `low` to `high`.
+    #[inline(always)]
+    pub fn narrow<Value: Integer>(
+        &mut self,
+        variable: Variable,
+        low: &Value,
+        high: &Value,
+    ) -> Step {
+        let (min, max) = self.bounds::<Value>(variable);
+        if *low <= min && *high >= max {
+            return Ok(());
+        }
+        let (low, high) = (low.max(&min), high.min(&max));
+        match (min.small().zip(max.small()), low.small().zip(high.small())) {
+            (Some(_), Some((low, high))) if self.is_quick(variable) => {
+                self.move_bounds(variable, low, high)
+            }
+            _ => self.restrict(variable, &Set::range(low.clone(), high.clone())),
+        }
+    }
+
+    #[inline(always)]
+    pub fn fix<Value: Integer>(&mut self, variable: Variable, value: &Value) -> Step {
+        self.narrow(variable, value, value)
+    }
+
+    #[inline(always)]
+    fn is_quick(&self, variable: Variable) -> bool {
+        !self.is_traced && !self.fields(variable)[HOLES].is(Tag::List)
+    }
+
+    /// Both lie within the present bounds, and one differs from them.
+    fn move_bounds(&mut self, variable: Variable, mut low: i64, mut high: i64) -> Step {
+        if low > high {
+            return Err(Failure);
+        }
+        let fields = self.fields(variable);
+        if let Some(word) = fields[HOLES].as_small() {
+            let bits = (word as u64).wrapping_shr((low - number(fields[BASE])) as u32);
+            let bits = std::num::NonZero::new(bits & low_bits(high - low + 1)).ok_or(Failure)?;
+            (low, high) = (low + i64::from(bits.trailing_zeros()), low + i64::from(bits.ilog2()));
+        } else if fields[HOLES] != Cell::NIL {
+            (low, high) = self.members_within(variable, low, high)?;
+        }
+        self.set_bounds(variable, Cell::small(low), Cell::small(high))
+    }
+
+    /// The least and the greatest member between the two, of a domain of several words.
+    #[inline(never)]
+    fn members_within(&self, variable: Variable, low: i64, high: i64) -> Step<(i64, i64)> {
+        let stretch = |start: i64| {
+            let bits = self.bits_from(variable, start) & low_bits(high - start + 1);
+            Some((start, std::num::NonZero::new(bits)?))
+        };
+        let count = ((high - low) / WORD_BITS + 1).min(self.words(variable).len() as i64);
+        let mut stretches = (0..count).filter_map(|index| stretch(low + index * WORD_BITS));
+        let first = stretches.next().ok_or(Failure)?;
+        let last = stretches.next_back().unwrap_or(first);
+        Ok((first.0 + i64::from(first.1.trailing_zeros()), last.0 + i64::from(last.1.ilog2())))
+    }
+
+    #[inline(always)]
+    fn set_field(&mut self, variable: Variable, field: usize, value: Cell) {
+        if self.machine.heap[variable.0 + field] != value {
+            self.machine.assign(variable.0 + field, value);
+        }
+    }
+
+    #[inline(always)]
+    fn set_bounds(&mut self, variable: Variable, min: Cell, max: Cell) -> Step {
+        self.set_field(variable, MIN, min);
+        self.set_field(variable, MAX, max);
+        self.wake(variable, Event::Bounds);
+        self.wake(variable, Event::Any);
+        self.changes += 1;
+        if min == max { self.bind(variable, min) } else { Ok(()) }
+    }
+
+    /// Binds the program's variable to the one value left.
+    #[inline(always)]
+    fn bind(&mut self, variable: Variable, value: Cell) -> Step {
+        self.fixed.push(variable.record());
+        let term = self.machine.heap.resolve(self.fields(variable)[TERM]);
+        let attributes = term.is(Tag::Attributed).then(|| self.machine.heap[term.address() + 1]);
+        let first = attributes.and_then(|chain| self.machine.heap.unpack(chain, Atom::ATT));
+        if first == Some([Atom::DOMAIN.into(), variable.record(), Cell::NIL]) {
+            // Nobody else waits on it, so the machine need not hear of this.
+            self.machine.assign(term.address(), value);
+            return Ok(());
+        }
+        // A term that is no integer is an error, which its own wake-up is yet to raise.
+        let is_misfit = !term.is_variable() && !super::set::is_integer(&self.machine.heap, term);
+        if is_misfit || self.machine.unify(term, value) { Ok(()) } else { Err(Failure) }
+    }
+
+    #[inline(always)]
+    pub fn remove<Value: Integer>(&mut self, variable: Variable, value: &Value) -> Step {
+        let (Some((min, max)), Some(value)) = (self.small_bounds(variable), value.small()) else {
+            return self.remove_slowly(variable, value);
+        };
+        let fields = self.fields(variable);
+        let Some(word) = fields[HOLES].as_small().filter(|_| !self.is_traced) else {
+            let is_outside = value < min || value > max;
+            return if is_outside { Ok(()) } else { self.remove_from_wide(variable, value) };
+        };
+        // One test for the three reasons that the value may be gone already.
+        let bit = 1_i64.wrapping_shl((value - number(fields[BASE])) as u32);
+        if (value >= min) & (value <= max) & (word & bit != 0) {
+            if value == min || value == max {
+                return self.move_bounds(
+                    variable,
+                    min + i64::from(value == min),
+                    max - i64::from(value == max),
+                );
+            }
+            self.set_word(variable, variable.0 + HOLES, word & !bit);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn remove_from_wide(&mut self, variable: Variable, value: i64) -> Step {
+        let (min, max) = self.bounds::<i64>(variable);
+        if value == min || value == max {
+            return self.narrow(
+                variable,
+                &(min + i64::from(value == min)),
+                &(max - i64::from(value == max)),
+            );
+        }
+        let offset = value - number(self.fields(variable)[BASE]);
+        let address = self.words(variable).nth((offset / WORD_BITS) as usize);
+        let Some(address) = address.filter(|_| !self.is_traced) else {
+            return self.remove_slowly(variable, &value);
+        };
+        let (word, bit) = (number(self.machine.heap[address]), 1 << offset.rem_euclid(WORD_BITS));
+        if word & bit != 0 {
+            self.set_word(variable, address, word & !bit);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn remove_slowly<Value: Integer>(&mut self, variable: Variable, value: &Value) -> Step {
+        let term = value.write(&mut self.machine.heap);
+        let value = Extended::read(&self.machine.heap, term);
+        self.restrict(variable, &Set::single(&value).complement())
+    }
+
+    #[inline(always)]
+    fn set_word(&mut self, variable: Variable, address: usize, word: i64) {
+        self.machine.assign(address, Cell::small(word & low_bits(WORD_BITS) as i64));
+        self.wake(variable, Event::Any);
+        self.changes += 1;
+    }
+
+    /// Keeps the values of a [`Solver::window`] whose bits are set.
+    pub fn keep_bits(&mut self, variable: Variable, bits: u64) -> Step {
+        let (min, _) = self.bounds::<i64>(variable);
+        let mut doomed = self.window(variable).unwrap_or(0) & !bits;
+        while doomed != 0 {
+            self.remove(variable, &(min + i64::from(doomed.trailing_zeros())))?;
+            doomed &= doomed - 1;
+        }
+        Ok(())
+    }
+
+    /// Keeps the values that are in the set.
+    #[inline(never)]
+    pub fn restrict<Value: Integer>(&mut self, variable: Variable, allowed: &Set<Value>) -> Step {
+        let before = self.domain::<Value>(variable);
+        let after = before.intersection(allowed);
+        self.steps += 4 * before.intervals().len();
+        if after == before {
+            return Ok(());
+        } else if self.is_traced {
+            self.report(variable, &before, &after)?;
+        }
+        let (low, high) = after.bounds().ok_or(Failure)?;
+        self.steps += (low.bits() + high.bits()) / 64;
+        self.store_holes(variable, &after);
+        let min = low.write(&mut self.machine.heap);
+        let max = if low == high { min } else { high.write(&mut self.machine.heap) };
+        if !low.is_finite() || !high.is_finite() {
+            let moves = self.moves.get_or_insert_default().entry(variable).or_default();
+            *moves += 1;
+            self.infinite_changes += 1;
+            if *moves > MAX_MOVES || low.bits().max(high.bits()) > MAX_MOVING_BITS {
+                self.set_field(variable, MIN, min);
+                self.set_field(variable, MAX, max);
+                self.infinite_changes -= 1;
+                return Ok(());
+            }
+        }
+        if before.bounds() == after.bounds() {
+            self.wake(variable, Event::Any);
+            self.changes += 1;
+            return Ok(());
+        }
+        self.set_bounds(variable, min, max)
+    }
+
+    fn store_holes<Value: Integer>(&mut self, variable: Variable, set: &Set<Value>) {
+        let small = set.bounds().and_then(|(low, high)| low.small().zip(high.small()));
+        let is_whole = set.intervals().len() == 1;
+        // Even without holes, one word is the form in which a domain is quickest to change.
+        let most = if is_whole { WORD_BITS } else { MAX_BITS };
+        let holes = match small.filter(|(low, high)| high - low < most) {
+            Some((low, high)) => {
+                let mut words = vec![0; ((high - low) / WORD_BITS + 1) as usize];
+                for (first, last) in
+                    set.intervals().iter().filter_map(|it| it.0.small().zip(it.1.small()))
+                {
+                    for index in (first - low) / WORD_BITS..=(last - low) / WORD_BITS {
+                        let start = low + index * WORD_BITS;
+                        words[index as usize] |=
+                            low_bits(last - start + 1) & !low_bits(first - start);
+                    }
+                }
+                self.set_field(variable, BASE, Cell::small(low));
+                let words: Vec<Cell> =
+                    words.into_iter().map(|word| Cell::small(word as i64)).collect();
+                if let [word] = words[..] {
+                    word
+                } else {
+                    self.machine.heap.compound(Atom::BIT_OR, &words)
+                }
+            }
+            None if is_whole => Cell::NIL,
+            None => set.to_list(&mut self.machine.heap),
+        };
+        self.set_field(variable, HOLES, holes);
+    }
+
+    /// Tells the tracer.
+    #[cold]
+    fn report<Value: Integer>(
+        &mut self,
+        variable: Variable,
+        before: &Set<Value>,
+        after: &Set<Value>,
+    ) -> Step {
+        let mut text = |set: &Set<Value>| {
+            let mut text = |value: &Value| {
+                let term = value.write(&mut self.machine.heap);
+                written_text(self.machine, term, WriteOptions::default()).unwrap_or("...".into())
+            };
+            let part = |(low, high): &(Value, Value)| match low == high {
+                true => text(low),
+                false => format!("{}..{}", text(low), text(high)),
+            };
+            set.intervals().iter().map(part).collect::<Vec<_>>().join("\\/")
+        };
+        let (before, after) = (text(before), (!after.is_empty()).then(|| text(after)));
+        let term = self.fields(variable)[TERM];
+        // Once the tracer knows which domain is empty, it needs no other word of the failure.
+        self.is_traced = after.is_some();
+        let outcome = narrowed(self.machine, term, before, after, self.origin);
+        self.check(outcome)
+    }
+}

@@ -1,0 +1,187 @@
+//! From propagators back to goals.
+//!
+//! Answers show these goals. They also serve when two constrained variables are unified: the
+//! constraints on one are retired and posted again, and so see that the two are now the same.
+
+use super::functions::is_unary;
+use super::integer::{Extended, Integer};
+use super::set::Set;
+use super::solver::{DATA, GOAL, Kind, Propagator, Solver};
+use super::variable::{DIFFERENCES, Event, Variable};
+use crate::term::{Atom, Cell};
+
+impl Solver<'_> {
+    /// The propagators that wait on the variable, oldest first within each list.
+    pub fn propagators(&self, variable: Variable) -> Vec<Propagator> {
+        let mut found = Vec::new();
+        for event in [Event::Value, Event::Bounds, Event::Any] {
+            let first = self.next_listed(self.fields(variable)[event as usize]);
+            let listed = std::iter::successors(first, |link| self.next_listed(link.1));
+            found.extend(
+                listed
+                    .take(self.longest_list().end)
+                    .map(|link| link.0)
+                    .filter(|&it| !self.is_retired(it)),
+            );
+        }
+        found.reverse();
+        found
+    }
+
+    /// Each open variable that this one must differ from, with the offset, oldest first.
+    pub fn differences(&self, variable: Variable) -> Vec<(Variable, i64)> {
+        let first = self.difference(self.fields(variable)[DIFFERENCES]);
+        let links = std::iter::successors(first, |link| self.difference(link.next))
+            .take(self.longest_list().end);
+        let mut found: Vec<_> =
+            links.map(|link| (link.other, link.offset)).filter(|it| !self.is_fixed(it.0)).collect();
+        found.reverse();
+        found
+    }
+
+    /// How many constraints wait on the variable.
+    pub fn degree(&self, variable: Variable) -> usize {
+        self.propagators(variable).len() + self.differences(variable).len()
+    }
+
+    /// The goals that an answer shows for a variable. A constraint on several is shown for the first.
+    pub fn pending(&mut self, variable: Variable) -> Vec<Cell> {
+        let (mut propagators, mut differences) =
+            (self.propagators(variable), self.differences(variable));
+        propagators.retain(|&propagator| !self.is_idle_for_good(propagator));
+        let (domain, mut goals) = (self.domain::<Extended>(variable), Vec::new());
+        if !domain.complement().is_empty() || propagators.is_empty() && differences.is_empty() {
+            let parts = [self.term(variable), domain.to_term(&mut self.machine.heap)];
+            goals.push(self.machine.structure("in", &parts));
+        }
+        propagators.retain(|&it| {
+            self.variables(it).find(|&other| !self.is_fixed(other)) == Some(variable)
+        });
+        differences.retain(|&(other, offset)| offset > 0 || offset == 0 && variable < other);
+        goals.extend(self.goals(variable, &propagators, &differences));
+        goals
+    }
+
+    /// Whether the constraint is sure to hold, though it has had no occasion to retire.
+    fn is_idle_for_good(&self, propagator: Propagator) -> bool {
+        let mut open = self.variables(propagator).filter(|&variable| !self.is_fixed(variable));
+        match self.kind(propagator) {
+            Kind::AllDifferent => open.nth(1).is_none(),
+            Kind::AtMost if self.truth(propagator).is_none() => {
+                self.greatest_sum(propagator).is_some_and(|sum| sum.sign().is_le())
+            }
+            _ => false,
+        }
+    }
+
+    pub fn goals(
+        &mut self,
+        variable: Variable,
+        propagators: &[Propagator],
+        differences: &[(Variable, i64)],
+    ) -> Vec<Cell> {
+        let mut goals: Vec<Cell> = propagators.iter().filter_map(|&it| self.goal(it)).collect();
+        for &(other, offset) in differences {
+            let terms =
+                vec![(Extended::of(1), self.term(variable)), (Extended::of(-1), self.term(other))];
+            goals.push(self.relation(Atom::FD_UNEQUAL, terms, Extended::of(-offset)));
+        }
+        goals
+    }
+
+    fn goal(&mut self, propagator: Propagator) -> Option<Cell> {
+        let terms: Vec<Cell> = self.variables(propagator).map(|it| self.term(it)).collect();
+        let data = self.part(propagator, DATA);
+        let (goal, truth) = match (self.kind(propagator), &terms[..]) {
+            (kind @ (Kind::Equal | Kind::AtMost | Kind::Unequal), _) => {
+                return self.linear_goal(propagator, kind);
+            }
+            (Kind::IsValue, &[term, truth]) => {
+                (self.machine.heap.compound(Atom::FD_EQUAL, &[term, data]), truth)
+            }
+            (Kind::IsMember, &[term, truth]) => {
+                let domain = Set::<Extended>::of_list(&self.machine.heap, data)
+                    .to_term(&mut self.machine.heap);
+                (self.machine.structure("in", &[term, domain]), truth)
+            }
+            (Kind::Function, &[.., result]) if terms.len() == 3 => {
+                let (name, heap) = (self.operator(propagator), &mut self.machine.heap);
+                let value = heap.compound(name, &terms[..2 - usize::from(is_unary(name))]);
+                return Some(heap.compound(Atom::FD_EQUAL, &[value, result]));
+            }
+            _ => return Some(self.part(propagator, GOAL)).filter(|&goal| goal != Cell::NIL),
+        };
+        Some(self.machine.structure("#<==>", &[goal, truth]))
+    }
+
+    fn linear_goal(&mut self, propagator: Propagator, kind: Kind) -> Option<Cell> {
+        let heap = &self.machine.heap;
+        let (mut terms, mut constant) =
+            (Vec::new(), Extended::read(heap, self.part(propagator, DATA)));
+        for address in self.term_addresses(propagator) {
+            let (coefficient, variable) =
+                (Extended::read(heap, heap[address]), self.of_record(heap[address + 1]).ok()?);
+            match self.value::<Extended>(variable) {
+                Some(value) => constant = constant.plus(&coefficient.times(&value)),
+                None => terms.push((coefficient, self.term(variable))),
+            }
+        }
+        let truth = self.truth(propagator).map_or(Cell::small(1), |truth| self.term(truth));
+        let relation = match (kind, truth == Cell::small(0)) {
+            (Kind::AtMost, false) => Atom::FD_AT_MOST,
+            (Kind::AtMost, true) => Atom::FD_GREATER,
+            (Kind::Equal, false) | (Kind::Unequal, true) => Atom::FD_EQUAL,
+            _ => Atom::FD_UNEQUAL,
+        };
+        let goal = self.relation(relation, terms, constant);
+        Some(if truth.is_variable() {
+            self.machine.structure("#<==>", &[goal, truth])
+        } else {
+            goal
+        })
+    }
+
+    /// Spells `terms + constant relation 0` as a person would, with no negative coefficient.
+    fn relation(
+        &mut self,
+        mut relation: Atom,
+        terms: Vec<(Extended, Cell)>,
+        mut constant: Extended,
+    ) -> Cell {
+        let heap = &mut self.machine.heap;
+        let mut sides: [Vec<Cell>; 2] = Default::default();
+        for (coefficient, term) in terms {
+            let factor = coefficient.magnitude().write(heap);
+            let product = if factor == Cell::small(1) {
+                term
+            } else {
+                heap.compound(Atom::STAR, &[factor, term])
+            };
+            sides[usize::from(coefficient.sign().is_lt())].push(product);
+        }
+        if relation == Atom::FD_AT_MOST && constant == Extended::of(1) && !sides[0].is_empty() {
+            (relation, constant) = (Atom::FD_LESS, Extended::of(0));
+        }
+        let turns = sides[0].is_empty();
+        let side =
+            sides.iter().position(Vec::is_empty).unwrap_or(usize::from(constant.sign().is_lt()));
+        if constant.sign().is_ne() {
+            sides[side].push(if side == 0 { constant } else { constant.negated() }.write(heap));
+        }
+        let weight =
+            |side: &[Cell]| 2 * side.len() + usize::from(side.iter().any(|it| it.is_compound()));
+        if turns || relation == Atom::FD_EQUAL && weight(&sides[1]) > weight(&sides[0]) {
+            sides.reverse();
+            relation = match relation {
+                Atom::FD_AT_MOST => Atom::FD_AT_LEAST,
+                Atom::FD_GREATER => Atom::FD_LESS,
+                other => other,
+            };
+        }
+        let mut sum = |side: Vec<Cell>| {
+            side.into_iter().reduce(|sum, term| heap.compound(Atom::PLUS, &[sum, term]))
+        };
+        let sides = sides.map(|side| sum(side).unwrap_or(Cell::small(0)));
+        heap.compound(relation, &sides)
+    }
+}

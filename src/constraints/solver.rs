@@ -1,0 +1,483 @@
+//! Propagators, and the queue that runs them until nothing changes.
+//!
+//! ```text
+//! '$constraint'(State, Kind, Origin, Goal, Data, Argument...)
+//! ```
+//!
+//! `Origin` is where the tracer saw it posted, and `Goal` how a global constraint was written.
+//! The queue is threaded through `State`, and is empty whenever no built-in runs: what is left
+//! when a slice ends goes to `'$fd_resume'/1` as a list, past a safe point.
+
+use super::integer::{Extended, Integer};
+use super::variable::{DIFFERENCES, Event, MIN, Variable, number};
+use crate::builtins::tracing::{narrowed, origin};
+use crate::machine::Machine;
+use crate::term::{Atom, Cell, Fallible, Fault, Functor, Map, Tag};
+use std::ops::Range;
+
+/// A domain is empty, or else [`Solver::refuse`] has noted an error.
+pub struct Failure;
+pub type Step<Outcome = ()> = Result<Outcome, Failure>;
+
+const STATE: usize = 1;
+const KIND: usize = 2;
+const ORIGIN: usize = 3;
+pub const GOAL: usize = 4;
+pub const DATA: usize = 5;
+const ARGUMENTS: usize = 6;
+
+const IDLE: Cell = Cell::small(-1);
+const RETIRED: Cell = Cell::small(-2);
+/// A queued propagator's state is the address of the next one, or this.
+const LAST: usize = 0;
+/// Added to the kind once the propagator's arithmetic is sure to fit machine words.
+const IN_WORDS: i64 = 32;
+
+/// A link of [`DIFFERENCES`]: the other variable, the offset, the origin and the next link.
+const DIFFERENCE: Functor = Functor::new(Atom::FD_UNEQUAL, 4);
+
+/// How many steps the solver takes between two safe points.
+const SLICE: usize = 1 << 18;
+
+/// The kinds from `Element` on are costly, and run only when no cheap one is waiting.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Equal,
+    AtMost,
+    Unequal,
+    IsValue,
+    IsMember,
+    Function,
+    Order,
+    AllDifferent,
+    Element,
+    Tuples,
+    AllDistinct,
+    Cardinality,
+    Circuit,
+    Cumulative,
+}
+
+const KINDS: [Kind; 14] = {
+    use Kind::*;
+    [
+        Equal,
+        AtMost,
+        Unequal,
+        IsValue,
+        IsMember,
+        Function,
+        Order,
+        AllDifferent,
+        Element,
+        Tuples,
+        AllDistinct,
+        Cardinality,
+        Circuit,
+        Cumulative,
+    ]
+};
+
+/// How a propagator stands after it has run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdict {
+    /// The constraint holds whatever values its variables take.
+    Entailed,
+    /// Running again now would change nothing.
+    Settled,
+    /// It runs again if it has changed something.
+    Open,
+}
+
+/// The address of a propagator's term, good until the running built-in returns.
+#[derive(Clone, Copy)]
+pub struct Propagator(pub usize);
+
+/// One entry of a variable's [`DIFFERENCES`].
+pub struct Difference {
+    pub other: Variable,
+    pub offset: i64,
+    origin: Cell,
+    pub next: Cell,
+}
+
+/// The solver for the length of one built-in.
+pub struct Solver<'machine> {
+    pub machine: &'machine mut Machine,
+    /// The first and the last propagator of the cheap queue, and of the costly one.
+    queues: [(usize, usize); 2],
+    /// The records of variables whose new values have yet to be passed on.
+    pub fixed: Vec<Cell>,
+    pub steps: usize,
+    /// How many changes have woken others, and how many of them left a domain infinite.
+    pub changes: usize,
+    pub infinite_changes: usize,
+    /// How often each infinite domain has shrunk.
+    pub moves: Option<Map<Variable, usize>>,
+    pub is_traced: bool,
+    /// The origin of the constraint that is being posted or run.
+    pub origin: Cell,
+    fault: Option<Box<Fault>>,
+}
+
+/// Does the work of a built-in, and propagates its changes.
+#[inline(always)]
+pub fn solve<Made>(
+    machine: &mut Machine,
+    work: impl FnOnce(&mut Solver) -> Step<Made>,
+) -> Fallible<bool> {
+    let mut solver = Solver::new(machine);
+    solver.fixed = std::mem::take(&mut solver.machine.scratch);
+    solver.fixed.clear();
+    let outcome = work(&mut solver).map(drop);
+    solver.finish(outcome)
+}
+
+impl<'machine> Solver<'machine> {
+    #[inline(always)]
+    pub fn new(machine: &'machine mut Machine) -> Self {
+        let is_traced = machine.flags.tracing && machine.tracing.wants_steps();
+        Solver {
+            origin: if machine.flags.tracing { origin(machine) } else { Cell::NIL },
+            machine,
+            queues: [(LAST, LAST); 2],
+            fixed: Vec::new(),
+            steps: 0,
+            changes: 0,
+            infinite_changes: 0,
+            moves: None,
+            is_traced,
+            fault: None,
+        }
+    }
+
+    fn finish(&mut self, outcome: Step) -> Fallible<bool> {
+        let outcome = outcome.and_then(|()| self.propagate());
+        if self.is_traced && outcome.is_err() && self.fault.is_none() {
+            self.fault = narrowed(self.machine, Cell::NIL, String::new(), None, self.origin).err();
+        }
+        let mut waiting = Vec::new();
+        while let Some(propagator) = self.dequeue() {
+            self.machine.heap.set(propagator.0 + STATE, IDLE);
+            waiting.extend(outcome.is_ok().then_some(Cell::pointer(Tag::Structure, propagator.0)));
+        }
+        self.machine.scratch = std::mem::take(&mut self.fixed);
+        self.machine.work(self.steps);
+        if !waiting.is_empty() {
+            let waiting = self.machine.heap.list(waiting);
+            self.machine.work(SLICE);
+            self.machine.enter_library("$fd_resume", &[waiting]);
+        }
+        self.fault.take().map_or(Ok(outcome.is_ok()), Err)
+    }
+
+    /// Ends the built-in with an error.
+    #[cold]
+    pub fn refuse<Outcome>(&mut self, fault: impl Into<Box<Fault>>) -> Step<Outcome> {
+        self.fault = Some(fault.into());
+        Err(Failure)
+    }
+
+    /// Like `?`, for an error of the rest of the engine.
+    pub fn check<Outcome>(&mut self, outcome: Fallible<Outcome>) -> Step<Outcome> {
+        outcome.or_else(|fault| self.refuse(fault))
+    }
+
+    /// Makes a propagator, which runs soon and then whenever one of its variables has the event.
+    pub fn post(
+        &mut self,
+        kind: Kind,
+        event: Event,
+        [goal, data]: [Cell; 2],
+        arguments: &[Cell],
+    ) -> Step<Propagator> {
+        let room = self.machine.room(3 * arguments.len());
+        self.check(room)?;
+        let heap = &mut self.machine.heap;
+        let term =
+            heap.open_compound(Functor::new(Atom::CONSTRAINT, ARGUMENTS - 1 + arguments.len()));
+        heap.extend([IDLE, Cell::small(kind as i64), self.origin, goal, data]);
+        heap.extend(arguments.iter().copied());
+        for &argument in arguments {
+            let Some(variable) = self.of_record(argument).ok().filter(|&it| !self.is_fixed(it))
+            else {
+                continue;
+            };
+            let mut others = self.fields(variable)[event as usize];
+            // A variable that lives long should not keep all that was ever said of it.
+            if let Some((first, rest)) = self.next_listed(others)
+                && self.is_retired(first)
+            {
+                others = rest;
+            }
+            let list = self.machine.heap.pair(term, others);
+            self.machine.assign(variable.0 + event as usize, list);
+        }
+        self.enqueue(Propagator(term.address()));
+        Ok(Propagator(term.address()))
+    }
+
+    /// Posts `variable #\= other + offset`, for two variables that are not fixed.
+    pub fn post_difference(&mut self, variable: Variable, other: Variable, offset: i64) {
+        for (variable, other, offset) in [(variable, other, offset), (other, variable, -offset)] {
+            let parts = [
+                other.record(),
+                Cell::small(offset),
+                self.origin,
+                self.fields(variable)[DIFFERENCES],
+            ];
+            let link = self.machine.heap.compound(DIFFERENCE.name(), &parts);
+            self.machine.assign(variable.0 + DIFFERENCES, link);
+        }
+    }
+
+    #[inline(always)]
+    pub fn difference(&self, link: Cell) -> Option<Difference> {
+        let cells = self
+            .machine
+            .heap
+            .as_slice()
+            .get(link.address()..)
+            .filter(|_| link.is(Tag::Structure))?;
+        let &[header, other, offset, origin, next] = cells.first_chunk()?;
+        (header == DIFFERENCE.0).then_some(())?;
+        Some(Difference {
+            other: self.of_record(other).ok()?,
+            offset: number(offset),
+            origin,
+            next,
+        })
+    }
+
+    #[inline(always)]
+    pub fn of_term(&self, term: Cell) -> Option<Propagator> {
+        let functor = Functor(term.is(Tag::Structure).then(|| self.machine.heap[term.address()])?);
+        (functor.name() == Atom::CONSTRAINT && functor.arity() >= ARGUMENTS - 1)
+            .then_some(Propagator(term.address()))
+    }
+
+    /// The first propagator of one of a record's lists, and the rest of the list.
+    #[inline(always)]
+    pub fn next_listed(&self, list: Cell) -> Option<(Propagator, Cell)> {
+        let cells =
+            self.machine.heap.as_slice().get(list.address()..).filter(|_| list.is(Tag::List))?;
+        let &[first, rest] = cells.first_chunk()?;
+        Some((self.of_term(first)?, rest))
+    }
+
+    /// No list is this long, unless a program has tied it into a loop.
+    #[inline(always)]
+    pub fn longest_list(&self) -> Range<usize> {
+        0..self.machine.heap.top()
+    }
+
+    #[inline(always)]
+    pub fn part(&self, propagator: Propagator, field: usize) -> Cell {
+        self.machine.heap[propagator.0 + field]
+    }
+
+    #[inline(always)]
+    pub fn kind(&self, propagator: Propagator) -> Kind {
+        let index = number(self.part(propagator, KIND)) as usize % IN_WORDS as usize;
+        KINDS[index.min(KINDS.len() - 1)]
+    }
+
+    /// The addresses of the arguments.
+    #[inline(always)]
+    pub fn arguments(&self, propagator: Propagator) -> Range<usize> {
+        propagator.0 + ARGUMENTS..propagator.0 + 1 + Functor(self.part(propagator, 0)).arity()
+    }
+
+    /// The arguments that are variables.
+    pub fn variables(&self, propagator: Propagator) -> impl Iterator<Item = Variable> {
+        self.arguments(propagator)
+            .filter_map(|address| self.of_record(self.machine.heap[address]).ok())
+    }
+
+    /// The arguments of a propagator that has just this many variables.
+    #[inline(always)]
+    pub fn operands<const COUNT: usize>(&self, propagator: Propagator) -> Step<[Variable; COUNT]> {
+        let cells = &self.machine.heap.as_slice()[self.arguments(propagator)];
+        let mut variables = [Variable(0); COUNT];
+        for (variable, &cell) in
+            variables.iter_mut().zip(cells.first_chunk::<COUNT>().ok_or(Failure)?)
+        {
+            *variable = self.of_record(cell)?;
+        }
+        Ok(variables)
+    }
+
+    pub fn is_retired(&self, propagator: Propagator) -> bool {
+        self.part(propagator, STATE) == RETIRED
+    }
+
+    /// It must not be in the queue.
+    pub fn retire(&mut self, propagator: Propagator) {
+        self.machine.assign(propagator.0 + STATE, RETIRED);
+    }
+
+    #[inline(always)]
+    pub fn wake(&mut self, variable: Variable, event: Event) {
+        let list = self.fields(variable)[event as usize];
+        if list != Cell::NIL {
+            self.enqueue_all(list);
+        }
+    }
+
+    #[inline(never)]
+    fn enqueue_all(&mut self, mut list: Cell) {
+        for _ in self.longest_list() {
+            let Some((propagator, rest)) = self.next_listed(list) else { break };
+            self.enqueue(propagator);
+            list = rest;
+        }
+    }
+
+    #[inline(always)]
+    pub fn enqueue(&mut self, propagator: Propagator) {
+        if self.part(propagator, STATE) != IDLE {
+            return;
+        }
+        self.machine.heap.set(propagator.0 + STATE, Cell::count(LAST));
+        let is_costly = self.kind(propagator) >= Kind::Element;
+        let (first, last) = &mut self.queues[usize::from(is_costly)];
+        match *first {
+            LAST => *first = propagator.0,
+            _ => self.machine.heap.set(*last + STATE, Cell::count(propagator.0)),
+        }
+        *last = propagator.0;
+    }
+
+    /// The propagator still counts as queued, so that its own changes do not wake it.
+    #[inline(always)]
+    fn dequeue(&mut self) -> Option<Propagator> {
+        let (first, _) = self.queues.iter_mut().find(|queue| queue.0 != LAST)?;
+        let next = self.machine.heap[*first + STATE].address();
+        Some(Propagator(std::mem::replace(first, next)))
+    }
+
+    /// Runs until the queue is empty or the slice is over.
+    fn propagate(&mut self) -> Step {
+        loop {
+            while let Some(record) = self.fixed.pop() {
+                self.pass_value(Variable(record.address()))?;
+            }
+            // A new slice forgets `moves`, so it may begin only after a finite domain has shrunk.
+            if self.steps > SLICE && self.changes > self.infinite_changes {
+                return Ok(());
+            }
+            let Some(propagator) = self.dequeue() else { return Ok(()) };
+            let changes = self.changes;
+            self.origin = self.part(propagator, ORIGIN);
+            self.steps += 4 + self.arguments(propagator).len();
+            let verdict = if self.runs_in_words(propagator) {
+                self.run::<i64>(propagator)
+            } else {
+                self.run_wide(propagator)
+            };
+            self.machine.heap.set(propagator.0 + STATE, IDLE);
+            match verdict {
+                Ok(Verdict::Entailed) => self.retire(propagator),
+                Ok(Verdict::Open) if self.changes != changes => self.enqueue(propagator),
+                Ok(_) => {}
+                // A limit stopped a long computation, which starts again after the safe point.
+                Err(_)
+                    if self
+                        .fault
+                        .take_if(|fault| matches!(**fault, Fault::Interrupted(_)))
+                        .is_some() =>
+                {
+                    self.enqueue(propagator);
+                    (self.steps, self.changes) = (self.steps + SLICE, self.changes + 1);
+                }
+                Err(failure) => return Err(failure),
+            }
+        }
+    }
+
+    /// Takes a variable's new value from all that must differ from it, and wakes those who wait.
+    #[inline(always)]
+    fn pass_value(&mut self, variable: Variable) -> Step {
+        match self.fields(variable)[MIN].as_small() {
+            Some(value) => self.pass(variable, value),
+            None => self.pass(variable, self.bounds::<Extended>(variable).0),
+        }
+    }
+
+    #[inline(never)]
+    fn pass<Value: Integer>(&mut self, variable: Variable, value: Value) -> Step {
+        let mut link = self.fields(variable)[DIFFERENCES];
+        for _ in self.longest_list() {
+            let Some(Difference { other, offset, origin, next }) = self.difference(link) else {
+                break;
+            };
+            (self.origin, link) = (origin, next);
+            self.steps += 1;
+            self.remove(other, &value.offset(-offset))?;
+        }
+        let mut list = self.fields(variable)[Event::Value as usize];
+        for _ in self.longest_list() {
+            let Some((propagator, rest)) = self.next_listed(list) else { break };
+            list = rest;
+            if self.kind(propagator) != Kind::AllDifferent {
+                self.enqueue(propagator);
+            } else if !self.is_retired(propagator) {
+                self.origin = self.part(propagator, ORIGIN);
+                self.remove_from_others(propagator, variable, &value)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Domains only shrink, so once true this stays true until backtracking.
+    #[inline(always)]
+    fn runs_in_words(&mut self, propagator: Propagator) -> bool {
+        let kind = number(self.part(propagator, KIND));
+        kind >= IN_WORDS
+            || self.fits_words(propagator) && {
+                self.machine.assign(propagator.0 + KIND, Cell::small(kind + IN_WORDS));
+                true
+            }
+    }
+
+    #[inline(never)]
+    fn fits_words(&self, propagator: Propagator) -> bool {
+        match self.kind(propagator) {
+            Kind::Equal | Kind::AtMost | Kind::Unequal => self.sum_fits_words(propagator),
+            Kind::Function => self.function_fits_words(propagator),
+            _ => self.variables(propagator).all(|variable| self.has_at_most_bits(variable, 30)),
+        }
+    }
+
+    pub fn has_at_most_bits(&self, variable: Variable, bits: usize) -> bool {
+        self.small_bounds(variable).is_some_and(|(min, max)| min.bits().max(max.bits()) <= bits)
+    }
+
+    #[inline(never)]
+    fn run_wide(&mut self, propagator: Propagator) -> Step<Verdict> {
+        match self.kind(propagator) {
+            Kind::Function => self.wide_function(propagator),
+            _ => self.run::<Extended>(propagator),
+        }
+    }
+
+    #[inline(always)]
+    fn run<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+        match self.kind(propagator) {
+            kind @ (Kind::Equal | Kind::AtMost | Kind::Unequal) => {
+                self.linear::<Value>(propagator, kind)
+            }
+            Kind::IsValue => self.is_value::<Value>(propagator),
+            Kind::IsMember => self.is_member::<Value>(propagator),
+            Kind::Function => self.function::<Value>(propagator),
+            Kind::Order => self.order::<Value>(propagator),
+            Kind::AllDifferent => self.all_different::<Value>(propagator),
+            Kind::Element => self.element::<Value>(propagator),
+            Kind::Tuples => self.tuples::<Value>(propagator),
+            Kind::AllDistinct => self.all_distinct::<Value>(propagator),
+            Kind::Cardinality => self.cardinality::<Value>(propagator),
+            Kind::Circuit => self.circuit::<Value>(propagator),
+            Kind::Cumulative => self.cumulative::<Value>(propagator),
+        }
+    }
+}

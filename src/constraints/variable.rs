@@ -1,0 +1,248 @@
+//! A constrained variable: its record on the heap, and the reading of its domain.
+//!
+//! ```text
+//! '$domain'(Term, Min, Max, Holes, Base, Differences, OnValue, OnBounds, OnAny)
+//! ```
+//!
+//! The record is the variable's attribute, and propagators point straight at it. `Min` and `Max`
+//! are members of the domain, or `inf` and `sup`. `Holes` tells which values between them are:
+//!
+//! | `Holes` | The members |
+//! |---|---|
+//! | `[]` | all |
+//! | an integer | those whose bit is set; bit 0 stands for `Base` |
+//! | `\/(Word, ...)` | likewise, with [`WORD_BITS`] values to a word |
+//! | a list | those in the intervals whose bounds it lists |
+//!
+//! Bits outside the bounds mean nothing, so moving a bound leaves them alone.
+
+use super::integer::{Extended, Integer};
+use super::set::{Set, is_integer};
+use super::solver::{Failure, Solver, Step};
+use crate::builtins::variables::{attribute, put_attribute};
+use crate::term::{Atom, Cell, Fault, Functor, Tag};
+use std::ops::Range;
+
+pub const TERM: usize = 1;
+pub const MIN: usize = 2;
+pub const MAX: usize = 3;
+pub const HOLES: usize = 4;
+pub const BASE: usize = 5;
+/// The constraints `This #\= Other + Offset`, which are too common to be propagators.
+pub const DIFFERENCES: usize = 6;
+const FIELDS: usize = 9;
+const RECORD: Functor = Functor::new(Atom::DOMAIN, FIELDS);
+
+/// How many bits a cell holds as an integer that is not negative.
+pub const WORD_BITS: i64 = 60;
+
+/// What a propagator waits for. Each is the field of the record that lists those who do.
+#[derive(Clone, Copy)]
+pub enum Event {
+    Value = 7,
+    Bounds = 8,
+    Any = 9,
+}
+
+/// The address of a record, good until the running built-in returns.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Variable(pub usize);
+
+impl Variable {
+    pub fn record(self) -> Cell {
+        Cell::pointer(Tag::Structure, self.0)
+    }
+}
+
+/// The lowest `count` bits.
+#[inline(always)]
+pub fn low_bits(count: i64) -> u64 {
+    (1 << count.clamp(0, WORD_BITS)) - 1
+}
+
+/// The contents of a cell that the solver itself filled with an integer.
+#[inline(always)]
+pub fn number(cell: Cell) -> i64 {
+    cell.bits() as i64 >> 3
+}
+
+impl Solver<'_> {
+    /// Fails for a term that only a program can have put in a record's place.
+    #[inline(always)]
+    pub fn of_record(&self, record: Cell) -> Step<Variable> {
+        let is_record =
+            record.is(Tag::Structure) && self.machine.heap[record.address()] == RECORD.0;
+        if is_record { Ok(Variable(record.address())) } else { Err(Failure) }
+    }
+
+    #[inline(always)]
+    pub fn fields(&self, variable: Variable) -> &[Cell; FIELDS + 1] {
+        let cells = &self.machine.heap.as_slice()[variable.0..variable.0 + FIELDS + 1];
+        cells.try_into().unwrap_or(&[Cell::NIL; FIELDS + 1])
+    }
+
+    /// The variable as the program sees it, or its value.
+    pub fn term(&self, variable: Variable) -> Cell {
+        self.machine.heap.resolve(self.fields(variable)[TERM])
+    }
+
+    /// The record of a resolved term, if it is a constrained variable.
+    #[inline(always)]
+    pub fn known(&self, term: Cell) -> Option<Variable> {
+        self.of_record(attribute(self.machine, term, Atom::DOMAIN)?).ok()
+    }
+
+    /// The record of a variable or an integer, made if there is none.
+    pub fn variable(&mut self, term: Cell) -> Step<Variable> {
+        let term = self.machine.heap.resolve(term);
+        if let Some(variable) = self.known(term) {
+            return Ok(variable);
+        } else if !term.is_variable() && !is_integer(&self.machine.heap, term) {
+            return self.refuse(Fault::Type("integer", term));
+        }
+        let [min, max] =
+            if term.is_variable() { [Atom::INF, Atom::SUP].map(Cell::atom) } else { [term; 2] };
+        let mut fields = [Cell::NIL; FIELDS];
+        fields[..3].copy_from_slice(&[term, min, max]);
+        let variable = Variable(self.machine.heap.compound(Atom::DOMAIN, &fields).address());
+        if term.is_variable() {
+            put_attribute(self.machine, term, Atom::DOMAIN, Some(variable.record()));
+            let attributed = self.machine.heap.resolve(term);
+            self.machine.heap.set(variable.0 + TERM, attributed);
+        }
+        Ok(variable)
+    }
+
+    /// A variable that stands for part of an expression.
+    pub fn auxiliary(&mut self) -> Step<Variable> {
+        let term = self.machine.heap.variable();
+        self.variable(term)
+    }
+
+    #[inline(always)]
+    pub fn bounds<Value: Integer>(&self, variable: Variable) -> (Value, Value) {
+        let (fields, heap) = (self.fields(variable), &self.machine.heap);
+        (Value::read(heap, fields[MIN]), Value::read(heap, fields[MAX]))
+    }
+
+    #[inline(always)]
+    pub fn small_bounds(&self, variable: Variable) -> Option<(i64, i64)> {
+        let fields = self.fields(variable);
+        fields[MIN].as_small().zip(fields[MAX].as_small())
+    }
+
+    /// A domain of one value keeps the very same cell as both bounds.
+    #[inline(always)]
+    pub fn is_fixed(&self, variable: Variable) -> bool {
+        let fields = self.fields(variable);
+        fields[MIN] == fields[MAX]
+            || fields[MIN].is(Tag::Boxed) && self.machine.compare(fields[MIN], fields[MAX]).is_eq()
+    }
+
+    #[inline(always)]
+    pub fn value<Value: Integer>(&self, variable: Variable) -> Option<Value> {
+        self.is_fixed(variable).then(|| Value::read(&self.machine.heap, self.fields(variable)[MIN]))
+    }
+
+    /// The addresses of the words of a domain that is kept as bits; none for any other.
+    #[inline(always)]
+    pub fn words(&self, variable: Variable) -> Range<usize> {
+        let (holes, heap) = (self.fields(variable)[HOLES], &self.machine.heap);
+        match holes.tag() {
+            Tag::Integer => variable.0 + HOLES..variable.0 + HOLES + 1,
+            Tag::Structure if Functor(heap[holes.address()]).name() == Atom::BIT_OR => {
+                heap.argument_addresses(holes)
+            }
+            _ => 0..0,
+        }
+    }
+
+    /// The bits of a domain that is kept so, for the [`WORD_BITS`] values from `start` on.
+    #[inline(always)]
+    pub fn bits_from(&self, variable: Variable, start: i64) -> u64 {
+        let fields = self.fields(variable);
+        let offset = start - number(fields[BASE]);
+        if let Some(word) = fields[HOLES].as_small() {
+            return (word as u64).checked_shr(offset as u32).unwrap_or(0);
+        }
+        let (words, shift) = (self.words(variable), offset.rem_euclid(WORD_BITS));
+        let word = |index: i64| {
+            let address = usize::try_from(index).ok().and_then(|index| words.clone().nth(index));
+            address.map_or(0, |address| number(self.machine.heap[address]) as u64)
+        };
+        let index = offset.div_euclid(WORD_BITS);
+        (word(index) >> shift | word(index + 1) << (WORD_BITS - shift)) & low_bits(WORD_BITS)
+    }
+
+    /// A domain that fits one word, as bits. Bit 0 stands for its least value.
+    #[inline(always)]
+    pub fn window(&self, variable: Variable) -> Option<u64> {
+        let (min, max) = self.small_bounds(variable).filter(|it| it.1 - it.0 < WORD_BITS)?;
+        match self.fields(variable)[HOLES].tag() {
+            Tag::List => None,
+            Tag::Atom => Some(low_bits(max - min + 1)),
+            _ => Some(self.bits_from(variable, min) & low_bits(max - min + 1)),
+        }
+    }
+
+    /// Each stretch of a domain that is kept as bits, with the value that its bit 0 stands for.
+    fn stretches(&self, variable: Variable) -> impl Iterator<Item = (i64, u64)> {
+        let (min, max) = self.bounds::<i64>(variable);
+        let starts = (min..=max).step_by(WORD_BITS as usize).take(self.words(variable).len());
+        starts
+            .map(move |start| (start, self.bits_from(variable, start) & low_bits(max - start + 1)))
+    }
+
+    #[inline(always)]
+    pub fn contains<Value: Integer>(&self, variable: Variable, value: &Value) -> bool {
+        let (min, max) = self.bounds::<Value>(variable);
+        (&min..=&max).contains(&value)
+            && match (self.fields(variable)[HOLES].tag(), value.small()) {
+                (Tag::Atom, _) => true,
+                (Tag::Integer | Tag::Structure, Some(value)) => {
+                    self.bits_from(variable, value) & 1 == 1
+                }
+                _ => self.domain::<Value>(variable).contains(value),
+            }
+    }
+
+    /// The number of values; `u64::MAX` for that many or more.
+    #[inline(always)]
+    pub fn size(&self, variable: Variable) -> u64 {
+        match (self.window(variable), self.fields(variable)[HOLES].tag()) {
+            (Some(bits), _) => bits.count_ones().into(),
+            (_, Tag::Structure) => {
+                self.stretches(variable).map(|it| u64::from(it.1.count_ones())).sum()
+            }
+            (_, Tag::Atom) if let Some((min, max)) = self.small_bounds(variable) => {
+                (max - min + 1) as u64
+            }
+            _ => self
+                .domain::<Extended>(variable)
+                .size()
+                .small()
+                .map_or(u64::MAX, |size| size as u64),
+        }
+    }
+
+    #[inline(never)]
+    pub fn domain<Value: Integer>(&self, variable: Variable) -> Set<Value> {
+        let ((min, max), holes) = (self.bounds(variable), self.fields(variable)[HOLES]);
+        match holes.tag() {
+            Tag::Atom => Set::range(min, max),
+            Tag::List => Set::of_list(&self.machine.heap, holes),
+            _ => {
+                let mut intervals = Vec::new();
+                for (start, mut bits) in self.stretches(variable) {
+                    while bits != 0 {
+                        let first = i64::from(bits.trailing_zeros());
+                        let end = first + i64::from((bits >> first).trailing_ones());
+                        intervals.push((Value::of(start + first), Value::of(start + end - 1)));
+                        bits &= !low_bits(end);
+                    }
+                }
+                intervals.into_iter().collect()
+            }
+        }
+    }
+}
