@@ -1,7 +1,7 @@
 //! The shape of search trees, and their formats. The page itself is tested by `.ci/page/run`.
 
 use fourport::trace::SearchTree;
-use fourport::{Engine, Grant};
+use fourport::{Engine, Grant, Term};
 
 fn engine() -> Engine {
     let mut engine = Engine::new();
@@ -36,6 +36,25 @@ fn shapes() {
 }
 
 #[test]
+fn random_programs_have_the_stumps_that_counting_finds() {
+    let mut engine = Engine::new();
+    engine.load_file("tests/tree/stumps.pl").unwrap();
+    let mut all_stumps = 0;
+    for seed in 1..=300 {
+        let case = engine.query("program(Seed, Query), expected(Query, Answers, Stumps)").unwrap();
+        let case = case.bind("Seed", seed).first().unwrap().unwrap();
+        let query: Term = case.get("Query").unwrap();
+        let expected = ["Answers", "Stumps"].map(|name| case.get::<usize>(name).unwrap());
+        let tree = engine.observe(SearchTree::default(), |it| it.query(&query).unwrap().count()).1;
+        let graph = tree.to_dot();
+        assert_eq!(['✓', '✂'].map(|sign| graph.matches(sign).count()), expected, "{seed}: {query}");
+        assert!(!graph.contains("stopped"), "{seed}: {query}");
+        all_stumps += expected[1];
+    }
+    assert!(all_stumps > 300);
+}
+
+#[test]
 fn no_stump_is_lost_without_a_word() {
     let stumps = |facts: usize, query: &str| {
         let mut engine = engine();
@@ -58,6 +77,7 @@ fn a_search_that_is_stopped_says_so() {
         ("member(_, [1, 2])", 1, true),
         ("true ; true", 1, true),
         ("child(_)", 1, false),
+        ("mark(_, _), !", 1, false),
         ("twins(_, f(1), f(1))", 1, false),
         ("catch(true, _, true)", 1, false),
         ("fail", 1, false),

@@ -66,22 +66,23 @@ impl TracedQuery<'_> {
         let (argument, predicate) = (self.machine.heap[address], self.walked(frame)?);
         let operators = self.operators_in(argument);
         let is_number = self.machine.heap.as_number(argument).is_some();
-        let clauses = self.machine.database[predicate].live_clauses();
-        let mut heads = clauses.take(MAX_LISTED_CLAUSES).filter_map(|(slot, clause)| {
-            let written = *clause.arguments().get(index)?;
-            let is_expression =
-                written.is(Tag::Structure) && is_operator(Functor(clause.cells[written.address()]));
-            Some((slot, written.is(Tag::Integer), is_expression))
-        });
-        if is_number {
-            let (slot, ..) = heads.find(|head| head.2)?;
+        let heads = || {
+            let clauses = self.machine.database[predicate].live_clauses().take(MAX_LISTED_CLAUSES);
+            clauses
+                .filter_map(|(slot, clause)| Some((slot, clause, *clause.arguments().get(index)?)))
+        };
+        // A predicate with no number there may well take expressions apart.
+        let wants_number = || heads().any(|(.., written)| written.is(Tag::Integer));
+        if is_number && wants_number() {
+            let (slot, ..) = heads().find(|(_, clause, written)| {
+                written.is(Tag::Structure) && is_operator(Functor(clause.cells[written.address()]))
+            })?;
             return Some(Slip::InHead {
                 clause: self.describe(predicate, slot)?,
                 argument: index + 1,
             });
         }
-        let is_wanted = operators >= PILED_UP || operators > 0 && heads.any(|head| head.1);
-        drop(heads);
+        let is_wanted = operators >= PILED_UP || operators > 0 && wants_number();
         let scope = self.get(frame, Field::Scope);
         // An expression that this goal only passes on is the slip of one of its callers.
         (is_wanted && self.source_name(scope, address).is_none())

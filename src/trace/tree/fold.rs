@@ -5,7 +5,7 @@
 //! What a built-in such as `\+` or `findall/3` proves inside hangs from the built-in's node.
 
 use super::lines::{MOST_GOALS, along, packed, resolvent, shortened, title};
-use super::stumps::Stumps;
+use super::stumps::{Stumps, ways_after};
 use super::{Kind, Node, SearchTree};
 use crate::syntax::Text;
 use crate::trace::event::Kind as Step;
@@ -164,10 +164,11 @@ impl SearchTree {
             lines[0].insert_str(0, "✓ ");
             self.add(tip, Kind::Success, lines);
         }
+        let has_ways = || !ways_after(event, 0, 1, query).is_empty();
         self.growth.is_unfinished = match event.kind {
             Step::Exception { .. } => event.parent > 0,
-            Step::Fail if event.parent == 0 => !query.alternatives(1).is_empty(),
-            _ => !is_answer || !query.alternatives(1).is_empty(),
+            Step::Fail if event.parent == 0 => has_ways(),
+            _ => !is_answer || has_ways(),
         };
     }
 

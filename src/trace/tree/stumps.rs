@@ -26,6 +26,17 @@ fn identity(way: &Alternative) -> Identity {
     (way.since, way.is_branch, way.clauses.is_empty())
 }
 
+/// The first ways that are open after an event. A cut is told before it drops the newest ones.
+pub fn ways_after(
+    event: &Event,
+    since: u64,
+    most: usize,
+    query: &dyn Inspector,
+) -> Vec<Alternative> {
+    let dropped = if let Step::Cut { pruned } = &event.kind { pruned.len() } else { 0 };
+    query.alternatives_since(since, dropped + most).into_iter().skip(dropped).collect()
+}
+
 /// The ways that arose between two events, and were open at the second.
 #[derive(Clone, Debug)]
 struct Offer {
@@ -74,7 +85,7 @@ impl SearchTree {
                     self.growth.stumps.due.extend(stumps);
                 }
             }
-            Step::Exit => self.settle_offers(event.invocation, query),
+            Step::Exit => self.settle_offers(event, query),
             _ => {}
         }
         if let Some(caller) = event.proving().filter(|&caller| caller > 0)
@@ -82,26 +93,26 @@ impl SearchTree {
             && query.waiting(1).is_empty()
         {
             let from = self.growth.stumps.offers.last().map_or(0, |offer| offer.to).max(caller);
-            let ways = self.open_ways(from, query);
+            let ways = self.open_ways(from, event, query);
             let stumps = ways.iter().flat_map(|way| self.stumps_of(way, "or")).collect();
             self.growth.stumps.offers.push(Offer { from, to: event.number, stumps });
         }
     }
 
     /// The ways since an event. Finding them takes time, which counts towards the tree's limit.
-    fn open_ways(&mut self, since: u64, query: &dyn Inspector) -> Vec<Alternative> {
-        let ways = query.alternatives_since(since, Alternative::MOST_PRUNED);
+    fn open_ways(&mut self, since: u64, event: &Event, query: &dyn Inspector) -> Vec<Alternative> {
+        let ways = ways_after(event, since, Alternative::MOST_PRUNED, query);
         self.growth.events += ways.len() / 4;
         ways
     }
 
     /// When a built-in exits, what it was offered and has not kept open is cut.
-    fn settle_offers(&mut self, invocation: u64, query: &dyn Inspector) {
-        let offers = &mut self.growth.stumps.offers;
+    fn settle_offers(&mut self, event: &Event, query: &dyn Inspector) {
+        let (invocation, offers) = (event.invocation, &mut self.growth.stumps.offers);
         let own = offers.split_off(offers.partition_point(|offer| offer.to < invocation));
         if own.iter().any(|offer| !offer.stumps.is_empty()) {
             let open: Set<Identity> =
-                self.open_ways(invocation, query).iter().map(identity).collect();
+                self.open_ways(invocation, event, query).iter().map(identity).collect();
             let offered = own.into_iter().rev().flat_map(|offer| offer.stumps);
             self.growth.stumps.due.extend(offered.filter(|stump| !open.contains(&stump.identity)));
         }
