@@ -150,6 +150,27 @@ fn goals_are_cut_short() {
 }
 
 #[test]
+fn a_body_that_shares_its_parts_is_not_unfolded() {
+    let mut engine = engine();
+    engine.load("twice(_, Goal, (Goal, Goal)).").unwrap();
+    let query = "length(L, 60), foldl(twice, L, true, G), why((fail, G))";
+    assert!(!engine.query(query).unwrap().succeeds().unwrap());
+}
+
+#[test]
+fn a_frame_that_is_changed_under_the_tracer_does_no_harm() {
+    let running = "b_getval('$scope', F), arg(5, F, '$scope'(Caller, _, _, _))";
+    let mut engine = engine();
+    engine
+        .load(format!("spoil(P) :- {running}, setarg(6, Caller, P), !.  spoil(_).  spoil(_)."))
+        .unwrap();
+    for predicate in 0..60 {
+        let lines = events(&mut engine, &format!("spoil({predicate})"));
+        assert!(lines.iter().any(|event| matches!(event.kind, Kind::Cut { .. })));
+    }
+}
+
+#[test]
 fn the_explanations_are_tracers() {
     let mut engine = engine();
     let (_, failure) =

@@ -133,13 +133,15 @@ fn instantiate(
 pub fn number_goals(heap: &mut Heap, body: Cell) -> Cell {
     // A control construct is met twice: before its sides are copied, and after.
     let (mut pending, mut copies, mut position) = (vec![(body, false)], vec![], 0);
+    let mut entered = 0;
     while let Some((goal, is_entered)) = pending.pop() {
         let copy = match heap.functor(goal).filter(|&functor| is_control(functor)) {
             Some(functor) if is_entered => {
                 heap.compound(functor.name(), &copies.split_off(copies.len() - 2))
             }
-            Some(_) if position + pending.len() > MAX_NUMBERED => goal,
+            Some(_) if entered == MAX_NUMBERED => goal,
             Some(_) => {
+                entered += 1;
                 pending.push((goal, true));
                 pending.extend(heap.arguments(goal).iter().rev().map(|&side| (side, false)));
                 continue;

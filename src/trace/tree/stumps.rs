@@ -34,6 +34,9 @@ pub fn ways_after(
     query: &dyn Inspector,
 ) -> Vec<Alternative> {
     let dropped = if let Step::Cut { pruned } = &event.kind { pruned.len() } else { 0 };
+    if dropped >= Alternative::MOST_PRUNED {
+        return vec![];
+    }
     query.alternatives_since(since, dropped + most).into_iter().skip(dropped).collect()
 }
 
