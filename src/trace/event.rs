@@ -29,6 +29,8 @@ pub struct Event {
     pub predicate: Predicate,
     /// Whether the predicate is built in or part of the library, so that its clauses are hidden.
     pub built_in: bool,
+    /// Whether the predicate is tabled.
+    pub tabled: bool,
     /// The goal as it now stands, cut short if it is long. Empty under [`Interest::Counts`](super::Interest::Counts).
     pub goal: String,
     /// Where the goal, the cut or the branch is written. A goal that the library calls has the
@@ -117,6 +119,30 @@ pub enum Kind {
         /// The goal that posted the constraint, unless that ran untraced.
         constraint: Option<Box<OpenGoal>>,
     },
+    /// Something has happened to the table of a goal.
+    #[non_exhaustive]
+    Table {
+        /// What.
+        event: TableEvent,
+        /// The call, or its answer.
+        goal: String,
+    },
+}
+
+/// What happens between a tabled goal and its table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TableEvent {
+    /// The call is the first of its kind, so its clauses run to fill a new table.
+    Starts,
+    /// The table is still being filled. The call fails for now, and exits once for each answer.
+    Waits,
+    /// The call takes an answer from the table.
+    Takes,
+    /// A clause has found a new answer.
+    Adds,
+    /// The table has all of its answers.
+    Completes,
 }
 
 /// The ways into and out of a goal.
@@ -243,6 +269,13 @@ impl Kind {
     }
 }
 
+impl TableEvent {
+    /// Whether it is only told with the other steps. The rest are needed to follow the ports.
+    pub fn is_detail(self) -> bool {
+        matches!(self, TableEvent::Adds | TableEvent::Completes)
+    }
+}
+
 impl Alternative {
     /// How many alternatives a cut lists.
     pub const MOST_PRUNED: usize = 10_000;
@@ -297,6 +330,7 @@ impl Event {
             Kind::Branch { branch: Branch::Else, .. } => "Else",
             Kind::Narrow { .. } => "Narrow",
             Kind::Conflict { .. } => "Conflict",
+            Kind::Table { .. } => "Table",
         }
     }
 
@@ -320,6 +354,13 @@ impl Event {
             Kind::Mismatch { clause, argument, wanted, found } => {
                 format!("{clause}: argument {argument} is {wanted}, but the head has {found}")
             }
+            Kind::Table { event, goal } => match event {
+                TableEvent::Starts => format!("{goal} starts a table"),
+                TableEvent::Waits => format!("{goal} waits for its table"),
+                TableEvent::Takes => format!("{goal} is taken from its table"),
+                TableEvent::Adds => format!("{goal} is a new answer"),
+                TableEvent::Completes => format!("{goal} has all of its answers"),
+            },
             Kind::Undo => joined(&self.bindings, ", "),
             Kind::Cut { pruned } if pruned.is_empty() => format!("{site}, with nothing to drop"),
             Kind::Cut { pruned } | Kind::Branch { pruned, .. } => {

@@ -16,7 +16,7 @@ mod tracer;
 mod tree;
 
 pub use event::{
-    Alternative, Binding, Branch, Clause, Event, Kind, OpenGoal, Port, Predicate, Site,
+    Alternative, Binding, Branch, Clause, Event, Kind, OpenGoal, Port, Predicate, Site, TableEvent,
 };
 pub use failure::Failure;
 pub use profile::{Counts, Profile};

@@ -138,7 +138,7 @@ impl Tracing {
     ) -> Option<Audience> {
         self.skip.take_if(|skip| port.is_some() && depth <= skip.0);
         let interest = self.interest().filter(|_| self.skip.is_none())?;
-        if port.map_or(interest < Interest::Steps, |_| depth == 0) {
+        if port.is_some() && depth == 0 {
             return None;
         } else if self.active > 0 {
             return Some(Audience { interest, pauses: false });

@@ -31,7 +31,7 @@ pub enum Action {
 pub enum Interest {
     /// The ports, without goals or sites.
     Counts,
-    /// The ports.
+    /// The ports, and the events of tables that are no [detail](super::TableEvent::is_detail).
     Ports,
     /// The ports, and the steps between them.
     Steps,

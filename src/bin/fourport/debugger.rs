@@ -89,7 +89,8 @@ impl Tracer for Debugger {
             self.log.push_back(event.clone());
         }
         let detail = query.settings().detail;
-        if !detail && !is_port(event) {
+        let is_of_table = matches!(event.kind, Kind::Table { event, .. } if !event.is_detail());
+        if !detail && !is_port(event) && !is_of_table {
             return Action::Creep;
         }
         if self.shares_screen {

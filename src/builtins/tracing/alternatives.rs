@@ -7,8 +7,9 @@ use super::TracedQuery;
 use super::frames::{ANSWERS, BRANCH, Field, Frame, ScopedGoal};
 use crate::database::ClauseSlot;
 use crate::term::{Atom, Cell};
-use crate::trace::Alternative;
+use crate::trace::{Alternative, Clause};
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 /// How many clauses an alternative lists, and how many heads are tried to find them.
 const MAX_CLAUSES: usize = 64;
@@ -17,7 +18,7 @@ const MAX_HEADS: usize = 256;
 /// An alternative before it has its text, which is to show the present bindings.
 enum Way {
     /// With whether there may be more.
-    Clauses(Frame, Vec<ClauseSlot>, bool),
+    Clauses(Frame, Vec<Arc<Clause>>, bool),
     Answers(Frame),
     /// `Since-Branch`, in a scope.
     Branch(Cell, Cell),
@@ -93,19 +94,20 @@ impl TracedQuery<'_> {
         let mut fitting: Vec<ClauseSlot> = fitting.take(MAX_CLAUSES + 1).collect();
         let has_more = has_more || fitting.len() > MAX_CLAUSES;
         fitting.truncate(MAX_CLAUSES);
-        (has_more || !fitting.is_empty()).then_some(Way::Clauses(frame, fitting, has_more))
+        let clauses =
+            Vec::from_iter(fitting.into_iter().filter_map(|slot| self.describe(predicate, slot)));
+        (has_more || !clauses.is_empty()).then_some(Way::Clauses(frame, clauses, has_more))
     }
 
     fn alternative(&self, way: Way) -> Option<Alternative> {
-        let (frame, slots, has_more_clauses) = match way {
+        let (frame, clauses, has_more_clauses) = match way {
             Way::Branch(branch, scope) => return self.other_branch(branch, scope),
             Way::Answers(frame) => (frame, vec![], false),
-            Way::Clauses(frame, slots, has_more) => (frame, slots, has_more),
+            Way::Clauses(frame, clauses, has_more) => (frame, clauses, has_more),
         };
-        let clauses = slots.into_iter().filter_map(|slot| self.describe(self.walked(frame)?, slot));
         Some(Alternative {
             goal: self.open_goal(Some(frame), self.place(frame)),
-            clauses: clauses.collect(),
+            clauses,
             has_more_clauses,
             is_branch: false,
             since: self.invocation(Some(frame)),

@@ -85,7 +85,10 @@ impl TracedQuery<'_> {
         port: Option<Port>,
         frame: Option<Frame>,
     ) -> Option<Audience> {
-        self.machine.tracing.interest()?;
+        self.machine
+            .tracing
+            .interest()
+            .filter(|&interest| port.is_some() || interest == Interest::Steps)?;
         let (depth, predicate) = (self.depth(frame), self.predicate_of(frame));
         self.machine.tracing.audience(port, depth, &predicate)
     }
@@ -110,6 +113,9 @@ impl TracedQuery<'_> {
             depth: self.depth(frame),
             predicate: self.predicate_of(frame),
             built_in: frame.is_some_and(|frame| self.walked(frame).is_none()),
+            tabled: frame
+                .and_then(|frame| self.walked(frame))
+                .is_some_and(|found| self.is_tabled(found)),
             goal: goal.unwrap_or_default(),
             site: has_text.then(|| self.site(place)).flatten(),
             bindings: vec![],
@@ -201,9 +207,21 @@ impl TracedQuery<'_> {
         place: ScopedGoal,
         kind: impl FnOnce(&mut TracedQuery) -> Kind,
     ) -> Fallible<()> {
-        if self.machine.tracing.wants_steps() {
+        self.step_for(Interest::Steps, frame, place, kind)
+    }
+
+    /// Reports a step to a listener with at least this interest.
+    pub(super) fn step_for(
+        &mut self,
+        least: Interest,
+        frame: Option<Frame>,
+        place: ScopedGoal,
+        kind: impl FnOnce(&mut TracedQuery) -> Kind,
+    ) -> Fallible<()> {
+        if self.machine.tracing.interest() >= Some(least) {
             let previous = self.next_event(frame)?;
-            if let Some(audience) = self.audience(None, frame) {
+            let (depth, predicate) = (self.depth(frame), self.predicate_of(frame));
+            if let Some(audience) = self.machine.tracing.audience(None, depth, &predicate) {
                 let kind = kind(self);
                 self.tell(self.event(kind, previous, frame, place, audience), frame, place)?;
             }

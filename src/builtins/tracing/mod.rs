@@ -20,17 +20,19 @@ mod events;
 mod frames;
 mod heads;
 mod inspector;
-#[allow(dead_code)]
 mod narrowing;
 mod ports;
 mod resolvent;
 mod slips;
+#[allow(dead_code)]
+mod tables;
 mod texts;
 
 pub use controls::CONTROLS;
 pub use inspector::kept_goals;
-#[allow(unused_imports)]
 pub use narrowing::{narrowed, origin};
+#[allow(unused_imports)]
+pub use tables::tabled;
 
 use super::{Builtin, builtin};
 use crate::machine::Machine;
@@ -87,6 +89,12 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     builtin("$trace_leave(+Frame, +Balls, -Next)", "", |machine, arguments| {
         with_frame(machine, arguments, ports::leave)
+    }),
+    builtin("$trace_table_frame(+Goal, +Module, -Frame)", "", |machine, arguments| {
+        tables::table_frame(&mut TracedQuery { machine }, arguments)
+    }),
+    builtin("$trace_took(+Frame)", "", |machine, arguments| {
+        with_frame(machine, arguments, tables::took_answer)
     }),
     builtin("$trace_cut(+Leaf, +Scope, +Barrier)", "", |machine, arguments| {
         ports::cut(&mut TracedQuery { machine }, arguments)

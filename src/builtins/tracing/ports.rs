@@ -142,7 +142,12 @@ pub fn enter(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> Falli
         Some(predicate) => {
             let head =
                 qualified(query, goal, module, query.machine.database[predicate].meta_arguments);
-            query.machine.heap.list([head])
+            if query.is_tabled(predicate) {
+                query.put(frame, Field::Tried, DOOMED);
+                query.machine.structure("tabled", &[goal, module.into()])
+            } else {
+                query.machine.heap.list([head])
+            }
         }
         None => {
             let goal = query.machine.heap.compound(Atom::COLON, &[module.into(), goal]);
@@ -176,6 +181,7 @@ pub fn clauses(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> Fal
     let walked =
         query.walked(frame).filter(|&found| Some(query.machine.database.key(found).1) == functor);
     let Some(predicate) = walked else { return Ok(false) };
+    query.put(frame, Field::Tried, 0);
     let terms = [arguments[0], marker(query, CLAUSES, frame), arguments[1]];
     query.machine.inspect_clauses(predicate, Purpose::Refer, terms)
 }

@@ -42,6 +42,7 @@ trace_exited('$open'(_, Frame, _)) :- '$trace_redo'(Frame), fail.
 
 trace_inside(Module:Goal, _) :- '$call_untraced'(Goal, Module).
 trace_inside(call(Query), _) :- call(Query).
+trace_inside(tabled(Goal, Module), Frame) :- '$call_untraced'(Goal, Module), '$trace_took'(Frame).
 trace_inside([Head], Frame) :-
     '$choice'(Cut),
     '$trace_clauses'(Frame, Head, Reference),
@@ -99,3 +100,9 @@ trace_condition(Condition, Then, Else, Module, Scope) :-
 trace_side(Side, Body, Module, Cut, Scope) :-
     '$trace_branch'(Side, Body, Scope, none, none),
     trace_body(Body, Module, Cut, Scope).
+
+% Runs the clauses of a tabled goal for its table.
+%! '$table_clauses'(+Goal, +Module)
+'$table_clauses'(Goal, Module) :-
+    '$trace_table_frame'(Goal, Module, Frame),
+    trace_inside([Goal], Frame).
