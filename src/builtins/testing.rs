@@ -12,6 +12,17 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(machine.unify(arguments[0], generation))
     }),
     builtin("$rules(+Generation, -Rules)", "", rules),
+    builtin("$callee(+Module, +Goal, -Owner, -IsStatic)", "", |machine, arguments| {
+        let module = machine.expect_atom(arguments[0])?;
+        let functor = machine.heap.functor(arguments[1]);
+        let Some(callee) = functor.and_then(|it| machine.resolve(module, it)) else {
+            return Ok(false);
+        };
+        let is_static = machine.database[callee].definition == Definition::Static;
+        let (owner, is_static) =
+            (machine.database.key(callee).0, if is_static { Cell::TRUE } else { Cell::NIL });
+        Ok(machine.unify(arguments[2], owner.into()) && machine.unify(arguments[3], is_static))
+    }),
     builtin("$mentions(-Counts)", "", mentions),
     builtin("$may_have_effects(+Name)", "", may_have_effects),
     builtin("$inherit(+Module, +Former, +Parent)", "", inherit),

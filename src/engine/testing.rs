@@ -7,7 +7,7 @@ use super::{Diagnostic, Engine, ErrorKind, Result, Term, View};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::collections::VecDeque;
 
-/// The most bytes of an expected or an actual value that a serialized result holds.
+/// The most bytes of a value or of the output that a serialized result holds.
 const VALUE_BYTES: usize = 10_000;
 
 /// How a test ended.
@@ -39,7 +39,8 @@ impl TestOutcome {
     }
 }
 
-/// What became of one test. It serializes as a map of its fields, with terms as text.
+/// What became of one test. It serializes as a map of its fields, with terms as text. Terms
+/// and the output are cut at 10,000 bytes there.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TestResult {
@@ -104,20 +105,24 @@ impl Engine {
         })
     }
 
-    /// The further steps and the results that a step gives.
-    fn take_step(&mut self, step: &Term) -> Result<[Vec<Term>; 2]> {
+    /// The further steps and the results that a step gives. What it writes is added to `output`.
+    fn take_step(&mut self, step: &Term, output: &mut String) -> Result<[Vec<Term>; 2]> {
         let taken = self.query("system:take_step(Step, More, Results)")?.bind("Step", step).first();
-        let answer = taken.or_else(|error| {
-            let why = match error.kind() {
+        // Output counts as the engine's memory, which a report may need.
+        *output += &self.take_output();
+        let why = match taken {
+            Ok(Some(answer)) => return Ok(["More", "Results"].map(|it| elements(answer.term(it)))),
+            Ok(None) => "it could not be run".into(),
+            Err(error) => match error.kind() {
                 ErrorKind::Cancelled | ErrorKind::Io(_) => return Err(error),
-                ErrorKind::TimeLimit => "it did not end within the time limit",
-                ErrorKind::InferenceLimit => "it did not end within the limit of inferences",
-                _ => error.message(),
-            };
-            let query = self.query("system:stop_step(Step, Why, Results)")?;
-            query.bind("Step", step).bind("Why", why).first()
-        })?;
-        Ok(["More", "Results"].map(|name| elements(answer.as_ref().and_then(|it| it.term(name)))))
+                ErrorKind::TimeLimit => "it did not end within the time limit".into(),
+                ErrorKind::InferenceLimit => "it did not end within the limit of inferences".into(),
+                _ => error.message().to_owned(),
+            },
+        };
+        let query = self.query("system:stop_step(Step, Why, Results)")?;
+        let answer = query.bind("Step", step).bind("Why", why).first()?;
+        Ok([Vec::new(), elements(answer.as_ref().and_then(|answer| answer.term("Results")))])
     }
 
     fn test_result(&self, result: &Term) -> Option<TestResult> {
@@ -157,9 +162,11 @@ impl Iterator for Tests<'_> {
     type Item = Result<TestResult>;
 
     fn next(&mut self) -> Option<Result<TestResult>> {
+        let mut output = String::new();
         while self.results.is_empty() {
             let (step, engine) = (self.steps.pop()?, &mut *self.engine);
-            let (taken, diagnostics) = engine.gathering(|engine| engine.take_step(&step));
+            let (taken, diagnostics) =
+                engine.gathering(|engine| engine.take_step(&step, &mut output));
             let [more, results] = match taken {
                 Ok(taken) => taken,
                 Err(error) => {
@@ -171,7 +178,7 @@ impl Iterator for Tests<'_> {
             self.results.extend(results.iter().filter_map(|result| engine.test_result(result)));
             match self.results.front_mut() {
                 Some(first) => {
-                    (first.diagnostics, first.output) = (diagnostics, engine.take_output())
+                    (first.diagnostics, first.output) = (diagnostics, std::mem::take(&mut output))
                 }
                 // They are about a unit's setup or cleanup.
                 None => engine.services.reporter.handler.iter().for_each(|handler| {
@@ -196,7 +203,10 @@ impl Serialize for TestResult {
         map.serialize_entry("expected", &text(&self.expected))?;
         map.serialize_entry("got", &text(&self.got))?;
         map.serialize_entry("diagnostics", &self.diagnostics)?;
-        map.serialize_entry("output", &self.output)?;
+        map.serialize_entry(
+            "output",
+            &self.output[..self.output.floor_char_boundary(VALUE_BYTES)],
+        )?;
         map.end()
     }
 }

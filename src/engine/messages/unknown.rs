@@ -1,9 +1,10 @@
 //! Advice for a predicate that does not exist: near names, other arities, and what Fourport lacks.
 
 use crate::builtins::loading::clauses::indicator_text;
-use crate::machine::Machine;
+use crate::machine::{Description, Machine};
 use crate::syntax::Diagnostic;
 use crate::term::{Atom, Functor};
+use std::sync::OnceLock;
 
 /// What Fourport lacks: its libraries, its name in words, and its best-known predicates.
 const LACKING: &[(&str, &str, &str)] = &[
@@ -96,6 +97,12 @@ fn defined(machine: &Machine) -> impl Iterator<Item = (Atom, Functor)> {
     machine.database.defined().filter(|key| key.0 != Atom::SYSTEM)
 }
 
+/// The library's public predicates, which are the same for all engines.
+fn library(machine: &Machine) -> &'static [Description] {
+    static LIBRARY: OnceLock<Vec<Description>> = OnceLock::new();
+    LIBRARY.get_or_init(|| machine.catalogue.descriptions())
+}
+
 /// Whether the program has a predicate whose name is this one, or one keystroke from it.
 pub fn is_slip(machine: &Machine, functor: Functor) -> bool {
     let wanted = machine.atoms.text(functor.name());
@@ -119,7 +126,7 @@ fn namesakes(machine: &Machine, (module, functor): (Atom, Functor)) -> Option<St
         ));
     }
     let own = defined(machine).filter(|key| key.1.name() == functor.name());
-    let library = machine.catalogue.descriptions().into_iter().filter(|it| it.name == name);
+    let library = library(machine).iter().filter(|it| it.name == name);
     let mut arities: Vec<usize> =
         own.map(|key| key.1.arity()).chain(library.map(|it| it.arity)).collect();
     arities.retain(|&arity| arity != functor.arity());
@@ -139,14 +146,20 @@ fn near_names(machine: &Machine, functor: Functor) -> Option<String> {
     let bare = |name: &str| name.to_lowercase().replace('_', "");
     let wanted = Some(bare(machine.atoms.text(functor.name()))).filter(|name| name.len() < 80)?;
     let own = defined(machine).map(|(_, it)| (machine.atoms.text(it.name()), it.arity(), false));
-    let library = machine.catalogue.descriptions();
-    let all = own.chain(library.iter().map(|it| (&*it.name, it.arity, true)));
-    let near = all.filter(|it| it.0.len() < 90).filter_map(|(name, arity, is_library)| {
-        let (distance, differs) =
-            (strsim::osa_distance(&wanted, &bare(name)), arity != functor.arity());
-        let most = if differs || is_library { wanted.len() / 4 } else { wanted.len() / 3 };
-        (distance <= most.min(3)).then_some(((distance, differs, is_library), name, arity))
-    });
+    let all = own.chain(library(machine).iter().map(|it| (&*it.name, it.arity, true)));
+    // Comparing is slow, and a check may ask about many names in a large program.
+    let could_be_near = |name: &str| {
+        let letters = name.chars().filter(|&character| character != '_').count();
+        letters.abs_diff(wanted.chars().count()) <= 3
+    };
+    let near = all.filter(|it| it.0.len() < 90 && could_be_near(it.0)).filter_map(
+        |(name, arity, is_library)| {
+            let (distance, differs) =
+                (strsim::osa_distance(&wanted, &bare(name)), arity != functor.arity());
+            let most = if differs || is_library { wanted.len() / 4 } else { wanted.len() / 3 };
+            (distance <= most.min(3)).then_some(((distance, differs, is_library), name, arity))
+        },
+    );
     let mut near: Vec<_> = near.collect();
     near.sort();
     near.dedup();

@@ -22,13 +22,16 @@ list_undefined_since(Generation) :-
         sort(Pairs, Distinct),
         list_to_assoc(Distinct, Excuses),
         list_to_set(Calls, Set),
-        forall(member(Rule-Call, Set), report_undefined(Excuses, Rule, Call))
+        exclude(is_excused(Excuses), Set, Open),
+        % Where any predicate may yet appear, only what looks like a slip of the pen is reported.
+        ( get_assoc(anything, Excuses, _) -> Wanted = slip ; Wanted = any ),
+        report_undefined(Open, Wanted, 200)
     ).
 
 undefined_call(Generation, Rule, Module:Name/Arity) :-
     program_rule(Generation, Rule, Owner, Body),
     called(Body, 0, Owner, goal(Module, Goal)),
-    \+ '$properties'(Module:Goal, _),
+    \+ '$callee'(Module, Goal, _, _),
     functor(Goal, Name, Arity).
 
 program_rule(Generation, Rule, Module, Body) :-
@@ -36,12 +39,21 @@ program_rule(Generation, Rule, Module, Body) :-
     member(Module-Rule, Rules),
     clause(_, Body, Rule).
 
-% Where any predicate may yet appear, only what looks like a slip of the pen is reported.
-report_undefined(Excuses, Rule, Module:Name/Arity) :-
-    (   member(Excuse, [Name/Arity, Name/any]), get_assoc(Excuse, Excuses, _)
-    ->  true
-    ;   ( get_assoc(anything, Excuses, _) -> Wanted = slip ; Wanted = any ),
-        report(check(undefined(Module:Name/Arity)), undefined_call(Rule, Module:Name/Arity, Wanted))
+is_excused(Excuses, _-(_:Name/Arity)) :-
+    ( get_assoc(Name/Arity, Excuses, _) ; get_assoc(Name/any, Excuses, _) ), !.
+
+% The advice for each call looks at the whole program, so their number has a bound.
+report_undefined([], _, _).
+report_undefined([Rule-Call|Calls], Wanted, Left) :-
+    (   Left > 0
+    ->  report(check(undefined(Call)), undefined_call(Rule, Call, Wanted)),
+        Fewer is Left - 1,
+        report_undefined(Calls, Wanted, Fewer)
+    ;   Wanted == any
+    ->  length([_|Calls], Count),
+        format(string(Text), '~d more calls of unknown procedures are not listed', [Count]),
+        say(warning, Text, '', none)
+    ;   true
     ).
 
 % An excuse is Name/Arity, Name/any, `data` if terms that the program holds may become clauses, or
@@ -131,13 +143,12 @@ control_part((Left *-> Right), Part) :- ( Part = Left ; Part = Right ).
 % An argument that the goal calls, with the module in which it does.
 goal_argument(Module, Goal, Context:Argument, Mode) :-
     compound(Goal),
-    '$properties'(Module:Goal, Properties),
-    memberchk(implementation_module(Owner), Properties),
+    '$callee'(Module, Goal, Owner, IsStatic),
     (   Owner == system
     ->  Context = Module, library_argument(Goal, Argument, Mode)
     ;   functor(Goal, Name, Arity), functor(Modes, Name, Arity), declared_modes(Owner, Modes)
     ->  Context = Module, argument_by_modes(Modes, Goal, Argument, Mode)
-    ;   memberchk(static, Properties), modes_by_inference(Owner, Goal, Pairs),
+    ;   IsStatic == true, modes_by_inference(Owner, Goal, Pairs),
         member(Index-Mode, Pairs), arg(Index, Goal, Argument), Context = Owner
     ).
 
@@ -158,42 +169,57 @@ declare_meta_predicate(Qualified) :-
 
 library_argument(Goal, Argument, Mode) :-
     compound_name_arguments(Goal, Name, [First|Others]),
-    length(Others, Count),
-    (   memberchk(Name, [call, maplist, foldl, scanl, checklist, concurrent_maplist, map_assoc, mapargs])
-    ->  Argument = First, Mode = Count
-    ;   memberchk(Name, [>>, /]), Others = [Argument|Given]
+    (   passes_on_others(Name)
+    ->  Argument = First, length(Others, Mode)
+    ;   ( Name == (>>) ; Name == (/) ), Others = [Argument|Given]
     ->  ( nonvar(First), First = _/Formals -> true ; Name == (/) -> Formals = [] ; Formals = First ),
         is_list(Formals), length(Formals, Taken), length(Given, Passed),
         Mode is max(0, Passed - Taken)
     ;   Goal = apply(Argument, Given)
     ->  is_list(Given), length(Given, Mode)
-    ;   memberchk(Name, [catch, catch_with_backtrace]), Others = [Catcher, Recovery],
+    ;   Others = [Catcher, Recovery], ( Name == catch ; Name == catch_with_backtrace ),
         sub_term(Part, Catcher), subsumes_term(existence_error(_, _), Part)
     ->  Argument = Recovery, Mode = 0
     ;   functor(Goal, Name, Arity), functor(Modes, Name, Arity), library_modes(Modes)
     ->  argument_by_modes(Modes, Goal, Argument, Mode)
     ).
 
-library_modes(Modes) :-
-    memberchk(Modes, [
-        \+(0), not(0), once(0), ignore(0), forall(0, 0), foreach(0, 0), ^(?, 0), assertion(0),
-        catch(0, ?, 0), catch_with_backtrace(0, ?, 0), on_exception(?, 0, 0), call_cleanup(0, 0),
-        setup_call_cleanup(0, 0, 0), setup_call_catcher_cleanup(0, 0, ?, 0),
-        findall(?, 0, ?), findall(?, 0, ?, ?), bagof(?, 0, ?), setof(?, 0, ?), group_by(?, ?, 0, ?),
-        findnsols(?, ?, 0, ?), findnsols(?, ?, 0, ?, ?), aggregate(?, 0, ?), aggregate(?, ?, 0, ?),
-        aggregate_all(?, 0, ?), aggregate_all(?, ?, 0, ?), limit(?, 0), offset(?, 0), distinct(0),
-        distinct(?, 0), order_by(?, 0), call_nth(0, ?), freeze(?, 0), when(?, 0), tnot(0),
-        call_with_depth_limit(0, ?, ?), call_with_inference_limit(0, ?, ?), call_with_time_limit(?, 0),
-        call_residue_vars(0, ?), concurrent_forall(0, 0), with_output_to(?, 0),
-        time(0), profile(0), why(0), why_not(0), search_tree(0, ?),
-        initialization(0), initialization(0, ?),
-        include(1, ?, ?), exclude(1, ?, ?), sublist(1, ?, ?), partition(1, ?, ?, ?),
-        partition(2, ?, ?, ?, ?), convlist(2, ?, ?), predsort(3, ?, ?), max_member(2, ?, ?),
-        min_member(2, ?, ?), map_list_to_pairs(2, ?, ?), mapsubterms(2, ?, ?),
-        phrase(//, ?), phrase(//, ?, ?), call_dcg(//, ?, ?), phrase_from_file(//, ?),
-        phrase_from_file(//, ?, ?), phrase_from_stream(//, ?), optional(//, //, ?, ?),
-        sequence(3, ?, ?, ?), sequence(3, //, ?, ?, ?), sequence(//, 3, //, //, ?, ?, ?),
-        foreach(0, //, ?, ?), foreach(0, //, //, ?, ?)]).
+% These call their first argument with as many more as they have themselves.
+passes_on_others(call). passes_on_others(maplist). passes_on_others(foldl). passes_on_others(scanl).
+passes_on_others(checklist). passes_on_others(concurrent_maplist). passes_on_others(map_assoc).
+passes_on_others(mapargs).
+
+% The library's other meta-predicates, as meta_predicate/1 would declare them.
+library_modes(\+(0)). library_modes(not(0)). library_modes(once(0)). library_modes(ignore(0)).
+library_modes(forall(0, 0)). library_modes(foreach(0, 0)). library_modes(^(?, 0)).
+library_modes(assertion(0)). library_modes(catch(0, ?, 0)).
+library_modes(catch_with_backtrace(0, ?, 0)). library_modes(on_exception(?, 0, 0)).
+library_modes(call_cleanup(0, 0)). library_modes(setup_call_cleanup(0, 0, 0)).
+library_modes(setup_call_catcher_cleanup(0, 0, ?, 0)). library_modes(findall(?, 0, ?)).
+library_modes(findall(?, 0, ?, ?)). library_modes(bagof(?, 0, ?)). library_modes(setof(?, 0, ?)).
+library_modes(group_by(?, ?, 0, ?)). library_modes(findnsols(?, ?, 0, ?)).
+library_modes(findnsols(?, ?, 0, ?, ?)). library_modes(aggregate(?, 0, ?)).
+library_modes(aggregate(?, ?, 0, ?)). library_modes(aggregate_all(?, 0, ?)).
+library_modes(aggregate_all(?, ?, 0, ?)). library_modes(limit(?, 0)). library_modes(offset(?, 0)).
+library_modes(distinct(0)). library_modes(distinct(?, 0)). library_modes(order_by(?, 0)).
+library_modes(call_nth(0, ?)). library_modes(freeze(?, 0)). library_modes(when(?, 0)).
+library_modes(tnot(0)). library_modes(call_with_depth_limit(0, ?, ?)).
+library_modes(call_with_inference_limit(0, ?, ?)). library_modes(call_with_time_limit(?, 0)).
+library_modes(call_residue_vars(0, ?)). library_modes(concurrent_forall(0, 0)).
+library_modes(with_output_to(?, 0)). library_modes(time(0)). library_modes(profile(0)).
+library_modes(why(0)). library_modes(why_not(0)). library_modes(search_tree(0, ?)).
+library_modes(initialization(0)). library_modes(initialization(0, ?)).
+library_modes(include(1, ?, ?)). library_modes(exclude(1, ?, ?)). library_modes(sublist(1, ?, ?)).
+library_modes(partition(1, ?, ?, ?)). library_modes(partition(2, ?, ?, ?, ?)).
+library_modes(convlist(2, ?, ?)). library_modes(predsort(3, ?, ?)).
+library_modes(max_member(2, ?, ?)). library_modes(min_member(2, ?, ?)).
+library_modes(map_list_to_pairs(2, ?, ?)). library_modes(mapsubterms(2, ?, ?)).
+library_modes(phrase(//, ?)). library_modes(phrase(//, ?, ?)). library_modes(call_dcg(//, ?, ?)).
+library_modes(phrase_from_file(//, ?)). library_modes(phrase_from_file(//, ?, ?)).
+library_modes(phrase_from_stream(//, ?)). library_modes(optional(//, //, ?, ?)).
+library_modes(sequence(3, ?, ?, ?)). library_modes(sequence(3, //, ?, ?, ?)).
+library_modes(sequence(//, 3, //, //, ?, ?, ?)). library_modes(foreach(0, //, ?, ?)).
+library_modes(foreach(0, //, //, ?, ?)).
 
 % Few programs declare their meta-predicates. An argument counts as a goal if no clause looks at it
 % before calling it, so the argument of an interpreter, which takes it apart, does not.

@@ -18,7 +18,7 @@ begin_tests(Unit, Given) :-
     forall(retract(test_unit(unit(Unit, Module, _, _), Former)), '$inherit'(Module, Former, user)),
     current_prolog_flag(double_quotes, Quotes),
     asserta(open_unit(Module, File, Unit, Parent, Quotes, Place)),
-    ( library_expansion(Module, expanded_test) -> true ; asserta(library_expansion(Module, expanded_test)) ),
+    ( library_expansion(Module, expanded_test) -> true ; assertz(library_expansion(Module, expanded_test)) ),
     multifile(Module:'$test'/1),
     '$inherit'(Module, Parent, Parent),
     '$load_into'(Module),
@@ -165,3 +165,13 @@ load_test_files(Options) :-
            (   module_property(Module, file(Path)) -> load_files(Module:Tests, [if(changed)])
            ;   load_files(user:Tests, [if(changed)])
            )).
+
+%! set_test_options(+Options)
+%  Accepts the options of plunit that describe what Fourport does anyway, or only change how
+%  results are shown. Any other is an error.
+set_test_options(Options) :-
+    must_be(list, Options),
+    forall(( member(Option, Options),
+             \+ memberchk(Option, [load(always), load(normal), run(manual), sto(false), cleanup(false),
+                                   silent(_), format(_), output(_), concurrent(_), jobs(_)]) ),
+           lacking_feature(test_option, Option)).

@@ -261,7 +261,7 @@ stuck_details(Subject, Goal, Start, Details) :-
     ).
 
 stuck_report(Goal, Report) :-
-    with_observer(failure, Observer, ( \+ observed(Observer, Goal), '$observed'(Observer, Whole) )),
+    failure_report(Goal, Whole),
     % The outermost caller is the test itself.
     split_string(Whole, '\n', '', Lines),
     exclude(is_call_of_test, Lines, Kept),
@@ -277,7 +277,10 @@ fail_test(Subject, Why, Details) :-
     throw('$test_ended'(failed(Sides))).
 
 detail_sides(Details, Sides) :-
-    ( memberchk(differ(Expected, Got), Details) -> copy_term_nat(Expected-Got, Sides) ; Sides = [] ).
+    (   memberchk(differ(Expected, Got), Details), acyclic_term(Expected-Got)
+    ->  copy_term_nat(Expected-Got, Sides)
+    ;   Sides = []
+    ).
 
 blame(subject(_, Words, Place, Options), Why, Details) :-
     (   memberchk(fixme(_), Options)

@@ -105,6 +105,15 @@ fn no_test_can_stop_the_run_or_catch_its_limit() {
 }
 
 #[test]
+fn a_test_that_fills_memory_fails_alone() {
+    let tests =
+        "test(a) :- repeat, tab(5000), fail. test(b) :- length(_, 9000000). test(c) :- true.";
+    let mut engine = engine_for("[]", tests);
+    engine.set_memory_limit(4 << 20);
+    assert_eq!(outcomes(&mut engine), "ffp");
+}
+
+#[test]
 fn a_time_limit_around_the_run_ends_it() {
     let mut engine = engine_for("[]", "test(a) :- repeat, fail. test(b) :- repeat, fail.");
     let goal = "catch(call_with_time_limit(0.02, run_tests), time_limit_exceeded, true)";
