@@ -10,6 +10,8 @@ ten(10).
 sum(Z) :- Z is twice(ten + 1) + 1, twice(1) < 3.
 doubles(L) :- findall(Y, (member(X, [1, 2]), Y is twice(X)), L).
 
+hidden_constraint :- freeze(_, true).
+
 typed:opt_type(v, verbose, boolean).
 typed:opt_type(verbose, verbose, boolean).
 typed:opt_type(n, count, nonneg).
@@ -55,3 +57,5 @@ case(elsewhere:context_module(M), M, [elsewhere]).
 case(expand_goal((a, \+ b), G), G, [(a, \+ b)]).
 case((member(F, [unix, windows]), current_prolog_flag(F, true)), yes, [yes]).
 case((current_output(S), print_message_lines(S, '> ', ['a~w'-[1], nl, b])), _, output('> a1\n> b\n')).
+case((freeze(Old, true), call_residue_vars((freeze(X, true), freeze(Y, true), Y = 1), Vs), Vs == [X], var(Old)), yes, [yes]).
+case((call_residue_vars(hidden_constraint, Vs), length(Vs, N)), N, [1]).

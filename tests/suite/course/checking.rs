@@ -28,6 +28,7 @@ fn calls_are_found_wherever_they_stand() {
         ("p :- m:a, lists:append(_, _, _).", "m:a/0"),
         ("p(X), a(X) => b.", "a/1 b/0"),
         (":- a. :- initialization(b). :- initialization(c, main).", "a/0 b/0 c/0"),
+        (":- meta_predicate each(1, ?). each(_, _). p :- each(a, b).", "a/1"),
         ("map(_, []). map(G, [X|Xs]) :- call(G, X), map(G, Xs). p :- map(a, []).", "a/1"),
         ("twice(G) :- G, G. often(G) :- twice(twice(G)). p :- often(a).", "a/0"),
         ("p(1, 2). q :- p(1), p(2).", "p/1"),
@@ -93,6 +94,13 @@ fn a_finding_marks_the_name_and_suggests_another() {
     assert_eq!(marked, [(Some(3), "parnet"), (Some(4), "parent")]);
     assert_eq!(found[0].help(), Some("did you mean parent/2?"));
     assert_eq!(found[1].help(), Some("there is parent/2, but this call has 1 argument"));
+}
+
+#[test]
+fn a_flood_of_findings_is_cut_short_with_a_count() {
+    let text: String = (0..205).map(|index| format!("p :- q{index}.\n")).collect();
+    let found = Engine::new().check(text).unwrap();
+    assert!(found.len() == 201 && found[200].message().starts_with("5 more calls"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The commands that a course runs.
 
+use crate::command::check;
+use std::path::Path;
 use std::process::Command;
 
 /// Each is a solution beside its tests, of which all but the first wait for `--all`.
@@ -23,4 +25,30 @@ fn exercises_pass_under_the_command_that_swipl_takes() {
         count += 1;
     }
     assert!(count > 10);
+}
+
+/// In the page, a block of code names its file in its first comment, and a `console` block is a
+/// transcript.
+#[test]
+fn the_teachers_page_is_true() {
+    let (page, mut transcripts) =
+        (std::fs::read_to_string("docs/teaching.md").unwrap(), String::new());
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("teaching");
+    std::fs::create_dir_all(&folder).unwrap();
+    for block in page.split("```").skip(1).step_by(2) {
+        match block.split_once('\n').unwrap() {
+            ("console", text) => transcripts += text,
+            (_, text) => std::fs::write(
+                folder.join(text.split([' ', '\n']).find(|it| it.contains('.')).unwrap()),
+                text,
+            )
+            .unwrap(),
+        }
+    }
+    check(&transcripts, &folder);
+}
+
+#[test]
+fn transcripts() {
+    check(include_str!("../../course/transcripts.txt"), Path::new("tests/course"));
 }
