@@ -64,7 +64,8 @@ fn errors_of_queries_are_put_in_words() {
         ("p(X) :- q(X)", &["a rule is not a query", "[user]"]),
         ("exit", &["`halt.`"]),
         ("quit", &["`halt.`"]),
-        ("label([])", &["Fourport has no clpfd"]),
+        ("label([])", &["unknown procedure label/1", "`:- use_module(library(clpfd)).`"]),
+        ("automaton(_, _, _)", &["Fourport has no automata"]),
         ("findall(X, first(X), _)", &["parnet/2", "a.pl:4:14"]),
         ("len([a], _)", &["arithmetic needs `M`", "a.pl:6:18", "in len/2"]),
         ("phrase(count(_), [a])", &["arithmetic needs `N`", "a.pl:8:27"]),
@@ -124,5 +125,24 @@ fn huge_and_cyclic_culprits_stay_short() {
             let report = report("", &format!("{culprit}, {goal}"));
             assert!((10..1000).contains(&report.len()), "{culprit}, {goal}: {}", report.len());
         }
+    }
+}
+
+#[test]
+fn errors_of_constraints_are_put_in_words() {
+    let text = ":- use_module(library(clpfd)).
+        pair(A, B) :- A in 1..2, B #> 0, label([A, B]).
+        row(Vs) :- Vs = [1, _], labeling([ff], Vs), nl.";
+    for (goal, phrases) in [
+        ("pair(_, _)", ["`B`, which is in 1..sup", "`B in 1..9`"]),
+        ("row(_)", ["element 2 of `Vs`", "`Vs ins 1..9`"]),
+        ("indomain(X)", ["`X`, which is in inf..sup", "`X in 1..9`"]),
+        ("_ #= 1.5", ["the float `1.5`", "smaller unit"]),
+        ("_ #= _ / 2", ["`_/2`", "`//`"]),
+        ("_ in [1, 2]", ["expected a domain", "`1..9`"]),
+        ("labeling([fast], [])", ["the atom `fast`", "`ffc`"]),
+    ] {
+        let report = report(text, goal);
+        assert!(phrases.iter().all(|phrase| report.contains(phrase)), "{goal}:\n{report}");
     }
 }

@@ -9,7 +9,10 @@ pub fn run(engine: &Engine, files: &[PathBuf], json: bool) -> Result<i32> {
     let found = engine.check_files(files)?;
     for diagnostic in &found {
         match json {
-            true => screen::print(&format!("{}\n", serde_json::to_string(diagnostic).map_err(std::io::Error::other)?))?,
+            true => screen::print(&format!(
+                "{}\n",
+                serde_json::to_string(diagnostic).map_err(std::io::Error::other)?
+            ))?,
             false => screen::diagnose(diagnostic),
         }
     }

@@ -22,7 +22,8 @@ pub fn files(given: &[PathBuf]) -> Vec<PathBuf> {
         let program = beside(format!("{}.pl", stem.strip_suffix("_tests").unwrap_or(&stem)));
         let tests = [format!("{stem}.plt"), format!("{stem}_tests.plt")].map(beside);
         let tests = tests.into_iter().flatten().filter(|_| !has_tests);
-        for path in program.filter(|_| !has_program).into_iter().chain([file.clone()]).chain(tests) {
+        for path in program.filter(|_| !has_program).into_iter().chain([file.clone()]).chain(tests)
+        {
             if !files.contains(&path) {
                 files.push(path);
             }
@@ -42,7 +43,9 @@ pub fn run(engine: &mut Engine, json: bool, time_limit: Option<Duration>) -> Res
     for result in engine.run_tests()? {
         let result = result?;
         match json {
-            true => screen::print(&(serde_json::to_string(&result).map_err(io::Error::other)? + "\n"))?,
+            true => {
+                screen::print(&(serde_json::to_string(&result).map_err(io::Error::other)? + "\n"))?
+            }
             false => show(&result)?,
         }
         outcomes.push(result.outcome);

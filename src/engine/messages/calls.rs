@@ -9,6 +9,7 @@ use crate::compile::{Orders, PredicateId};
 use crate::database::{Clause, Definition, body_goals, strip_module};
 use crate::machine::{Caller, Machine};
 use crate::term::{Atom, Cell, Functor, OrderedMap, Set};
+use std::sync::Arc;
 
 /// How many callers a message lists.
 const MOST_LISTED: usize = 5;
@@ -27,13 +28,33 @@ pub struct Call {
     pub is_culprit: bool,
     /// The variable that arithmetic found unbound.
     pub unbound: Option<String>,
+    clause: Arc<Clause>,
+    goal: usize,
 }
 
-fn call(machine: &Machine, predicate: PredicateId, clause: &Clause, goal: usize) -> Option<Call> {
+impl Call {
+    /// A fresh copy of the goal, and the names of its clause's variables.
+    pub fn written(&self, machine: &mut Machine) -> (Option<Cell>, Vec<(Arc<str>, Cell)>) {
+        let (head, body) = self.clause.instantiate(&mut machine.heap);
+        let whole = machine.heap.pair(head, body);
+        let names = self.clause.source.iter().flat_map(|source| &source.names);
+        let names = names.zip(machine.heap.variables(whole));
+        let names =
+            names.filter_map(|(name, cell)| Some((name.as_deref()?.into(), cell))).collect();
+        (goals(machine, body).get(self.goal).map(|goal| goal.0), names)
+    }
+}
+
+fn call(
+    machine: &Machine,
+    predicate: PredicateId,
+    clause: &Arc<Clause>,
+    goal: usize,
+) -> Option<Call> {
     let (source, file) = (clause.source.as_ref()?, machine.database.file(clause.origin.file)?);
     let place = Excerpt(file.text.clone(), source.goals.get(goal).copied().unwrap_or(source.span));
     let owner = owner_text(machine, predicate);
-    Some(Call { place, owner, is_culprit: false, unbound: None })
+    Some(Call { place, owner, is_culprit: false, unbound: None, clause: clause.clone(), goal })
 }
 
 /// A fresh copy of each goal of a body, and whether it is a last goal.
@@ -61,7 +82,7 @@ pub fn evaluated_too_soon(machine: &mut Machine, query: Cell) -> Option<Cell> {
 
 /// The call that a caller stands for, with its goal.
 fn recorded(machine: &mut Machine, caller: Caller) -> Option<(Call, Cell)> {
-    let clause = machine.clause_of(caller)?.clone();
+    let clause = Arc::new(machine.clause_of(caller)?.clone());
     let name = |index: usize| Some(clause.source.as_ref()?.names.get(index)?.as_deref()?.into());
     let call = call(machine, caller.predicate, &clause, caller.goal)?;
     let body = clause.instantiate(&mut machine.heap).1;
@@ -134,7 +155,7 @@ fn last_calls(
         let clauses = machine.database[predicate].live_clauses().take(budget).map(|it| it.1);
         let rules: Vec<Clause> =
             clauses.inspect(|_| budget -= 1).filter(|clause| clause.is_rule).cloned().collect();
-        for clause in rules {
+        for clause in rules.into_iter().map(Arc::new) {
             let body = clause.instantiate(&mut machine.heap).1;
             for (index, (goal, is_last)) in goals(machine, body).into_iter().enumerate() {
                 let Some(call) = call(machine, predicate, &clause, index) else { break };
@@ -161,7 +182,7 @@ fn last_calls(
 /// A note that lists the calls, with each run of the same goal on one line.
 pub fn list(calls: &[Call]) -> Option<String> {
     let runs = calls.chunk_by(|left, right| {
-        std::sync::Arc::ptr_eq(&left.place.0, &right.place.0) && left.place.1 == right.place.1
+        Arc::ptr_eq(&left.place.0, &right.place.0) && left.place.1 == right.place.1
     });
     let lines = runs.take(MOST_LISTED).map(|run| {
         let Excerpt(text, span) = &run[0].place;

@@ -3,6 +3,7 @@
 //! A message is short whatever the ball holds, and marks a goal only if it is known to be at fault.
 
 mod calls;
+mod constraints;
 mod failed_test;
 mod requests;
 mod undefined;
@@ -97,7 +98,9 @@ pub fn explain(
             .and_then(|unbound| names.iter().find(|name| name.1 == unbound).map(|name| &*name.0)),
     };
     let in_clause = goal.is_none() && directive.is_some();
-    let mut words = wording::describe(machine, &parts, unbound, in_clause);
+    let (written, names) = calls.first().map_or((goal, names.to_vec()), |it| it.written(machine));
+    let mut words = constraints::describe(machine, &parts, written, &names)
+        .unwrap_or_else(|| wording::describe(machine, &parts, unbound, in_clause));
     if let Some(missing) = parts.unknown {
         let is_typed = directive.is_none()
             && goal.is_some_and(|goal| machine.heap.functor(goal) == Some(missing.1));

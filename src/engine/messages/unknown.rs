@@ -8,11 +8,13 @@ use std::sync::OnceLock;
 
 /// What Fourport lacks: its libraries, its name in words, and its best-known predicates.
 const LACKING: &[(&str, &str, &str)] = &[
+    ("bounds", "library(bounds), but it has library(clpfd)", ""),
     (
-        "clpfd bounds clpz",
-        "clpfd (constraints over integers)",
-        "#= #\\= #< #> #=< #>= in ins label labeling indomain all_different all_distinct \
-         #==> #<==> #\\/ #/\\ tuples_in zcompare circuit fd_size fd_dom",
+        "",
+        "automata, sets or counting options in clpfd",
+        "automaton global_cardinality in_set fd_set fdset_parts fdset_min fdset_max fdset_size \
+         fdset_member fdset_to_list list_to_fdset fdset_union fdset_intersection fdset_subtract \
+         fdset_complement fdset_singleton fdset_interval fdset_to_range range_to_fdset empty_fdset",
     ),
     ("clpr clpq", "clpr or clpq (constraints over reals and rationals)", "{} maximize minimize"),
     ("tabling", "tabling", "table abolish_all_tables untable"),
@@ -42,7 +44,7 @@ const LACKING: &[(&str, &str, &str)] = &[
 ];
 
 fn has_word(words: &str, word: &str) -> bool {
-    words.split(' ').any(|known| known == word)
+    words.split_whitespace().any(|known| known == word)
 }
 
 /// The message for `library(Name)`, as written.
@@ -77,6 +79,11 @@ pub fn advise(machine: &Machine, missing: (Atom, Functor), is_typed: bool, words
             "this prompt is not a shell, but it has `ls.`, `pwd.` and `cd(Directory).`".into()
         }
         ("main", 0) => "no file that is loaded defines main/0 or main/1".into(),
+        // Only these are described and yet missing.
+        _ if library(machine).iter().any(|it| it.name == name && it.arity == arity) => {
+            "it is a part of clpfd: put `:- use_module(library(clpfd)).` at the top of the file"
+                .into()
+        }
         _ if let Some(help) = namesakes(machine, missing) => help,
         _ if let Some(feature) = lacking_feature(name) => {
             words.message = format!("Fourport has no {feature}: {}", words.message);

@@ -72,7 +72,7 @@ fn kind_of(kind: &str) -> String {
     words.into()
 }
 
-fn found(machine: &Machine, term: Cell) -> String {
+pub fn found(machine: &Machine, term: Cell) -> String {
     let kind = match machine.heap.view(term) {
         View::Variable(_) => return "an unbound variable".into(),
         View::Atom(Atom::NIL) => "the empty list ",

@@ -4,13 +4,16 @@
 
 has_library(Name) :-
     ground(Name),
-    memberchk(Name, [aggregate, ansi_term, apply, apply_macros, arithmetic, assoc, backcomp,
-                     charsio, check, codesio, csv, ctypes, date, 'dcg/basics', dcg/basics, 'dcg/high_order',
-                     dcg/high_order, debug, dialect, dif, edinburgh, error, filesex, format,
-                     gensym, heaps, listing, lists, main, make, occurs, operators, option,
-                     ordsets, pairs, pio, plunit, prolog_code, prolog_stack, pure_input, quintus, random, readutil,
-                     solution_sequences, sort, statistics, strings, system, terms, time, ugraphs,
-                     varnumbers, when, writef, yall]).
+    (   memberchk(Name, [aggregate, ansi_term, apply, apply_macros, arithmetic, assoc, backcomp, charsio,
+                         check, codesio, csv, ctypes, date, 'dcg/basics', dcg/basics, 'dcg/high_order',
+                         dcg/high_order, debug, dialect, dif, edinburgh, error, filesex, format, gensym,
+                         heaps, listing, lists, main, make, modules, occurs, operators, option, ordsets,
+                         pairs, pio, plunit, prolog_code, prolog_stack, pure_input, quintus, random,
+                         readutil, solution_sequences, sort, statistics, strings, system, terms, time,
+                         ugraphs, varnumbers, when, writef, yall])
+    ->  true
+    ;   is_clpfd(Name)
+    ).
 
 % Whether an error only follows from a lack that has been reported. The first one is noted.
 is_known_lack(source_sink, library(Name)) :-
@@ -32,17 +35,16 @@ library_family(Name, Family) :-
     (   Name = clp/Inner -> library_family(Inner, Family)
     ;   Name = Outer/_ -> library_family(Outer, Family)
     ;   atom(Name), atomic_list_concat([Outer, Inner|_], /, Name) -> library_family(Outer/Inner, Family)
-    ;   memberchk(Name, [bounds, clpz]) -> Family = clpfd
     ;   Family = Name
     ).
 
 % With these the rest of a file that needs the library still reads.
-lacking_operators(clpfd, 760, yfx, [#<==>]).
-lacking_operators(clpfd, 750, xfy, [#==>, #<==]).
-lacking_operators(clpfd, 740, yfx, [#\/, #\, #/\]).
-lacking_operators(clpfd, 710, fy, [#\]).
-lacking_operators(clpfd, 700, xfx, [#=, #\=, #<, #>, #=<, #>=, in, ins]).
-lacking_operators(clpfd, 450, xfx, [..]).
+lacking_operators(bounds, 760, yfx, [#<==>]).
+lacking_operators(bounds, 750, xfy, [#==>, #<==]).
+lacking_operators(bounds, 740, yfx, [#\/, #\, #/\]).
+lacking_operators(bounds, 710, fy, [#\]).
+lacking_operators(bounds, 700, xfx, [#=, #\=, #<, #>, #=<, #>=, in, ins]).
+lacking_operators(bounds, 450, xfx, [..]).
 lacking_operators(clpb, 300, fy, [~]).
 lacking_operators(clpb, 500, yfx, [#]).
 lacking_operators(chr, 1200, xfx, [@]).

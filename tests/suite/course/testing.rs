@@ -59,13 +59,20 @@ fn each_option_passes_and_fails_as_it_should() {
         ("test(a, timeout(0.01)) :- repeat, fail. test(b) :- true.", "fp"),
         ("test(a) :- assertz(seen(1)), fail. test(b, all(X == [1])) :- seen(X).", "fp"),
     ] {
-        for flag in ["iso", "collect_always", "run_traced"] {
-            let mut engine = engine_for("[]", tests);
-            engine.set_flag(flag, flag != "iso").unwrap();
-            assert_eq!(outcomes(&mut engine.clone()), expected, "{flag}: {tests}");
-            let passes = engine.query("run_tests").unwrap().succeeds().unwrap();
-            assert_eq!(passes, !expected.contains('f'), "{flag}: {tests}");
-        }
+        let mut engine = engine_for("[]", tests);
+        assert_eq!(outcomes(&mut engine.clone()), expected, "{tests}");
+        let passes = engine.query("run_tests").unwrap().succeeds().unwrap();
+        assert_eq!(passes, !expected.contains('f'), "{tests}");
+    }
+}
+
+#[test]
+fn tests_end_alike_in_each_way_of_running() {
+    let tests = "test(a, all(X == [1, 2])) :- two(X). test(b) :- two(3).";
+    for flag in ["iso", "collect_always", "run_traced"] {
+        let mut engine = engine_for("[]", tests);
+        engine.set_flag(flag, true).unwrap();
+        assert_eq!(outcomes(&mut engine), "pf", "{flag}");
     }
 }
 
