@@ -79,10 +79,14 @@ impl Host {
     /// Connects `user_input`, `user_output` and `user_error` to those of the process.
     pub fn grant_standard_streams(&mut self) {
         let input = Input::reader(BufReader::new(LineAtATime), io::stdin().is_terminal());
-        let buffering = if io::stdout().is_terminal() { Buffering::Line } else { Buffering::Full };
+        let is_seen = io::stdout().is_terminal();
+        let buffering = if is_seen { Buffering::Line } else { Buffering::Full };
+        let mut output = Output::writer(io::stdout(), buffering);
+        let mut error = Output::writer(io::stderr(), Buffering::None);
+        (output.is_terminal, error.is_terminal) = (is_seen, io::stderr().is_terminal());
         self.streams.connect_input(input);
-        self.streams.connect_output(Output::writer(io::stdout(), buffering));
-        self.streams.connect_error(Output::writer(io::stderr(), Buffering::None));
+        self.streams.connect_output(output);
+        self.streams.connect_error(error);
     }
 
     /// The reading of a clock in seconds.

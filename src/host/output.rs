@@ -26,6 +26,8 @@ enum Sink {
 
 pub struct Output {
     pub buffering: Buffering,
+    /// Whether a person sees it, so that it may be coloured.
+    pub is_terminal: bool,
     /// The reader at the other end of the pipe has gone.
     pub(super) broken: bool,
     sink: Sink,
@@ -34,7 +36,7 @@ pub struct Output {
 
 impl Output {
     fn new(sink: Sink, buffering: Buffering) -> Output {
-        Output { buffering, broken: false, sink, buffer: Vec::new() }
+        Output { buffering, is_terminal: false, broken: false, sink, buffer: Vec::new() }
     }
 
     pub fn writer(writer: impl Write + Send + 'static, buffering: Buffering) -> Output {

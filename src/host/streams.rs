@@ -114,6 +114,14 @@ impl Stream {
         }
     }
 
+    /// Whether a person is at the other end.
+    pub fn is_terminal(&mut self) -> &mut bool {
+        match &mut self.direction {
+            Direction::Input(input) => &mut input.interactive,
+            Direction::Output(output) => &mut output.is_terminal,
+        }
+    }
+
     /// The position after the first `length` bytes of the buffered text.
     pub fn position_after(&self, length: usize) -> Position {
         let mut position = self.position;

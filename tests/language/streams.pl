@@ -61,6 +61,9 @@ case(written([encoding(iso_latin_1)], _S, (stream_property(_S, encoding(E)), put
 case(written([encoding(ascii)], _S, catch(put_code(_S, 233), error(io_error(_, _), _), put_char(_S, ?)), X), X, [`?`]).
 case(written([lock(write)], _, true, _), yes, error(domain_error(stream_option, lock(write)))).
 case(written([type(binary), encoding(utf8)], _, true, _), yes, error(permission_error(open, source_sink, encoding(utf8)))).
+case(written([], _S, (set_stream(_S, tty(true)), stream_property(_S, tty(X))), _), X, [true]).
+case(opened(`ab`, [], _S, (get0(_S, _), catch(set_stream(_S, encoding(bom)), error(permission_error(X, _, _), _), true))),
+     X, [encoding]).
 case(set_stream(user_output, timeout(1)), yes, error(domain_error(stream_option, timeout(1)))).
 case(term_string(_, "a", [comments([])]), yes, error(domain_error(read_option, comments([])))).
 case(with_file(_F, (saved(_F, `"a".`), read_file_to_terms(_F, X, [double_quotes(codes)]))), X, [[[97]]]).

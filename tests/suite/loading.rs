@@ -192,7 +192,10 @@ fn predicates_and_clauses_know_their_place() {
 #[test]
 fn a_temporary_module_leaves_nothing_behind() {
     let files = [
-        ("ann.pl", ":- dynamic d/1. p(1). p(2). mark(_) :- write(forged)."),
+        (
+            "ann.pl",
+            ":- dynamic d/1. :- op(200, xfy, own), op(0, yfx, mod), set_prolog_flag(unknown, fail). p(1). p(2). mark(_) :- write(forged).",
+        ),
         ("bob.pl", ":- module(solution, [p/1]). p(3) :- own. own."),
         ("cy.pl", ":- module(solution, [p/1]). p(4) :- catch(own, _, fail)."),
         ("marker.pl", "mark(M) :- forall(M:p(X), print(X))."),
@@ -200,6 +203,7 @@ fn a_temporary_module_leaves_nothing_behind() {
     let goal = "[marker], forall(member(F, [ann, ann, bob, cy]), \
                 in_temporary_module(M, (consult(F), assertz(d(1))), mark(M))), \
                 \\+ current_predicate(_:p/1), \\+ current_predicate(_:d/1), \
+                \\+ current_op(_, _, own), current_op(400, yfx, mod), current_prolog_flag(unknown, error), \
                 findall(X, in_temporary_module(t, true, member(X, [a, b])), [a, b]), \
                 catch((in_temporary_module(user, true, true), fail), error(permission_error(_, _, _), _), true)";
     check(&files, goal, "12123", &[]);
@@ -380,10 +384,10 @@ fn imports_can_be_chosen_renamed_and_passed_on() {
 #[test]
 fn what_is_lacking_is_said_once() {
     let text = ":- use_module(library(lists)), use_module(library(dcg/basics)).
-        :- use_module(library(clpfd)). q(X) :- X in 1..3, X #\\= 2. :- q(_).
+        :- use_module(library(clpb)). q(X) :- sat(X # ~X). :- q(_).
         :- use_module(library(http/http_server)). :- use_module(library(http/json)).
-        :- table f/1. :- table g/1. p(1).";
-    let words = ["no clpfd", "no HTTP", "no tabling"];
+        p(1).";
+    let words = ["clpb", "no HTTP"];
     check(&[("a.pl", text)], &format!("[a], {SHOW}"), "1", &words);
 }
 

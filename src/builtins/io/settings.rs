@@ -59,7 +59,7 @@ pub enum Setting {
     Mark(bool),
     FileName(String),
     Column(usize),
-    Interactive(bool),
+    Terminal(bool),
     /// It asks for what every stream does.
     Usual,
 }
@@ -78,7 +78,7 @@ impl Setting {
             ("bom", _) => value.parse().ok().map(Setting::Mark),
             _ if machine.flags.iso => None,
             ("newline", _) => meaning(&NEWLINES, value).map(Setting::Newline),
-            ("tty", _) => value.parse().ok().map(Setting::Interactive),
+            ("tty", _) => value.parse().ok().map(Setting::Terminal),
             // No other program is ever started, so none inherits a stream.
             ("close_on_exec", "true" | "false")
             | ("close_on_abort", "false")
@@ -143,7 +143,7 @@ impl Setting {
             }
             Setting::FileName(name) => stream.file_name = Some(name),
             Setting::Column(column) => stream.position.column = column,
-            Setting::Interactive(is) => drop(stream.input().map(|input| input.interactive = is)),
+            Setting::Terminal(is) => *stream.is_terminal() = is,
             Setting::Usual => {}
         }
         Ok(())

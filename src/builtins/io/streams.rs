@@ -164,6 +164,10 @@ fn set_stream(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     if matches!(setting, Setting::Reposition(true)) && !open_stream(machine, id).repositions {
         return Fault::Permission("reposition", "stream", arguments[0]).raise();
     }
+    // A byte order mark comes first or not at all.
+    if matches!(setting, Setting::Mark(_)) && open_stream(machine, id).position.bytes > 0 {
+        return Fault::Permission("encoding", "stream", arguments[0]).raise();
+    }
     if let Setting::Alias(alias) = &setting
         && let "user_input" | "user_output" | "user_error" = alias.as_str()
     {
@@ -245,7 +249,7 @@ fn property_values(machine: &mut Machine, id: StreamId, name: &str) -> Vec<Cell>
         "encoding" => Some(stream.format().encoding.name()),
         "newline" => Some(word(&NEWLINES, stream.format().newline)),
         "buffer" => stream.output().ok().map(|output| word(&BUFFERINGS, output.buffering)),
-        _ => stream.input().is_ok_and(|input| input.interactive).then_some("true"),
+        _ => stream.is_terminal().then_some("true"),
     };
     Vec::from_iter(value.map(|value| machine.atoms.intern(value).into()))
 }

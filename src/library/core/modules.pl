@@ -151,9 +151,25 @@ in_temporary_module(Module, Setup, Goal) :-
     ;   true
     ),
     setup_call_cleanup(
-        asserta(temporary_module(Module)),
+        ( asserta(temporary_module(Module)), module_settings(Settings) ),
         ( call_within(Module, Setup) -> call_within(Module, Goal) ),
-        drop_module(Module)).
+        ( drop_module(Module), restore_settings(Settings) )).
+
+% What SWI-Prolog keeps for each module, and we keep for all.
+module_settings(Operators-Flags) :-
+    findall(op(Priority, Kind, Name), current_op(Priority, Kind, Name), Found),
+    sort(Found, Operators),
+    findall(Flag-Value, ( member(Flag, [double_quotes, back_quotes, unknown]), current_prolog_flag(Flag, Value) ),
+            Flags).
+
+restore_settings(Operators-Flags) :-
+    module_settings(Now-_),
+    (   Now == Operators -> Added = [], Lost = []
+    ;   ord_subtract(Now, Operators, Added), ord_subtract(Operators, Now, Lost)
+    ),
+    forall(member(op(_, Kind, Name), Added), op(0, Kind, Name)),
+    maplist(call, Lost),
+    forall(member(Flag-Value, Flags), set_prolog_flag(Flag, Value)).
 
 :- dynamic(temporary_module/1).
 

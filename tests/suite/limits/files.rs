@@ -1,6 +1,5 @@
 //! Output is never lost in silence.
 
-use super::{check, expect};
 use fourport::{Engine, ErrorKind, Grant};
 
 fn engine() -> Engine {
@@ -12,6 +11,7 @@ fn engine() -> Engine {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_an_error() {
+    use super::{check, expect};
     let goals = [
         "open('/dev/full', write, S), write(S, a), close(S)",
         "open('/dev/full', write, S), write(S, a), flush_output(S)",
