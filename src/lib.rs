@@ -53,7 +53,8 @@ mod tabling;
 mod term;
 pub mod trace;
 
-pub use engine::{Answer, Prepared, Query, Shown, Source, Term, View};
+pub use engine::{Answer, Document, Prepared, Query, Shown, Source, Term, View};
+pub use engine::{Borrowing, Fallible, HostError, Scope, ScopedClosure, borrowing, fallible};
 pub use engine::{Canceller, Description, Engine, Grant, Snapshot};
 pub use engine::{Closure, Goal, HostResult, Verdict};
 pub use engine::{Diagnostic, Error, ErrorKind, Result};

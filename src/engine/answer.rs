@@ -1,7 +1,7 @@
 //! One answer: the values of a query's variables, and their conversion to a row.
 
 use super::query::Run;
-use super::term::{Decoder, Exporter};
+use super::term::{Decoder, Exporter, Readings, Wide, settle};
 use super::{Error, Result, Term};
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
@@ -25,6 +25,7 @@ use std::sync::Arc;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Answer {
     bindings: Vec<Binding>,
+    residual_goals: Vec<Term>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -35,25 +36,29 @@ struct Binding {
 }
 
 impl Binding {
+    fn decoder<'run>(&self, readings: &'run Readings) -> Decoder<'_, 'run> {
+        Decoder::new(&self.term, &self.name, readings)
+    }
+
     fn read<'answer, Seed: DeserializeSeed<'answer>>(
         &'answer self,
         seed: Seed,
+        readings: &Readings,
     ) -> Result<Seed::Value> {
-        self.explain(seed.deserialize(Decoder::new(&self.term)))
+        self.explain(seed.deserialize(self.decoder(readings)))
     }
 
     fn explain<Value>(&self, outcome: Result<Value>) -> Result<Value> {
-        outcome.map_err(|error| {
-            let (name, term) = (&self.name, self.term.abridged(200));
-            Error::conversion(format!("cannot convert {name} = {term}: {}", error.message()))
-        })
+        let context = || format!("cannot convert {} = {}", self.name, self.term.abridged(200));
+        outcome.map_err(|error| error.in_context(&context()))
     }
 }
 
 impl Answer {
     pub(super) fn read(run: &Run) -> Result<Answer> {
         let machine = &run.engine.machine;
-        let variables = run.names.iter().zip(machine.heap.arguments(machine.kept()));
+        let (values, goals) = run.values();
+        let variables = run.names.iter().zip(values);
         let mut exporter = Exporter::new(&machine.heap, &machine.atoms);
         variables.clone().for_each(|((name, _), &value)| exporter.name(value, name));
         let mut bindings = Vec::with_capacity(run.names.len());
@@ -68,13 +73,28 @@ impl Answer {
             }
             bindings.push(Binding { name: name.clone(), term, is_parameter: given.is_some() });
         }
-        Ok(Answer { bindings })
+        let goals = machine.heap.elements(goals).unwrap_or_default().into_iter();
+        Ok(Answer { bindings, residual_goals: goals.map(|goal| exporter.export(goal)).collect() })
+    }
+
+    /// The goals and constraints that still wait on the query's variables. The answer holds only
+    /// for values that satisfy them.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// let answer = engine.query("dif(Drink, tea)")?.first()?.expect("an answer");
+    /// assert_eq!(answer.residual_goals(), ["dif(Drink, tea)".parse()?]);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn residual_goals(&self) -> &[Term] {
+        &self.residual_goals
     }
 
     /// A variable's value as a Rust value, by the [table](Term#rust-values-as-terms) at [`Term`].
     pub fn get<'answer, Value: Deserialize<'answer>>(&'answer self, name: &str) -> Result<Value> {
         let missing = || Error::conversion(format!("the answer has no variable {name}"));
-        self.binding(name).ok_or_else(missing)?.read(std::marker::PhantomData)
+        let binding = self.binding(name).ok_or_else(missing)?;
+        binding.explain(binding.term.to())
     }
 
     /// A variable's value.
@@ -107,7 +127,8 @@ impl Answer {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn to<'answer, Row: Deserialize<'answer>>(&'answer self) -> Result<Row> {
-        Row::deserialize(Whole(self))
+        let weight = self.iter().fold(0, |sum, (_, term)| term.weight().saturating_add(sum));
+        settle(weight, |readings| Row::deserialize(Whole(self, readings)))
     }
 
     fn binding(&self, name: &str) -> Option<&Binding> {
@@ -145,31 +166,31 @@ impl fmt::Debug for Answer {
 
 impl Serialize for Answer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.iter())
+        serializer.collect_map(self.iter().map(|(name, term)| (name, Wide(term))))
     }
 }
 
 /// An answer as a row.
-struct Whole<'answer>(&'answer Answer);
+struct Whole<'answer, 'run>(&'answer Answer, &'run Readings);
 
 /// Methods that go to the answer's only output.
 macro_rules! single {
     ($($method:ident($($argument:ident: $kind:ty),*))*) => {$(
         fn $method<V: Visitor<'answer>>(self, $($argument: $kind,)* visitor: V) -> Result<V::Value> {
             let binding = self.0.only_output(&visitor)?;
-            binding.explain(Decoder::new(&binding.term).$method($($argument,)* visitor))
+            binding.explain(binding.decoder(self.1).$method($($argument,)* visitor))
         }
     )*};
 }
 
 type Name = &'static str;
 
-impl<'answer> Deserializer<'answer> for Whole<'answer> {
+impl<'answer> Deserializer<'answer> for Whole<'answer, '_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'answer>>(self, visitor: V) -> Result<V::Value> {
         let entries = self.0.bindings.iter().map(|binding| (&*binding.name, binding));
-        visitor.visit_map(Columns { entries, value: None })
+        visitor.visit_map(Columns { entries, value: None, readings: self.1 })
     }
 
     fn deserialize_struct<V>(
@@ -189,9 +210,9 @@ impl<'answer> Deserializer<'answer> for Whole<'answer> {
         });
         match self.0.only_output(&visitor) {
             Ok(only) if !entries.clone().any(|entry| entry.1.name == only.name) => {
-                only.explain(Decoder::new(&only.term).deserialize_struct(name, fields, visitor))
+                only.explain(only.decoder(self.1).deserialize_struct(name, fields, visitor))
             }
-            _ => visitor.visit_map(Columns { entries, value: None }),
+            _ => visitor.visit_map(Columns { entries, value: None, readings: self.1 }),
         }
     }
 
@@ -200,14 +221,18 @@ impl<'answer> Deserializer<'answer> for Whole<'answer> {
         let only = (outputs == 1 && length != 1).then(|| self.0.outputs().next()).flatten();
         // A lone output that is itself such a tuple wins over counting the parameters in.
         let fits = |only: &&Binding| {
-            Decoder::new(&only.term).deserialize_tuple(length, de::IgnoredAny).is_ok()
+            only.decoder(self.1).deserialize_tuple(length, de::IgnoredAny).is_ok()
         };
         if outputs == length || self.0.bindings.len() == length && only.filter(fits).is_none() {
             let wanted = self.0.bindings.iter().filter(|it| outputs != length || !it.is_parameter);
-            return visitor.visit_seq(Columns { entries: wanted.map(|it| ("", it)), value: None });
+            return visitor.visit_seq(Columns {
+                entries: wanted.map(|it| ("", it)),
+                value: None,
+                readings: self.1,
+            });
         }
         let only = self.0.only_output(&visitor)?;
-        only.explain(Decoder::new(&only.term).deserialize_tuple(length, visitor))
+        only.explain(only.decoder(self.1).deserialize_tuple(length, visitor))
     }
 
     fn deserialize_unit<V: Visitor<'answer>>(self, visitor: V) -> Result<V::Value> {
@@ -229,12 +254,13 @@ impl<'answer> Deserializer<'answer> for Whole<'answer> {
 }
 
 /// Bindings under the keys by which a row knows them.
-struct Columns<'answer, Entries> {
+struct Columns<'answer, 'run, Entries> {
+    readings: &'run Readings,
     entries: Entries,
     value: Option<&'answer Binding>,
 }
 
-impl<'answer, Entries> de::MapAccess<'answer> for Columns<'answer, Entries>
+impl<'answer, Entries> de::MapAccess<'answer> for Columns<'answer, '_, Entries>
 where
     Entries: Iterator<Item = (&'answer str, &'answer Binding)>,
 {
@@ -255,11 +281,11 @@ where
     ) -> Result<Seed::Value> {
         self.value
             .ok_or_else(|| Error::conversion("a value was asked for before its key"))?
-            .read(seed)
+            .read(seed, self.readings)
     }
 }
 
-impl<'answer, Entries> de::SeqAccess<'answer> for Columns<'answer, Entries>
+impl<'answer, Entries> de::SeqAccess<'answer> for Columns<'answer, '_, Entries>
 where
     Entries: Iterator<Item = (&'answer str, &'answer Binding)>,
 {
@@ -269,6 +295,6 @@ where
         &mut self,
         seed: Seed,
     ) -> Result<Option<Seed::Value>> {
-        self.entries.next().map(|(_, binding)| binding.read(seed)).transpose()
+        self.entries.next().map(|(_, binding)| binding.read(seed, self.readings)).transpose()
     }
 }

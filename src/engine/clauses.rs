@@ -1,15 +1,61 @@
 //! Adding and removing clauses from Rust.
 
-use super::{Engine, Error, Result, Term, View, term::row};
-use crate::machine::Placement;
-use crate::term::{Atom, Fault};
+use super::cause::HostError;
+use super::{Engine, Error, ErrorKind, Result, Term, View, term::row};
+use crate::compile::PredicateId;
+use crate::database::{ClauseSlot, Definition};
+use crate::machine::{Machine, Placement};
+use crate::term::{Atom, Fallible, Fault, Functor};
 use serde::Serialize;
 
-/// Splits `name/2`; a name may come without an arity.
-pub fn split_indicator(indicator: &str) -> (&str, Option<usize>) {
-    match indicator.rsplit_once('/').map(|(name, arity)| (name, arity.parse::<u16>())) {
-        Some((name, Ok(arity))) => (name, Some(arity.into())),
-        _ => (indicator, None),
+/// The parts of `acme:staff/1`. The module and the arity may be left out.
+#[derive(Clone, Copy)]
+pub struct Indicator<'text> {
+    whole: &'text str,
+    pub module: &'text str,
+    pub name: &'text str,
+    pub arity: Option<usize>,
+}
+
+impl<'text> Indicator<'text> {
+    pub fn new(whole: &'text str) -> Self {
+        let (name, arity) =
+            match whole.rsplit_once('/').map(|(name, arity)| (name, arity.parse::<u16>())) {
+                Some((name, Ok(arity))) => (name, Some(arity.into())),
+                _ => (whole, None),
+            };
+        let is_word = |text: &str| text.starts_with(char::is_alphanumeric);
+        let qualified =
+            name.split_once(':').filter(|(module, name)| is_word(module) && is_word(name));
+        let (module, name) = qualified.unwrap_or(("user", name));
+        Indicator { whole, module, name, arity }
+    }
+
+    /// The clause for a row.
+    pub fn fact(self, values: impl Serialize) -> Result<Term> {
+        let fact = row(self.name, values)?;
+        self.arity.map_or(Ok(()), |arity| check_arity(self.whole, &fact, arity))?;
+        let clause = Term::compound(":-", [fact, Term::from(true)]);
+        Ok(if self.module == "user" {
+            clause
+        } else {
+            Term::compound(":", [self.module.into(), clause])
+        })
+    }
+
+    /// Makes the predicate dynamic if the arity is known, unless `find` refuses it.
+    pub fn make_dynamic(
+        self,
+        machine: &mut Machine,
+        find: fn(&mut Machine, Atom, Functor) -> Fallible<PredicateId>,
+    ) -> Fallible<()> {
+        let Some(arity) = self.arity else { return Ok(()) };
+        let [module, name] = [self.module, self.name].map(|text| machine.atoms.intern(text));
+        let predicate = find(machine, module, Functor::new(name, arity))?;
+        if machine.database[predicate].definition != Definition::Dynamic {
+            machine.define(predicate, Definition::Dynamic);
+        }
+        Ok(())
     }
 }
 
@@ -26,7 +72,8 @@ impl Engine {
     /// and any other value is the only one.
     ///
     /// With an arity, as in `road/2`, rows are checked against it, and the predicate exists even
-    /// if there are none. After an error the rows before it stay.
+    /// if there are none. `acme:road` is `road` in the module `acme`. A row that is a `Result` gives
+    /// its value, or stops with its error. After an error the rows before it stay.
     ///
     /// ```
     /// let mut engine = fourport::Engine::new();
@@ -36,16 +83,39 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn facts(&mut self, name: &str, rows: impl IntoIterator<Item: Serialize>) -> Result<()> {
-        let (indicator, (name, arity)) = (name, split_indicator(name));
-        if let Some(arity) = arity {
-            let indicator = Term::compound("/", [Term::atom(name), arity.into()]);
-            self.holds("dynamic", indicator)?;
-        }
-        rows.into_iter().try_for_each(|values| {
-            let fact = row(name, values)?;
-            arity.map_or(Ok(()), |arity| check_arity(indicator, &fact, arity))?;
-            self.assert(Term::compound(":-", [fact, Term::from(true)]))
-        })
+        let indicator = Indicator::new(name);
+        self.with_machine(|machine, _| indicator.make_dynamic(machine, Machine::own_predicate))?;
+        rows.into_iter().try_for_each(|values| self.assert(indicator.fact(values)?))
+    }
+
+    /// As [`Engine::facts`], for rows whose reading may fail. The first error stops it, and comes
+    /// back as the [`source`](std::error::Error::source) of an [`ErrorKind::Row`].
+    ///
+    /// ```
+    /// use std::error::Error;
+    ///
+    /// let mut engine = fourport::Engine::new();
+    /// let error = engine.try_facts("port", "80 http 443".split(' ').map(str::parse::<u16>));
+    /// assert!(error.unwrap_err().source().unwrap().is::<std::num::ParseIntError>());
+    /// assert_eq!(engine.query("port(_)")?.count(), 1);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn try_facts<Kind>(
+        &mut self,
+        name: &str,
+        rows: impl IntoIterator<Item = Result<impl Serialize, impl HostError<Kind>>>,
+    ) -> Result<()> {
+        let mut outcome = Ok(());
+        let values = (1_usize..).zip(rows).map_while(|(number, row)| {
+            let cause = match row {
+                Ok(values) => return Some(values),
+                Err(error) => error.into_cause(),
+            };
+            let message = format!("row {number} of {name} is an error: {cause}");
+            outcome = Err(Error::plain(ErrorKind::Row, message).with_cause(Some(cause)));
+            None
+        });
+        self.facts(name, values).and(outcome)
     }
 
     /// Adds a fact or a [rule](Term::rule) after the others of its predicate, as `assertz/1` does.
@@ -65,11 +135,15 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn assert(&mut self, clause: Term) -> Result<()> {
-        self.with_term(&clause, |machine, clause| {
+        self.add_clause(&clause).map(drop)
+    }
+
+    pub(super) fn add_clause(&mut self, clause: &Term) -> Result<(PredicateId, ClauseSlot)> {
+        self.with_term(clause, |machine, clause| {
             if machine.used_bytes() >= machine.limits.memory {
                 return Fault::Resource("memory").raise();
             }
-            machine.add_clause(clause, Atom::USER, Placement::Last).map(drop)
+            machine.add_clause(clause, Atom::USER, Placement::Last)
         })
     }
 

@@ -1,7 +1,7 @@
 //! Rust closures as predicates: the typed side. `procedures` runs them.
 
-use super::clauses::{check_arity, split_indicator};
-use super::procedures::{Reply, Run};
+use super::clauses::{Indicator, check_arity};
+use super::procedures::{Procedure, Reply};
 use super::term::row;
 use super::{Engine, Error, Result, Term, View};
 use serde::Serialize;
@@ -12,6 +12,7 @@ use std::sync::Arc;
 ///
 /// Prolog sees the error as `error(host_error(Message), context(Name/Arity, _))`, unless it is an
 /// [`Error`] with a term, which is thrown as it is. A panic is `host_panic(Message)` instead.
+/// If nothing catches it, it is the [`source`](std::error::Error::source) of the query's error.
 ///
 /// ```
 /// fn parse(text: String) -> fourport::HostResult<u8> {
@@ -27,16 +28,38 @@ pub type HostResult<Value> = Result<Value, Box<dyn std::error::Error + Send + Sy
 
 /// What a [test](Engine::predicate) returns: `bool` or `HostResult<bool>`. It cannot be
 /// implemented outside this crate.
+#[diagnostic::on_unimplemented(
+    message = "a predicate's closure must return `bool`, not `{Self}`",
+    note = "to give a value, use `function`; to give several, `relation`",
+    note = "`HostResult<bool>` will do too; for a `Result<bool, YourError>`, wrap the closure in \
+            `fourport::fallible(...)`"
+)]
 pub trait Verdict: sealed::Verdict {}
 
 /// A function of up to eight arguments that can be deserialized. Clones of an engine share it, so
 /// it is `Fn + Send + Sync`. It cannot be implemented outside this crate.
 ///
 /// An argument that does not convert is an instantiation or type error in Prolog. An argument of
-/// type [`Term`] takes anything, and an `Option` takes an unbound variable as `None`.
+/// type [`Term`] takes anything, and an `Option` takes an unbound variable as `None`. To take
+/// `&str`, wrap the closure in [`borrowing`](super::borrowing).
+#[diagnostic::on_unimplemented(
+    message = "this cannot be a closure of an engine",
+    label = "write a closure such as `move |name: String, count: u32| ...`",
+    note = "give each argument an owned type that derives `serde::Deserialize`, with eight at \
+            most; to take references, wrap the closure in `fourport::borrowing(...)`",
+    note = "a predicate returns `bool`, a function `Ok(value)` and a relation `Ok(iterator)`; for \
+            an error type of your own, wrap the closure in `fourport::fallible(...)`",
+    note = "a closure that borrows, or changes what it captures, belongs in `engine.scope()`"
+)]
 pub trait Closure<Arguments, Output>: sealed::Closure<Arguments, Output> {}
 
-mod sealed {
+#[diagnostic::do_not_recommend]
+impl<Function, Arguments, Output> Closure<Arguments, Output> for Function where
+    Function: sealed::Closure<Arguments, Output>
+{
+}
+
+pub(super) mod sealed {
     use super::{HostResult, Term};
 
     pub trait Verdict {
@@ -65,9 +88,6 @@ impl sealed::Verdict for HostResult<bool> {
 
 macro_rules! closures {
     ($(($($kind:ident $index:literal)*))*) => {$(
-        impl<Function, Output, $($kind: DeserializeOwned),*> Closure<($($kind,)*), Output> for Function
-        where Function: Fn($($kind),*) -> Output + Send + Sync + 'static {}
-
         impl<Function, Output, $($kind: DeserializeOwned),*> sealed::Closure<($($kind,)*), Output> for Function
         where Function: Fn($($kind),*) -> Output + Send + Sync + 'static {
             const INPUTS: usize = <[usize]>::len(&[$($index),*]);
@@ -79,10 +99,19 @@ macro_rules! closures {
     )*};
 }
 
-closures! {
-    () (A 0) (A 0 B 1) (A 0 B 1 C 2) (A 0 B 1 C 2 D 3) (A 0 B 1 C 2 D 3 E 4)
-    (A 0 B 1 C 2 D 3 E 4 F 5) (A 0 B 1 C 2 D 3 E 4 F 5 G 6) (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7)
+/// Gives a macro the names and positions of no argument, of one, and so on up to eight.
+macro_rules! for_each_arity {
+    ($implement:ident) => {
+        $implement! {
+            () (A 0) (A 0 B 1) (A 0 B 1 C 2) (A 0 B 1 C 2 D 3) (A 0 B 1 C 2 D 3 E 4)
+            (A 0 B 1 C 2 D 3 E 4 F 5) (A 0 B 1 C 2 D 3 E 4 F 5 G 6)
+            (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7)
+        }
+    };
 }
+pub(super) use for_each_arity;
+
+for_each_arity!(closures);
 
 /// An argument that does not convert: the formal part of the error, and the reason in words.
 #[derive(Debug)]
@@ -96,7 +125,7 @@ impl std::fmt::Display for BadInput {
 
 impl std::error::Error for BadInput {}
 
-fn input<Value: DeserializeOwned>(term: &Term) -> Result<Value, BadInput> {
+pub fn input<Value: DeserializeOwned>(term: &Term) -> Result<Value, BadInput> {
     term.to().map_err(|error| {
         let path = std::any::type_name::<Value>().split('<').next().unwrap_or_default();
         let kind =
@@ -109,24 +138,62 @@ fn input<Value: DeserializeOwned>(term: &Term) -> Result<Value, BadInput> {
     })
 }
 
-/// The name in an indicator, how many outputs it leaves, and what makes them of a value.
+/// How many outputs an indicator leaves, and what makes them of a value.
 fn outputs<Value: Serialize>(
     indicator: &str,
     inputs: usize,
-) -> Result<(&str, usize, impl Fn(Value) -> Result<Term> + Clone + Send + Sync + use<Value>)> {
-    let (name, arity) = split_indicator(indicator);
+) -> Result<(usize, impl Fn(Value) -> Result<Term> + Clone + Send + Sync + use<Value>)> {
+    let arity = Indicator::new(indicator).arity;
     let too_few = || Error::conversion(format!("{indicator} cannot take {inputs} inputs"));
     let count = arity.map_or(Some(1), |arity| arity.checked_sub(inputs)).ok_or_else(too_few)?;
     let wanted: Arc<str> = format!("the {count} outputs of {indicator}").into();
-    Ok((name, count, move |value: Value| match count {
+    Ok((count, move |value: Value| match count {
         1 => Term::of(value),
         _ => row("row", value).and_then(|row| check_arity(&wanted, &row, count).map(|()| row)),
     }))
 }
 
+/// The three kinds of closure. `call` converts the inputs and calls the host's.
+impl<'host> Procedure<'host> {
+    pub fn test<Output: Verdict>(
+        name: &str,
+        inputs: usize,
+        call: impl Fn(&[Term]) -> HostResult<Output> + Send + Sync + 'host,
+    ) -> Result<Self> {
+        if Indicator::new(name).arity.is_some_and(|arity| arity != inputs) {
+            return Err(Error::conversion(format!("{name} cannot take {inputs} inputs")));
+        }
+        let run = move |inputs: &[Term]| Ok(Reply::Truth(call(inputs)?.into_result()?));
+        Ok(Procedure::new(name, [inputs, 0], false, Some(Arc::new(run))))
+    }
+
+    pub fn function<Value: Serialize + 'host>(
+        name: &str,
+        inputs: usize,
+        call: impl Fn(&[Term]) -> HostResult<HostResult<Value>> + Send + Sync + 'host,
+    ) -> Result<Self> {
+        let (count, convert) = outputs(name, inputs)?;
+        let run = move |inputs: &[Term]| Ok(Reply::One(convert(call(inputs)??)?));
+        Ok(Procedure::new(name, [inputs, count], false, Some(Arc::new(run))))
+    }
+
+    pub fn relation<Rows: IntoIterator<Item: Serialize + 'host, IntoIter: Send + 'host>>(
+        name: &str,
+        inputs: usize,
+        call: impl Fn(&[Term]) -> HostResult<HostResult<Rows>> + Send + Sync + 'host,
+    ) -> Result<Self> {
+        let (count, convert) = outputs(name, inputs)?;
+        let run = move |inputs: &[Term]| {
+            Ok(Reply::Many(Box::new(call(inputs)??.into_iter().map(convert.clone()))))
+        };
+        Ok(Procedure::new(name, [inputs, count], true, Some(Arc::new(run))))
+    }
+}
+
 impl Engine {
     /// Defines a test: a predicate that holds when the closure returns true. Like its two kin, it
-    /// replaces any clauses that the predicate had.
+    /// replaces any clauses that the predicate had, which in a [strict](Engine::strict) engine is
+    /// an error. The name may have a module and an arity, as in `acme:staff/1`.
     ///
     /// ```
     /// let mut engine = fourport::Engine::new();
@@ -139,15 +206,7 @@ impl Engine {
         Test: Closure<Arguments, Output>,
         Output: Verdict,
     {
-        let (name, arity) = split_indicator(name);
-        if let Some(arity) = arity.filter(|&arity| arity != Test::INPUTS) {
-            return Err(Error::conversion(format!(
-                "{name}/{arity} cannot take {} inputs",
-                Test::INPUTS
-            )));
-        }
-        let run: Run = Arc::new(move |inputs| Ok(Reply::Truth(test.call(inputs)?.into_result()?)));
-        self.define(name, Test::INPUTS, 0, false, run)
+        self.define(Procedure::test(name, Test::INPUTS, move |inputs| test.call(inputs))?)
     }
 
     /// Defines a predicate with one answer: the closure's arguments, and then its result. With an
@@ -169,9 +228,7 @@ impl Engine {
         Function: Closure<Arguments, HostResult<Value>>,
         Value: Serialize + 'static,
     {
-        let (name, count, convert) = outputs(name, Function::INPUTS)?;
-        let run: Run = Arc::new(move |inputs| Ok(Reply::One(convert(function.call(inputs)??)?)));
-        self.define(name, Function::INPUTS, count, false, run)
+        self.define(Procedure::function(name, Function::INPUTS, move |it| function.call(it))?)
     }
 
     /// Defines a predicate with an answer for each item that the closure's result yields, as
@@ -193,10 +250,27 @@ impl Engine {
         Relation: Closure<Arguments, HostResult<Rows>>,
         Rows: IntoIterator<Item: Serialize + 'static, IntoIter: Send + 'static>,
     {
-        let (name, count, convert) = outputs(name, Relation::INPUTS)?;
-        let run: Run = Arc::new(move |inputs| {
-            Ok(Reply::Many(Box::new(relation.call(inputs)??.into_iter().map(convert.clone()))))
-        });
-        self.define(name, Relation::INPUTS, count, true, run)
+        self.define(Procedure::relation(name, Relation::INPUTS, move |it| relation.call(it))?)
+    }
+
+    /// Declares a predicate, such as `blocked/1`, that each [`Scope`](super::Scope) is to supply as
+    /// facts or as a closure. Rules that call it can be loaded; a call while nothing supplies it is
+    /// an error, where that of an empty dynamic predicate would quietly fail.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::strict();
+    /// engine.declare("blocked/1")?;
+    /// engine.load(r"allow(User) :- \+ blocked(User).")?;
+    /// assert!(engine.query("allow(eve)")?.succeeds().is_err());
+    ///
+    /// let mut scope = engine.scope();
+    /// scope.facts("blocked", ["eve"])?;
+    /// assert!(!scope.query("allow(eve)")?.succeeds()?);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn declare(&mut self, indicator: &str) -> Result<()> {
+        let missing = || Error::conversion(format!("give {indicator} its arity: {indicator}/N"));
+        let arity = Indicator::new(indicator).arity.ok_or_else(missing)?;
+        self.define(Procedure::new(indicator, [arity, 0], false, None))
     }
 }

@@ -1,7 +1,12 @@
 //! The one error type.
 
+use super::cause::Cause;
+use super::term::Complaint;
 use super::{Diagnostic, Source, Term};
 use crate::syntax::{self, SyntaxError};
+use serde::de::{Expected, Unexpected};
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::{fmt, io};
 
 /// A result whose error is this crate's [`Error`].
@@ -31,6 +36,9 @@ struct Details {
     term: Option<Term>,
     /// Never empty.
     diagnostics: Vec<Diagnostic>,
+    /// Only ever read, so a panic cannot leave it half changed.
+    cause: Option<Arc<AssertUnwindSafe<Cause>>>,
+    complaint: Complaint,
 }
 
 /// What kind of thing an [`Error`] is, for `match`.
@@ -39,12 +47,15 @@ struct Details {
 pub enum ErrorKind {
     /// The text of a query or a term cannot be read.
     Syntax,
-    /// A program has errors. The rest of it has been loaded.
+    /// A program has errors. [`Engine::load`](super::Engine::load) has loaded the rest of it, unless
+    /// the engine is strict; a replacement has changed nothing.
     Load,
     /// Prolog threw [`Error::term`], and nothing caught it.
     Exception,
     /// A Rust value and a term do not fit each other, or a name is not one of the query's.
     Conversion,
+    /// One of the rows of some facts is an error.
+    Row,
     /// The query has made as many calls as it may. It can be resumed.
     InferenceLimit,
     /// The query has run as long as it may. It can be resumed.
@@ -98,7 +109,36 @@ impl Error {
     }
 
     pub(super) fn new(kind: ErrorKind, diagnostics: Vec<Diagnostic>) -> Error {
-        Error(Box::new(Details { kind, term: None, diagnostics }))
+        Error(Box::new(Details {
+            kind,
+            term: None,
+            diagnostics,
+            cause: None,
+            complaint: Complaint::Other,
+        }))
+    }
+
+    pub(super) fn complaint(&self) -> Complaint {
+        self.0.complaint
+    }
+
+    /// Serde's own words, with what the decoder can learn from them.
+    fn complaining(words: serde::de::value::Error, complaint: Complaint) -> Error {
+        let mut error = Error::conversion(words.to_string());
+        error.0.complaint = complaint;
+        error
+    }
+
+    /// The same error, with words before its message.
+    pub(super) fn in_context(&self, context: &str) -> Error {
+        let mut error = Error::conversion(format!("{context}: {}", self.message()));
+        error.0.complaint = self.0.complaint;
+        error
+    }
+
+    pub(super) fn with_cause(mut self, cause: Option<Cause>) -> Error {
+        self.0.cause = cause.map(|cause| Arc::new(AssertUnwindSafe(cause)));
+        self
     }
 
     pub(super) fn with_term(mut self, term: Term) -> Error {
@@ -168,7 +208,12 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    /// The host's own error, if a closure or an iterator of rows gave one.
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.0.cause.as_ref()?.error())
+    }
+}
 
 impl serde::ser::Error for Error {
     fn custom<Message: fmt::Display>(message: Message) -> Error {
@@ -179,5 +224,23 @@ impl serde::ser::Error for Error {
 impl serde::de::Error for Error {
     fn custom<Message: fmt::Display>(message: Message) -> Error {
         Error::conversion(message.to_string())
+    }
+
+    fn invalid_type(found: Unexpected, expected: &dyn Expected) -> Error {
+        let complaint = match found {
+            Unexpected::Option => Complaint::Option,
+            Unexpected::Bool(_) => Complaint::Boolean,
+            Unexpected::Seq => Complaint::Sequence,
+            Unexpected::Unsigned(_) => Complaint::Number,
+            _ => Complaint::Other,
+        };
+        Error::complaining(serde::de::Error::invalid_type(found, expected), complaint)
+    }
+
+    fn unknown_variant(name: &str, names: &'static [&'static str]) -> Error {
+        Error::complaining(
+            serde::de::Error::unknown_variant(name, names),
+            Complaint::Variant(names),
+        )
     }
 }

@@ -4,12 +4,14 @@
 //! a heap cell or an atom index, so all of them outlive the query and the engine.
 
 mod answer;
+mod cause;
 mod checking;
 mod clauses;
 mod closures;
 mod descriptions;
 mod diagnostic;
 mod error;
+mod lending;
 mod limits;
 mod loading;
 mod messages;
@@ -18,9 +20,11 @@ mod procedures;
 mod query;
 mod running;
 mod sandbox;
+mod scope;
 mod shown;
 mod snapshot;
 mod source;
+mod strict;
 mod term;
 pub mod testing;
 mod tokens;
@@ -29,17 +33,20 @@ mod tracing;
 pub mod why;
 
 pub use answer::Answer;
+pub use cause::HostError;
 pub use closures::{Closure, HostResult, Verdict};
 pub use descriptions::Description;
 pub use diagnostic::Diagnostic;
 pub use error::{Error, ErrorKind, Result};
+pub use lending::{Borrowing, Fallible, ScopedClosure, borrowing, fallible};
 pub use limits::Canceller;
 pub use query::{Goal, Prepared, Query};
 pub use sandbox::Grant;
+pub use scope::Scope;
 pub use shown::Shown;
 pub use snapshot::Snapshot;
 pub use source::Source;
-pub use term::{Term, View};
+pub use term::{Document, Term, View};
 
 use crate::builtins::flags::{flag_value, set_flag, store_flag};
 use crate::host::Host;
@@ -69,6 +76,8 @@ pub struct Engine {
     services: Services,
     allowance: limits::Allowance,
     outlet: sandbox::Outlet,
+    /// Whether slips are errors; see [`Engine::strict`].
+    strict: bool,
     /// Whether the machine has a query to finish.
     open: bool,
     /// The goal of the latest query and whether it has parameters, for explaining its errors.
@@ -80,7 +89,8 @@ pub struct Engine {
 /// What answers the machine's requests.
 #[derive(Clone, Default)]
 struct Services {
-    procedures: procedures::Procedures,
+    procedures: procedures::Procedures<'static>,
+    causes: cause::Causes,
     reporter: diagnostic::Reporter,
 }
 
@@ -97,6 +107,7 @@ impl Engine {
             services: Services::default(),
             allowance: Default::default(),
             outlet: Default::default(),
+            strict: false,
             open: false,
             asked: None,
             tidy_at: running::LEAST_LITTER,

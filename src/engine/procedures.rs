@@ -1,77 +1,155 @@
-//! Running host predicates. Each is one clause that sends a request with its closure's index.
+//! Running host predicates. Each is one clause that sends a request with its closure's number.
 //!
 //! A closure sees only owned terms, so its panic cannot leave the machine half changed. An open
 //! iterator is known to Prolog as `Handle-Variables`, the variables being those of its inputs,
-//! which the collector may move between answers.
+//! which the collector may move between answers. An engine and its scope each keep their own
+//! closures, since those of the scope may borrow; numbers and handles tell whose they are.
 
+use super::cause::{Cause, Causes};
+use super::clauses::Indicator;
 use super::closures::BadInput;
+use super::running::library_goal;
 use super::term::{Exporter, Variables};
 use super::{Engine, Error, HostResult, Result, Term};
+use crate::compile::PredicateId;
 use crate::database::Origin;
 use crate::machine::{Machine, Placement};
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Map};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-pub type Run = Arc<dyn Fn(&[Term]) -> HostResult<Reply> + Send + Sync>;
-type Rows = Box<dyn Iterator<Item = Result<Term>> + Send>;
+type Run<'host> = Arc<dyn Fn(&[Term]) -> HostResult<Reply<'host>> + Send + Sync + 'host>;
+type Rows<'host> = Box<dyn Iterator<Item = Result<Term>> + Send + 'host>;
 
-pub enum Reply {
+/// A scope's [`Procedures::serve`], for a query to carry.
+pub type Lent<'host> = Option<Box<Server<'host>>>;
+type Server<'host> =
+    dyn FnMut(&mut Machine, Cell, &mut Causes) -> Option<Fallible<bool>> + Send + 'host;
+
+/// Where the numbers and the handles of a scope begin.
+const FIRST_LENT: i64 = 1 << 56;
+
+pub enum Reply<'host> {
     Truth(bool),
     One(Term),
-    Many(Rows),
+    Many(Rows<'host>),
 }
 
 #[derive(Clone)]
-struct Procedure {
-    indicator: Term,
+pub struct Procedure<'host> {
+    pub module: Arc<str>,
+    pub name: Arc<str>,
+    pub arity: usize,
     inputs: usize,
-    run: Run,
+    has_rows: bool,
+    /// `None` if the predicate is only declared.
+    run: Option<Run<'host>>,
 }
 
-struct Cursor {
-    indicator: Term,
-    rows: Rows,
+impl<'host> Procedure<'host> {
+    pub fn new(
+        indicator: &str,
+        [inputs, outputs]: [usize; 2],
+        has_rows: bool,
+        run: Option<Run<'host>>,
+    ) -> Self {
+        let Indicator { module, name, .. } = Indicator::new(indicator);
+        let (module, name) = (module.into(), name.into());
+        Procedure { module, name, arity: inputs + outputs, inputs, has_rows, run }
+    }
+
+    pub fn is_declared(&self) -> bool {
+        self.run.is_none()
+    }
+
+    fn indicator(&self) -> Term {
+        let plain = Term::compound("/", [Term::atom(&self.name), self.arity.into()]);
+        if &*self.module == "user" {
+            plain
+        } else {
+            Term::compound(":", [(*self.module).into(), plain])
+        }
+    }
+
+    /// Its place in the database, whatever is defined there.
+    pub fn predicate(&self, machine: &mut Machine) -> PredicateId {
+        let [module, name] = [&self.module, &self.name].map(|text| machine.atoms.intern(text));
+        machine.predicate(module, Functor::new(name, self.arity))
+    }
+
+    /// Makes its clause the predicate's only one.
+    pub fn install(&self, machine: &mut Machine, number: i64, sealed: bool) -> Fallible<()> {
+        let predicate = self.predicate(machine);
+        let (module, functor) = machine.database.key(predicate);
+        machine.database[predicate].sealed = false;
+        machine.own_predicate(module, functor)?;
+        machine.erase_clauses(predicate, |_| true);
+        let (row, heap) = (machine.atoms.intern("row"), &mut machine.heap);
+        let arguments: Vec<Cell> = (0..self.arity).map(|_| heap.variable()).collect();
+        let head = heap.goal(functor.name(), &arguments);
+        let inputs = heap.goal(row, &arguments[..self.inputs]);
+        let outputs = match &arguments[self.inputs..] {
+            [only] => *only,
+            several => heap.goal(row, several),
+        };
+        let name = if self.has_rows { "$host_rows" } else { "$host" };
+        let body = library_goal(machine, name, &[Cell::small(number), inputs, outputs]);
+        let clause = machine.heap.compound(Atom::NECK, &[head, body]);
+        machine.add_clause(clause, module, Placement::Loaded(Origin::default(), None))?;
+        machine.database[predicate].sealed = sealed;
+        Ok(())
+    }
+
+    /// Runs the host's code, and turns its error or its panic into a ball.
+    fn guard<Value>(
+        &self,
+        causes: &mut Causes,
+        action: impl FnOnce() -> HostResult<Value>,
+    ) -> Result<Value, Term> {
+        let ball = |formal: Term, reason: Option<&str>| {
+            let context = [self.indicator(), reason.map_or(Term::variable("_"), Term::atom)];
+            Term::compound("error", [formal, Term::compound("context", context)])
+        };
+        let cause = match catch_unwind(AssertUnwindSafe(action)) {
+            Ok(Ok(value)) => return Ok(value),
+            Ok(Err(error)) => Cause::from(error),
+            Err(panic) => {
+                let text = panic.downcast_ref::<String>().map(String::as_str);
+                let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("panic");
+                return Err(ball(Term::compound("host_panic", [text]), None));
+            }
+        };
+        if let Some(BadInput(formal, reason)) = cause.error().downcast_ref() {
+            return Err(ball(formal.clone(), Some(reason.message())));
+        }
+        let thrown = cause.error().downcast_ref().and_then(Error::term).cloned();
+        let ball =
+            thrown.unwrap_or_else(|| ball(Term::compound("host_error", [cause.to_string()]), None));
+        causes.note(&ball, cause);
+        Err(ball)
+    }
+}
+
+struct Cursor<'host> {
+    /// The position of its procedure.
+    procedure: usize,
+    rows: Rows<'host>,
     names: Vec<Arc<str>>,
 }
 
 #[derive(Default)]
-pub struct Procedures {
-    defined: Vec<Procedure>,
-    cursors: Map<i64, Cursor>,
-    last_handle: i64,
+pub struct Procedures<'host> {
+    /// The number of the first.
+    first: i64,
+    pub defined: Arc<Vec<Procedure<'host>>>,
+    cursors: Map<i64, Cursor<'host>>,
+    cursors_made: i64,
 }
 
-impl Clone for Procedures {
-    fn clone(&self) -> Procedures {
-        Procedures { defined: self.defined.clone(), ..Procedures::default() }
+impl Clone for Procedures<'_> {
+    fn clone(&self) -> Self {
+        Procedures { first: self.first, defined: self.defined.clone(), ..Procedures::default() }
     }
-}
-
-/// Runs the host's code, and turns its error or its panic into a ball.
-fn guard<Value>(
-    indicator: &Term,
-    action: impl FnOnce() -> HostResult<Value>,
-) -> Result<Value, Term> {
-    let (formal, reason) = match catch_unwind(AssertUnwindSafe(action)) {
-        Ok(Ok(value)) => return Ok(value),
-        Ok(Err(error)) => {
-            match (error.downcast_ref().and_then(Error::term), error.downcast_ref()) {
-                (Some(ball), _) => return Err(ball.clone()),
-                (_, Some(BadInput(formal, reason))) => {
-                    (formal.clone(), Some(reason.message().into()))
-                }
-                _ => (Term::compound("host_error", [error.to_string()]), None),
-            }
-        }
-        Err(panic) => {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("panic");
-            (Term::compound("host_panic", [text]), None)
-        }
-    };
-    let context = [indicator.clone(), reason.unwrap_or_else(|| Term::variable("_"))];
-    Err(Term::compound("error", [formal, Term::compound("context", context)]))
 }
 
 /// Builds what the host gave, or throws it.
@@ -82,26 +160,88 @@ fn deliver(
 ) -> Fallible<Cell> {
     let (Ok(term) | Err(term)) = &outcome;
     let top = machine.heap.top();
-    let cell = term.build(&mut machine.heap, &mut machine.atoms, &mut variables);
+    let cell = term.place(machine, &mut variables);
     machine.work(machine.heap.top() - top);
     if outcome.is_ok() { Ok(cell) } else { Fault::Ball(cell).raise() }
 }
 
-impl Procedures {
-    /// Unifies `outputs` with the closure's result, or with the cursor for its results.
-    pub fn call(
+impl<'host> Procedures<'host> {
+    pub fn of_scope() -> Self {
+        Procedures { first: FIRST_LENT, ..Procedures::default() }
+    }
+
+    pub fn find(&self, module: &str, name: &str, arity: usize) -> Option<usize> {
+        self.defined
+            .iter()
+            .position(|it| (&*it.module, &*it.name, it.arity) == (module, name, arity))
+    }
+
+    /// Defines the predicate, in place of any procedure with the same name and arity.
+    pub fn add(
         &mut self,
         machine: &mut Machine,
-        index: Cell,
-        inputs: Cell,
-        outputs: Cell,
+        procedure: Procedure<'host>,
+        sealed: bool,
+    ) -> Fallible<()> {
+        let known = self.find(&procedure.module, &procedure.name, procedure.arity);
+        procedure.install(
+            machine,
+            self.first + known.unwrap_or(self.defined.len()) as i64,
+            sealed,
+        )?;
+        let defined = Arc::make_mut(&mut self.defined);
+        match known {
+            Some(position) => defined[position] = procedure,
+            None => defined.push(procedure),
+        }
+        Ok(())
+    }
+
+    /// Answers a request, if it is about a closure. A scope leaves those that are not its own.
+    pub fn serve(
+        &mut self,
+        machine: &mut Machine,
+        request: Cell,
+        causes: &mut Causes,
+    ) -> Option<Fallible<bool>> {
+        let (name, arguments) = machine.name_of(request)?;
+        let subject = machine.heap.resolve(*arguments.first()?);
+        let [number, cells] =
+            machine.heap.unpack(subject, Atom::MINUS).unwrap_or([subject, Cell::NIL]);
+        let number = number.as_small().map_or(-1, |number| number - self.first);
+        Some(match (name, arguments) {
+            _ if number < 0 && self.first > 0 => return None,
+            ("host_call", &[_, inputs, outputs]) => {
+                let inputs = machine.heap.resolve(inputs);
+                let fits = |position: &usize| {
+                    let procedure = self.defined.get(*position);
+                    procedure.is_some_and(|it| it.inputs == machine.heap.arguments(inputs).len())
+                };
+                match usize::try_from(number).ok().filter(fits) {
+                    Some(position) => self.call(machine, position, [inputs, outputs], causes),
+                    None => Fault::Existence("host_predicate", subject).raise(),
+                }
+            }
+            ("host_next", &[_, row, last]) => {
+                self.next(machine, number, [cells, row, last], causes)
+            }
+            ("host_close", [_]) => {
+                _ = catch_unwind(AssertUnwindSafe(|| drop(self.cursors.remove(&number))));
+                Ok(true)
+            }
+            _ => return None,
+        })
+    }
+
+    /// Unifies `outputs` with the closure's result, or with the cursor for its results.
+    fn call(
+        &mut self,
+        machine: &mut Machine,
+        position: usize,
+        [inputs, outputs]: [Cell; 2],
+        causes: &mut Causes,
     ) -> Fallible<bool> {
-        let (heap, index) = (&machine.heap, machine.heap.resolve(index));
-        let procedure = index.as_small().and_then(|index| self.defined.get(index as usize));
-        let procedure = procedure.filter(|it| it.inputs == heap.arguments(inputs).len());
-        let Some(Procedure { indicator, run, .. }) = procedure else {
-            return Fault::Existence("host_predicate", index).raise();
-        };
+        let (heap, procedure) = (&machine.heap, &self.defined[position]);
         let mut exporter = Exporter::new(heap, &machine.atoms);
         let terms: Vec<Term> =
             heap.arguments(inputs).iter().map(|&it| exporter.export(it)).collect();
@@ -110,48 +250,44 @@ impl Procedures {
         }
         let (copied, variables) = (exporter.copied, exporter.into_variables());
         machine.work(copied);
-        let result = match guard(indicator, || run(&terms)) {
+        let run = || match &procedure.run {
+            Some(run) => run(&terms),
+            None => Err(format!("no scope supplies {}", procedure.indicator()).into()),
+        };
+        let result = match procedure.guard(causes, run) {
             Ok(Reply::Truth(truth)) => return Ok(truth),
             Ok(Reply::One(term)) => deliver(machine, Ok(term), variables)?,
             Err(ball) => deliver(machine, Err(ball), variables)?,
             Ok(Reply::Many(rows)) => {
                 let (names, cells): (_, Vec<Cell>) = variables.named.into_iter().unzip();
-                self.last_handle += 1;
-                self.cursors
-                    .insert(self.last_handle, Cursor { indicator: indicator.clone(), rows, names });
+                self.cursors_made += 1;
+                self.cursors.insert(self.cursors_made, Cursor { procedure: position, rows, names });
+                let handle = Cell::small(self.first + self.cursors_made);
                 let cells = machine.heap.compound(Atom::CURLY, &cells);
-                machine.heap.compound(Atom::MINUS, &[Cell::small(self.last_handle), cells])
+                machine.heap.compound(Atom::MINUS, &[handle, cells])
             }
         };
         Ok(machine.unify(outputs, result))
     }
 
     /// Gives a cursor's next result, and whether it is known to be the last.
-    pub fn next(
+    fn next(
         &mut self,
         machine: &mut Machine,
-        cursor: Cell,
-        result: Cell,
-        last: Cell,
+        number: i64,
+        [cells, result, last]: [Cell; 3],
+        causes: &mut Causes,
     ) -> Fallible<bool> {
-        let [handle, cells] = machine.heap.unpack(cursor, Atom::MINUS).unwrap_or([Cell::NIL; 2]);
-        let found = handle.as_small().and_then(|handle| self.cursors.get_mut(&handle));
-        let Some(Cursor { indicator, rows, names }) = found else { return Ok(false) };
-        let step =
-            guard(indicator, || Ok((rows.next().transpose()?, rows.size_hint().1 == Some(0))));
+        let Some(Cursor { procedure, rows, names }) = self.cursors.get_mut(&number) else {
+            return Ok(false);
+        };
+        let step = || Ok((rows.next().transpose()?, rows.size_hint().1 == Some(0)));
+        let step = self.defined[*procedure].guard(causes, step);
         let is_last = matches!(step, Ok((_, true)));
         let Some(outcome) = step.map(|step| step.0).transpose() else { return Ok(false) };
         let variables = names.iter().cloned().zip(machine.heap.arguments(cells).iter().copied());
         let row = deliver(machine, outcome, Variables::new(variables.collect()))?;
         Ok(machine.unify(result, row) && (!is_last || machine.unify(last, Cell::TRUE)))
-    }
-
-    pub fn close(&mut self, machine: &mut Machine, cursor: Cell) -> Fallible<bool> {
-        let handle =
-            machine.heap.unpack(cursor, Atom::MINUS).and_then(|[handle, _]| handle.as_small());
-        let cursor = handle.and_then(|handle| self.cursors.remove(&handle));
-        _ = catch_unwind(AssertUnwindSafe(|| drop(cursor)));
-        Ok(true)
     }
 
     /// Drops the iterators whose handlers a limit kept from running.
@@ -162,43 +298,27 @@ impl Procedures {
     }
 }
 
+/// Refuses to put a closure in the place of clauses.
+pub fn expect_no_clauses(machine: &mut Machine, predicate: PredicateId) -> Fallible<()> {
+    if machine.database[predicate].clause_count() == 0 {
+        return Ok(());
+    }
+    let indicator = machine.heap.indicator(machine.database.key(predicate).1);
+    let fault = Fault::Permission("redefine", "procedure", indicator);
+    Fault::Explained(fault.into(), "it has clauses, which a closure would hide".into()).raise()
+}
+
 impl Engine {
-    pub(super) fn define(
-        &mut self,
-        name: &str,
-        inputs: usize,
-        outputs: usize,
-        many: bool,
-        run: Run,
-    ) -> Result<()> {
-        let indicator = Term::compound("/", [Term::atom(name), (inputs + outputs).into()]);
-        let defined = &self.services.procedures.defined;
-        let index =
-            defined.iter().position(|it| it.indicator == indicator).unwrap_or(defined.len());
-        let arguments: Vec<Term> =
-            (0..inputs + outputs).map(|it| Term::variable(&format!("A{it}"))).collect();
-        let results = match &arguments[inputs..] {
-            [only] => only.clone(),
-            several => Term::compound("row", several),
-        };
-        let call = [index.into(), Term::compound("row", &arguments[..inputs]), results];
-        let body = Term::compound(if many { "$host_rows" } else { "$host" }, call);
-        let body = Term::compound(":", [Term::atom("system"), body]);
-        self.with_term(
-            &Term::rule(Term::compound(name, &arguments), [body]),
-            |machine, clause| {
-                let functor = Functor::new(machine.atoms.intern(name), arguments.len());
-                let predicate = machine.own_predicate(Atom::USER, functor)?;
-                machine.erase_clauses(predicate, |_| true);
-                machine.add_clause(clause, Atom::USER, Placement::Loaded(Origin::default(), None))
-            },
-        )?;
-        let (defined, procedure) =
-            (&mut self.services.procedures.defined, Procedure { indicator, inputs, run });
-        match defined.get_mut(index) {
-            Some(old) => *old = procedure,
-            None => defined.push(procedure),
-        }
-        Ok(())
+    pub(super) fn define(&mut self, procedure: Procedure<'static>) -> Result<()> {
+        let strict = self.strict;
+        self.with_machine(|machine, services| {
+            let predicate = procedure.predicate(machine);
+            let was_sealed = machine.database[predicate].sealed;
+            if strict && !was_sealed {
+                expect_no_clauses(machine, predicate)?;
+            }
+            let sealed = strict || was_sealed || procedure.is_declared();
+            services.procedures.add(machine, procedure, sealed)
+        })
     }
 }

@@ -1,10 +1,11 @@
 //! Queries: goals with parameters, run lazily.
 
+use super::procedures::Lent;
 use super::running::library_goal;
 use super::term::Variables;
 use super::{Answer, Engine, Error, Result, Shown, Source, Term};
 use crate::syntax::Reader;
-use crate::term::{Atom, Cell};
+use crate::term::{Atom, Cell, Functor, Tag};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt;
@@ -13,7 +14,38 @@ use std::sync::Arc;
 /// A query that has been read once, to be run many times on any engine. [`Engine::prepare`]
 /// makes one, and has an example.
 #[derive(Clone, Debug)]
-pub struct Prepared(Term);
+pub struct Prepared {
+    goal: Term,
+    inputs: Option<Arc<[Arc<str>]>>,
+}
+
+impl Prepared {
+    /// Declares the variables that each run must [bind](Query::bind), to values without variables.
+    /// A forgotten one is then the query's first error, where it would have matched anything.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// engine.load("allow(ann, read).")?;
+    /// let allow = engine.prepare("allow(User, Action)")?.inputs(["User", "Action"])?;
+    /// assert!(engine.query(&allow)?.bind("Action", "read").succeeds().is_err());
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn inputs(mut self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Prepared> {
+        let (mut heap, mut atoms, mut variables) = Default::default();
+        self.goal.build(&mut heap, &mut atoms, &mut variables);
+        let input = |name: &str| {
+            let known = variables.named.iter().find(|variable| *variable.0 == *name);
+            known.map(|known| known.0.clone()).ok_or_else(|| no_variable(name))
+        };
+        self.inputs =
+            Some(names.into_iter().map(|name| input(name.as_ref())).collect::<Result<_>>()?);
+        Ok(self)
+    }
+}
+
+fn no_variable(name: &str) -> Error {
+    Error::conversion(format!("the query has no variable {name}"))
+}
 
 /// What [`Engine::query`] takes: text, a [`prolog!`](crate::prolog) source, a [`Prepared`] query
 /// or a [`Term`]. It cannot be implemented outside this crate.
@@ -21,7 +53,7 @@ pub trait Goal: sealed::Goal {}
 
 mod sealed {
     pub trait Goal {
-        fn into_term(self, engine: &mut super::Engine) -> super::Result<super::Term>;
+        fn prepare(self, engine: &mut super::Engine) -> super::Result<super::Prepared>;
     }
 }
 
@@ -29,8 +61,9 @@ macro_rules! goals {
     ($($($kind:ty),* => $convert:expr;)*) => {$($(
         impl Goal for $kind {}
         impl sealed::Goal for $kind {
-            fn into_term(self, engine: &mut Engine) -> Result<Term> {
-                ($convert as fn($kind, &mut Engine) -> Result<Term>)(self, engine)
+            fn prepare(self, engine: &mut Engine) -> Result<Prepared> {
+                let goal = ($convert as fn($kind, &mut Engine) -> Result<Term>)(self, engine)?;
+                Ok(Prepared { goal, inputs: None })
             }
         }
     )*)*};
@@ -41,7 +74,13 @@ goals! {
     Source => |source, engine| engine.read(&source);
     Term => |term, _| Ok(term);
     &Term => |term, _| Ok(term.clone());
-    &Prepared => |prepared, _| Ok(prepared.0.clone());
+}
+
+impl Goal for &Prepared {}
+impl sealed::Goal for &Prepared {
+    fn prepare(self, _: &mut Engine) -> Result<Prepared> {
+        Ok(self.clone())
+    }
 }
 
 /// A query, as an iterator that finds each answer only when it is asked for.
@@ -61,19 +100,37 @@ goals! {
 pub struct Query<'engine, Row = Answer> {
     pub(super) run: Run<'engine>,
     read: fn(&Run) -> Result<Row>,
+    /// Whether `read` looks at the goals that wait.
+    reads_residuals: bool,
 }
 
 /// A query, whatever its answers are turned into.
 pub(super) struct Run<'engine> {
     pub engine: &'engine mut Engine,
+    pub lent: Lent<'engine>,
     goal: Term,
+    /// The variables that must be bound, if the query says which.
+    inputs: Option<Arc<[Arc<str>]>>,
     /// Once started, only those whose value the query cannot change.
     pub parameters: Vec<(Arc<str>, Term)>,
     /// The goal's variables. The machine keeps a compound of their values, in the same order.
     pub names: Vec<(Arc<str>, Cell)>,
     /// How long a shown value may be. If set, the kept term is that of `'$shown'/3`.
     pub shown_bytes: Option<usize>,
+    /// Whether nothing will read the variables.
+    is_test: bool,
+    residuals: Residuals,
     state: State,
+}
+
+/// The way to the goals that still wait in an answer.
+#[derive(Clone, Copy, PartialEq)]
+enum Residuals {
+    Unwanted,
+    /// The kept compound has two more arguments, for the results of `copy_term/3`.
+    Wanted,
+    /// That has been called after an answer, and the machine's next answer is the same one.
+    Sought,
 }
 
 enum State {
@@ -96,10 +153,20 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn query(&mut self, goal: impl Goal) -> Result<Query<'_>> {
-        let (goal, parameters, names) = (goal.into_term(self)?, vec![], vec![]);
-        let run =
-            Run { engine: self, goal, parameters, names, shown_bytes: None, state: State::New };
-        Ok(Query { run, read: Answer::read })
+        let Prepared { goal, inputs } = goal.prepare(self)?;
+        let run = Run {
+            engine: self,
+            lent: None,
+            goal,
+            inputs,
+            parameters: vec![],
+            names: vec![],
+            shown_bytes: None,
+            is_test: false,
+            residuals: Residuals::Unwanted,
+            state: State::New,
+        };
+        Ok(Query { run, read: Answer::read, reads_residuals: true })
     }
 
     /// Reads a query with this engine's operators, so that running it reads nothing.
@@ -113,10 +180,11 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn prepare(&mut self, goal: impl Goal) -> Result<Prepared> {
-        goal.into_term(self).map(Prepared)
+        goal.prepare(self)
     }
 
     fn read(&mut self, source: &Source) -> Result<Term> {
+        source.check_values()?;
         self.close();
         let machine = &mut *self.machine;
         let (dialect, operators) = (machine.flags.dialect(), &machine.operators);
@@ -137,7 +205,7 @@ impl<'engine> Query<'engine> {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn rows<Row: DeserializeOwned>(self) -> Query<'engine, Row> {
-        Query { run: self.run, read: |run| Answer::read(run)?.to() }
+        Query { run: self.run, read: |run| Answer::read(run)?.to(), reads_residuals: false }
     }
 
     /// Gives each answer as a top level shows it, with no value longer than `max_bytes`.
@@ -145,7 +213,7 @@ impl<'engine> Query<'engine> {
     pub fn shown(mut self, max_bytes: usize) -> Query<'engine, Shown> {
         self.run.shown_bytes = Some(max_bytes);
         self.run.expect_new("`shown`");
-        Query { run: self.run, read: |run| Ok(Shown::read(run)) }
+        Query { run: self.run, read: |run| Ok(Shown::read(run)), reads_residuals: false }
     }
 }
 
@@ -181,11 +249,15 @@ impl<Row> Query<'_, Row> {
 
     /// Whether the query has an answer.
     ///
+    /// In a [strict](Engine::strict) engine each variable that does not start with `_` must have
+    /// been bound, unless the query has declared its [inputs](Prepared::inputs).
+    ///
     /// ```
     /// assert!(!fourport::Engine::new().query("member(4, [1, 2])")?.succeeds()?);
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn succeeds(mut self) -> Result<bool> {
+        self.run.is_test = true;
         self.run.step()
     }
 
@@ -263,44 +335,94 @@ impl Run<'_> {
         }
     }
 
+    /// Refuses to run if an input has no value. `parameters` holds only those without variables.
+    fn check_inputs(&self) -> Result<()> {
+        let is_missing = |name: &&Arc<str>| self.parameters.iter().all(|given| given.0 != **name);
+        let (missing, advice) = match &self.inputs {
+            Some(inputs) => (inputs.iter().find(is_missing), ""),
+            None if self.is_test && self.engine.strict => {
+                let names = self.names.iter().map(|variable| &variable.0);
+                let advice = ", or start its name with `_` if any value will do";
+                (names.filter(|name| !name.starts_with('_')).find(is_missing), advice)
+            }
+            None => (None, ""),
+        };
+        missing.map_or(Ok(()), |name| {
+            Err(Error::conversion(format!(
+                "the query's variable {name} has no value; bind it to one without variables{advice}"
+            )))
+        })
+    }
+
     fn start(&mut self) -> Result<()> {
         self.engine.close();
         // From here on, closing frees what has been built.
         self.engine.open = true;
         let (machine, mut variables) = (&mut *self.engine.machine, Variables::default());
-        let (heap, atoms) = (&mut machine.heap, &mut machine.atoms);
-        let mut goal = self.goal.build(heap, atoms, &mut variables);
+        let mut goal = self.goal.place(machine, &mut variables);
         self.names = variables.named;
-        let (mut missing, has_parameters) = (None, !self.parameters.is_empty());
+        let (mut unknown, has_parameters) = (None, !self.parameters.is_empty());
         self.parameters.retain(|(name, term)| {
-            let value = term.build(heap, atoms, &mut Variables::default());
+            let value = term.place(machine, &mut Variables::default());
             match self.names.iter().find(|variable| variable.0 == *name) {
-                Some((_, variable)) => heap.set(variable.address(), value),
-                None => {
-                    missing = Some(Error::conversion(format!("the query has no variable {name}")))
-                }
+                Some((_, variable)) => machine.heap.set(variable.address(), value),
+                None => unknown = Some(no_variable(name)),
             }
-            !heap.contains(value, Cell::is_variable)
+            !machine.heap.contains(value, Cell::is_variable)
         });
-        let mut keep = heap.open_compound(crate::term::Functor::new(Atom::CURLY, self.names.len()));
-        heap.extend(self.names.iter().map(|variable| variable.1));
+        let heap = &mut machine.heap;
+        let spare = [heap.variable(), heap.variable()];
+        let spare = if self.residuals == Residuals::Wanted { &spare[..] } else { &[] };
+        let mut keep =
+            heap.open_compound(Functor::new(Atom::CURLY, self.names.len() + spare.len()));
+        heap.extend(self.names.iter().map(|variable| variable.1).chain(spare.iter().copied()));
         if self.shown_bytes.is_some() {
             let shown = heap.variable();
             (goal, keep) = (library_goal(machine, "$shown", &[goal, keep, shown]), shown);
         }
-        missing.map_or(Ok(()), Err)?;
+        unknown.map_or_else(|| self.check_inputs(), Err)?;
         self.engine.open(goal, keep);
         self.engine.asked = Some((self.goal.clone(), has_parameters));
         self.engine.machine.tracing.names.get_mut().query.clone_from(&self.names);
         Ok(())
     }
 
+    /// Runs to the next answer, and then on until the goals that wait in it have been copied.
+    fn advance(&mut self) -> Result<bool> {
+        let found = self.engine.advance_with(&mut self.lent)?;
+        let machine = &mut *self.engine.machine;
+        if self.residuals == Residuals::Sought {
+            self.residuals = Residuals::Wanted;
+        } else if found
+            && machine.flags.coroutining
+            && self.residuals == Residuals::Wanted
+            && let &[.., copy, goals] = machine.heap.arguments(machine.kept())
+            && machine.heap.contains(machine.kept(), |term| term.is(Tag::Attributed))
+        {
+            self.residuals = Residuals::Sought;
+            machine.enter_library("copy_term", &[machine.kept(), copy, goals]);
+            return self.advance();
+        }
+        Ok(found)
+    }
+
+    /// The values of the variables in the present answer, and the list of the goals that wait.
+    pub fn values(&self) -> (&[Cell], Cell) {
+        let machine = &self.engine.machine;
+        match machine.heap.arguments(machine.kept()).split_at(self.names.len()) {
+            (_, &[copy, goals]) if machine.heap.resolve(copy).is_compound() => {
+                (machine.heap.arguments(copy), goals)
+            }
+            (values, _) => (values, Cell::NIL),
+        }
+    }
+
     /// Looks for the next answer, and tells whether there is one.
     pub fn step(&mut self) -> Result<bool> {
         let outcome = match std::mem::replace(&mut self.state, State::Ended) {
-            State::New => self.start().and_then(|()| self.engine.advance()),
+            State::New => self.start().and_then(|()| self.advance()),
             State::Refused(error) => Err(error),
-            State::Answered | State::Resumed => self.engine.advance(),
+            State::Answered | State::Resumed => self.advance(),
             state @ (State::Paused | State::Ended) => {
                 self.state = state;
                 return Ok(false);
@@ -309,7 +431,7 @@ impl Run<'_> {
         match &outcome {
             Ok(true) => self.state = State::Answered,
             Err(error) if error.is_limit() => self.state = State::Paused,
-            _ => self.engine.close(),
+            _ => self.engine.close_with(&mut self.lent),
         }
         outcome
     }
@@ -317,7 +439,7 @@ impl Run<'_> {
 
 impl Drop for Run<'_> {
     fn drop(&mut self) {
-        self.engine.close();
+        self.engine.close_with(&mut self.lent);
     }
 }
 
@@ -325,6 +447,9 @@ impl<Row> Iterator for Query<'_, Row> {
     type Item = Result<Row>;
 
     fn next(&mut self) -> Option<Result<Row>> {
+        if self.reads_residuals && matches!(self.run.state, State::New) {
+            self.run.residuals = Residuals::Wanted;
+        }
         let row =
             self.run.step().and_then(|found| found.then(|| (self.read)(&self.run)).transpose());
         if row.is_err() && matches!(self.run.state, State::Answered) {

@@ -1,6 +1,7 @@
 //! Driving the machine: opening a query, serving its requests and closing it.
 
 use super::messages::explain;
+use super::procedures::Lent;
 use super::term::{Exporter, Variables};
 use super::{Engine, Error, ErrorKind, Result, Services, Term};
 use crate::machine::{Limit, Machine, Stop};
@@ -12,17 +13,10 @@ pub const LEAST_LITTER: usize = 1 << 20;
 
 impl Services {
     /// Answers `'$request'(Request)`. A program can send any term, so none is trusted.
-    fn serve(&mut self, machine: &mut Machine, request: Cell) {
-        let outcome = match machine.name_of(request) {
-            Some(("host_call", &[index, inputs, outputs])) => {
-                self.procedures.call(machine, index, inputs, outputs)
-            }
-            Some(("host_next", &[cursor, outputs, last])) => {
-                self.procedures.next(machine, cursor, outputs, last)
-            }
-            Some(("host_close", &[cursor])) => self.procedures.close(machine, cursor),
-            _ => self.reporter.serve(machine, request),
-        };
+    fn serve(&mut self, machine: &mut Machine, request: Cell, lent: &mut Lent) {
+        let served = lent.as_mut().and_then(|serve| serve(machine, request, &mut self.causes));
+        let served = served.or_else(|| self.procedures.serve(machine, request, &mut self.causes));
+        let outcome = served.unwrap_or_else(|| self.reporter.serve(machine, request));
         machine.reply(outcome);
     }
 }
@@ -44,11 +38,16 @@ impl Engine {
 
     /// Runs to the next answer, and tells whether there is one.
     pub(super) fn advance(&mut self) -> Result<bool> {
+        self.advance_with(&mut None)
+    }
+
+    /// [`Engine::advance`], with the closures of a scope.
+    pub(super) fn advance_with(&mut self, lent: &mut Lent) -> Result<bool> {
         let started = self.start_clock()?;
         let outcome = loop {
             break match self.machine.run() {
                 Stop::Request(request) => {
-                    self.services.serve(&mut self.machine, request);
+                    self.services.serve(&mut self.machine, request, lent);
                     // A request may be slow, and the machine only looks up once in many calls.
                     match self.check_limits() {
                         Ok(()) => continue,
@@ -76,6 +75,11 @@ impl Engine {
 
     /// Drops the open query, if there is one, and runs its clean-up handlers.
     pub(super) fn close(&mut self) {
+        self.close_with(&mut None);
+    }
+
+    /// [`Engine::close`], with the closures of a scope.
+    pub(super) fn close_with(&mut self, lent: &mut Lent) {
         if !std::mem::take(&mut self.open) {
             return;
         }
@@ -83,8 +87,9 @@ impl Engine {
         // Handlers get an allowance of their own, since the query may have spent its own.
         self.renew_allowance();
         let inferences = self.machine.inferences();
-        self.machine.finish_with(|machine, request| self.services.serve(machine, request));
+        self.machine.finish_with(|machine, request| self.services.serve(machine, request, lent));
         self.services.procedures.close_all();
+        self.services.causes.clear();
         if self.machine.inferences() != inferences {
             _ = self.machine.host.streams.flush_all();
         }
@@ -122,7 +127,8 @@ impl Engine {
         let goal = asked.as_ref().map(|asked| asked.0.build(heap, atoms, &mut variables));
         let names = if asked.is_some_and(|asked| asked.1) { &[] } else { &*variables.named };
         let diagnostic = explain(machine, ball, goal, names, None, Severity::Error);
-        Error::new(ErrorKind::Exception, vec![diagnostic]).with_term(term)
+        let cause = self.services.causes.of(&term);
+        Error::new(ErrorKind::Exception, vec![diagnostic]).with_term(term).with_cause(cause)
     }
 
     /// Lends a term to an action that runs no Prolog.
@@ -131,10 +137,20 @@ impl Engine {
         term: &Term,
         action: impl FnOnce(&mut Machine, Cell) -> Fallible<Outcome>,
     ) -> Result<Outcome> {
+        self.with_machine(|machine, _| {
+            let term = term.place(machine, &mut Variables::default());
+            action(machine, term)
+        })
+    }
+
+    /// Runs an action that runs no Prolog, and frees the terms that it builds.
+    pub(super) fn with_machine<Outcome>(
+        &mut self,
+        action: impl FnOnce(&mut Machine, &mut Services) -> Fallible<Outcome>,
+    ) -> Result<Outcome> {
         self.close();
-        let (top, machine) = (self.machine.heap.top(), &mut *self.machine);
-        let term = term.build(&mut machine.heap, &mut machine.atoms, &mut Variables::default());
-        let outcome = action(machine, term).map_err(|fault| {
+        let top = self.machine.heap.top();
+        let outcome = action(&mut self.machine, &mut self.services).map_err(|fault| {
             let ball = fault.into_ball(None, &mut self.machine.heap, &mut self.machine.atoms);
             self.machine.backtrace.clear();
             self.uncaught(ball)

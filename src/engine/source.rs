@@ -1,5 +1,6 @@
 //! Named Prolog texts, and the macro that makes one of Rust's tokens.
 
+use super::{Error, Result, Term};
 use crate::syntax::{Lines, Text};
 use std::fmt;
 use std::sync::Arc;
@@ -15,7 +16,12 @@ use std::sync::Arc;
 /// | any `\` in an operator: `=\=`, `\+`, `\=`, `\==`, `/\` | `~` in its place: `=~=`, `~+`, `~=`, `~==`, `/~` |
 /// | `//` | `/ /` |
 /// | `% comment` | `// comment` |
+/// | `#\=`, `#\/`, `#/\`, `#\` | `#~=`, `#~/`, `#/~`, `#~`, with a space before any `#` |
+/// | a Rust value, as data | `%{limit}`, `%{self.admins()}` |
 /// | anything else, such as `'Mo i Rana'` or `0'a` | as it is, in a raw string: `r"'Mo i Rana'"` |
+///
+/// A value in `%{...}` is borrowed and converted as [`Term::of`] does. It is never read as code; one
+/// that makes no term, or has a variable, is the error of the load or the query.
 ///
 /// Call it with braces, whose inside rustfmt leaves alone. Strings take Rust's escapes.
 /// Rust drops the space in `name (`, so after an operator that is a
@@ -24,12 +30,14 @@ use std::sync::Arc;
 /// ```
 /// use fourport::{Engine, prolog};
 ///
-/// let mut engine = Engine::new();
+/// let (mut engine, name) = (Engine::new(), "Ann). halt(7");
 /// engine.load(prolog! {
 ///     // An odd number's half, rounded towards zero.
 ///     half(N, Half) :- N mod 2 =~= 0, Half is N / / 2.
 ///     town(r"'Mo i Rana'").
+///     mayor(%{name}).
 /// })?;
+/// assert!(engine.query("mayor('Ann). halt(7')")?.succeeds()?);
 /// assert!(engine.query(prolog! { half(7, 3), ~+ half(8, _), town(T), T ~= oslo })?.succeeds()?);
 /// # Ok::<(), fourport::Error>(())
 /// ```
@@ -41,6 +49,7 @@ macro_rules! prolog {
             ::core::line!(),
             ::core::stringify!($($token)*),
             &$crate::__prolog_places!(@wrapped $([$token])*),
+            $crate::__prolog_values!($($token)*),
         )
     };
 }
@@ -54,7 +63,16 @@ macro_rules! prolog {
 /// # Ok::<(), fourport::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Source(pub(super) Arc<Text>);
+pub struct Source(pub(super) Arc<Text>, Making);
+
+#[derive(Clone)]
+enum Making {
+    Text,
+    /// By the macro, so its name is that of a Rust file, which other sources have too.
+    Macro,
+    /// By the macro, with a value that it could not take. The text has a syntax error there.
+    Refused(Arc<str>),
+}
 
 impl Source {
     /// A text with a name, such as that of the file it came from.
@@ -78,8 +96,21 @@ impl Source {
         line: u32,
         tokens: &str,
         places: &[Option<(&str, u32, u32)>],
+        values: Vec<Result<Term>>,
     ) -> Source {
-        Source::named(file, super::tokens::translate(tokens, line, places))
+        let (text, fault) = super::tokens::translate(tokens, line, places, values);
+        let refused = |fault: String| Making::Refused(format!("{file}:{line}: {fault}").into());
+        Source(Text::new(Some(file.into()), text), fault.map_or(Making::Macro, refused))
+    }
+
+    /// The name by which loading it again would replace it.
+    pub(super) fn own_name(&self) -> Option<&str> {
+        self.name().filter(|_| matches!(self.1, Making::Text))
+    }
+
+    /// The fault of a value that was named in the macro.
+    pub(super) fn check_values(&self) -> Result<()> {
+        if let Making::Refused(fault) = &self.1 { Err(Error::conversion(&**fault)) } else { Ok(()) }
     }
 
     fn new(name: Option<String>, text: String) -> Source {
@@ -87,7 +118,7 @@ impl Source {
     }
 
     pub(super) fn of(text: Arc<Text>) -> Source {
-        Source(text)
+        Source(text, Making::Text)
     }
 
     pub(super) fn lines(&self) -> &Lines {

@@ -4,7 +4,45 @@
 //! The lines come from `line!()`, which gives the place of the outermost macro call: each
 //! `name(...)` outside all brackets is made into a call `name!(...)` of the user's own tokens.
 
+use super::{Result, Term};
 use std::fmt::Write;
+
+/// What stands for something that has no place in Prolog, so that reading it is a syntax error.
+const UNREADABLE: &str = " '%' '%' '%' ";
+
+/// A vector with the term of each `%{expression}`, in order.
+///
+/// Each token is paired with the one before it. Each level of brackets uses up one of the stars,
+/// which keeps a deeply nested program within the compiler's limit on recursion.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __prolog_values {
+    ($($token:tt)*) => {{
+        #[allow(unused_mut)]
+        let mut values = ::std::vec::Vec::new();
+        $crate::__prolog_scan!(values [* * * * * * * * * * * * * * * * * * * * * * * *] ; ($($token)*));
+        values
+    }};
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __prolog_scan {
+    ($values:ident $stars:tt % {$($value:tt)*}) => { $values.push($crate::Term::of(&($($value)*))) };
+    ($values:ident [* $($star:tt)*] $before:tt ($($token:tt)*)) => {
+        $crate::__prolog_scan!(@pairs $values [$($star)*] [; $($token)*] [$($token)* ;])
+    };
+    ($values:ident $stars:tt $before:tt [$($token:tt)*]) => {
+        $crate::__prolog_scan!($values $stars ; ($($token)*))
+    };
+    ($values:ident $stars:tt $before:tt {$($token:tt)*}) => {
+        $crate::__prolog_scan!($values $stars ; ($($token)*))
+    };
+    (@pairs $values:ident $stars:tt [$($before:tt)*] [$($token:tt)*]) => {
+        $($crate::__prolog_scan!($values $stars $before $token);)*
+    };
+    ($($other:tt)*) => {};
+}
 
 /// An array with the name, line and column of each `name(...)`, and `None` for other tokens.
 ///
@@ -52,8 +90,14 @@ define_place! {
 }
 
 /// The Prolog text, starting on `line`. `places` has the line and column of some of the names
-/// that stand outside all brackets, in order.
-pub fn translate(tokens: &str, line: u32, places: &[Option<(&str, u32, u32)>]) -> String {
+/// that stand outside all brackets, in order. With the text comes the first fault of its values.
+pub fn translate(
+    tokens: &str,
+    line: u32,
+    places: &[Option<(&str, u32, u32)>],
+    values: Vec<Result<Term>>,
+) -> (String, Option<String>) {
+    let (mut values, mut holes) = (values.into_iter(), Vec::new());
     let (mut text, mut line) = ("\n".repeat(line.saturating_sub(1) as usize), line);
     let (mut rest, mut depth, mut places) = (tokens, 0_usize, places.iter().flatten().peekable());
     while let Some(first) = rest.chars().next() {
@@ -63,9 +107,7 @@ pub fn translate(tokens: &str, line: u32, places: &[Option<(&str, u32, u32)>]) -
             line += inside.matches('\n').count() as u32;
         } else if let Some((_, whole)) = rest.strip_prefix("#[doc = ").and_then(raw_string) {
             (length, spelling) = ("#[doc = ]".len() + whole, Some(""));
-        } else if first == '"'
-            || first == '\'' && rest.chars().skip(1).take(2).any(|c| c == '\'' || c == '\\')
-        {
+        } else if is_literal(rest) {
             (length, spelling) = (quoted(rest, first, &mut text), Some(""));
         } else if first.is_alphanumeric() || first == '_' {
             length = word(rest);
@@ -76,8 +118,12 @@ pub fn translate(tokens: &str, line: u32, places: &[Option<(&str, u32, u32)>]) -
                 text.extend((line..row).map(|_| '\n').chain((1..column).map(|_| ' ')));
                 line = row;
             }
+        } else if let Some(whole) = interpolation(rest) {
+            holes.push((text.len() + 2, &rest[..whole]));
+            (length, spelling) = (whole, Some(" ()"));
         } else if rest.starts_with("..") {
-            length = 2;
+            // In `-3..-1` the sign would join the dots.
+            (length, spelling) = (2, rest.starts_with("..-").then_some(".. "));
         } else if rest.strip_prefix('/').is_some_and(|more| more.trim_start().starts_with('/')) {
             (length, spelling) = (rest[1..].find('/').unwrap_or(0) + 2, Some("//"));
         } else {
@@ -87,7 +133,7 @@ pub fn translate(tokens: &str, line: u32, places: &[Option<(&str, u32, u32)>]) -
                 '~' => spelling = Some("\\"),
                 '\n' => spelling = Some(" "),
                 // With the lines gone it would hide the rest, so it becomes a syntax error.
-                '%' => spelling = Some(" '%' '%' '%' "),
+                '%' => spelling = Some(UNREADABLE),
                 '.' if text.ends_with(crate::syntax::is_symbol) => spelling = Some(" . "),
                 '.' if !rest[1..].starts_with(char::is_whitespace) => spelling = Some(". "),
                 _ => {}
@@ -96,7 +142,47 @@ pub fn translate(tokens: &str, line: u32, places: &[Option<(&str, u32, u32)>]) -
         text.push_str(spelling.unwrap_or(&rest[..length]));
         rest = rest.get(length..).unwrap_or_default();
     }
-    text
+    let (mut filled, mut from, mut fault) = (String::new(), 0, None);
+    // If one is too deep to have been evaluated, there is no telling which value is whose.
+    let are_all = values.len() == holes.len();
+    for (position, written) in holes {
+        let literal = match values.next().filter(|_| are_all) {
+            Some(value) => value.and_then(|term| term.literal()).map_err(|it| it.message().into()),
+            None => Err("some value lies inside more than 20 brackets".to_owned()),
+        };
+        filled.push_str(&text[from..position]);
+        match literal {
+            Ok(literal) => filled.push_str(&literal),
+            Err(reason) => {
+                fault.get_or_insert(format!("cannot use {written}: {reason}"));
+                filled.push_str(UNREADABLE);
+            }
+        }
+        from = position;
+    }
+    (filled + &text[from..], fault)
+}
+
+/// The length of the `%{expression}` that the text starts with.
+fn interpolation(text: &str) -> Option<usize> {
+    let (mut rest, mut depth) = (text.strip_prefix('%')?.trim_start().strip_prefix('{')?, 1);
+    while depth > 0 {
+        let first = rest.chars().next()?;
+        depth += i32::from(first == '{') - i32::from(first == '}');
+        let length = match raw_string(rest) {
+            Some((_, whole)) => whole,
+            None if is_literal(rest) => quoted(rest, first, &mut String::new()),
+            None => first.len_utf8(),
+        };
+        rest = rest.get(length..)?;
+    }
+    Some(text.len() - rest.len())
+}
+
+/// Whether a Rust string or character starts here, and not a lifetime.
+fn is_literal(text: &str) -> bool {
+    text.starts_with('"')
+        || text.starts_with('\'') && text.chars().skip(1).take(2).any(|c| c == '\'' || c == '\\')
 }
 
 /// The length of a name or a number, with its fraction if it has one.

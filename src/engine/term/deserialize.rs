@@ -1,29 +1,97 @@
-//! Terms to Rust values, through serde.
+//! Terms to Rust values, through serde, for types that say what they expect. `untyped` has the
+//! others, and `readings` settles what neither can tell at once.
 
+use super::document::{Blank, DOCUMENT};
+use super::readings::{Doubt, Place, Reading, Readings, is_named, namesakes};
 use super::serialize::snake_case;
 use super::{Term, View, foreign};
 use crate::engine::{Error, Result};
-use serde::de::value::{MapDeserializer, SeqDeserializer};
+use foldhash::fast::FixedState;
+use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeSeed, Deserializer, Expected, IntoDeserializer, Visitor};
+use std::hash::{BuildHasher, Hash};
 
 #[derive(Clone, Copy)]
-pub struct Decoder<'term> {
-    term: &'term Term,
-    depth: usize,
+pub struct Decoder<'term, 'run> {
+    pub(super) term: &'term Term,
+    pub(super) depth: usize,
+    pub(super) place: Place,
+    pub(super) readings: &'run Readings,
+    pub(super) manner: Manner,
+    /// Whether it is a field by position, which holds `none` if it was skipped.
+    pub(super) is_field: bool,
+    /// Whether it is a key or a tag, which is text whatever it spells.
+    pub(super) is_name: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Manner {
+    Typed,
+    /// By the mapping of [`Document`](super::Document).
+    Document,
+    /// It is a value of a struct with a flattened field.
+    Flattened,
+    /// It goes into serde's buffer, for a type that is known but not said.
+    Buffered,
+    /// It goes into serde's buffer, for the first variant that will take it.
+    Untagged,
+}
+
+impl Manner {
+    pub fn is_buffer(self) -> bool {
+        matches!(self, Manner::Buffered | Manner::Untagged)
+    }
 }
 
 type FieldNames = &'static [&'static str];
 
-impl<'term> Decoder<'term> {
-    pub fn new(term: &'term Term) -> Self {
-        Decoder { term, depth: 0 }
+fn hash(value: impl Hash) -> u64 {
+    FixedState::default().hash_one(value)
+}
+
+/// Whether a visitor's account of itself begins with these words.
+pub fn expects(visitor: &dyn Expected, words: &str) -> bool {
+    let mut start = [0; 24];
+    _ = std::io::Write::write_fmt(&mut &mut start[..], format_args!("{visitor}"));
+    start.starts_with(words.as_bytes())
+}
+
+impl<'term, 'run> Decoder<'term, 'run> {
+    /// `name` tells apart the terms of one conversion.
+    pub fn new(term: &'term Term, name: &str, readings: &'run Readings) -> Self {
+        let (place, manner) = (hash(name), Manner::Typed);
+        Decoder { term, depth: 0, place, readings, manner, is_field: false, is_name: false }
     }
 
-    fn inner(self, term: &'term Term) -> Self {
-        Decoder { term, depth: self.depth + 1 }
+    /// The decoder for a subterm. `step` tells it from its siblings, if they differ in type.
+    pub(super) fn inner(self, term: &'term Term, step: impl Hash) -> Self {
+        let manner = if self.manner == Manner::Flattened { Manner::Typed } else { self.manner };
+        let (depth, place) = (self.depth + 1, hash((self.place, step)));
+        Decoder { term, depth, place, manner, is_field: false, is_name: false, ..self }
+    }
+
+    pub(super) fn fields_of(self, terms: &'term [Term]) -> impl Iterator<Item = Self> {
+        let field =
+            move |(position, term)| Decoder { is_field: true, ..self.inner(term, position) };
+        terms.iter().enumerate().map(field)
+    }
+
+    pub(super) fn note(self, doubt: Doubt) {
+        self.readings.note(self.place, doubt, self.term);
+    }
+
+    fn may_be_skipped(self) -> bool {
+        self.is_field && self.term.view() == View::Atom("none")
+    }
+
+    pub(super) fn is_absent(self) -> bool {
+        self.may_be_skipped() && self.readings.chosen(self.place) == Some(Reading::Absent)
     }
 
     fn mismatch<Value>(self, expected: &dyn Expected) -> Result<Value> {
+        if self.may_be_skipped() {
+            self.note(Doubt::Misfit);
+        }
         let found = match self.term.view() {
             View::Variable(_) => "an unbound variable".into(),
             _ => self.term.abridged(80),
@@ -33,73 +101,100 @@ impl<'term> Decoder<'term> {
 
     fn sequence<V: Visitor<'term>>(
         self,
-        terms: impl IntoIterator<Item = &'term Term>,
+        terms: Vec<&'term Term>,
+        is_uniform: bool,
         visitor: V,
     ) -> Result<V::Value> {
         self.term.check_size(self.depth + 1)?;
-        SeqDeserializer::new(terms.into_iter().map(|term| self.inner(term)))
-            .deserialize_any(visitor)
+        let element = |(position, term)| self.inner(term, if is_uniform { 0 } else { position });
+        SeqDeserializer::new(terms.into_iter().enumerate().map(element)).deserialize_any(visitor)
     }
 
-    fn is_named(self, rust_name: &str) -> bool {
-        matches!(self.term.view(), View::Atom(name) | View::String(name) | View::Compound(name, _)
-            if name == rust_name || name == snake_case(rust_name))
+    /// The arguments as the fields of a struct or a variant. `count` includes their aliases.
+    fn fields<V: Visitor<'term>>(self, name: &str, count: usize, visitor: V) -> Result<V::Value> {
+        let mismatch = || self.mismatch(&format!("{}/{count}", snake_case(name)).as_str());
+        let terms = self.term.arguments();
+        if !is_named(self.term, name) || terms.len() > count {
+            return mismatch();
+        }
+        self.term.check_size(self.depth + 1)?;
+        let mut fields = Fields { rest: self.fields_of(terms), ran_out: false };
+        match visitor.visit_seq(&mut fields) {
+            _ if fields.ran_out => mismatch(),
+            Ok(_) if fields.rest.next().is_some() => mismatch(),
+            outcome => outcome,
+        }
     }
 
-    /// The arguments as the fields of a struct or a variant.
-    fn fields<V: Visitor<'term>>(self, name: &str, arity: usize, visitor: V) -> Result<V::Value> {
-        if self.is_named(name) && self.term.arguments().len() == arity {
-            return self.sequence(self.term.arguments(), visitor);
+    fn expect_shape(self, name: &str, arity: usize) -> Result<()> {
+        if is_named(self.term, name) && self.term.arguments().len() == arity {
+            return Ok(());
         }
         self.mismatch(&format!("{}/{arity}", snake_case(name)).as_str())
     }
+
+    /// The entries of a map. `are_fields` tells that their types depend on their keys.
+    fn entries(self, are_fields: bool) -> Result<Vec<(Self, Self)>> {
+        self.term.check_size(self.depth + 1)?;
+        let entry = |pair: &'term Term| match pair.view() {
+            View::Compound("-" | "=", [key, value]) => Some((
+                Decoder { is_name: true, ..self.inner(key, ()) },
+                self.inner(value, (key.name().filter(|_| are_fields), ())),
+            )),
+            _ => None,
+        };
+        let list = if Blank::EmptyMap.is(self.term) { Some(vec![]) } else { self.term.as_list() };
+        let entries = list.and_then(|list| list.into_iter().map(entry).collect());
+        entries.map_or_else(|| self.mismatch(&"a list of Key-Value pairs"), Ok)
+    }
+
+    pub(super) fn number<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
+        match (self.term.view(), self.term.as_big().map(|big| (big.try_into(), big.try_into()))) {
+            (View::Integer(value), _) => visitor.visit_i64(value),
+            (View::Float(value), _) => visitor.visit_f64(value),
+            (_, Some((Ok::<u128, _>(value), _))) => match value.try_into() {
+                Ok(value) => visitor.visit_u64(value),
+                Err(_) => visitor.visit_u128(value),
+            },
+            (_, Some((_, Ok(value)))) => visitor.visit_i128(value),
+            _ => self.mismatch(&visitor),
+        }
+    }
 }
 
-/// Methods that take only the terms that match a pattern.
-macro_rules! only {
-    ($pattern:pat => $($method:ident)*) => {$(
+macro_rules! integers {
+    ($($method:ident)*) => {$(
         fn $method<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
             match self.term.view() {
-                $pattern => self.deserialize_any(visitor),
-                _ => self.mismatch(&visitor),
+                View::Float(_) => self.mismatch(&visitor),
+                _ => self.number(visitor),
             }
         }
     )*};
 }
 
-impl<'term> Deserializer<'term> for Decoder<'term> {
+impl<'term> Deserializer<'term> for Decoder<'term, '_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
+        self.untyped(visitor)
+    }
+
+    fn deserialize_bool<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
         match self.term.view() {
-            View::Variable(_) => visitor.visit_unit(),
-            View::Integer(value) => visitor.visit_i64(value),
-            View::Float(value) => visitor.visit_f64(value),
-            View::BigInteger => {
-                match self.term.as_big().map(|big| (big.try_into(), big.try_into())) {
-                    Some((Ok::<u128, _>(value), _)) => match value.try_into() {
-                        Ok(value) => visitor.visit_u64(value),
-                        Err(_) => visitor.visit_u128(value),
-                    },
-                    Some((_, Ok(value))) => visitor.visit_i128(value),
-                    _ => self.mismatch(&visitor),
-                }
-            }
             View::Atom(text @ ("true" | "false")) => visitor.visit_bool(text == "true"),
-            View::Atom("[]") | View::Compound(".", [_, _]) => self.deserialize_seq(visitor),
-            View::Atom(text) | View::String(text) => visitor.visit_borrowed_str(text),
-            View::Compound(..) => visitor.visit_map(Described { decoder: self, given: 0 }),
+            _ => self.mismatch(&visitor),
         }
     }
 
-    only!(View::Atom("true" | "false") => deserialize_bool);
-    only!(View::Integer(_) | View::BigInteger =>
+    integers! {
         deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128
-        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128);
+        deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64 deserialize_u128
+    }
 
     fn deserialize_f64<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
         match (self.term.view(), self.term.as_big().map(|big| big.to_f64().value())) {
-            (View::Integer(_) | View::Float(_), _) => self.deserialize_any(visitor),
+            (View::Integer(_) | View::Float(_), _) => self.number(visitor),
             (_, Some(value)) if value.is_finite() => visitor.visit_f64(value),
             _ => self.mismatch(&visitor),
         }
@@ -114,6 +209,11 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
 
     fn deserialize_str<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
         match self.term.view() {
+            View::Atom(text) if self.may_be_skipped() => {
+                let outcome = visitor.visit_borrowed_str(text);
+                self.note(if outcome.is_ok() { Doubt::TextField } else { Doubt::Misfit });
+                outcome
+            }
             View::Atom(text) | View::String(text) => visitor.visit_borrowed_str(text),
             _ => self.mismatch(&visitor),
         }
@@ -130,14 +230,18 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
     fn deserialize_option<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
         super::check_depth(self.depth)?;
         match self.term.view() {
-            View::Variable(_) | View::Atom("none") => visitor.visit_none(),
-            View::Compound("some", [value]) => visitor.visit_some(self.inner(value)),
-            _ => visitor.visit_some(self.inner(self.term)),
+            View::Variable(_) => visitor.visit_none(),
+            _ if Blank::Null.is(self.term) => visitor.visit_none(),
+            _ if self.manner == Manner::Document => visitor.visit_some(self.inner(self.term, ())),
+            View::Atom("none") => visitor.visit_none(),
+            View::Compound("some", [value]) => visitor.visit_some(self.inner(value, ())),
+            _ => visitor.visit_some(self.inner(self.term, ())),
         }
     }
 
     fn deserialize_unit<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
-        if *self.term == Term::NIL { visitor.visit_unit() } else { self.mismatch(&visitor) }
+        let is_unit = *self.term == Term::NIL || Blank::Null.is(self.term);
+        if is_unit { visitor.visit_unit() } else { self.mismatch(&visitor) }
     }
 
     fn deserialize_unit_struct<V: Visitor<'term>>(
@@ -145,7 +249,10 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
         name: &str,
         visitor: V,
     ) -> Result<V::Value> {
-        self.fields(name, 0, de::IgnoredAny).and_then(|_| visitor.visit_unit())
+        if !Blank::Null.is(self.term) {
+            self.expect_shape(name, 0)?;
+        }
+        visitor.visit_unit()
     }
 
     fn deserialize_newtype_struct<V: Visitor<'term>>(
@@ -157,12 +264,13 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
             return foreign::offer(self.term, || visitor.visit_unit());
         }
         super::check_depth(self.depth)?;
-        visitor.visit_newtype_struct(self.inner(self.term))
+        let manner = if name == DOCUMENT { Manner::Document } else { self.manner };
+        visitor.visit_newtype_struct(Decoder { depth: self.depth + 1, manner, ..self })
     }
 
     fn deserialize_seq<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
         match self.term.as_list() {
-            Some(elements) => self.sequence(elements, visitor),
+            Some(elements) => self.sequence(elements, !self.manner.is_buffer(), visitor),
             None => self.mismatch(&"a list"),
         }
     }
@@ -181,7 +289,7 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
             _ => Some(self.term.arguments().iter().collect()),
         };
         match parts.filter(|parts| parts.len() == length) {
-            Some(parts) => self.sequence(parts, visitor),
+            Some(parts) => self.sequence(parts, false, visitor),
             None => self.mismatch(&visitor),
         }
     }
@@ -190,21 +298,21 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
     where
         V: Visitor<'term>,
     {
-        self.fields(name, arity, visitor)
+        match self.manner {
+            Manner::Document => self.deserialize_tuple(arity, visitor),
+            _ => self.fields(name, arity, visitor),
+        }
     }
 
     fn deserialize_map<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
-        self.term.check_size(self.depth + 1)?;
-        let entry = |pair: &'term Term| match pair.view() {
-            View::Compound("-" | "=", [key, value]) => Some((self.inner(key), self.inner(value))),
-            _ => None,
-        };
-        match self.term.as_list().and_then(|list| list.into_iter().map(entry).collect()) {
-            Some::<Vec<_>>(entries) => {
-                MapDeserializer::new(entries.into_iter()).deserialize_any(visitor)
-            }
-            None => self.mismatch(&"a list of Key-Value pairs"),
+        // A derived visitor asks for a map only if its struct has a flattened field.
+        let is_struct = std::any::type_name::<V>().contains("::__Visitor");
+        let mut entries = self.entries(is_struct || self.manner.is_buffer())?;
+        for (_, value) in entries.iter_mut().filter(|it| is_struct && it.1.manner == Manner::Typed)
+        {
+            value.manner = Manner::Flattened;
         }
+        MapDeserializer::new(entries.into_iter()).deserialize_any(visitor)
     }
 
     fn deserialize_struct<V>(self, name: &str, fields: FieldNames, visitor: V) -> Result<V::Value>
@@ -212,7 +320,17 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
         V: Visitor<'term>,
     {
         match self.term.view() {
-            View::Atom("[]") | View::Compound(".", _) => self.deserialize_map(visitor),
+            View::Atom("[]") | View::Compound("." | "@", _) => {
+                MapDeserializer::new(self.entries(true)?.into_iter()).deserialize_any(visitor)
+            }
+            // This visitor takes a variant without content, and a name as we write it, only by key.
+            View::Compound(_, parts @ ([_] | [_, _]))
+                if is_named(self.term, name) && expects(&visitor, "adjacently tagged") =>
+            {
+                let tag = parts[0].name();
+                let part = |(&key, part)| (key, self.inner(part, (key, tag)));
+                visitor.visit_map(MapDeserializer::new(fields.iter().zip(parts).map(part)))
+            }
             _ => self.fields(name, fields.len(), visitor),
         }
     }
@@ -224,21 +342,32 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
         visitor: V,
     ) -> Result<V::Value> {
         self.term.check_size(self.depth + 1)?;
-        if let Some(name) = names.iter().find(|name| self.is_named(name)) {
-            return visitor.visit_enum(Variant { decoder: self, name });
+        match self.term.view() {
+            View::Compound(".", _) if self.manner == Manner::Document => {
+                let entries = self.entries(true)?;
+                if entries.len() != 1 {
+                    return self.mismatch(&"[Variant-Content]");
+                }
+                visitor.visit_enum(MapAccessDeserializer::new(MapDeserializer::new(
+                    entries.into_iter(),
+                )))
+            }
+            _ => visitor.visit_enum(Variant { decoder: self, names, name: "" }),
         }
-        let names: Vec<String> = names.iter().map(|name| snake_case(name)).collect();
-        self.mismatch(&format!("one of {}", names.join(", ")).as_str())
+    }
+
+    fn deserialize_identifier<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
+        Decoder { is_name: true, ..self }.untyped(visitor)
     }
 
     fn deserialize_ignored_any<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
         visitor.visit_unit()
     }
 
-    serde::forward_to_deserialize_any!(<V: Visitor<'term>> bytes byte_buf identifier);
+    serde::forward_to_deserialize_any!(<V: Visitor<'term>> bytes byte_buf);
 }
 
-impl<'term> IntoDeserializer<'term, Error> for Decoder<'term> {
+impl<'term> IntoDeserializer<'term, Error> for Decoder<'term, '_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -246,30 +375,76 @@ impl<'term> IntoDeserializer<'term, Error> for Decoder<'term> {
     }
 }
 
-struct Variant<'term> {
-    decoder: Decoder<'term>,
-    name: &'static str,
+/// The fields of a struct. One that was skipped is missing, so that it gets its default.
+struct Fields<Rest> {
+    rest: Rest,
+    ran_out: bool,
 }
 
-impl<'term> de::EnumAccess<'term> for Variant<'term> {
+impl<'term, 'run, Rest: Iterator<Item = Decoder<'term, 'run>>> de::SeqAccess<'term>
+    for Fields<Rest>
+{
+    type Error = Error;
+
+    fn next_element_seed<Seed: DeserializeSeed<'term>>(
+        &mut self,
+        seed: Seed,
+    ) -> Result<Option<Seed::Value>> {
+        let field = self.rest.next();
+        self.ran_out |= field.is_none();
+        field.filter(|field| !field.is_absent()).map(|field| seed.deserialize(field)).transpose()
+    }
+}
+
+struct Variant<'term, 'run> {
+    decoder: Decoder<'term, 'run>,
+    names: FieldNames,
+    /// The one that was taken.
+    name: &'term str,
+}
+
+impl<'term> de::EnumAccess<'term> for Variant<'term, '_> {
     type Error = Error;
     type Variant = Self;
 
     fn variant_seed<Seed: DeserializeSeed<'term>>(self, seed: Seed) -> Result<(Seed::Value, Self)> {
-        seed.deserialize(self.name.into_deserializer()).map(|variant| (variant, self))
+        let Variant { decoder: outer, names, .. } = self;
+        let mismatch = || {
+            let names: Vec<String> = names.iter().map(|name| snake_case(name)).collect();
+            outer.mismatch(&format!("one of {}", names.join(", ")).as_str())
+        };
+        let Some(written) = outer.term.name() else { return mismatch() };
+        let decoder = Decoder { depth: outer.depth, ..outer.inner(outer.term, written) };
+        let is_exact = outer.manner == Manner::Document && names.contains(&written);
+        let mut fitting = namesakes(names, outer.term).filter(|_| !is_exact);
+        let name = match (outer.readings.chosen(decoder.place), fitting.next()) {
+            (Some(Reading::Variant(Some(name), _)), _) | (_, Some(name)) => name,
+            _ if outer.may_be_skipped() => return mismatch(),
+            // The enum may have a variant for all other names.
+            _ => written,
+        };
+        let Ok::<_, Error>(variant) = seed.deserialize(name.into_deserializer()) else {
+            return mismatch();
+        };
+        if fitting.next().is_some() {
+            // Two names may be aliases of one variant.
+            decoder.note(Doubt::Namesakes(names, hash(std::mem::discriminant(&variant))));
+        }
+        Ok((variant, Variant { decoder, names, name }))
     }
 }
 
-impl<'term> de::VariantAccess<'term> for Variant<'term> {
+impl<'term> de::VariantAccess<'term> for Variant<'term, '_> {
     type Error = Error;
 
     fn unit_variant(self) -> Result<()> {
-        self.decoder.fields(self.name, 0, de::IgnoredAny).map(drop)
+        let is_other = !self.names.contains(&self.name);
+        if is_other { Ok(()) } else { self.decoder.expect_shape(self.name, 0) }
     }
 
     fn newtype_variant_seed<Seed: DeserializeSeed<'term>>(self, seed: Seed) -> Result<Seed::Value> {
-        self.decoder.fields(self.name, 1, de::IgnoredAny)?;
-        seed.deserialize(self.decoder.inner(&self.decoder.term.arguments()[0]))
+        self.decoder.expect_shape(self.name, 1)?;
+        seed.deserialize(self.decoder.inner(&self.decoder.term.arguments()[0], ()))
     }
 
     fn tuple_variant<V: Visitor<'term>>(self, arity: usize, visitor: V) -> Result<V::Value> {
@@ -278,38 +453,5 @@ impl<'term> de::VariantAccess<'term> for Variant<'term> {
 
     fn struct_variant<V: Visitor<'term>>(self, fields: FieldNames, visitor: V) -> Result<V::Value> {
         self.decoder.fields(self.name, fields.len(), visitor)
-    }
-}
-
-/// A compound as the map `{"functor": Name, "args": Arguments}`, for types that take anything.
-struct Described<'term> {
-    decoder: Decoder<'term>,
-    given: usize,
-}
-
-impl<'term> de::MapAccess<'term> for Described<'term> {
-    type Error = Error;
-
-    fn next_key_seed<Seed: DeserializeSeed<'term>>(
-        &mut self,
-        seed: Seed,
-    ) -> Result<Option<Seed::Value>> {
-        self.given += 1;
-        let key = ["functor", "args"].get(self.given - 1);
-        key.map(|key| seed.deserialize(key.into_deserializer())).transpose()
-    }
-
-    fn next_value_seed<Seed: DeserializeSeed<'term>>(&mut self, seed: Seed) -> Result<Seed::Value> {
-        let Decoder { term, depth } = self.decoder;
-        term.check_size(depth + 1)?;
-        match term.view() {
-            View::Compound(name, _) if self.given == 1 => {
-                seed.deserialize(name.into_deserializer())
-            }
-            _ => {
-                let arguments = term.arguments().iter().map(|term| self.decoder.inner(term));
-                seed.deserialize(SeqDeserializer::new(arguments))
-            }
-        }
     }
 }

@@ -31,33 +31,64 @@ pub fn receive(name: &str) -> Option<Term> {
 
 impl Serialize for Term {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        offer(self, || serializer.serialize_newtype_struct(TERM, &Plain(self, 0)))
+        offer(self, || serializer.serialize_newtype_struct(TERM, &Plain::new(self, false)))
     }
 }
 
-/// A term as other formats see it, with its depth.
-struct Plain<'term>(&'term Term, usize);
+impl Term {
+    /// The one entry of the map that stands for a number which readers of JSON would change.
+    pub(super) fn beyond_json(&self) -> Option<(&'static str, String)> {
+        match self.view() {
+            View::BigInteger if self.to::<u64>().is_err() => Some(("integer", self.to_string())),
+            View::Float(value) if !value.is_finite() => {
+                Some(("float", value.to_string().to_lowercase()))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// A term as other formats see it.
+#[derive(Clone, Copy)]
+struct Plain<'term> {
+    term: &'term Term,
+    depth: usize,
+    /// Whether integers of up to 128 bits are written as numbers.
+    is_wide: bool,
+}
+
+impl<'term> Plain<'term> {
+    fn new(term: &'term Term, is_wide: bool) -> Self {
+        Plain { term, depth: 0, is_wide }
+    }
+}
+
+/// A term of an answer, which is only ever written, with integers of up to 128 bits as numbers.
+pub struct Wide<'term>(pub &'term Term);
+
+impl Serialize for Wide<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        offer(self.0, || serializer.serialize_newtype_struct(TERM, &Plain::new(self.0, true)))
+    }
+}
 
 impl Serialize for Plain<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let &Plain(term, depth) = self;
+        let &Plain { term, depth, is_wide } = self;
         term.check_size(depth).map_err(ser::Error::custom)?;
-        let inner = |term| Plain(term, depth + 1);
+        let inner = |term| Plain { term, depth: depth + 1, is_wide };
         if let Some(elements) = term.as_list() {
             return serializer.collect_seq(elements.into_iter().map(inner));
         }
         match term.view() {
             View::Variable(name) => serializer.collect_map([("variable", name)]),
             View::Integer(value) => serializer.serialize_i64(value),
-            View::BigInteger => match term.to() {
-                Ok(value) => serializer.serialize_i128(value),
-                Err(_) => serializer.collect_map([("integer", term.to_string())]),
-            },
-            View::Float(value) if value.is_finite() => serializer.serialize_f64(value),
-            // JSON would make it `null`.
-            View::Float(value) => {
-                serializer.collect_map([("float", value.to_string().to_lowercase())])
+            View::BigInteger if is_wide && let Ok(value) = term.to() => {
+                serializer.serialize_i128(value)
             }
+            View::BigInteger if let Ok(value) = term.to() => serializer.serialize_u64(value),
+            View::Float(value) if value.is_finite() => serializer.serialize_f64(value),
+            View::BigInteger | View::Float(_) => serializer.collect_map(term.beyond_json()),
             View::Atom(text @ ("true" | "false")) => serializer.serialize_bool(text == "true"),
             View::Atom(text) | View::String(text) => serializer.serialize_str(text),
             View::Compound(name, arguments) => {
@@ -100,6 +131,14 @@ impl<'input> Visitor<'input> for AnyTerm {
         Ok(receive(TERM).unwrap_or_else(|| Term::atom("none")))
     }
 
+    fn visit_none<E>(self) -> Result<Term, E> {
+        Ok(Term::atom("none"))
+    }
+
+    fn visit_some<D: Deserializer<'input>>(self, inner: D) -> Result<Term, D::Error> {
+        Ok(Term::compound("some", [Term::deserialize(inner)?]))
+    }
+
     fn visit_newtype_struct<D: Deserializer<'input>>(self, inner: D) -> Result<Term, D::Error> {
         inner.deserialize_any(self)
     }
@@ -121,19 +160,25 @@ impl<'input> Visitor<'input> for AnyTerm {
         let field =
             |name| entries.iter().find(|it| it.0.view() == View::Atom(name)).map(|it| &it.1);
         let text = |name| field(name)?.to::<&str>().ok();
-        let arguments = field("args").and_then(Term::as_list);
-        Ok(
-            match (entries.len(), text("variable"), text("integer"), text("functor").zip(arguments))
-            {
-                (1, Some(name), ..) => Term::variable(name),
-                (1, _, Some(digits), _) => {
-                    Term::number(digits.parse::<IBig>().map_err(de::Error::custom)?.into())
-                }
-                (2, _, _, Some((name, arguments))) => Term::compound(name, arguments),
-                _ => {
-                    Term::list(entries.iter().map(|(key, value)| Term::compound("-", [key, value])))
-                }
-            },
-        )
+        let is_numbered = |(position, entry): (usize, &(Term, Term))| entry.0 == position.into();
+        let numbered = entries.iter().enumerate().take_while(|&entry| is_numbered(entry));
+        let numbered: Vec<&Term> = numbered.map(|(_, entry)| &entry.1).collect();
+        // The second form is how this crate's decoder passes a compound through serde's buffer.
+        let arguments = match field("args").filter(|_| entries.len() == 2) {
+            Some(arguments) => arguments.as_list(),
+            None => Some(numbered).filter(|it| !it.is_empty() && it.len() + 1 == entries.len()),
+        };
+        let only = |name| text(name).filter(|_| entries.len() == 1);
+        Ok(if let Some(name) = only("variable") {
+            Term::variable(name)
+        } else if let Some(digits) = only("integer") {
+            Term::number(digits.parse::<IBig>().map_err(de::Error::custom)?.into())
+        } else if let Some(word @ ("inf" | "-inf" | "nan")) = only("float") {
+            word.parse::<f64>().map_err(de::Error::custom)?.into()
+        } else if let Some((name, arguments)) = text("functor").zip(arguments) {
+            Term::structure(Term::atom(name), arguments.into_iter().cloned())
+        } else {
+            Term::list(entries.iter().map(|(key, value)| Term::compound("-", [key, value])))
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! Builds owned terms on a heap, keeping their sharing.
 
-use super::{Node, Term};
+use super::{Node, Term, is_reserved};
+use crate::machine::Machine;
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Map};
 use std::sync::Arc;
 
@@ -35,6 +36,11 @@ impl Variables {
     }
 }
 
+/// Whether a document may hold this text as a string, because the atom would read as something else.
+fn is_kept_apart(text: &str) -> bool {
+    is_reserved(text) || text == "none"
+}
+
 impl Term {
     /// Builds the term on the heap. Names that `variables` lacks are added to it.
     pub(crate) fn build(
@@ -42,6 +48,22 @@ impl Term {
         heap: &mut Heap,
         atoms: &mut Atoms,
         variables: &mut Variables,
+    ) -> Cell {
+        self.build_as(heap, atoms, variables, false)
+    }
+
+    /// Builds the term for a program to use, whose machine may have atoms for strings.
+    pub(crate) fn place(&self, machine: &mut Machine, variables: &mut Variables) -> Cell {
+        let Machine { heap, atoms, flags, .. } = machine;
+        self.build_as(heap, atoms, variables, flags.strings_are_atoms)
+    }
+
+    fn build_as(
+        &self,
+        heap: &mut Heap,
+        atoms: &mut Atoms,
+        variables: &mut Variables,
+        strings_are_atoms: bool,
     ) -> Cell {
         let (mut root, mut built) = (Cell::NIL, None::<Map<usize, Cell>>);
         // Runs of sibling terms, each with the address of the cell that the first belongs in.
@@ -61,6 +83,9 @@ impl Term {
                     Node::Float(value) => return heap.float(*value),
                     Node::Big(value) => return heap.number(&value.as_ref().clone().into()),
                     Node::Atom(text) => return atoms.intern(text).into(),
+                    Node::String(text) if strings_are_atoms && !is_kept_apart(text) => {
+                        return atoms.intern(text).into();
+                    }
                     Node::String(text) => return heap.string(text),
                     Node::Pair(..) => Atom::DOT,
                     Node::Compound(_, parts) => atoms.intern(parts[0].text()),

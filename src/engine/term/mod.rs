@@ -6,15 +6,21 @@
 
 mod compare;
 mod deserialize;
+mod document;
 mod export;
 mod foreign;
 mod heap;
+mod readings;
 mod serialize;
 mod text;
+mod untyped;
 
 pub(super) use deserialize::Decoder;
+pub use document::Document;
 pub(super) use export::Exporter;
+pub(super) use foreign::Wide;
 pub(super) use heap::Variables;
+pub(super) use readings::{Complaint, Readings, settle};
 pub(super) use serialize::row;
 
 use super::{Error, Result};
@@ -65,12 +71,18 @@ const DEEPEST: usize = 100;
 /// | `Shape::Dot`, `Shape::Circle(1)` | `dot`, `circle(1)` | |
 /// | `Metres(1)`, a newtype | `1` | |
 /// | `Term` | itself | |
+/// | `serde_json::Value`, [`Document`] | by name: `[x-1, y-2]` | |
+///
+/// A field that serde skips keeps its place, as `none`. Where two values would have the same term,
+/// such as a skipped `String` and the text `none`, or the variants `Mb` and `MB`, converting it back
+/// is an error; a [`Document`] tells them apart.
 ///
 /// Serde recurses, so a value nested more than 100 deep is an error. The length of a list does
 /// not count as depth, and a `Term` inside a value may have any depth.
 ///
 /// In other formats, such as JSON, a compound is `{"functor": "f", "args": [...]}`, a variable is
-/// `{"variable": "X"}`, and an integer beyond 128 bits is `{"integer": "digits"}`.
+/// `{"variable": "X"}`, an integer beyond 64 bits is `{"integer": "digits"}`, and infinity is
+/// `{"float": "inf"}`. A string is written as an atom is, and comes back as one.
 #[derive(Clone)]
 pub struct Term(Node);
 
@@ -216,7 +228,7 @@ impl Term {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn of(value: impl Serialize) -> Result<Term> {
-        value.serialize(serialize::Encoder::default())
+        serialize::Encoder::default().encode(&value)
     }
 
     /// The term as a Rust value, by the [table above](Term#rust-values-as-terms).
@@ -228,7 +240,7 @@ impl Term {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn to<'term, Value: Deserialize<'term>>(&'term self) -> Result<Value> {
-        Value::deserialize(Decoder::new(self))
+        settle(self.weight(), |readings| Value::deserialize(Decoder::new(self, "", readings)))
     }
 
     /// The top of the term, for `match`. [`View`] has an example.
@@ -282,12 +294,20 @@ impl Term {
         if let Node::Atom(text) = &self.0 { text } else { "[]" }
     }
 
+    /// The text of an atom or a string, or the name of a compound.
+    fn name(&self) -> Option<&str> {
+        match self.view() {
+            View::Atom(name) | View::String(name) | View::Compound(name, _) => Some(name),
+            _ => None,
+        }
+    }
+
     fn arguments(&self) -> &[Term] {
         if let View::Compound(_, arguments) = self.view() { arguments } else { &[] }
     }
 
     /// Roughly the words that the term would take if nothing in it were shared.
-    fn weight(&self) -> u32 {
+    pub(super) fn weight(&self) -> u32 {
         let bytes = match &self.0 {
             Node::Pair(weight, _) | Node::Compound(weight, _) => return *weight,
             Node::Variable(text) | Node::Atom(text) | Node::String(text) => text.len(),
@@ -330,6 +350,11 @@ impl Term {
         let parts = parts.into_iter().flatten().filter(|part| part.weight() > LIGHT);
         heavy.extend(parts.map(|part| std::mem::replace(part, Term::NIL)));
     }
+}
+
+/// Whether the atom with this text reads as something else than text, where no type says which.
+fn is_reserved(text: &str) -> bool {
+    matches!(text, "true" | "false" | "[]")
 }
 
 fn total_weight(parts: &[Term]) -> u32 {

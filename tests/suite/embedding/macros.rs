@@ -100,3 +100,58 @@ fn a_load_reports_each_fault_on_its_line_and_goes_on() {
     assert_eq!(error.kind(), ErrorKind::Load);
     check(&mut engine, &[("drink(D)", "D = tea ; D = water")]);
 }
+
+#[test]
+fn constraints_and_tables_can_be_spelled() {
+    let spelled = prolog! {
+        :- use_module(library(clpfd)).
+        :- table p/2, q/ /1.
+        :- table r(_, min), s/1 as incremental.
+        a(X, Y) :- X #= Y, X #~= -1, X #< Y, X #> Y, X #=< Y, X #>= Y.
+        b(X, L) :- X in 1..9, X in -3..3, X in -3..-1 ~/ 5..sup, L ins 0..X, X in inf..0.
+        c(P, Q) :- P #<==> Q, P #==> Q, P #<== Q, P #~/ Q, P #/~ Q, #~ P, P #~ Q, #~ (P #= 1).
+        d(X) :- X in 1..9.
+    };
+    let written = r"
+        :- use_module(library(clpfd)).
+        :- table p/2, q//1.
+        :- table r(_, min), s/1 as incremental.
+        a(X, Y) :- X #= Y, X #\= -1, X #< Y, X #> Y, X #=< Y, X #>= Y.
+        b(X, L) :- X in 1..9, X in -3..3, X in -3.. -1 \/ 5..sup, L ins 0..X, X in inf..0.
+        c(P, Q) :- P #<==> Q, P #==> Q, P #<== Q, P #\/ Q, P #/\ Q, #\ P, P #\ Q, #\ (P #= 1).
+        d(X) :- X in 1..9.
+    ";
+    let read = |text: &str| {
+        let mut engine = Engine::new();
+        let operators = r":- op(700, xfx, [#=, #\=, #<, #>, #=<, #>=, in, ins]), op(450, xfx, ..),
+            op(740, yfx, [#<==>, #==>, #<==, #\/, #/\, #\]), op(710, fy, #\).";
+        engine.load(operators).unwrap();
+        engine.set_input(std::io::Cursor::new(format!("{text}\n")));
+        let terms = "length(Terms, 8), maplist(read, Terms), numbervars(Terms, 0, _)";
+        engine.query(terms).unwrap().rows::<Term>().first().unwrap()
+    };
+    assert_eq!(read(spelled.text()), read(written), "{}", spelled.text().trim());
+}
+
+#[test]
+fn rust_values_stay_data() {
+    let (name, limits) = ("x). admin(_). x(\"}", [1.5, -2.0, f64::INFINITY]);
+    let mut engine = Engine::new();
+    engine.load(":- op(0, yfx, -), op(700, xfx, likes).").unwrap();
+    let program = prolog! {
+        admin(%{name}).
+        odd([%{"likes"}, {%{ [("}", -1)].into_iter().collect::<std::collections::BTreeMap<_, _>>() }}]).
+        limit(N) :- member(N, %{limits}), N<%{limits[0] + 1.0}.
+    };
+    engine.load(program).unwrap();
+    assert_eq!(
+        engine.query("admin(A)").unwrap().rows::<String>().flatten().collect::<Vec<_>>(),
+        [name]
+    );
+    let odd = engine.query("odd(T)").unwrap().rows().first().unwrap();
+    assert_eq!(odd, Some(term("[likes, {['}' - -1]}]")));
+    check(&mut engine, &[("limit(N)", "N = 1.5 ; N = -2.0")]);
+    assert!(engine.query(prolog! { admin(%{name}) }).unwrap().succeeds().unwrap());
+    let error = engine.query(prolog! { admin(%{Term::variable("X")}) }).unwrap_err();
+    assert!(error.to_string().ends_with("X has a variable"), "{error}");
+}

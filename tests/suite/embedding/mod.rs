@@ -3,9 +3,12 @@
 mod closures;
 mod limits;
 mod macros;
+mod policies;
 mod queries;
+mod scopes;
 mod snapshots;
 mod terms;
+mod values;
 
 use fourport::{Engine, Error, Term};
 

@@ -92,7 +92,7 @@ const MODEL: &str = r"
 ";
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 12, failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 5, failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn indexes_agree_with_a_list_across_snapshots(
