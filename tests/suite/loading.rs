@@ -232,18 +232,18 @@ fn a_directive_without_its_neck_is_named_and_run() {
         ("dynamic f/2. :- dynamic g/1.", "\\+ f(_, _), \\+ g(_)"),
         ("dynamic([f/2, g/1]).", "\\+ f(_, _), \\+ g(_)"),
         ("discontiguous f/1, g/1. f(1). g(1). f(2).", "f(2)"),
-        ("initialization(assertz(f)).", "f"),
+        ("initialization(go).\ngo :- assertz(f).", "f"),
         ("module(m, [f/0]). f.", "predicate_property(f, imported_from(m))"),
         ("use_module(library(lists)). :- use_module(library(apply)).", "true"),
         ("op(700, xfx, likes). a likes b.", "likes(a, b)"),
     ] {
         check(&[("a.pl", text)], &format!("[a], {goal}"), "", &["lacks its `:-`"]);
     }
-    let facts = "module(cs101, [logic]). table(kitchen). table(a/2). include(tax). dynamic(car). \
-                 :- dynamic g/1.";
+    let facts = "table(a/2). table(kitchen). module(cs101, [weeks/10]). include(tax). dynamic(car). \
+                 initialization(s0). use_module(ann, cs101). :- dynamic g/1.";
     check(
         &[("a.pl", facts)],
-        "[a], module(_, _), table(a/2), include(tax), dynamic(car), \\+ g(_)",
+        "[a], module(_, _), table(a/2), include(tax), dynamic(car), initialization(s0), \\+ g(_)",
         "",
         &[],
     );

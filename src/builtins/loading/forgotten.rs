@@ -1,11 +1,12 @@
 //! Facts that are directives with their `:-` forgotten, as in `dynamic seen/1.`
 //!
-//! Programs have facts of their own such as `table(kitchen)` and `module(cs101, logic)`, so the
-//! name alone tells little: the arguments must be those of the directive too.
+//! Programs have facts of their own such as `table(kitchen)` and `module(cs101, logic)`, and taking
+//! one for a directive would lose it. So the name is never enough: the arguments must be those of
+//! the directive too.
 
 use crate::host::Encoding;
 use crate::machine::Machine;
-use crate::syntax::{Diagnostic, Read, Span};
+use crate::syntax::{Diagnostic, Read, Span, is_blank};
 use crate::term::{Atom, Cell, View};
 
 /// The warning, if the term that was read into this module lacks its `:-`.
@@ -17,52 +18,70 @@ pub fn forgotten_neck(
 ) -> Option<Diagnostic> {
     let (name, arguments) = machine.name_of(read.term)?;
     let first = machine.heap.resolve(*arguments.first()?);
-    let (inner, inner_arity) = machine.name_of(first).map_or(("", 0), |it| (it.0, it.1.len()));
+    let principal = |term: Cell| machine.name_of(term).map_or(("", 0), |it| (it.0, it.1.len()));
     let is_operator =
         || !read.span.of(text).strip_prefix(name).is_none_or(|rest| rest.starts_with('('));
+    let is_first = || is_blank(&text[..read.span.start], machine.flags.dialect());
+    let is_list = |term: Cell| machine.heap.elements(term).is_ok();
+    // Some of the tests go through the whole text, so they are made only until there is a clause.
+    let is_new = || {
+        let own = machine.heap.functor(read.term).and_then(|it| machine.database.find(module, it));
+        own.is_none_or(|own| !machine.database[own].has_clauses())
+    };
     let is_directive = match (name, arguments.len()) {
-        ("dynamic" | "discontiguous" | "multifile" | "thread_local" | "module_transparent", 1)
-        | ("table" | "public" | "export" | "arithmetic_function", 1) => {
-            is_operator() || starts_with_indicator(machine, first)
+        ("dynamic" | "discontiguous" | "multifile" | "thread_local", 1)
+        | ("module_transparent" | "arithmetic_function", 1) => {
+            is_operator() || first_indicated(machine, first).is_some()
         }
-        ("meta_predicate" | "initialization" | "use_module" | "ensure_loaded" | "reexport", 1)
-        | ("use_module" | "reexport" | "load_files", 2)
-        | ("begin_tests", 1 | 2)
-        | ("end_tests" | "style_check", 1)
-        | ("create_prolog_flag", 3) => !first.is_variable(),
-        ("initialization", 2) => machine.name_of(arguments[1]) == Some(("main", &[])),
-        ("module", 2) => starts_with_indicator(machine, arguments[1]),
+        ("table" | "export" | "public", 1) => {
+            is_operator()
+                || is_new() && first_indicated(machine, first).is_some_and(|it| defines(text, it))
+        }
+        ("initialization", 1 | 2) => {
+            let (goal, arity) = principal(first);
+            is_operator() || goal == "," || arity == 0 && is_new() && defines(text, goal)
+        }
+        ("meta_predicate" | "use_module" | "ensure_loaded" | "reexport", 1)
+        | ("begin_tests" | "end_tests", 1) => machine.heap.functor(first).is_some(),
+        ("use_module" | "reexport" | "load_files" | "begin_tests", 2) => is_list(arguments[1]),
+        ("create_prolog_flag", 3) => is_list(arguments[2]),
+        ("style_check", 1) => matches!(principal(first), ("-" | "+", 1)),
+        ("module", 2) => first_indicated(machine, arguments[1]).is_some() && is_first(),
         ("consult" | "include", 1) => {
-            inner.ends_with(".pl") || (inner, inner_arity) == ("library", 1)
+            principal(first).0.ends_with(".pl") || principal(first) == ("library", 1)
         }
-        ("encoding", 1) => read.span.start < 3 && Encoding::named(inner).is_some(),
+        ("encoding", 1) => is_first() && Encoding::named(principal(first).0).is_some(),
         // For these two the standard asks for a permission error.
         ("op", 3) => !machine.flags.iso && first.as_small().is_some(),
         ("set_prolog_flag", 2) => !machine.flags.iso,
         _ => false,
     };
-    let functor = machine.heap.functor(read.term).filter(|_| is_directive)?;
-    let own = machine.database.find(module, functor);
-    if own.is_some_and(|own| machine.database[own].has_clauses()) {
+    if !is_directive || !is_new() {
         return None;
     }
     let start = Span::new(read.span.start, read.span.start + name.len());
-    let mut warning =
-        Diagnostic::warning("this directive lacks its `:-`").at(start, "expected `:-` before this");
-    warning
-        .notes
-        .push(format!("as written it is a fact about `{name}`; it was run as the directive"));
-    Some(warning.with_help(format!("write `:- {name} ...`, as other Prologs require")))
+    let mut warning = Diagnostic::warning("this directive lacks its `:-`");
+    let note = format!("as written it is a fact about `{name}`; it was run as the directive");
+    warning.notes.push(note);
+    let help = format!("write `:- {name} ...`, as other Prologs require");
+    Some(warning.at(start, "expected `:-` before this").with_help(help))
 }
 
-/// Whether it is `Name/Arity` or `Name//Arity`, or a list or a sequence that begins with one.
-fn starts_with_indicator(machine: &Machine, term: Cell) -> bool {
+/// The name in `Name/Arity` or `Name//Arity`, or in the first of a list or a sequence of them.
+fn first_indicated(machine: &Machine, term: Cell) -> Option<&str> {
     let heap = &machine.heap;
     let term = match heap.view(term) {
         View::Compound(Atom::DOT | Atom::COMMA, &[first, _]) => first,
         _ => term,
     };
     let term = heap.unpack(term, Atom::COLON).map_or(term, |[_, plain]| plain);
-    let parts = heap.unpack(term, Atom::SLASH).or_else(|| heap.unpack(term, Atom::INTEGER_DIVIDE));
-    parts.is_some_and(|[name, arity]| heap.functor(name).is_some() && arity.as_small().is_some())
+    let [name, arity] =
+        heap.unpack(term, Atom::SLASH).or_else(|| heap.unpack(term, Atom::INTEGER_DIVIDE))?;
+    arity.as_small().and(machine.name_of(name)).map(|name| name.0)
+}
+
+/// Whether some line of the text begins with this name, as a clause for it would.
+fn defines(text: &str, name: &str) -> bool {
+    let mut rests = text.lines().filter_map(|line| line.trim_start().strip_prefix(name));
+    !name.is_empty() && rests.any(|rest| rest.is_empty() || rest.starts_with(['(', ' ', ':', '.']))
 }
