@@ -16,13 +16,13 @@ fn negated<Value: Integer>((low, high): &Interval<Value>) -> Interval<Value> {
 }
 
 /// The part of an interval from `least` up, if there is one.
-#[inline(always)]
+#[inline]
 fn from<Value: Integer>(least: i64, (low, high): Interval<Value>) -> Option<Interval<Value>> {
     Some((low.max(Value::of(least)), high)).filter(|part| part.0 <= part.1)
 }
 
 /// Widens `hull` to cover an interval, unless that is empty.
-#[inline(always)]
+#[inline]
 fn cover<Value: Integer>(hull: &mut Interval<Value>, (low, high): Interval<Value>) {
     if low <= high {
         *hull = (low.min(hull.0.clone()), high.max(hull.1.clone()));
@@ -34,9 +34,18 @@ fn nothing<Value: Integer>() -> Interval<Value> {
 }
 
 /// The least and the greatest absolute value in an interval.
-#[inline(always)]
+#[inline]
 fn magnitudes<Value: Integer>((low, high): Interval<Value>) -> Interval<Value> {
     (low.clone().max(high.negated()).max(Value::of(0)), high.max(low.negated()))
+}
+
+/// The greatest integer whose power is at most `value`. A negative value counts as an odd power.
+#[inline]
+fn root_below<Value: Integer>(value: &Value, exponent: usize) -> Value {
+    match value.sign().is_ge() {
+        true => value.root(exponent),
+        false => value.negated().offset(-1).root(exponent).offset(1).negated(),
+    }
 }
 
 pub fn is_unary(name: Atom) -> bool {
@@ -48,7 +57,7 @@ impl Solver<'_> {
         self.part(propagator, DATA).as_atom().unwrap_or(Atom::NIL)
     }
 
-    #[inline(always)]
+    #[inline]
     fn within<Value: Integer>(&mut self, variable: Variable, (low, high): Interval<Value>) -> Step {
         self.narrow(variable, &low, &high)
     }
@@ -125,6 +134,7 @@ impl Solver<'_> {
         self.fix(result, &Extended::read(&self.machine.heap, value)).map(|()| Verdict::Entailed)
     }
 
+    #[inline(never)]
     fn product<Value: Integer>(&mut self, [left, right, result]: [Variable; 3]) -> Step<Verdict> {
         let ((a, b), (c, d)) = (self.bounds::<Value>(left), self.bounds::<Value>(right));
         if a.bits().max(b.bits()) + c.bits().max(d.bits()) <= MAX_BOUND_BITS {
@@ -162,38 +172,48 @@ impl Solver<'_> {
     }
 
     /// For an exponent of at least 1.
-    #[inline(always)]
+    #[inline]
     fn fixed_power<Value: Integer>(
         &mut self,
         [base, _, result]: [Variable; 3],
         exponent: usize,
     ) -> Step<Verdict> {
         let is_odd = exponent % 2 == 1;
-        let bounds = self.bounds::<Value>(base);
-        let (low, high) = if is_odd { bounds.clone() } else { magnitudes(bounds.clone()) };
-        let powers = (
-            low.power(exponent).unwrap_or(Value::LOWEST),
-            high.power(exponent).unwrap_or(Value::HIGHEST),
-        );
+        let (bounds, powers) = (self.bounds::<Value>(base), self.powers::<Value>(base, exponent));
         self.within(result, powers.clone())?;
         let (least, most) = self.bounds::<Value>(result);
         if (&least, &most) == (&powers.0, &powers.1) {
             return Ok(Verdict::Settled);
         }
-        let root_below = |value: &Value| match value.sign().is_ge() {
-            true => value.root(exponent),
-            false => value.negated().offset(-1).root(exponent).offset(1).negated(),
-        };
-        let (low, high) = (root_below(&least.offset(-1)).offset(1), root_below(&most));
+        let (low, high) =
+            (root_below(&least.offset(-1), exponent).offset(1), root_below(&most, exponent));
         if is_odd || bounds.0.sign().is_ge() {
             self.within(base, (low, high))?;
         } else {
-            let roots = Set::range(low.max(Value::of(0)), high);
-            self.restrict(base, &roots.union(&roots.negated()))?;
+            self.keep_sizes(base, (low.max(Value::of(0)), high))?;
         }
-        let is_exact = self.is_fixed(result)
-            && self.bounds::<Value>(base).1.magnitude().power(exponent) == Some(most.magnitude());
-        Ok(if is_exact && least == most { Verdict::Entailed } else { Verdict::Open })
+        // The roots were rounded, so the result can come in again.
+        let powers = self.powers::<Value>(base, exponent);
+        self.within(result, powers.clone())?;
+        // For one result the base is left with just its roots, so the constraint is done.
+        Ok(if least == most {
+            Verdict::Entailed
+        } else if self.bounds(result) == powers {
+            Verdict::Settled
+        } else {
+            Verdict::Open
+        })
+    }
+
+    /// The range of a variable's powers, open at any end that is too large to compute.
+    #[inline]
+    fn powers<Value: Integer>(&self, base: Variable, exponent: usize) -> Interval<Value> {
+        let bounds = self.bounds::<Value>(base);
+        let (low, high) = if exponent % 2 == 1 { bounds } else { magnitudes(bounds) };
+        (
+            low.power(exponent).unwrap_or(Value::LOWEST),
+            high.power(exponent).unwrap_or(Value::HIGHEST),
+        )
     }
 
     fn power(&mut self, variables @ [base, exponent, result]: [Variable; 3]) -> Step<Verdict> {
@@ -246,6 +266,7 @@ impl Solver<'_> {
     }
 
     /// Each combination of signs is mapped to a division of natural numbers, and back.
+    #[inline(never)]
     fn quotient<Value: Integer>(
         &mut self,
         variables @ [_, divisor, result]: [Variable; 3],
@@ -299,6 +320,7 @@ impl Solver<'_> {
     }
 
     /// Each combination of signs is mapped to a remainder by a positive divisor, and back.
+    #[inline(never)]
     fn remainder<Value: Integer>(
         &mut self,
         variables @ [_, divisor, _]: [Variable; 3],
@@ -333,6 +355,7 @@ impl Solver<'_> {
     }
 
     /// `min` is `max` of the opposites.
+    #[inline(never)]
     fn extreme<Value: Integer>(
         &mut self,
         variables @ [left, right, result]: [Variable; 3],
@@ -354,6 +377,7 @@ impl Solver<'_> {
         Ok(Verdict::Open)
     }
 
+    #[inline(never)]
     fn absolute<Value: Integer>(&mut self, [operand, _, result]: [Variable; 3]) -> Step<Verdict> {
         let values = self.domain::<Value>(operand);
         self.restrict(result, &values.intervals().iter().cloned().map(magnitudes).collect())?;

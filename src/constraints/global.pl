@@ -53,7 +53,7 @@ circuit(Successors) :-
     '$fd_post'(all_different, [], [], Successors),
     '$fd_post'(circuit, circuit(Successors), [], Successors).
 
-fd_leaves(Successor, Node, Next) :- '$fd_remove'(Successor, Node), Next is Node + 1.
+fd_leaves(Successor, Node, Next) :- '#\\='(Successor, Node), Next is Node + 1.
 
 %! chain(+Variables, +Relation)
 %  Each variable stands in Relation to the next: `#=`, `#<`, `#=<`, `#>` or `#>=`.

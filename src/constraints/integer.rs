@@ -19,6 +19,11 @@ pub trait Integer: Clone + Ord {
     fn of(value: i64) -> Self;
     /// The value of a resolved integer, of `inf` or of `sup`.
     fn read(heap: &Heap, term: Cell) -> Self;
+    /// Likewise, for a bound or a coefficient of a propagator that may run on this type.
+    #[inline(always)]
+    fn read_known(heap: &Heap, term: Cell) -> Self {
+        Self::read(heap, term)
+    }
     fn write(&self, heap: &mut Heap) -> Cell;
     /// The value, if a cell holds it without a box.
     fn small(&self) -> Option<i64>;
@@ -83,6 +88,11 @@ impl Integer for i64 {
         term.as_small().unwrap_or_else(|| clamped(heap, term))
     }
 
+    #[inline(always)]
+    fn read_known(_: &Heap, term: Cell) -> i64 {
+        term.bits() as i64 >> 3
+    }
+
     fn write(&self, heap: &mut Heap) -> Cell {
         heap.integer(*self)
     }
@@ -125,12 +135,12 @@ impl Integer for i64 {
         }
     }
 
+    /// Only squares, and their roots, are computed in words.
     #[inline(always)]
     fn power(&self, exponent: usize) -> Option<i64> {
-        self.checked_pow(exponent as u32)
+        (exponent == 2).then(|| self.times(self))
     }
 
-    /// Only squares are computed in words.
     #[inline(always)]
     fn root(&self, _: usize) -> i64 {
         // Past 52 bits the float's root can be one off either way.
@@ -164,16 +174,17 @@ fn infinity(left: &Extended, right: &Extended) -> Extended {
     }
 }
 
+/// None of this is inlined, or each propagator would hold many copies of it.
 impl Integer for Extended {
     const LOWEST: Extended = Lowest;
     const HIGHEST: Extended = Highest;
 
-    #[inline]
+    #[inline(never)]
     fn of(value: i64) -> Extended {
         Finite(value.into())
     }
 
-    #[inline]
+    #[inline(never)]
     fn read(heap: &Heap, term: Cell) -> Extended {
         if let Some(value) = term.as_small() {
             return Extended::of(value);
@@ -186,6 +197,7 @@ impl Integer for Extended {
         }
     }
 
+    #[inline(never)]
     fn write(&self, heap: &mut Heap) -> Cell {
         match self {
             Lowest => Atom::INF.into(),
@@ -194,7 +206,7 @@ impl Integer for Extended {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn small(&self) -> Option<i64> {
         let Finite(value) = self else { return None };
         i64::try_from(value).ok()?.small()
@@ -204,10 +216,12 @@ impl Integer for Extended {
         matches!(self, Finite(_))
     }
 
+    #[inline(never)]
     fn bits(&self) -> usize {
         if let Finite(value) = self { value.bit_len() } else { 0 }
     }
 
+    #[inline(never)]
     fn plus(&self, other: &Extended) -> Extended {
         match (self, other) {
             (Finite(left), Finite(right)) => Finite(left + right),
@@ -215,6 +229,22 @@ impl Integer for Extended {
         }
     }
 
+    #[inline(never)]
+    fn minus(&self, other: &Extended) -> Extended {
+        self.plus(&other.negated())
+    }
+
+    #[inline(never)]
+    fn offset(&self, by: i64) -> Extended {
+        self.plus(&Extended::of(by))
+    }
+
+    #[inline(never)]
+    fn sign(&self) -> Ordering {
+        self.cmp(&Finite(IBig::ZERO))
+    }
+
+    #[inline(never)]
     fn times(&self, other: &Extended) -> Extended {
         match (self, other) {
             (Finite(left), Finite(right)) => Finite(left * right),
@@ -222,6 +252,7 @@ impl Integer for Extended {
         }
     }
 
+    #[inline(never)]
     fn negated(&self) -> Extended {
         match self {
             Lowest => Highest,
@@ -230,6 +261,7 @@ impl Integer for Extended {
         }
     }
 
+    #[inline(never)]
     fn floor(&self, divisor: &Extended) -> Extended {
         match (self, divisor) {
             (Finite(left), Finite(right)) if !right.is_zero() => {
@@ -241,6 +273,7 @@ impl Integer for Extended {
         }
     }
 
+    #[inline(never)]
     fn power(&self, exponent: usize) -> Option<Extended> {
         match self {
             _ if exponent == 0 => Some(Extended::of(1)),
@@ -253,6 +286,7 @@ impl Integer for Extended {
         }
     }
 
+    #[inline(never)]
     fn root(&self, degree: usize) -> Extended {
         match self {
             Finite(value) if degree >= value.bit_len() => Extended::of((!value.is_zero()).into()),

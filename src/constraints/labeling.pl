@@ -19,11 +19,10 @@ fd_labeling(Options, Variables, Caller) :-
     fd_bounded(Variables, 1, Caller),
     Choices = choices(Selection, Order, Branching),
     fd_options(Options, Options, Choices, Objectives),
-    ( var(Selection) -> Strategy = 0 ; once(nth0(Strategy, [leftmost, ff, ffc, min, max], Selection)) ),
-    ( Order = up -> true ; true ),
+    ( var(Selection) -> Place = 0 ; once(nth0(Place, [leftmost, ff, ffc, min, max], Selection)) ),
+    ( Order == down -> Strategy is 2 * Place + 1 ; Strategy is 2 * Place ),
     ( Branching = step -> true ; true ),
-    ( '$fd_is_traced' -> Manner = shown ; Manner = direct ),
-    fd_optimise(Objectives, Variables, search(Strategy, Order, Branching, Manner)).
+    fd_optimise(Objectives, Variables, Branching-Strategy).
 
 fd_bounded([], _, _).
 fd_bounded([Variable|Variables], Position, Caller) :-
@@ -78,37 +77,51 @@ fd_by_cost(Cost, Objectives, Variables, Search) :-
     ).
 
 fd_beat(none).
-fd_beat(Cost-best(Least)) :- ( Least == sup -> true ; Most is Least - 1, '$fd_between'(Cost, inf, Most) ).
+fd_beat(Cost-best(Least)) :- ( Least == sup -> true ; '#<'(Cost, Least) ).
 
-fd_search(Variables, Search, Bound) :-
-    Search = search(Strategy, Order, Branching, Manner),
-    '$fd_select'(Variables, Strategy, Next),
-    (   Next = [Variable, Min, Max|Rest]
-    ->  fd_branch(Branching, Order, Manner, Variable, Min, Max, Bound),
-        fd_search(Rest, Search, Bound)
+fd_search(Variables, Branching-Strategy, Bound) :-
+    (   Branching == step, \+ '$fd_is_traced'
+    ->  fd_steps(later(Variables), Strategy, Bound)
+    ;   fd_branches(Variables, Branching, Strategy, Bound)
+    ).
+
+% The usual search, with one primitive for each branch.
+fd_steps([], _, _).
+fd_steps([Variable, Value|Rest], Strategy, Bound) :-
+    '$fd_take'(Variable, Value, Rest, Strategy, Choice),
+    fd_steps(Choice, Strategy, Bound).
+fd_steps([Variable, Value|Rest], Strategy, Bound) :-
+    ( Bound == none -> true ; fd_beat(Bound) ),
+    '$fd_leave'(Variable, Value, Rest, Strategy, Choice),
+    fd_steps(Choice, Strategy, Bound).
+fd_steps(later(Variables), Strategy, Bound) :-
+    '$fd_select'(Variables, Strategy, Choice),
+    fd_steps(Choice, Strategy, Bound).
+
+fd_branches(Variables, Branching, Strategy, Bound) :-
+    '$fd_select'(Variables, Strategy, Choice),
+    (   Choice = [Variable, Value|Rest]
+    ->  Down is Strategy mod 2,
+        fd_branch(Branching, Down, Variable, Value, Bound),
+        fd_branches(Rest, Branching, Strategy, Bound)
     ;   true
     ).
 
-fd_branch(step, Order, Manner, Variable, Min, Max, Bound) :-
-    ( Order == up -> Value = Min ; Value = Max ),
-    fd_value_or_not(Manner, Variable, Value, Bound).
-fd_branch(enum, Order, Manner, Variable, Min, Max, Bound) :-
-    fd_branch(step, Order, Manner, Variable, Min, Max, Bound),
-    fd_search([Variable], search(0, Order, step, Manner), Bound).
-fd_branch(bisect, Order, Manner, Variable, Min, Max, Bound) :-
+fd_branch(step, _, Variable, Value, Bound) :-
+    fd_either(Variable = Value, '#\\='(Variable, Value), Bound).
+fd_branch(enum, Down, Variable, _, Bound) :- fd_search([Variable], step-Down, Bound).
+fd_branch(bisect, Down, Variable, _, Bound) :-
+    fd_inf(Variable, Min),
+    fd_sup(Variable, Max),
     Middle is min((Min + Max) // 2, Max - 1),
-    (   Order == up
-    ->  fd_either(Manner, '#=<'(Variable, Middle), '#>'(Variable, Middle), Bound)
-    ;   fd_either(Manner, '#>'(Variable, Middle), '#=<'(Variable, Middle), Bound)
+    (   Down == 0
+    ->  fd_either('#=<'(Variable, Middle), '#>'(Variable, Middle), Bound)
+    ;   fd_either('#>'(Variable, Middle), '#=<'(Variable, Middle), Bound)
     ).
-
-fd_value_or_not(direct, Variable, Value, Bound) :-
-    (   '$fd_between'(Variable, Value, Value)
-    ;   '$fd_remove'(Variable, Value), fd_beat(Bound)
-    ).
-fd_value_or_not(shown, Variable, Value, Bound) :-
-    fd_either(shown, Variable = Value, '#\\='(Variable, Value), Bound).
 
 % The tracer sees the goals that are called in `user`, and so draws each choice.
-fd_either(direct, First, Second, Bound) :- ( call(First) ; call(Second), fd_beat(Bound) ).
-fd_either(shown, First, Second, Bound) :- call(user:(First ; Second)), fd_beat(Bound).
+fd_either(First, Second, Bound) :-
+    (   '$fd_is_traced'
+    ->  call(user:(First ; Second)), fd_beat(Bound)
+    ;   ( call(First) ; call(Second), fd_beat(Bound) )
+    ).

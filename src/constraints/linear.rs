@@ -8,7 +8,7 @@
 
 use super::integer::{Extended, Integer};
 use super::solver::{DATA, Failure, Kind, Propagator, Solver, Step, Verdict};
-use super::variable::{HOLES, Variable};
+use super::variable::{HOLES, Variable, WORD_BITS, number};
 use crate::term::Cell;
 
 /// An equation of at most this many variables passes holes on, and not only bounds.
@@ -56,6 +56,8 @@ struct Sum<Value> {
     /// How many variables are not fixed, and the addresses of the last two such terms.
     open: usize,
     last_open: [usize; 2],
+    /// The greatest range of any term.
+    widest: Value,
 }
 
 impl Solver<'_> {
@@ -73,7 +75,7 @@ impl Solver<'_> {
     fn term_at<Value: Integer>(&self, address: usize) -> Step<Term<Value>> {
         let heap = &self.machine.heap;
         let (coefficient, variable) =
-            (Value::read(heap, heap[address]), self.of_record(heap[address + 1])?);
+            (Value::read_known(heap, heap[address]), self.of_record(heap[address + 1])?);
         let (min, max) = self.bounds::<Value>(variable);
         let (first, second) = (coefficient.times(&min), coefficient.times(&max));
         let (low, high) =
@@ -105,11 +107,13 @@ impl Solver<'_> {
             finite: Value::read(&self.machine.heap, self.part(propagator, DATA)),
             infinite: 0,
         };
-        let mut sum = Sum { low: end(), high: end(), open: 0, last_open: [0; 2] };
+        let mut sum =
+            Sum { low: end(), high: end(), open: 0, last_open: [0; 2], widest: Value::of(0) };
         for address in self.term_addresses(propagator) {
             let term = self.term_at::<Value>(address)?;
             sum.low.add(&term.low);
             sum.high.add(&term.high);
+            sum.widest = sum.widest.max(term.high.minus(&term.low));
             let is_open = term.low != term.high;
             sum.open += usize::from(is_open);
             sum.last_open = if is_open { [sum.last_open[1], address] } else { sum.last_open };
@@ -121,7 +125,48 @@ impl Solver<'_> {
         Some(self.sum::<Extended>(propagator).ok()?.high.value(Extended::HIGHEST))
     }
 
+    /// An equation `±X ±Y + Constant = 0` on domains of one word takes two shifts. So does one of
+    /// three such variables, once one is fixed. `None` for any other.
     #[inline(always)]
+    pub fn short_equation(&mut self, propagator: Propagator) -> Option<Step<Verdict>> {
+        let heap = &self.machine.heap;
+        let mut constant = number(self.part(propagator, DATA));
+        let (first, second) = match heap.as_slice()[self.arguments(propagator)] {
+            [Cell::NIL, a, x, b, y] => ((a, x), (b, y)),
+            [Cell::NIL, a, x, b, y, c, z] => {
+                let value = |record| self.value::<i64>(self.of_record(record).ok()?);
+                let (known, value, open) = match (value(x), value(y), value(z)) {
+                    (Some(value), ..) => (a, value, ((b, y), (c, z))),
+                    (_, Some(value), _) => (b, value, ((a, x), (c, z))),
+                    (_, _, value) => (c, value?, ((a, x), (b, y))),
+                };
+                constant = constant.plus(&number(known).times(&value));
+                open
+            }
+            _ => return None,
+        };
+        let (sign, other_sign) = (number(first.0), number(second.0));
+        (sign.abs() == 1 && other_sign.abs() == 1 && !self.is_traced).then_some(())?;
+        let (left, right) = (self.of_record(first.1).ok()?, self.of_record(second.1).ok()?);
+        let (left_word, right_word) = (self.word(left)?, self.word(right)?);
+        // The values that the other's word leaves to a variable, and the one at bit 0.
+        let image = |(base, word): (i64, u64), sign: i64| match first.0 == second.0 {
+            true => (
+                constant.times(&-sign).minus(&base).offset(1 - WORD_BITS),
+                word.reverse_bits() >> (64 - WORD_BITS),
+            ),
+            false => (constant.times(&-sign).plus(&base), word),
+        };
+        let outcome = self
+            .keep_bits(left, image(right_word, sign))
+            .and_then(|()| self.keep_bits(right, image(left_word, other_sign)));
+        Some(
+            outcome
+                .map(|()| if self.is_fixed(left) { Verdict::Entailed } else { Verdict::Settled }),
+        )
+    }
+
+    #[inline(never)]
     pub fn linear<Value: Integer>(&mut self, propagator: Propagator, kind: Kind) -> Step<Verdict> {
         let sum = self.sum::<Value>(propagator)?;
         let (low, high) = (sum.low.value(Value::LOWEST), sum.high.value(Value::HIGHEST));
@@ -156,7 +201,15 @@ impl Solver<'_> {
         } else if least.is_none() && most.is_none() {
             return Ok(Verdict::Entailed);
         }
-        let is_exact = self.confine(propagator, &sum, least, most)?;
+        // A term whose whole range is within the slack keeps it.
+        let rooms = [
+            least.as_ref().map(|least| high.minus(least)),
+            most.as_ref().map(|most| most.minus(&low)),
+        ];
+        let slack =
+            rooms.into_iter().flatten().min().filter(Value::is_finite).unwrap_or(Value::LOWEST);
+        let is_exact =
+            sum.widest <= slack || self.confine(propagator, &sum, [least, most], slack)?;
         let is_short = self.term_addresses(propagator).len() <= MAX_CHANNELLED;
         match sum.open {
             _ if is_impossible => Err(Failure),
@@ -174,12 +227,16 @@ impl Solver<'_> {
         &mut self,
         propagator: Propagator,
         sum: &Sum<Value>,
-        least: Option<Value>,
-        most: Option<Value>,
+        [least, most]: [Option<Value>; 2],
+        slack: Value,
     ) -> Step<bool> {
         let (mut is_exact, mut open) = (true, 0);
         for address in self.term_addresses(propagator) {
             let Term { coefficient, variable, low, high } = self.term_at::<Value>(address)?;
+            if high.minus(&low) <= slack {
+                open += usize::from(low != high);
+                continue;
+            }
             let limit =
                 |limit: &Option<Value>, rest: Option<Value>| Some(limit.as_ref()?.minus(&rest?));
             let new_low = limit(&least, sum.high.without(&high))
@@ -257,15 +314,6 @@ impl Solver<'_> {
             return Ok(Verdict::Settled);
         }
         let is_mirrored = first.coefficient == second.coefficient;
-        // The bounds agree already, so two windows are equally wide.
-        if let Some((left_bits, right_bits)) = self.window(left).zip(self.window(right)) {
-            let turned = |bits: u64| {
-                if is_mirrored { bits.reverse_bits() >> bits.leading_zeros().min(63) } else { bits }
-            };
-            self.keep_bits(left, turned(right_bits))?;
-            self.keep_bits(right, turned(left_bits))?;
-            return Ok(Verdict::Settled);
-        }
         let mut rest = Value::read(&self.machine.heap, self.part(propagator, DATA));
         for address in self.term_addresses(propagator).filter(|it| !sum.last_open.contains(it)) {
             rest = rest.plus(&self.term_at::<Value>(address)?.low);

@@ -95,24 +95,9 @@ pub const BUILTINS: &[Builtin] = &[
         })
     }),
     builtin("$fd_post(+Kind, +Goal, +Data, +Variables)", "", post),
-    builtin("$fd_between(?Variable, +Low, +High)", "", |machine, arguments| solve(machine, |solver| {
-        let variable = solver.variable(arguments[0])?;
-        match (solver.small_bounds(variable), arguments[1].as_small(), arguments[2].as_small()) {
-            (Some(_), Some(low), Some(high)) => solver.narrow(variable, &low, &high),
-            _ => {
-                let [low, high] = [1, 2].map(|index| Extended::read(&solver.machine.heap, arguments[index]));
-                solver.narrow(variable, &low, &high)
-            }
-        }
-    })),
-    builtin("$fd_remove(?Variable, +Value)", "", |machine, arguments| solve(machine, |solver| {
-        let variable = solver.variable(arguments[0])?;
-        match arguments[1].as_small() {
-            Some(value) => solver.remove(variable, &value),
-            None => solver.remove(variable, &Extended::read(&solver.machine.heap, arguments[1])),
-        }
-    })),
-    builtin("$fd_select(+Variables, +Strategy, -Next)", "", labelling::select),
+    builtin("$fd_select(+Variables, +Strategy, -Choice)", "", labelling::select),
+    builtin("$fd_take(?Variable, +Value, +Rest, +Strategy, -Choice)", "", labelling::decide::<true>),
+    builtin("$fd_leave(?Variable, +Value, +Rest, +Strategy, -Choice)", "", labelling::decide::<false>),
     builtin("$fd_is_traced", "", |machine, _| Ok(machine.flags.tracing)),
     builtin("$fd_unified(+Record, ?Other, -Goals)", "", |machine, arguments| solve(machine, |solver| {
         let goals = unified(solver, arguments[0], arguments[1])?;

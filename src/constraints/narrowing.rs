@@ -10,7 +10,7 @@ use super::variable::{BASE, Event, HOLES, MAX, MIN, TERM, Variable, WORD_BITS, l
 use crate::builtins::io::writing::written_text;
 use crate::builtins::tracing::narrowed;
 use crate::syntax::WriteOptions;
-use crate::term::{Atom, Cell, Tag};
+use crate::term::{Atom, Cell, Functor, Tag};
 
 /// A domain with holes is kept as bits if it spans fewer values than this.
 const MAX_BITS: i64 = 512 * WORD_BITS;
@@ -20,9 +20,16 @@ const MAX_MOVES: usize = 32;
 /// Nor does an infinite domain wake others with a bound of more bits than this.
 const MAX_MOVING_BITS: usize = 1 << 12;
 
+/// Shifts left, or right by a negative distance.
+#[inline(always)]
+fn shifted(bits: u64, distance: i64) -> u64 {
+    let distance = distance.clamp(-63, 63);
+    bits << distance.max(0) >> (-distance).max(0)
+}
+
 impl Solver<'_> {
     /// Keeps the values from `low` to `high`.
-    #[inline(always)]
+    #[inline]
     pub fn narrow<Value: Integer>(
         &mut self,
         variable: Variable,
@@ -33,8 +40,12 @@ impl Solver<'_> {
         if *low <= min && *high >= max {
             return Ok(());
         }
-        let (low, high) = (low.max(&min), high.min(&max));
-        match (min.small().zip(max.small()), low.small().zip(high.small())) {
+        self.tighten(variable, low.max(&min), high.min(&max))
+    }
+
+    #[inline(never)]
+    fn tighten<Value: Integer>(&mut self, variable: Variable, low: &Value, high: &Value) -> Step {
+        match (self.small_bounds(variable), low.small().zip(high.small())) {
             (Some(_), Some((low, high))) if self.is_quick(variable) => {
                 self.move_bounds(variable, low, high)
             }
@@ -42,7 +53,7 @@ impl Solver<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn fix<Value: Integer>(&mut self, variable: Variable, value: &Value) -> Step {
         self.narrow(variable, value, value)
     }
@@ -53,19 +64,41 @@ impl Solver<'_> {
     }
 
     /// Both lie within the present bounds, and one differs from them.
+    #[inline(always)]
     fn move_bounds(&mut self, variable: Variable, mut low: i64, mut high: i64) -> Step {
-        if low > high {
-            return Err(Failure);
-        }
         let fields = self.fields(variable);
         if let Some(word) = fields[HOLES].as_small() {
-            let bits = (word as u64).wrapping_shr((low - number(fields[BASE])) as u32);
-            let bits = std::num::NonZero::new(bits & low_bits(high - low + 1)).ok_or(Failure)?;
-            (low, high) = (low + i64::from(bits.trailing_zeros()), low + i64::from(bits.ilog2()));
+            let base = number(fields[BASE]);
+            return self.shrink_word(
+                variable,
+                word as u64 & low_bits(high - base + 1) & !low_bits(low - base),
+            );
+        } else if low > high {
+            return Err(Failure);
         } else if fields[HOLES] != Cell::NIL {
             (low, high) = self.members_within(variable, low, high)?;
         }
         self.set_bounds(variable, Cell::small(low), Cell::small(high))
+    }
+
+    /// Gives a domain of one word fewer bits.
+    #[inline(never)]
+    fn shrink_word(&mut self, variable: Variable, word: u64) -> Step {
+        let word = std::num::NonZero::new(word & low_bits(WORD_BITS)).ok_or(Failure)?;
+        let fields = self.fields(variable);
+        // Adding to the cell itself cannot overflow, even for a forged base.
+        let value = |bit: u32| {
+            Cell::from_bits((fields[BASE].bits() & !7 | 1).wrapping_add(8 * u64::from(bit)))
+        };
+        let (min, max) = (value(word.trailing_zeros()), value(word.ilog2()));
+        let has_bounds = (min == fields[MIN]) & (max == fields[MAX]);
+        self.machine.assign(variable.0 + HOLES, Cell::small(word.get() as i64));
+        if !has_bounds {
+            return self.set_bounds(variable, min, max);
+        }
+        self.wake(variable, Event::Any);
+        self.changes += 1;
+        Ok(())
     }
 
     /// The least and the greatest member between the two, of a domain of several words.
@@ -91,8 +124,9 @@ impl Solver<'_> {
 
     #[inline(always)]
     fn set_bounds(&mut self, variable: Variable, min: Cell, max: Cell) -> Step {
-        self.set_field(variable, MIN, min);
-        self.set_field(variable, MAX, max);
+        // Asking which of the two has moved would cost more than trailing both.
+        self.machine.assign(variable.0 + MIN, min);
+        self.machine.assign(variable.0 + MAX, max);
         self.wake(variable, Event::Bounds);
         self.wake(variable, Event::Any);
         self.changes += 1;
@@ -100,13 +134,21 @@ impl Solver<'_> {
     }
 
     /// Binds the program's variable to the one value left.
-    #[inline(always)]
     fn bind(&mut self, variable: Variable, value: Cell) -> Step {
         self.fixed.push(variable.record());
         let term = self.machine.heap.resolve(self.fields(variable)[TERM]);
         let attributes = term.is(Tag::Attributed).then(|| self.machine.heap[term.address() + 1]);
-        let first = attributes.and_then(|chain| self.machine.heap.unpack(chain, Atom::ATT));
-        if first == Some([Atom::DOMAIN.into(), variable.record(), Cell::NIL]) {
+        let chain = attributes.filter(|chain| chain.is(Tag::Structure));
+        let first =
+            chain.and_then(|chain| self.machine.heap.as_slice()[chain.address()..].first_chunk());
+        if first
+            == Some(&[
+                Functor::new(Atom::ATT, 3).0,
+                Atom::DOMAIN.into(),
+                variable.record(),
+                Cell::NIL,
+            ])
+        {
             // Nobody else waits on it, so the machine need not hear of this.
             self.machine.assign(term.address(), value);
             return Ok(());
@@ -118,33 +160,46 @@ impl Solver<'_> {
 
     #[inline(always)]
     pub fn remove<Value: Integer>(&mut self, variable: Variable, value: &Value) -> Step {
-        let (Some((min, max)), Some(value)) = (self.small_bounds(variable), value.small()) else {
-            return self.remove_slowly(variable, value);
+        match value.small() {
+            Some(value) => self.remove_bits(variable, value, 1),
+            None => self.remove_slowly(variable, value),
+        }
+    }
+
+    /// Removes the values whose bits are set; bit 0 stands for `start`.
+    #[inline(always)]
+    pub fn remove_bits(&mut self, variable: Variable, start: i64, bits: u64) -> Step {
+        let Some((base, word)) = self.word(variable).filter(|_| !self.is_traced) else {
+            return self.remove_each(variable, start, bits);
         };
-        let fields = self.fields(variable);
-        let Some(word) = fields[HOLES].as_small().filter(|_| !self.is_traced) else {
-            let is_outside = value < min || value > max;
-            return if is_outside { Ok(()) } else { self.remove_from_wide(variable, value) };
-        };
-        // One test for the three reasons that the value may be gone already.
-        let bit = 1_i64.wrapping_shl((value - number(fields[BASE])) as u32);
-        if (value >= min) & (value <= max) & (word & bit != 0) {
-            if value == min || value == max {
-                return self.move_bounds(
-                    variable,
-                    min + i64::from(value == min),
-                    max - i64::from(value == max),
-                );
-            }
-            self.set_word(variable, variable.0 + HOLES, word & !bit);
+        let doomed = word & shifted(bits, start.wrapping_sub(base));
+        if doomed == 0 { Ok(()) } else { self.shrink_word(variable, word ^ doomed) }
+    }
+
+    /// Of a domain of one word, keeps the values whose bits are set; bit 0 stands for `start`.
+    #[inline(always)]
+    pub fn keep_bits(&mut self, variable: Variable, (start, bits): (i64, u64)) -> Step {
+        let (base, word) = self.word(variable).ok_or(Failure)?;
+        let kept = word & shifted(bits, start.wrapping_sub(base));
+        if kept == word { Ok(()) } else { self.shrink_word(variable, kept) }
+    }
+
+    #[inline(never)]
+    fn remove_each(&mut self, variable: Variable, start: i64, mut bits: u64) -> Step {
+        while bits != 0 {
+            self.remove_from_wide(variable, start.offset(bits.trailing_zeros().into()))?;
+            bits &= bits - 1;
         }
         Ok(())
     }
 
-    #[inline(never)]
     fn remove_from_wide(&mut self, variable: Variable, value: i64) -> Step {
-        let (min, max) = self.bounds::<i64>(variable);
-        if value == min || value == max {
+        let Some((min, max)) = self.small_bounds(variable) else {
+            return self.remove_slowly(variable, &value);
+        };
+        if value < min || value > max {
+            return Ok(());
+        } else if value == min || value == max {
             return self.narrow(
                 variable,
                 &(min + i64::from(value == min)),
@@ -158,7 +213,9 @@ impl Solver<'_> {
         };
         let (word, bit) = (number(self.machine.heap[address]), 1 << offset.rem_euclid(WORD_BITS));
         if word & bit != 0 {
-            self.set_word(variable, address, word & !bit);
+            self.machine.assign(address, Cell::small(word & !bit));
+            self.wake(variable, Event::Any);
+            self.changes += 1;
         }
         Ok(())
     }
@@ -168,24 +225,6 @@ impl Solver<'_> {
         let term = value.write(&mut self.machine.heap);
         let value = Extended::read(&self.machine.heap, term);
         self.restrict(variable, &Set::single(&value).complement())
-    }
-
-    #[inline(always)]
-    fn set_word(&mut self, variable: Variable, address: usize, word: i64) {
-        self.machine.assign(address, Cell::small(word & low_bits(WORD_BITS) as i64));
-        self.wake(variable, Event::Any);
-        self.changes += 1;
-    }
-
-    /// Keeps the values of a [`Solver::window`] whose bits are set.
-    pub fn keep_bits(&mut self, variable: Variable, bits: u64) -> Step {
-        let (min, _) = self.bounds::<i64>(variable);
-        let mut doomed = self.window(variable).unwrap_or(0) & !bits;
-        while doomed != 0 {
-            self.remove(variable, &(min + i64::from(doomed.trailing_zeros())))?;
-            doomed &= doomed - 1;
-        }
-        Ok(())
     }
 
     /// Keeps the values that are in the set.

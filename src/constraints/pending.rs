@@ -33,8 +33,10 @@ impl Solver<'_> {
         let first = self.difference(self.fields(variable)[DIFFERENCES]);
         let links = std::iter::successors(first, |link| self.difference(link.next))
             .take(self.longest_list().end);
-        let mut found: Vec<_> =
-            links.map(|link| (link.other, link.offset)).filter(|it| !self.is_fixed(it.0)).collect();
+        let mut found: Vec<_> = links
+            .flat_map(|link| link.offsets().map(move |offset| (link.other, -offset)))
+            .filter(|it| !self.is_fixed(it.0))
+            .collect();
         found.reverse();
         found
     }

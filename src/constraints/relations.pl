@@ -39,7 +39,7 @@ fd_post_again([Goal|Goals]) :- call(Goal), fd_post_again(Goals).
 % Truth is 1 if the constraint holds, and else 0.
 fd_truth(Constraint, Truth) :-
     (   ( var(Constraint) ; Constraint == 0 ; Constraint == 1 )
-    ->  '$fd_between'(Constraint, 0, 1), Truth = Constraint
+    ->  in(Constraint, '..'(0, 1)), Truth = Constraint
     ;   compound(Constraint), fd_reified(Constraint, Truth, Goal)
     ->  fd_reify(Goal)
     ;   domain_error(clpfd_reifiable_expression, Constraint)

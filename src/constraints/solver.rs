@@ -9,7 +9,7 @@
 //! when a slice ends goes to `'$fd_resume'/1` as a list, past a safe point.
 
 use super::integer::{Extended, Integer};
-use super::variable::{DIFFERENCES, Event, MIN, Variable, number};
+use super::variable::{DIFFERENCES, Event, MIN, Variable, WORD_BITS, number};
 use crate::builtins::tracing::{narrowed, origin};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Map, Tag};
@@ -33,13 +33,18 @@ const LAST: usize = 0;
 /// Added to the kind once the propagator's arithmetic is sure to fit machine words.
 const IN_WORDS: i64 = 32;
 
-/// A link of [`DIFFERENCES`]: the other variable, the offset, the origin and the next link.
-const DIFFERENCE: Functor = Functor::new(Atom::FD_UNEQUAL, 4);
+/// Added to the kind of a propagator that runs only when no cheap one is waiting.
+const COSTLY: i64 = 64;
+/// A linear constraint with more arguments than this is costly.
+const FEW_ARGUMENTS: usize = 13;
+
+/// A link of [`DIFFERENCES`], with the fields of [`Difference`].
+const DIFFERENCE: Functor = Functor::new(Atom::FD_UNEQUAL, 5);
 
 /// How many steps the solver takes between two safe points.
 const SLICE: usize = 1 << 18;
 
-/// The kinds from `Element` on are costly, and run only when no cheap one is waiting.
+/// The kinds from `Element` on are costly.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Equal,
@@ -93,12 +98,29 @@ pub enum Verdict {
 #[derive(Clone, Copy)]
 pub struct Propagator(pub usize);
 
-/// One entry of a variable's [`DIFFERENCES`].
+/// One entry of a variable's [`DIFFERENCES`]: for each bit that is set, `other` is not this
+/// variable plus `offset` plus the bit's number. So a queen has one entry for each other queen.
 pub struct Difference {
     pub other: Variable,
     pub offset: i64,
+    pub bits: u64,
     origin: Cell,
     pub next: Cell,
+}
+
+impl Difference {
+    /// With one more offset, if the bits have room for it.
+    fn with(self, offset: i64) -> Option<Difference> {
+        let least = self.offset.min(offset);
+        let bits = u128::from(self.bits) << (self.offset - least).min(WORD_BITS)
+            | 1 << (offset - least).min(WORD_BITS);
+        (bits >> WORD_BITS == 0).then_some(Difference { offset: least, bits: bits as u64, ..self })
+    }
+
+    pub fn offsets(&self) -> impl Iterator<Item = i64> + use<> {
+        let Difference { offset, bits, .. } = *self;
+        (0..WORD_BITS).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| offset + bit)
+    }
 }
 
 /// The solver for the length of one built-in.
@@ -151,8 +173,15 @@ impl<'machine> Solver<'machine> {
         }
     }
 
+    /// Whether the queue is empty: a slice can end before that.
+    pub fn is_at_rest(&self) -> bool {
+        self.queues.iter().all(|queue| queue.0 == LAST)
+    }
+
     fn finish(&mut self, outcome: Step) -> Fallible<bool> {
-        let outcome = outcome.and_then(|()| self.propagate());
+        let outcome = outcome.and_then(|()| {
+            if self.is_at_rest() && self.fixed.is_empty() { Ok(()) } else { self.propagate() }
+        });
         if self.is_traced && outcome.is_err() && self.fault.is_none() {
             self.fault = narrowed(self.machine, Cell::NIL, String::new(), None, self.origin).err();
         }
@@ -196,7 +225,16 @@ impl<'machine> Solver<'machine> {
         let heap = &mut self.machine.heap;
         let term =
             heap.open_compound(Functor::new(Atom::CONSTRAINT, ARGUMENTS - 1 + arguments.len()));
-        heap.extend([IDLE, Cell::small(kind as i64), self.origin, goal, data]);
+        heap.extend([
+            IDLE,
+            Cell::small(
+                kind as i64
+                    + COSTLY * i64::from(kind >= Kind::Element || arguments.len() > FEW_ARGUMENTS),
+            ),
+            self.origin,
+            goal,
+            data,
+        ]);
         heap.extend(arguments.iter().copied());
         for &argument in arguments {
             let Some(variable) = self.of_record(argument).ok().filter(|&it| !self.is_fixed(it))
@@ -219,13 +257,21 @@ impl<'machine> Solver<'machine> {
 
     /// Posts `variable #\= other + offset`, for two variables that are not fixed.
     pub fn post_difference(&mut self, variable: Variable, other: Variable, offset: i64) {
-        for (variable, other, offset) in [(variable, other, offset), (other, variable, -offset)] {
-            let parts = [
-                other.record(),
-                Cell::small(offset),
-                self.origin,
-                self.fields(variable)[DIFFERENCES],
-            ];
+        for (variable, other, offset) in [(variable, other, -offset), (other, variable, offset)] {
+            let alone = Difference {
+                other,
+                offset,
+                bits: 1,
+                origin: self.origin,
+                next: self.fields(variable)[DIFFERENCES],
+            };
+            let latest = self
+                .difference(alone.next)
+                .filter(|it| (it.other, it.origin) == (other, self.origin));
+            let Difference { offset, bits, next, .. } =
+                latest.and_then(|latest| latest.with(offset)).unwrap_or(alone);
+            let parts =
+                [other.record(), Cell::small(offset), Cell::small(bits as i64), self.origin, next];
             let link = self.machine.heap.compound(DIFFERENCE.name(), &parts);
             self.machine.assign(variable.0 + DIFFERENCES, link);
         }
@@ -233,17 +279,14 @@ impl<'machine> Solver<'machine> {
 
     #[inline(always)]
     pub fn difference(&self, link: Cell) -> Option<Difference> {
-        let cells = self
-            .machine
-            .heap
-            .as_slice()
-            .get(link.address()..)
-            .filter(|_| link.is(Tag::Structure))?;
-        let &[header, other, offset, origin, next] = cells.first_chunk()?;
+        link.is(Tag::Structure).then_some(())?;
+        let cells = self.machine.heap.as_slice().get(link.address()..link.address() + 6)?;
+        let &[header, other, offset, bits, origin, next] = cells.first_chunk()?;
         (header == DIFFERENCE.0).then_some(())?;
         Some(Difference {
             other: self.of_record(other).ok()?,
             offset: number(offset),
+            bits: number(bits) as u64,
             origin,
             next,
         })
@@ -251,16 +294,18 @@ impl<'machine> Solver<'machine> {
 
     #[inline(always)]
     pub fn of_term(&self, term: Cell) -> Option<Propagator> {
-        let functor = Functor(term.is(Tag::Structure).then(|| self.machine.heap[term.address()])?);
-        (functor.name() == Atom::CONSTRAINT && functor.arity() >= ARGUMENTS - 1)
-            .then_some(Propagator(term.address()))
+        let header = term.is(Tag::Structure).then(|| self.machine.heap[term.address()])?;
+        // Headers of one name are ordered by arity.
+        let headers = Functor::new(Atom::CONSTRAINT, ARGUMENTS - 1).0
+            ..=Functor::new(Atom::CONSTRAINT, Functor::MAX_ARITY).0;
+        headers.contains(&header).then_some(Propagator(term.address()))
     }
 
     /// The first propagator of one of a record's lists, and the rest of the list.
     #[inline(always)]
     pub fn next_listed(&self, list: Cell) -> Option<(Propagator, Cell)> {
-        let cells =
-            self.machine.heap.as_slice().get(list.address()..).filter(|_| list.is(Tag::List))?;
+        list.is(Tag::List).then_some(())?;
+        let cells = self.machine.heap.as_slice().get(list.address()..list.address() + 2)?;
         let &[first, rest] = cells.first_chunk()?;
         Some((self.of_term(first)?, rest))
     }
@@ -339,7 +384,7 @@ impl<'machine> Solver<'machine> {
             return;
         }
         self.machine.heap.set(propagator.0 + STATE, Cell::count(LAST));
-        let is_costly = self.kind(propagator) >= Kind::Element;
+        let is_costly = number(self.part(propagator, KIND)) & COSTLY != 0;
         let (first, last) = &mut self.queues[usize::from(is_costly)];
         match *first {
             LAST => *first = propagator.0,
@@ -357,7 +402,8 @@ impl<'machine> Solver<'machine> {
     }
 
     /// Runs until the queue is empty or the slice is over.
-    fn propagate(&mut self) -> Step {
+    #[inline(never)]
+    pub fn propagate(&mut self) -> Step {
         loop {
             while let Some(record) = self.fixed.pop() {
                 self.pass_value(Variable(record.address()))?;
@@ -371,7 +417,7 @@ impl<'machine> Solver<'machine> {
             self.origin = self.part(propagator, ORIGIN);
             self.steps += 4 + self.arguments(propagator).len();
             let verdict = if self.runs_in_words(propagator) {
-                self.run::<i64>(propagator)
+                self.run_in_words(propagator)
             } else {
                 self.run_wide(propagator)
             };
@@ -408,12 +454,17 @@ impl<'machine> Solver<'machine> {
     fn pass<Value: Integer>(&mut self, variable: Variable, value: Value) -> Step {
         let mut link = self.fields(variable)[DIFFERENCES];
         for _ in self.longest_list() {
-            let Some(Difference { other, offset, origin, next }) = self.difference(link) else {
-                break;
-            };
-            (self.origin, link) = (origin, next);
+            let Some(difference) = self.difference(link) else { break };
+            (self.origin, link) = (difference.origin, difference.next);
             self.steps += 1;
-            self.remove(other, &value.offset(-offset))?;
+            match value.small() {
+                Some(value) => {
+                    self.remove_bits(difference.other, value + difference.offset, difference.bits)?
+                }
+                None => difference
+                    .offsets()
+                    .try_for_each(|offset| self.remove(difference.other, &value.offset(offset)))?,
+            }
         }
         let mut list = self.fields(variable)[Event::Value as usize];
         for _ in self.longest_list() {
@@ -433,9 +484,9 @@ impl<'machine> Solver<'machine> {
     #[inline(always)]
     fn runs_in_words(&mut self, propagator: Propagator) -> bool {
         let kind = number(self.part(propagator, KIND));
-        kind >= IN_WORDS
+        kind & IN_WORDS != 0
             || self.fits_words(propagator) && {
-                self.machine.assign(propagator.0 + KIND, Cell::small(kind + IN_WORDS));
+                self.machine.assign(propagator.0 + KIND, Cell::small(kind | IN_WORDS));
                 true
             }
     }
@@ -451,6 +502,13 @@ impl<'machine> Solver<'machine> {
 
     pub fn has_at_most_bits(&self, variable: Variable, bits: usize) -> bool {
         self.small_bounds(variable).is_some_and(|(min, max)| min.bits().max(max.bits()) <= bits)
+    }
+
+    #[inline(always)]
+    fn run_in_words(&mut self, propagator: Propagator) -> Step<Verdict> {
+        let is_equation = self.kind(propagator) == Kind::Equal;
+        let verdict = if is_equation { self.short_equation(propagator) } else { None };
+        verdict.unwrap_or_else(|| self.run::<i64>(propagator))
     }
 
     #[inline(never)]

@@ -14,7 +14,7 @@
 //! | `\/(Word, ...)` | likewise, with [`WORD_BITS`] values to a word |
 //! | a list | those in the intervals whose bounds it lists |
 //!
-//! Bits outside the bounds mean nothing, so moving a bound leaves them alone.
+//! Among several words, bits outside the bounds mean nothing, so moving a bound leaves them alone.
 
 use super::integer::{Extended, Integer};
 use super::set::{Set, is_integer};
@@ -122,7 +122,7 @@ impl Solver<'_> {
     #[inline(always)]
     pub fn bounds<Value: Integer>(&self, variable: Variable) -> (Value, Value) {
         let (fields, heap) = (self.fields(variable), &self.machine.heap);
-        (Value::read(heap, fields[MIN]), Value::read(heap, fields[MAX]))
+        (Value::read_known(heap, fields[MIN]), Value::read_known(heap, fields[MAX]))
     }
 
     #[inline(always)]
@@ -141,7 +141,7 @@ impl Solver<'_> {
 
     #[inline(always)]
     pub fn value<Value: Integer>(&self, variable: Variable) -> Option<Value> {
-        self.is_fixed(variable).then(|| Value::read(&self.machine.heap, self.fields(variable)[MIN]))
+        self.is_fixed(variable).then(|| self.bounds(variable).0)
     }
 
     /// The addresses of the words of a domain that is kept as bits; none for any other.
@@ -158,7 +158,7 @@ impl Solver<'_> {
     }
 
     /// The bits of a domain that is kept so, for the [`WORD_BITS`] values from `start` on.
-    #[inline(always)]
+    #[inline]
     pub fn bits_from(&self, variable: Variable, start: i64) -> u64 {
         let fields = self.fields(variable);
         let offset = start - number(fields[BASE]);
@@ -174,15 +174,11 @@ impl Solver<'_> {
         (word(index) >> shift | word(index + 1) << (WORD_BITS - shift)) & low_bits(WORD_BITS)
     }
 
-    /// A domain that fits one word, as bits. Bit 0 stands for its least value.
+    /// The base and the bits of a domain that is kept as one word.
     #[inline(always)]
-    pub fn window(&self, variable: Variable) -> Option<u64> {
-        let (min, max) = self.small_bounds(variable).filter(|it| it.1 - it.0 < WORD_BITS)?;
-        match self.fields(variable)[HOLES].tag() {
-            Tag::List => None,
-            Tag::Atom => Some(low_bits(max - min + 1)),
-            _ => Some(self.bits_from(variable, min) & low_bits(max - min + 1)),
-        }
+    pub fn word(&self, variable: Variable) -> Option<(i64, u64)> {
+        let fields = self.fields(variable);
+        Some((number(fields[BASE]), fields[HOLES].as_small()? as u64))
     }
 
     /// Each stretch of a domain that is kept as bits, with the value that its bit 0 stands for.
@@ -193,7 +189,7 @@ impl Solver<'_> {
             .map(move |start| (start, self.bits_from(variable, start) & low_bits(max - start + 1)))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn contains<Value: Integer>(&self, variable: Variable, value: &Value) -> bool {
         let (min, max) = self.bounds::<Value>(variable);
         (&min..=&max).contains(&value)
@@ -209,14 +205,17 @@ impl Solver<'_> {
     /// The number of values; `u64::MAX` for that many or more.
     #[inline(always)]
     pub fn size(&self, variable: Variable) -> u64 {
-        match (self.window(variable), self.fields(variable)[HOLES].tag()) {
-            (Some(bits), _) => bits.count_ones().into(),
-            (_, Tag::Structure) => {
+        let word = self.fields(variable)[HOLES].as_small();
+        word.map_or_else(|| self.wide_size(variable), |word| word.count_ones().into())
+    }
+
+    #[inline(never)]
+    fn wide_size(&self, variable: Variable) -> u64 {
+        match (self.fields(variable)[HOLES].tag(), self.small_bounds(variable)) {
+            (Tag::Structure, _) => {
                 self.stretches(variable).map(|it| u64::from(it.1.count_ones())).sum()
             }
-            (_, Tag::Atom) if let Some((min, max)) = self.small_bounds(variable) => {
-                (max - min + 1) as u64
-            }
+            (Tag::Atom, Some((min, max))) => (max - min + 1) as u64,
             _ => self
                 .domain::<Extended>(variable)
                 .size()
