@@ -8,6 +8,8 @@ pub struct Assembler {
     sites: Vec<Site>,
     /// The position of each label. Label 0 is failure and label 1 the start.
     labels: Vec<usize>,
+    /// The labels that become [`Code::denials`].
+    pub denials: Vec<Jump>,
     /// Nothing merges into an instruction before this position.
     sealed: usize,
 }
@@ -16,7 +18,14 @@ impl Assembler {
     pub const START: Jump = Jump(1);
 
     pub fn new(predicate: PredicateId) -> Assembler {
-        Assembler { predicate, instructions: vec![], sites: vec![], labels: vec![0, 0], sealed: 0 }
+        Assembler {
+            predicate,
+            instructions: vec![],
+            sites: vec![],
+            labels: vec![0, 0],
+            denials: vec![],
+            sealed: 0,
+        }
     }
 
     pub fn label(&mut self) -> Result<Jump, Declined> {
@@ -53,7 +62,8 @@ impl Assembler {
                 *jump = Jump((self.labels[jump.0 as usize] as isize - position as isize) as i16);
             }
         }
-        Ok(Code::new(self.predicate, self.instructions, self.sites))
+        let denials = self.denials.iter().map(|label| self.labels[label.0 as usize]).collect();
+        Ok(Code { denials, ..Code::new(self.predicate, self.instructions, self.sites) })
     }
 }
 

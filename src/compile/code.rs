@@ -19,6 +19,8 @@ pub struct Code {
     pub atoms: Vec<Atom>,
     /// The predicates that they call.
     pub callees: Vec<PredicateId>,
+    /// The alternatives that take failure to mean that there is no answer, as an else branch does.
+    pub denials: Vec<usize>,
     /// The generation at which each compiled clause was added, which identifies it.
     pub clauses: Vec<u64>,
 }
@@ -30,6 +32,8 @@ pub struct Site {
     pub position: usize,
     /// The slots that are set and still needed; `None` when the clause has no frame here.
     pub slots: Option<BitSet>,
+    /// The position of the `Allocate` that made the frame.
+    pub frame: usize,
     /// The registers that are still needed.
     pub registers: Vec<Register>,
     pub clause: usize,
@@ -60,12 +64,21 @@ impl Code {
             }
         }
         let (instructions, sites) = (instructions.into(), sites.into());
-        Code { predicate, instructions, sites, atoms, callees, clauses: vec![] }
+        Code { predicate, instructions, sites, atoms, callees, denials: vec![], clauses: vec![] }
     }
 
     pub fn site(&self, position: usize) -> Option<&Site> {
         let index = self.sites.binary_search_by_key(&position, |site| site.position).ok()?;
         Some(&self.sites[index])
+    }
+
+    /// How many slots the clause's frame has at a site.
+    pub fn frame_size(&self, site: &Site) -> usize {
+        if let Instruction::Allocate { size, .. } = self.instructions[site.frame] {
+            size.into()
+        } else {
+            0
+        }
     }
 
     pub fn bytes(&self) -> usize {

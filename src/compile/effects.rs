@@ -260,12 +260,16 @@ impl Instruction {
             Is::Service(Service::Builtin { arity, builtin: _, module }) => {
                 then((0..*arity).map(Reads).collect(), vec![Mentions((*module).into()), Leaves])
             }
-            Is::Service(Service::Table(predicate)) => vec![Enters(*predicate), Leaves],
+            Is::Service(Service::Table(predicate) | Service::Tabled(predicate)) => {
+                vec![Enters(*predicate), Leaves]
+            }
             Is::Service(
                 Service::Link
                 | Service::Enter
                 | Service::NextClause
                 | Service::Resume
+                | Service::Retry
+                | Service::Delimit
                 | Service::Answer
                 | Service::Exhausted,
             ) => vec![Serves],

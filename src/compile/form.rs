@@ -109,7 +109,8 @@ pub enum Step {
     Fail,
     /// If-then-else on tests, which needs no choice point: the first sequence holds the tests.
     If([Vec<Step>; 3]),
-    Or([Vec<Step>; 2]),
+    /// A disjunction, and whether its second branch counts on the first having no (more) answers.
+    Or([Vec<Step>; 2], bool),
 }
 
 impl Step {
@@ -152,7 +153,7 @@ impl Step {
             | Step::Mark(only)
             | Step::Cut(only)
             | Step::SoftCut(only) => add(&[*only], &[]),
-            Step::If(_) | Step::Or(_) => self.inner().for_each(|step| step.mentions(found)),
+            Step::If(_) | Step::Or(..) => self.inner().for_each(|step| step.mentions(found)),
         }
     }
 
@@ -160,7 +161,7 @@ impl Step {
     pub fn inner(&self) -> impl Iterator<Item = &Step> {
         let sequences: &[Vec<Step>] = match self {
             Step::If(sequences) => sequences,
-            Step::Or(sequences) => sequences,
+            Step::Or(sequences, _) => sequences,
             _ => &[],
         };
         sequences.iter().flatten()

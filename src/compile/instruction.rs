@@ -356,6 +356,12 @@ pub enum Service {
     NextClause,
     /// Restores the registers of a clause that was interrupted to run a goal.
     Resume,
+    /// Asks the tables for the answers of a predicate.
+    Tabled(PredicateId),
+    /// Backtracking has reached a choice point of the tables.
+    Retry,
+    /// A tabled predicate's clause has found an answer.
+    Delimit,
     /// The query has an answer.
     Answer,
     /// The query has no more answers.

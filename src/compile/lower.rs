@@ -310,7 +310,9 @@ impl Lowering<'_, '_> {
         } else {
             first.extend(then);
             self.sequence.push(Step::Mark(outer));
-            self.sequence.push(Step::Or([first, otherwise]));
+            let denies =
+                branches[1].is_some() && (condition.is_some() || first.last() == Some(&Step::Fail));
+            self.sequence.push(Step::Or([first, otherwise], denies));
         }
         Ok(())
     }

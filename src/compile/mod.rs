@@ -80,6 +80,8 @@ pub struct Unit<'job> {
 /// What the code has to allow for.
 #[derive(Clone, Copy)]
 pub struct Conditions {
+    /// A call of the predicate itself comes straight back to its clauses, as it does unless tabled.
+    pub may_loop: bool,
     /// Variables may have attributes, so that binding one may wake goals.
     pub coroutining: bool,
     /// Binding any variable may fail, or be an error.

@@ -196,6 +196,6 @@ impl Locations {
             slots
         });
         let registers = self.occupied(live).iter().map(|register| register as Register).collect();
-        Site { slots, registers, ..Site::default() }
+        Site { slots, frame: self.frame.unwrap_or(0), registers, ..Site::default() }
     }
 }

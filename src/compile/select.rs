@@ -8,7 +8,7 @@
 
 use super::assemble::Assembler;
 use super::emit::{self, Entry};
-use super::form::Lowered;
+use super::form::{Lowered, Step};
 use super::knowledge::{Finding, Knowledge, Path, Question, Side, Standing};
 use super::{
     Batch, Cases, Conditions, Declined, Instruction, Jump, MAX_REGISTER_ARITY, Orders, REGISTERS,
@@ -121,6 +121,9 @@ impl<'job> Selector<'job> {
                 knowledge,
                 retried: Some(count),
             });
+            // A clause that ends in `fail` is a negation, or a loop that goes through all answers.
+            let denies = self.clauses[first].body.last() == Some(&Step::Fail);
+            self.assembler.denials.extend(denies.then_some(alternative));
             self.assembler.push(match retried {
                 Some(_) => Instruction::Retry { alternative },
                 None => Instruction::Try { count: count as u8, alternative },

@@ -1,7 +1,7 @@
 //! What an engine is made of: the built-in predicates, and the parts that stand beside the core.
 
 use crate::machine::{Catalogue, Topic};
-use crate::{builtins, constraints, library};
+use crate::{builtins, constraints, library, tabling};
 use std::sync::OnceLock;
 
 /// The index of the predicates that need no import, made on first use.
@@ -9,7 +9,8 @@ pub fn catalogue() -> &'static Catalogue {
     static CATALOGUE: OnceLock<Catalogue> = OnceLock::new();
     CATALOGUE.get_or_init(|| {
         let core = Catalogue::default().with(builtins::TABLES, library::FILES, None);
-        core.with(&[], &[(Topic::Constraints, constraints::IMPORT)], Some(with_constraints))
+        let files = [(Topic::Tabling, tabling::FILE), (Topic::Constraints, constraints::IMPORT)];
+        core.with(&[(Topic::Tabling, tabling::BUILTINS)], &files, Some(with_constraints))
     })
 }
 

@@ -47,7 +47,6 @@ const PURE: [&str; 9] = [
 
 /// A section of the reference page, in the order in which a learner meets them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(dead_code)]
 pub enum Topic {
     Help,
     Control,

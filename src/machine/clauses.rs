@@ -207,6 +207,9 @@ impl Machine {
         purpose: Purpose,
         terms: [Cell; 3],
     ) -> Fallible<bool> {
+        if purpose != Purpose::Retract {
+            self.note_use(predicate);
+        }
         self.execution.registers[..3].copy_from_slice(&terms);
         self.walk_clauses(predicate, purpose)
     }

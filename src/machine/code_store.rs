@@ -6,7 +6,7 @@
 
 use crate::compile::{Code, Instruction, PredicateId, Service, Site};
 use crate::database::Database;
-use crate::term::{Atom, Map, Set};
+use crate::term::{Atom, Map, OrderedMap, Set};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -25,11 +25,13 @@ pub enum Stub {
     Query,
     NextClause,
     Resume,
+    Retry,
+    Delimit,
     Answer,
     Exhausted,
 }
 
-static STUBS: [Instruction; 10] = [
+static STUBS: [Instruction; 12] = [
     Instruction::Trust,
     Instruction::Fail,
     Instruction::Proceed,
@@ -38,6 +40,8 @@ static STUBS: [Instruction; 10] = [
     Instruction::Meta { extra: 0, module: Atom::USER },
     Instruction::Service(Service::NextClause),
     Instruction::Service(Service::Resume),
+    Instruction::Service(Service::Retry),
+    Instruction::Service(Service::Delimit),
     Instruction::Service(Service::Answer),
     Instruction::Service(Service::Exhausted),
 ];
@@ -55,6 +59,9 @@ pub struct Link {
     pub entry: Option<Address>,
     /// Whether that is code made for this predicate, rather than another's entry.
     pub owned: bool,
+    pub is_tabled: bool,
+    /// The code of a tabled predicate's clauses, since its entry leads to the tables.
+    pub clauses: Option<Address>,
     /// The generation of the newest open walk over its clauses, or 0.
     pub newest_walk: u64,
 }
@@ -72,6 +79,8 @@ pub struct CodeStore {
     /// One for each predicate of the database, like `links`.
     pub entries: Vec<Address>,
     pub links: Vec<Link>,
+    /// The predicates outside the library whose entries may not be the `Link` stub.
+    pub entered: OrderedMap<PredicateId, ()>,
     /// By the generation in which the rule was born.
     pub rules: Map<u64, RuleCode>,
     /// Shared with forks until one of them compiles something.
@@ -112,6 +121,11 @@ impl CodeStore {
         Some((code, code.site(position)?))
     }
 
+    /// Whether a choice point with this alternative takes failure to mean that there is no answer.
+    pub fn is_denial(&self, alternative: Address) -> bool {
+        self.locate(alternative).is_some_and(|(code, position)| code.denials.contains(&position))
+    }
+
     /// Frees the retired code that none of the addresses points into.
     pub fn sweep(&mut self, in_use: &Set<Address>) {
         let start =
@@ -144,9 +158,8 @@ impl CodeStore {
     pub fn unlink(&mut self, predicate: PredicateId) {
         self.entries[predicate.0 as usize] = Stub::Link.address();
         let link = &mut self.links[predicate.0 as usize];
-        if let (Some(entry), true) = (link.entry.take(), link.owned) {
-            self.retire(entry);
-        }
+        let own = [link.entry.take().filter(|_| link.owned), link.clauses.take()];
+        own.into_iter().flatten().for_each(|address| self.retire(address));
     }
 
     pub fn cover(&mut self, database: &Database) {

@@ -7,6 +7,7 @@ mod arguments;
 mod catalogue;
 mod clauses;
 mod code_store;
+mod continuations;
 mod dispatch;
 mod exceptions;
 mod flags;
@@ -15,6 +16,7 @@ mod limits;
 mod loads;
 mod memory;
 mod numbers;
+mod part;
 mod resolving;
 mod safe_point;
 mod slow_path;
@@ -23,10 +25,12 @@ mod unify;
 
 pub use catalogue::{Builtin, Catalogue, Description, Topic, builtin};
 pub use clauses::{Placement, Purpose};
+pub use continuations::{Continuation, Obstacle};
 pub use exceptions::Caller;
 pub use flags::{Flags, OccursCheck, Unknown};
 pub use limits::{Limit, Limits};
 pub use loads::{Load, Loads, Reading};
+pub use part::{Part, Roots};
 pub use stack::{CATCH, CLEANUP};
 
 use crate::compile::PredicateId;
@@ -142,6 +146,10 @@ pub struct Machine {
     pub flattener: Flattener,
     /// A buffer for flat terms that are gone at once.
     pub scratch: Vec<Cell>,
+    /// The tables, with the memory that they take and what they need to know of the calls.
+    pub part: Option<Box<dyn Part>>,
+    pub part_bytes: usize,
+    pub uses: part::Uses,
     meters: safe_point::Meters,
     schedule: memory::Schedule,
     codes: CodeStore,
@@ -196,6 +204,9 @@ impl Machine {
             tracing: Tracing::default(),
             flattener: Flattener::default(),
             scratch: vec![],
+            part: None,
+            part_bytes: 0,
+            uses: Default::default(),
             meters: safe_point::Meters::default(),
             schedule: memory::Schedule::default(),
             codes: CodeStore::default(),
@@ -226,6 +237,9 @@ impl Machine {
             tracing: self.tracing.fork(),
             flattener: Flattener::default(),
             scratch: vec![],
+            part: self.part.as_ref().map(|part| part.fork()),
+            part_bytes: 0,
+            uses: Default::default(),
             meters: self.meters.clone(),
             schedule: self.schedule.clone(),
             codes: self.codes.clone(),
@@ -274,6 +288,7 @@ impl Machine {
 
     /// Makes [`Machine::run`] return once the running built-in has succeeded.
     pub fn stop(&mut self, stop: Stop) {
+        self.uses.host |= matches!(stop, Stop::Request(_));
         self.execution.stop = Some(stop);
     }
 

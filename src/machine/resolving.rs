@@ -45,6 +45,10 @@ impl Machine {
             // Bounded, because imports may form a cycle.
             for _ in 0..self.database.modules().len() {
                 match found.map(|predicate| self.database[predicate].definition) {
+                    // A table needs no clauses to be defined.
+                    Some(Definition::None) if found.is_some_and(|it| self.is_tabled(it)) => {
+                        return found;
+                    }
                     None | Some(Definition::None) => break,
                     Some(Definition::Import(exporter)) => found = Some(exporter),
                     Some(_) => return found,
@@ -140,6 +144,10 @@ impl Machine {
     pub(super) fn link_call(&mut self) -> Fallible<bool> {
         let predicate = self.execution.predicate;
         let (module, functor) = self.database.key(predicate);
+        if module != Atom::SYSTEM {
+            self.note_use(predicate);
+            self.codes.entered.insert(predicate, ());
+        }
         if self.flags.tracing && module != Atom::SYSTEM {
             let arguments = [self.current_goal(predicate), module.into()];
             self.enter_library("$trace", &arguments);
@@ -190,6 +198,9 @@ impl Machine {
             Definition::Meta => {
                 stub(Instruction::Meta { extra: functor.arity() as u8 - 1, module })
             }
+            _ if target == predicate && self.is_tabled(predicate) => {
+                stub(Instruction::Service(Service::Tabled(predicate)))
+            }
             _ if target == predicate => self
                 .compile(predicate, called, qualify.clone())
                 .or_else(|| stub(Instruction::Service(Service::Table(predicate)))),
@@ -208,6 +219,26 @@ impl Machine {
         Some(entry)
     }
 
+    /// Goes on with the clauses of a tabled predicate, whose arguments are in the registers.
+    pub fn run_clauses(&mut self, predicate: PredicateId) -> Fallible<bool> {
+        self.note_use(predicate);
+        if self.flags.tracing {
+            let arguments = [self.current_goal(predicate), self.database.key(predicate).0.into()];
+            self.enter_library("$table_clauses", &arguments);
+            return Ok(true);
+        }
+        let known = self.codes.links[predicate.0 as usize].clauses;
+        self.execution.next = known.unwrap_or_else(|| {
+            let walk = || {
+                Code::new(predicate, vec![Instruction::Service(Service::Table(predicate))], vec![])
+            };
+            let code = self.compile(predicate, true, None).unwrap_or_else(walk);
+            self.install(code, self.register_count(predicate))
+        });
+        self.codes.links[predicate.0 as usize].clauses = Some(self.execution.next);
+        Ok(true)
+    }
+
     /// Stores code that is entered with this many registers set.
     pub(super) fn install(&mut self, code: Code, registers: usize) -> Address {
         debug_assert_eq!(code.verify(registers, &|callee| self.register_count(callee)), Ok(()));
@@ -216,7 +247,8 @@ impl Machine {
 
     /// Whether changes to the predicate's clauses would make some entry wrong.
     pub(super) fn is_linked(&self, predicate: PredicateId) -> bool {
-        self.codes.links[predicate.0 as usize].entry.is_some()
+        let link = &self.codes.links[predicate.0 as usize];
+        link.entry.is_some() || link.clauses.is_some()
     }
 
     fn compile(
@@ -280,6 +312,7 @@ impl Machine {
             module,
             arity: functor.arity(),
             conditions: crate::compile::Conditions {
+                may_loop: !self.codes.links[predicate.0 as usize].is_tabled,
                 coroutining: self.flags.coroutining,
                 occurs_check: self.flags.occurs_check != OccursCheck::False,
             },
@@ -349,6 +382,7 @@ impl Machine {
         self.call_closure(0, module)?;
         let predicate = self.execution.predicate;
         let (module, functor) = self.database.key(predicate);
+        self.note_use(predicate);
         let Some(entry) = self.entry(predicate, true) else { return self.unknown(module, functor) };
         self.execution.next = entry;
         Ok(true)

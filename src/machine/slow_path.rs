@@ -175,6 +175,18 @@ impl Machine {
             Service::Table(predicate) => return self.walk_clauses(predicate, Purpose::Run),
             Service::NextClause => return self.next_clause(),
             Service::Resume => return Ok(self.resume()),
+            Service::Tabled(predicate) => {
+                return self.serve_part(|part, machine| part.call(machine, predicate));
+            }
+            Service::Retry => {
+                return self.serve_part(|part, machine| {
+                    part.retry(machine, machine.execution.registers[0])
+                });
+            }
+            Service::Delimit => {
+                return self
+                    .serve_part(|part, machine| part.delimit(machine, machine.delimiter_term()));
+            }
             Service::Answer => {
                 (self.execution.next, self.execution.stop) =
                     (Stub::Fail.address(), Some(Stop::Answer))

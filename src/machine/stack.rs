@@ -37,6 +37,9 @@ pub const BASE: u64 = 1 << 10;
 /// An exception is on its way past this choice point.
 pub const DOOMED: u64 = 1 << 11;
 
+/// No cut removes this choice point; see `continuations`.
+pub const FENCE: u64 = 1 << 12;
+
 pub const BASE_FRAME: usize = FRAME_WORDS;
 pub const BASE_CHOICE: usize = BASE_FRAME + 1 + CHOICE_WORDS;
 /// Room for the largest frame or choice point.
@@ -78,7 +81,11 @@ impl Machine {
         self.execution.choice
     }
 
-    pub(super) fn choice_registers(&self, choice: usize) -> &[Cell] {
+    pub fn is_at_fence(&self) -> bool {
+        self.execution.stack[self.execution.choice - COUNT] & FENCE != 0
+    }
+
+    pub fn choice_registers(&self, choice: usize) -> &[Cell] {
         bytemuck::cast_slice(&self.execution.stack[self.execution.register_range(choice)])
     }
 
@@ -113,7 +120,7 @@ impl Machine {
     /// Sets the [`CATCH`] and [`CLEANUP`] flags of the newest choice point.
     pub fn flag_choice(&mut self, flags: u64) {
         let count = &mut self.execution.stack[self.execution.choice - COUNT];
-        if *count & BASE == 0 && *count & 255 > 0 {
+        if *count & (BASE | FENCE) == 0 && *count & 255 > 0 {
             *count = (*count % 256) | flags & (CATCH | CLEANUP);
         }
     }
@@ -135,9 +142,11 @@ impl Machine {
     }
 
     pub(super) fn close_stack(&mut self) {
-        if self.execution.choice > 0 {
+        while self.execution.choice > BASE_CHOICE {
+            self.execution.stack[self.execution.choice - COUNT] &= !FENCE;
             self.cut(BASE_CHOICE);
         }
+        self.with_part(|part, machine| part.unwind(machine, 0));
         self.undo(0);
         self.execution.choice = 0;
         self.close_cursors();
@@ -180,11 +189,11 @@ impl Machine {
         (execution.choice, execution.trail_below) = (start + count + CHOICE_WORDS, heap);
     }
 
-    /// Pops the choice points newer than `barrier`. Any number is safe to give.
+    /// Pops the choice points newer than `barrier`, as far as a fence. Any number is safe to give.
     /// Returns the clean-up handlers that this makes due.
     pub(super) fn pop_choices(&mut self, barrier: usize) -> Vec<Cell> {
         let (mut choice, mut handlers) = (self.execution.choice, Vec::new());
-        while choice > barrier.max(BASE_CHOICE) {
+        while choice > barrier && self.execution.stack[choice - COUNT] & (BASE | FENCE) == 0 {
             if self.execution.stack[choice - COUNT] & CLEANUP != 0 {
                 handlers.push(self.choice_registers(choice)[0]);
             }
@@ -209,7 +218,12 @@ impl Machine {
         if choice == self.execution.choice {
             self.cut(choice - 1);
         } else if choice > BASE_CHOICE
-            && self.execution.choices().find(|&found| found <= choice) == Some(choice)
+            && self
+                .execution
+                .choices()
+                .take_while(|&found| self.execution.stack[found - COUNT] & FENCE == 0)
+                .find(|&found| found <= choice)
+                == Some(choice)
         {
             self.execution.stack[choice - ALTERNATIVE] = Stub::TrustAndFail.address() as u64;
         }

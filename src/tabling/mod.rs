@@ -1,1 +1,158 @@
-//! Tabling.
+//! Tabling: a predicate declared with `table/1` finds each answer once, and remembers it.
+//!
+//! The machine meets this folder as its [`Part`](crate::machine::Part), and gives it delimited
+//! continuations. The clauses of a tabled predicate are compiled and run like any others.
+//!
+//! A good order to read in: `answers`, `evaluation`, `store`.
+
+mod answers;
+mod evaluation;
+mod modes;
+mod store;
+mod variants;
+
+use crate::builtins::database::expect_head;
+use crate::compile::{MAX_REGISTER_ARITY, PredicateId};
+use crate::machine::{Builtin, Machine, builtin};
+use crate::term::{Atom, Cell, Fallible, Fault};
+use evaluation::Tables;
+use std::any::Any;
+use store::{Declaration, Keep, State, Tabled, call_of};
+
+pub const FILE: &str = include_str!("tabling.pl");
+
+#[rustfmt::skip]
+pub const BUILTINS: &[Builtin] = &[
+    builtin("abolish_all_tables", "Forgets the answers of all complete tables.", |machine, _| {
+        with_tables(machine, |tables, _| {
+            tables.abolish_with_users(tables.predicates.keys().copied().collect());
+            Ok(true)
+        })
+    }),
+    builtin("$table(+Head, +Modes, +Incremental)", "", declare),
+    builtin("$untable(+Head)", "", |machine, arguments| {
+        let Some(predicate) = tabled(machine, arguments[0])? else { return Ok(true) };
+        machine.set_tabled(predicate, false);
+        with_tables(machine, |tables, _| {
+            tables.abolish_with_users(vec![predicate]);
+            Ok(true)
+        })
+    }),
+    builtin("$is_tabled(+Head)", "", |machine, arguments| Ok(tabled(machine, arguments[0])?.is_some())),
+    builtin("$abolish_subgoals(+Head)", "", abolish_subgoals),
+    builtin("$check_tables", "", |machine, _| {
+        with_tables(machine, |tables, _| {
+            tables.checked = None;
+            Ok(true)
+        })
+    }),
+    builtin("$table_settle(+Template)", "", |machine, arguments| {
+        with_tables(machine, |tables, machine| tables.settle(machine, arguments[0]))
+    }),
+    builtin("$table_contents(+Head, -Template, -Answers)", "", contents),
+];
+
+/// Succeeds at once in a program that has no tables.
+fn with_tables(
+    machine: &mut Machine,
+    job: impl FnOnce(&mut Tables, &mut Machine) -> Fallible<bool>,
+) -> Fallible<bool> {
+    let outcome = machine
+        .with_part(|part, machine| Some(job((part as &mut dyn Any).downcast_mut()?, machine)));
+    outcome.unwrap_or(Ok(true))
+}
+
+/// The tabled predicate that a goal calls.
+fn tabled(machine: &mut Machine, goal: Cell) -> Fallible<Option<PredicateId>> {
+    let (module, _, functor) = expect_head(machine, goal)?;
+    Ok(machine.resolve(module, functor).filter(|&predicate| machine.is_tabled(predicate)))
+}
+
+fn declare(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (module, _, functor) = expect_head(machine, arguments[0])?;
+    let keep = |mode: Cell| match machine.name_of(mode) {
+        Some(("index", [])) => Keep::Index,
+        Some(("first", [])) => Keep::First,
+        Some(("last", [])) => Keep::Last,
+        Some(("min", [])) => Keep::Min,
+        Some(("max", [])) => Keep::Max,
+        _ => Keep::Joined,
+    };
+    let mut modes: Vec<Keep> = machine.heap.elements(arguments[1])?.into_iter().map(keep).collect();
+    if functor.arity() > MAX_REGISTER_ARITY || modes.len() != functor.arity() {
+        return Fault::Representation("max_arity").raise();
+    } else if module == Atom::SYSTEM {
+        return Fault::Permission("table", "static_procedure", machine.heap.indicator(functor))
+            .raise();
+    } else if modes.iter().all(|&keep| keep == Keep::Index) {
+        modes.clear();
+    }
+    let predicate = machine.own_predicate(module, functor)?;
+    let declaration =
+        Declaration { predicate, modes: modes.into(), is_incremental: arguments[2] == Cell::TRUE };
+    machine.part.get_or_insert_with(|| Box::new(Tables::default()));
+    with_tables(machine, |tables, machine| {
+        tables.abolish_with_users(vec![predicate]);
+        if tables.predicates.get(&predicate).is_some_and(|entry| !entry.tables.is_empty()) {
+            return Fault::Permission("table", "incomplete_table", machine.heap.indicator(functor))
+                .raise();
+        }
+        tables.predicates.insert(predicate, Tabled::new(declaration));
+        machine.set_tabled(predicate, true);
+        Ok(true)
+    })
+}
+
+/// Drops the complete tables whose calls unify with the goal.
+fn abolish_subgoals(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let Some(predicate) = tabled(machine, arguments[0])? else { return Ok(true) };
+    let goal = expect_head(machine, arguments[0])?.1;
+    with_tables(machine, |tables, machine| {
+        let Some(entry) = tables.predicates.get_mut(&predicate) else { return Ok(true) };
+        let modes = entry.declaration.modes.clone();
+        tables.bytes -= entry.abolish(|cells| {
+            let (top, call) = (machine.heap.top(), machine.heap.place(call_of(cells)));
+            let indexes = machine.heap.argument_addresses(goal).enumerate();
+            let mut indexes =
+                indexes.filter(|entry| modes.get(entry.0).is_none_or(|&keep| keep == Keep::Index));
+            let unifies = machine.attempt(|machine, _| {
+                (
+                    indexes.all(|(index, address)| {
+                        machine.unify_unchecked(machine.heap[address], machine.heap[call + index])
+                    }),
+                    false,
+                )
+            });
+            machine.heap.release(top);
+            unifies
+        });
+        Ok(true)
+    })
+}
+
+/// The answers of the goal's complete table, as `Serial-Values`. Fails if it has none.
+fn contents(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let Some(predicate) = tabled(machine, arguments[0])? else { return Ok(false) };
+    let goal = expect_head(machine, arguments[0])?.1;
+    with_tables(machine, |tables, machine| {
+        let Some(position) = tables.predicates.get_index_of(&predicate) else { return Ok(false) };
+        let given = machine.heap.arguments(goal).to_vec();
+        machine.registers(given.len()).copy_from_slice(&given);
+        let template = tables.variant(machine, position)?;
+        let Some(State::Complete(cells)) = tables.find(position, answers::hash(&tables.buffer))
+        else {
+            return Ok(false);
+        };
+        machine.room(cells.len().saturating_mul(8))?;
+        let (heap, mut pairs) = (&mut machine.heap, Vec::new());
+        for answer in std::iter::successors(answers::next_answer(cells, 0), |it| {
+            answers::next_answer(cells, it.end)
+        }) {
+            let base = heap.place(answer.cells);
+            let values = heap.as_slice()[base..][..heap.arguments(template).len()].to_vec();
+            let values = heap.compound(Atom::MINUS, &values);
+            pairs.push(heap.compound(Atom::MINUS, &[Cell::small(answer.serial as i64), values]));
+        }
+        Ok(machine.unify(arguments[1], template) && machine.unify_list(arguments[2], pairs)?)
+    })
+}

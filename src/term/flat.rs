@@ -16,7 +16,7 @@ pub enum Attributes {
 /// Copies terms out of a heap. It only holds buffers, kept to save allocations.
 #[derive(Clone, Default)]
 pub struct Flattener {
-    /// Variables overwritten with their new address while a copy is under way.
+    /// The variables of the latest copy, which hold their new addresses while it is under way.
     moved: Vec<Cell>,
 }
 
@@ -26,10 +26,12 @@ impl Flattener {
     pub fn append(&mut self, heap: &mut Heap, term: Cell, keep: Attributes, block: &mut Vec<Cell>) {
         let start = block.len();
         let budget = start + 4096 + heap.top() / 16;
-        if !self.copy(heap, term, keep, block, budget, None) {
+        block.push(term);
+        if !self.copy(heap, start, keep, block, budget, None) {
             block.truncate(start);
+            block.push(term);
             let mut shared = shared_addresses(heap, term);
-            self.copy(heap, term, keep, block, usize::MAX, Some(&mut shared));
+            self.copy(heap, start, keep, block, usize::MAX, Some(&mut shared));
         }
     }
 
@@ -40,19 +42,33 @@ impl Flattener {
         block
     }
 
-    /// Copies breadth first, with the block as the queue. Gives up beyond `budget` cells.
+    /// Makes the terms that `block` holds the roots of a flat term with no sharing and no
+    /// attributes, and lists their variables. False if that would take more than `budget` cells.
+    pub fn spell_out(
+        &mut self,
+        heap: &mut Heap,
+        block: &mut Vec<Cell>,
+        budget: usize,
+        variables: &mut Vec<Cell>,
+    ) -> bool {
+        let fits = self.copy(heap, 0, Attributes::Drop, block, budget, None);
+        variables.clone_from(&self.moved);
+        fits
+    }
+
+    /// Copies the terms in the block from `scan` on, breadth first, with the block as the queue.
+    /// Gives up beyond `budget` cells.
     #[inline(always)]
     fn copy(
         &mut self,
         heap: &mut Heap,
-        term: Cell,
+        mut scan: usize,
         keep: Attributes,
         block: &mut Vec<Cell>,
         mut budget: usize,
         mut shared: Option<&mut Map<usize, Option<Cell>>>,
     ) -> bool {
-        let mut scan = block.len();
-        block.push(term);
+        self.moved.clear();
         while scan < block.len() && block.len() <= budget {
             let cell = block[scan];
             if !cell.is_pointer() {
@@ -102,7 +118,7 @@ impl Flattener {
             };
             scan += 1;
         }
-        for variable in self.moved.drain(..) {
+        for &variable in &self.moved {
             let copy = std::mem::replace(&mut heap.cells[variable.address()], variable).address();
             if variable.is(Tag::Attributed) && keep == Attributes::Keep {
                 block[copy] = Cell::pointer(Tag::Attributed, copy);

@@ -24,11 +24,16 @@ const PLACES: &[&str] = &[
     "catch((retract(fact(_)), @, throw(ball)), _, true)",
     "call_cleanup((fact(_), @), true), !",
     "set_prolog_flag(run_traced, true), rule((@))",
+    "least((@), _)",
+    "A in 1..9, A #> B, get_attr(A, '$domain', C), @",
     "freeze(W, (@)), tested(W)",
     "set_prolog_flag(occurs_check, error), call_cleanup(fact(_), (@)), !, garbage_collect",
 ];
 
 const PROGRAM: &str = "
+:- use_module(library(clpfd)).
+:- table least(_, sum).
+least(Goal, N) :- fact(N), integer(N), call(Goal).
 :- dynamic(fact/1).
 fact(1). fact(f(2.5)). fact(3).
 rule(Goal) :- fact(X), ( callable(Goal) *-> call(Goal) ; true ), fact(X).

@@ -29,8 +29,8 @@ fn samples(program: &str) -> Vec<(String, Vec<String>)> {
 
 #[test]
 fn sample_queries() {
-    let queens = ["queens", "queens_coordinates", "queens_swap", "board"];
-    for program in queens.into_iter().chain(["family", "puzzle", "grammar", "planner"]) {
+    let queens = ["queens", "queens_coordinates", "queens_swap", "queens_constraints", "board"];
+    for program in queens.into_iter().chain(["family", "puzzle", "grammar", "planner", "routes"]) {
         let (mut engine, samples) = (load(program), samples(program));
         assert!(!samples.is_empty(), "{program}");
         for (query, lines) in samples {

@@ -35,6 +35,7 @@ impl Emitter<'_> {
             }
         }
         let (second, end) = (self.assembler.label()?, self.assembler.label()?);
+        self.assembler.denials.extend(matches!(step, Step::Or(_, true)).then_some(second));
         if tests.is_none() {
             self.choose(second, &including(ahead.live, branches[1]), before);
         }

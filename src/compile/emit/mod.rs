@@ -90,7 +90,7 @@ pub fn clause(
     };
     let ahead = Ahead { live: &BitSet::default(), call: &[], last: true, otherwise: Jump::FAIL };
     let quiet = sequence.steps[..quiet_steps].as_ptr_range();
-    let (loops, stack) = (neck.is_some(), StackMark::here());
+    let (loops, stack) = (neck.is_some() && conditions.may_loop, StackMark::here());
     Emitter { assembler, clause, state, loops, quiet, goal: (0, None), stack }
         .sequence(&sequence.steps, ahead)
 }
@@ -355,7 +355,7 @@ impl Emitter<'_> {
             Step::If([ref tests, ref then, ref rest]) => {
                 self.branches(step, Some(tests), [then, rest], before, ahead)?
             }
-            Step::Or([ref first, ref second]) => {
+            Step::Or([ref first, ref second], _) => {
                 self.branches(step, None, [first, second], before, ahead)?
             }
         }

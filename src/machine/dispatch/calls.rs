@@ -64,7 +64,7 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
         let functor = Functor::new(own.name(), own.arity() + extra);
         let predicate = self.machine.database.find_recent(module, functor).ok_or(Exit::Slow)?;
         // Four registers move up, however many are in use: that is quicker than a loop.
-        for (offset, argument) in (0..).zip([1, 2, 3, 4].map(|register| self.x(register))) {
+        for (offset, argument) in (0..).zip([self.x(1), self.x(2), self.x(3), self.x(4)]) {
             self.set_x(own.arity() as Register + offset, argument);
         }
         for index in 0..own.arity() {

@@ -429,7 +429,7 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
     fn cut(&mut self, barrier: usize) -> Flow {
         let mut choice = self.machine.execution.choice;
         while choice > barrier {
-            slow_unless(*self.field(choice, COUNT) & (CLEANUP | BASE) == 0)?;
+            slow_unless(*self.field(choice, COUNT) & (CLEANUP | BASE | FENCE) == 0)?;
             choice = *self.field(choice, PREVIOUS_CHOICE) as usize;
         }
         self.set_choice(choice);

@@ -14,7 +14,8 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
         let parts = [head, tail];
         let values = match self.bound(self.x(on)) {
             Ok(term) if term.is(Tag::List) => {
-                let found = [0, 1].map(|index| self.part(term, Tag::List, index));
+                // Here and below, not `array::map`, which a build for size leaves as a call.
+                let found = [self.part(term, Tag::List, 0), self.part(term, Tag::List, 1)];
                 for index in 0..2 {
                     match parts[index] {
                         Part::Value(register) => self.unify(found[index], self.x(register))?,
@@ -26,11 +27,12 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
             }
             Ok(_) => return Err(Exit::Fail),
             Err(variable) => {
-                let values = [0, 1].map(|index| match parts[index] {
+                let value = |part, index: u64| match part {
                     Part::Value(register) => self.x(register),
                     Part::Constant(constant) => constant,
-                    Part::Fresh(_) => Cell::from_bits(self.top + 8 * index as u64),
-                });
+                    Part::Fresh(_) => Cell::from_bits(self.top + 8 * index),
+                };
+                let values = [value(head, 0), value(tail, 1)];
                 let list = self.pair(Tag::List, values[0], values[1]);
                 self.bind_term(variable, list)?;
                 values

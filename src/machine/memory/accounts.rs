@@ -52,6 +52,7 @@ impl Machine {
             + self.database.bytes
             + self.atoms.bytes()
             + self.flags.bytes
+            + self.part_bytes
             + self.codes.bytes
             + self.host.streams.bytes()
     }

@@ -115,7 +115,7 @@ impl Machine {
         live_registers: usize,
         sweeps: bool,
     ) -> Option<()> {
-        let (words, addresses) = self.stack_roots()?;
+        let (words, mut addresses) = self.stack_roots()?;
         let mut marks = Marks {
             bits: vec![0; self.heap.top() / 64 + 1],
             before: vec![],
@@ -141,6 +141,7 @@ impl Machine {
             self.compact(&marks, live_registers, &words);
         }
         if sweeps {
+            addresses.extend(self.part_roots().code);
             self.codes.sweep(&addresses);
             self.sweep_predicates();
             self.sweep_atoms(live_registers, &words);
@@ -195,7 +196,7 @@ impl Machine {
                     addresses.insert(continuation);
                     let slots =
                         self.codes.site(continuation).and_then(|found| found.1.slots.as_ref());
-                    if interrupt {
+                    if interrupt || continuation == Stub::Delimit.address() {
                         vec![0]
                     } else {
                         slots.expect("a continuation has a site").iter().collect()
@@ -285,6 +286,8 @@ impl Machine {
         let loads = self.loads.open.iter();
         let used = (self.codes.predicates().chain([self.execution.predicate]))
             .chain(self.execution.cursors.iter().map(|cursor| cursor.predicate))
+            .chain(self.part_roots().predicates)
+            .chain(self.uses.predicates.iter().copied())
             .chain(self.backtrace.iter().map(|caller| caller.predicate))
             .chain(loads.clone().flat_map(|load| load.defined.keys().copied().chain(load.previous)))
             .chain(loads.filter_map(|load| Some(load.caller?.predicate)));
@@ -303,6 +306,7 @@ impl Machine {
             self.database.ids().filter_map(|predicate| self.database[predicate].clauses.as_ref());
         let blocks = (tables.flat_map(|table| table.stored()).map(|clause| &*clause.cells))
             .chain([self.heap.as_slice()])
+            .chain(self.part_roots().blocks)
             .chain(self.bags.iter().map(|bag| &*bag.cells))
             .chain(
                 self.execution

@@ -292,8 +292,20 @@ pub struct Case {
     pub queries: Vec<Term>,
 }
 
+/// SplitMix64.
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_add(0x9e3779b97f4a7c15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58476d1ce4e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d049bb133111eb);
+        ((mixed ^ mixed >> 31) % bound as u64) as usize
+    }
+}
+
 struct Generator {
-    random: u64,
+    random: Random,
     grammar: Vec<(char, Vec<&'static str>)>,
     arities: Vec<usize>,
     /// The predicate being defined, or the number of predicates in a query.
@@ -302,8 +314,13 @@ struct Generator {
 }
 
 pub fn generate(seed: u64) -> Case {
-    let mut generator =
-        Generator { random: seed, grammar: vec![], arities: vec![], current: 0, variables: vec![] };
+    let mut generator = Generator {
+        random: Random(seed),
+        grammar: vec![],
+        arities: vec![],
+        current: 0,
+        variables: vec![],
+    };
     for &(name, templates) in GRAMMAR {
         let mut kept = vec![templates[0]];
         for template in templates {
@@ -322,12 +339,8 @@ pub fn generate(seed: u64) -> Case {
 }
 
 impl Generator {
-    /// SplitMix64.
     fn below(&mut self, bound: usize) -> usize {
-        self.random = self.random.wrapping_add(0x9e3779b97f4a7c15);
-        let mixed = (self.random ^ self.random >> 30).wrapping_mul(0xbf58476d1ce4e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d049bb133111eb);
-        ((mixed ^ mixed >> 31) % bound as u64) as usize
+        self.random.below(bound)
     }
 
     fn predicate(&mut self) -> Vec<Term> {

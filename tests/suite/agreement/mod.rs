@@ -4,8 +4,10 @@
 //! `FOURPORT_SEEDS=1000..50000` chooses the programs. A difference is shrunk before it is printed.
 
 mod builtins;
+mod constraints;
 mod generator;
 mod solver;
+mod tabling;
 mod term;
 
 use fourport::Engine;

@@ -45,6 +45,7 @@ fn complaint(name: &str, error: &Error) -> Option<String> {
 fn sweep(deep: &'static str, inferences: u64, thorough: bool) {
     on_small_stack(move || {
         let mut fresh = engine(2 << 20);
+        fresh.load(":- use_module(library(clpfd)).").unwrap();
         assert_eq!(expect(&mut fresh, &format!("{deep}, nb_setval(deep, A)"), "yes"), None);
         fresh.set_inference_limit(Some(inferences));
         let predicates = Engine::new().predicates();

@@ -1,0 +1,113 @@
+//! The machine's side of tabling: the few moments at which it asks the tables, as a [`Part`].
+//!
+//! A machine has no part until a program declares a table, and until then pays nothing.
+
+use super::Machine;
+use super::code_store::{Address, Stub};
+use crate::compile::PredicateId;
+use crate::term::{Cell, Fallible};
+use std::any::Any;
+
+/// The methods that take the machine are like built-ins: on success the machine proceeds.
+pub trait Part: Any + Send + Sync {
+    /// A tabled predicate is called, with its arguments in the registers.
+    fn call(&mut self, machine: &mut Machine, predicate: PredicateId) -> Fallible<bool>;
+    /// Backtracking has reached one of its choice points, which keeps this term.
+    fn retry(&mut self, machine: &mut Machine, term: Cell) -> Fallible<bool>;
+    /// One of its delimiters has been reached. The machine then fails, unless this calls Prolog.
+    fn delimit(&mut self, machine: &mut Machine, term: Cell) -> Fallible<bool>;
+    /// An exception or the query's end has removed the choice points newer than this.
+    fn unwind(&mut self, machine: &mut Machine, choice: usize);
+    /// Memory has run out. Frees what can be made again, and says in words what was at work.
+    fn relieve(&mut self, machine: &Machine) -> Option<String>;
+    fn bytes(&self) -> usize;
+    /// What a sweep must keep for it.
+    fn roots(&self) -> Roots<'_>;
+    /// The part for a machine with the same program.
+    fn fork(&self) -> Box<dyn Part>;
+}
+
+#[derive(Default)]
+pub struct Roots<'part> {
+    pub blocks: Vec<&'part [Cell]>,
+    pub code: Vec<Address>,
+    pub predicates: Vec<PredicateId>,
+}
+
+/// What the program has used since the part last asked; see [`Machine::watch_uses`].
+#[derive(Default)]
+pub struct Uses {
+    pub is_watching: bool,
+    pub predicates: Vec<PredicateId>,
+    /// Whether it has made a request, as the call of a host's closure does.
+    pub host: bool,
+}
+
+impl Machine {
+    /// Lends the part, which is out of the machine meanwhile.
+    #[inline]
+    pub fn with_part<Outcome: Default>(
+        &mut self,
+        job: impl FnOnce(&mut dyn Part, &mut Machine) -> Outcome,
+    ) -> Outcome {
+        let Some(mut part) = self.part.take() else { return Outcome::default() };
+        let outcome = job(&mut *part, self);
+        (self.part_bytes, self.part) = (part.bytes(), Some(part));
+        outcome
+    }
+
+    /// Runs one of the part's methods as the current instruction. These keep `part_bytes` up to date
+    /// themselves, now and then.
+    #[inline]
+    pub(super) fn serve_part(
+        &mut self,
+        job: impl FnOnce(&mut dyn Part, &mut Machine) -> Fallible<bool>,
+    ) -> Fallible<bool> {
+        self.execution.next = Stub::Proceed.address();
+        // Answers can flow for ever without any call, so each step counts as one.
+        self.execution.fuel -= 1;
+        if self.execution.fuel < 0 {
+            self.execution.request_safe_point();
+        }
+        let Some(mut part) = self.part.take() else { return Ok(false) };
+        let outcome = job(&mut *part, self);
+        self.part = Some(part);
+        outcome
+    }
+
+    pub(super) fn part_roots(&self) -> Roots<'_> {
+        self.part.as_ref().map(|part| part.roots()).unwrap_or_default()
+    }
+
+    pub fn is_tabled(&self, predicate: PredicateId) -> bool {
+        self.codes.links.get(predicate.0 as usize).is_some_and(|link| link.is_tabled)
+    }
+
+    /// Sends calls of the predicate to the part, or no longer.
+    pub fn set_tabled(&mut self, predicate: PredicateId, is_tabled: bool) {
+        self.codes.links[predicate.0 as usize].is_tabled = is_tabled;
+        self.unlink(predicate);
+    }
+
+    /// The first arguments of the call that is being made.
+    pub fn registers(&mut self, count: usize) -> &mut [Cell] {
+        &mut self.execution.registers[..count]
+    }
+
+    /// From now on, notes the first use of each predicate that is not `known`. That costs a call
+    /// nothing: the others' entries go back to the `Link` stub, which does the noting.
+    pub fn watch_uses(&mut self, known: impl Fn(PredicateId) -> bool) {
+        self.uses.is_watching = true;
+        let codes = &mut self.codes;
+        for (predicate, ()) in codes.entered.extract_if(.., |&predicate, _| !known(predicate)) {
+            codes.entries[predicate.0 as usize] = Stub::Link.address();
+        }
+    }
+
+    #[inline]
+    pub(super) fn note_use(&mut self, predicate: PredicateId) {
+        if self.uses.is_watching && !self.uses.predicates.contains(&predicate) {
+            self.uses.predicates.push(predicate);
+        }
+    }
+}

@@ -1,0 +1,573 @@
+//! Filling tables: SLG resolution with local scheduling.
+//!
+//! The first call of a variant opens a table and runs the clauses, with a delimiter that adds each
+//! answer and fails. A call that meets an open table cannot go on yet: its continuation is kept as
+//! a consumer of that table, and it fails too.
+//!
+//! When the clauses are spent, backtracking reaches the table's choice point. If nothing under it
+//! waited for an older table, it leads a component: it feeds answers to consumers until none is
+//! new, and then completes all tables opened since. Otherwise its own caller becomes a consumer, and
+//! the work is left to the leader. So callers outside a component see only complete tables.
+
+use super::answers::{Answers, MAX_CELLS, hash, next_answer, spread};
+use super::store::{Keep, State, Table, Tabled, call_of, table_bytes};
+use super::variants::{goal_of, spell_out, take_answer};
+use crate::builtins::loading::clauses::indicator_text;
+use crate::builtins::tracing::tabled;
+use crate::compile::PredicateId;
+use crate::machine::{Continuation, Machine, Obstacle, Part, Roots};
+use crate::term::{Atom, Cell, Fallible, Fault, OrderedMap, Set};
+use crate::trace::TableEvent;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// How much the tables may grow between two looks at the memory limit.
+const UNWATCHED_BYTES: usize = 1 << 15;
+
+#[derive(Default)]
+pub struct Tables {
+    pub predicates: OrderedMap<PredicateId, Tabled>,
+    /// The tables that are not complete, oldest first.
+    pub(super) open: Vec<Open>,
+    /// Those of them whose choice points still stand.
+    generators: Vec<Generator>,
+    /// Consumers that may have answers to take, oldest first: a table, and which of its consumers.
+    agenda: Vec<(usize, Range<usize>)>,
+    /// The calls that are going through complete tables.
+    readers: Vec<Reader>,
+    /// The position in `predicates` of the one whose clauses are running.
+    running: Option<usize>,
+    /// The generation at which the tables were last known to be fresh, in this query.
+    pub checked: Option<u64>,
+    /// Counts tables and answers.
+    pub(super) serial: u64,
+    pub(super) buffer: Vec<Cell>,
+    pub bytes: usize,
+    watched_bytes: usize,
+}
+
+pub(super) struct Open {
+    /// The position of its predicate.
+    pub predicate: usize,
+    hash: u32,
+    serial: u64,
+    /// How many values an answer has.
+    pub width: usize,
+    pub answers: Answers,
+    /// What the answers took when they were last counted.
+    counted: usize,
+    consumers: Vec<Consumer>,
+    /// Whether all its consumers are on the agenda.
+    is_due: bool,
+}
+
+struct Consumer {
+    continuation: Continuation,
+    /// The place and the serial number of the table that it finds answers for.
+    owner: (usize, u64),
+    /// Where its next answer starts.
+    next: usize,
+}
+
+struct Generator {
+    table: usize,
+    choice: usize,
+    /// The oldest table that anything under it has waited for.
+    oldest: usize,
+    /// The part of the agenda that it has been through. All that follows is its own too.
+    agenda: Range<usize>,
+    /// The table whose consumers it is feeding, and those still to feed.
+    feeding: (usize, Range<usize>),
+    /// The table that the running code finds answers for.
+    owner: usize,
+}
+
+struct Reader {
+    choice: usize,
+    cells: Arc<[Cell]>,
+    next: usize,
+}
+
+impl Tables {
+    fn id(&self, table: usize) -> PredicateId {
+        self.predicates[self.open[table].predicate].declaration.predicate
+    }
+
+    #[inline(always)]
+    fn report(
+        &self,
+        machine: &mut Machine,
+        event: TableEvent,
+        table: usize,
+        template: Cell,
+    ) -> Fallible<()> {
+        if !machine.flags.tracing {
+            return Ok(());
+        }
+        let open = &self.open[table];
+        let goal = goal_of(
+            machine,
+            &self.predicates[open.predicate].declaration,
+            call_of(&open.answers.cells),
+            template,
+        )?;
+        tabled(machine, event, goal)
+    }
+
+    /// Puts the uses so far down to the predicate that was running, and watches for the next one.
+    #[inline(always)]
+    fn switch_to(&mut self, machine: &mut Machine, next: Option<usize>) {
+        if self.running == next {
+            return;
+        }
+        if let Some(running) = std::mem::replace(&mut self.running, next) {
+            self.predicates[running].note_uses(machine);
+        }
+        machine.uses.host = false;
+        match next.map(|next| &self.predicates[next].uses) {
+            Some(uses) => machine.watch_uses(|predicate| uses.contains_key(&predicate)),
+            None => machine.uses.is_watching = false,
+        }
+    }
+
+    /// Goes back to the code that the newest generator is running, if there is one.
+    fn switch_back(&mut self, machine: &mut Machine) {
+        let owner = self.generators.last().map(|generator| self.open[generator.owner].predicate);
+        self.switch_to(machine, owner);
+    }
+
+    /// Drops the tables that are out of date, and those that used them.
+    pub fn refresh(&mut self, machine: &mut Machine) {
+        let generation = machine.database.generation;
+        if !self.open.is_empty() || self.checked == Some(generation) {
+            return;
+        }
+        let is_new_query = self.checked.replace(generation).is_none();
+        let stale = self.predicates.iter().filter(|entry| entry.1.is_stale(machine, is_new_query));
+        self.abolish_with_users(stale.map(|entry| *entry.0).collect());
+    }
+
+    pub fn abolish_with_users(&mut self, mut doomed: Vec<PredicateId>) {
+        let mut seen: Set<PredicateId> = doomed.iter().copied().collect();
+        while let Some(predicate) = doomed.pop() {
+            let users = self.predicates.iter().filter(|entry| entry.1.depends_on(predicate));
+            doomed.extend(users.map(|entry| *entry.0).filter(|&user| seen.insert(user)));
+            self.bytes -= self.predicates.get_mut(&predicate).map_or(0, |it| it.abolish(|_| true));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn grow(&mut self, machine: &mut Machine, bytes: usize) -> Fallible<()> {
+        self.bytes += bytes;
+        if self.bytes.abs_diff(self.watched_bytes) > UNWATCHED_BYTES {
+            (self.watched_bytes, machine.part_bytes) = (self.bytes, self.bytes());
+            machine.afford(1)?;
+        }
+        Ok(())
+    }
+
+    /// Spells the call in the registers into the buffer, and returns the template of its answers:
+    /// the variables of the index arguments, and then the arguments that have modes.
+    #[inline(always)]
+    pub(super) fn variant(&mut self, machine: &mut Machine, position: usize) -> Fallible<Cell> {
+        let declaration = &self.predicates[position].declaration;
+        let arity = machine.database.key(declaration.predicate).1.arity();
+        let mut variables = std::mem::take(&mut machine.scratch);
+        self.buffer.clear();
+        self.buffer.extend_from_slice(machine.registers(arity));
+        let moded = || {
+            (0..arity).filter(|&index| {
+                declaration.modes.get(index).is_some_and(|&keep| keep != Keep::Index)
+            })
+        };
+        moded().for_each(|index| self.buffer[index] = Cell::NIL);
+        spell_out(machine, &mut self.buffer, &mut variables)?;
+        for index in moded() {
+            let given = machine.registers(arity)[index];
+            let given = machine.heap.resolve(given);
+            if !given.is_variable() {
+                return Fault::Uninstantiation(given).raise();
+            }
+            variables.push(given);
+        }
+        let template = machine.heap.compound(Atom::MINUS, &variables);
+        machine.scratch = variables;
+        Ok(template)
+    }
+
+    #[inline(always)]
+    pub(super) fn find(&self, position: usize, hash: u32) -> Option<&State> {
+        let is_same = |table: &Table| {
+            table.hash == hash
+                && self.buffer
+                    == match &table.state {
+                        State::Open(place) => call_of(&self.open[*place].answers.cells),
+                        State::Complete(cells) => call_of(cells),
+                    }
+        };
+        self.predicates[position].tables.find(spread(hash), is_same).map(|table| &table.state)
+    }
+
+    /// Opens a table for the call in the buffer, and runs the predicate's clauses.
+    fn generate(
+        &mut self,
+        machine: &mut Machine,
+        position: usize,
+        hash: u32,
+        template: Cell,
+    ) -> Fallible<bool> {
+        let (table, choice) = (self.open.len(), machine.push_fence(template)?);
+        let (entry, width) =
+            (&mut self.predicates[position], machine.heap.arguments(template).len());
+        let (predicate, modes) = (entry.declaration.predicate, &entry.declaration.modes);
+        // The clauses get variables of their own for what is kept, since the caller's may be
+        // constrained, or be an index as well.
+        let mut found = template;
+        if !modes.is_empty() {
+            let mut values = machine.heap.arguments(template).to_vec();
+            let moded = (0..modes.len()).rev().filter(|&index| modes[index] != Keep::Index);
+            for (value, index) in values.iter_mut().rev().zip(moded) {
+                *value = machine.heap.variable();
+                machine.registers(modes.len())[index] = *value;
+            }
+            found = machine.heap.compound(Atom::MINUS, &values);
+        }
+        let answers = Answers::new(&self.buffer, !modes.is_empty());
+        entry.tables.insert_unique(spread(hash), Table { hash, state: State::Open(table) }, |it| {
+            spread(it.hash)
+        });
+        let (bytes, agenda) = (answers.bytes(), self.agenda.len()..self.agenda.len());
+        self.serial += 1;
+        self.open.push(Open {
+            predicate: position,
+            hash,
+            serial: self.serial,
+            width,
+            answers,
+            counted: bytes,
+            consumers: vec![],
+            is_due: false,
+        });
+        self.generators.push(Generator {
+            table,
+            choice,
+            oldest: table,
+            agenda,
+            feeding: (table, 0..0),
+            owner: table,
+        });
+        self.grow(machine, bytes)?;
+        self.switch_to(machine, Some(position));
+        machine.push_delimiter(found)?;
+        self.report(machine, TableEvent::Starts, table, template)?;
+        machine.run_clauses(predicate)
+    }
+
+    /// Keeps the rest of the current computation as a consumer of an open table, and fails.
+    fn wait(&mut self, machine: &mut Machine, table: usize, template: Cell) -> Fallible<bool> {
+        let open = &self.open[table];
+        // A call without variables has nothing more to wait for once it has its one answer.
+        if open.width == 0 && next_answer(&open.answers.cells, 0).is_some() {
+            return Ok(true);
+        }
+        self.report(machine, TableEvent::Waits, table, template)?;
+        let continuation =
+            machine.capture(template).map_err(|obstacle| self.refusal(machine, table, obstacle))?;
+        let Some(generator) = self.generators.last_mut() else { return Ok(false) };
+        generator.oldest = generator.oldest.min(table);
+        let (owner, bytes) =
+            ((generator.owner, self.open[generator.owner].serial), continuation.bytes());
+        let open = &mut self.open[table];
+        if !open.is_due && open.answers.cells.len() > open.answers.first {
+            self.agenda.push((table, open.consumers.len()..open.consumers.len() + 1));
+        }
+        open.consumers.push(Consumer { continuation, owner, next: open.answers.first });
+        self.grow(machine, bytes).map(|()| false)
+    }
+
+    #[cold]
+    fn refusal(&self, machine: &mut Machine, table: usize, obstacle: Obstacle) -> Box<Fault> {
+        let mut start = table;
+        for generator in self.generators.iter().rev() {
+            if generator.table < start {
+                break;
+            }
+            start = start.min(generator.oldest);
+        }
+        let members: OrderedMap<PredicateId, ()> =
+            (start..self.open.len()).map(|table| (self.id(table), ())).collect();
+        let names = members
+            .keys()
+            .chain(members.keys().take(1))
+            .map(|&it| indicator_text(machine, machine.database.key(it).1));
+        let cycle = names.collect::<Vec<_>>().join(" -> ");
+        let (action, words) = match obstacle {
+            Obstacle::Negation => (
+                "negate",
+                format!("it depends on its own negation or aggregate, in the cycle {cycle}"),
+            ),
+            Obstacle::Interruption => (
+                "wait_for",
+                format!("a woken goal or a handler cannot take part in the cycle {cycle}"),
+            ),
+        };
+        let culprit = machine.heap.indicator(machine.database.key(self.id(table)).1);
+        Fault::Explained(Fault::Permission(action, "incomplete_table", culprit).into(), words)
+            .into()
+    }
+
+    /// The table that the running code finds answers for.
+    pub(super) fn owner(&self) -> Option<usize> {
+        self.generators.last().map(|generator| generator.owner)
+    }
+
+    /// Follows the adding of an answer. Fails, for the next.
+    #[inline(always)]
+    pub(super) fn announce(
+        &mut self,
+        machine: &mut Machine,
+        table: usize,
+        template: Cell,
+    ) -> Fallible<bool> {
+        let open = &mut self.open[table];
+        if !open.consumers.is_empty() && !std::mem::replace(&mut open.is_due, true) {
+            self.agenda.push((table, 0..usize::MAX));
+        }
+        let (bytes, is_full) = (
+            open.answers.bytes() - open.counted,
+            open.answers.cells.len() > u32::MAX as usize - 2 * MAX_CELLS,
+        );
+        open.counted += bytes;
+        self.serial += 1;
+        self.grow(machine, bytes)?;
+        if is_full {
+            return Fault::Resource("memory").raise();
+        }
+        self.report(machine, TableEvent::Adds, table, template).map(|()| false)
+    }
+
+    /// Gives the consumer that is being fed its next answer, or else goes back to the generator.
+    #[inline(always)]
+    fn feed(
+        &mut self,
+        machine: &mut Machine,
+        table: usize,
+        consumer: usize,
+        template: Cell,
+    ) -> Fallible<bool> {
+        let open = &mut self.open[table];
+        let consumer = &mut open.consumers[consumer];
+        let Some(answer) = next_answer(&open.answers.cells, consumer.next) else {
+            consumer.next = open.answers.cells.len();
+            machine.pop_retry();
+            return Ok(false);
+        };
+        consumer.next = answer.end;
+        take_answer(machine, template, answer.cells)
+    }
+
+    /// Starts feeding the next consumer that has answers to take. `None` if there is none.
+    fn feed_next(&mut self, machine: &mut Machine) -> Option<Fallible<bool>> {
+        let generator = self.generators.last_mut().filter(|it| it.oldest == it.table)?;
+        loop {
+            let (table, consumers) = &mut generator.feeding;
+            let open = &self.open[*table];
+            let Some((index, consumer)) =
+                consumers.next().and_then(|index| Some((index, open.consumers.get(index)?)))
+            else {
+                generator.feeding = self.agenda.get(generator.agenda.end)?.clone();
+                generator.agenda.end += 1;
+                self.open[generator.feeding.0].is_due &= generator.feeding.1.end != usize::MAX;
+                continue;
+            };
+            // An exception may have removed the table that it worked for.
+            let owner =
+                self.open.get(consumer.owner.0).filter(|owner| owner.serial == consumer.owner.1);
+            if let Some(owner) = owner.filter(|_| consumer.next < open.answers.cells.len()) {
+                let (table, predicate) = (*table, owner.predicate);
+                generator.owner = consumer.owner.0;
+                let template = machine.reinstate(&consumer.continuation);
+                self.switch_to(machine, Some(predicate));
+                return Some(
+                    template.and_then(|template| self.feed(machine, table, index, template)),
+                );
+            }
+        }
+    }
+
+    /// The newest generator has no more to do. Its caller takes the answers, or waits for them.
+    fn finish(&mut self, machine: &mut Machine, template: Cell) -> Fallible<bool> {
+        let Some(Generator { table, oldest, agenda, .. }) = self.generators.pop() else {
+            return Ok(false);
+        };
+        machine.pop_retry();
+        self.switch_back(machine);
+        if let Some(outer) = self.generators.last_mut().filter(|_| oldest < table) {
+            outer.oldest = outer.oldest.min(oldest);
+            // The leader goes through this part of the agenda again, so none of it is lost.
+            return self.wait(machine, table, template);
+        }
+        self.agenda.truncate(agenda.start);
+        let (reported, mut own) =
+            (self.report(machine, TableEvent::Completes, table, template), None);
+        while self.open.len() > table {
+            own = self.close(true);
+        }
+        reported?;
+        own.map_or(Ok(false), |cells| self.read(machine, cells, template))
+    }
+
+    /// Takes the newest table off the open ones: as complete, or else for good.
+    fn close(&mut self, is_complete: bool) -> Option<Arc<[Cell]>> {
+        let open = self.open.pop()?;
+        let (place, entry) = (self.open.len(), &mut self.predicates[open.predicate]);
+        self.bytes -=
+            open.counted + open.consumers.iter().map(|it| it.continuation.bytes()).sum::<usize>();
+        let is_it = |table: &Table| matches!(table.state, State::Open(found) if found == place);
+        let mut table = entry.tables.find_entry(spread(open.hash), is_it).ok()?;
+        if !is_complete {
+            table.remove();
+            return None;
+        }
+        let cells = open.answers.finish();
+        (self.bytes, entry.bytes) =
+            (self.bytes + table_bytes(&cells), entry.bytes + table_bytes(&cells));
+        table.get_mut().state = State::Complete(cells.clone());
+        Some(cells)
+    }
+
+    /// Takes the first answer of a complete table, with a choice point if there are more.
+    #[inline(always)]
+    fn read(
+        &mut self,
+        machine: &mut Machine,
+        cells: Arc<[Cell]>,
+        template: Cell,
+    ) -> Fallible<bool> {
+        let Some(answer) = next_answer(&cells, 0) else { return Ok(false) };
+        if answer.end < cells.len() {
+            let choice = machine.push_retry(template)?;
+            // A cut does not tell us, so this is where its readers go.
+            while self.readers.pop_if(|reader| reader.choice >= choice).is_some() {}
+            self.readers.push(Reader { choice, cells: cells.clone(), next: answer.end });
+        }
+        take_answer(machine, template, answer.cells)
+    }
+
+    #[inline(always)]
+    fn read_on(&mut self, machine: &mut Machine, template: Cell) -> Fallible<bool> {
+        while self.readers.pop_if(|reader| reader.choice > machine.choice()).is_some() {}
+        let Some(reader) = self.readers.last_mut() else { return Ok(false) };
+        let answer = next_answer(&reader.cells, reader.next);
+        reader.next = answer.as_ref().map_or(reader.cells.len(), |answer| answer.end);
+        if reader.next == reader.cells.len() {
+            machine.pop_retry();
+        }
+        let Some(answer) = answer else { return Ok(false) };
+        take_answer(machine, template, answer.cells)
+    }
+}
+
+impl Part for Tables {
+    fn call(&mut self, machine: &mut Machine, predicate: PredicateId) -> Fallible<bool> {
+        self.refresh(machine);
+        let Some(position) = self.predicates.get_index_of(&predicate) else { return Ok(false) };
+        let template = self.variant(machine, position)?;
+        let hash = hash(&self.buffer);
+        match self.find(position, hash) {
+            Some(State::Complete(cells)) => self.read(machine, cells.clone(), template),
+            Some(&State::Open(table)) => self.wait(machine, table, template),
+            None => self.generate(machine, position, hash, template),
+        }
+    }
+
+    fn retry(&mut self, machine: &mut Machine, template: Cell) -> Fallible<bool> {
+        let generator = self.generators.last().filter(|_| machine.is_at_fence());
+        match generator.map(|it| (it.choice == machine.choice(), it.feeding.0, it.feeding.1.start))
+        {
+            None => self.read_on(machine, template),
+            Some((false, table, next)) => self.feed(machine, table, next - 1, template),
+            Some(_) => self.feed_next(machine).unwrap_or_else(|| self.finish(machine, template)),
+        }
+    }
+
+    fn delimit(&mut self, machine: &mut Machine, template: Cell) -> Fallible<bool> {
+        let Some(table) = self.owner() else { return Ok(false) };
+        if !self.predicates[self.open[table].predicate].declaration.modes.is_empty() {
+            return self.offer(machine, table, template);
+        }
+        self.spell_answer(machine, machine.heap.argument_addresses(template))?;
+        let is_new = self.open[table].answers.add(&self.buffer, self.serial);
+        if is_new { self.announce(machine, table, template) } else { Ok(false) }
+    }
+
+    fn unwind(&mut self, machine: &mut Machine, choice: usize) {
+        let mut oldest = None;
+        while let Some(generator) = self.generators.pop_if(|generator| generator.choice > choice) {
+            oldest = Some(generator);
+        }
+        if let Some(generator) = oldest {
+            self.switch_back(machine);
+            while self.open.len() > generator.table {
+                self.close(false);
+            }
+            // Answers for older tables are never found under a newer one, so none of theirs is lost.
+            self.agenda.truncate(generator.agenda.start);
+        }
+        self.readers.retain(|reader| reader.choice <= choice);
+        if choice == 0 {
+            let Tables { predicates, serial, bytes, .. } = std::mem::take(self);
+            *self = Tables { predicates, serial, bytes, ..Tables::default() };
+        }
+    }
+
+    fn relieve(&mut self, machine: &Machine) -> Option<String> {
+        let mut sizes: Vec<usize> = self.predicates.values().map(|it| it.bytes).collect();
+        self.open
+            .iter()
+            .for_each(|open| sizes[open.predicate] += open.answers.bytes() + size_of::<Open>());
+        let (largest, &size) = sizes.iter().enumerate().max_by_key(|entry| entry.1)?;
+        let name = indicator_text(
+            machine,
+            machine.database.key(self.predicates[largest].declaration.predicate).1,
+        );
+        self.bytes -= self.predicates.values_mut().map(|it| it.abolish(|_| true)).sum::<usize>();
+        (size > machine.limits.memory / 16).then(|| format!("the tables of {name} keep growing"))
+    }
+
+    fn bytes(&self) -> usize {
+        self.bytes
+            + size_of_val(&*self.open)
+            + size_of_val(&*self.generators)
+            + size_of_val(&*self.agenda)
+    }
+
+    fn roots(&self) -> Roots<'_> {
+        let continuations =
+            self.open.iter().flat_map(|open| &open.consumers).map(|it| &it.continuation);
+        let tables = self.predicates.values().flat_map(|it| &it.tables);
+        let complete = tables.filter_map(|it| {
+            if let State::Complete(cells) = &it.state { Some(&**cells) } else { None }
+        });
+        let blocks = complete
+            .chain(self.open.iter().map(|open| &*open.answers.cells))
+            .chain(self.readers.iter().map(|it| &*it.cells));
+        let used = self
+            .predicates
+            .values()
+            .flat_map(|it| it.uses.iter())
+            .flat_map(|(&name, found)| found.map(|it| it.0).into_iter().chain([name]));
+        Roots {
+            blocks: blocks.chain(continuations.clone().map(Continuation::cells)).collect(),
+            code: continuations.flat_map(Continuation::addresses).collect(),
+            predicates: used.chain(self.predicates.keys().copied()).collect(),
+        }
+    }
+
+    /// A clone starts with no tables, so that making one stays cheap.
+    fn fork(&self) -> Box<dyn Part> {
+        let predicates =
+            self.predicates.iter().map(|(&id, it)| (id, Tabled::new(it.declaration.clone())));
+        Box::new(Tables { predicates: predicates.collect(), ..Tables::default() })
+    }
+}

@@ -1,0 +1,32 @@
+//! Random systems of constraints have just the answers of brute force, however they are run.
+//! `tests/constraints/random.pl` makes and judges them; `FOURPORT_SEEDS` chooses which.
+
+use fourport::Engine;
+
+fn check(setup: &str, share: u64) {
+    let seeds = super::seeds(0..share);
+    let range = format!("{}, {}", seeds.start, seeds.end);
+    let mut engine = Engine::new();
+    engine.capture_output();
+    engine.load(include_str!("../../constraints/random.pl")).unwrap();
+    assert!(engine.query(format!("print_clauses({range})")).unwrap().succeeds().unwrap());
+    let clauses = engine.take_output();
+    engine.load(clauses).unwrap();
+    let agrees = engine.query(format!("{setup}, check_systems({range})")).unwrap().succeeds();
+    assert!(agrees.unwrap(), "{}", engine.take_output());
+}
+
+#[test]
+fn compiled() {
+    check("true", 400);
+}
+
+#[test]
+fn collecting_at_every_safe_point() {
+    check("assertz(while_solving(collect_always))", 15);
+}
+
+#[test]
+fn traced() {
+    check("assertz(while_solving(run_traced))", 60);
+}
