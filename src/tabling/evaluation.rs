@@ -287,12 +287,13 @@ impl Tables {
 
     #[cold]
     fn refusal(&self, machine: &mut Machine, table: usize, obstacle: Obstacle) -> Box<Fault> {
+        // The component begins at the newest generator that waits for nothing older.
         let mut start = table;
         for generator in self.generators.iter().rev() {
-            if generator.table < start {
+            start = start.min(generator.oldest);
+            if generator.table == start {
                 break;
             }
-            start = start.min(generator.oldest);
         }
         let members: OrderedMap<PredicateId, ()> =
             (start..self.open.len()).map(|table| (self.id(table), ())).collect();
