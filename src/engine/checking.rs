@@ -1,6 +1,6 @@
 //! Checking a program without running it. The search itself is `library/std/checking.pl`.
 
-use super::{Diagnostic, Engine, ErrorKind, Result, Source};
+use super::{Diagnostic, Engine, ErrorKind, Query, Result, Source, Term};
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -51,7 +51,7 @@ impl Engine {
     /// ```
     pub fn undefined_calls(&mut self) -> Result<Vec<Diagnostic>> {
         let (outcome, found) =
-            self.gathering(|engine| engine.query("system:list_undefined")?.succeeds());
+            self.gathering(|engine| engine.query_library("list_undefined", [])?.succeeds());
         outcome.map(|_| found)
     }
 
@@ -61,11 +61,25 @@ impl Engine {
         engine.set_output(io::sink());
         engine.set_error_output(io::sink());
         let (outcome, found) = engine.gathering(|engine| {
-            engine.query("system:begin_checking")?.succeeds()?;
+            engine.query_library("begin_checking", [])?.succeeds()?;
             load(engine)?;
-            engine.query("system:end_checking")?.succeeds()
+            engine.query_library("end_checking", [])?.succeeds()
         });
         outcome.map(|_| found)
+    }
+
+    /// Calls a private predicate with these variables. The goal is built and not read, since the
+    /// program may have changed the operators.
+    pub(super) fn query_library<const ARITY: usize>(
+        &mut self,
+        name: &str,
+        variables: [&str; ARITY],
+    ) -> Result<Query<'_>> {
+        let goal = match ARITY {
+            0 => Term::atom(name),
+            _ => Term::compound(name, variables.map(Term::variable)),
+        };
+        self.query(Term::compound(":", [Term::atom("system"), goal]))
     }
 
     /// Runs an action, with the diagnostics that arise kept from the engine's handler.

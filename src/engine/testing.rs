@@ -96,7 +96,7 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn run_tests(&mut self) -> Result<Tests<'_>> {
-        let plan = self.query("system:test_plan(Steps)")?.first()?;
+        let plan = self.query_library("test_plan", ["Steps"])?.first()?;
         let steps = elements(plan.as_ref().and_then(|plan| plan.term("Steps")));
         Ok(Tests {
             engine: self,
@@ -107,7 +107,10 @@ impl Engine {
 
     /// The further steps and the results that a step gives. What it writes is added to `output`.
     fn take_step(&mut self, step: &Term, output: &mut String) -> Result<[Vec<Term>; 2]> {
-        let taken = self.query("system:take_step(Step, More, Results)")?.bind("Step", step).first();
+        let taken = self
+            .query_library("take_step", ["Step", "More", "Results"])?
+            .bind("Step", step)
+            .first();
         // Output counts as the engine's memory, which a report may need.
         *output += &self.take_output();
         let why = match taken {
@@ -120,7 +123,7 @@ impl Engine {
                 _ => error.message().to_owned(),
             },
         };
-        let query = self.query("system:stop_step(Step, Why, Results)")?;
+        let query = self.query_library("stop_step", ["Step", "Why", "Results"])?;
         let answer = query.bind("Step", step).bind("Why", why).first()?;
         Ok([Vec::new(), elements(answer.as_ref().and_then(|answer| answer.term("Results")))])
     }

@@ -76,6 +76,7 @@ fn errors_of_queries_are_put_in_words() {
         ("A = 1, X is A + Y, Y = 2", &["arithmetic needs `Y`, which has no value"]),
         ("X = _, Y is X + 1", &["arithmetic met a variable that has no value"]),
         ("arg(a, f(x), _)", &["arg/3 expected an integer"]),
+        ("phrase(csv(_), `a;b\\n1,5;2`)", &["has length 2, not 1", "\"5;2\"", "separator(0';)"]),
         ("_ is 1 / 0", &["division by zero"]),
         ("functor(_, f, a)", &["functor/3 expected an integer, but found the atom `a`"]),
         ("op(1201, xfx, a)", &["domain error", "an operator priority"]),

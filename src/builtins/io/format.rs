@@ -143,7 +143,7 @@ impl Formatter<'_> {
         } else if text.starts_with('*') {
             rest.next();
             return match self.argument()?.as_small() {
-                Some(count @ 0..) => Ok(Some(count as usize)),
+                Some(count @ 0..) => Ok(Some(usize::try_from(count).unwrap_or(usize::MAX))),
                 _ => self.complain("no or negative integer for `*' argument"),
             };
         }

@@ -169,6 +169,11 @@ pub fn describe(
                 None => format!("type error: {culprit} is not an arithmetic function"),
             }
         }
+        ("domain_error", [kind, count]) if let Some(wanted) = kind.strip_prefix("row_arity(") => {
+            help = "if `;` separates the fields, give the option separator(0';); \
+                    match_arity(false) allows rows of any length";
+            format!("a row of the table has length {count}, not {}", wanted.trim_end_matches(')'))
+        }
         ("type_error" | "domain_error", [kind, _]) => {
             let (kind, found) = (kind_of(kind), found(machine, arguments[1]));
             format!("{}: {subject}expected {kind}, but found {found}", plain(class))

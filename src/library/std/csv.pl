@@ -107,7 +107,10 @@ csv_body([Line|Lines], Prefix, Kept) :-
 
 csv_row(Name, Arity, Matches, Convert, Fields, Row) :-
     length(Fields, Count),
-    ( ( Matches == false ; Count = Arity ) -> true ; domain_error(row_arity(Arity), Count) ),
+    (   ( Matches == false ; Count = Arity ) -> true
+    ;   format(atom(Text), 'its fields are ~W', [Fields, [quoted(true), max_depth(6)]]),
+        throw(error(domain_error(row_arity(Arity), Count), context(_, Text)))
+    ),
     maplist(Convert, Fields, Values),
     Row =.. [Name|Values].
 

@@ -101,7 +101,7 @@ fn a_unit_keeps_its_helpers_and_its_quotes_to_itself() {
 #[test]
 fn no_test_can_stop_the_run_or_catch_its_limit() {
     let tests = "spin :- catch((repeat, fail), _, spin).
-        test(a, cleanup(write(tidy))) :- spin. test(b) :- halt. test(c) :- write(c).";
+        test(a, cleanup(write(tidy))) :- spin. test(b) :- op(0, xfy, :), halt. test(c) :- write(c).";
     let mut engine = engine_for("[]", tests);
     engine.set_inference_limit(Some(50_000));
     let results = results(&mut engine);
