@@ -57,6 +57,7 @@ impl Engine {
 
     fn check_loads(&self, load: impl FnOnce(&mut Engine) -> Result<()>) -> Result<Vec<Diagnostic>> {
         let mut engine = self.clone();
+        engine.prepare_to_check();
         engine.set_input(io::empty());
         engine.set_output(io::sink());
         engine.set_error_output(io::sink());

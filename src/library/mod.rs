@@ -37,6 +37,7 @@ pub const FILES: &[(Topic, &str)] = &[
     (Topic::Collections, include_str!("std/heaps.pl")),
     (Topic::Collections, include_str!("std/ugraphs.pl")),
     (Topic::Collections, include_str!("std/options.pl")),
+    (Topic::Collections, include_str!("std/documents.pl")),
     (Topic::Errors, include_str!("std/errors.pl")),
     (Topic::Errors, include_str!("core/messages.pl")),
     (Topic::Debugging, include_str!("core/tracing.pl")),

@@ -10,13 +10,18 @@ print_message(Kind, Message) :-
     ->  load_place(Place),
         (   own_lines(Message, Lines) -> print_lines(Kind, Message, Lines, Place)
         ;   nonvar(Message), Message = error(_, _) -> explain(Kind, Message, true, Place)
-        ;   print_lines(Kind, Message, ['unknown message: ~W'-[Message, [quoted(true), max_depth(10)]]], Place)
+        ;   Unknown = ['unknown message: ~W'-[Message, [quoted(true), max_depth(10)]]],
+            print_lines(Kind, Message, Unknown, Place)
         )
-    ;   ( Kind == silent ; Kind = debug(_) ; Kind == informational, current_prolog_flag(verbose, silent) )
-    ->  ( has_message_hook, message_lines(Message, Lines), is_hooked(Message, Kind, Lines) -> true ; true )
+    ;   is_silent(Kind)
+    ->  ignore(( has_message_hook, message_lines(Message, Lines), is_hooked(Message, Kind, Lines) ))
     ;   message_lines(Message, Lines),
         ( is_hooked(Message, Kind, Lines) -> true ; print_message_lines(user_error, kind(Kind), Lines) )
     ).
+
+is_silent(silent).
+is_silent(debug(_)).
+is_silent(informational) :- current_prolog_flag(verbose, silent).
 
 print_lines(Kind, Message, Lines, Place) :-
     (   is_hooked(Message, Kind, Lines) -> true
@@ -33,7 +38,8 @@ own_lines(Message, Lines) :-
 
 message_lines(Message, Lines) :-
     (   own_lines(Message, Lines) -> true
-    ;   nonvar(Message), Message = error(_, _) -> '$request'(describe(Message, Text)), Lines = ['~w'-[Text]]
+    ;   nonvar(Message), Message = error(_, _)
+    ->  '$request'(describe(Message, Text)), Lines = ['~w'-[Text]]
     ;   Lines = ['~p'-[Message]]
     ).
 
@@ -52,7 +58,8 @@ print_message_lines(Stream, Prefix, Lines) :-
     must_be(list, Lines),
     must_be(nonvar, Prefix),
     (   Prefix = kind(Kind)
-    ->  ( memberchk(Kind-Start, [error-'error: ', warning-'warning: ', help-'']) -> true ; Start = '% ' )
+    ->  ( memberchk(Kind-Start, [error-'error: ', warning-'warning: ', help-''])
+        ->  true ; Start = '% ' )
     ;   Start = Prefix
     ),
     ( Lines = [Same|_], Same == at_same_line -> true ; format(Stream, Start, []) ),
@@ -60,12 +67,14 @@ print_message_lines(Stream, Prefix, Lines) :-
     ( last(Lines, Last), Last == flush -> flush_output(Stream) ; nl(Stream) ).
 
 lines_text(Lines, Text) :-
-    with_output_to(string(Text), ( current_output(Stream), maplist(write_message_part(Stream, ''), Lines) )).
+    with_output_to(string(Text),
+                   ( current_output(Stream), maplist(write_message_part(Stream, ''), Lines) )).
 
 write_message_part(Stream, Prefix, Part) :-
     must_be(nonvar, Part),
     (   Part == nl -> nl(Stream), format(Stream, Prefix, [])
-    ;   ( Part = Format-Arguments ; Part = ansi(_, Format, Arguments) ) -> format(Stream, Format, Arguments)
+    ;   ( Part = Format-Arguments ; Part = ansi(_, Format, Arguments) )
+    ->  format(Stream, Format, Arguments)
     ;   ( Part = url(Place) ; Part = url(_, Place) ) -> write(Stream, Place)
     ;   Part == full_stop -> write(Stream, '.')
     ;   memberchk(Part, [flush, at_same_line, eol, begin(_, _), end(_)]) -> true
@@ -111,7 +120,8 @@ offer_notices :-
     ).
 
 offer_held(Message, Kind, Text) :-
-    (   catch(is_hooked(Message, Kind, ['~w'-[Text]]), Ball, ( '$request'(release(true)), '$rethrow'(Ball) ))
+    (   catch(is_hooked(Message, Kind, ['~w'-[Text]]), Ball,
+              ( '$request'(release(true)), '$rethrow'(Ball) ))
     ->  '$request'(release(false))
     ;   '$request'(release(true))
     ).

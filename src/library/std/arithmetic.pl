@@ -20,7 +20,9 @@ arithmetic_function(Qualified) :-
 %  As is/2, with the program's own functions, for an expression that is built as the program runs.
 arithmetic_expression_value(Qualified, Value) :-
     strip_module(Qualified, Module, Expression),
-    ( expanded_evaluation(Module, Value is Expression, Goal) -> call(Module:Goal) ; Value is Expression ).
+    (   expanded_evaluation(Module, Value is Expression, Goal) -> call(Module:Goal)
+    ;   Value is Expression
+    ).
 
 expanded_arithmetic(Module, Clause, [Expanded]) :-
     expanded_body(expanded_evaluation(Module), Clause, Expanded).

@@ -129,7 +129,8 @@ called(Term, Mode, Module, Found) :-
         ( Mode =:= 0 -> Goal = Term ; length(Added, Mode), extend_goal(Term, Added, Goal) ),
         (   control_part(Goal, Part)
         *-> called(Part, 0, Module, Found)
-        ;   goal_argument(Module, Goal, Context:Argument, Inner), called(Argument, Inner, Context, Found)
+        ;   goal_argument(Module, Goal, Context:Argument, Inner),
+            called(Argument, Inner, Context, Found)
         ;   Found = goal(Module, Goal)
         )
     ).
@@ -308,4 +309,5 @@ is_declaration(Module, Goal) :-
 
 loads_files(Goal) :-
     functor(Goal, Name, _),
-    memberchk(Name, ['.', consult, reconsult, ensure_loaded, load_files, use_module, autoload, reexport]).
+    memberchk(Name, ['.', consult, reconsult, ensure_loaded, load_files, use_module,
+                     autoload, reexport]).

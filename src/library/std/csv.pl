@@ -37,7 +37,8 @@ csv_read_file_row(File, Row, Options) :-
 
 %! csv_read_row(+Stream, -Row, +Options)
 %  Row is the next row of Stream, or `end_of_file`.
-csv_read_row(Stream, Row, Options) :- csv_options(Checked, Options), csv_next_row(Stream, Checked, [], Row).
+csv_read_row(Stream, Row, Options) :-
+    csv_options(Checked, Options), csv_next_row(Stream, Checked, [], Row).
 
 % A row goes on while a quoted field is open, and only a line with a quote can close that.
 csv_next_row(Stream, Options, Earlier, Row) :-

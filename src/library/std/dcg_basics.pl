@@ -26,7 +26,8 @@ string_without(Stops, Codes) -->
     codes_before(List, Codes).
 
 codes_before(Stops, Codes) -->
-    (   [Code], { \+ memberchk(Code, Stops), \+ ( atom(Code), atom_codes(Code, [Own]), memberchk(Own, Stops) ) }
+    (   [Code], { \+ memberchk(Code, Stops),
+                  \+ ( atom(Code), atom_codes(Code, [Own]), memberchk(Own, Stops) ) }
     ->  { Codes = [Code|More] }, codes_before(Stops, More)
     ;   { Codes = [] }
     ).

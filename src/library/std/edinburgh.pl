@@ -103,7 +103,8 @@ writef_directive(write(Term), [Term|Others], Others) --> [w].
 writef_directive(print(Term), [Term|Others], Others) --> ( [p] ; [t] ).
 writef_directive(writeq(Term), [Term|Others], Others) --> [q].
 writef_directive(write_canonical(Term), [Term|Others], Others) --> [d].
-writef_directive(format("~s", [Codes]), [Codes|Others], Others) --> [s], { is_list(Codes) ; string(Codes) }.
+writef_directive(format("~s", [Codes]), [Codes|Others], Others) -->
+    [s], { is_list(Codes) ; string(Codes) }.
 writef_directive(put(Code), [Code|Others], Others) --> [n].
 writef_directive(forall(between(1, Count, _), write(Term)), [Term, Count|Others], Others) --> [r].
 writef_directive(ttyflush, Others, Others) --> [f].

@@ -44,13 +44,15 @@ typed_options(Module, Word, Options, Words, Rest) :-
         ;   typed_option(Module, Flag, Given, Option, Words, Rest)
         ),
         Options = [Option]
-    ;   atom_chars(Word, [-, Letter|Letters]), short_options([Letter|Letters], Module, Options, Words, Rest)
+    ;   atom_chars(Word, [-, Letter|Letters]),
+        short_options([Letter|Letters], Module, Options, Words, Rest)
     ).
 
 short_options([], _, [], Words, Words).
 short_options([Flag|Letters], Module, [Option|Options], Words, Rest) :-
     (   ( Letters == [] ; call(Module:opt_type(Flag, _, Type)), switch_value(Type, _) )
-    ->  typed_option(Module, Flag, [], Option, Words, Later), short_options(Letters, Module, Options, Later, Rest)
+    ->  typed_option(Module, Flag, [], Option, Words, Later),
+        short_options(Letters, Module, Options, Later, Rest)
     ;   atom_chars(Text, Letters), typed_option(Module, Flag, [Text], Option, Words, Rest), Options = []
     ).
 
@@ -70,7 +72,8 @@ typed_option(Module, Flag, Given, Option, Words, Rest) :-
 option_value(Type, Text, Value) :-
     (   ( Type = '|'(Either, Or) ; Type = (Either ; Or) )
     ->  ( option_value(Either, Text, Value) -> true ; option_value(Or, Text, Value) )
-    ;   switch_value(Type, _) -> memberchk(Text-Value, [true-true, false-false, yes-true, no-false, on-true, off-false])
+    ;   switch_value(Type, _)
+    ->  memberchk(Text-Value, [true-true, false-false, yes-true, no-false, on-true, off-false])
     ;   memberchk(Type, [atom, file, directory]) -> Value = Text
     ;   ( Type = file(Access) ; Type = directory(Access) ) -> access_file(Text, Access), Value = Text
     ;   Type == string -> atom_string(Text, Value)

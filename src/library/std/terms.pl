@@ -122,7 +122,9 @@ number_variable(Name, Attributed, Number, Variable) :-
 %! del_attrs(?Variable)
 %  Removes all attributes of Variable.
 del_attrs(Variable) :-
-    ( get_attrs(Variable, att(Module, _, _)) -> del_attr(Variable, Module), del_attrs(Variable) ; true ).
+    (   get_attrs(Variable, att(Module, _, _)) -> del_attr(Variable, Module), del_attrs(Variable)
+    ;   true
+    ).
 
 %! varnumbers(+Numbered, -Term)
 %  Term is Numbered with a variable for each `'$VAR'(Number)`.
@@ -155,7 +157,8 @@ term_singletons(Term, Singles) :-
 
 variable_occurrences(Term) -->
     (   { var(Term) } -> [Term]
-    ;   { compound(Term) } -> { compound_name_arguments(Term, _, Parts) }, foldl(variable_occurrences, Parts)
+    ;   { compound(Term) }
+    ->  { compound_name_arguments(Term, _, Parts) }, foldl(variable_occurrences, Parts)
     ;   []
     ).
 
@@ -198,7 +201,8 @@ comma_list(Conjunction, Goals) :-
 joined_goals([], Last, Last).
 joined_goals([Next|Goals], Goal, (Goal, Rest)) :- joined_goals(Goals, Next, Rest).
 
-conjuncts(Goal) --> ( { nonvar(Goal), Goal = (Left, Right) } -> conjuncts(Left), conjuncts(Right) ; [Goal] ).
+conjuncts(Goal) -->
+    ( { nonvar(Goal), Goal = (Left, Right) } -> conjuncts(Left), conjuncts(Right) ; [Goal] ).
 
 %! extend_goal(+Closure, +Arguments, -Goal)
 %  Goal is Closure with further Arguments.

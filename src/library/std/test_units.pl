@@ -18,7 +18,9 @@ begin_tests(Unit, Given) :-
     forall(retract(test_unit(unit(Unit, Module, _, _), Former)), '$inherit'(Module, Former, user)),
     current_prolog_flag(double_quotes, Quotes),
     asserta(open_unit(Module, File, Unit, Parent, Quotes, Place)),
-    ( library_expansion(Module, expanded_test) -> true ; assertz(library_expansion(Module, expanded_test)) ),
+    (   library_expansion(Module, expanded_test) -> true
+    ;   assertz(library_expansion(Module, expanded_test))
+    ),
     multifile(Module:'$test'/1),
     '$inherit'(Module, Parent, Parent),
     '$load_into'(Module),
@@ -33,7 +35,8 @@ end_tests(Unit) :-
     must_be(nonvar, Unit),
     (   '$loading'(_, Module, _), close_unit(Module, Open, _)
     ->  (   Open == Unit -> true
-        ;   format(string(Text), 'this ends the unit `~q`, but `~q` is the one that is open', [Unit, Open]),
+        ;   format(string(Text), 'this ends the unit `~q`, but `~q` is the one that is open',
+                   [Unit, Open]),
             load_place(Place), say(error, Text, '', Place)
         )
     ;   load_place(Place), say(error, 'there is no `:- begin_tests` for this to end', '', Place)

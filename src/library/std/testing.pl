@@ -203,7 +203,8 @@ judge_answer(Subject, Goal, Body, Furthest) :-
     Subject = subject(Module, Words, Place, Options),
     convlist(option_check, Options, Checks),
     statistics(inferences, Start),
-    (   '$choice'(Before), call(Body), '$choice'(After), ( After == Before -> Open = false ; Open = true )
+    (   '$choice'(Before), call(Body), '$choice'(After),
+        ( After == Before -> Open = false ; Open = true )
     ->  (   member(Check-Sides, Checks), \+ call(Module:Check)
         ->  fail_check(Subject, Check, Sides)
         ;   Open == true, \+ memberchk(nondet, Options), \+ memberchk(fixme(_), Options)
@@ -231,7 +232,9 @@ judge_answers(Subject, Body, Kind, Comparison) :-
     findall(Template, Body, Found),
     must_be(list, Listed),
     ( Kind == set -> sort(Listed, Expected), sort(Found, Got) ; Expected-Got = Listed-Found ),
-    ( maplist(Test, Got, Expected) -> true ; fail_test(Subject, 'wrong answers', [differ(Expected, Got)]) ).
+    (   maplist(Test, Got, Expected) -> true
+    ;   fail_test(Subject, 'wrong answers', [differ(Expected, Got)])
+    ).
 
 judge_ball(Subject, Goal, Body, Expected) :-
     Subject = subject(Module, _, _, _),
@@ -242,7 +245,9 @@ judge_ball(Subject, Goal, Body, Expected) :-
     ;   subsumes_term(Expected, Ball), Ball \= unwind(_)
     ->  true
     ;   pass_outer_ball(Ball),
-        ( Expected = error(Formal, _), Ball = error(Thrown, _) -> true ; Formal-Thrown = Expected-Ball ),
+        (   Expected = error(Formal, _), Ball = error(Thrown, _) -> true
+        ;   Formal-Thrown = Expected-Ball
+        ),
         fail_test(Subject, ' with the wrong error', [ball(Ball, Module:Goal), differ(Formal, Thrown)])
     ).
 
