@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time Fourport beside whichever of SWI-Prolog and GNU Prolog's native compiler are installed.
 
-Builds the release binary, then runs each file under programs/ as `FILE -g main`; it must print
+Builds the release binary, then runs each file of each set as `FILE -g main`; it must print
 the text on its `% expect:` line. The systems take turns, and each keeps its best whole-process
 CPU time. A ratio is the peer's time over Fourport's, so above 1 Fourport is faster. The tables
 are printed as Markdown. Needs Linux and GNU time.
@@ -21,7 +21,11 @@ from statistics import geometric_mean
 
 ROOT = Path(__file__).resolve().parent.parent
 # GNU Prolog has fixed stacks and no garbage collector; sizes are in KiB.
-GNU_LIMITS = {"GLOBALSZ": "500000", "LOCALSZ": "1000000", "TRAILSZ": "200000"}
+GNU_LIMITS = {"GLOBALSZ": "500000", "LOCALSZ": "1000000", "TRAILSZ": "200000", "CSTRSZ": "200000"}
+CLPFD = ":- use_module(library(clpfd)).\n"
+# The peer that sits a set out: GNU Prolog has no tabling and few libraries, and SWI-Prolog's solver
+# takes minutes.
+ABSENT = {"constraints": "swipl -O", "tabling": "gplc", "everyday": "gplc"}
 
 # Gives the command that runs a goal of a program.
 System = Callable[[Path, str], list[str]]
@@ -39,7 +43,9 @@ def installed_systems(folder: Path) -> dict[str, System]:
 
     def native(program: Path, goal: str) -> list[str]:
         source = folder / program.name
-        source.write_text(f"{program.read_text()}\n:- initialization(({goal}, halt)).\n")
+        solver = (ROOT / "benches/gnu_constraints.pl").read_text()
+        text = program.read_text().replace(CLPFD, solver)
+        source.write_text(f"{text}\n:- initialization(({goal}, halt)).\n")
         built = source.with_suffix("")
         subprocess.run(["gplc", "--no-top-level", "-o", built, source], check=True)
         return [str(built)]
@@ -109,18 +115,20 @@ def print_start_up(systems: dict[str, System]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("names", nargs="*", help="run only these programs")
+    parser.add_argument("names", nargs="*", help="run only these programs or sets")
     arguments = parser.parse_args()
     if not shutil.which("time"):
         sys.exit("GNU time is needed to measure memory; Debian's package is called time.")
     top = ROOT / "benches/programs"
     with tempfile.TemporaryDirectory() as folder:
         systems = installed_systems(Path(folder))
-        for group in [top, *sorted(path for path in top.iterdir() if path.is_dir())]:
-            programs = sorted(group.glob("*.pl"))
-            chosen = [path for path in programs if path.stem in (arguments.names or [path.stem])]
+        groups = [top, *sorted(path for path in top.iterdir() if path.is_dir())]
+        for group in groups + [top.parent / name for name in ABSENT]:
+            names = set(arguments.names or [group.name])
+            chosen = [path for path in sorted(group.glob("*.pl")) if names & {path.stem, group.name}]
+            present = {name: systems[name] for name in systems if name != ABSENT.get(group.name)}
             if chosen:
-                print_table(systems, chosen, arguments.runs)
+                print_table(present, chosen, arguments.runs)
         print_start_up(systems)
 
 

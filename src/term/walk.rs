@@ -33,11 +33,16 @@ impl BitSet {
 
     /// The members in rising order.
     pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
-        self.words.iter().enumerate().flat_map(|(index, &word)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests
-                .take_while(|&rest| rest != 0)
-                .map(move |rest| index * 64 + rest.trailing_zeros() as usize)
+        // Not `flat_map` over `take_while`: the optimiser tests that one's flag before it asks
+        // whether there is an inner iterator at all, which is harmless but which valgrind reports.
+        let (mut words, mut end, mut rest) = (self.words.iter(), 0, 0_u64);
+        std::iter::from_fn(move || {
+            while rest == 0 {
+                (rest, end) = (*words.next()?, end + 64);
+            }
+            let member = end - 64 + rest.trailing_zeros() as usize;
+            rest &= rest - 1;
+            Some(member)
         })
     }
 }
