@@ -194,6 +194,12 @@ onTree("five.html", QUEENS, FIVE_QUEENS, async (page) => {
   assert.equal(await page.locator(".node").count(), overview);
 });
 
+onTree("fruitless.html", QUEENS, "permutation([1,2,3,4,5,6],P), P = [] ; halt", async (page) => {
+  assert.ok((await page.locator(".folded").count()) > 1);
+  assert.equal(await inSight(page, ".box", "#canvas"), await page.locator(".box").count());
+  await assertTidy(page);
+});
+
 onTree("phone.html", QUEENS, FIVE_QUEENS, async (page) => {
   assert.ok((await inSight(page, ".success .box", "#canvas")) > 0);
   assert.ok(((await page.locator("#source").boundingBox())?.height ?? 0) > 70);

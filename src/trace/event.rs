@@ -1,5 +1,7 @@
 //! Events, and how each reads as a line of the trace.
 
+use super::constraints::{conflict, narrowing};
+use super::{Constrained, TableEvent};
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -102,21 +104,21 @@ pub enum Kind {
     /// A constraint has taken values out of a variable's domain.
     #[non_exhaustive]
     Narrow {
-        /// The name that the variable has in the trace.
-        variable: Arc<str>,
-        /// The domain that it had, as `in/2` takes it.
-        before: String,
+        /// The variable.
+        variable: Constrained,
         /// The domain that is left.
         after: String,
-        /// The goal that posted the constraint, unless that ran untraced.
+        /// The goal that posted the constraint, unless it ran untraced or a unification is the cause.
         constraint: Option<Box<OpenGoal>>,
     },
     /// A constraint cannot hold, so the goal that woke it fails.
     #[non_exhaustive]
     Conflict {
-        /// The variable that has no value left, if one is to blame, and the domain that it had.
-        emptied: Option<(Arc<str>, String)>,
-        /// The goal that posted the constraint, unless that ran untraced.
+        /// The variable that has no value left, if one is to blame.
+        emptied: Option<Constrained>,
+        /// The value outside its domain that the goal has given it, if that is the conflict.
+        value: Option<String>,
+        /// The goal that posted the constraint, unless it ran untraced or a unification is the cause.
         constraint: Option<Box<OpenGoal>>,
     },
     /// Something has happened to the table of a goal.
@@ -127,22 +129,6 @@ pub enum Kind {
         /// The call, or its answer.
         goal: String,
     },
-}
-
-/// What happens between a tabled goal and its table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TableEvent {
-    /// The call is the first of its kind, so its clauses run to fill a new table.
-    Starts,
-    /// The table is still being filled. The call fails for now, and exits once for each answer.
-    Waits,
-    /// The call takes an answer from the table.
-    Takes,
-    /// A clause has found a new answer.
-    Adds,
-    /// The table has all of its answers.
-    Completes,
 }
 
 /// The ways into and out of a goal.
@@ -269,13 +255,6 @@ impl Kind {
     }
 }
 
-impl TableEvent {
-    /// Whether it is only told with the other steps. The rest are needed to follow the ports.
-    pub fn is_detail(self) -> bool {
-        matches!(self, TableEvent::Adds | TableEvent::Completes)
-    }
-}
-
 impl Alternative {
     /// How many alternatives a cut lists.
     pub const MOST_PRUNED: usize = 10_000;
@@ -344,7 +323,7 @@ impl Event {
         let site = self.site.as_ref();
         let site = site.map_or("in the query".into(), |site| format!("in {site}"));
         match &self.kind {
-            Kind::Exit if self.built_in && detail => {
+            Kind::Exit if (self.built_in || self.tabled) && detail => {
                 self.goal.clone() + &after(", binding ", joined(&self.bindings, ", "))
             }
             Kind::Exception { ball } => format!("{} throws {ball}", self.goal),
@@ -354,31 +333,17 @@ impl Event {
             Kind::Mismatch { clause, argument, wanted, found } => {
                 format!("{clause}: argument {argument} is {wanted}, but the head has {found}")
             }
-            Kind::Table { event, goal } => match event {
-                TableEvent::Starts => format!("{goal} starts a table"),
-                TableEvent::Waits => format!("{goal} waits for its table"),
-                TableEvent::Takes => format!("{goal} is taken from its table"),
-                TableEvent::Adds => format!("{goal} is a new answer"),
-                TableEvent::Completes => format!("{goal} has all of its answers"),
-            },
+            Kind::Table { event, goal } => format!("{goal} {}", event.words()),
             Kind::Undo => joined(&self.bindings, ", "),
             Kind::Cut { pruned } if pruned.is_empty() => format!("{site}, with nothing to drop"),
             Kind::Cut { pruned } | Kind::Branch { pruned, .. } => {
                 site + &after(", dropping ", abridged(pruned, "; ", false))
             }
-            Kind::Narrow { variable, before, after, constraint } => {
-                let by = constraint.as_ref().map(|goal| format!(", by {goal}")).unwrap_or_default();
-                format!("{variable} in {before} becomes {after}{by}")
+            Kind::Narrow { variable, after, constraint } => {
+                narrowing(variable, after, constraint.as_deref())
             }
-            Kind::Conflict { emptied, constraint } => {
-                let culprit =
-                    constraint.as_ref().map_or("a constraint".into(), ToString::to_string);
-                match emptied {
-                    Some((variable, domain)) => {
-                        format!("{culprit} leaves no value for {variable} in {domain}")
-                    }
-                    None => format!("{culprit} cannot hold"),
-                }
+            Kind::Conflict { emptied, value, constraint } => {
+                conflict(emptied.as_ref(), value.as_deref(), constraint.as_deref())
             }
             _ => self.goal.clone(),
         }

@@ -152,6 +152,7 @@ impl Tracer for Failure {
         match event.depth {
             _ if self.work > MAX_WORK => Action::NoDebug,
             MAX_DEPTH.. => Action::Skip,
+            _ if event.tabled => Action::Refute,
             _ => Action::Creep,
         }
     }
@@ -175,6 +176,7 @@ impl fmt::Display for Failure {
         let is_conflict = |miss: &Event| matches!(miss.kind, Kind::Conflict { .. });
         let reason = match () {
             _ if misses.iter().any(is_conflict) => "which the constraints rule out",
+            _ if event.tabled && misses.is_empty() => "which is not in its table",
             _ if !event.built_in && event.depth < MAX_DEPTH => "which no clause matches",
             _ if event.is_negation() => "which fails because its goal has an answer",
             _ => "which fails",

@@ -3,6 +3,7 @@
 //! Nothing here knows the machine. Events own their text, so they outlive the query, and every
 //! view keeps a bounded amount however long the search is.
 
+mod constraints;
 mod event;
 mod failure;
 mod names;
@@ -12,11 +13,13 @@ mod runaway;
 mod settings;
 mod slip;
 mod state;
+mod tables;
 mod tracer;
 mod tree;
 
+pub use constraints::Constrained;
 pub use event::{
-    Alternative, Binding, Branch, Clause, Event, Kind, OpenGoal, Port, Predicate, Site, TableEvent,
+    Alternative, Binding, Branch, Clause, Event, Kind, OpenGoal, Port, Predicate, Site,
 };
 pub use failure::Failure;
 pub use profile::{Counts, Profile};
@@ -25,5 +28,6 @@ pub use runaway::{Diagnosis, Runaway};
 pub use settings::{Mode, Pattern, Settings};
 pub use slip::Slip;
 pub(crate) use state::{Audience, Terms, Tracing};
+pub use tables::TableEvent;
 pub use tracer::{Action, Inspector, Interest, Tracer};
 pub use tree::{Format, SearchTree};

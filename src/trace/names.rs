@@ -86,7 +86,8 @@ impl NameTable {
         // Giving a variable its first attribute binds it to a new one.
         let searched = if variable.is(Tag::Attributed) { MAX_SEARCHED } else { 0 };
         let replaced = |entry: &&Entry| heap.as_slice().get(entry.address) == Some(&variable);
-        match self.entries.iter().rev().take(searched).find(replaced) {
+        // Others may have been bound to it since, so the oldest name is its own.
+        match self.entries.iter().rev().take(searched).rfind(replaced) {
             Some(entry) => entry.name.clone(),
             None => self.give(variable, "_", event),
         }

@@ -25,6 +25,7 @@ pub struct Counts {
 pub struct Profile {
     counts: Map<Predicate, Counts>,
     too_deep: bool,
+    has_tables: bool,
 }
 
 impl Profile {
@@ -46,6 +47,7 @@ impl Tracer for Profile {
             Kind::Fail => counts.fails += 1,
             _ => {}
         }
+        self.has_tables |= event.tabled;
         self.too_deep |= event.depth >= MAX_DEPTH;
         if event.depth >= MAX_DEPTH { Action::Skip } else { Action::Creep }
     }
@@ -77,6 +79,12 @@ impl fmt::Display for Profile {
                 formatter,
                 "The total includes {} more predicates.",
                 self.counts.len() - MAX_ROWS
+            )?;
+        }
+        if self.has_tables {
+            writeln!(
+                formatter,
+                "A call that waits for a table fails, and then exits once for each answer."
             )?;
         }
         if self.too_deep {

@@ -21,6 +21,8 @@ pub struct Step {
     pub goal: String,
     /// The clause that proved it; none for a built-in.
     pub clause: Option<Arc<Clause>>,
+    /// Whether it was taken from its table, with its own proof left out.
+    pub is_from_table: bool,
     invocation: u64,
 }
 
@@ -54,7 +56,13 @@ impl Tracer for Proof {
         match (&event.kind, found) {
             (Kind::Call, _) if self.steps.len() < room => {
                 let Event { depth, invocation, .. } = *event;
-                self.steps.push(Step { depth, goal: event.goal.clone(), clause: None, invocation });
+                self.steps.push(Step {
+                    depth,
+                    goal: event.goal.clone(),
+                    clause: None,
+                    is_from_table: false,
+                    invocation,
+                });
             }
             (Kind::Call | Kind::Redo, Err(_)) => {
                 self.overflow.get_or_insert(event.invocation);
@@ -62,11 +70,15 @@ impl Tracer for Proof {
             }
             (Kind::Exit, Ok(index)) => self.steps[index].goal.clone_from(&event.goal),
             (Kind::Unify { clause, .. }, Ok(index)) => {
-                self.steps[index].clause = Some(clause.clone())
+                let step = &mut self.steps[index];
+                (step.clause, step.is_from_table) = (Some(clause.clone()), false);
+            }
+            (Kind::Table { .. }, Ok(index)) => {
+                (self.steps[index].clause, self.steps[index].is_from_table) = (None, true)
             }
             _ => {}
         }
-        Action::Creep
+        if event.tabled { Action::Prove } else { Action::Creep }
     }
 }
 
@@ -87,6 +99,9 @@ impl fmt::Display for Proof {
             }
             match &step.clause {
                 Some(clause) => writeln!(formatter, "{}  by {clause}", step.goal)?,
+                None if step.is_from_table => {
+                    writeln!(formatter, "{}  from its table, with its proof left out", step.goal)?
+                }
                 None => writeln!(formatter, "{}", step.goal)?,
             }
         }

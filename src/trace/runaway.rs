@@ -132,7 +132,9 @@ impl Runaway {
                 sign: format!(
                     "the call {inner} repeats its ancestor {outer}, so it gets no closer to an answer{kind}"
                 ),
-                help: None,
+                help: Some(format!(
+                    "add `:- table {looping}.` before its clauses, so that a call which repeats waits for answers"
+                )),
             });
         }
         let cause = format!("{looping} recurses ever deeper through {clause}");

@@ -8,13 +8,15 @@ use super::names::NameTable;
 use super::{
     Action, Binding, Clause, Interest, Mode, Pattern, Port, Predicate, Runaway, Settings, Tracer,
 };
-use crate::term::{Atoms, Cell, Heap, Map};
+use crate::term::{Atoms, Cell, Heap, Map, Set};
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// How many events a skipped goal passes in traced form.
 const SKIP_PATIENCE: u64 = 50_000;
+/// For how many events an explanation goes on running tables' clauses again.
+const REPLAY_PATIENCE: u64 = 2_000_000;
 
 /// Who is to get an event.
 #[derive(Clone, Copy)]
@@ -44,6 +46,12 @@ pub struct Tracing {
     pub active: u64,
     /// Whether even a long row of heads that do not match is reported whole.
     pub reports_all_misses: bool,
+    /// Whether a table is being filled unseen.
+    pub is_muted: bool,
+    /// The event from which tables' clauses are no longer run again, or 0 before the first time.
+    replays_until: u64,
+    /// The shapes of the tabled goals whose failure has been shown, within the outermost one.
+    pub refuted: Set<u64>,
     /// Whether the active observer has seen enough.
     pub sated: bool,
     /// Looks at a few calls when memory runs low, before anyone else does.
@@ -78,6 +86,7 @@ impl Tracing {
         self.names.get_mut().clear();
         (self.active, self.sated, self.skip) = (0, false, None);
         (self.shows_query, self.was_traced, self.broke_in) = (false, false, false);
+        (self.is_muted, self.replays_until) = (false, 0);
         self.runaway.rearm();
         if std::mem::take(&mut self.count) > 0 {
             (self.observers, self.bound, self.clauses) = Default::default();
@@ -103,6 +112,7 @@ impl Tracing {
 
     fn is_heard(&self) -> bool {
         match self.settings.mode {
+            _ if self.is_muted => false,
             _ if self.active > 0 => !self.sated,
             _ if !self.settings.trace_points.is_empty() => true,
             Mode::Off => false,
@@ -187,8 +197,16 @@ impl Tracing {
         if self.active == 0 {
             self.outer_skip = self.skip;
         }
-        (self.active, self.sated) = (observer, false);
+        (self.active, self.sated, self.replays_until) = (observer, false, 0);
         self.skip = self.outer_skip.filter(|_| observer == 0);
+    }
+
+    /// Whether there is still time to run a table's clauses again.
+    pub fn may_replay(&mut self) -> bool {
+        if self.replays_until == 0 {
+            self.replays_until = self.count + REPLAY_PATIENCE;
+        }
+        self.is_heard() && self.count < self.replays_until
     }
 
     /// Starts tracing in mid-query. If the query is a goal with ports, they show from now on.

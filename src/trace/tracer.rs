@@ -23,6 +23,14 @@ pub enum Action {
     Abort,
     /// Stops tracing.
     NoDebug,
+    /// From the `Call` of a tabled goal: its table is filled unseen, and it takes its answers from
+    /// there. At any other event, this and the next two creep.
+    LookUp,
+    /// As `LookUp`, but if the table has no answer the clauses run again, to show why.
+    Refute,
+    /// As `Refute`, and the clauses also run again for each answer, to show how it follows from
+    /// answers that were found before it.
+    Prove,
 }
 
 /// How much a [`Tracer`] wants to know. Less is faster.

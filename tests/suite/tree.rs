@@ -28,9 +28,14 @@ fn outline(graph: &str, node: &str, indent: &str) -> String {
 
 #[test]
 fn shapes() {
+    let mut engine = engine();
+    engine.load_file("tests/tracing/constraints.pl").unwrap();
+    engine.load_file("tests/tracing/tables.pl").unwrap();
     for case in include_str!("../tree/shapes.txt").split("?- ").skip(1) {
         let (query, expected) = case.split_once('\n').unwrap();
-        let actual = outline(&grow(query, SearchTree::default()).to_dot(), "n0", "");
+        let tree = engine.observe(SearchTree::default(), |it| it.query(query).unwrap().count()).1;
+        assert_eq!(tree.to_string().contains("How tables were filled"), query.contains("path"));
+        let actual = outline(&tree.to_dot(), "n0", "");
         assert!(actual.trim() == expected.trim(), "?- {query}\n{actual}");
     }
 }

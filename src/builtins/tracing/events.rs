@@ -7,7 +7,7 @@ use super::frames::{Field, Frame, ScopedGoal};
 use super::inspector::Stopped;
 use crate::builtins::io::put_text;
 use crate::host::StreamId;
-use crate::term::{Atom, Cell, Fallible};
+use crate::term::{Atom, Cell, Fallible, Set};
 use crate::trace::{Action, Audience, Binding, Event, Interest, Kind, Port};
 
 /// How many bindings are remembered to report their undoing, and how many one report names.
@@ -23,11 +23,14 @@ pub enum Register {
     Latest,
     /// The goals that a tracer has asked to keep, newest first.
     Kept,
+    /// What a table's clauses are being run again for, if they are; `tracing.pl` has the terms.
+    Replay,
 }
 
 impl TracedQuery<'_> {
     fn register_address(&mut self, register: Register) -> Fallible<usize> {
-        let (machine, blank) = (&mut *self.machine, [Cell::NIL, Cell::small(0), Cell::NIL]);
+        let (machine, blank) =
+            (&mut *self.machine, [Cell::NIL, Cell::small(0), Cell::NIL, Cell::NIL]);
         let holder = match machine.globals.get(&Atom::TRACE_SCOPE) {
             // A program may have made a global variable of this name first.
             Some(&holder) if machine.heap.arguments(holder).len() == blank.len() => holder,
@@ -58,7 +61,10 @@ impl TracedQuery<'_> {
         let bound = &mut self.machine.tracing.bound;
         if bound.back().is_some_and(|newest| newest.0 > previous) {
             let undone = bound.drain(bound.partition_point(|entry| entry.0 <= previous)..);
-            let undone = undone.map(|entry| entry.1).take(MAX_UNDONE).collect();
+            // A built-in's Exit names the bindings of the goals inside it again.
+            let mut names = Set::default();
+            let undone = undone.map(|entry| entry.1).filter(|it| names.insert(it.name.clone()));
+            let undone = undone.take(MAX_UNDONE).collect();
             if let Some(audience) = self.audience(None, frame) {
                 self.machine.tracing.count += 1;
                 let place = ScopedGoal { leaf: Cell::NIL, scope: Cell::NIL };
@@ -113,9 +119,7 @@ impl TracedQuery<'_> {
             depth: self.depth(frame),
             predicate: self.predicate_of(frame),
             built_in: frame.is_some_and(|frame| self.walked(frame).is_none()),
-            tabled: frame
-                .and_then(|frame| self.walked(frame))
-                .is_some_and(|found| self.is_tabled(found)),
+            tabled: frame.is_some_and(|frame| self.is_tabled(frame)),
             goal: goal.unwrap_or_default(),
             site: has_text.then(|| self.site(place)).flatten(),
             bindings: vec![],
@@ -193,7 +197,7 @@ impl TracedQuery<'_> {
         if port == Port::Exit && audience.interest == Interest::Steps {
             event.bindings =
                 self.bindings(self.machine.heap.arguments(self.get(frame, Field::Unbound)));
-            if event.built_in {
+            if event.built_in || event.tabled {
                 self.remember(&event.bindings);
             }
         }

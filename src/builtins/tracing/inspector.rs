@@ -39,6 +39,19 @@ pub fn kept_goals(machine: &mut Machine) -> Terms<'_> {
 }
 
 impl TracedQuery<'_> {
+    /// See [`Inspector::shape`].
+    pub(super) fn shape(&self, frame: Frame) -> Option<u64> {
+        let (heap, mut variables) = (&self.machine.heap, indexmap::IndexSet::new());
+        let mut hasher = foldhash::fast::FixedState::default().build_hasher();
+        let is_whole = self.glance(self.plain_goal(frame), |cell| match cell.tag() {
+            Tag::Variable | Tag::Attributed => variables.insert_full(cell).0.hash(&mut hasher),
+            Tag::Boxed => heap.box_cells(cell).hash(&mut hasher),
+            Tag::List | Tag::Structure => heap.functor(cell).hash(&mut hasher),
+            _ => (cell, true).hash(&mut hasher),
+        });
+        is_whole.then(|| hasher.finish())
+    }
+
     /// A goal and those that enclose it. A forged frame may enclose itself, so they are bounded.
     pub(super) fn outwards(&self, frame: Option<Frame>) -> impl Iterator<Item = Frame> {
         std::iter::successors(frame, |&frame| self.parent(frame)).take(self.machine.heap.top())
@@ -96,16 +109,7 @@ impl Inspector for Stopped<'_> {
     }
 
     fn shape(&self) -> Option<u64> {
-        let query = self.query.borrow();
-        let (heap, mut variables) = (&query.machine.heap, indexmap::IndexSet::new());
-        let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-        let is_whole = query.glance(query.plain_goal(self.frame?), |cell| match cell.tag() {
-            Tag::Variable | Tag::Attributed => variables.insert_full(cell).0.hash(&mut hasher),
-            Tag::Boxed => heap.box_cells(cell).hash(&mut hasher),
-            Tag::List | Tag::Structure => heap.functor(cell).hash(&mut hasher),
-            _ => (cell, true).hash(&mut hasher),
-        });
-        is_whole.then(|| hasher.finish())
+        self.query.borrow().shape(self.frame?)
     }
 
     fn end_line(&mut self) {

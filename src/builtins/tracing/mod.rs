@@ -24,14 +24,12 @@ mod narrowing;
 mod ports;
 mod resolvent;
 mod slips;
-#[allow(dead_code)]
 mod tables;
 mod texts;
 
 pub use controls::CONTROLS;
 pub use inspector::kept_goals;
 pub use narrowing::{narrowed, origin};
-#[allow(unused_imports)]
 pub use tables::tabled;
 
 use super::{Builtin, builtin};
@@ -95,6 +93,18 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     builtin("$trace_took(+Frame)", "", |machine, arguments| {
         with_frame(machine, arguments, tables::took_answer)
+    }),
+    builtin("$trace_mute(-Old, +New)", "", tables::mute),
+    builtin("$trace_replay(-Replay)", "", |machine, arguments| {
+        let replay = TracedQuery { machine }.register(Register::Replay)?;
+        Ok(machine.unify(arguments[0], replay))
+    }),
+    builtin("$trace_set_replay(+Replay)", "", |machine, arguments| {
+        TracedQuery { machine }.set_register(Register::Replay, arguments[0]).map(|()| true)
+    }),
+    builtin("$trace_may_replay", "", |machine, _| Ok(machine.tracing.may_replay())),
+    builtin("$trace_refutes(+Frame, +Replay)", "", |machine, arguments| {
+        with_frame(machine, arguments, tables::refutes)
     }),
     builtin("$trace_cut(+Leaf, +Scope, +Barrier)", "", |machine, arguments| {
         ports::cut(&mut TracedQuery { machine }, arguments)

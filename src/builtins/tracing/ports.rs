@@ -120,7 +120,7 @@ pub fn call(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
     match query.port(Port::Call, Cell::NIL, previous, frame)? {
         Action::Fail => query.put(frame, Field::Tried, DOOMED),
         Action::Abort => abort(query),
-        _ => {}
+        action => query.note_wish(frame, action),
     }
     Ok(query.machine.unify(result, term))
 }
@@ -142,9 +142,8 @@ pub fn enter(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> Falli
         Some(predicate) => {
             let head =
                 qualified(query, goal, module, query.machine.database[predicate].meta_arguments);
-            if query.is_tabled(predicate) {
-                query.put(frame, Field::Tried, DOOMED);
-                query.machine.structure("tabled", &[goal, module.into()])
+            if query.is_tabled(frame) {
+                query.tabled_way(frame, [goal, module.into(), head])
             } else {
                 query.machine.heap.list([head])
             }
@@ -207,7 +206,9 @@ pub fn pass(query: &mut TracedQuery, port: Port, frame: Frame) -> Fallible<bool>
 
 /// The Exit port. Gives `[]` if the goal has no alternative, and else a mark for its Redo.
 pub fn exit(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> Fallible<bool> {
-    let is_closed = query.machine.choice() as i64 == query.number(frame, Field::Choice);
+    // A goal that waited for a table goes on as a copy, which has no choice point of its own.
+    let held = query.machine.choice_registers(query.machine.choice()).get(1);
+    let is_closed = held.is_some_and(|&held| query.machine.heap.resolve(held) == frame.cell());
     let open = if is_closed { Cell::NIL } else { marker(query, ANSWERS, frame) };
     query.set_register(Register::Running, query.parent(frame).map_or(Cell::NIL, Frame::cell))?;
     Ok(pass(query, Port::Exit, frame)? && query.machine.unify(arguments[0], open))

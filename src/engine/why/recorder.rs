@@ -31,6 +31,8 @@ struct Call {
     is_negation: bool,
     /// The clause that is running, unless it is a closure's.
     clause: Option<Arc<Clause>>,
+    /// Whether it has taken an answer from its table, without a proof.
+    is_from_table: bool,
     has_exited: bool,
     findings: Findings,
 }
@@ -85,7 +87,8 @@ impl Tracer for Recorder {
                 return Action::Skip;
             }
             (Kind::Unify { clause, .. }, Some(index)) if !clause.is_closure => {
-                self.calls[index].clause = Some(clause.clone());
+                (self.calls[index].clause, self.calls[index].is_from_table) =
+                    (Some(clause.clone()), false);
                 self.add_reason(index, clause, Cause::Unseen);
             }
             (Kind::Mismatch { clause, argument, .. }, Some(index)) => {
@@ -98,6 +101,9 @@ impl Tracer for Recorder {
                     None => findings.conflict = Some(event.text(true)),
                 }
             }
+            (Kind::Table { .. }, Some(index)) => {
+                (self.calls[index].clause, self.calls[index].is_from_table) = (None, true)
+            }
             (Kind::Exit, Some(index)) => self.exit(index, event, query),
             // A goal that has had an answer is not to blame: a later one has failed.
             (Kind::Fail, Some(index)) if !self.calls[index].has_exited => {
@@ -105,14 +111,16 @@ impl Tracer for Recorder {
             }
             _ => {}
         }
-        Action::Creep
+        if event.tabled { Action::Prove } else { Action::Creep }
     }
 }
 
 impl Recorder {
     pub fn into_proof(mut self, terms: Terms) -> Explanation {
         let proof = self.steps(terms, 0, usize::MAX);
-        Explanation { holds: true, proof, failure: None, is_complete: self.overflow.is_none() }
+        let is_complete =
+            self.overflow.is_none() && !self.calls.iter().any(|call| call.is_from_table);
+        Explanation { holds: true, proof, failure: None, is_complete }
     }
 
     pub fn into_failure(mut self) -> Explanation {

@@ -42,7 +42,9 @@ trace_exited('$open'(_, Frame, _)) :- '$trace_redo'(Frame), fail.
 
 trace_inside(Module:Goal, _) :- '$call_untraced'(Goal, Module).
 trace_inside(call(Query), _) :- call(Query).
-trace_inside(tabled(Goal, Module), Frame) :- '$call_untraced'(Goal, Module), '$trace_took'(Frame).
+trace_inside(tabled(Wish, Goal, Head), Frame) :-
+    '$trace_replay'(Replay),
+    trace_tabled(Replay, Wish, Goal, Head, Frame).
 trace_inside([Head], Frame) :-
     '$choice'(Cut),
     '$trace_clauses'(Frame, Head, Reference),
@@ -106,3 +108,55 @@ trace_side(Side, Body, Module, Cut, Scope) :-
 '$table_clauses'(Goal, Module) :-
     '$trace_table_frame'(Goal, Module, Frame),
     trace_inside([Goal], Frame).
+
+% An explanation does not watch a table being filled, where calls wait and go on out of order. It
+% runs the clauses again afterwards, with every tabled call answered from a complete table. Replay
+% is [] outside of that, `refuting` for a goal with no answer, and else a term deriving/4.
+trace_tabled(deriving(Before, Count, Wanted, Used), Wish, Goal, Head, Frame) :- !,
+    trace_answer(Goal, Answer, Serial),
+    Serial < Before,
+    arg(1, Count, Last),
+    Ordinal is Last + 1,
+    nb_setarg(1, Count, Ordinal),
+    ( memberchk(Ordinal, Wanted) -> Manner = Wish ; Manner = look_up ),
+    trace_take(Manner, Goal, Head, Frame, Answer, Serial),
+    '$trace_set_replay'(deriving(Before, Count, Wanted, [Ordinal|Used])).
+trace_tabled(_, show, Module:Goal, _, Frame) :- !,
+    '$call_untraced'(Goal, Module),
+    '$trace_took'(Frame).
+trace_tabled(Replay, Wish, Goal, Head, Frame) :-
+    (   trace_answer(Goal, Answer, Serial)
+    *-> trace_take(Wish, Goal, Head, Frame, Answer, Serial)
+    ;   Wish \== look_up, '$trace_may_replay', '$trace_refutes'(Frame, Replay),
+        '$trace_set_replay'(refuting),
+        trace_inside([Head], Frame),
+        fail
+    ).
+
+% A copy of each answer, from a table that is filled unseen.
+trace_answer(Goal, Answer, Serial) :-
+    setup_call_cleanup('$trace_mute'(Old, true),
+                       findall(Found-Goal, trace_found(Goal, Found), Answers),
+                       '$trace_mute'(_, Old)),
+    member(Serial-Answer, Answers).
+
+trace_found(Goal, Serial) :- '$trace_set_replay'([]), '$table_answer'(Goal, Serial).
+
+% For a proof the clauses are searched twice. The first search finds which of the tabled answers
+% that it takes are part of the proof, so that the second spends no time on proving the others.
+trace_take(Wish, Goal, Head, Frame, Answer, Serial) :-
+    (   Wish == prove, '$trace_may_replay',
+        findall(Used, once(trace_derive(Goal-Answer, Head, Frame, Serial, [], Used)), [Wanted]),
+        trace_derive(Goal-Answer, Head, Frame, Serial, Wanted, _)
+    ->  true
+    ;   Goal = Answer, '$trace_took'(Frame)
+    ).
+
+% Only earlier answers may be used, so a proof never leads back to itself.
+trace_derive(Goal-Answer, Head, Frame, Serial, Wanted, Used) :-
+    '$trace_replay'(Outer),
+    '$trace_set_replay'(deriving(Serial, count(0), Wanted, [])),
+    trace_inside([Head], Frame),
+    Goal =@= Answer,
+    '$trace_replay'(deriving(_, _, _, Used)),
+    '$trace_set_replay'(Outer).

@@ -66,7 +66,11 @@ impl Tracer for SearchTree {
         } else if self.is_complete() {
             self.grow(event, query);
         }
-        if self.is_complete() { Action::Creep } else { self.when_full }
+        match event.kind {
+            _ if !self.is_complete() => self.when_full,
+            Step::Call if event.tabled => Action::LookUp,
+            _ => Action::Creep,
+        }
     }
 }
 
@@ -79,6 +83,7 @@ impl SearchTree {
         }
         let mut tip = self.backtrack(event);
         self.growth.events += 1;
+        self.has_tables |= event.tabled;
         let is_full = self.nodes.len().max(self.growth.events / EVENTS_PER_NODE) >= self.most_nodes;
         let is_own = tip.invocation == event.invocation;
         match &event.kind {
@@ -93,27 +98,33 @@ impl SearchTree {
             }
             Step::Branch { .. } => tip.label = along(tip.label, &event.label().to_lowercase()),
             Step::Exit => {
-                if is_own && event.built_in {
-                    tip.label = [vec!["holds".into()], packed(&event.bindings)].concat();
+                if is_own && (event.built_in || event.tabled) {
+                    let way = if event.tabled { "table" } else { "holds" };
+                    tip.label = [vec![way.into()], packed(&event.bindings)].concat();
                     tip.domains
                         .retain(|domain| !event.bindings.iter().any(|it| it.name == domain.0));
                 }
                 self.growth.advanced = true;
             }
             Step::Narrow { variable, after, .. } => {
-                tip.domains.retain(|domain| domain.0 != *variable);
-                tip.domains.push((variable.clone(), after.clone()));
+                tip.domains.retain(|domain| domain.0 != variable.name);
+                tip.domains.push((variable.name.clone(), after.clone()));
             }
-            Step::Conflict { emptied, constraint } => {
+            Step::Conflict { emptied, value, constraint } => {
                 let first = match emptied {
-                    Some((variable, _)) => format!("✗ no value left for {variable}"),
+                    Some(_) if value.is_some() => shortened(&format!("✗ {}", event.text(true))),
+                    Some(variable) => format!("✗ no value left for {}", variable.name),
                     None => "✗ false".into(),
                 };
                 let by = constraint.as_ref().map(|goal| shortened(&format!("by {}", goal.text)));
                 self.add(&tip, Kind::Failure, [first].into_iter().chain(by).collect());
             }
             Step::Fail if is_own && (self.growth.newest == tip.node || fails_on_a_proof(event)) => {
-                let words = if event.built_in { "✗ false" } else { "✗ no clause matches" };
+                let words = match (event.built_in, event.tabled) {
+                    (true, _) => "✗ false",
+                    (_, true) => "✗ not in its table",
+                    _ => "✗ no clause matches",
+                };
                 self.add(&tip, Kind::Failure, vec![words.into()]);
             }
             Step::Exception { ball } if !self.growth.throwing => {

@@ -111,7 +111,7 @@ impl SearchTree {
         }
         let mut height = rows.last().map_or(0.0, |row| row.bottom.round()) + GAP;
         if let Some(omission) = self.note() {
-            let words = xml(omission);
+            let words = xml(&omission);
             _ = writeln!(
                 body,
                 r#"<text class="clause" x="{left}" y="{}">{words}</text>"#,
@@ -139,7 +139,7 @@ impl SearchTree {
              edge [arrowhead=none, fontname=monospace, fontsize=12, fontcolor=\"#1550b4\"];\n",
         );
         if let Some(omission) = self.note() {
-            _ = writeln!(graph, "  label={};", dot(&[omission.into()]));
+            _ = writeln!(graph, "  label={};", dot(&[omission]));
         }
         for ((index, node), fruitful) in self.nodes.iter().enumerate().zip(self.fruitful()) {
             _ = writeln!(graph, "  n{index} [label={}{}];", dot(&node.lines), node.kind.style().1);
@@ -186,7 +186,7 @@ impl SearchTree {
         let (sources, nodes) = (sources.collect::<Vec<_>>().join(","), nodes.join(",\n"));
         let (title, query, summary) =
             (xml(&self.query), json(&self.query), json(&self.to_string()));
-        let note = json(self.note().unwrap_or_default());
+        let note = json(&self.note().unwrap_or_default());
         let (style, body) = (include_str!("page.css"), include_str!("page.html"));
         let script = include_str!("page.js");
         format!(

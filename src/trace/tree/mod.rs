@@ -44,6 +44,7 @@ pub struct SearchTree {
     most_nodes: usize,
     when_full: Action,
     omission: Option<String>,
+    has_tables: bool,
     growth: fold::Growth,
 }
 
@@ -113,6 +114,7 @@ impl SearchTree {
             most_nodes,
             when_full: Action::NoDebug,
             omission: None,
+            has_tables: false,
             growth: fold::Growth::default(),
         }
     }
@@ -127,10 +129,14 @@ impl SearchTree {
         self.omission.is_none()
     }
 
-    /// What the tree lacks of the whole search, as a sentence.
-    fn note(&self) -> Option<&str> {
-        let stopped = "The search was stopped here, with more to try.";
-        self.omission.as_deref().or(self.growth.is_unfinished.then_some(stopped))
+    /// What the tree lacks of the whole search, in sentences.
+    fn note(&self) -> Option<String> {
+        let stopped =
+            self.growth.is_unfinished.then_some("The search was stopped here, with more to try.");
+        let tables = self.has_tables.then_some("How tables were filled is not drawn.");
+        let sentences =
+            Vec::from_iter(self.omission.as_deref().or(stopped).into_iter().chain(tables));
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 
     /// The tree in one of the formats.

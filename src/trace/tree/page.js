@@ -355,16 +355,18 @@ function overview() {
     trimToAnswers();
     layOut();
   }
-  const crowded = shown.at(MOST_UNFOLDED)?.depth;
-  if (crowded) {
-    const spared = new Set(pathTo(answers[0]));
-    for (const node of shown) {
-      if (node.depth >= Math.max(crowded - 1, 2) && node.size > 1 && !spared.has(node)) node.fold = "folded";
-    }
+  const spared = new Set(pathTo(answers[0]));
+  /** @param {number} depth */
+  const foldFrom = (depth) => {
+    for (const node of shown) if (node.depth >= depth && node.size > 1 && !spared.has(node)) node.fold = "folded";
     layOut();
-  }
+  };
+  const crowded = shown.at(MOST_UNFOLDED)?.depth;
+  if (crowded) foldFrom(Math.max(crowded - 1, 2));
+  // With no answer to look at, the top of the tree is all there is to show.
+  for (let depth = rows.length - 2; depth >= 2 && !answers.length && fitting() < LEGIBLE; depth--) foldFrom(depth);
   fit(LEGIBLE);
-  if (answers.length) reveal(answers[0]);
+  if (fitting() < LEGIBLE) reveal(answers[0] ?? shown.find((node) => !below(node).length) ?? nodes[0]);
 }
 
 function unfoldAll() {

@@ -130,3 +130,19 @@ fn explaining_leaves_the_engine_as_it_was() {
     assert_eq!(why.proof[2].goal.to_string(), "eve-Other=eve-Other");
     assert!(!engine.query("tracing").unwrap().succeeds().unwrap());
 }
+
+#[test]
+fn tables_and_constraints_are_explained() {
+    let mut engine = Engine::new();
+    engine.load(include_str!("../../tracing/tables.pl")).unwrap();
+    engine.load(include_str!("../../tracing/constraints.pl")).unwrap();
+    let mut explain = |query| engine.query(query).unwrap().explain().unwrap();
+    let proved = explain("reach(b, b)");
+    let goals = Vec::from_iter(proved.proof.iter().map(|step| step.goal.to_string()));
+    assert_eq!(goals, ["reach(b, b)", "edge(b, a)", "reach(a, b)", "edge(a, b)"]);
+    assert!(proved.is_complete);
+    // The cycle is followed once.
+    assert_eq!(explain("reach(a, c)").to_string().matches("reach(a, c) fails").count(), 2);
+    let conflict = &json!(explain("X in 1..3, large(X)"))["failure"]["reasons"][0]["conflict"];
+    assert_eq!(conflict, "X in 1..3 cannot be 5");
+}
