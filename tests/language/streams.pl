@@ -32,6 +32,8 @@ case(with_output_to(string(X), (write(a), with_output_to(atom(Y), write(b)), wri
      [X, Y], [["ac", b]]).
 case(with_output_to(atom(X), (catch(with_output_to(atom(_), throw(x)), x, true), write(a))),
      X, [a]).
+case(with_output_to(atom(X), write(current_output, a)), X, [a]).
+case(reading("a", _S, (see(_S), get_char(current_input, X), see(user))), X, [a]).
 case(with_output_to(atom(X), fail), X, []).
 case(decoded([239, 187, 191, 97], X), X, [[97]]).
 case(decoded([255, 254, 97, 0, 233, 0], X), X, [[97, 233]]).

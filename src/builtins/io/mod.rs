@@ -33,12 +33,21 @@ pub fn stream_id(machine: &Machine, term: Cell) -> Option<StreamId> {
 /// The open stream that a resolved stream term or alias names.
 pub fn expect_stream(machine: &mut Machine, term: Cell) -> Fallible<StreamId> {
     let id = match (term.as_atom(), stream_id(machine, term)) {
-        (Some(alias), _) => machine.host.streams.aliases.get(machine.atoms.text(alias)).copied(),
+        (Some(alias), _) => aliased(machine, machine.atoms.text(alias)),
         (_, Some(id)) => machine.host.streams.get(id).ok().map(|_| id),
         _ if term.is_variable() => return Fault::Instantiation.raise(),
         _ => return Fault::Domain("stream_or_alias", term).raise(),
     };
     id.ok_or_else(|| Fault::Existence("stream", term).into())
+}
+
+fn aliased(machine: &Machine, alias: &str) -> Option<StreamId> {
+    let streams = &machine.host.streams;
+    streams.aliases.get(alias).copied().or(match alias {
+        "current_input" if !machine.flags.iso => Some(streams.current_input),
+        "current_output" if !machine.flags.iso => Some(streams.current_output),
+        _ => None,
+    })
 }
 
 /// Whether this is `user`, the old name of both standard input and standard output.
