@@ -1,6 +1,6 @@
 //! What a prompt needs to know of an engine, besides its answers.
 
-use super::{Engine, Query, Result, Source, Term};
+use super::{Engine, Error, ErrorKind, Query, Result, Source, Term};
 use crate::database::File;
 use crate::host::{StreamId, decode_source};
 use crate::syntax::{ClauseScanner, clause_end, is_blank};
@@ -24,7 +24,7 @@ impl Source {
 impl Engine {
     /// [`Engine::load`] as a query with one answer, so that a load which a limit or a lack of input
     /// has stopped can be [resumed](Query::resume). The faults of the text go only to
-    /// [`Engine::on_diagnostic`].
+    /// [`Engine::on_diagnostic`]. A [strict](Engine::strict) engine refuses it.
     ///
     /// ```
     /// let mut engine = fourport::Engine::new();
@@ -38,8 +38,14 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn loading(&mut self, source: impl Into<Source>) -> Result<Query<'_>> {
+        let source = source.into();
+        source.check_values()?;
+        if self.strict {
+            let reason = "a strict engine loads all or nothing: use `load`";
+            return Err(Error::plain(ErrorKind::Load, reason));
+        }
         self.close();
-        let file = File::new(source.into().0);
+        let file = File::new(source.0);
         let goal = Term::compound("$load_file", [self.machine.database.add_file(file)]);
         self.query(Term::compound(":", [Term::atom("system"), goal]))
     }

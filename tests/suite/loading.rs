@@ -133,6 +133,15 @@ fn a_file_is_unloaded_with_its_imports() {
 }
 
 #[test]
+fn a_file_takes_its_tables_with_it() {
+    let files = [("a.pl", ":- table p/1. p(1). p(1)."), ("b.pl", "p(2). p(2).")];
+    let untabled = format!("\\+ predicate_property(p(_), tabled), {SHOW}");
+    let start = format!("[a], predicate_property(p(_), tabled), {SHOW}");
+    check(&files, &format!("{start}, unload_file(a), [b], {untabled}"), "122", &[]);
+    check(&files, &format!("{start}, rename_file('b.pl', 'a.pl'), [a], {untabled}"), "122", &[]);
+}
+
+#[test]
 fn a_stream_loads_as_the_file_of_its_name() {
     let load = |text| {
         format!("open_string({text:?}, _{0}), load_files(t, [stream(_{0})])", str::len(text))

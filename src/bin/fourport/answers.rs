@@ -4,7 +4,7 @@ use crate::arguments::Options;
 use crate::interrupt::{self, Cause};
 use crate::keys::{self, Key};
 use crate::screen::{self, print, remark};
-use fourport::{Engine, ErrorKind, Query, Result, Shown};
+use fourport::{Answer, Engine, ErrorKind, Query, Result, Shown};
 
 /// The longest value, in bytes, that is shown whole to a person, and to another program.
 pub const READABLE: usize = 50_000;
@@ -37,10 +37,22 @@ pub fn list(engine: &mut Engine, query: &str, options: &Options) -> Result<bool>
     }
     let mut found = false;
     for (_, answer) in (0..most).zip(query) {
-        print(&(serde_json::to_string(&answer?).map_err(std::io::Error::other)? + "\n"))?;
+        print(&json_line(&answer?).map_err(std::io::Error::other)?)?;
         found = true;
     }
     Ok(found)
+}
+
+/// The answer's object, with one more key if goals still wait. No variable has that name.
+fn json_line(answer: &Answer) -> serde_json::Result<String> {
+    let mut object = serde_json::to_string(answer)?;
+    if !answer.residual_goals().is_empty() {
+        object.pop();
+        let comma = if object == "{" { "" } else { "," };
+        let goals = serde_json::to_string(answer.residual_goals())?;
+        object += &format!(r#"{comma}"residual_goals":{goals}}}"#);
+    }
+    Ok(object + "\n")
 }
 
 /// Prints answers as the prompt does, and tells whether there are any.

@@ -166,6 +166,7 @@ source_name(File, Depth, Name) :-
 
 load_source(File, Module, Options) :-
     ( '$loading'(_, _, _) -> true ; retractall(lacking(_)), retractall(main_goal(_, _)) ),
+    ( loaded_into(File, _) -> forget_tables(File) ; true ),
     forget_file(File),
     (   '$source_path'(File, _), \+ loaded_into(File, Module)
     ->  assertz(loaded_into(File, Module))
@@ -196,6 +197,7 @@ unload_file(Qualified) :-
 %! '$unload'(+File)
 '$unload'(File) :-
     '$erase_file'(File),
+    forget_tables(File),
     forall(file_module(File, Module), retractall(module_export(Module, _, _))),
     retractall(loaded_into(File, _)),
     forget_file(File).
