@@ -109,7 +109,7 @@ pub trait Inspector {
     /// The settings, which apply from the next event on.
     fn settings(&mut self) -> &mut Settings;
 
-    /// Adds the event's goal to [`Terms::kept`], until backtracking.
+    /// Adds the event's goal to those that `terms` gives, until backtracking.
     #[doc(hidden)]
     fn keep_goal(&mut self) {}
 

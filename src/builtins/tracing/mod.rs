@@ -9,7 +9,8 @@
 //!   use, and changed by trailed assignment.
 //! - `NameTable` has addresses, which the collector updates and the next event rewinds. They
 //!   are only keys, or read with a bounds check, so a stale one could only give a wrong name.
-//! - The solver keeps the frame that `origin` gives it in a term of its own.
+//! - The solver keeps the frame that `origin` gives it in a term of its own, and a call that waits
+//!   for a table has its frames copied as terms. A copy's `Choice` is stale, so `exit` ignores it.
 //! - Events own their text, and know clauses by generation.
 //!
 //! The one write without a trail entry is `put`, which replaces a small integer by another.
