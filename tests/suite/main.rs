@@ -4,6 +4,7 @@ mod agreement;
 #[cfg(feature = "cli")]
 mod command;
 mod compiler;
+mod constraints;
 mod course;
 #[cfg(feature = "cli")]
 mod debugger;
@@ -18,6 +19,7 @@ mod primitives;
 mod programs;
 #[cfg(feature = "cli")]
 mod syntax;
+mod tabling;
 #[cfg(feature = "cli")]
 mod terminal;
 mod tracing;

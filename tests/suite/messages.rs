@@ -65,6 +65,8 @@ fn errors_of_queries_are_put_in_words() {
         ("exit", &["`halt.`"]),
         ("quit", &["`halt.`"]),
         ("label([])", &["unknown procedure label/1", "`:- use_module(library(clpfd)).`"]),
+        ("undefined", &["Fourport has no well-founded semantics"]),
+        ("table(p/1 as subsumptive)", &["Fourport has no tables `as subsumptive`"]),
         ("automaton(_, _, _)", &["Fourport has no automata"]),
         ("findall(X, first(X), _)", &["parnet/2", "a.pl:4:14"]),
         ("len([a], _)", &["arithmetic needs `M`", "a.pl:6:18", "in len/2"]),

@@ -17,7 +17,7 @@ const LACKING: &[(&str, &str, &str)] = &[
          fdset_complement fdset_singleton fdset_interval fdset_to_range range_to_fdset empty_fdset",
     ),
     ("clpr clpq", "clpr or clpq (constraints over reals and rationals)", "{} maximize minimize"),
-    ("tabling", "tabling", "table abolish_all_tables untable"),
+    ("wfs", "well-founded semantics for tables", "undefined call_delays call_residual_program"),
     ("http", "HTTP library", "http_server http_handler http_open http_get www_form_encode"),
     ("dicts", "dicts", "get_dict put_dict dict_pairs dict_create is_dict :<"),
     (
@@ -85,7 +85,7 @@ pub fn advise(machine: &Machine, missing: (Atom, Functor), is_typed: bool, words
                 .into()
         }
         _ if let Some(help) = namesakes(machine, missing) => help,
-        _ if let Some(feature) = lacking_feature(name) => {
+        _ if let Some(feature) = lacking_feature(name).filter(|_| !is_slip(machine, missing.1)) => {
             words.message = format!("Fourport has no {feature}: {}", words.message);
             return;
         }

@@ -169,6 +169,14 @@ pub fn describe(
                 None => format!("type error: {culprit} is not an arithmetic function"),
             }
         }
+        ("type_error", ["free_of_attvar", _]) => {
+            help = "post the constraint after this goal, or give its variables values first";
+            "type error: this goal cannot take a variable that has constraints".into()
+        }
+        ("domain_error", ["table_option", option]) => {
+            help = "a table may be `incremental`, `dynamic` or `variant`";
+            format!("Fourport has no tables `as {option}`")
+        }
         ("domain_error", [kind, count]) if let Some(wanted) = kind.strip_prefix("row_arity(") => {
             help = "if `;` separates the fields, give the option separator(0';); \
                     match_arity(false) allows rows of any length";
@@ -200,6 +208,10 @@ pub fn describe(
             if let Some((_, functor)) = indicated(machine, arguments[2]) =>
         {
             return protected(machine, action, functor, in_clause);
+        }
+        ("permission_error", [action, "incomplete_table", table]) => {
+            let action = if *action == "table" { "declare again".into() } else { plain(action) };
+            format!("cannot {action} {table} while its table is being filled")
         }
         ("permission_error", ["input", "past_end_of_stream", stream]) => {
             format!("{subject}tried to read past the end of the stream `{stream}`")

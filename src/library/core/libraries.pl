@@ -4,13 +4,13 @@
 
 has_library(Name) :-
     ground(Name),
-    (   memberchk(Name, [aggregate, ansi_term, apply, apply_macros, arithmetic, assoc, backcomp, charsio,
-                         check, codesio, csv, ctypes, date, 'dcg/basics', dcg/basics, 'dcg/high_order',
-                         dcg/high_order, debug, dialect, dif, edinburgh, error, filesex, format, gensym,
-                         heaps, listing, lists, main, make, modules, occurs, operators, option, ordsets,
-                         pairs, pio, plunit, prolog_code, prolog_stack, pure_input, quintus, random,
-                         readutil, solution_sequences, sort, statistics, strings, system, terms, time,
-                         ugraphs, varnumbers, when, writef, yall])
+    (   memberchk(Name, [aggregate, ansi_term, apply, apply_macros, arithmetic, assoc, backcomp,
+                         charsio, check, codesio, csv, ctypes, date, 'dcg/basics', dcg/basics,
+                         'dcg/high_order', dcg/high_order, debug, dialect, dif, edinburgh, error,
+                         filesex, format, gensym, heaps, listing, lists, main, make, modules, occurs,
+                         operators, option, ordsets, pairs, pio, plunit, prolog_code, prolog_stack,
+                         pure_input, quintus, random, readutil, solution_sequences, sort, statistics,
+                         strings, system, tabling, terms, time, ugraphs, varnumbers, when, writef, yall])
     ->  true
     ;   is_clpfd(Name)
     ).
@@ -24,12 +24,7 @@ is_known_lack(source_sink, library(Name)) :-
         ( Family == chr -> style_check([-singleton, -discontiguous]) ; true ),
         fail
     ).
-is_known_lack(procedure, Qualified) :-
-    strip_module(Qualified, _, Indicator),
-    (   Indicator == (table)/1
-    ->  ( lacking(tabling) -> true ; assertz(lacking(tabling)), fail )
-    ;   lacking(library(_))
-    ).
+is_known_lack(procedure, _) :- lacking(library(_)).
 
 library_family(Name, Family) :-
     (   Name = clp/Inner -> library_family(Inner, Family)

@@ -20,17 +20,14 @@ aggregate_start(max(_, _), none).
 aggregate_start(min(_, _), none).
 
 aggregate_running(Summary, Start, Goal, Result) :-
-    functor(Running, running, 1),
-    nb_setarg(1, Running, Start),
-    (   call(Goal),
-        arg(1, Running, Old),
-        aggregate_step(Summary, Old, New),
-        nb_setarg(1, Running, New),
-        fail
-    ;   arg(1, Running, Final),
-        Final \== none,
-        Result = Final
-    ).
+    aggregate_open(Start, Running),
+    ( call(Goal), aggregate_add(Summary, Running), fail ; aggregate_close(Running, Result) ).
+
+% The compiler calls these three too, around a conjunction that it has compiled.
+aggregate_open(Start, Running) :- functor(Running, running, 1), nb_setarg(1, Running, Start).
+aggregate_add(Summary, Running) :-
+    arg(1, Running, Old), aggregate_step(Summary, Old, New), nb_setarg(1, Running, New).
+aggregate_close(Running, Result) :- arg(1, Running, Final), Final \== none, Result = Final.
 
 % Fails when the running value stays as it is.
 aggregate_step(count, Old, New) :- New is Old + 1.

@@ -32,6 +32,7 @@ fn calls_are_found_wherever_they_stand() {
         ("map(_, []). map(G, [X|Xs]) :- call(G, X), map(G, Xs). p :- map(a, []).", "a/1"),
         ("twice(G) :- G, G. often(G) :- twice(twice(G)). p :- often(a).", "a/0"),
         ("p :- label([]).", "label/1"),
+        (":- table p/0. p :- tnot(a).", "a/0"),
         ("p(1, 2). q :- p(1), p(2).", "p/1"),
         (
             ":- begin_tests(u). test(t, setup(a)) :- b, h. h. :- end_tests(u). p :- h.",
@@ -48,6 +49,7 @@ fn calls_are_found_wherever_they_stand() {
 fn there_are_no_false_alarms() {
     for text in [
         "p :- q. q.",
+        ":- table a/1, b(_, min). p :- a(_), tnot(b(_, _)).",
         ":- use_module(library(clpfd)). p(X) :- X in 1..2, X #\\= 1, label([X]).",
         ":- dynamic a/1, b//0. :- multifile c/0. :- discontiguous d/0. p :- a(_), b(_, _), c, d.",
         ":- op(700, xfx, likes), dynamic(a/0). x likes y. p :- a, _ likes _.",
