@@ -34,6 +34,10 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$caught(-Ball)", "", |machine, arguments| {
         Ok(machine.take_ball().is_some_and(|ball| machine.unify(arguments[0], ball)))
     }),
+    builtin("$pass_ball(?Catcher)", "", |machine, arguments| {
+        machine.pass_ball(arguments[0]);
+        Ok(true)
+    }),
     builtin("$rethrow(+Ball)", "", |machine, arguments| {
         machine.throw(arguments[0]);
         Ok(true)

@@ -62,6 +62,7 @@ fn lowered(
         depth: 0,
         stack: StackMark::here(),
         goals: 0,
+        pinned: None,
         integers,
         given: BitSet::default(),
         wanted: BitSet::default(),
@@ -114,6 +115,8 @@ pub(super) struct Lowering<'unit, 'job> {
     depth: usize,
     stack: StackMark,
     pub goals: usize,
+    /// The number of the goal that is being compiled in place, which all goals inside it share.
+    pub pinned: Option<usize>,
 }
 
 impl Lowering<'_, '_> {
@@ -132,7 +135,7 @@ impl Lowering<'_, '_> {
         Ok(made)
     }
 
-    fn pattern(&mut self, term: Cell) -> Result<Pattern, Declined> {
+    pub fn pattern(&mut self, term: Cell) -> Result<Pattern, Declined> {
         self.nested(|this| {
             let term = this.unit.heap.resolve(term);
             let mut nodes = 0;
@@ -203,7 +206,7 @@ impl Lowering<'_, '_> {
         Ok(free.then_some((argument, pattern)))
     }
 
-    fn body(&mut self, body: Cell, barrier: Variable) -> Result<(), Declined> {
+    pub fn body(&mut self, body: Cell, barrier: Variable) -> Result<(), Declined> {
         self.conjuncts(body)?.into_iter().try_for_each(|goal| self.goal(goal, barrier))
     }
 
@@ -233,7 +236,10 @@ impl Lowering<'_, '_> {
                 let [success, failure] = [Some(Cell::atom(Atom::FAIL)), Some(Cell::TRUE)];
                 return self.branch(Some(inner), false, [success, failure], barrier, false);
             }
-            _ => return self.simple_goal(goal, functor, barrier),
+            _ => {
+                let is_inlined = self.inline(goal, functor, barrier)?;
+                return if is_inlined { Ok(()) } else { self.simple_goal(goal, functor, barrier) };
+            }
         };
         let soft = heap.unpack(left, Atom::SOFT_ARROW);
         match heap.unpack(left, Atom::ARROW).or(soft) {
@@ -245,7 +251,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Whether every goal inside the control constructs is callable already.
-    fn is_body(&mut self, body: Cell) -> Result<bool, Declined> {
+    pub fn is_body(&mut self, body: Cell) -> Result<bool, Declined> {
         let mut pending = vec![body];
         while let Some(goal) = pending.pop() {
             self.nested(|_| Ok(()))?;
@@ -326,7 +332,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Whether the goal leaves nothing to undo when it or a later test fails.
-    fn is_test(&self, goal: Cell, last: bool) -> bool {
+    pub fn is_test(&self, goal: Cell, last: bool) -> bool {
         let (goal, negated) = self.without_negation(goal);
         self.unit.heap.functor(goal).is_some_and(|functor| {
             match (functor.name(), functor.arity()) {
@@ -339,8 +345,8 @@ impl Lowering<'_, '_> {
         })
     }
 
-    fn announce(&mut self, functor: Functor) {
-        self.sequence.push(Step::Goal(self.goals, functor));
+    pub fn announce(&mut self, functor: Functor) {
+        self.sequence.push(Step::Goal(self.pinned.unwrap_or(self.goals), functor));
         self.goals += 1;
     }
 
@@ -404,7 +410,7 @@ impl Lowering<'_, '_> {
             }
             return Ok(());
         }
-        let text = self.unit.atoms.text(name);
+        let text = &*self.unit.linker.atoms().shared(name);
         if !in_library && MODE_SWITCHES.contains(&text) {
             return Err(Declined);
         }

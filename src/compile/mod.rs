@@ -3,6 +3,7 @@
 //! | Pass | From | To |
 //! |---|---|---|
 //! | `lower` | a clause term | head patterns, guards, and steps on numbered variables |
+//! | `inlining`, `relations` | some calls of the library | the goals that `lower` takes in their place |
 //! | `select` | the clauses | a tree of probes that rule clauses out before any choice point |
 //! | `emit` | the steps of each leaf | instructions, with registers and frame slots |
 //! | `assemble` | instructions and labels | merged instructions with relative jumps |
@@ -16,6 +17,7 @@ mod code;
 mod effects;
 mod emit;
 mod form;
+mod inlining;
 mod instruction;
 mod knowledge;
 mod lower;
@@ -27,10 +29,10 @@ mod verify;
 
 pub use code::{Code, PredicateId, Site};
 use effects::Effect;
+pub use inlining::may_be_inlined;
 pub use instruction::*;
 pub use lower::is_control;
 pub use operands::{Cases, Operator, Orders, Types, key};
-pub use relations::{RELATIONS, comparison_of};
 
 use crate::term::{Atom, Atoms, Cell, Functor, Heap};
 
@@ -60,6 +62,11 @@ impl StackMark {
 pub trait Linker {
     /// The predicate that `functor` names in `module`, defined or not.
     fn predicate(&mut self, module: Atom, functor: Functor) -> PredicateId;
+    /// One of the library's private predicates.
+    fn private(&mut self, name: &str, arity: usize) -> (PredicateId, Functor);
+    /// Whether the program has left this name to the library.
+    fn is_library(&self, module: Atom, functor: Functor) -> bool;
+    fn atoms(&self) -> &Atoms;
     /// The number of a pure built-in that no program can redefine.
     fn inline_builtin(&mut self, functor: Functor) -> Option<u16>;
 }
@@ -67,13 +74,12 @@ pub trait Linker {
 /// One job for the compiler.
 pub struct Unit<'job> {
     pub heap: &'job mut Heap,
-    pub atoms: &'job Atoms,
     pub linker: &'job mut dyn Linker,
     pub predicate: PredicateId,
     pub module: Atom,
     pub arity: usize,
     pub conditions: Conditions,
-    /// Whether `#=` and its kin mean the library's constraints in this module.
+    /// Whether `library(clpfd)` has been imported.
     pub has_relations: bool,
 }
 

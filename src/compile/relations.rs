@@ -10,7 +10,7 @@ use super::{Declined, Types};
 use crate::term::{Atom, Cell, Functor, View};
 
 /// Each relation, with the comparison that it is on integers.
-pub const RELATIONS: [(Atom, Atom); 6] = [
+const RELATIONS: [(Atom, Atom); 6] = [
     (Atom::FD_EQUAL, Atom::EQUAL_VALUE),
     (Atom::FD_UNEQUAL, Atom::UNEQUAL_VALUE),
     (Atom::FD_LESS, Atom::LESS),
@@ -39,7 +39,8 @@ impl Lowering<'_, '_> {
     pub(super) fn arithmetic(&mut self, goal: Cell) -> Option<Arithmetic> {
         let functor = self.unit.heap.functor(goal)?;
         let mut name = comparison_of(functor)?;
-        self.unit.has_relations.then_some(())?;
+        (self.unit.has_relations && self.unit.linker.is_library(self.unit.module, functor))
+            .then_some(())?;
         let mut sides: [Cell; 2] = self.unit.heap.unpack(goal, functor.name())?;
         let mut found = Arithmetic::default();
         let is_result = |[side, other]: [Cell; 2]| {

@@ -35,7 +35,9 @@ struct Selector<'job> {
     bound: &'job [bool],
     conditions: Conditions,
     pending: VecDeque<Node>,
+    /// How many more probes it may emit, and how many more clauses it may weigh for them.
     budget: usize,
+    work: usize,
     specialised: Vec<usize>,
     general: Map<(usize, bool), Jump>,
 }
@@ -57,6 +59,7 @@ pub fn select(
         conditions,
         pending: VecDeque::from([Node { label, candidates, knowledge, retried: None }]),
         budget: 50 + 6 * clauses.len(),
+        work: 1000 + 20 * clauses.len(),
         specialised: vec![0; clauses.len()],
         general: Map::default(),
     };
@@ -71,18 +74,26 @@ pub fn select(
 }
 
 impl<'job> Selector<'job> {
-    fn standings(&self, candidates: &[usize], knowledge: &Knowledge) -> Standings<'job> {
+    /// The first `most` clauses that are still possible, and the candidates that follow them.
+    fn standings<'list>(
+        &mut self,
+        mut candidates: &'list [usize],
+        knowledge: &Knowledge,
+        most: usize,
+    ) -> (Standings<'job>, &'list [usize]) {
         let mut standings = Vec::new();
-        for &index in candidates {
+        while let Some((&index, rest)) = candidates.split_first().filter(|_| standings.len() < most)
+        {
+            (candidates, self.work) = (rest, self.work.saturating_sub(1));
             if let Some(standing) = knowledge.standing(&self.clauses[index], self.conditions) {
                 let certain = standing.certain;
                 standings.push((index, standing));
                 if certain {
-                    break;
+                    candidates = &[];
                 }
             }
         }
-        standings
+        (standings, candidates)
     }
 
     /// Compiles one node, and returns the one that its probe falls through to.
@@ -92,9 +103,13 @@ impl<'job> Selector<'job> {
         mut knowledge: Knowledge,
         retried: Option<usize>,
     ) -> Result<Option<(Vec<usize>, Knowledge)>, Declined> {
-        let standings = self.standings(candidates, &knowledge);
-        let candidates: Vec<usize> = standings.iter().map(|entry| entry.0).collect();
-        let affordable = self.budget > 0 && knowledge.loaded.len() < MAX_REGISTER_ARITY;
+        let affordable =
+            self.budget > 0 && self.work > 0 && knowledge.loaded.len() < MAX_REGISTER_ARITY;
+        // To try the clauses in turn, it is enough to know that there is a second.
+        let (standings, rest) =
+            self.standings(candidates, &knowledge, if affordable { usize::MAX } else { 2 });
+        let candidates: Vec<usize> =
+            standings.iter().map(|entry| entry.0).chain(rest.iter().copied()).collect();
         let question = (affordable && candidates.len() > 1)
             .then(|| self.question(&standings, &knowledge))
             .flatten()
@@ -105,7 +120,7 @@ impl<'job> Selector<'job> {
         }
         if let Some(question) = question {
             self.budget -= 1;
-            let found = self.probe(question, &standings, &candidates, &mut knowledge)?;
+            let found = self.probe(question, &standings, &mut knowledge)?;
             return Ok(found.map(|finding| (candidates, knowledge.with(finding))));
         }
         let Some((&first, rest)) = candidates.split_first() else {
@@ -240,8 +255,8 @@ impl<'job> Selector<'job> {
         knowledge: Knowledge,
         likely: bool,
     ) -> Result<Jump, Declined> {
-        let candidates: Vec<usize> =
-            self.standings(candidates, &knowledge).iter().map(|entry| entry.0).collect();
+        let (standings, _) = self.standings(candidates, &knowledge, usize::MAX);
+        let candidates: Vec<usize> = standings.iter().map(|entry| entry.0).collect();
         if candidates.is_empty() && likely {
             return Ok(Jump::FAIL);
         }
@@ -280,7 +295,6 @@ impl<'job> Selector<'job> {
         &mut self,
         question: Question,
         standings: &Standings,
-        candidates: &[usize],
         knowledge: &mut Knowledge,
     ) -> Result<Option<[Finding; 1]>, Declined> {
         let (Question::Shape(place, _)
@@ -297,7 +311,17 @@ impl<'job> Selector<'job> {
         let is_input = self.bound[place.root()];
         let may_be_unbound = knowledge.types(place).meets(Types::VARIABLE);
         let mut branch = |findings: &[Finding], likely: bool| {
-            self.defer(candidates, knowledge.with(findings.iter().copied()), likely)
+            // Leaving out the clauses with another key keeps a large switch from weighing them all.
+            let fits = |entry: &&(usize, Standing)| match (findings, key_at(&entry.1, place)) {
+                ([Finding::Key(_, key)], Some(own)) => own == *key,
+                ([Finding::NotKey(..), ..], Some(own)) => {
+                    !findings.contains(&Finding::NotKey(place, own))
+                }
+                _ => true,
+            };
+            let candidates: Vec<usize> =
+                standings.iter().filter(fits).map(|entry| entry.0).collect();
+            self.defer(&candidates, knowledge.with(findings.iter().copied()), likely)
         };
         let mut unbound = Jump::FAIL;
         if may_be_unbound

@@ -6,13 +6,15 @@
 use super::code_store::{Address, INSTRUCTION_BYTES, Stub};
 use super::stack::*;
 use super::{Machine, Stop};
-use crate::compile::{Instruction, PredicateId, Service};
+use crate::compile::{Instruction, PredicateId, Service, key};
 use crate::database::Clause;
-use crate::term::{Atom, Attributes, Cell, Fault, Functor};
+use crate::term::{Atom, Attributes, Cell, Fault, Functor, Heap, Tag};
 
 /// How many callers an exception remembers, and how many frames it looks through for them.
 const MAX_CALLERS: usize = 12;
 const MAX_FRAMES: usize = 64;
+/// How many parts of a catcher are compared with a ball before that is copied.
+const MAX_COMPARED: usize = 32;
 
 /// A goal of a compiled clause outside the library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +110,18 @@ impl Machine {
     /// and cost a collection every time.
     fn send(&mut self, ball: Cell, exhausted: bool) {
         let ball = self.flattener.flatten(&mut self.heap, ball, Attributes::Keep);
+        self.send_flat(ball, exhausted);
+    }
+
+    /// Sends the ball that is being thrown further, if a short look shows that it does not match
+    /// this catcher. So a large ball is not copied at each `catch/3` on its way.
+    pub fn pass_ball(&mut self, catcher: Cell) {
+        if let Some(ball) = self.execution.ball.take_if(|ball| clashes(&self.heap, catcher, ball)) {
+            self.send_flat(ball, false);
+        }
+    }
+
+    fn send_flat(&mut self, ball: Vec<Cell>, exhausted: bool) {
         let is_cleanup = |choice: usize| self.execution.stack[choice - COUNT] & CLEANUP != 0;
         let catches = |choice| self.catches(choice) && !(exhausted && self.is_traced_goal(choice));
         let catcher =
@@ -154,4 +168,25 @@ impl Machine {
     pub fn take_ball(&mut self) -> Option<Cell> {
         self.execution.ball.take().map(|ball| self.heap.unflatten(&ball))
     }
+}
+
+/// Whether the first few parts of a term and of a flat term have different keys somewhere.
+fn clashes(heap: &Heap, term: Cell, flat: &[Cell]) -> bool {
+    let mut pending = vec![(term, flat[0])];
+    for _ in 0..MAX_COMPARED {
+        let Some((term, other)) = pending.pop() else { break };
+        let term = heap.resolve(term);
+        if term.is_variable() || other.is_variable() {
+            continue;
+        } else if key(term, |address| heap[address]) != key(other, |address| flat[address]) {
+            return true;
+        }
+        if term.is_compound() {
+            let others = &flat[other.address() + usize::from(other.is(Tag::Structure))..];
+            pending.extend(
+                heap.arguments(term).iter().copied().zip(others.iter().copied()).take(MAX_COMPARED),
+            );
+        }
+    }
+    false
 }

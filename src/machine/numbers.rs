@@ -96,3 +96,22 @@ pub fn on_floats(operator: Operator, left: f64, right: f64) -> Option<f64> {
     };
     value.is_finite().then_some(value)
 }
+
+/// For integers of up to two words, such as the products in a 64-bit hash.
+#[inline]
+pub fn on_wide(operator: Operator, left: i128, right: i128) -> Option<i128> {
+    match operator {
+        Operator::Add => left.checked_add(right),
+        Operator::Subtract => left.checked_sub(right),
+        Operator::Multiply => left.checked_mul(right),
+        Operator::IntegerDivide if right > 0 => Some(left / right),
+        Operator::Mod if right > 0 => Some(left.rem_euclid(right)),
+        Operator::Rem if right > 0 => Some(left % right),
+        Operator::ShiftLeft if (0..127).contains(&right) => left.checked_mul(1 << right),
+        Operator::ShiftRight if (0..127).contains(&right) => Some(left >> right),
+        Operator::And => Some(left & right),
+        Operator::Or => Some(left | right),
+        Operator::Xor => Some(left ^ right),
+        _ => None,
+    }
+}

@@ -3,8 +3,8 @@
 use super::code_store::{Address, RuleCode, Stub};
 use super::{Machine, OccursCheck, Unknown};
 use crate::compile::{
-    Batch, Code, Instruction, Linker, MAX_REGISTER_ARITY, PredicateId, RELATIONS, Service, Unit,
-    comparison_of, is_control,
+    Batch, Code, Instruction, Linker, MAX_REGISTER_ARITY, PredicateId, Service, Unit, is_control,
+    may_be_inlined,
 };
 use crate::database::{Database, Definition, prepare_body, strip_module};
 use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Tag};
@@ -15,13 +15,32 @@ const MAX_COMPILED_FACTS: usize = 24;
 
 struct Callees<'machine> {
     database: &'machine mut Database,
-    atoms: &'machine Atoms,
+    atoms: &'machine mut Atoms,
     catalogue: &'static super::Catalogue,
 }
 
 impl Linker for Callees<'_> {
     fn predicate(&mut self, module: Atom, functor: Functor) -> PredicateId {
         self.database.intern(module, functor)
+    }
+
+    fn private(&mut self, name: &str, arity: usize) -> (PredicateId, Functor) {
+        let functor = Functor::new(self.atoms.intern(name), arity);
+        (self.database.intern(Atom::SYSTEM, functor), functor)
+    }
+
+    fn is_library(&self, module: Atom, functor: Functor) -> bool {
+        let mut own = [module, Atom::USER]
+            .into_iter()
+            .filter_map(|module| self.database.find(module, functor));
+        own.all(|found| {
+            self.database.key(found).0 == Atom::SYSTEM
+                || self.database[found].definition == Definition::None
+        })
+    }
+
+    fn atoms(&self) -> &Atoms {
+        self.atoms
     }
 
     fn inline_builtin(&mut self, functor: Functor) -> Option<u16> {
@@ -62,8 +81,7 @@ impl Machine {
     /// Changes how a predicate is defined; calls that found something else before find it anew.
     pub fn define(&mut self, predicate: PredicateId, definition: Definition) {
         self.database.define(predicate, definition);
-        // The library's relations are compiled into their callers.
-        if self.catalogue.is_extended() && comparison_of(self.database.key(predicate).1).is_some() {
+        if may_be_inlined(&self.atoms, self.database.key(predicate).1) {
             self.unlink_all();
         }
         self.unlink(predicate);
@@ -283,29 +301,19 @@ impl Machine {
         code.ok().map(|code| Code { clauses, ..code })
     }
 
-    /// Whether each of the six relations, in this module, is that of `library(clpfd)`.
-    fn has_relations(&mut self, module: Atom) -> bool {
-        self.catalogue.is_extended()
-            && RELATIONS.iter().all(|&(name, _)| {
-                let found = self.resolve(module, Functor::new(name, 2));
-                found.is_some_and(|found| self.database.key(found).0 == Atom::SYSTEM)
-            })
-    }
-
     pub(super) fn with_compiler<Made>(
         &mut self,
         predicate: PredicateId,
         job: impl FnOnce(&mut Unit) -> Made,
     ) -> Made {
         let (module, functor) = self.database.key(predicate);
-        let has_relations = self.has_relations(module);
+        let has_relations = self.catalogue.is_extended();
         let made = job(&mut Unit {
             has_relations,
             heap: &mut self.heap,
-            atoms: &self.atoms,
             linker: &mut Callees {
                 database: &mut self.database,
-                atoms: &self.atoms,
+                atoms: &mut self.atoms,
                 catalogue: self.catalogue,
             },
             predicate,

@@ -7,7 +7,7 @@
 
 use super::code_store::{Address, INSTRUCTION_BYTES, Stub};
 use super::limits::Watch;
-use super::numbers::small_value;
+use super::numbers::{on_wide, small_value};
 use super::stack::*;
 use super::{Machine, Purpose, Stop};
 use crate::compile::{Instruction, Jump, Operator, Service};
@@ -249,6 +249,11 @@ impl Machine {
     }
 
     fn operate(&mut self, operator: Operator, to: u8, left: u8, right: Cell) -> Fallible<bool> {
+        let operands = self.heap.as_wide(self.register(left)).zip(self.heap.as_wide(right));
+        if let Some(value) = operands.and_then(|(left, right)| on_wide(operator, left, right)) {
+            self.execution.registers[to as usize] = self.heap.wide(value);
+            return Ok(true);
+        }
         let term = self.heap.compound(operator.name(), &[self.register(left), right]);
         self.evaluate_into(to, term)
     }

@@ -45,6 +45,7 @@ impl Cell {
     pub const TRUE: Cell = Cell::atom(Atom::TRUE);
     pub const MIN_INTEGER: i64 = i64::MIN >> 3;
     pub const MAX_INTEGER: i64 = i64::MAX >> 3;
+    pub(super) const WIDE_HEADER: Cell = Cell::box_header(BoxKind::BigInteger, 16);
     pub const FLOAT_HEADER: Cell = Cell::box_header(BoxKind::Float, 8);
 
     /// The word itself, for the machine's stack and for hashing.

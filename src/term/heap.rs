@@ -272,7 +272,7 @@ impl Heap {
 
     #[inline]
     pub fn integer(&mut self, value: i64) -> Cell {
-        if Cell::fits(value) { Cell::small(value) } else { self.big(&value.into()) }
+        self.wide(value.into())
     }
 
     #[inline]
@@ -303,8 +303,39 @@ impl Heap {
         }
     }
 
+    /// The value of a resolved integer, if it fits two words.
+    #[inline]
+    pub fn as_wide(&self, term: Cell) -> Option<i128> {
+        if !term.is(Tag::Boxed) {
+            return term.as_small().map(i128::from);
+        }
+        match self.cells[term.address()..] {
+            [Cell::WIDE_HEADER, low, high, ..] => Some(
+                i128::from(u64::from_le(high.0) as i64) << 64 | i128::from(u64::from_le(low.0)),
+            ),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn wide(&mut self, value: i128) -> Cell {
+        if let Some(small) = i64::try_from(value).ok().filter(|&value| Cell::fits(value)) {
+            return Cell::small(small);
+        }
+        self.cells.extend([
+            Cell::WIDE_HEADER,
+            Cell((value as u64).to_le()),
+            Cell(((value >> 64) as u64).to_le()),
+        ]);
+        Cell::pointer(Tag::Boxed, self.top() - 3)
+    }
+
+    /// A value that fits two words always takes just those, so that equal values have equal boxes.
     fn big(&mut self, value: &IBig) -> Cell {
-        self.boxed(BoxKind::BigInteger, &value.to_le_bytes())
+        match i128::try_from(value) {
+            Ok(wide) => self.wide(wide),
+            Err(_) => self.boxed(BoxKind::BigInteger, &value.to_le_bytes()),
+        }
     }
 
     fn boxed(&mut self, kind: BoxKind, bytes: &[u8]) -> Cell {

@@ -143,3 +143,56 @@ fn exits_that_backtracking_repeats_count_as_inferences() {
     engine.set_inference_limit(Some(100_000));
     assert!(engine.query("m(N), N >= 1000").unwrap().succeeds().unwrap_err().is_limit());
 }
+
+#[test]
+fn goals_as_arguments_are_compiled_and_a_programs_own_forall_still_wins() {
+    let mut engine = Engine::new();
+    let program = "
+        all(N) :- forall(between(1, N, X), ( Y is X + 1, Y > X )).
+        sum(N, Sum) :- aggregate_all(sum(Y), ( between(1, N, X), Y is 2 * X, Y > 0 ), Sum).
+        first(L) :- findall(X, ( member(X, [1, 2]), ! ), L).
+        first(again).";
+    engine.load(program).unwrap();
+    // Run goal by goal, each round would take more than six inferences.
+    engine.set_inference_limit(Some(6000));
+    for goal in ["all(1000)", "sum(1000, 1001000)", "findall(L, first(L), [[1], again])"] {
+        assert!(engine.query(goal).unwrap().succeeds().unwrap(), "{goal}");
+    }
+    engine.load("forall(_, _) :- fail.").unwrap();
+    assert!(!engine.query("all(1)").unwrap().succeeds().unwrap());
+}
+
+#[test]
+fn code_grows_no_faster_than_its_clauses() {
+    let size = |count: usize| {
+        let mut engine = Engine::new();
+        engine.capture_output();
+        let rule = |index| format!("go({index}) --> \"go to room {index}\".\n");
+        engine.load((0..count).map(rule).collect::<String>()).unwrap();
+        assert!(
+            engine
+                .query("phrase(go(17), `go to room 17`), vm_list(go/3)")
+                .unwrap()
+                .succeeds()
+                .unwrap()
+        );
+        engine.take_output().lines().count()
+    };
+    assert!(size(250) < 10 * size(25));
+}
+
+#[test]
+fn compiled_arithmetic_on_two_words_agrees_with_the_evaluator() {
+    let mut engine = Engine::new();
+    let operators = ["+", "-", "*", "//", "mod", "rem", "<<", ">>", "/\\", "\\/", "xor"];
+    let clause = |name| format!("compiled(({name}), A, B, C) :- C is A {name} B.\n");
+    engine.load(operators.map(clause).concat()).unwrap();
+    let program = "
+        sample(X) :- member(P, [0, 6, 60, 63, 64, 126, 127, 128]), member(D, [-1, 0]), member(S, [1, -1]), X is S * 2 ^ P + D.
+        differs :-
+            sample(A), sample(B), B =\\= 0, clause(compiled(Name, _, _, _), _),
+            ( abs(B) < 200 -> true ; Name \\== (<<), Name \\== (>>) ),
+            compiled(Name, A, B, Quick), Sum =.. [Name, A, B], call(is, Slow, Sum), Quick \\== Slow.";
+    engine.load(program).unwrap();
+    assert!(!engine.query("differs").unwrap().succeeds().unwrap());
+}

@@ -101,6 +101,7 @@ catching(Exited, Goal, _, _) :-
     '$choice'(Newest),
     ( Newest == Own -> ! ; Exited = true ).
 catching(_, _, Catcher, Recovery) :-
+    '$pass_ball'(Catcher),
     '$caught'(Ball),
     ( Ball = Catcher -> call(Recovery) ; '$rethrow'(Ball) ).
 

@@ -23,9 +23,16 @@ freeze_join(Variable, Goals) :-
 freeze_wake(both(Earlier, Later)) :- freeze_wake(Earlier), freeze_wake(Later).
 freeze_wake(Module:Goal) :- call(Module:Goal).
 
+% Dropping the newest entries that are done with keeps a long-lived variable from collecting them.
 attribute_push(Variable, Name, Entry) :-
-    (   get_attr(Variable, Name, Entries) -> put_attr(Variable, Name, [Entry|Entries])
-    ;   put_attr(Variable, Name, [Entry])
+    ( get_attr(Variable, Name, Entries) -> without_spent(Entries, Kept) ; Kept = [] ),
+    put_attr(Variable, Name, [Entry|Kept]).
+
+without_spent([], []).
+without_spent([Entry|Entries], Kept) :-
+    (   ( arg(1, Entry, Woken), nonvar(Woken) ; Entry = equation(_, _, _, _, _, dif(Settled, _, _, _, _)), nonvar(Settled) )
+    ->  without_spent(Entries, Kept)
+    ;   Kept = [Entry|Entries]
     ).
 
 %! dif(?Term1, ?Term2)

@@ -187,6 +187,8 @@ const GRAMMAR: &[(char, &[&str])] = &[
             "once(($b))",
             "ignore($g)",
             "forall($g, $g)",
+            "forall(($b), ($b))",
+            "ignore(($b))",
             "findall($t, ($b), $n)",
             "$P",
         ],

@@ -39,6 +39,8 @@ const PROGRAM: &str = r#"
     streams(N) :- with_output_to(string(_), write(N)), open_string("a.", In), read(In, a), close(In).
     big(N) :- _ is N << 1000.
     constraints(N) :- dif(X, N), when(ground(X), true), X = a.
+    settled(0, _) :- !.
+    settled(N, Kept) :- dif(f(Kept, X), f(1, N)), X = 0, M is N - 1, settled(M, Kept).
     flags(N) :- flag(count, _, N), set_prolog_flag(own, f(N)).
     records(N) :- recorda(key, N, Reference), erase(Reference).
     reload(_) :- consult('benches/programs/nrev.pl').
@@ -155,6 +157,7 @@ fn loops_run_in_constant_space() {
     let others = [
         "loop(1000, reload)",
         "pipeline(200000)",
+        "settled(50000, _)",
         "assertz(fact(a)), assertz(fact(b)), fact(_), loop(50000, queue)",
     ];
     check(loops.chain(others.map(String::from)), |goal| {

@@ -1,0 +1,168 @@
+//! Goals that are arguments of `forall/2`, `findall/3` and the like are compiled in place.
+//!
+//! Such a call is rewritten to the control constructs and primitives that its library clause uses,
+//! and lowered as that. It still counts as one goal of the source, and the stored clause, which the
+//! tracer and `listing/1` read, is untouched.
+
+use super::Declined;
+use super::form::{Step, Variable};
+use super::lower::{Lowering, is_control};
+use super::relations::comparison_of;
+use crate::term::{Atom, Atoms, Cell, Functor};
+
+/// Whether code may hold the library's meaning of this predicate, and so has to go if a program
+/// defines its own.
+pub fn may_be_inlined(atoms: &Atoms, functor: Functor) -> bool {
+    let name = (atoms.text(functor.name()), functor.arity());
+    matches!(name, ("forall", 2) | ("ignore" | "not", 1) | ("aggregate_all", 3))
+        || comparison_of(functor).is_some()
+}
+
+/// A goal of the rewritten call.
+enum Piece {
+    Own(Cell),
+    /// A call of one of the library's private predicates.
+    Library(&'static str, Vec<Cell>),
+}
+
+impl Lowering<'_, '_> {
+    /// Lowers the call in place, and tells whether it is one that can be.
+    pub(super) fn inline(
+        &mut self,
+        goal: Cell,
+        functor: Functor,
+        barrier: Variable,
+    ) -> Result<bool, Declined> {
+        let parts: Vec<Cell> = self
+            .unit
+            .heap
+            .arguments(goal)
+            .iter()
+            .map(|&part| self.unit.heap.resolve(part))
+            .collect();
+        let shared = self.unit.linker.atoms().shared(functor.name());
+        let name = &*shared;
+        let goals = match (name, parts.len()) {
+            ("forall", 2) | ("once" | "ignore" | "not", 1) => &parts[..],
+            ("findall" | "aggregate_all", 3) => &parts[1..2],
+            _ => return Ok(false),
+        };
+        for &goal in goals {
+            // A cut here would be local, but in the rewritten disjunction it would not.
+            if !self.is_body(goal)? || parts.len() == 3 && self.has_cut(goal) {
+                return Ok(false);
+            }
+        }
+        // A single goal is called quickly enough, and its library predicate shows in a backtrace.
+        let is_compound = |&goal: &Cell| {
+            self.unit.heap.functor(goal).is_some_and(is_control) || self.is_test(goal, false)
+        };
+        if !goals.iter().any(is_compound)
+            || self.unit.module == Atom::SYSTEM
+            || !self.unit.linker.is_library(self.unit.module, functor)
+        {
+            return Ok(false);
+        }
+        let (number, outer) = (self.goals, self.pinned);
+        self.pinned = outer.or(Some(number));
+        let heap = &mut *self.unit.heap;
+        match (name, &parts[..]) {
+            ("findall", &[template, goal, list]) => {
+                let opening = [
+                    Piece::Library("$partial_list", vec![list]),
+                    Piece::Library("$open_bag", vec![]),
+                ];
+                let closing = Piece::Library("$close_bag", vec![list, Cell::NIL]);
+                self.each_answer(
+                    opening,
+                    goal,
+                    Piece::Library("$add_to_bag", vec![template]),
+                    closing,
+                    barrier,
+                )?
+            }
+            ("aggregate_all", &[summary, goal, result]) => {
+                let kind = heap
+                    .functor(summary)
+                    .map(|it| (self.unit.linker.atoms().text(it.name()), it.arity()));
+                if !matches!(kind, Some(("count", 0) | ("sum", 1) | ("max" | "min", 1 | 2))) {
+                    self.pinned = outer;
+                    return Ok(false);
+                }
+                let [start, running] = [(); 2].map(|()| heap.variable());
+                self.numbers
+                    .extend([start, running].map(|variable| (variable, self.sequence.temporary())));
+                let opening = [
+                    Piece::Library("aggregate_start", vec![summary, start]),
+                    Piece::Library("aggregate_open", vec![start, running]),
+                ];
+                let closing = Piece::Library("aggregate_close", vec![running, result]);
+                self.each_answer(
+                    opening,
+                    goal,
+                    Piece::Library("aggregate_add", vec![summary, running]),
+                    closing,
+                    barrier,
+                )?
+            }
+            _ => {
+                let mut make = |name: Atom, arguments: &[Cell]| heap.compound(name, arguments);
+                let rewritten = match name {
+                    "forall" => {
+                        let exception = make(Atom::NOT_PROVABLE, &parts[1..]);
+                        let exception = make(Atom::COMMA, &[parts[0], exception]);
+                        make(Atom::NOT_PROVABLE, &[exception])
+                    }
+                    "not" => make(Atom::NOT_PROVABLE, &parts),
+                    "once" => make(Atom::ARROW, &[parts[0], Cell::TRUE]),
+                    _ => {
+                        let first = make(Atom::ARROW, &[parts[0], Cell::TRUE]);
+                        make(Atom::SEMICOLON, &[first, Cell::TRUE])
+                    }
+                };
+                self.goal(rewritten, barrier)?
+            }
+        }
+        (self.goals, self.pinned) = (number + 1, outer);
+        Ok(true)
+    }
+
+    fn has_cut(&self, body: Cell) -> bool {
+        self.unit.heap.contains(body, |part| part == Atom::CUT.into())
+    }
+
+    /// `Opening, ( Goal, Adding, fail ; Closing )`.
+    fn each_answer(
+        &mut self,
+        opening: [Piece; 2],
+        goal: Cell,
+        adding: Piece,
+        closing: Piece,
+        barrier: Variable,
+    ) -> Result<(), Declined> {
+        opening.into_iter().try_for_each(|piece| self.piece(piece, barrier))?;
+        let before = self.sequence.seen.clone();
+        let first = [Piece::Own(goal), adding, Piece::Own(Atom::FAIL.into())];
+        let first =
+            self.apart(|this| first.into_iter().try_for_each(|piece| this.piece(piece, barrier)))?;
+        self.sequence.seen = before;
+        let second = self.apart(|this| this.piece(closing, barrier))?;
+        self.sequence.push(Step::Or([first, second], true));
+        Ok(())
+    }
+
+    fn piece(&mut self, piece: Piece, barrier: Variable) -> Result<(), Declined> {
+        match piece {
+            Piece::Own(goal) => self.body(goal, barrier),
+            Piece::Library(name, arguments) => {
+                let patterns: Result<Vec<_>, _> =
+                    arguments.iter().map(|&term| self.pattern(term)).collect();
+                let values = patterns?.iter().map(|pattern| self.sequence.build(pattern)).collect();
+                let (predicate, functor) = self.unit.linker.private(name, arguments.len());
+                self.announce(functor);
+                self.sequence.push(Step::Call(predicate, values));
+                Ok(())
+            }
+        }
+    }
+}
