@@ -110,7 +110,7 @@ fd_apart(First, Second) :-
 %! cumulative(+Tasks)
 %! cumulative(+Tasks, +Options)
 %  The Tasks, each task(Start, Duration, End, Use, Name), never use more at one time than the option
-%  limit(Integer) allows, or than 1. Each Start must have bounds, and each Duration is positive.
+%  limit(Integer) allows, or than 1. Each Duration is positive.
 cumulative(Tasks) :- cumulative(Tasks, []).
 cumulative(Tasks, Options) :-
     must_be(list, Tasks),
@@ -126,5 +126,4 @@ fd_task(Task, [Start, Duration, Use|Rest], Rest) :-
     must_be(nonvar, Task),
     ( Task = task(Start, Duration, End, Use, _) -> true ; type_error(task, Task) ),
     '#>'(Duration, 0),
-    '#='(Start + Duration, End),
-    ( fd_size(Start, sup) -> instantiation_error(Start) ; true ).
+    '#='(Start + Duration, End).

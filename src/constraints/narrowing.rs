@@ -17,7 +17,10 @@ const MAX_BITS: i64 = 512 * WORD_BITS;
 /// How often, in one propagation, an infinite domain may shrink and still wake others. Without a
 /// limit, `X #> Y, Y #> X, X #> 0` would raise the two lower bounds for ever.
 const MAX_MOVES: usize = 32;
-/// Nor does an infinite domain wake others with a bound of more bits than this.
+/// A domain that spans more values than this could be worn down for hours, so it has a limit too.
+const VAST: i64 = 1 << 24;
+const MAX_VAST_MOVES: usize = 1024;
+/// An infinite domain wakes nobody with a bound of more bits than this.
 const MAX_MOVING_BITS: usize = 1 << 12;
 
 /// Shifts left, or right by a negative distance.
@@ -78,7 +81,11 @@ impl Solver<'_> {
         } else if fields[HOLES] != Cell::NIL {
             (low, high) = self.members_within(variable, low, high)?;
         }
-        self.set_bounds(variable, Cell::small(low), Cell::small(high))
+        let [min, max] = [Cell::small(low), Cell::small(high)];
+        if high - low > VAST && self.moves_unheard(variable, [min, max], MAX_VAST_MOVES) {
+            return Ok(());
+        }
+        self.set_bounds(variable, min, max)
     }
 
     /// Gives a domain of one word fewer bits.
@@ -243,16 +250,14 @@ impl Solver<'_> {
         self.store_holes(variable, &after);
         let min = low.write(&mut self.machine.heap);
         let max = if low == high { min } else { high.write(&mut self.machine.heap) };
-        if !low.is_finite() || !high.is_finite() {
-            let moves = self.moves.get_or_insert_default().entry(variable).or_default();
-            *moves += 1;
-            self.infinite_changes += 1;
-            if *moves > MAX_MOVES || low.bits().max(high.bits()) > MAX_MOVING_BITS {
-                self.set_field(variable, MIN, min);
-                self.set_field(variable, MAX, max);
-                self.infinite_changes -= 1;
-                return Ok(());
+        let most = match low.is_finite() && high.is_finite() {
+            true => (high.minus(low) > Value::of(VAST)).then_some(MAX_VAST_MOVES),
+            false => {
+                Some(if low.bits().max(high.bits()) > MAX_MOVING_BITS { 0 } else { MAX_MOVES })
             }
+        };
+        if most.is_some_and(|most| self.moves_unheard(variable, [min, max], most)) {
+            return Ok(());
         }
         if before.bounds() == after.bounds() {
             self.wake(variable, Event::Any);
@@ -260,6 +265,21 @@ impl Solver<'_> {
             return Ok(());
         }
         self.set_bounds(variable, min, max)
+    }
+
+    /// Counts a change to a vast domain. Past `most`, sets its bounds without waking anyone, and
+    /// says so. That loses no answer, since all its constraints run again when it is fixed.
+    #[cold]
+    fn moves_unheard(&mut self, variable: Variable, [min, max]: [Cell; 2], most: usize) -> bool {
+        let moves = self.moves.get_or_insert_default().entry(variable).or_default();
+        *moves += 1;
+        let is_unheard = *moves > most;
+        self.vast_changes += usize::from(!is_unheard);
+        if is_unheard {
+            self.set_field(variable, MIN, min);
+            self.set_field(variable, MAX, max);
+        }
+        is_unheard
     }
 
     fn store_holes<Value: Integer>(&mut self, variable: Variable, set: &Set<Value>) {

@@ -131,10 +131,10 @@ pub struct Solver<'machine> {
     /// The records of variables whose new values have yet to be passed on.
     pub fixed: Vec<Cell>,
     pub steps: usize,
-    /// How many changes have woken others, and how many of them left a domain infinite.
+    /// How many changes have woken others, and how many of them left a domain vast or infinite.
     pub changes: usize,
-    pub infinite_changes: usize,
-    /// How often each infinite domain has shrunk.
+    pub vast_changes: usize,
+    /// How often each such domain has shrunk.
     pub moves: Option<Map<Variable, usize>>,
     pub is_traced: bool,
     /// The origin of the constraint that is being posted or run.
@@ -166,7 +166,7 @@ impl<'machine> Solver<'machine> {
             fixed: Vec::new(),
             steps: 0,
             changes: 0,
-            infinite_changes: 0,
+            vast_changes: 0,
             moves: None,
             is_traced,
             fault: None,
@@ -408,8 +408,8 @@ impl<'machine> Solver<'machine> {
             while let Some(record) = self.fixed.pop() {
                 self.pass_value(Variable(record.address()))?;
             }
-            // A new slice forgets `moves`, so it may begin only after a finite domain has shrunk.
-            if self.steps > SLICE && self.changes > self.infinite_changes {
+            // A new slice forgets `moves`, so it may begin only after some other domain has shrunk.
+            if self.steps > SLICE && self.changes > self.vast_changes {
                 return Ok(());
             }
             let Some(propagator) = self.dequeue() else { return Ok(()) };

@@ -377,6 +377,11 @@ impl Machine {
 
     /// Compiles a predicate before its first call: whole, or else each of its rules.
     pub fn compile_ahead(&mut self, predicate: PredicateId) {
+        if self.is_tabled(predicate) {
+            self.clauses_entry(predicate, false);
+            self.code(predicate);
+            return;
+        }
         let is_whole = self.code(predicate).is_none_or(|code| !code.clauses.is_empty());
         if is_whole || self.database.key(predicate).1.arity() > MAX_REGISTER_ARITY {
             return;

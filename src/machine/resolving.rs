@@ -245,16 +245,20 @@ impl Machine {
             self.enter_library("$table_clauses", &arguments);
             return Ok(true);
         }
-        let known = self.codes.links[predicate.0 as usize].clauses;
-        self.execution.next = known.unwrap_or_else(|| {
+        self.execution.next = self.clauses_entry(predicate, true);
+        Ok(true)
+    }
+
+    /// The code of a tabled predicate's clauses. `called` is as for `entry`.
+    pub(super) fn clauses_entry(&mut self, predicate: PredicateId, called: bool) -> Address {
+        let entry = self.codes.links[predicate.0 as usize].clauses.unwrap_or_else(|| {
             let walk = || {
                 Code::new(predicate, vec![Instruction::Service(Service::Table(predicate))], vec![])
             };
-            let code = self.compile(predicate, true, None).unwrap_or_else(walk);
+            let code = self.compile(predicate, called, None).unwrap_or_else(walk);
             self.install(code, self.register_count(predicate))
         });
-        self.codes.links[predicate.0 as usize].clauses = Some(self.execution.next);
-        Ok(true)
+        *self.codes.links[predicate.0 as usize].clauses.insert(entry)
     }
 
     /// Stores code that is entered with this many registers set.

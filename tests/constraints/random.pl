@@ -94,12 +94,7 @@ expression(Depth, Context, Expression) :-
 
 later_order(Order, A, B) :- zcompare(Found, A, B), freeze(Found, Found == Order).
 
-tasks(Tasks, Limit) :-
-    findall(Start, member(t(Start, _, _), Tasks), Copies),
-    (   member(Copy, Copies), fd_size(Copy, sup)
-    ->  maplist(arg(1), Tasks, Starts), when(ground(Starts), tasks(Tasks, Limit))
-    ;   maplist(task, Tasks, Full), cumulative(Full, [limit(Limit)])
-    ).
+tasks(Tasks, Limit) :- maplist(task, Tasks, Full), cumulative(Full, [limit(Limit)]).
 
 task(t(Start, Duration, Use), task(Start, Duration, _, Use, _)).
 

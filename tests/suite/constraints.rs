@@ -67,9 +67,12 @@ fn a_loop_on_integers_is_arithmetic() {
 fn long_propagation_obeys_the_limits() {
     let mut engine = engine("");
     engine.set_memory_limit(2 << 20);
-    assert!(!holds(&mut engine, "[X, Y] ins 0..300000, ( X #> Y, Y #> X ; fail )"));
+    assert!(!holds(&mut engine, "[X, Y] ins 0..100000, ( X #> Y, Y #> X ; fail )"));
+    for most in ["1000000000000", "1000000000000000000000000"] {
+        assert!(holds(&mut engine, &format!("[X, Y] ins 0..{most}, X #> Y, Y #> X")));
+    }
     engine.set_inference_limit(Some(50_000));
-    let endless = "[X, Y] ins 0..1000000000000000000000, X #> Y, Y #> X";
+    let endless = "[X, Y] ins 0..16000000, X #> Y, Y #> X";
     assert!(engine.query(endless).unwrap().succeeds().unwrap_err().is_limit());
     for goal in ["X #= 9 ^ (9 ^ 12)", "E = E + 1, E #= 0", "E = E * E, E #= 0"] {
         assert!(engine.query(goal).unwrap().succeeds().is_err(), "{goal}");
