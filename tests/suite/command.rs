@@ -53,7 +53,14 @@ fn the_docs_transcripts_are_true() {
         let path = file.unwrap().path();
         std::fs::copy(&path, folder.join(&path)).unwrap();
     }
-    for page in ["docs/tutorial.md", "docs/usage.md", "docs/search-tree.md", "docs/debugger.md"] {
+    for page in [
+        "docs/tutorial.md",
+        "docs/usage.md",
+        "docs/search-tree.md",
+        "docs/debugger.md",
+        "docs/constraints.md",
+        "docs/tabling.md",
+    ] {
         let (page, mut transcripts) = (std::fs::read_to_string(page).unwrap(), String::new());
         // A block without a command goes on at the same prompt.
         let mut command = "";

@@ -60,7 +60,10 @@ fn a_loop_on_integers_is_arithmetic() {
     let mut query = engine.query("down(100000, 0, 5000050000)").unwrap();
     assert!(query.next().unwrap().is_ok() && !query.has_alternatives());
     drop(query);
-    assert!(holds(&mut engine, "N #< 9, once(down(N, 0, 10)), N == 4, clause(down(_, _, _), (_ #> 0, _))"));
+    assert!(holds(
+        &mut engine,
+        "N #< 9, once(down(N, 0, 10)), N == 4, clause(down(_, _, _), (_ #> 0, _))"
+    ));
 }
 
 #[test]
