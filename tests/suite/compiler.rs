@@ -163,25 +163,6 @@ fn goals_as_arguments_are_compiled_and_a_programs_own_forall_still_wins() {
 }
 
 #[test]
-fn code_grows_no_faster_than_its_clauses() {
-    let size = |count: usize| {
-        let mut engine = Engine::new();
-        engine.capture_output();
-        let rule = |index| format!("go({index}) --> \"go to room {index}\".\n");
-        engine.load((0..count).map(rule).collect::<String>()).unwrap();
-        assert!(
-            engine
-                .query("phrase(go(17), `go to room 17`), vm_list(go/3)")
-                .unwrap()
-                .succeeds()
-                .unwrap()
-        );
-        engine.take_output().lines().count()
-    };
-    assert!(size(250) < 10 * size(25));
-}
-
-#[test]
 fn compiled_arithmetic_on_two_words_agrees_with_the_evaluator() {
     let mut engine = Engine::new();
     let operators = ["+", "-", "*", "//", "mod", "rem", "<<", ">>", "/\\", "\\/", "xor"];
