@@ -1,6 +1,11 @@
 //! What the API costs: `cargo bench --bench embedding`. Each figure is the best of 500 short
 //! rounds, so that other work on the machine hardly shows.
 
+#[allow(dead_code)]
+#[path = "../examples/access.rs"]
+mod access;
+
+use access::{Request, Service, USERS};
 use fourport::{Engine, Result, prolog};
 use std::hint::black_box;
 use std::time::Instant;
@@ -78,9 +83,56 @@ fn main() -> Result<()> {
         }
     }
 
-    engine.facts("square", (0..100_000_u64).map(|n| (n, n * n)))?;
-    measure("a clone of an engine with 100,000 facts", 1, |count| {
-        (0..count).for_each(|_| drop(black_box(engine.clone())));
+    engine.facts("age", (0..100_000).map(|n| (format!("user{n}"), n % 100)))?;
+    measure("a clone of an engine with 100,000 named facts", 1, |_| {
+        drop(black_box(engine.clone()));
         Ok(())
-    })
+    })?;
+    let (snapshot, age) = (engine.snapshot(), engine.prepare("age(Name, Age)")?);
+    measure("an engine from its snapshot", 20, |count| {
+        (0..count).for_each(|_| drop(black_box(snapshot.engine())));
+        Ok(())
+    })?;
+    measure("that, a temporary fact and an indexed query", 20, |count| {
+        (0..count).try_for_each(|n| {
+            let mut engine = snapshot.engine();
+            let mut scope = engine.scope();
+            scope.facts("age", [("guest", 0)])?;
+            let query = scope.query(&age)?.bind("Name", format!("user{}", n * 4999));
+            assert_eq!(query.rows().first()?, Some(n * 4999 % 100));
+            Ok(())
+        })
+    })?;
+    decisions()
+}
+
+/// The service of `examples/access.rs`, with a fresh engine for each request and with kept ones.
+fn decisions() -> Result<()> {
+    let service = &Service::new()?;
+    let decide_all = |is_kept: bool| {
+        let mut engine = service.engine();
+        (0..USERS).try_for_each(|user| {
+            if !is_kept {
+                engine = service.engine();
+            }
+            assert_eq!(service.allows(&mut engine, &Request::sample(user, "read"))?, user % 2 == 0);
+            Ok::<(), fourport::Error>(())
+        })
+    };
+    for (kind, is_kept) in [("fresh", false), ("kept", true)] {
+        for threads in [1, std::thread::available_parallelism().map_or(2, usize::from)] {
+            let started = Instant::now();
+            std::thread::scope(|pool| {
+                let workers: Vec<_> =
+                    (0..threads).map(|_| pool.spawn(|| decide_all(is_kept))).collect();
+                workers.into_iter().try_for_each(|it| it.join().expect("a worker does not panic"))
+            })?;
+            let rate = (threads * USERS) as f64 / started.elapsed().as_secs_f64();
+            println!(
+                "{:<48}{rate:>10.0} a second",
+                format!("decisions, {kind} engines, {threads} at once")
+            );
+        }
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use fourport::{Engine, Result, prolog};
 
 pub fn main() -> Result<()> {
-    let mut engine = Engine::new();
+    let mut engine = Engine::strict();
     engine.load(prolog! {
         insert(X, [], [X]).
         insert(X, [H | T], [X, H | T]).

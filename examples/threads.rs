@@ -1,9 +1,9 @@
-//! One rule base on several threads: load once, and clone the engine for each worker.
+//! One rule base on several threads: load once, and give each worker an engine from a snapshot.
 
 use fourport::{Engine, Result, prolog};
 
 pub fn main() -> Result<()> {
-    let mut engine = Engine::new();
+    let mut engine = Engine::strict();
     engine.load(prolog! {
         queens(N, First, Board) :-
             numlist(1, N, Rows),
@@ -24,9 +24,10 @@ pub fn main() -> Result<()> {
     })?;
     let count = engine.prepare("aggregate_all(count, queens(8, First, _), Count)")?;
 
+    let snapshot = engine.snapshot();
     let workers: Vec<_> = (1..=8)
         .map(|first| {
-            let (mut engine, count) = (engine.clone(), count.clone());
+            let (mut engine, count) = (snapshot.engine(), count.clone());
             std::thread::spawn(move || engine.query(&count)?.bind("First", first).rows().first())
         })
         .collect();

@@ -1,6 +1,6 @@
 //! A small, fast Prolog to embed in Rust, shaped like a database driver.
 //!
-//! Load rules into an [`Engine`], give it facts and closures, and iterate over typed answers.
+//! Give an [`Engine`] facts, closures and rules, and iterate over typed answers.
 //!
 //! ```
 //! use fourport::{Engine, prolog};
@@ -8,13 +8,13 @@
 //! #[derive(serde::Deserialize)]
 //! struct Trip { from: String, to: String }
 //!
-//! let mut engine = Engine::new();
+//! let mut engine = Engine::strict();
+//! engine.facts("road", [("oslo", "bergen"), ("bergen", "Mo i Rana"), ("Mo i Rana", "bodø")])?;
+//! engine.predicate("closed", |town: String| town == "Mo i Rana")?;
 //! engine.load(prolog! {
 //!     path(A, B) :- road(A, B).
 //!     path(A, C) :- road(A, B), not(closed(B)), path(B, C).
 //! })?;
-//! engine.facts("road", [("oslo", "bergen"), ("bergen", "Mo i Rana"), ("Mo i Rana", "bodø")])?;
-//! engine.predicate("closed", |town: String| town == "Mo i Rana")?;
 //!
 //! let mut trips = Vec::new();
 //! for trip in engine.query("path(From, To)")?.bind("From", "oslo").rows::<Trip>() {
@@ -28,9 +28,12 @@
 //! | To | Use |
 //! |---|---|
 //! | write rules | [`prolog!`], [`Engine::load`], [`Engine::load_file`] |
-//! | add data | [`Engine::facts`], [`Engine::assert`], [`Term`] |
+//! | make slips errors | [`Engine::strict`], [`Prepared::inputs`], [`Engine::declare`] |
+//! | add data | [`Engine::facts`], [`Engine::assert`], [`Term`], [`Document`] |
 //! | ask | [`Engine::query`], [`Engine::prepare`], [`Query`], [`Answer`] |
 //! | call Rust from Prolog | [`Engine::predicate`], [`Engine::function`], [`Engine::relation`] |
+//! | serve requests | [`Engine::snapshot`], [`Engine::scope`], [`Engine::replace`] |
+//! | say why | [`Query::explain`] |
 //! | hold an untrusted program | [`Engine::set_time_limit`] and its kin, [`Engine::canceller`] |
 //! | open the sandbox | [`Engine::grant`], [`Engine::capture_output`] |
 //!

@@ -71,7 +71,6 @@ impl Predicate {
     }
 
     #[inline]
-    #[allow(dead_code, reason = "tables will check their freshness with it")]
     pub fn stamp(&self) -> Stamp {
         Stamp(self.definition, self.clauses.as_ref().map_or(0, |table| table.changed))
     }

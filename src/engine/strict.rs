@@ -35,7 +35,6 @@ impl Engine {
     }
 
     /// Makes a clone that checks a text report what a strict engine would refuse, and load on.
-    #[allow(dead_code)]
     pub(super) fn prepare_to_check(&mut self) {
         self.strict = false;
         for procedure in self.services.procedures.defined.iter() {

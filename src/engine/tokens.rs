@@ -148,7 +148,7 @@ pub fn translate(
     for (position, written) in holes {
         let literal = match values.next().filter(|_| are_all) {
             Some(value) => value.and_then(|term| term.literal()).map_err(|it| it.message().into()),
-            None => Err("some value lies inside more than 20 brackets".to_owned()),
+            None => Err("some value lies too deep in brackets; 20 levels are safe".to_owned()),
         };
         filled.push_str(&text[from..position]);
         match literal {

@@ -116,3 +116,15 @@ fn a_thousand_replacements_leave_memory_flat() -> Result<()> {
     assert!(most[1] < most[0] + most[0] / 4, "{most:?}");
     Ok(())
 }
+
+#[test]
+fn any_engine_lists_the_findings() -> Result<()> {
+    for mut engine in [Engine::new(), Engine::strict()] {
+        engine.predicate("is_admin", |user: String| user == "root")?;
+        let found = engine.check("is_admin(_).\nmay(User) :- is_admin(Usr).\nown :- ownr.")?;
+        let mut lines: Vec<_> = found.iter().filter_map(|finding| finding.line()).collect();
+        lines.dedup();
+        assert_eq!(lines, [1, 2, 3], "{found:?}");
+    }
+    Ok(())
+}

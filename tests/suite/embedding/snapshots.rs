@@ -116,3 +116,18 @@ proptest! {
         }
     }
 }
+
+/// Without an index, a look-up would leave the later clauses of the same functors to try.
+#[test]
+fn keys_are_found_across_arguments_and_inside_terms() -> Result<()> {
+    let mut engine = Engine::new();
+    engine.load(
+        ":- forall(( between(1, 20, X), between(1, 20, Y) ), assertz(cell(x(X), y(Y), open))).
+         :- forall(between(1, 100, N), ( assertz(item(book(N, title))), assertz(word([N|R], R)) )).",
+    )?;
+    for goal in ["cell(x(3), y(4), _)", "item(book(7, _))", "word([7, 8], _)"] {
+        let mut query = engine.query(goal)?;
+        assert!(query.next().is_some_and(|it| it.is_ok()) && !query.has_alternatives(), "{goal}");
+    }
+    Ok(())
+}

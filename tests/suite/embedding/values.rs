@@ -238,3 +238,21 @@ proptest! {
         is_faithful(Flat { id, inner, rest });
     }
 }
+
+#[test]
+fn rules_reach_fields_by_name() {
+    let mut engine = Engine::new();
+    let claims = json!({"groups": ["staff", "ops"], "mfa": "true", "boss": null, "more": {}});
+    engine.facts("claims", [claims]).unwrap();
+    engine.facts("limits", [Document(Limits { most: Some(3), note: None })]).unwrap();
+    super::check(
+        &mut engine,
+        &[
+            ("limits(_L), get_field(K, _L, V)", "K = most, V = 3 ; K = note, V = @(null)"),
+            ("claims(_C), get_field([groups, N], _C, ops)", "N = 1"),
+            ("claims(_C), get_field(\"mfa\", _C, V)", "V = true"),
+            ("claims(_C), ( get_field([boss, a], _C, _) ; get_field([more, a], _C, _) )", ""),
+            ("catch(get_field(a, f(1), _), error(E, _), true)", "E = type_error(document, f(1))"),
+        ],
+    );
+}
