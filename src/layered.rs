@@ -74,6 +74,17 @@ impl<Item: Clone> Layered<Item> {
         }
     }
 
+    /// All items, if none is shared. A loop that asks this once need not ask for each item.
+    #[inline(always)]
+    pub fn as_slice(&self) -> Option<&[Item]> {
+        (self.start == 0).then_some(&self.own)
+    }
+
+    #[inline(always)]
+    pub fn as_mut_slice(&mut self) -> Option<&mut [Item]> {
+        (self.start == 0).then_some(&mut self.own)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Item> {
         (0..self.start).map(|index| self.get_shared(index)).chain(&self.own)
     }

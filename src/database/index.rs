@@ -6,6 +6,7 @@ use super::shape::Shape;
 use super::{Clause, ClauseSlot};
 use crate::layered::{FEW, Layered};
 use crate::term::Map;
+use std::ops::IndexMut;
 use std::sync::Arc;
 
 pub const NONE: ClauseSlot = ClauseSlot::MAX;
@@ -25,6 +26,54 @@ impl Default for Chain {
     }
 }
 
+impl Chain {
+    #[inline(always)]
+    fn add<Store>(&mut self, links: &mut Store, slot: ClauseSlot, at_front: bool)
+    where
+        Store: IndexMut<usize, Output = [ClauseSlot; 2]> + ?Sized,
+    {
+        self.length += 1;
+        if self.first == NONE {
+            (links[slot as usize], self.first) = ([slot, NONE], slot);
+            return;
+        }
+        let last = std::mem::replace(&mut links[self.first as usize][PREVIOUS], slot);
+        if at_front {
+            (links[slot as usize], self.first) = ([last, self.first], slot);
+        } else {
+            (links[slot as usize], links[last as usize][NEXT]) = ([last, NONE], slot);
+        }
+    }
+
+    #[inline(always)]
+    fn remove<Store>(&mut self, links: &mut Store, slot: ClauseSlot)
+    where
+        Store: IndexMut<usize, Output = [ClauseSlot; 2]> + ?Sized,
+    {
+        let [previous, next] = links[slot as usize];
+        if previous == DETACHED {
+            return;
+        }
+        links[slot as usize][PREVIOUS] = DETACHED;
+        if slot == self.first {
+            self.first = next;
+        } else {
+            links[previous as usize][NEXT] = next;
+        }
+        self.length -= 1;
+        if self.length > 0 {
+            links[if next == NONE { self.first } else { next } as usize][PREVIOUS] = previous;
+        }
+    }
+}
+
+/// Keeps the code for shared tables out of the functions that others run.
+#[cold]
+#[inline(never)]
+pub fn out_of_line<Outcome>(action: impl FnOnce() -> Outcome) -> Outcome {
+    action()
+}
+
 /// The previous and the next clause of each slot, in whichever chain it is. The last clause of a
 /// chain counts as the one before its first.
 #[derive(Clone, Default)]
@@ -36,38 +85,31 @@ impl Links {
         self.0[slot as usize][NEXT]
     }
 
+    /// [`Links::next`] in a quicker form, unless the links are shared.
+    #[inline(always)]
+    pub fn plain(&self) -> Option<impl Fn(ClauseSlot) -> ClauseSlot> {
+        self.0.as_slice().map(|links| |slot: ClauseSlot| links[slot as usize][NEXT])
+    }
+
+    #[inline(always)]
     pub fn add(&mut self, chain: &mut Chain, slot: ClauseSlot, at_front: bool) {
         while self.0.len() <= slot as usize {
             self.0.push([DETACHED, NONE]);
         }
-        chain.length += 1;
-        if chain.first == NONE {
-            (self.0[slot as usize], chain.first) = ([slot, NONE], slot);
-            return;
-        }
-        let last = std::mem::replace(&mut self.0[chain.first as usize][PREVIOUS], slot);
-        if at_front {
-            (self.0[slot as usize], chain.first) = ([last, chain.first], slot);
-        } else {
-            (self.0[slot as usize], self.0[last as usize][NEXT]) = ([last, NONE], slot);
+        match self.0.as_mut_slice() {
+            Some(links) => chain.add(links, slot, at_front),
+            None => out_of_line(|| chain.add(&mut self.0, slot, at_front)),
         }
     }
 
+    #[inline(always)]
     pub fn remove(&mut self, chain: &mut Chain, slot: ClauseSlot) {
-        let Some(&[previous, next]) = self.0.get(slot as usize) else { return };
-        if previous == DETACHED {
-            return;
+        if (slot as usize) < self.0.len() {
+            match self.0.as_mut_slice() {
+                Some(links) => chain.remove(links, slot),
+                None => out_of_line(|| chain.remove(&mut self.0, slot)),
+            }
         }
-        if slot == chain.first {
-            chain.first = next;
-        } else {
-            self.0[previous as usize][NEXT] = next;
-        }
-        chain.length -= 1;
-        if chain.length > 0 {
-            self.0[if next == NONE { chain.first } else { next } as usize][PREVIOUS] = previous;
-        }
-        self.0[slot as usize][PREVIOUS] = DETACHED;
     }
 
     /// Removes erased clauses from the front, where no open walk can come upon them from behind.

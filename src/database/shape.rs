@@ -60,13 +60,17 @@ impl<'cells> Arguments<'cells> {
     }
 
     /// Adds a bound term's constant or functor to a hash.
-    #[inline]
+    #[inline(always)]
     fn mix_top(self, hash: u64, term: Cell) -> u64 {
-        let top = key(term, |address| self.cells[address]);
-        if !term.is(Tag::Boxed) {
-            return mix(hash, top);
+        if term.is(Tag::Boxed) {
+            return self.mix_box(hash, term.address());
         }
-        self.cells[term.address()..][..=top.raw_cells()].iter().copied().fold(hash, mix)
+        mix(hash, key(term, |address| self.cells[address]))
+    }
+
+    #[inline(never)]
+    fn mix_box(self, hash: u64, address: usize) -> u64 {
+        self.cells[address..][..=self.cells[address].raw_cells()].iter().copied().fold(hash, mix)
     }
 
     /// Adds a term's first subterms to a hash, breadth first, unless one of them is unbound.
@@ -154,7 +158,7 @@ impl Shape {
     }
 
     /// The key of a goal or a head, unless some part of the shape is unbound in it.
-    #[inline]
+    #[inline(always)]
     pub fn key(&self, arguments: Arguments) -> Option<u64> {
         match self.as_top() {
             Some(argument) => Some(arguments.mix_top(0, arguments.bound(argument)?)),

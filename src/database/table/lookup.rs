@@ -33,7 +33,7 @@ impl Candidates {
 
 impl Table {
     /// Starts a walk through the best index. `Err` is the shape of one to build first.
-    #[inline]
+    #[inline(always)]
     pub fn walk(&self, heap: &Heap, goal: &[Cell], generation: u64) -> Result<Walk, Shape> {
         let mut best = Candidates { index: None, chains: [self.all, Chain::default()] };
         if self.count > MAX_UNINDEXED as usize && !goal.is_empty() {
@@ -59,6 +59,7 @@ impl Table {
     }
 
     /// The shape of an index that is likely to leave the goal fewer clauses than the best does.
+    #[inline(never)]
     fn missing_shape(&self, goal: Arguments, best: Candidates) -> Option<Shape> {
         let arguments = 0..goal.terms.len().min(KEYED_ARGUMENTS);
         let bound = arguments.filter_map(|argument| Some((argument, goal.bound(argument)?)));

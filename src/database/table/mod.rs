@@ -10,7 +10,7 @@
 mod lookup;
 
 use super::Clause;
-use super::index::{Chain, Index, Links, NONE};
+use super::index::{Chain, Index, Links, NONE, out_of_line};
 use super::shape::KEYED_ARGUMENTS;
 use crate::compile::key;
 use crate::layered::Layered;
@@ -90,6 +90,7 @@ impl Table {
         self.clauses.iter()
     }
 
+    #[inline]
     pub fn add(&mut self, mut clause: Clause, at_front: bool) -> ClauseSlot {
         clause.at_front = at_front;
         (self.count, self.changed) = (self.count + 1, clause.born);
@@ -179,18 +180,36 @@ impl Table {
     #[inline]
     pub fn advance(&self, walk: &mut Walk, heap: &Heap, goal: &[Cell]) -> Option<ClauseSlot> {
         let links = self.links_of(walk.index);
+        match self.clauses.as_slice().zip(links.plain()) {
+            Some((clauses, next)) => walk.advance(|slot| clauses.get(slot), next, heap, goal),
+            None => out_of_line(|| {
+                walk.advance(|slot| self.clauses.get(slot), |slot| links.next(slot), heap, goal)
+            }),
+        }
+    }
+}
+
+impl Walk {
+    #[inline(always)]
+    fn advance<'table>(
+        &mut self,
+        clause_in: impl Fn(usize) -> Option<&'table Clause>,
+        after: impl Fn(ClauseSlot) -> ClauseSlot,
+        heap: &Heap,
+        goal: &[Cell],
+    ) -> Option<ClauseSlot> {
         loop {
             let visible = |slot: ClauseSlot| {
-                self.clauses.get(slot as usize).filter(|clause| clause.born <= walk.generation)
+                clause_in(slot as usize).filter(|clause| clause.born <= self.generation)
             };
-            let (side, clause) = match walk.next.map(visible) {
+            let (side, clause) = match self.next.map(visible) {
                 [Some(first), Some(second)] if second.rank() < first.rank() => (1, second),
                 [Some(first), _] => (0, first),
                 [None, second] => (1, second?),
             };
-            let slot = walk.next[side];
-            walk.next[side] = links.next(slot);
-            if clause.erased > walk.generation && !clashes(clause, heap, goal) {
+            let slot = self.next[side];
+            self.next[side] = after(slot);
+            if clause.erased > self.generation && !clashes(clause, heap, goal) {
                 return Some(slot);
             }
         }
@@ -198,7 +217,7 @@ impl Table {
 }
 
 /// Whether the head and the goal have different keys in some argument.
-#[inline]
+#[inline(always)]
 fn clashes(clause: &Clause, heap: &Heap, goal: &[Cell]) -> bool {
     goal.iter().zip(clause.arguments()).take(KEYED_ARGUMENTS).any(|(&wanted, &found)| {
         if found.is_variable() {
