@@ -47,18 +47,25 @@ pub fn next_answer(block: &[Cell], mut start: usize) -> Option<Record<'_>> {
     }
 }
 
+/// Records that differ only in the last three bits of their last integer or atom get neighbouring
+/// hashes. A search tends to meet such records together, and then finds them in the cache.
 #[inline(always)]
 pub fn hash(cells: &[Cell]) -> u32 {
     use std::hash::Hasher;
+    const NEAR: u64 = 7 << 3 | 7 << 32;
+    let (last, others) =
+        cells.split_last().map_or((0, cells), |(last, others)| (last.bits(), others));
     let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-    cells.iter().for_each(|cell| hasher.write_u64(cell.bits()));
-    hasher.finish() as u32
+    others.iter().for_each(|cell| hasher.write_u64(cell.bits()));
+    hasher.write_u64(last & !NEAR);
+    (hasher.finish() as u32).wrapping_add((last >> 3 & 7) as u32 + (last >> 32 & 7) as u32)
 }
 
-/// The hash as hashbrown wants it, which looks at both ends of the word.
+/// The hash as hashbrown wants it: the low bits choose the place, and the high ones tell
+/// neighbours apart.
 #[inline(always)]
 pub fn spread(hash: u32) -> u64 {
-    u64::from(hash) * 0x1_0000_0001
+    u64::from(hash.wrapping_mul(0x9e37_79b9)) << 32 | u64::from(hash)
 }
 
 /// A table that is being filled. Its first record is its call.
@@ -68,7 +75,7 @@ pub struct Answers {
     pub first: usize,
     /// The start and the hash of each record that can be looked up.
     index: HashTable<(u32, u32)>,
-    has_keys: bool,
+    pub has_keys: bool,
 }
 
 impl Answers {

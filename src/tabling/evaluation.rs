@@ -33,6 +33,8 @@ pub struct Tables {
     generators: Vec<Generator>,
     /// Consumers that may have answers to take, oldest first: a table, and which of its consumers.
     agenda: Vec<(usize, Range<usize>)>,
+    /// The stretches of answers that the consumers being fed have yet to take, each with its fence.
+    backlog: Vec<(usize, Range<usize>)>,
     /// The calls that are going through complete tables.
     readers: Vec<Reader>,
     /// The position in `predicates` of the one whose clauses are running.
@@ -65,7 +67,7 @@ struct Consumer {
     continuation: Continuation,
     /// The place and the serial number of the table that it finds answers for.
     owner: (usize, u64),
-    /// Where its next answer starts.
+    /// Where the answers start that it has not been given, and that are not in the backlog.
     next: usize,
 }
 
@@ -357,14 +359,27 @@ impl Tables {
         template: Cell,
     ) -> Fallible<bool> {
         let open = &mut self.open[table];
-        let consumer = &mut open.consumers[consumer];
-        let Some(answer) = next_answer(&open.answers.cells, consumer.next) else {
-            consumer.next = open.answers.cells.len();
-            machine.pop_retry();
-            return Ok(false);
-        };
-        consumer.next = answer.end;
-        take_answer(machine, template, answer.cells)
+        let (consumer, fence, end) =
+            (&mut open.consumers[consumer], machine.choice(), open.answers.cells.len());
+        // The newest answers go first, while what led to them is still in the cache. But least
+        // costs settle soonest in the order found.
+        let is_fed =
+            |backlog: &[(usize, Range<usize>)]| backlog.last().is_some_and(|it| it.0 == fence);
+        loop {
+            if consumer.next < end && !(open.answers.has_keys && is_fed(&self.backlog)) {
+                self.backlog.push((fence, std::mem::replace(&mut consumer.next, end)..end));
+            }
+            let Some((_, stretch)) = self.backlog.last_mut().filter(|it| it.0 == fence) else {
+                machine.pop_retry();
+                return Ok(false);
+            };
+            let answer = next_answer(&open.answers.cells[..stretch.end], stretch.start);
+            stretch.start = answer.as_ref().map_or(stretch.end, |answer| answer.end);
+            self.backlog.pop_if(|it| it.1.is_empty());
+            if let Some(answer) = answer {
+                return take_answer(machine, template, answer.cells);
+            }
+        }
     }
 
     /// Starts feeding the next consumer that has answers to take. `None` if there is none.
@@ -515,7 +530,8 @@ impl Part for Tables {
             // Answers for older tables are never found under a newer one, so none of theirs is lost.
             self.agenda.truncate(generator.agenda.start);
         }
-        self.readers.retain(|reader| reader.choice <= choice);
+        while self.readers.pop_if(|reader| reader.choice > choice).is_some() {}
+        while self.backlog.pop_if(|stretch| stretch.0 > choice).is_some() {}
         if choice == 0 {
             let Tables { predicates, serial, bytes, .. } = std::mem::take(self);
             *self = Tables { predicates, serial, bytes, ..Tables::default() };

@@ -22,7 +22,6 @@ macro_rules! named_atoms {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Position { $($name),* }
         const NAMED: &[&str] = &[$($text),*];
-        #[allow(dead_code)]
         impl Atom {
             $(pub const $name: Atom = match $text.as_bytes() {
                 [character] => Atom(*character as u32),
