@@ -13,12 +13,20 @@ fn new_history(name: &str) -> PathBuf {
     file
 }
 
+/// Runs `command` on a terminal where Ctrl-C works. A background job ignores that signal and so do
+/// its children, but a handler is not handed down: setting one here gives them the default.
+fn spawn(command: Command, options: Options) -> PtySession {
+    let always = std::sync::Arc::new(true.into());
+    signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always).unwrap();
+    spawn_with_options(command, options).unwrap()
+}
+
 /// Starts the command with the queens loaded, and waits for its prompt.
 fn start(history: &Path) -> PtySession {
     let mut command = Command::new(env!("CARGO_BIN_EXE_fourport"));
     command.arg("programs/queens.pl").env("FOURPORT_HISTORY", history).env("TERM", "xterm");
     let options = Options::new().timeout_ms(Some(30_000)).strip_ansi_escape_codes(true);
-    let mut session = spawn_with_options(command, options).unwrap();
+    let mut session = spawn(command, options);
     session.exp_string("?- ").unwrap();
     session
 }
@@ -136,7 +144,7 @@ fn pasted_and_typed_ahead_lines_reach_the_reader() {
 fn shell(name: &str, line: &str) -> (PtySession, PathBuf) {
     let (mut command, file) = (Command::new("sh"), new_history(name));
     command.args(["-c", line, env!("CARGO_BIN_EXE_fourport")]).arg(&file).env("TERM", "xterm");
-    (spawn_with_options(command, Options::new().timeout_ms(Some(30_000))).unwrap(), file)
+    (spawn(command, Options::new().timeout_ms(Some(30_000))), file)
 }
 
 #[test]
