@@ -25,7 +25,7 @@ GNU_LIMITS = {"GLOBALSZ": "500000", "LOCALSZ": "1000000", "TRAILSZ": "200000", "
 CLPFD = ":- use_module(library(clpfd)).\n"
 # The peer that sits a set out: GNU Prolog has no tabling and few libraries, and SWI-Prolog's solver
 # takes minutes.
-ABSENT = {"constraints": "swipl -O", "tabling": "gplc", "everyday": "gplc"}
+ABSENT = {"constraints": "swipl -O", "models": "swipl -O", "tabling": "gplc", "everyday": "gplc"}
 
 # Gives the command that runs a goal of a program.
 System = Callable[[Path, str], list[str]]
