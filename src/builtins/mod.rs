@@ -10,6 +10,7 @@ mod dates;
 pub mod flags;
 mod help;
 pub mod io;
+mod lambdas;
 pub mod loading;
 mod operators;
 mod solutions;
@@ -33,6 +34,7 @@ pub const TABLES: &[(Topic, &[Builtin])] = &[
     (Topic::Terms, unification::TYPE_TESTS),
     (Topic::Terms, terms::BUILTINS),
     (Topic::Lists, sorting::BUILTINS),
+    (Topic::Lists, lambdas::BUILTINS),
     (Topic::Solutions, solutions::BUILTINS),
     (Topic::Text, text::conversion::BUILTINS),
     (Topic::Text, text::joining::BUILTINS),

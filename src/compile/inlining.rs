@@ -5,6 +5,7 @@
 //! tracer and `listing/1` read, is untouched.
 
 use super::Declined;
+use super::closures::{called_argument, is_lambda_call};
 use super::form::{Step, Variable};
 use super::lower::{Lowering, is_control};
 use super::relations::comparison_of;
@@ -14,12 +15,14 @@ use crate::term::{Atom, Atoms, Cell, Functor};
 /// defines its own.
 pub fn may_be_inlined(atoms: &Atoms, functor: Functor) -> bool {
     let name = (atoms.text(functor.name()), functor.arity());
-    matches!(name, ("forall", 2) | ("ignore" | "not", 1) | ("aggregate_all", 3))
+    matches!(name, ("forall", 2) | ("ignore" | "not", 1))
+        || called_argument(name.0, name.1).is_some()
+        || is_lambda_call(functor)
         || comparison_of(functor).is_some()
 }
 
 /// A goal of the rewritten call.
-enum Piece {
+pub(super) enum Piece {
     Own(Cell),
     /// A call of one of the library's private predicates.
     Library(&'static str, Vec<Cell>),
@@ -89,9 +92,7 @@ impl Lowering<'_, '_> {
                     self.pinned = outer;
                     return Ok(false);
                 }
-                let [start, running] = [(); 2].map(|()| heap.variable());
-                self.numbers
-                    .extend([start, running].map(|variable| (variable, self.sequence.temporary())));
+                let [start, running] = [(); 2].map(|()| self.temporary_variable());
                 let opening = [
                     Piece::Library("aggregate_start", vec![summary, start]),
                     Piece::Library("aggregate_open", vec![start, running]),
@@ -127,6 +128,13 @@ impl Lowering<'_, '_> {
         Ok(true)
     }
 
+    /// A variable that the source does not have.
+    pub(super) fn temporary_variable(&mut self) -> Cell {
+        let variable = self.unit.heap.variable();
+        self.numbers.insert(variable, self.sequence.temporary());
+        variable
+    }
+
     fn has_cut(&self, body: Cell) -> bool {
         self.unit.heap.contains(body, |part| part == Atom::CUT.into())
     }
@@ -151,7 +159,7 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
-    fn piece(&mut self, piece: Piece, barrier: Variable) -> Result<(), Declined> {
+    pub(super) fn piece(&mut self, piece: Piece, barrier: Variable) -> Result<(), Declined> {
         match piece {
             Piece::Own(goal) => self.body(goal, barrier),
             Piece::Library(name, arguments) => {

@@ -237,7 +237,8 @@ impl Lowering<'_, '_> {
                 return self.branch(Some(inner), false, [success, failure], barrier, false);
             }
             _ => {
-                let is_inlined = self.inline(goal, functor, barrier)?;
+                let is_inlined = self.inline(goal, functor, barrier)?
+                    || self.call_with_closure(goal, functor, barrier)?;
                 return if is_inlined { Ok(()) } else { self.simple_goal(goal, functor, barrier) };
             }
         };

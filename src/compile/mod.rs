@@ -3,7 +3,7 @@
 //! | Pass | From | To |
 //! |---|---|---|
 //! | `lower` | a clause term | head patterns, guards, and steps on numbered variables |
-//! | `inlining`, `relations` | some calls of the library | the goals that `lower` takes in their place |
+//! | `inlining`, `closures`, `relations` | some calls of the library | the goals that `lower` takes in their place |
 //! | `select` | the clauses | a tree of probes that rule clauses out before any choice point |
 //! | `emit` | the steps of each leaf | instructions, with registers and frame slots |
 //! | `assemble` | instructions and labels | merged instructions with relative jumps |
@@ -13,6 +13,7 @@
 //! beyond them is [`Declined`], and the machine runs it from its stored form instead.
 
 mod assemble;
+mod closures;
 mod code;
 mod effects;
 mod emit;
@@ -66,6 +67,8 @@ pub trait Linker {
     fn private(&mut self, name: &str, arity: usize) -> (PredicateId, Functor);
     /// Whether the program has left this name to the library.
     fn is_library(&self, module: Atom, functor: Functor) -> bool;
+    /// Makes a predicate of one clause, whose body runs in `module`, and returns its name.
+    fn closure(&mut self, heap: &mut Heap, module: Atom, arguments: &[Cell], body: Cell) -> Atom;
     fn atoms(&self) -> &Atoms;
     /// The number of a pure built-in that no program can redefine.
     fn inline_builtin(&mut self, functor: Functor) -> Option<u16>;

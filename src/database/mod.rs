@@ -4,6 +4,7 @@
 //! [`Database::share`] it copies none.
 
 mod clause;
+mod closures;
 mod convert;
 mod files;
 mod index;
@@ -54,6 +55,8 @@ pub struct Predicate {
     pub discontiguous: bool,
     /// Whether the host defines it, and no text may add to that or replace it.
     pub sealed: bool,
+    /// Whether the compiler made it of a lambda or a conjunction.
+    pub is_closure: bool,
     /// Whether another module has ever imported it.
     imported: bool,
     /// The next of the predicates with this name and arity, one for each module.

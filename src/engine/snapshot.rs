@@ -89,7 +89,8 @@ fn compile_program(machine: &mut Machine) {
         }
         let is_due = |&predicate: &PredicateId| {
             let (module, functor) = machine.database.key(predicate);
-            (module != Atom::SYSTEM || names.contains(&functor.name())) && done.insert(predicate)
+            let is_own = module != Atom::SYSTEM || machine.database[predicate].is_closure;
+            (is_own || names.contains(&functor.name())) && done.insert(predicate)
         };
         let due: Vec<PredicateId> = machine.database.ids().filter(is_due).collect();
         if due.is_empty() {

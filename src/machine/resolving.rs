@@ -7,7 +7,7 @@ use crate::compile::{
     may_be_inlined,
 };
 use crate::database::{Database, Definition, prepare_body, strip_module};
-use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Tag};
+use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Heap, Tag};
 
 /// Larger predicates are walked as tables, whose hash indexes serve any argument.
 const MAX_COMPILED_CLAUSES: usize = 256;
@@ -37,6 +37,10 @@ impl Linker for Callees<'_> {
             self.database.key(found).0 == Atom::SYSTEM
                 || self.database[found].definition == Definition::None
         })
+    }
+
+    fn closure(&mut self, heap: &mut Heap, module: Atom, arguments: &[Cell], body: Cell) -> Atom {
+        self.database.add_closure(heap, self.atoms, module, arguments, body)
     }
 
     fn atoms(&self) -> &Atoms {
@@ -287,11 +291,14 @@ impl Machine {
         if entry.definition == Definition::Dynamic || !suits || arity > MAX_REGISTER_ARITY {
             return None;
         }
-        let top = self.heap.top();
+        let (top, mut module) = (self.heap.top(), self.database.key(predicate).0);
         let clauses: Vec<(Cell, u64)> = (entry.live_clauses())
             .map(|(_, clause)| {
-                let parts = <[Cell; 2]>::from(clause.instantiate(&mut self.heap));
-                (self.heap.compound(Atom::NECK, &parts), clause.born)
+                let (head, mut body) = clause.instantiate(&mut self.heap);
+                if entry.is_closure {
+                    (module, body) = strip_module(&self.heap, body, module);
+                }
+                (self.heap.compound(Atom::NECK, &[head, body]), clause.born)
             })
             .collect();
         let (terms, clauses): (Vec<Cell>, Vec<u64>) = clauses.into_iter().unzip();
@@ -300,7 +307,10 @@ impl Machine {
         } else {
             vec![Cell::NIL; arity]
         };
-        let code = self.with_compiler(predicate, |unit| unit.predicate(&terms, &sample, prologue));
+        let code = self.with_compiler(predicate, |unit| {
+            unit.module = module;
+            unit.predicate(&terms, &sample, prologue)
+        });
         self.heap.release(top);
         code.ok().map(|code| Code { clauses, ..code })
     }

@@ -10,6 +10,7 @@ mod flat;
 mod heap;
 mod number;
 mod order;
+mod renaming;
 mod storage;
 mod walk;
 

@@ -163,6 +163,28 @@ fn goals_as_arguments_are_compiled_and_a_programs_own_forall_still_wins() {
 }
 
 #[test]
+fn lambdas_are_compiled_and_a_programs_own_predicates_still_see_them() {
+    let mut engine = Engine::new();
+    let program = "
+        weigh(N, Sum) :-
+            numlist(1, N, Indexes), Array =.. [array|Indexes],
+            maplist({Array}/[I, V]>>( arg(I, Array, W), V is W * N ), Indexes, Values),
+            foldl([I, Old, New]>>( arg(1, Array, W), New is Old + W * I ), Values, 0, Sum).
+        odd(N, Bag) :- bagof(X, ( between(1, N, X), 1 is X mod 2, X > 0, X < 4 ), Bag).
+        kept(Kept) :- include([X]>>( X > 1 ), [1, 2], Kept).";
+    engine.load(program).unwrap();
+    // Copying the array would count as a hundred inferences at each call.
+    engine.set_inference_limit(Some(16_000));
+    for goal in ["weigh(2000, 4002000000)", "odd(3000, [1, 3])", "kept([2])"] {
+        assert!(engine.query(goal).unwrap().succeeds().unwrap(), "{goal}");
+    }
+    engine.load("'>>'(_, _, 1).").unwrap();
+    assert!(engine.query("kept([1])").unwrap().succeeds().unwrap());
+    engine.load("include(Test, _, Test).").unwrap();
+    assert!(engine.query("kept([_]>>(_ > 1))").unwrap().succeeds().unwrap());
+}
+
+#[test]
 fn compiled_arithmetic_on_two_words_agrees_with_the_evaluator() {
     let mut engine = Engine::new();
     let operators = ["+", "-", "*", "//", "mod", "rem", "<<", ">>", "/\\", "\\/", "xor"];

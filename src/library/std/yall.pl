@@ -65,12 +65,11 @@ lambda_call(Parameters, Body, Arguments) :-
     ( Extra == [] -> call(Goal) ; apply(Goal, Extra) ).
 
 lambda_goal(Parameters, Body, Arguments, Goal, Extra) :-
-    copy_term_nat(Parameters-Body, Copy-Goal),
-    (   nonvar(Parameters), Parameters = Shared/_
-    ->  lambda_check_shared(Shared),
-        Copy = Shared/Formals
-    ;   Formals = Copy
+    (   nonvar(Parameters), Parameters = Shared/Written
+    ->  lambda_check_shared(Shared)
+    ;   Shared = {}, Written = Parameters
     ),
+    '$rename'(0b11, Written-Body, Shared, Formals-Goal),
     expect_list(Formals),
     (   lambda_extra(Formals, Arguments, Extra) -> true
     ;   domain_error(lambda_parameters, Parameters>>Body)
@@ -86,3 +85,17 @@ lambda_check_shared(Shared) :-
 
 lambda_extra([], Extra, Extra).
 lambda_extra([_|Formals], [_|Arguments], Extra) :- lambda_extra(Formals, Arguments, Extra).
+
+% What the closure of a compiled lambda is wrapped in, if some of its arguments need renaming.
+lambda_renaming(Mask, Closure, Shared, A) :- '$rename'(Mask, Closure, Shared, Copy), call(Copy, A).
+lambda_renaming(Mask, Closure, Shared, A, B) :- '$rename'(Mask, Closure, Shared, Copy), call(Copy, A, B).
+lambda_renaming(Mask, Closure, Shared, A, B, C) :-
+    '$rename'(Mask, Closure, Shared, Copy), call(Copy, A, B, C).
+lambda_renaming(Mask, Closure, Shared, A, B, C, D) :-
+    '$rename'(Mask, Closure, Shared, Copy), call(Copy, A, B, C, D).
+lambda_renaming(Mask, Closure, Shared, A, B, C, D, E) :-
+    '$rename'(Mask, Closure, Shared, Copy), call(Copy, A, B, C, D, E).
+lambda_renaming(Mask, Closure, Shared, A, B, C, D, E, F) :-
+    '$rename'(Mask, Closure, Shared, Copy), call(Copy, A, B, C, D, E, F).
+lambda_renaming(Mask, Closure, Shared, A, B, C, D, E, F, G) :-
+    '$rename'(Mask, Closure, Shared, Copy), call(Copy, A, B, C, D, E, F, G).

@@ -2,8 +2,10 @@
 //!
 //! A cell's new address is the number of marks below it. Order is kept, so choice points still
 //! divide the heap by age and variables still compare the same. A sweep goes on to reclaim the
-//! atoms, the undefined predicates and the retired code that nothing mentions.
+//! atoms, undefined predicates, closures and retired code that nothing mentions.
 
+use crate::compile::PredicateId;
+use crate::database::Definition;
 use crate::machine::Machine;
 use crate::machine::code_store::{Address, Stub};
 use crate::machine::stack::*;
@@ -302,10 +304,8 @@ impl Machine {
         self.each_root(live_registers, words, |root| {
             root.as_atom().into_iter().for_each(&mut keep)
         });
-        let tables =
-            self.database.ids().filter_map(|predicate| self.database[predicate].clauses.as_ref());
-        let blocks = (tables.flat_map(|table| table.stored()).map(|clause| &*clause.cells))
-            .chain([self.heap.as_slice()])
+        let blocks = [self.heap.as_slice()]
+            .into_iter()
             .chain(self.part_roots().blocks)
             .chain(self.bags.iter().map(|bag| &*bag.cells))
             .chain(
@@ -317,9 +317,25 @@ impl Machine {
                     .map(Vec::as_slice),
             );
         blocks.flat_map(subterms).filter_map(Cell::mentioned_atom).for_each(&mut keep);
-        let keys = self.database.ids().map(|predicate| self.database.key(predicate));
-        keys.flat_map(|(module, functor)| [module, functor.name()]).for_each(&mut keep);
         self.globals.keys().copied().chain(self.codes.atoms()).for_each(&mut keep);
+        // A closure's own clause must not be what keeps it.
+        let is_needed = |&predicate: &PredicateId| {
+            !self.database[predicate].is_closure
+                || predicate == self.execution.predicate
+                || used.has(self.database.key(predicate).1.name().0 as usize)
+        };
+        for closure in self.database.ids().filter(|id| !is_needed(id)).collect::<Vec<_>>() {
+            self.erase_clauses(closure, |_| true);
+            self.define(closure, Definition::None);
+            self.database[closure].is_closure = false;
+        }
+        for predicate in self.database.ids() {
+            let (module, functor) = self.database.key(predicate);
+            let clauses = self.database[predicate].clauses.iter().flat_map(|table| table.stored());
+            let atoms =
+                clauses.flat_map(|clause| subterms(&clause.cells)).filter_map(Cell::mentioned_atom);
+            atoms.chain([module, functor.name()]).for_each(|atom| _ = used.insert(atom.0 as usize));
+        }
         self.atoms.sweep(&used);
     }
 }

@@ -32,6 +32,8 @@ const PROGRAM: &str = r#"
     facts(N) :- assertz(fact(N)), retract(fact(N)), !.
     queue(N) :- assertz(fact(N)), retract(fact(_)), !.
     rules(N) :- assertz((rule(X) :- X > 0, N > 0)), forall(between(1, 14, X), rule(X)), retractall(rule(_)).
+    closures(N) :-
+        assertz((rule(X) :- maplist([Y]>>(Y is X + N), [_]))), forall(between(1, 14, X), rule(X)), retractall(rule(_)).
     texts(N) :- name_for(N, Name), atom_string(Name, Text), string_concat(Text, Text, _).
     undefined(N) :- name_for(N, Name), catch(Name, error(existence_error(_, _), _), true).
     modules(N) :- name_for(N, Name), Name:succ(N, _).
@@ -156,6 +158,7 @@ fn loops_run_in_constant_space() {
     let loops = steps.split(' ').map(|step| format!("loop(25000, {step})"));
     let others = [
         "loop(1000, reload)",
+        "loop(5000, closures)",
         "pipeline(200000)",
         "settled(50000, _)",
         "assertz(fact(a)), assertz(fact(b)), fact(_), loop(50000, queue)",

@@ -1,0 +1,68 @@
+//! Copies within the heap that rename variables and share every part that has none to rename.
+//!
+//! Each compound is copied on the way down, and freed again on the way up if nothing in it changed.
+
+use super::{Cell, Heap, Tag};
+
+/// A compound whose copy is being filled in.
+struct Open {
+    original: Cell,
+    /// Where the copy is referred to, and where the arguments around that place end.
+    place: usize,
+    outer_end: usize,
+    /// How many variables had been met when it was opened.
+    renamed: usize,
+}
+
+impl Heap {
+    /// Renames the variables, but for those it `keeps`, in the terms at some addresses from `start`
+    /// on. Those cells must be new, so that nothing refers to them. The new variables have no
+    /// attributes. False, with those cells unfit for use, if that takes over `budget` steps.
+    pub fn rename(
+        &mut self,
+        start: usize,
+        places: impl Iterator<Item = usize>,
+        keeps: impl Fn(Cell) -> bool,
+        mut budget: usize,
+    ) -> bool {
+        // An old variable is bound to its new one until the end.
+        let (mut moved, mut open, mut renamed) = (Vec::new(), Vec::<Open>::new(), 0);
+        for mut place in places {
+            let mut end = place + 1;
+            while budget > 0 {
+                if place == end {
+                    let Some(compound) = open.pop() else { break };
+                    if compound.renamed == renamed {
+                        self.cells.truncate(self.cells[compound.place].address());
+                        self.cells[compound.place] = compound.original;
+                    }
+                    (place, end) = (compound.place + 1, compound.outer_end);
+                    continue;
+                }
+                let term = self.resolve(self.cells[place]);
+                if term.is_compound() {
+                    open.push(Open { original: term, place, outer_end: end, renamed });
+                    let (copy, arguments) =
+                        (Cell::pointer(term.tag(), self.top()), self.argument_addresses(term));
+                    budget = budget.saturating_sub(1 + arguments.len());
+                    self.cells.extend_from_within(term.address()..arguments.end);
+                    self.cells[place] = copy;
+                    (place, end) = (self.top() - arguments.len(), self.top());
+                    continue;
+                }
+                self.cells[place] = term;
+                if term.is_variable() && term.address() >= start {
+                    renamed += 1;
+                } else if term.is_variable() && !keeps(term) {
+                    let new = Cell::pointer(Tag::Variable, place);
+                    (self.cells[place], self.cells[term.address()]) = (new, new);
+                    moved.push(term);
+                    renamed += 1;
+                }
+                place += 1;
+            }
+        }
+        moved.into_iter().for_each(|variable| self.cells[variable.address()] = variable);
+        budget > 0
+    }
+}
