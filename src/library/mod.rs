@@ -32,6 +32,7 @@ pub const FILES: &[(Topic, &str)] = &[
     (Topic::Grammars, include_str!("std/grammars.pl")),
     (Topic::Grammars, include_str!("std/operators.pl")),
     (Topic::Grammars, include_str!("std/dcg_basics.pl")),
+    (Topic::Grammars, include_str!("std/lazy_input.pl")),
     (Topic::Collections, include_str!("std/assoc.pl")),
     (Topic::Collections, include_str!("std/ordsets.pl")),
     (Topic::Collections, include_str!("std/heaps.pl")),

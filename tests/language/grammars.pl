@@ -73,6 +73,10 @@ case(reads(string_without(`,`, Codes), 'a,b', Rest), [Codes, Rest], [[[97], ',b'
 case((member(T, ['\na', '\r\nb', '', c]), reads(eol, T, Rest)), Rest, [a, b, '']).
 case(reads((string(Codes), eos), ab, _), Codes, [[97, 98]]).
 case(reads(("a", remainder(Codes)), abc, Rest), [Codes, Rest], [[[98, 99], '']]).
+case((member(T, ['007x', '+7x', '999999999999999999x', '12345678901234567890123x']), reads(integer(N), T, x)),
+     N, [7, 7, 999999999999999999, 12345678901234567890123]).
+case(reads(integer(1), '12', Rest), Rest, ['2']).
+case(reads(blanks, ' \t\r\n\x2003\!', Rest), Rest, [!]).
 case(reads(alpha_to_lower(Code), 'Ab', Rest), [Code, Rest], [[97, b]]).
 case(reads(prolog_var_name(Name), 'Ab_1+', Rest), [Name, Rest], [['Ab_1', +]]).
 case((phrase((integer(-12), atom(a), number(1.5)), Codes), atom_codes(Text, Codes)),

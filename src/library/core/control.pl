@@ -150,7 +150,7 @@ wake_each([Attributes-Value|Woken]) :- wake_attributes(Attributes, Value), wake_
 
 wake_attributes([], _).
 wake_attributes(att(Module, Attribute, More), Value) :-
-    (   memberchk(Module, [freeze, dif, when, '$domain'])
+    (   memberchk(Module, [freeze, dif, when, '$domain', '$unread'])
     ->  library_unify_hook(Module, Attribute, Value)
     ;   call(Module:attr_unify_hook(Attribute, Value))
     ),

@@ -12,6 +12,7 @@ freeze(Variable, Goal) :-
 library_unify_hook(freeze, Goals, Other) :-
     ( var(Other) -> freeze_join(Other, Goals) ; freeze_wake(Goals) ).
 library_unify_hook('$domain', Record, Other) :- fd_unify_hook(Record, Other).
+library_unify_hook('$unread', Unread, Codes) :- unread_codes(Unread, Codes).
 library_unify_hook(dif, Equations, _) :- dif_wake(Equations).
 library_unify_hook(when, Waiting, _) :- reverse(Waiting, Oldest), when_wake(Oldest).
 

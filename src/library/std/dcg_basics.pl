@@ -6,7 +6,7 @@ eos([], []).
 
 %! remainder(-Rest)//
 %  All of the remaining input.
-remainder(Rest, Rest, []).
+remainder(Rest, Rest, []) :- read_to_end(Rest).
 
 %! eol//
 %  A line end, or the end of the input.
@@ -27,7 +27,7 @@ string_without(Stops, Codes) -->
 
 codes_before(Stops, Codes) -->
     (   [Code], { \+ memberchk(Code, Stops),
-                  \+ ( atom(Code), atom_codes(Code, [Own]), memberchk(Own, Stops) ) }
+                  ( atom(Code) -> \+ ( atom_codes(Code, [Own]), memberchk(Own, Stops) ) ; true ) }
     ->  { Codes = [Code|More] }, codes_before(Stops, More)
     ;   { Codes = [] }
     ).
@@ -53,7 +53,15 @@ blank --> code_of_type(space, _).
 
 %! blanks//
 %  Skips layout characters, line ends included.
-blanks --> codes_of_type(space, _).
+blanks -->
+    (   [Code],
+        {   integer(Code), Code >= 32, Code < 128 -> Code =:= 32
+        ;   Code == 10 -> true
+        ;   nonvar(Code), code_type(Code, space)
+        }
+    ->  blanks
+    ;   []
+    ).
 
 %! blanks_to_nl//
 %  Skips layout up to and including a line end, or up to the end of the input.
@@ -80,7 +88,12 @@ alpha_to_lower(Lower) -->
 
 %! digit(?Code)//
 %  A decimal digit.
-digit(Code) --> [Code], { atom(Code) -> char_type(Code, digit(_)) ; between(0'0, 0'9, Code) }.
+digit(Code) -->
+    [Code],
+    {   integer(Code) -> Code >= 0'0, Code =< 0'9
+    ;   atom(Code) -> char_type(Code, digit(_))
+    ;   between(0'0, 0'9, Code)
+    }.
 
 %! digits(?Codes)//
 %  As many decimal digits as there are.
@@ -91,11 +104,23 @@ digits([]) --> [].
 %  A decimal integer, with an optional sign.
 integer(Integer) -->
     (   { nonvar(Integer) } -> { must_be(integer, Integer) }, atom(Integer)
+    ;   [Code], { integer(Code), Code >= 0'0, Code =< 0'9, First is Code - 0'0 },
+        short_natural(First, Value)
+    ->  { Integer = Value }
     ;   signed_digits(Codes), { number_codes(Integer, Codes) }
     ).
 
+% The usual case needs no list of digits. This fails on any other: characters, or a long number.
+short_natural(Sum, Value, Input, Rest) :-
+    (   Input = [Code|More], ( integer(Code) -> Code >= 0'0, Code =< 0'9 ; true )
+    ->  integer(Code), Sum < 100000000000000000,
+        Next is 10 * Sum + Code - 0'0,
+        short_natural(Next, Value, More, Rest)
+    ;   Value = Sum, Rest = Input
+    ).
+
 signed_digits(Codes) -->
-    ( literal(0'-) -> { Codes = [0'-|Digits] } ; optional(literal(0'+), []), { Codes = Digits } ),
+    ( literal(0'-) -> { Codes = [0'-|Digits] } ; ( literal(0'+) -> [] ; [] ), { Codes = Digits } ),
     digit_codes(Digits).
 
 digit_codes(Codes) -->
@@ -196,18 +221,6 @@ foreach(Generator, Element, Separator) -->
 foreach_instance([], _, _, _) --> [].
 foreach_instance([Shared-Element|Instances], Shared, Before, Separator) -->
     Before, Element, foreach_instance(Instances, Shared, Separator, Separator).
-
-%! phrase_from_file(:Grammar, +File)
-%! phrase_from_file(:Grammar, +File, +Options)
-%  Grammar describes the character codes of File.
-phrase_from_file(Grammar, File) :- phrase_from_file(Grammar, File, []).
-phrase_from_file(Grammar, File, Options) :-
-    read_file_to_codes(File, Codes, Options),
-    phrase(Grammar, Codes).
-
-%! phrase_from_stream(:Grammar, +Stream)
-%  Grammar describes the character codes that remain in Stream.
-phrase_from_stream(Grammar, Stream) :- read_stream_to_codes(Stream, Codes), phrase(Grammar, Codes).
 
 %! call_dcg(:Grammar, ?Before, ?After)
 %  As phrase/3, for a state that need not be a list.

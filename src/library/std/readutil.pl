@@ -33,9 +33,12 @@ read_file_to_terms(File, Terms, Options) :-
     read_whole_file(File, Options, Own, Stream, read_remaining_terms(Stream, Reading, Terms, Tail)).
 
 read_whole_file(File, Options, Own, Stream, Goal) :-
+    setup_call_cleanup(open_to_read(File, Options, Own, Stream), Goal, close(Stream)).
+
+open_to_read(File, Options, Own, Stream) :-
     absolute_file_name(File, Path, [access(read)|Options]),
     exclude(is_option_of([tail, access, extensions, file_type, file_errors, relative_to|Own]), Options, Settings),
-    setup_call_cleanup(open(Path, read, Stream, Settings), Goal, close(Stream)).
+    open(Path, read, Stream, Settings).
 
 is_option_of(Names, Option) :-
     nonvar(Option), ( Option = (Name = _) -> true ; functor(Option, Name, 1) ), memberchk(Name, Names).

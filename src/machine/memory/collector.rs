@@ -128,9 +128,16 @@ impl Machine {
         self.filter_trail(|_| true);
         let (heap, cancel) = (std::mem::take(&mut self.heap), self.limits.cancel.clone());
         self.each_root(live_registers, &words, |root| marks.trace(heap.as_slice(), *root, &cancel));
-        // Backtracking brings these attributes back into use.
-        for &entry in self.execution.trail.iter().filter(|entry| entry.is(Tag::Attributed)) {
-            marks.trace(heap.as_slice(), entry, &cancel);
+        // Backtracking brings a bound variable's attributes back into use, if anything reaches it.
+        let bound = self.execution.trail.iter().filter(|entry| entry.is(Tag::Attributed));
+        let mut is_complete = false;
+        while !std::mem::replace(&mut is_complete, true) && !marks.abandoned {
+            for &entry in bound.clone().rev() {
+                if marks.has(entry.address()) && !marks.has(entry.address() + 1) {
+                    marks.trace(heap.as_slice(), entry, &cancel);
+                    is_complete = false;
+                }
+            }
         }
         self.heap = heap;
         if marks.abandoned {

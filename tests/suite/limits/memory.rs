@@ -99,6 +99,18 @@ fn whatever_grows_meets_the_limit_and_is_given_back() {
 }
 
 #[test]
+fn a_grammar_reads_a_file_in_constant_space() {
+    let engine = &mut engine();
+    engine
+        .load("count(N0, N) --> [_], !, { N1 is N0 + 1 }, count(N1, N). count(N, N) --> [].")
+        .unwrap();
+    engine.set_memory_limit(6 * LIMIT);
+    let goal = "tmp_file_stream(text, F, S), format(S, '~*c', [1000000, 0'x]), close(S), \
+                call_cleanup(phrase_from_file(count(0, 1000000), F), delete_file(F))";
+    assert_eq!(expect(engine, goal, "yes"), None);
+}
+
+#[test]
 fn a_program_can_remove_what_filled_the_memory() {
     let cases = [
         ("assertz(fact(N))", "retractall(fact(_))"),
