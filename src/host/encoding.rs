@@ -90,13 +90,24 @@ impl Encoding {
     }
 
     /// How many of the bytes it took to decode this text, in which a line feed may stand for CR LF.
+    #[inline]
     pub(super) fn length_in(self, text: &str, bytes: &[u8]) -> usize {
-        if self == Encoding::Octet {
-            return text.chars().count();
-        } else if self == Encoding::Utf8 && bytes.starts_with(text.as_bytes()) {
-            return text.len();
+        match (self, text.as_bytes()) {
+            (Encoding::Utf8, [only]) if bytes.first() == Some(only) => 1,
+            (Encoding::Utf8, all) if bytes.starts_with(all) => text.len(),
+            (Encoding::Octet, _) => text.chars().count(),
+            _ => text
+                .split_inclusive('\n')
+                .fold(0, |length, line| length + self.length_of_line(line, &bytes[length..])),
         }
+    }
+
+    fn length_of_line(self, mut text: &str, bytes: &[u8]) -> usize {
         let (unit, mut spelled, mut rest) = (1 + usize::from(self.is_utf16()), Vec::new(), bytes);
+        let body = text.trim_end_matches('\n');
+        if self == Encoding::Utf8 && bytes.starts_with(body.as_bytes()) {
+            (text, rest) = (&text[body.len()..], &bytes[body.len()..]);
+        }
         for character in text.chars() {
             spelled.clear();
             let is_spelled = self.encode(character.encode_utf8(&mut [0; 4]), &mut spelled).is_ok();

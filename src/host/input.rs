@@ -1,9 +1,9 @@
 //! The reading side of a stream: a source, and what has been read from it but not yet consumed.
 //!
-//! The source is read a line at a time, so a terminal is asked for no more than is needed and a
-//! source shared with the prompt loses nothing. Unconsumed text is kept with the bytes that it
-//! came from, so a new encoding takes effect at the very next byte, and positions count real bytes.
-//! A binary stream holds one character for each byte.
+//! A reader is read a line at a time, so a terminal is asked for no more than is needed and a
+//! source shared with the prompt loses nothing; a file gives all the lines that it has at hand.
+//! Unconsumed text is kept with the bytes that it came from, so a new encoding takes effect at the
+//! very next byte, and positions count real bytes. A binary stream holds one character for each byte.
 
 use super::encoding::{Decoder, Encoding};
 use super::streams::{Format, Newline};
@@ -83,8 +83,15 @@ impl Input {
     }
 
     /// The text that has been read from the source and not consumed.
+    #[inline]
     pub fn buffered(&self) -> &str {
         &self.text[self.consumed..]
+    }
+
+    /// The next character, if nothing has to be done to get it.
+    #[inline]
+    pub(super) fn ready(&self) -> Option<char> {
+        self.buffered().chars().next().filter(|_| !self.past_end)
     }
 
     /// Whether looking at the source could wait for someone.
@@ -102,6 +109,7 @@ impl Input {
     }
 
     /// How many bytes of the source come before this place in the buffered text.
+    #[inline]
     pub(super) fn offset_after(&self, length: usize, encoding: Encoding) -> usize {
         let bytes = &self.bytes[self.bytes_consumed..self.bytes_decoded];
         let taken = encoding.length_in(&self.buffered()[..length], bytes).min(bytes.len());
@@ -122,13 +130,15 @@ impl Input {
         self.decoder = Decoder::default();
     }
 
-    /// Adds a line to the buffered text, and tells whether there was one.
+    /// Adds a line or more to the buffered text, and tells whether there was any.
     pub(super) fn fill(&mut self, format: &mut Format) -> io::Result<bool> {
         self.drop_consumed();
         let start = self.text.len();
         while !self.ended {
             if self.bytes_decoded == self.bytes.len() {
-                match self.take_line() {
+                // Stopping right after a CR LF is sure to end the piece, in UTF-16 too.
+                let most = if self.text[start..].ends_with('\r') { 1 } else { PIECE };
+                match self.take_lines(most) {
                     Err(error) if error.kind() == ErrorKind::Interrupted && !self.interactive => {
                         continue;
                     }
@@ -167,16 +177,18 @@ impl Input {
     }
 
     /// Moves bytes from the source, up to the end of a line, and tells how many.
-    fn take_line(&mut self) -> io::Result<usize> {
+    fn take_lines(&mut self, most: usize) -> io::Result<usize> {
+        let is_shared = matches!(self.source, Source::Reader(_));
         let source: &mut dyn BufRead = match &mut self.source {
             Source::Reader(reader) => reader,
             Source::File(file) => file,
             Source::Memory(cursor) => cursor,
         };
         let ready = source.fill_buf()?;
-        let line = super::first_line(&ready[..ready.len().min(PIECE)]);
-        let length = line.len();
-        self.bytes.extend_from_slice(line);
+        let ready = &ready[..ready.len().min(most)];
+        let find = if is_shared { memchr::memchr } else { memchr::memrchr };
+        let length = find(b'\n', ready).map_or(ready.len(), |end| end + 1);
+        self.bytes.extend_from_slice(&ready[..length]);
         source.consume(length);
         Ok(length)
     }

@@ -6,11 +6,10 @@
 
 use super::editor::{EditedLines, OpenLine};
 use super::{Buffering, Encoding, EndAction, Input, Output};
-use crate::term::OrderedMap;
-use std::collections::BTreeMap;
+use crate::term::{Map, OrderedMap};
 use std::io::{self, ErrorKind};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct StreamId(pub usize);
 
 impl StreamId {
@@ -39,14 +38,21 @@ pub struct Position {
 }
 
 impl Position {
+    #[inline]
     pub fn advance(&mut self, text: &str) {
-        for character in text.chars() {
-            self.characters += 1;
-            self.line += usize::from(character == '\n');
-            self.column = match character {
-                '\n' | '\r' => 0,
-                '\t' => (self.column | 7) + 1,
-                '\x08' => self.column.saturating_sub(1),
+        for byte in text.bytes() {
+            // The bytes from 128 to 191 go on with a character that has been counted.
+            let starts = usize::from(byte as i8 >= -64);
+            self.characters += starts;
+            if byte >= b' ' {
+                self.column += starts;
+                continue;
+            }
+            self.line += usize::from(byte == b'\n');
+            self.column = match byte {
+                b'\n' | b'\r' => 0,
+                b'\t' => (self.column | 7) + 1,
+                b'\x08' => self.column.saturating_sub(1),
                 _ => self.column + 1,
             };
         }
@@ -123,6 +129,7 @@ impl Stream {
     }
 
     /// The position after the first `length` bytes of the buffered text.
+    #[inline]
     pub fn position_after(&self, length: usize) -> Position {
         let mut position = self.position;
         if let Direction::Input(input) = &self.direction {
@@ -132,6 +139,16 @@ impl Stream {
         position
     }
 
+    #[inline]
+    fn consume(&mut self, length: usize) {
+        if let Direction::Input(input) = &mut self.direction {
+            self.position.advance(&input.buffered()[..length]);
+            self.position.bytes = input.offset_after(length, self.format.encoding);
+            input.consume(length, self.position.bytes);
+        }
+    }
+
+    #[inline]
     pub fn input(&mut self) -> io::Result<&mut Input> {
         match &mut self.direction {
             Direction::Input(input) => Ok(input),
@@ -147,6 +164,7 @@ impl Stream {
     }
 
     /// Brings the table's `total` up to date.
+    #[inline]
     fn recount(&mut self, total: &mut usize) {
         let buffer = match &self.direction {
             Direction::Input(input) => input.memory_held(),
@@ -181,7 +199,7 @@ pub struct Streams {
     pub starved: bool,
     /// Kept only while standard input is an editor.
     open_line: Option<OpenLine>,
-    open: BTreeMap<StreamId, Stream>,
+    open: Map<StreamId, Stream>,
     unreported: Option<io::Error>,
     made: usize,
     bytes: usize,
@@ -199,7 +217,7 @@ impl Streams {
             next_prompt: None,
             starved: false,
             open_line: None,
-            open: BTreeMap::new(),
+            open: Map::default(),
             unreported: None,
             made: STANDARD_ALIASES.len(),
             bytes: 0,
@@ -244,12 +262,16 @@ impl Streams {
         StreamId(self.made - 1)
     }
 
+    #[inline]
     pub fn get(&mut self, id: StreamId) -> io::Result<&mut Stream> {
-        self.open.get_mut(&id).ok_or(ErrorKind::NotFound.into())
+        self.open.get_mut(&id).ok_or_else(|| ErrorKind::NotFound.into())
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = StreamId> + '_ {
-        self.open.keys().copied()
+    /// The open streams, oldest first.
+    pub fn ids(&self) -> impl Iterator<Item = StreamId> + use<> {
+        let mut ids: Vec<StreamId> = self.open.keys().copied().collect();
+        ids.sort_unstable();
+        ids.into_iter()
     }
 
     /// The memory that the streams hold, for the memory limit.
@@ -258,6 +280,7 @@ impl Streams {
     }
 
     /// Runs an operation that may change how much memory the stream holds.
+    #[inline]
     fn counting<Value>(
         &mut self,
         id: StreamId,
@@ -317,7 +340,8 @@ impl Streams {
     /// Flushes every stream, and gives the first failure with the file's name in it.
     pub fn flush_all(&mut self) -> io::Result<()> {
         let mut outcome = self.unreported.take().map_or(Ok(()), Err);
-        for stream in self.open.values_mut() {
+        for id in self.ids() {
+            let stream = self.get(id)?;
             let flushed = stream.output().map_or(Ok(()), Output::flush);
             let name = stream.file_name.as_deref().unwrap_or("standard output");
             let named = |error: io::Error| {
@@ -357,7 +381,7 @@ impl Streams {
         }
     }
 
-    /// Adds a line to the buffered text, or tells that the source has ended. The buffered text
+    /// Adds a line or more to the buffered text, or tells that the source has ended. The buffered text
     /// must fit `spare_bytes` once more, which leaves room for the buffer to double.
     pub fn read_more(&mut self, id: StreamId, spare_bytes: usize) -> io::Result<bool> {
         let input = self.get(id)?.input()?;
@@ -388,12 +412,9 @@ impl Streams {
     }
 
     /// Consumes the first `length` bytes of the buffered text.
+    #[inline]
     pub fn consume(&mut self, id: StreamId, length: usize) {
-        if let Ok(stream) = self.get(id) {
-            stream.position = stream.position_after(length);
-            let offset = stream.position.bytes;
-            _ = stream.input().map(|input| input.consume(length, offset));
-        }
+        _ = self.get(id).map(|stream| stream.consume(length));
     }
 
     /// Consumes the end itself, once it has been given to the program.
@@ -404,7 +425,11 @@ impl Streams {
     }
 
     /// The next character or byte, or `None` at the end.
+    #[inline]
     pub fn peek(&mut self, id: StreamId) -> io::Result<Option<char>> {
+        if let Some(character) = self.get(id)?.input()?.ready() {
+            return Ok(Some(character));
+        }
         self.begin_reading(id)?;
         if self.buffered(id).is_empty() {
             self.read_more(id, usize::MAX)?;
@@ -413,6 +438,7 @@ impl Streams {
     }
 
     /// As [`peek`](Self::peek), and consumes it.
+    #[inline]
     pub fn next(&mut self, id: StreamId) -> io::Result<Option<char>> {
         let next = self.peek(id)?;
         match next {

@@ -57,9 +57,6 @@ pub enum Stop {
     Request(Cell),
 }
 
-/// An atom's text with a character's index and byte offset, so that a scan by index is linear.
-pub type Bookmark = Option<(std::sync::Arc<str>, usize, usize)>;
-
 /// The answers that one `findall/3` has found so far, as a flat list.
 #[derive(Clone, Default)]
 pub struct Bag {
@@ -130,7 +127,6 @@ pub struct Machine {
     pub flags: Flags,
     pub host: Host,
     pub random: Random,
-    pub bookmark: std::cell::RefCell<Bookmark>,
     pub database: Database,
     pub catalogue: &'static Catalogue,
     pub limits: Limits,
@@ -146,6 +142,8 @@ pub struct Machine {
     pub flattener: Flattener,
     /// A buffer for flat terms that are gone at once.
     pub scratch: Vec<Cell>,
+    /// Empty buffers for text, which built-ins borrow to save allocations.
+    pub buffers: Vec<String>,
     /// The tables, with the memory that they take and what they need to know of the calls.
     pub part: Option<Box<dyn Part>>,
     pub part_bytes: usize,
@@ -190,7 +188,6 @@ impl Machine {
             operators: Operators::new(&mut atoms, false),
             atoms,
             flags: Flags::default(),
-            bookmark: Default::default(),
             random: Random::new(host.seed()),
             host,
             database: Database::default(),
@@ -204,6 +201,7 @@ impl Machine {
             tracing: Tracing::default(),
             flattener: Flattener::default(),
             scratch: vec![],
+            buffers: vec![],
             part: None,
             part_bytes: 0,
             uses: Default::default(),
@@ -223,7 +221,6 @@ impl Machine {
             atoms: self.atoms.clone(),
             operators: self.operators.clone(),
             flags: self.flags.clone(),
-            bookmark: Default::default(),
             random: Random::new(host.seed()),
             host,
             database: self.database.clone(),
@@ -237,6 +234,7 @@ impl Machine {
             tracing: self.tracing.fork(),
             flattener: Flattener::default(),
             scratch: vec![],
+            buffers: vec![],
             part: self.part.as_ref().map(|part| part.fork()),
             part_bytes: 0,
             uses: Default::default(),

@@ -33,7 +33,7 @@ pub use scanning::{
     ClauseScanner, clause_end, convert_characters, encoding_directives, first_token, is_blank,
     parse_number,
 };
-pub use spelling::{format_number, is_variable_name, quote_atom, variable_name};
+pub use spelling::{append_number, format_number, is_variable_name, quote_atom, variable_name};
 pub use text::Text;
 pub use writer::{TooLong, WriteOptions, write_abridged, write_term};
 

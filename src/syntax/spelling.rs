@@ -5,25 +5,42 @@ use crate::term::Number;
 use std::borrow::Cow;
 use std::fmt::Write;
 
-/// A float has the fewest digits that read back as the same value.
 pub fn format_number(number: &Number, iso: bool) -> String {
+    let mut text = String::new();
+    append_number(number, iso, &mut text);
+    text
+}
+
+/// A float has the fewest digits that read back as the same value.
+pub fn append_number(number: &Number, iso: bool, text: &mut String) {
     match *number {
-        Number::Integer(value) => value.to_string(),
-        Number::Big(ref value) => value.to_string(),
-        Number::Float(value) if value.is_nan() => "1.5NaN".into(),
-        Number::Float(f64::INFINITY) => "1.0Inf".into(),
-        Number::Float(f64::NEG_INFINITY) => "-1.0Inf".into(),
+        Number::Integer(value) => append_integer(value, text),
+        Number::Big(ref value) => _ = write!(text, "{value}"),
+        Number::Float(value) if value.is_nan() => text.push_str("1.5NaN"),
+        Number::Float(f64::INFINITY) => text.push_str("1.0Inf"),
+        Number::Float(f64::NEG_INFINITY) => text.push_str("-1.0Inf"),
         Number::Float(value) if value == 0.0 || (1e-4..1e15).contains(&value.abs()) => {
-            format!("{value:?}")
+            _ = write!(text, "{value:?}")
         }
         Number::Float(value) => {
-            let text = format!("{value:e}");
-            let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+            let short = format!("{value:e}");
+            let (digits, exponent) = short.split_once('e').unwrap_or((&short, "0"));
             let fraction = if digits.contains('.') { "" } else { ".0" };
             let sign = if iso || exponent.starts_with('-') { "" } else { "+" };
-            format!("{digits}{fraction}e{sign}{exponent}")
+            text.extend([digits, fraction, "e", sign, exponent])
         }
     }
+}
+
+/// For a few digits, `write!` takes several times as long.
+fn append_integer(value: i64, text: &mut String) {
+    let (mut digits, mut start, mut rest) = ([0; 20], 20, value.unsigned_abs());
+    while rest > 0 || start == 20 {
+        start -= 1;
+        (digits[start], rest) = ((rest % 10) as u8, rest / 10);
+    }
+    text.extend((value < 0).then_some('-'));
+    text.extend(digits[start..].iter().map(|digit| char::from(b'0' | digit & 15)));
 }
 
 /// The name of `'$VAR'(number)`: `A` to `Z`, then `A1` and so on.

@@ -6,8 +6,10 @@
 
 use super::lexer::{is_alphanumeric, is_symbol};
 use super::spelling::{is_variable_name, quote};
-use super::{Fixity, Operator, Operators, Specifier, format_number, quote_atom, variable_name};
-use crate::term::{Atom, Atoms, Cell, Heap, Map, Tag, View};
+use super::{
+    Fixity, Operator, Operators, Specifier, append_number, format_number, quote_atom, variable_name,
+};
+use crate::term::{Atom, Atoms, Cell, Heap, Map, Number, Tag, View};
 
 /// A text this short and of limited depth leaves cycles unnamed.
 const GLANCE_BYTES: usize = 512;
@@ -344,6 +346,12 @@ impl Writer<'_> {
                         64 * self.heap.box_cells(self.heap.resolve(term)).len() =>
             {
                 self.token(&format!("<integer of about {} digits>", bits * 30103 / 100_000))
+            }
+            // Nothing can join a token that follows these, so it needs no text of its own.
+            View::Integer(value) if matches!(self.last, ' ' | ',' | '(' | '[') => {
+                append_number(&Number::Integer(value), options.iso, self.output);
+                (self.last, self.prefix) = ('0', None);
+                false
             }
             _ => {
                 let number = self.heap.as_number(term);

@@ -6,7 +6,7 @@
 //!
 //! After [`Atoms::share`], a clone takes constant time, and keeps only its new atoms to itself.
 
-use super::BitSet;
+use super::{BitSet, Indexed};
 use crate::layered::Layered;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -43,7 +43,7 @@ named_atoms! {
     NOT_AFTER "@=<" NOT_BEFORE "@>=" EQUAL_VALUE "=:=" UNEQUAL_VALUE "=\\=" AT_MOST "=<"
     AT_LEAST ">=" VAR "var" NONVAR "nonvar" ATOM "atom" NUMBER "number" ATOMIC "atomic"
     COMPOUND "compound" CALLABLE "callable" INTEGER "integer" FLOAT "float" FUNCTOR "functor"
-    ARG "arg" ATT "att"
+    ARG "arg" ATT "att" STRING "string" CODES "codes" CHARS "chars" STREAM "$stream"
 
     POWER "**" BIT_NOT "\\" DIV "div" GCD "gcd" LCM "lcm" GETBIT "getbit" MSB "msb" LSB "lsb"
     POPCOUNT "popcount" SUCC "succ" EVAL "eval" SIGN "sign" COPYSIGN "copysign" ROUND "round"
@@ -64,15 +64,29 @@ named_atoms! {
 }
 
 /// What an atom costs beside its text: its entry, its allocation and its hash slot.
-const OVERHEAD: usize = 72;
+const OVERHEAD: usize = 80;
 
 #[derive(Clone)]
 struct Entry {
     text: Arc<str>,
     /// The first bytes, as a number that orders like them.
     prefix: u64,
+    /// Only a long text that is not ASCII has any.
+    milestones: Option<Arc<Vec<u64>>>,
     characters: u32,
     pinned: bool,
+}
+
+impl Entry {
+    #[inline]
+    fn indexed(&self) -> Indexed<'_> {
+        let milestones = self.milestones.as_deref().map_or(&[][..], |all| all);
+        Indexed { text: &self.text, characters: self.characters as usize, milestones }
+    }
+
+    fn bytes(&self) -> usize {
+        self.text.len() + size_of_val(self.indexed().milestones) + OVERHEAD
+    }
 }
 
 #[derive(Clone)]
@@ -131,11 +145,18 @@ impl Atoms {
     }
 
     fn append(&mut self, text: &str, pinned: bool) -> Atom {
-        let characters = text.chars().count() as u32;
-        let bytes = text.bytes().chain(std::iter::repeat(0)).take(8);
-        let prefix = bytes.fold(0, |prefix, byte| prefix << 8 | u64::from(byte));
-        let used = Slot::Used(Entry { text: text.into(), prefix, characters, pinned });
-        self.bytes += text.len() + OVERHEAD;
+        let indexed = Indexed::new(text);
+        let first = (0..8).rev().zip(text.bytes());
+        let milestones: Vec<u64> = indexed.find_milestones().collect();
+        let entry = Entry {
+            text: text.into(),
+            prefix: first.map(|(place, byte)| u64::from(byte) << (8 * place)).sum(),
+            milestones: (!milestones.is_empty()).then(|| milestones.into()),
+            characters: indexed.characters as u32,
+            pinned,
+        };
+        self.bytes += entry.bytes();
+        let used = Slot::Used(entry);
         if let Some(atom) = self.free {
             if let Slot::Free(next) = std::mem::replace(&mut self.slots[atom.0 as usize], used) {
                 self.free = next;
@@ -171,7 +192,11 @@ impl Atoms {
     }
 
     /// The atom of one character.
+    #[inline]
     pub fn character(&mut self, character: char) -> Atom {
+        if character.is_ascii() {
+            return Atom(character.into());
+        }
         self.intern(character.encode_utf8(&mut [0; 4]))
     }
 
@@ -185,6 +210,7 @@ impl Atoms {
         atom
     }
 
+    #[inline]
     pub fn text(&self, atom: Atom) -> &str {
         &self.entry(atom).text
     }
@@ -204,6 +230,11 @@ impl Atoms {
     /// The length in characters. It equals the length in bytes just when the text is ASCII.
     pub fn characters(&self, atom: Atom) -> usize {
         self.entry(atom).characters as usize
+    }
+
+    #[inline]
+    pub fn indexed(&self, atom: Atom) -> Indexed<'_> {
+        self.entry(atom).indexed()
     }
 
     /// One more than the highest index in use.
@@ -238,22 +269,25 @@ impl Atoms {
     /// many that it pays to copy the rest.
     pub fn sweep(&mut self, used: &BitSet) {
         let garbage = |slots: &Layered<Slot>, atom: Atom| match &slots[atom.0 as usize] {
-            Slot::Used(entry) if !entry.pinned && !used.has(atom.0 as usize) => {
-                entry.text.len() + OVERHEAD
-            }
+            Slot::Used(entry) if !entry.pinned && !used.has(atom.0 as usize) => entry.bytes(),
             _ => 0,
         };
         let shared = self.shared.iter().flat_map(|shared| shared.iter());
         if shared.map(|entry| garbage(&self.slots, entry.0)).sum::<usize>() > self.bytes / 8 {
             self.unshare();
         }
-        self.by_text.retain(|&mut (atom, _)| {
+        // The slots are taken in their own order, which is far kinder to the cache than the table's.
+        let mut own = BitSet::with_capacity(self.capacity());
+        self.by_text.iter().for_each(|entry| _ = own.insert(entry.0.0 as usize));
+        let mut freed = BitSet::with_capacity(self.capacity());
+        for atom in own.iter().map(|index| Atom(index as u32)) {
             let bytes = garbage(&self.slots, atom);
             if bytes > 0 {
                 self.bytes -= bytes;
                 self.slots[atom.0 as usize] = Slot::Free(self.free.replace(atom));
+                freed.insert(atom.0 as usize);
             }
-            bytes == 0
-        });
+        }
+        self.by_text.retain(|entry| !freed.has(entry.0.0 as usize));
     }
 }

@@ -178,7 +178,9 @@ impl From<Atom> for Cell {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum BoxKind {
     Float,
+    /// Two words of two's complement if that is enough; else the sign's cell and the magnitude.
     BigInteger,
+    /// The text in whole cells, its milestones, and its lengths in characters and in bytes.
     String,
     /// Every string that is all ASCII, so that its characters are found without a scan.
     /// Type tests read only the low two bits of a kind, and there it equals `String`.

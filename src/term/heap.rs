@@ -5,8 +5,8 @@
 //! the memory limit; a caller that builds a lot asks the machine for room first.
 
 use super::cell::BoxKind;
-use super::{Atom, Cell, Fallible, Fault, Functor, Number, Tag};
-use dashu_int::IBig;
+use super::{Atom, Cell, Fallible, Fault, Functor, Indexed, Number, Tag};
+use dashu_int::{IBig, Sign, UBig};
 
 /// A resolved term, for matching.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,10 +93,7 @@ impl Heap {
             Tag::Boxed => match self.cells[address].box_kind() {
                 BoxKind::Float => View::Float(f64::from_bits(self.cells[address + 1].0)),
                 BoxKind::BigInteger => View::Big,
-                // SAFETY: only `Heap::string` makes such a box, from a `str`, and it never changes.
-                BoxKind::String | BoxKind::AsciiString => {
-                    View::String(unsafe { std::str::from_utf8_unchecked(self.bytes(address)) })
-                }
+                BoxKind::String | BoxKind::AsciiString => View::String(self.indexed(term).text),
             },
             Tag::Variable | Tag::Attributed | Tag::Header => View::Variable(term),
         }
@@ -145,9 +142,18 @@ impl Heap {
         match self.view(term) {
             View::Integer(value) => Some(Number::Integer(value)),
             View::Float(value) => Some(Number::Float(value)),
-            View::Big => Some(IBig::from_le_bytes(self.bytes(self.resolve(term).address())).into()),
+            View::Big => Some(self.big_value(self.resolve(term))),
             _ => None,
         }
+    }
+
+    fn big_value(&self, term: Cell) -> Number {
+        if let Some(wide) = self.as_wide(term) {
+            return wide.into();
+        }
+        let cells = self.box_cells(term);
+        let sign = if cells[1].0 == 0 { Sign::Positive } else { Sign::Negative };
+        Number::Big(IBig::from_parts(sign, UBig::from_words(bytemuck::cast_slice(&cells[2..]))))
     }
 
     /// The header and raw cells of a resolved box. Boxes are equal when these are.
@@ -155,11 +161,6 @@ impl Heap {
     pub fn box_cells(&self, term: Cell) -> &[Cell] {
         let address = term.address();
         &self.cells[address..=address + self.cells[address].raw_cells()]
-    }
-
-    fn bytes(&self, address: usize) -> &[u8] {
-        let raw = bytemuck::cast_slice(&self.cells[address + 1..]);
-        &raw[..self.cells[address].box_bytes()]
     }
 
     /// Calls `visit` on each element and tells how the list ends. On a cyclic list it stops
@@ -290,17 +291,38 @@ impl Heap {
     }
 
     pub fn string(&mut self, text: &str) -> Cell {
-        let kind = if text.is_ascii() { BoxKind::AsciiString } else { BoxKind::String };
-        self.boxed(kind, text.as_bytes())
+        let address = self.top();
+        self.cells.push(Cell::box_header(BoxKind::AsciiString, text.len()));
+        self.push_bytes(text.as_bytes());
+        if !text.is_ascii() {
+            let indexed = Indexed::new(text);
+            let lengths = [indexed.characters as u64, text.len() as u64];
+            self.cells.extend(indexed.find_milestones().chain(lengths).map(Cell));
+            self.cells[address] = Cell::box_header(BoxKind::String, 8 * (self.top() - address - 1));
+        }
+        Cell::pointer(Tag::Boxed, address)
     }
 
-    /// The length of a resolved string in characters.
-    pub fn string_characters(&self, string: Cell) -> usize {
-        let header = self.cells[string.address()];
-        match self.view(string) {
-            View::String(text) if header.box_kind() == BoxKind::String => text.chars().count(),
-            _ => header.box_bytes(),
-        }
+    /// The text of a resolved string.
+    #[inline]
+    fn indexed(&self, string: Cell) -> Indexed<'_> {
+        let (header, raw) = (self.cells[string.address()], &self.box_cells(string)[1..]);
+        let (bytes, characters, milestones) = match bytemuck::cast_slice::<_, u64>(raw) {
+            [before @ .., characters, bytes] if header.box_kind() == BoxKind::String => {
+                (*bytes as usize, *characters as usize, &before[bytes.div_ceil(8) as usize..])
+            }
+            _ => (header.box_bytes(), header.box_bytes(), &[][..]),
+        };
+        // SAFETY: only `Heap::string` makes such a box, from a `str`, and it never changes.
+        let text = unsafe { std::str::from_utf8_unchecked(&bytemuck::cast_slice(raw)[..bytes]) };
+        Indexed { text, characters, milestones }
+    }
+
+    /// The text of a resolved term, if it is a string.
+    #[inline]
+    pub fn as_string(&self, term: Cell) -> Option<Indexed<'_>> {
+        let kind = term.is(Tag::Boxed).then(|| self.cells[term.address()].box_kind())?;
+        matches!(kind, BoxKind::String | BoxKind::AsciiString).then(|| self.indexed(term))
     }
 
     /// The value of a resolved integer, if it fits two words.
@@ -332,18 +354,24 @@ impl Heap {
 
     /// A value that fits two words always takes just those, so that equal values have equal boxes.
     fn big(&mut self, value: &IBig) -> Cell {
-        match i128::try_from(value) {
-            Ok(wide) => self.wide(wide),
-            Err(_) => self.boxed(BoxKind::BigInteger, &value.to_le_bytes()),
+        if let Ok(wide) = i128::try_from(value) {
+            return self.wide(wide);
         }
+        let (address, (sign, words)) = (self.top(), value.as_sign_words());
+        let header = Cell::box_header(BoxKind::BigInteger, 8 + size_of_val(words));
+        self.cells.extend([header, Cell((sign == Sign::Negative).into())]);
+        self.push_bytes(bytemuck::cast_slice(words));
+        Cell::pointer(Tag::Boxed, address)
     }
 
-    fn boxed(&mut self, kind: BoxKind, bytes: &[u8]) -> Cell {
-        let (address, header) = (self.top(), Cell::box_header(kind, bytes.len()));
-        self.cells.push(header);
-        self.cells.resize(address + 1 + header.raw_cells(), Cell(0));
-        bytemuck::cast_slice_mut(&mut self.cells[address + 1..])[..bytes.len()]
-            .copy_from_slice(bytes);
-        Cell::pointer(Tag::Boxed, address)
+    /// Appends raw cells, and fills the last one up with zeros.
+    #[inline]
+    fn push_bytes(&mut self, bytes: &[u8]) {
+        let (words, rest) = bytes.as_chunks();
+        self.cells.extend(words.iter().map(|word| Cell(u64::from_ne_bytes(*word))));
+        if !rest.is_empty() {
+            let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+            self.cells.push(Cell(last.to_le()));
+        }
     }
 }

@@ -18,6 +18,13 @@ impl From<IBig> for Number {
     }
 }
 
+impl From<i128> for Number {
+    #[inline]
+    fn from(value: i128) -> Number {
+        i64::try_from(value).map_or_else(|_| Number::Big(value.into()), Number::Integer)
+    }
+}
+
 impl Number {
     /// Compares by exact value, so `2^60 + 1` is above the float nearest to it. `None` for NaN.
     pub fn compare(&self, other: &Number) -> Option<Ordering> {

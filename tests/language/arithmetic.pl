@@ -95,3 +95,6 @@ case(nth_integer_root_and_remainder(2, 1000000000000000000000001, Root, Remainde
      [Root, Remainder], [[1000000000000, 1]]).
 case(nth_integer_root_and_remainder(3, -30, Root, Remainder), [Root, Remainder], [[-3, -3]]).
 case(abs(-3, X), X, [3]).
+case((member(E, [127, 128, 191, 192]), member(S, [1, -1]), X is S * 2 ^ E, Y is (X + 1) - 1, X == Y,
+      Z is X // 2 ^ (E - 1)),
+     Z, [2, -2, 2, -2, 2, -2, 2, -2]).

@@ -3,12 +3,13 @@
 //! Where a predicate has a form with a stream, the stream is its first argument.
 
 use super::{checked_stream, input_stream, output_stream, put_text, read_more, stream_fault};
+use crate::builtins::text::joining::Characters;
 use crate::builtins::text::{
-    Form, character_of, character_of_code, check_text, listed_text, text_of, unify_text,
+    Form, character_of, character_of_code, check_text, text_of, unify_text, with_buffer,
 };
 use crate::host::StreamId;
 use crate::machine::{Builtin, Machine, builtin};
-use crate::term::{Atom, Cell, Fallible, Fault, Number, View};
+use crate::term::{Atom, Cell, Fallible, Fault, Indexed, Number, View};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -142,33 +143,61 @@ fn at_end_of_stream(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool>
     Ok(machine.host.streams.buffered(id).is_empty() && !read_more(machine, id)?)
 }
 
-/// Consumes text up to and including the first character that `stops`, which is given apart.
+/// Consumes text into an empty buffer, up to and including a character that is given apart. `stop`
+/// is shown each piece in turn, and says at which byte that character lies.
 fn read_until(
     machine: &mut Machine,
     id: StreamId,
-    mut stops: impl FnMut(char) -> bool,
-) -> Fallible<(String, Option<char>)> {
-    let (mut text, mut seen) = (String::new(), 0);
+    text: &mut String,
+    mut stop: impl FnMut(&str) -> Option<usize>,
+) -> Fallible<Option<char>> {
+    let mut seen = 0;
     let stop = loop {
         let fresh = &machine.host.streams.buffered(id)[seen..];
-        let stop = fresh.char_indices().find(|&(_, character)| stops(character));
-        let length = stop.map_or(fresh.len(), |stop| stop.0);
+        let length = stop(fresh).unwrap_or(fresh.len());
+        let stop = fresh[length..].chars().next();
         check_text(machine, text.len() + length)?;
         text.push_str(&fresh[..length]);
-        seen += length + stop.map_or(0, |stop| stop.1.len_utf8());
+        seen += length + stop.map_or(0, char::len_utf8);
         // Only standard input can make the read start again, and so must keep its text.
         if id != StreamId::INPUT {
             machine.host.streams.consume(id, std::mem::take(&mut seen));
         }
         if stop.is_some() || !read_more(machine, id)? {
-            break stop.map(|stop| stop.1);
+            break stop;
         }
     };
-    machine.host.streams.consume(id, seen);
+    if seen > 0 {
+        machine.host.streams.consume(id, seen);
+    }
     if stop.is_none() && text.is_empty() {
         machine.host.streams.consume_end(id);
     }
-    Ok((text, stop))
+    Ok(stop)
+}
+
+fn line_end(text: &str) -> Option<usize> {
+    memchr::memchr(b'\n', text.as_bytes())
+}
+
+/// Reads this many characters into an empty buffer, or all that are left.
+fn read_characters(
+    machine: &mut Machine,
+    id: StreamId,
+    text: &mut String,
+    count: usize,
+) -> Fallible<()> {
+    let Some(mut before_last) = count.checked_sub(1) else { return Ok(()) };
+    let last = read_until(machine, id, text, |piece| {
+        // No more of the piece than this can be wanted, and so has to be counted.
+        let most = piece.ceil_char_boundary(before_last.saturating_add(1).saturating_mul(4));
+        let piece = Indexed::new(&piece[..most]);
+        let stop = (before_last < piece.characters).then(|| piece.offset(before_last));
+        before_last = before_last.saturating_sub(piece.characters);
+        stop
+    })?;
+    text.extend(last);
+    Ok(())
 }
 
 fn get_single_char(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
@@ -181,7 +210,8 @@ fn get_single_char(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> 
         None => {
             let alias = machine.atom("user_input");
             let id = input_stream(machine, Some(alias))?;
-            let (line, end) = read_until(machine, id, |character| character == '\n')?;
+            let mut line = String::new();
+            let end = read_until(machine, id, &mut line, line_end)?;
             line.trim_start().chars().next().or(end)
         }
     };
@@ -190,12 +220,10 @@ fn get_single_char(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> 
 
 fn read_line(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<bool> {
     let id = input_stream(machine, Some(arguments[0]))?;
-    match read_until(machine, id, |character| character == '\n')? {
-        (line, None) if line.is_empty() => {
-            Ok(machine.unify(arguments[1], Atom::END_OF_FILE.into()))
-        }
-        (line, _) => unify_text(machine, arguments[1], form, line.trim_end_matches('\r')),
-    }
+    with_buffer(machine, |machine, line| match read_until(machine, id, line, line_end)? {
+        None if line.is_empty() => Ok(machine.unify(arguments[1], Atom::END_OF_FILE.into())),
+        _ => unify_text(machine, arguments[1], form, line.trim_end_matches('\r')),
+    })
 }
 
 fn read_counted(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
@@ -205,30 +233,29 @@ fn read_counted(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         .streams
         .begin_reading(id)
         .map_err(|error| stream_fault(machine, "read", id, error))?;
-    let (wanted, mut count) = (machine.optional_count(arguments[1])?, 0);
-    let enough = |_| {
-        count += 1;
-        Some(count) == wanted
-    };
-    let (mut text, last) =
-        if wanted == Some(0) { Default::default() } else { read_until(machine, id, enough)? };
-    text.extend(last);
-    Ok((wanted.is_some() || machine.unify(arguments[1], Cell::count(count)))
-        && unify_text(machine, arguments[2], Form::String, &text)?)
+    let wanted = machine.optional_count(arguments[1])?;
+    with_buffer(machine, |machine, text| {
+        read_characters(machine, id, text, wanted.unwrap_or(usize::MAX))?;
+        Ok((wanted.is_some() || machine.unify(arguments[1], Cell::count(text.chars().count())))
+            && unify_text(machine, arguments[2], Form::String, text)?)
+    })
 }
 
 fn read_separated(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let id = input_stream(machine, Some(arguments[0]))?;
-    let (separators, padding) =
-        (listed_text(machine, arguments[1])?, listed_text(machine, arguments[2])?);
+    let separators = Characters::of(machine, arguments[1])?;
+    let padding = Characters::of(machine, arguments[2])?;
     let mut leading = true;
-    let (text, end) = read_until(machine, id, |character| {
-        leading &= padding.contains(character);
-        !leading && separators.contains(character)
-    })?;
-    let text = text.trim_matches(|character| padding.contains(character));
-    Ok(machine.unify(arguments[3], code_or_end(end))
-        && unify_text(machine, arguments[4], Form::String, text)?)
+    let mut stops = |character| {
+        leading &= padding.has(character);
+        !leading && separators.has(character)
+    };
+    with_buffer(machine, |machine, text| {
+        let end = read_until(machine, id, text, |piece| piece.find(&mut stops))?;
+        let text = text.trim_matches(|character| padding.has(character));
+        Ok(machine.unify(arguments[3], code_or_end(end))
+            && unify_text(machine, arguments[4], Form::String, text)?)
+    })
 }
 
 fn prompt(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {

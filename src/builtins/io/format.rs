@@ -6,51 +6,58 @@
 
 use super::{open_stream, output_stream, put_text};
 use crate::builtins::text::{
-    Form, blame, character_of_code, check_text, deliver, listed_text, text_of,
+    Form, append_text, blame, character_of_code, check_text, deliver, with_buffer,
 };
 use crate::host::Position;
 use crate::machine::{Builtin, Machine, builtin};
-use crate::syntax::{WriteOptions, write_term};
-use crate::term::{Cell, Fallible, Fault, Number};
+use crate::syntax::{WriteOptions, append_number, write_term};
+use crate::term::{Cell, Fallible, Fault, ListEnd, Number, Tag};
 use dashu_int::IBig;
 use std::iter::repeat_n;
 use std::str::Chars;
-use std::vec::IntoIter;
 
 pub const BUILTINS: &[Builtin] = &[builtin(
     "$format(+Output, +Format, +Arguments, +Texts, -Goals)",
     "",
     |machine, arguments| {
         let arity = if arguments[0] == Cell::NIL { 2 } else { 3 };
-        format(machine, arguments).map_err(|fault| blame(machine, "format", arity, fault))
+        with_buffer(machine, |machine, template| {
+            with_buffer(machine, |machine, text| format(machine, arguments, template, text))
+        })
+        .map_err(|fault| blame(machine, "format", arity, fault))
     },
 )];
 
-fn format(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+fn format(
+    machine: &mut Machine,
+    arguments: &[Cell],
+    template: &mut String,
+    text: &mut String,
+) -> Fallible<bool> {
     let output = arguments[0];
     let stream = match Form::of_sink(machine, output) {
         Some(_) => None,
         None => Some(output_stream(machine, (output != Cell::NIL).then_some(output))?),
     };
-    let template = listed_text(machine, arguments[1])?;
+    append_text(machine, arguments[1], Form::String, template)?;
     let column = stream.map_or(0, |id| open_stream(machine, id).position.column);
+    let position = Position { column, ..Position::default() };
     let mut formatter = Formatter {
-        arguments: machine
-            .heap
-            .elements(arguments[2])
-            .unwrap_or_else(|_| vec![arguments[2]])
-            .into_iter(),
-        texts: machine.heap.elements(arguments[3])?.into_iter(),
+        arguments: match machine.heap.walk_list(arguments[2], drop) {
+            ListEnd::Nil => arguments[2],
+            _ => machine.heap.pair(arguments[2], Cell::NIL),
+        },
+        texts: arguments[3],
         machine,
         goals: Vec::new(),
-        page: Page { position: Position { column, ..Position::default() }, ..Page::default() },
+        page: Page { text, position, measured: 0, last_stop: 0, fills: Vec::new() },
     };
-    let outcome = formatter.run(&template);
-    let Formatter { goals, page, .. } = formatter;
+    let outcome = formatter.run(template);
+    let goals = formatter.goals;
     let delivered = match stream {
         _ if !goals.is_empty() => true,
-        Some(id) => put_text(machine, id, &page.text).map(|()| true)?,
-        None => outcome.is_err() || deliver(machine, output, &page.text)?,
+        Some(id) => put_text(machine, id, text).map(|()| true)?,
+        None => outcome.is_err() || deliver(machine, output, text)?,
     };
     if goals.is_empty() {
         outcome?;
@@ -60,9 +67,8 @@ fn format(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 /// The text so far, and the column that is still open at its end.
-#[derive(Default)]
-struct Page {
-    text: String,
+struct Page<'text> {
+    text: &'text mut String,
     /// The position at the byte `measured`.
     position: Position,
     measured: usize,
@@ -71,7 +77,7 @@ struct Page {
     fills: Vec<(usize, char)>,
 }
 
-impl Page {
+impl Page<'_> {
     fn column(&mut self) -> usize {
         self.position.advance(&self.text[self.measured..]);
         self.measured = self.text.len();
@@ -98,17 +104,25 @@ impl Page {
 
 struct Formatter<'machine> {
     machine: &'machine mut Machine,
-    arguments: IntoIter<Cell>,
-    texts: IntoIter<Cell>,
+    /// What is left of the two lists.
+    arguments: Cell,
+    texts: Cell,
     goals: Vec<Cell>,
-    page: Page,
+    page: Page<'machine>,
+}
+
+/// Takes the first element off a resolved list.
+fn take_first(machine: &Machine, list: &mut Cell) -> Option<Cell> {
+    let address = list.is(Tag::List).then_some(list.address())?;
+    *list = machine.heap.resolve(machine.heap[address + 1]);
+    Some(machine.heap.resolve(machine.heap[address]))
 }
 
 impl Formatter<'_> {
     fn run(&mut self, mut template: &str) -> Fallible<()> {
-        while let Some((literal, rest)) = template.split_once('~') {
-            self.page.text.push_str(literal);
-            let mut rest = rest.chars();
+        while let Some(tilde) = template.bytes().position(|byte| byte == b'~') {
+            self.page.text.push_str(&template[..tilde]);
+            let mut rest = template[tilde + 1..].chars();
             let count = self.count(&mut rest)?;
             // The colon asks for the locale's digit groups, and there is no locale.
             let directive = rest.find(|&character| character != ':').unwrap_or('\0');
@@ -117,7 +131,7 @@ impl Formatter<'_> {
             template = rest.as_str();
         }
         self.page.text.push_str(template);
-        if self.arguments.len() > 0 { self.complain("too many arguments") } else { Ok(()) }
+        if self.arguments != Cell::NIL { self.complain("too many arguments") } else { Ok(()) }
     }
 
     fn complain<Value>(&mut self, message: &str) -> Fallible<Value> {
@@ -132,7 +146,8 @@ impl Formatter<'_> {
     }
 
     fn argument(&mut self) -> Fallible<Cell> {
-        self.arguments.next().map_or_else(|| self.complain("not enough arguments"), Ok)
+        take_first(self.machine, &mut self.arguments)
+            .map_or_else(|| self.complain("not enough arguments"), Ok)
     }
 
     /// The number between the tilde and the directive.
@@ -157,6 +172,17 @@ impl Formatter<'_> {
         check_text(self.machine, self.page.text.len().saturating_add(count.saturating_mul(2)))?;
         self.machine.work(count / 64);
         Ok(())
+    }
+
+    /// Adds the text of a term. `[]` is no text, unless an atom is the likely form.
+    fn push_term(&mut self, term: Cell, likely: Form) -> Fallible<Fallible<()>> {
+        let start = self.page.text.len();
+        let outcome = append_text(self.machine, term, likely, self.page.text);
+        if outcome.is_err() {
+            self.page.text.truncate(start);
+        }
+        self.machine.work((self.page.text.len() - start) / 128);
+        self.reserve(0).map(|()| outcome)
     }
 
     fn push(&mut self, text: &str) -> Fallible<()> {
@@ -203,21 +229,20 @@ impl Formatter<'_> {
                     &machine.operators,
                     term,
                     &options,
-                    &mut self.page.text,
+                    self.page.text,
                 )
                 .map_err(|_| Fault::Resource("memory").into())
             }
             'a' | 's' => {
                 let term = self.argument()?;
                 match directive {
-                    'a' if !term.is_compound() => text_of(self.machine, term),
+                    'a' if !term.is_compound() => self.push_term(term, Form::Atom)?,
                     's' if self.machine.heap.as_number(term).is_none() => {
-                        listed_text(self.machine, term)
+                        self.push_term(term, Form::Codes)?
                     }
                     _ => Fault::Instantiation.raise(),
                 }
                 .or_else(|_| self.unsuitable(directive, term))
-                .and_then(|text| self.push(&text))
             }
             'c' => {
                 let code = self.argument()?;
@@ -230,8 +255,8 @@ impl Formatter<'_> {
             'p' | 'k' | 'W' | '@' => {
                 let term = self.argument()?;
                 let options = if directive == 'W' { self.argument()? } else { Cell::NIL };
-                if let Some(text) = self.texts.next() {
-                    return self.push(&text_of(self.machine, text)?);
+                if let Some(text) = take_first(self.machine, &mut self.texts) {
+                    return self.push_term(text, Form::Atom)?;
                 }
                 self.goals.push(match directive {
                     'p' => self.machine.structure("print", &[term]),
@@ -250,6 +275,10 @@ impl Formatter<'_> {
 
     fn number(&mut self, directive: char, count: Option<usize>) -> Fallible<()> {
         let term = self.argument()?;
+        if let ('d', None, Some(value)) = (directive, count, term.as_small()) {
+            append_number(&Number::Integer(value), false, self.page.text);
+            return self.reserve(0);
+        }
         let number = self.machine.evaluate(term)?;
         self.reserve(count.unwrap_or(0))?;
         let digits = count.unwrap_or(6);
@@ -330,16 +359,18 @@ fn float(value: f64, style: char, digits: usize) -> String {
         let (mantissa, exponent) = text.split_once('e').unwrap_or_default();
         (mantissa.to_owned(), exponent.parse::<i32>().unwrap_or(0))
     };
-    let (mut text, exponent) = match (style, scientific(exact.max(1) - 1)) {
-        ('f', _) => (format!("{value:.exact$}"), None),
-        ('e', _) => {
+    let (mut text, exponent) = match style {
+        'f' => (format!("{value:.exact$}"), None),
+        'e' => {
             let (mantissa, exponent) = scientific(exact);
             (mantissa, Some(exponent))
         }
-        (_, (_, exponent)) if (-4..exact.max(1) as i32).contains(&exponent) => {
-            (format!("{value:.*}", (exact.max(1) as i32 - 1 - exponent) as usize), None)
-        }
-        (_, (mantissa, exponent)) => (mantissa, Some(exponent)),
+        _ => match scientific(exact.max(1) - 1) {
+            (_, exponent) if (-4..exact.max(1) as i32).contains(&exponent) => {
+                (format!("{value:.*}", (exact.max(1) as i32 - 1 - exponent) as usize), None)
+            }
+            (mantissa, exponent) => (mantissa, Some(exponent)),
+        },
     };
     if style != 'g' {
         text.extend(repeat_n('0', digits - exact));

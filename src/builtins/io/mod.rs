@@ -16,7 +16,7 @@ use crate::term::{Atom, Cell, Fallible, Fault};
 use std::io::{self, ErrorKind};
 
 pub fn stream_term(machine: &mut Machine, id: StreamId) -> Cell {
-    machine.structure("$stream", &[Cell::count(id.0)])
+    machine.heap.compound(Atom::STREAM, &[Cell::count(id.0)])
 }
 
 pub fn position_term(machine: &mut Machine, position: Position) -> Cell {
@@ -25,12 +25,14 @@ pub fn position_term(machine: &mut Machine, position: Position) -> Cell {
 }
 
 /// The identifier in a stream's term, whether or not the stream is still open.
+#[inline]
 pub fn stream_id(machine: &Machine, term: Cell) -> Option<StreamId> {
-    let ("$stream", &[number]) = machine.name_of(term)? else { return None };
-    Some(StreamId(machine.heap.resolve(number).as_small()?.try_into().ok()?))
+    let [number] = machine.heap.unpack(term, Atom::STREAM)?;
+    Some(StreamId(number.as_small()?.try_into().ok()?))
 }
 
 /// The open stream that a resolved stream term or alias names.
+#[inline]
 pub fn expect_stream(machine: &mut Machine, term: Cell) -> Fallible<StreamId> {
     let id = match (term.as_atom(), stream_id(machine, term)) {
         (Some(alias), _) => aliased(machine, machine.atoms.text(alias)),

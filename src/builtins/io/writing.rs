@@ -4,6 +4,7 @@
 
 use super::reading::{named_options, option_word};
 use super::{output_stream, put_text};
+use crate::builtins::text::with_buffer;
 use crate::machine::{Builtin, Machine, builtin};
 use crate::syntax::{TooLong, WriteOptions, is_symbol, letter_names, write_clause, write_term};
 use crate::term::{Atom, Cell, Fallible, Fault, ListEnd, Map};
@@ -64,10 +65,20 @@ struct Style {
 
 /// The term as text, within the memory limit.
 pub fn written_text(machine: &mut Machine, term: Cell, options: WriteOptions) -> Fallible<String> {
-    let (mut text, options) = (String::new(), capped(machine, options));
-    write_term(&machine.heap, &machine.atoms, &machine.operators, term, &options, &mut text)?;
+    let mut text = String::new();
+    append_written(machine, term, options, &mut text).map(|()| text)
+}
+
+fn append_written(
+    machine: &mut Machine,
+    term: Cell,
+    options: WriteOptions,
+    text: &mut String,
+) -> Fallible<()> {
+    let options = capped(machine, options);
+    write_term(&machine.heap, &machine.atoms, &machine.operators, term, &options, text)?;
     machine.work(text.len() / 8);
-    Ok(text)
+    Ok(())
 }
 
 /// The term as text, with a list of `write_term/2` options laid over the defaults.
@@ -186,22 +197,31 @@ fn emit(
     put_text(machine, stream, &text).map(|()| true)
 }
 
-fn write(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    emit(machine, arguments, |machine, term| {
-        written_text(machine, term, WriteOptions::plain(machine.flags.iso))
+/// As [`emit`], for the commonest ways of writing, which allocate nothing for a short text.
+fn emit_simply(
+    machine: &mut Machine,
+    arguments: &[Cell],
+    options: WriteOptions,
+    end: &str,
+) -> Fallible<bool> {
+    let stream = output_stream(machine, (arguments.len() == 2).then(|| arguments[0]))?;
+    with_buffer(machine, |machine, text| {
+        append_written(machine, arguments[arguments.len() - 1], options, text)?;
+        text.push_str(end);
+        put_text(machine, stream, text).map(|()| true)
     })
+}
+
+fn write(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    emit_simply(machine, arguments, WriteOptions::plain(machine.flags.iso), "")
 }
 
 fn writeln(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    emit(machine, arguments, |machine, term| {
-        Ok(written_text(machine, term, WriteOptions::plain(machine.flags.iso))? + "\n")
-    })
+    emit_simply(machine, arguments, WriteOptions::plain(machine.flags.iso), "\n")
 }
 
 fn writeq(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    emit(machine, arguments, |machine, term| {
-        written_text(machine, term, WriteOptions::quoted(machine.flags.iso))
-    })
+    emit_simply(machine, arguments, WriteOptions::quoted(machine.flags.iso), "")
 }
 
 fn write_canonical(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
@@ -210,7 +230,7 @@ fn write_canonical(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> 
 
 fn display(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let options = WriteOptions { iso: true, quoted: true, ignore_ops: true, ..Default::default() };
-    emit(machine, arguments, |machine, term| written_text(machine, term, options))
+    emit_simply(machine, arguments, options, "")
 }
 
 fn write_with(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {

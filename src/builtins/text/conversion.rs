@@ -3,13 +3,14 @@
 //! The standard's predicates take only the standard's types under the `iso` flag. Otherwise any
 //! text will do, and a result that is already bound is compared as text.
 
+use super::characters::{lower, upper};
 use super::{
-    Form, atomic_text, character_of, character_of_code, deliver, list_text, listed_text,
-    match_text, text_as, text_of, unify_text,
+    Form, append_atomic, append_list, append_text, borrowed_text, character_of, character_of_code,
+    deliver, listed_text, match_text, stored_text, unify_text, with_buffer,
 };
 use crate::machine::{Builtin, Machine, builtin};
-use crate::syntax::{format_number, parse_number};
-use crate::term::{Cell, Fallible, Fault, Number, Tag, View};
+use crate::syntax::{append_number, parse_number};
+use crate::term::{Cell, Fallible, Fault, Tag};
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -28,7 +29,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("string_chars(?String, ?Chars)", "Chars is the list of String's characters.", |machine, arguments| convert(machine, arguments, [Form::String, Form::Chars])),
     builtin("string_codes(?String, ?Codes)", "Codes is the list of String's character codes.", |machine, arguments| convert(machine, arguments, [Form::String, Form::Codes])),
     builtin("string_to_list(?String, ?Codes)", "An old name of `string_codes/2`.", |machine, arguments| convert(machine, arguments, [Form::String, Form::Codes])),
-    builtin("text_to_string(+Text, -String)", "String has the characters of an atom, a string or a list.", |machine, arguments| change(machine, arguments, Form::String, |text| text.into())),
+    builtin("text_to_string(+Text, -String)", "String has the characters of an atom, a string or a list.", |machine, arguments| change(machine, arguments, Form::String, |_| {})),
     builtin("upcase_atom(+Text, -Upper)", "Upper is Text in upper case, as an atom.", |machine, arguments| change(machine, arguments, Form::Atom, upper_text)),
     builtin("downcase_atom(+Text, -Lower)", "Lower is Text in lower case, as an atom.", |machine, arguments| change(machine, arguments, Form::Atom, lower_text)),
     builtin("string_upper(+Text, -Upper)", "Upper is Text in upper case, as a string.", |machine, arguments| change(machine, arguments, Form::String, upper_text)),
@@ -39,27 +40,26 @@ pub const BUILTINS: &[Builtin] = &[
 /// The number that text spells, after layout if any.
 fn spelled_number(machine: &mut Machine, text: &str) -> Option<Cell> {
     machine.work(text.len() / 8);
-    let number = match text.parse() {
-        Ok(integer) if !text.starts_with('+') => Number::Integer(integer),
-        _ => parse_number(text, machine.flags.dialect()).ok()?,
-    };
-    Some(machine.heap.number(&number))
+    match text.parse() {
+        Ok(integer) if !text.starts_with('+') => Some(machine.heap.integer(integer)),
+        _ => Some(machine.heap.number(&parse_number(text, machine.flags.dialect()).ok()?)),
+    }
 }
 
-fn number_text(machine: &Machine, term: Cell) -> Fallible<String> {
-    let number = machine.heap.as_number(term).ok_or_else(|| Fault::expected("number", term))?;
-    Ok(format_number(&number, machine.flags.iso))
+fn unify_spelling(machine: &mut Machine, term: Cell, form: Form, number: Cell) -> Fallible<bool> {
+    let number = machine.heap.as_number(number).ok_or_else(|| Fault::expected("number", number))?;
+    with_buffer(machine, |machine, text| {
+        append_number(&number, machine.flags.iso, text);
+        unify_text(machine, term, form, text)
+    })
 }
 
 fn length(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<bool> {
     let (text, strict) = (arguments[0], machine.flags.iso && form == Form::Atom);
-    let length = match machine.heap.view(text) {
-        View::Atom(atom) if text != Cell::NIL || form == Form::Atom => {
-            machine.atoms.characters(atom)
-        }
-        _ if strict => return Err(Fault::expected("atom", text)),
-        View::String(_) => machine.heap.string_characters(text),
-        _ => listed_text(machine, text)?.chars().count(),
+    let length = match stored_text(machine, text) {
+        _ if strict && !text.is(Tag::Atom) => return Err(Fault::expected("atom", text)),
+        Some(stored) if text != Cell::NIL || form == Form::Atom => stored.characters,
+        _ => borrowed_text(machine, text)?.chars().count(),
     };
     if strict || arguments[1].as_small().is_none() {
         machine.optional_count(arguments[1])?;
@@ -67,31 +67,39 @@ fn length(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<boo
     Ok(machine.unify(arguments[1], Cell::count(length)))
 }
 
-/// The text of a list argument of one of the standard's predicates, if it is all there.
-fn spelling(machine: &Machine, list: Cell, form: Form) -> Fallible<Option<String>> {
-    match machine.heap.view(list) {
-        View::Variable(_) => Ok(None),
-        View::String(text) if !machine.flags.iso => Ok(Some(text.into())),
-        _ => list_text(machine, list, machine.flags.iso.then_some(form)),
+/// Appends the text of a list argument of one of the standard's predicates, and tells whether it
+/// is all there.
+#[inline]
+fn append_spelling(machine: &Machine, list: Cell, form: Form, text: &mut String) -> Fallible<bool> {
+    match machine.heap.as_string(list) {
+        _ if list.is_variable() => Ok(false),
+        Some(string) if !machine.flags.iso => {
+            text.push_str(string.text);
+            Ok(true)
+        }
+        _ => append_list(machine, list, machine.flags.iso.then_some(form), text),
     }
 }
 
 fn atom_list(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<bool> {
     let (atom, list) = (arguments[0], arguments[1]);
-    if atom.is_variable() {
-        let text = spelling(machine, list, form)?.ok_or(Fault::Instantiation)?;
-        return unify_text(machine, atom, Form::Atom, &text);
-    } else if machine.flags.iso {
-        machine.expect_atom(atom)?;
-        spelling(machine, list, form)?;
-    } else if atom.is_compound() {
-        return Fault::Type("atom", atom).raise();
-    }
-    let text = text_of(machine, atom)?;
-    if let Ok(Some(given)) = spelling(machine, list, form) {
-        return Ok(*given == *text);
-    }
-    unify_text(machine, list, form, &text)
+    with_buffer(machine, |machine, text| {
+        let is_spelled = append_spelling(machine, list, form, text);
+        if atom.is_variable() {
+            return match is_spelled? {
+                true => unify_text(machine, atom, Form::Atom, text),
+                false => Fault::Instantiation.raise(),
+            };
+        }
+        let is_spelled = match machine.flags.iso {
+            true => machine.expect_atom(atom).and(is_spelled)?,
+            false => is_spelled.unwrap_or(false),
+        };
+        let given = text.len();
+        append_atomic(machine, atom, "atom", text)?;
+        let (given, own) = text.split_at(given);
+        if is_spelled { Ok(given == own) } else { unify_text(machine, list, form, own) }
+    })
 }
 
 fn char_code(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
@@ -120,11 +128,11 @@ fn number_list(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallibl
     if !number.is_variable() && machine.heap.as_number(number).is_none() {
         return Fault::Type("number", number).raise();
     }
-    let Some(text) = spelling(machine, list, form)? else {
-        let text = number_text(machine, number)?;
-        return unify_text(machine, list, form, &text);
-    };
-    let Some(value) = spelled_number(machine, &text) else {
+    let spelled = with_buffer(machine, |machine, text| -> Fallible<_> {
+        Ok(append_spelling(machine, list, form, text)?.then(|| spelled_number(machine, text)))
+    });
+    let Some(spelled) = spelled? else { return unify_spelling(machine, list, form, number) };
+    let Some(value) = spelled else {
         let reason = machine.atom("illegal_number");
         return Fault::Formal(machine.structure("syntax_error", &[reason])).raise();
     };
@@ -140,53 +148,66 @@ fn bare_number(machine: &mut Machine, text: &str) -> Option<Cell> {
 
 fn spells(machine: &mut Machine, text: Cell, number: Cell, form: Form) -> Fallible<bool> {
     if text.is_variable() {
-        let spelling = number_text(machine, number)?;
-        return unify_text(machine, text, form, &spelling);
-    } else if form == Form::Atom
-        && !matches!(machine.heap.view(text), View::Atom(_) | View::String(_))
-    {
+        return unify_spelling(machine, text, form, number);
+    } else if form == Form::Atom && stored_text(machine, text).is_none() {
         return Fault::Type("atom", text).raise();
     }
-    let text = text_of(machine, text)?;
-    let value = bare_number(machine, &text);
-    Ok(value.is_some_and(|value| machine.unify(number, value)))
+    with_buffer(machine, |machine, spelling| {
+        append_text(machine, text, Form::Atom, spelling)?;
+        Ok(bare_number(machine, spelling).is_some_and(|value| machine.unify(number, value)))
+    })
 }
 
 fn name(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    if !arguments[0].is_variable() {
-        let text = atomic_text(machine, arguments[0], "atomic")?.into_owned();
-        return match_text(machine, arguments[1], Form::Codes, &text);
-    }
-    let text = listed_text(machine, arguments[1])?;
-    match bare_number(machine, &text) {
-        Some(number) => Ok(machine.unify(arguments[0], number)),
-        None => unify_text(machine, arguments[0], Form::Atom, &text),
-    }
+    with_buffer(machine, |machine, text| {
+        if !arguments[0].is_variable() {
+            append_atomic(machine, arguments[0], "atomic", text)?;
+            return match_text(machine, arguments[1], Form::Codes, text);
+        }
+        append_text(machine, arguments[1], Form::Codes, text)?;
+        match bare_number(machine, text) {
+            Some(number) => Ok(machine.unify(arguments[0], number)),
+            None => unify_text(machine, arguments[0], Form::Atom, text),
+        }
+    })
 }
 
 /// Converts whichever argument is bound to the form of the other.
 fn convert(machine: &mut Machine, arguments: &[Cell], forms: [Form; 2]) -> Fallible<bool> {
     let (from, to) = if arguments[0].is_variable() { (1, 0) } else { (0, 1) };
-    let text = text_as(machine, arguments[from], forms[from])?;
-    match_text(machine, arguments[to], forms[to], &text)
+    with_buffer(machine, |machine, text| {
+        append_text(machine, arguments[from], forms[from], text)?;
+        match_text(machine, arguments[to], forms[to], text)
+    })
 }
 
 fn change(
     machine: &mut Machine,
     arguments: &[Cell],
     form: Form,
-    function: fn(&str) -> String,
+    function: fn(&mut String),
 ) -> Fallible<bool> {
-    let text = function(&text_as(machine, arguments[0], form)?);
-    match_text(machine, arguments[1], form, &text)
+    with_buffer(machine, |machine, text| {
+        append_text(machine, arguments[0], form, text)?;
+        function(text);
+        match_text(machine, arguments[1], form, text)
+    })
 }
 
-fn upper_text(text: &str) -> String {
-    text.chars().map(super::characters::upper).collect()
+fn upper_text(text: &mut String) {
+    if text.is_ascii() {
+        text.make_ascii_uppercase()
+    } else {
+        *text = text.chars().map(upper).collect()
+    }
 }
 
-fn lower_text(text: &str) -> String {
-    text.chars().map(super::characters::lower).collect()
+fn lower_text(text: &mut String) {
+    if text.is_ascii() {
+        text.make_ascii_lowercase()
+    } else {
+        *text = text.chars().map(lower).collect()
+    }
 }
 
 fn normalize_space(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {

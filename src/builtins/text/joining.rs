@@ -1,7 +1,8 @@
 //! Joining texts, and splitting them at separators.
 
 use super::{
-    Form, atomic_text, blame, check_text, listed_text, make_text, match_text, text_of, unify_text,
+    Form, append_atomic, append_text, atomic_text, blame, borrowed_text, check_text, make_text,
+    match_text, unify_text, with_buffer,
 };
 use crate::machine::{Builtin, Machine, builtin};
 use crate::term::{Atom, Cell, Fallible, Fault, ListEnd};
@@ -33,6 +34,7 @@ pub(super) fn count(machine: &Machine, term: Cell) -> Fallible<usize> {
 }
 
 /// The text of an argument if it is bound. The standard's predicates take only atoms under `iso`.
+#[inline]
 pub(super) fn given<'machine>(
     machine: &'machine Machine,
     term: Cell,
@@ -50,47 +52,58 @@ pub(super) fn given<'machine>(
 /// Does the work if it has at most one answer, and says in its last argument whether it did.
 fn concat(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let form = form_of(arguments[0]);
-    let text = |index: usize| given(machine, arguments[index], form, "atomic");
-    let (index, rest) = match (text(1)?, text(2)?, text(3)?) {
-        (Some(left), Some(right), _) => {
-            check_text(machine, left.len() + right.len())?;
-            (3, Some([left, right].concat()))
-        }
-        (_, _, None) => return Fault::Instantiation.raise(),
-        (Some(left), _, Some(whole)) => (2, whole.strip_prefix(&*left).map(String::from)),
-        (_, Some(right), Some(whole)) => (1, whole.strip_suffix(&*right).map(String::from)),
-        (None, None, _) => return Ok(true),
-    };
-    let Some(rest) = rest else { return Ok(false) };
-    Ok(match_text(machine, arguments[index], form, &rest)?
-        && machine.unify(arguments[4], Cell::TRUE))
+    with_buffer(machine, |machine, made| {
+        let text = |index: usize| given(machine, arguments[index], form, "atomic");
+        let (left, right, whole) = (text(1)?, text(2)?, text(3)?);
+        let (index, parts) = match (left.as_deref(), right.as_deref(), whole.as_deref()) {
+            (Some(left), Some(right), _) => (3, Some([left, right])),
+            (_, _, None) => return Fault::Instantiation.raise(),
+            (Some(left), _, Some(whole)) => (2, whole.strip_prefix(left).map(|rest| [rest, ""])),
+            (_, Some(right), Some(whole)) => (1, whole.strip_suffix(right).map(|rest| [rest, ""])),
+            (None, None, _) => return Ok(true),
+        };
+        let Some(parts) = parts else { return Ok(false) };
+        let length = parts[0].len() + parts[1].len();
+        check_text(machine, length)?;
+        made.reserve(length);
+        made.extend(parts);
+        Ok(match_text(machine, arguments[index], form, made)?
+            && machine.unify(arguments[4], Cell::TRUE))
+    })
 }
 
 fn join(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<bool> {
     let (list, whole) = (arguments[0], arguments[arguments.len() - 1]);
-    let separator = if arguments.len() == 3 { text_of(machine, arguments[1])? } else { "".into() };
-    let (mut joined, mut outcome, mut between) = (String::new(), Ok(()), "");
-    let mut append = |part: Cell| {
-        let part = atomic_text(machine, part, "text")?;
-        check_text(machine, joined.len() + between.len() + part.len())?;
-        joined.extend([std::mem::replace(&mut between, &separator), &part]);
-        Ok(())
-    };
-    let end = machine.heap.walk_list(list, |part| {
-        if outcome.is_ok() {
-            outcome = append(part);
+    // The buffer starts with the separator.
+    with_buffer(machine, |machine, text| {
+        if let &[_, separator, _] = arguments {
+            append_text(machine, separator, Form::Atom, text)?;
         }
-    });
-    match (outcome, end) {
-        (Ok(()), ListEnd::Nil) => return unify_text(machine, whole, form, &joined),
-        (Err(fault), _) if fault != Box::new(Fault::Instantiation) => return Err(fault),
-        (_, ListEnd::Other(_)) => return Fault::Type("list", list).raise(),
-        _ if arguments.len() == 2 || whole.is_variable() => return Fault::Instantiation.raise(),
-        _ if separator.is_empty() => return Fault::Domain("non_empty_atom", arguments[1]).raise(),
-        _ => {}
-    }
-    let text = text_of(machine, whole)?;
-    unify_parts(machine, list, form, text.split(&*separator))
+        let (start, mut between, mut outcome) = (text.len(), 0, Ok(()));
+        let end = machine.heap.walk_list(list, |part| {
+            if outcome.is_ok() {
+                text.extend_from_within(..std::mem::replace(&mut between, start));
+                outcome = append_atomic(machine, part, "text", text)
+                    .and_then(|()| check_text(machine, text.len()));
+            }
+        });
+        match (outcome, end) {
+            (Ok(()), ListEnd::Nil) => return unify_text(machine, whole, form, &text[start..]),
+            (Err(fault), _) if *fault != Fault::Instantiation => return Err(fault),
+            (_, ListEnd::Other(_)) => return Fault::Type("list", list).raise(),
+            _ if arguments.len() == 2 || whole.is_variable() => {
+                return Fault::Instantiation.raise();
+            }
+            _ if start == 0 => return Fault::Domain("non_empty_atom", arguments[1]).raise(),
+            _ => text.truncate(start),
+        }
+        append_text(machine, whole, Form::Atom, text)?;
+        let (separator, text) = text.split_at(start);
+        match separator.parse::<char>() {
+            Ok(character) => unify_parts(machine, list, form, text.split(character)),
+            Err(_) => unify_parts(machine, list, form, text.split(separator)),
+        }
+    })
 }
 
 fn unify_parts<'text>(
@@ -99,27 +112,61 @@ fn unify_parts<'text>(
     form: Form,
     parts: impl Iterator<Item = &'text str>,
 ) -> Fallible<bool> {
-    let mut made = Vec::new();
+    let mut made = std::mem::take(&mut machine.scratch);
+    made.clear();
     for part in parts {
         check_text(machine, 16 * made.len())?;
         made.push(make_text(machine, form, part)?);
     }
-    machine.unify_list(list, made)
+    machine.room(2 * made.len())?;
+    let parts = machine.heap.list(made.drain(..));
+    machine.scratch = made;
+    Ok(machine.unify(list, parts))
+}
+
+/// The characters of a text, as a set.
+pub struct Characters {
+    ascii: [u64; 2],
+    others: String,
+}
+
+impl Characters {
+    #[inline]
+    pub fn of(machine: &Machine, term: Cell) -> Fallible<Characters> {
+        let mut set = Characters { ascii: [0; 2], others: String::new() };
+        for character in borrowed_text(machine, term)?.chars() {
+            match set.ascii.get_mut(character as usize / 64) {
+                Some(bits) => *bits |= 1 << (character as usize % 64),
+                None => set.others.push(character),
+            }
+        }
+        Ok(set)
+    }
+
+    #[inline(always)]
+    pub fn has(&self, character: char) -> bool {
+        match self.ascii.get(character as usize / 64) {
+            Some(bits) => bits >> (character as usize % 64) & 1 == 1,
+            None => self.others.contains(character),
+        }
+    }
 }
 
 fn split_string(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let text = listed_text(machine, arguments[0])?;
-    let (separators, padding) =
-        (listed_text(machine, arguments[1])?, listed_text(machine, arguments[2])?);
-    machine.work(text.len() / 64 * (separators.len() + padding.len()));
-    let pads = |character| padding.contains(character);
-    let mut rest = Some(text.trim_matches(pads));
-    // Padding goes first, so a run of separators that are also padding counts as one.
-    let parts = std::iter::from_fn(|| {
-        let text = rest?.trim_start_matches(pads);
-        let split = text.split_once(|character| separators.contains(character));
-        rest = split.map(|split| split.1);
-        Some(split.map_or(text, |split| split.0).trim_end_matches(pads))
-    });
-    unify_parts(machine, arguments[3], Form::String, parts)
+    with_buffer(machine, |machine, text| {
+        append_text(machine, arguments[0], Form::String, text)?;
+        let separators = Characters::of(machine, arguments[1])?;
+        let padding = Characters::of(machine, arguments[2])?;
+        machine.work(text.len() / 64 * (2 + separators.others.len() + padding.others.len()));
+        let pads = |character| padding.has(character);
+        let mut rest = Some(text.trim_matches(pads));
+        // Padding goes first, so a run of separators that are also padding counts as one.
+        let parts = std::iter::from_fn(|| {
+            let text = rest?.trim_start_matches(pads);
+            let split = text.split_once(|character| separators.has(character));
+            rest = split.map(|split| split.1);
+            Some(split.map_or(text, |split| split.0).trim_end_matches(pads))
+        });
+        unify_parts(machine, arguments[3], Form::String, parts)
+    })
 }

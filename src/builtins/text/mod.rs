@@ -9,10 +9,13 @@ pub mod substrings;
 
 use crate::builtins::io::{output_stream, put_text};
 use crate::machine::Machine;
-use crate::syntax::format_number;
-use crate::term::{Cell, Fallible, Fault, Functor, ListEnd, Tag, View};
+use crate::syntax::{append_number, format_number};
+use crate::term::{Atom, Cell, Fallible, Fault, Functor, Indexed, ListEnd, Tag, View};
 use std::borrow::Cow;
 use std::sync::Arc;
+
+/// A larger buffer is not kept, since the memory limit does not count it.
+const MAX_KEPT_BYTES: usize = 1 << 12;
 
 /// The ways in which a term holds text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,11 +29,11 @@ pub enum Form {
 impl Form {
     /// The form that a sink such as `atom(A)` or `codes(Codes, Tail)` asks for.
     pub fn of_sink(machine: &Machine, sink: Cell) -> Option<Form> {
-        match machine.name_of(sink)? {
-            ("atom", [_]) => Some(Form::Atom),
-            ("string", [_]) => Some(Form::String),
-            ("codes", [_] | [_, _]) => Some(Form::Codes),
-            ("chars", [_] | [_, _]) => Some(Form::Chars),
+        match machine.heap.view(sink) {
+            View::Compound(Atom::ATOM, [_]) => Some(Form::Atom),
+            View::Compound(Atom::STRING, [_]) => Some(Form::String),
+            View::Compound(Atom::CODES, [_] | [_, _]) => Some(Form::Codes),
+            View::Compound(Atom::CHARS, [_] | [_, _]) => Some(Form::Chars),
             _ => None,
         }
     }
@@ -40,15 +43,37 @@ pub fn character_of_code(code: i64) -> Option<char> {
     char::from_u32(code.try_into().ok()?)
 }
 
+/// Lends an empty buffer. Text has to be copied out of the machine before a term is made of it, and
+/// allocating for that would cost more than most built-ins do.
+#[inline(always)]
+pub fn with_buffer<Outcome>(
+    machine: &mut Machine,
+    work: impl FnOnce(&mut Machine, &mut String) -> Outcome,
+) -> Outcome {
+    let mut buffer = machine.buffers.pop().unwrap_or_default();
+    let outcome = work(machine, &mut buffer);
+    if buffer.capacity() <= MAX_KEPT_BYTES {
+        buffer.clear();
+        machine.buffers.push(buffer);
+    }
+    outcome
+}
+
+/// The text of a resolved atom or string, where it lies.
+#[inline]
+pub fn stored_text(machine: &Machine, term: Cell) -> Option<Indexed<'_>> {
+    match term.as_atom() {
+        Some(atom) => Some(machine.atoms.indexed(atom)),
+        None => machine.heap.as_string(term),
+    }
+}
+
 /// The text of an atom, a string, a number or a list of codes or characters.
 pub fn text_of(machine: &Machine, term: Cell) -> Fallible<Arc<str>> {
     let term = machine.heap.resolve(term);
-    if let Some(atom) = term.as_atom() {
-        Ok(machine.atoms.shared(atom))
-    } else if term.is(Tag::List) {
-        Ok(list_text(machine, term, None)?.ok_or(Fault::Instantiation)?.into())
-    } else {
-        Ok(atomic_text(machine, term, "text")?.into())
+    match term.as_atom() {
+        Some(atom) => Ok(machine.atoms.shared(atom)),
+        None => Ok(borrowed_text(machine, term)?.into()),
     }
 }
 
@@ -57,24 +82,57 @@ pub fn listed_text(machine: &Machine, term: Cell) -> Fallible<Arc<str>> {
     if machine.heap.resolve(term) == Cell::NIL { Ok("".into()) } else { text_of(machine, term) }
 }
 
-fn text_as(machine: &Machine, term: Cell, form: Form) -> Fallible<Arc<str>> {
-    if form == Form::Atom { text_of(machine, term) } else { listed_text(machine, term) }
+/// As [`listed_text`] of a resolved term, without a copy of an atom or a string.
+#[inline]
+fn borrowed_text(machine: &Machine, term: Cell) -> Fallible<Cow<'_, str>> {
+    if let Some(stored) = stored_text(machine, term).filter(|_| term != Cell::NIL) {
+        return Ok(stored.text.into());
+    }
+    let mut text = String::new();
+    append_text(machine, term, Form::String, &mut text).map(|()| text.into())
 }
 
-/// The text of an atom, a string or a number. Anything else is not of the type `kind`.
-pub fn atomic_text<'machine>(
+/// Appends the text of a resolved term. `[]` is the empty text, unless an atom is the likely form.
+#[inline]
+pub fn append_text(machine: &Machine, term: Cell, likely: Form, text: &mut String) -> Fallible<()> {
+    if term.is(Tag::List) || term == Cell::NIL && likely != Form::Atom {
+        let is_bound = append_list(machine, term, None, text)?;
+        if is_bound { Ok(()) } else { Fault::Instantiation.raise() }
+    } else {
+        append_atomic(machine, term, "text", text)
+    }
+}
+
+/// The text of a resolved atom, string or number. Anything else is not of the type `kind`.
+#[inline]
+fn atomic_text<'machine>(
     machine: &'machine Machine,
     term: Cell,
     kind: &'static str,
 ) -> Fallible<Cow<'machine, str>> {
-    match machine.heap.view(term) {
-        View::Atom(atom) => Ok(machine.atoms.text(atom).into()),
-        View::String(text) => Ok(text.into()),
-        _ => match machine.heap.as_number(term) {
-            Some(number) => Ok(format_number(&number, machine.flags.iso).into()),
-            None => Err(Fault::expected(kind, machine.heap.resolve(term))),
-        },
+    if let Some(stored) = stored_text(machine, term) {
+        return Ok(stored.text.into());
     }
+    let number = machine.heap.as_number(term).ok_or_else(|| Fault::expected(kind, term))?;
+    Ok(format_number(&number, machine.flags.iso).into())
+}
+
+/// Appends what [`atomic_text`] gives.
+#[inline]
+fn append_atomic(
+    machine: &Machine,
+    term: Cell,
+    kind: &'static str,
+    text: &mut String,
+) -> Fallible<()> {
+    match stored_text(machine, term) {
+        Some(stored) => text.push_str(stored.text),
+        None => {
+            let number = machine.heap.as_number(term).ok_or_else(|| Fault::expected(kind, term))?;
+            append_number(&number, machine.flags.iso, text)
+        }
+    }
+    Ok(())
 }
 
 /// The character that a code, or an atom or string of length one, stands for.
@@ -85,16 +143,22 @@ pub fn character_of(machine: &Machine, term: Cell) -> Option<char> {
     }
     match machine.heap.view(term) {
         View::Integer(code) => character_of_code(code),
+        View::Atom(Atom(code @ ..128)) => char::from_u32(code),
         View::Atom(atom) => machine.atoms.text(atom).parse().ok(),
         View::String(text) => text.parse().ok(),
         _ => None,
     }
 }
 
-/// The text of a list, or `None` if part of it is unbound. The standard's predicates give the
-/// `form` that the elements must have; otherwise the first element decides.
-fn list_text(machine: &Machine, list: Cell, form: Option<Form>) -> Fallible<Option<String>> {
-    let (mut text, mut bound, mut culprit) = (String::with_capacity(24), true, None);
+/// Appends the text of a list, and tells whether all of it is bound. The standard's predicates give
+/// the `form` that the elements must have; otherwise the first element decides.
+fn append_list(
+    machine: &Machine,
+    list: Cell,
+    form: Option<Form>,
+    text: &mut String,
+) -> Fallible<bool> {
+    let (mut bound, mut culprit) = (true, None);
     let mut chars = form.map(|form| form == Form::Chars);
     let end = machine.heap.walk_list(list, |element| {
         if element.is_variable() {
@@ -115,11 +179,12 @@ fn list_text(machine: &Machine, list: Cell, form: Option<Form>) -> Fallible<Opti
             machine.expect_integer(culprit).and(Fault::Representation("character_code").raise())
         }
         (_, ListEnd::Other(_)) => Fault::Type("list", list).raise(),
-        _ => Ok((bound && end == ListEnd::Nil).then_some(text)),
+        _ => Ok(bound && end == ListEnd::Nil),
     }
 }
 
 /// Refuses a text of this many bytes unless there is room to build it and to store it.
+#[inline]
 pub fn check_text(machine: &Machine, bytes: usize) -> Fallible<()> {
     if bytes > 1024 && bytes > machine.spare_bytes() / 2 {
         Fault::Resource("memory").raise()
@@ -128,6 +193,7 @@ pub fn check_text(machine: &Machine, bytes: usize) -> Fallible<()> {
     }
 }
 
+#[inline]
 pub fn make_text(machine: &mut Machine, form: Form, text: &str) -> Fallible<Cell> {
     make_text_before(machine, form, text, Cell::NIL)
 }
@@ -143,6 +209,9 @@ fn make_text_before(machine: &mut Machine, form: Form, text: &str, tail: Cell) -
         Form::Atom => atoms.intern(text).into(),
         Form::String if flags.strings_are_atoms => atoms.intern(text).into(),
         Form::String => heap.string(text),
+        Form::Codes if text.is_ascii() => {
+            heap.list_with_tail(text.bytes().map(|code| Cell::small(code.into())), tail)
+        }
         Form::Codes => heap.list_with_tail(text.chars().map(|code| Cell::small(code as i64)), tail),
         Form::Chars => heap
             .list_with_tail(text.chars().map(|character| atoms.character(character).into()), tail),
@@ -157,9 +226,12 @@ pub fn unify_text(machine: &mut Machine, term: Cell, form: Form, text: &str) -> 
 /// As [`unify_text`], but a resolved term that is text may have any form.
 pub fn match_text(machine: &mut Machine, term: Cell, form: Form, text: &str) -> Fallible<bool> {
     if !term.is_variable()
-        && let Ok(given) = text_as(machine, term, form)
+        && let Ok(given) = borrowed_text(machine, term)
     {
-        return Ok(*given == *text || term == Cell::NIL && text == "[]");
+        return Ok(match term {
+            Cell::NIL => text == "[]" || text.is_empty() && form != Form::Atom,
+            _ => given == text,
+        });
     }
     unify_text(machine, term, form, text)
 }

@@ -4,12 +4,10 @@
 //! cost of each answer does not depend on the length of the text.
 
 use super::joining::{count, form_of, given, named};
-use super::{Form, atomic_text, blame, match_text, text_of};
-use crate::machine::{Bookmark, Builtin, Machine, builtin};
-use crate::term::{Atom, Cell, Fallible, Fault, Tag, View};
-use std::borrow::Cow;
-use std::cell::RefCell;
-use std::sync::Arc;
+use super::{Form, atomic_text, blame, borrowed_text, match_text, stored_text, with_buffer};
+use crate::machine::{Builtin, Machine, builtin};
+use crate::term::{Atom, Cell, Fallible, Fault, Indexed, Tag};
+use std::ops::Range;
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
@@ -18,64 +16,6 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$next_span(+Text, ?Before, ?Length, ?After, ?Part, +Span, -Next)", "", next_span),
     builtin("$span_text(+Form, +Text, +Start, +End, ?Part)", "", span_text),
 ];
-
-/// A text with its length in characters.
-struct Measured<'machine> {
-    text: Cow<'machine, str>,
-    characters: usize,
-    /// For a long atom that is not ASCII: its text, and the machine's bookmark.
-    marked: Option<(Arc<str>, &'machine RefCell<Bookmark>)>,
-}
-
-impl<'machine> Measured<'machine> {
-    fn new(machine: &'machine Machine, term: Cell, text: Cow<'machine, str>) -> Measured<'machine> {
-        let characters = match machine.heap.view(term) {
-            View::Atom(atom) => machine.atoms.characters(atom),
-            View::String(_) => machine.heap.string_characters(term),
-            _ => text.chars().count(),
-        };
-        let atom = term.as_atom().filter(|_| characters > 256 && characters < text.len());
-        let marked = atom.map(|atom| (machine.atoms.shared(atom), &machine.bookmark));
-        Measured { text, characters, marked }
-    }
-
-    /// The byte offset that lies `count` characters after the offset `from`.
-    fn offset(&self, mut from: usize, mut count: usize) -> usize {
-        if self.characters == self.text.len() {
-            return from + count;
-        }
-        // `count` bytes hold at most `count` characters, and counting them in bulk is quick.
-        while count > 0 {
-            let end = (from + count..).find(|&end| self.text.is_char_boundary(end)).unwrap_or(from);
-            count -= self.text[from..end].chars().count();
-            from = end;
-        }
-        from
-    }
-
-    /// The byte offset of a character, found from the one last asked for if that is known.
-    fn start(&self, index: usize) -> usize {
-        let Some((text, bookmark)) = &self.marked else { return self.offset(0, index) };
-        let start = match &*bookmark.borrow() {
-            Some((old, at, offset)) if Arc::ptr_eq(old, text) => match index.checked_sub(*at) {
-                Some(ahead) => self.offset(*offset, ahead),
-                None => text[..*offset]
-                    .char_indices()
-                    .nth_back(at - index - 1)
-                    .map_or(0, |found| found.0),
-            },
-            _ => self.offset(0, index),
-        };
-        bookmark.replace(Some((text.clone(), index, start)));
-        start
-    }
-
-    fn span(&self, before: usize, length: usize) -> Option<Span> {
-        let after = self.characters.checked_sub(before.checked_add(length)?)?;
-        let start = self.start(before);
-        Some(Span { before, length, after, start, end: self.offset(start, length) })
-    }
-}
 
 /// A part of a text: in characters, and as a range of bytes.
 #[derive(Clone, Copy)]
@@ -88,9 +28,21 @@ struct Span {
 }
 
 impl Span {
+    #[inline]
+    fn within(whole: Indexed, before: usize, length: usize) -> Option<Span> {
+        let after = whole.characters.checked_sub(before.checked_add(length)?)?;
+        let (start, end) = (whole.offset(before), whole.offset(before + length));
+        Some(Span { before, length, after, start, end })
+    }
+
     /// The first occurrence of `part`, which has this span's length, from this span's start on.
     fn seek(self, text: &str, part: &str) -> Option<Span> {
-        let start = self.start + text[self.start..].find(part)?;
+        let rest = &text[self.start..];
+        let found = match part.parse::<char>() {
+            Ok(character) => rest.find(character),
+            Err(_) => memchr::memmem::find(rest.as_bytes(), part.as_bytes()),
+        };
+        let start = self.start + found?;
         let skipped = text[self.start..start].chars().count();
         Some(Span {
             before: self.before + skipped,
@@ -113,7 +65,7 @@ fn first_span(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let form = form_of(arguments[0]);
     let kind = if form == Form::Atom { "atom" } else { "string" };
     let text = given(machine, arguments[1], form, kind)?.ok_or(Fault::Instantiation)?;
-    let whole = Measured::new(machine, arguments[1], text);
+    let whole = stored_text(machine, arguments[1]).unwrap_or_else(|| Indexed::new(&text));
     let part = given(machine, arguments[5], form, kind)?;
     let count = |index: usize| {
         (!arguments[index].is_variable()).then(|| count(machine, arguments[index])).transpose()
@@ -122,27 +74,26 @@ fn first_span(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let length = part.as_ref().map(|part| part.chars().count()).or(length);
     let rest = |one: usize, other: usize| whole.characters.checked_sub(one.checked_add(other)?);
     let span = match (before, length, after) {
-        (Some(before), Some(length), _) => whole.span(before, length),
+        (Some(before), Some(length), _) => Span::within(whole, before, length),
         (Some(before), _, Some(after)) => {
-            rest(before, after).and_then(|length| whole.span(before, length))
+            rest(before, after).and_then(|length| Span::within(whole, before, length))
         }
         (_, Some(length), Some(after)) => {
-            rest(length, after).and_then(|before| whole.span(before, length))
+            rest(length, after).and_then(|before| Span::within(whole, before, length))
         }
         _ => {
             let length = after.map_or(Some(length.unwrap_or(0)), |after| rest(after, 0));
-            let span = length.and_then(|length| whole.span(before.unwrap_or(0), length));
+            let span = length.and_then(|length| Span::within(whole, before.unwrap_or(0), length));
             let span =
-                span.and_then(|span| part.map_or(Some(span), |part| span.seek(&whole.text, &part)));
+                span.and_then(|span| part.map_or(Some(span), |part| span.seek(whole.text, &part)));
             let searched = span.map_or(whole.text.len(), |span| span.start);
             machine.work(searched / 256);
             return Ok(span.is_some_and(|span| span.unify(machine, arguments[6])));
         }
     };
     let Some(span) = span else { return Ok(false) };
-    let text = whole.text[span.start..span.end].to_owned();
     let mut counts = [span.before, span.length, span.after].into_iter().zip(&arguments[2..]);
-    Ok(match_text(machine, arguments[5], form, &text)?
+    Ok(match_part(machine, arguments[1], span.start..span.end, arguments[5], form)?
         && counts.all(|(count, term)| machine.unify(*term, Cell::count(count))))
 }
 
@@ -191,22 +142,35 @@ fn next_span(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 
 fn span_text(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let range = machine.expect_count(arguments[2])?..machine.expect_count(arguments[3])?;
-    let Some(text) = atomic_text(machine, arguments[1], "atom")?.get(range).map(String::from)
-    else {
-        return Ok(false);
-    };
-    match_text(machine, arguments[4], form_of(arguments[0]), &text)
+    match_part(machine, arguments[1], range, arguments[4], form_of(arguments[0]))
+}
+
+/// [`match_text`] with these bytes of an atomic term's text.
+fn match_part(
+    machine: &mut Machine,
+    whole: Cell,
+    range: Range<usize>,
+    part: Cell,
+    form: Form,
+) -> Fallible<bool> {
+    with_buffer(machine, |machine, buffer| {
+        match atomic_text(machine, whole, "atom")?.get(range) {
+            Some(text) => buffer.push_str(text),
+            None => return Ok(false),
+        }
+        match_text(machine, part, form, buffer)
+    })
 }
 
 fn string_code(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let index = count(machine, arguments[0])?;
     let text = match arguments[1].is(Tag::List) {
-        true => text_of(machine, arguments[1])?.to_string().into(),
+        true => borrowed_text(machine, arguments[1])?,
         false => atomic_text(machine, arguments[1], "text")?,
     };
-    let whole = Measured::new(machine, arguments[1], text);
-    let span = index.checked_sub(1).and_then(|before| whole.span(before, 1));
-    let character = span.and_then(|span| whole.text[span.start..].chars().next());
+    let whole = stored_text(machine, arguments[1]).unwrap_or_else(|| Indexed::new(&text));
+    let character =
+        index.checked_sub(1).and_then(|before| text[whole.offset(before)..].chars().next());
     Ok(character
         .is_some_and(|character| machine.unify(arguments[2], Cell::small(character as i64))))
 }

@@ -76,11 +76,17 @@ string_lines(String, Lines) :-
 
 %! char_type(?Char, ?Type)
 %  Char has a Type such as `alpha`, `digit`, `space`, `punct`, `upper(Lower)` or `digit(Weight)`.
-char_type(Char, Type) :- character_has_type(true, Char, Type).
+char_type(Char, Type) :-
+    (   nonvar(Char), nonvar(Type) -> '$character_type'(true, Char, Type)
+    ;   character_has_type(true, Char, Type)
+    ).
 
 %! code_type(?Code, ?Type)
 %  As `char_type/2`, for character codes.
-code_type(Code, Type) :- character_has_type(false, Code, Type).
+code_type(Code, Type) :-
+    (   nonvar(Code), nonvar(Type) -> '$character_type'(false, Code, Type)
+    ;   character_has_type(false, Code, Type)
+    ).
 
 character_has_type(AsChar, Character, Type) :-
     (   nonvar(Type) -> true

@@ -57,6 +57,11 @@ impl Evaluator<'_> {
         {
             return Ok(Integer(value));
         }
+        if let (Atom::CARET, &Integer(base), &Integer(exponent @ 0..128)) = (name, &left, &right)
+            && let Some(power) = i128::from(base).checked_pow(exponent as u32)
+        {
+            return Ok(power.into());
+        }
         let function: fn(&mut Self, IBig, IBig) -> Outcome<IBig> = match name {
             Atom::INTEGER_DIVIDE | Atom::REM | Atom::MOD | Atom::DIV => {
                 let (quotient, rest) = self.quotient(name, big(left)?, big(right)?)?;
