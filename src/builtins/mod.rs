@@ -2,6 +2,7 @@
 //!
 //! They are free functions over the machine's public methods.
 
+mod assoc;
 mod bytecode;
 mod control;
 mod csv;
@@ -11,8 +12,10 @@ pub mod flags;
 mod help;
 pub mod io;
 mod lambdas;
+mod lists;
 pub mod loading;
 mod operators;
+mod ranking;
 mod solutions;
 mod sorting;
 mod system;
@@ -35,6 +38,8 @@ pub const TABLES: &[(Topic, &[Builtin])] = &[
     (Topic::Terms, terms::BUILTINS),
     (Topic::Lists, sorting::BUILTINS),
     (Topic::Lists, lambdas::BUILTINS),
+    (Topic::Lists, lists::BUILTINS),
+    (Topic::Collections, assoc::BUILTINS),
     (Topic::Solutions, solutions::BUILTINS),
     (Topic::Text, text::conversion::BUILTINS),
     (Topic::Text, text::joining::BUILTINS),

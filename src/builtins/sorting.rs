@@ -1,5 +1,6 @@
 //! Sorting by the standard order of terms. Every sort is stable.
 
+use super::ranking::rank;
 use super::{Builtin, builtin};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Tag};
@@ -7,6 +8,8 @@ use std::cmp::Ordering;
 
 /// How many integers are sorted without a look at the limits.
 const PRESORTED: usize = 1 << 20;
+/// Up to this many items, sorting by insertion is quickest.
+const FEW: usize = 8;
 
 pub const BUILTINS: &[Builtin] = &[
     builtin(
@@ -31,7 +34,8 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn keysort(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let not_pair = |element: &Cell| machine.heap.functor(*element) != Some(Functor::PAIR);
-    let mut wrong = machine.heap.elements(arguments[0])?.into_iter().find(not_pair);
+    let elements = machine.heap.elements(arguments[0])?;
+    let mut wrong = elements.iter().copied().find(not_pair);
     if machine.flags.iso {
         machine.heap.walk_list(arguments[1], |element| {
             wrong = wrong
@@ -39,7 +43,7 @@ fn keysort(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         });
     }
     wrong.map_or_else(
-        || sort(machine, arguments, &[1], Atom::NOT_AFTER),
+        || sort_elements(machine, elements, arguments[1], &[1], Atom::NOT_AFTER),
         |element| Err(Fault::expected("pair", element)),
     )
 }
@@ -79,100 +83,132 @@ fn key(machine: &mut Machine, element: Cell, path: &[usize]) -> Fallible<Cell> {
 }
 
 fn sort(machine: &mut Machine, lists: &[Cell], path: &[usize], order: Atom) -> Fallible<bool> {
-    let mut elements = machine.heap.elements(lists[0])?;
-    if machine.flags.iso {
-        machine.expect_partial_list(lists[1])?;
-    }
-    let (descends, merges) = (
-        matches!(order, Atom::AFTER | Atom::NOT_BEFORE),
-        matches!(order, Atom::AFTER | Atom::BEFORE),
-    );
-    let steps = elements.len() * (elements.len() + 1).ilog2() as usize;
-
-    let rank = |integer: Cell| if descends { !integer.bits() } else { integer.bits() } as i64;
-    if path.is_empty() && elements.iter().all(|element| element.is(Tag::Integer)) {
-        elements = merge_sort(
-            machine,
-            elements,
-            Some(&|run| run.sort_unstable_by_key(|&element| rank(element))),
-            |left, right| rank(left) > rank(right),
-        )?;
-        machine.work(steps);
-        if merges {
-            elements.dedup();
-        }
-        return machine.unify_list(lists[1], elements);
-    }
-    let mut sorted: Vec<(Cell, Cell)> = Vec::with_capacity(elements.len());
-    for element in elements {
-        sorted.push((key(machine, element, path)?, element));
-    }
-    if sorted.iter().all(|entry| entry.0.is(Tag::Integer)) {
-        sorted = merge_sort(
-            machine,
-            sorted,
-            Some(&|run| run.sort_by_key(|entry| rank(entry.0))),
-            |left, right| rank(left.0) > rank(right.0),
-        )?;
-    } else {
-        let wrong = if descends { Ordering::Less } else { Ordering::Greater };
-        sorted = merge_sort(machine, sorted, None, |left, right| {
-            machine.compare(left.0, right.0) == wrong
-        })?;
-    }
-    machine.work(steps);
-    if merges {
-        sorted.dedup_by(|later, earlier| machine.compare(earlier.0, later.0).is_eq());
-    }
-    machine.unify_list(lists[1], sorted.into_iter().map(|entry| entry.1).collect())
+    sort_elements(machine, machine.heap.elements(lists[0])?, lists[1], path, order)
 }
 
-/// A quicker way to sort the first runs.
-type Presort<'sort, Item> = Option<&'sort dyn Fn(&mut [Item])>;
-
-/// Unlike the standard library's sorts this one can be interrupted, and does not panic on an order
-/// that is not total, as that of cyclic terms is not. Runs already in order cost one comparison.
-fn merge_sort<Item: Copy>(
-    machine: &Machine,
-    mut items: Vec<Item>,
-    presort: Presort<Item>,
-    swapped: impl Fn(Item, Item) -> bool,
-) -> Fallible<Vec<Item>> {
-    let (mut merged, mut width, mut steps) = (Vec::new(), 1, 0);
-    let mut step = |count: usize| {
-        steps += count;
-        let stops = steps % (1 << 14) < count && machine.watch().must_stop(steps);
-        if stops { Fault::Interrupted(steps).raise() } else { Ok(()) }
-    };
-    if let Some(presort) = presort {
-        width = PRESORTED;
-        for run in items.chunks_mut(width) {
-            presort(run);
-            step(run.len() * run.len().ilog2() as usize)?;
-        }
+fn sort_elements(
+    machine: &mut Machine,
+    elements: Vec<Cell>,
+    sorted: Cell,
+    path: &[usize],
+    order: Atom,
+) -> Fallible<bool> {
+    if machine.flags.iso {
+        machine.expect_partial_list(sorted)?;
     }
-    while width < items.len() {
-        merged.reserve_exact(items.len());
-        for pair in items.chunks(2 * width) {
-            let (mut left, mut right) = pair.split_at(width.min(pair.len()));
-            step(1)?;
-            if right.first().is_some_and(|&first| swapped(left[left.len() - 1], first)) {
-                while let ([first, lefts @ ..], [second, rights @ ..]) = (left, right) {
-                    step(1)?;
-                    if swapped(*first, *second) {
-                        merged.push(*second);
-                        right = rights;
-                    } else {
-                        merged.push(*first);
-                        left = lefts;
-                    }
+    let mut parts = Vec::with_capacity(if path.is_empty() { 0 } else { elements.len() });
+    for &element in elements.iter().take_while(|_| !path.is_empty()) {
+        parts.push(key(machine, element, path)?);
+    }
+    let keys = if path.is_empty() { &elements } else { &parts };
+    let descends = matches!(order, Atom::AFTER | Atom::NOT_BEFORE);
+    let merges = matches!(order, Atom::AFTER | Atom::BEFORE);
+    let positions = Sorter { machine, steps: 0 }.positions(keys, descends, merges)?;
+    machine.work(elements.len() * (elements.len() + 1).ilog2() as usize);
+    machine.room(2 * positions.len())?;
+    let list = machine.heap.list(positions.iter().map(|&position| elements[position as usize]));
+    Ok(machine.unify(sorted, list))
+}
+
+struct Sorter<'machine> {
+    machine: &'machine Machine,
+    steps: usize,
+}
+
+impl Sorter<'_> {
+    /// The positions of the keys in their order. If it `merges`, only the first of identical keys.
+    fn positions(&mut self, keys: &[Cell], descends: bool, merges: bool) -> Fallible<Vec<u64>> {
+        // An entry is a key's rank and then its position, so entries sort as integers, and stably.
+        let position_bits = usize::BITS - keys.len().leading_zeros();
+        let mask = (1 << position_bits) - 1;
+        let (mut entries, mut are_exact) = ((0..keys.len() as u64).collect::<Vec<_>>(), false);
+        if keys.len() > FEW {
+            let ranks = rank(self.machine, keys, u64::BITS - position_bits);
+            for (entry, rank) in entries.iter_mut().zip(ranks.values) {
+                *entry |= if descends { !rank } else { rank } << position_bits;
+            }
+            for run in entries.chunks_mut(PRESORTED) {
+                run.sort_unstable();
+                self.step(run.len() * run.len().ilog2() as usize)?;
+            }
+            self.merge_runs(&mut entries, PRESORTED, |left, right| left > right)?;
+            are_exact = ranks.are_exact;
+        }
+        let machine = self.machine;
+        let compare = |left: u64, right: u64| {
+            machine.compare(keys[(left & mask) as usize], keys[(right & mask) as usize])
+        };
+        let is_tie = |left: u64, right: u64| (left ^ right) & !mask == 0;
+        if !are_exact {
+            let wrong = if descends { Ordering::Less } else { Ordering::Greater };
+            for ties in entries.chunk_by_mut(|&left, &right| is_tie(left, right)) {
+                self.merge_sort(ties, |left, right| compare(left, right) == wrong)?;
+            }
+        }
+        if merges {
+            entries.dedup_by(|&mut later, &mut earlier| {
+                is_tie(earlier, later) && (are_exact || compare(earlier, later).is_eq())
+            });
+        }
+        entries.iter_mut().for_each(|entry| *entry &= mask);
+        Ok(entries)
+    }
+
+    #[inline]
+    fn step(&mut self, count: usize) -> Fallible<()> {
+        self.steps += count;
+        let stops = self.steps % (1 << 14) < count && self.machine.watch().must_stop(self.steps);
+        if stops { Fault::Interrupted(self.steps).raise() } else { Ok(()) }
+    }
+
+    /// Unlike the standard library's sorts this one can be interrupted, and does not panic on an
+    /// order that is not total, as that of cyclic terms is not.
+    fn merge_sort(
+        &mut self,
+        items: &mut [u64],
+        swapped: impl Fn(u64, u64) -> bool,
+    ) -> Fallible<()> {
+        for run in items.chunks_mut(FEW) {
+            for mut place in 1..run.len() {
+                while place > 0 && swapped(run[place - 1], run[place]) {
+                    run.swap(place - 1, place);
+                    place -= 1;
                 }
             }
-            merged.extend(left.iter().chain(right));
+            self.step(run.len())?;
         }
-        std::mem::swap(&mut items, &mut merged);
-        merged.clear();
-        width *= 2;
+        self.merge_runs(items, FEW, swapped)
     }
-    Ok(items)
+
+    /// Merges sorted runs of this width. Two that are in order already cost one comparison.
+    fn merge_runs(
+        &mut self,
+        items: &mut [u64],
+        mut width: usize,
+        swapped: impl Fn(u64, u64) -> bool,
+    ) -> Fallible<()> {
+        let mut front = Vec::new();
+        while width < items.len() {
+            for pair in items.chunks_mut(2 * width) {
+                self.step(1)?;
+                if pair.len() <= width || !swapped(pair[width - 1], pair[width]) {
+                    continue;
+                }
+                front.clear();
+                front.extend_from_slice(&pair[..width]);
+                let (mut left, mut right) = (0, width);
+                while left < width && right < pair.len() {
+                    self.step(1)?;
+                    let takes_right = swapped(front[left], pair[right]);
+                    pair[left + right - width] =
+                        if takes_right { pair[right] } else { front[left] };
+                    (left, right) =
+                        (left + usize::from(!takes_right), right + usize::from(takes_right));
+                }
+                pair[left + right - width..right].copy_from_slice(&front[left..]);
+            }
+            width *= 2;
+        }
+        Ok(())
+    }
 }

@@ -43,6 +43,18 @@ impl ListEnd {
     }
 }
 
+/// Appends cells, with no call of `memcpy` for the few that most compounds have.
+#[inline(always)]
+pub(super) fn push_cells(block: &mut Vec<Cell>, cells: &[Cell]) {
+    match *cells {
+        [only] => block.push(only),
+        [_, _] => block.extend_from_slice(&cells[..2]),
+        [_, _, _] => block.extend_from_slice(&cells[..3]),
+        [_, _, _, _] => block.extend_from_slice(&cells[..4]),
+        _ => block.extend_from_slice(cells),
+    }
+}
+
 /// `heap[address]` reads a cell as it is stored, unresolved.
 #[derive(Clone, Debug, Default)]
 pub struct Heap {
@@ -163,6 +175,12 @@ impl Heap {
         &self.cells[address..=address + self.cells[address].raw_cells()]
     }
 
+    /// The resolved tail of a resolved list cell.
+    #[inline(always)]
+    pub fn tail(&self, list: Cell) -> Cell {
+        self.resolve(self.cells[list.address() + 1])
+    }
+
     /// Calls `visit` on each element and tells how the list ends. On a cyclic list it stops
     /// after a few rounds.
     #[inline]
@@ -224,7 +242,7 @@ impl Heap {
     #[inline]
     pub fn compound(&mut self, name: Atom, arguments: &[Cell]) -> Cell {
         let term = self.open_compound(Functor::new(name, arguments.len()));
-        self.cells.extend_from_slice(arguments);
+        push_cells(&mut self.cells, arguments);
         term
     }
 
@@ -260,15 +278,28 @@ impl Heap {
     pub fn list_with_tail(&mut self, elements: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
         let (start, elements) = (self.top(), elements.into_iter());
         self.cells.reserve(2 * elements.size_hint().0);
-        for element in elements {
-            let next = Cell::pointer(Tag::List, self.top() + 2);
-            self.cells.extend([element, next]);
+        for (element, next) in elements.zip((start + 2..).step_by(2)) {
+            self.cells.extend_from_slice(&[element, Cell::pointer(Tag::List, next)]);
         }
         match self.cells[start..].last_mut() {
             Some(last) => *last = tail,
             None => return tail,
         }
         Cell::pointer(Tag::List, start)
+    }
+
+    /// A list of the first elements of a resolved one that has that many, and then `tail`.
+    pub fn copy_front(&mut self, mut list: Cell, count: usize, tail: Cell) -> Cell {
+        let start = self.top();
+        self.cells.resize(start + 2 * count, tail);
+        for address in (start..self.top()).step_by(2) {
+            self.cells[address] = self.cells[list.address()];
+            if address + 2 < self.top() {
+                self.cells[address + 1] = Cell::pointer(Tag::List, address + 2);
+            }
+            list = self.tail(list);
+        }
+        if count > 0 { Cell::pointer(Tag::List, start) } else { tail }
     }
 
     #[inline]

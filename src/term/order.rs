@@ -3,18 +3,25 @@
 //! Numbers compare by value, a float before an equal integer; the ISO order puts every float
 //! before every integer. Variables compare by age, which the collector preserves.
 
-use super::{Atoms, Cell, Heap, Revisits, Tag, View};
+use super::{Atoms, Cell, Functor, Heap, Revisits, Tag, View};
 use std::cmp::Ordering;
 
 #[inline(always)]
 pub fn compare(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
     let (left, right) = (heap.resolve(left), heap.resolve(right));
-    let order = compare_principal(heap, atoms, iso, left, right);
-    if order.is_ne() || left == right || !left.is_compound() {
-        return order;
-    }
+    let (cells, first, second) = (&heap.cells[..], left.address(), right.address());
+    let (lefts, rights) = match (left.tag(), right.tag()) {
+        (Tag::Structure, Tag::Structure) if cells[first] == cells[second] && left != right => {
+            let arity = Functor(cells[first]).arity();
+            (&cells[first + 1..][..arity], &cells[second + 1..][..arity])
+        }
+        (Tag::List, Tag::List) if left != right => {
+            return compare_deeply(heap, atoms, iso, left, right);
+        }
+        _ => return compare_principal(heap, atoms, iso, left, right),
+    };
     // Most compounds differ in a leading argument that is not compound itself.
-    for (&first, &second) in heap.arguments(left).iter().zip(heap.arguments(right)) {
+    for (&first, &second) in lefts.iter().zip(rights) {
         let (first, second) = (heap.resolve(first), heap.resolve(second));
         match compare_principal(heap, atoms, iso, first, second) {
             Ordering::Equal if first != second && first.is_compound() => {

@@ -98,3 +98,11 @@ case(option(size(X), [], 1), X, [1]).
 case(option(size(2), [size(1)], 2), yes, []).
 case(select_option(a(X), [b(1), a(2)], Others), [X, Others], [[2, [b(1)]]]).
 case(merge_options([a(1), c(2)], [b(1), a(2)], Merged), Merged, [[a(1), b(1), c(2)]]).
+case((freeze(X, X > 1), memberchk(X, [1, 2, 3])), X, [2]).
+case((freeze(X, fail), memberchk(f(a, Y), [f(X, 1), g(a, 2), f(b, 3), f(a, 4)])), Y, [4]).
+case(memberchk(f(X, X), [f(1, 2), a, [b], 1.5, f(3, 3)]), X, [3]).
+case(memberchk(f(_, 1.5), [f(a, 2.5), f(b, "text"), X]), X, [f(_, 1.5)]).
+case(nth0(2, List, x, [a, b, c]), List, [[a, b, x, c]]).
+case(nth0(2, [a|Tail], x, [Y, b, c]), Y-Tail, [a-[b, x, c]]).
+case(nth0(2, [a, b], _, _), yes, []).
+case(nth1(3, [a|Tail], x), Tail, [[_, x|_]]).

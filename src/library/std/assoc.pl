@@ -40,14 +40,7 @@ assoc_lean(LeftHeight, RightHeight, Lean) :-
 
 %! get_assoc(+Key, +Assoc, -Value)
 %  Assoc maps Key to Value.
-get_assoc(Key, Assoc, Value) :- assoc_expect(Assoc), assoc_find(Assoc, Key, Value).
-
-assoc_find(t(Here, Stored, _, Left, Right), Key, Value) :-
-    compare(Order, Key, Here),
-    (   Order == (<) -> assoc_find(Left, Key, Value)
-    ;   Order == (>) -> assoc_find(Right, Key, Value)
-    ;   Value = Stored
-    ).
+get_assoc(Key, Assoc, Value) :- '$get_assoc'(Key, Assoc, Value).
 
 %! get_assoc(+Key, +Old, ?OldValue, -New, ?NewValue)
 %  Old maps Key to OldValue, and New is the same but for mapping it to NewValue.
@@ -57,78 +50,11 @@ get_assoc(Key, Old, OldValue, New, NewValue) :-
 
 %! put_assoc(+Key, +Old, ?Value, -New)
 %  New is Old with Key mapped to Value.
-put_assoc(Key, Old, Value, New) :- assoc_expect(Old), assoc_put(Old, Key, Value, New, _).
-
-% The last argument is the change in height, here and below.
-assoc_put(t, Key, Value, t(Key, Value, -, t, t), 1).
-assoc_put(t(K, V, Lean, Left, Right), Key, Value, New, Growth) :-
-    compare(Order, Key, K),
-    (   Order == (<)
-    ->  assoc_put(Left, Key, Value, NewLeft, Change),
-        assoc_left_changed(Change, K, V, Lean, NewLeft, Right, New, Growth)
-    ;   Order == (>)
-    ->  assoc_put(Right, Key, Value, NewRight, Change),
-        assoc_right_changed(Change, K, V, Lean, Left, NewRight, New, Growth)
-    ;   New = t(K, Value, Lean, Left, Right), Growth = 0
-    ).
-
-assoc_left_changed(0, K, V, Lean, Left, Right, t(K, V, Lean, Left, Right), 0).
-assoc_left_changed(1, K, V, Lean, Left, Right, Tree, Growth) :-
-    assoc_tip_left(Lean, K, V, Left, Right, Tree, Growth).
-assoc_left_changed(-1, K, V, Lean, Left, Right, Tree, Growth) :-
-    assoc_tip_right(Lean, K, V, Left, Right, Tree, Gain),
-    Growth is Gain - 1.
-
-assoc_right_changed(0, K, V, Lean, Left, Right, t(K, V, Lean, Left, Right), 0).
-assoc_right_changed(1, K, V, Lean, Left, Right, Tree, Growth) :-
-    assoc_tip_right(Lean, K, V, Left, Right, Tree, Growth).
-assoc_right_changed(-1, K, V, Lean, Left, Right, Tree, Growth) :-
-    assoc_tip_left(Lean, K, V, Left, Right, Tree, Gain),
-    Growth is Gain - 1.
-
-% One side has gained a level on the other. Losing a level on one side is the same as gaining
-% one on the other and then lowering the whole, so insertion and deletion share these.
-assoc_tip_left(>, K, V, Left, Right, t(K, V, -, Left, Right), 0).
-assoc_tip_left(-, K, V, Left, Right, t(K, V, <, Left, Right), 1).
-assoc_tip_left(<, K, V, t(LK, LV, Lean, Outer, Inner), Right, Tree, Gain) :-
-    (   Lean == (<) -> Tree = t(LK, LV, -, Outer, t(K, V, -, Inner, Right)), Gain = 0
-    ;   Lean == (-) -> Tree = t(LK, LV, >, Outer, t(K, V, <, Inner, Right)), Gain = 1
-    ;   assoc_lift(Inner, Outer, LK, LV, K, V, Right, Tree), Gain = 0
-    ).
-
-assoc_tip_right(<, K, V, Left, Right, t(K, V, -, Left, Right), 0).
-assoc_tip_right(-, K, V, Left, Right, t(K, V, >, Left, Right), 1).
-assoc_tip_right(>, K, V, Left, t(RK, RV, Lean, Inner, Outer), Tree, Gain) :-
-    (   Lean == (>) -> Tree = t(RK, RV, -, t(K, V, -, Left, Inner), Outer), Gain = 0
-    ;   Lean == (-) -> Tree = t(RK, RV, <, t(K, V, >, Left, Inner), Outer), Gain = 1
-    ;   assoc_lift(Inner, Left, K, V, RK, RV, Outer, Tree), Gain = 0
-    ).
-
-% The double rotation: the inner grandchild becomes the root.
-assoc_lift(t(K, V, Lean, B, C), A, LK, LV, RK, RV, D, Tree) :-
-    ( Lean == (>) -> LeftLean = (<) ; LeftLean = (-) ),
-    ( Lean == (<) -> RightLean = (>) ; RightLean = (-) ),
-    Tree = t(K, V, -, t(LK, LV, LeftLean, A, B), t(RK, RV, RightLean, C, D)).
+put_assoc(Key, Old, Value, New) :- '$put_assoc'(Key, Old, Value, New).
 
 %! del_assoc(+Key, +Old, ?Value, -New)
 %  Old maps Key to Value, and New is Old without Key.
-del_assoc(Key, Old, Value, New) :- assoc_expect(Old), assoc_remove(Old, Key, Value, New, _).
-
-assoc_remove(t(K, V, Lean, Left, Right), Key, Value, New, Growth) :-
-    compare(Order, Key, K),
-    (   Order == (<)
-    ->  assoc_remove(Left, Key, Value, NewLeft, Change),
-        assoc_left_changed(Change, K, V, Lean, NewLeft, Right, New, Growth)
-    ;   Order == (>)
-    ->  assoc_remove(Right, Key, Value, NewRight, Change),
-        assoc_right_changed(Change, K, V, Lean, Left, NewRight, New, Growth)
-    ;   Left == t -> Value = V, New = Right, Growth = -1
-    ;   Right == t -> Value = V, New = Left, Growth = -1
-    ;   Value = V,
-        min_assoc(Right, NextKey, NextValue),
-        assoc_remove(Right, NextKey, _, NewRight, Change),
-        assoc_right_changed(Change, NextKey, NextValue, Lean, Left, NewRight, New, Growth)
-    ).
+del_assoc(Key, Old, Value, New) :- '$del_assoc'(Key, Old, Value, New).
 
 %! min_assoc(+Assoc, -Key, -Value)
 %  Key is the smallest key of Assoc.

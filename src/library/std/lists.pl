@@ -32,7 +32,9 @@ member_ahead([Next|Rest], Element, _) :- member_ahead(Rest, Element, Next).
 
 %! memberchk(?Element, +List)
 %  Element unifies with an element of List; only the first match counts.
-memberchk(Element, List) :- memberchk_within(Element, List, 100000).
+memberchk(Element, List) :- '$memberchk'(Element, List).
+
+memberchk_slowly(Element, List) :- memberchk_within(Element, List, 100000).
 
 % Only a long search pays for the check that the list ends.
 memberchk_within(Element, List, Patience) :-
@@ -104,9 +106,8 @@ nth_search([Next|Rest], _, Here, Index, Element) :-
     nth_search(Rest, Next, There, Index, Element).
 
 nth_skip(Skip, List, Element) :-
-    (   Skip > 3 -> List = [_, _, _, _|Rest], Fewer is Skip - 4, nth_skip(Fewer, Rest, Element)
-    ;   Skip > 0 -> List = [_|Rest], Fewer is Skip - 1, nth_skip(Fewer, Rest, Element)
-    ;   Skip =:= 0, List = [Element|_]
+    (   '$drop'(Skip, List, Rest) -> Rest = [Element|_]
+    ;   Skip >= 0, nth_take_slowly(Skip, List, Element, _)
     ).
 
 %! nth1(?Index, ?List, ?Element)
@@ -126,9 +127,16 @@ nth_take_any([First|Rest], Element, [First|Others], Here, Index) :-
     There is Here + 1,
     nth_take_any(Rest, Element, Others, There, Index).
 
-nth_take(Skip, [First|Rest], Element, Others) :-
+nth_take(Skip, List, Element, Others) :-
+    (   '$replace_back'(Skip, List, Back, Copy, Rest) -> Back = [Element|Rest], Others = Copy
+    ;   '$replace_back'(Skip, Others, Rest, Copy, [Element|Rest]) -> List = Copy
+    ;   nth_take_slowly(Skip, List, Element, Others)
+    ).
+
+% For lists that are partial, or too short.
+nth_take_slowly(Skip, [First|Rest], Element, Others) :-
     (   Skip =:= 0 -> Element = First, Others = Rest
-    ;   Others = [First|More], Fewer is Skip - 1, nth_take(Fewer, Rest, Element, More)
+    ;   Others = [First|More], Fewer is Skip - 1, nth_take_slowly(Fewer, Rest, Element, More)
     ).
 
 %! nth1(?Index, ?List, ?Element, ?Others)

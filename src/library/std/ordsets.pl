@@ -18,8 +18,7 @@ ord_seteq(Set1, Set2) :- Set1 == Set2.
 
 %! ord_memberchk(+Element, +Set)
 %  Element is identical to an element of Set.
-ord_memberchk(Element, [First|Rest]) :-
-    ( First @< Element -> nonvar(Rest), ord_memberchk(Element, Rest) ; First == Element ).
+ord_memberchk(Element, Set) :- '$ord_memberchk'(Element, Set).
 
 %! ord_add_element(+Set, +Element, -Larger)
 %! ord_insert(+Set, +Element, -Larger)
@@ -40,26 +39,7 @@ ord_selectchk(Element, Set, Others) :-
 
 %! ord_union(+Set1, +Set2, -Union)
 %  Union has the elements that are in either set.
-ord_union(Set1, Set2, Union) :- ordset_merge(Set1, Set2, keep, keep, keep, Union).
-
-% Every operation on two sets is one merge. The three switches say what becomes of an element
-% that is only in the first set, in both, or only in the second.
-ordset_merge(As, Bs, First, Both, Second, Set) :-
-    (   nonvar(As), As = [A|MoreAs], nonvar(Bs), Bs = [B|MoreBs]
-    ->  compare(Order, A, B),
-        (   Order == (<)
-        ->  ( First == keep -> Set = [A|Rest] ; Set = Rest ),
-            ordset_merge(MoreAs, Bs, First, Both, Second, Rest)
-        ;   Order == (>)
-        ->  ( Second == keep -> Set = [B|Rest] ; Set = Rest ),
-            ordset_merge(As, MoreBs, First, Both, Second, Rest)
-        ;   ( Both == keep -> Set = [A|Rest] ; Set = Rest ),
-            ordset_merge(MoreAs, MoreBs, First, Both, Second, Rest)
-        )
-    ;   As == [] -> ( Second == keep -> Set = Bs ; Set = [] )
-    ;   Bs == [] -> ( First == keep -> Set = As ; Set = [] )
-    ;   must_be(list, As), must_be(list, Bs)
-    ).
+ord_union(Set1, Set2, Union) :- '$ord_merge'(Set1, Set2, 0b111, Union).
 
 %! ord_union(+Sets, -Union)
 %  Union has the elements that are in any of Sets.
@@ -72,7 +52,7 @@ ord_union(Set1, Set2, Union, New) :- ord_union(Set1, Set2, Union), ord_subtract(
 %! ord_intersection(+Set1, +Set2, -Common)
 %! ord_intersect(+Set1, +Set2, -Common)
 %  Common has the elements that are in both sets.
-ord_intersection(Set1, Set2, Common) :- ordset_merge(Set1, Set2, drop, keep, drop, Common).
+ord_intersection(Set1, Set2, Common) :- '$ord_merge'(Set1, Set2, 0b010, Common).
 ord_intersect(Set1, Set2, Common) :- ord_intersection(Set1, Set2, Common).
 
 %! ord_intersection(+Sets, -Common)
@@ -87,11 +67,11 @@ ord_intersection(Set1, Set2, Common, New) :-
 
 %! ord_subtract(+Set, +Unwanted, -Kept)
 %  Kept has the elements of Set that are not in Unwanted.
-ord_subtract(Set, Unwanted, Kept) :- ordset_merge(Set, Unwanted, keep, drop, drop, Kept).
+ord_subtract(Set, Unwanted, Kept) :- '$ord_merge'(Set, Unwanted, 0b100, Kept).
 
 %! ord_symdiff(+Set1, +Set2, -Difference)
 %  Difference has the elements that are in exactly one of the sets.
-ord_symdiff(Set1, Set2, Difference) :- ordset_merge(Set1, Set2, keep, drop, keep, Difference).
+ord_symdiff(Set1, Set2, Difference) :- '$ord_merge'(Set1, Set2, 0b101, Difference).
 
 %! ord_subset(+Part, +Set)
 %  Every element of Part is in Set.
