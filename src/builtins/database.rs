@@ -1,10 +1,10 @@
 //! Adding, finding and removing clauses, and asking about predicates.
 
 use super::{Builtin, builtin};
-use crate::compile::PredicateId;
+use crate::compile::{MAX_REGISTER_ARITY, PredicateId};
 use crate::database::{Definition, Origin, is_protected, split_clause, strip_module};
 use crate::machine::{Machine, Placement, Purpose};
-use crate::term::{Atom, Cell, Fallible, Fault, Functor};
+use crate::term::{Atom, Cell, Fallible, Fault, Functor, Tag};
 
 pub const BUILTINS: &[Builtin] = &[
     builtin(
@@ -65,12 +65,7 @@ pub const BUILTINS: &[Builtin] = &[
         make_dynamic(machine, predicate);
         Ok(true)
     }),
-    builtin("$changeable(+Head)", "", |machine, arguments| {
-        let (module, _, functor) = expect_head(machine, arguments[0])?;
-        let predicate = machine.changeable_predicate(module, functor)?;
-        make_dynamic(machine, predicate);
-        Ok(true)
-    }),
+    builtin("$retract_whole(+Head)", "", retract_whole),
     builtin("$predicates(?Module, ?Name, ?Arity, -Indicators)", "", predicates),
     builtin("$properties(+Head, -Properties)", "", properties),
     builtin("$clause_properties(+Reference, -Properties)", "", clause_properties),
@@ -106,6 +101,7 @@ pub fn expect_indicator(machine: &mut Machine, term: Cell) -> Fallible<(Atom, Fu
 }
 
 /// The module, the plain term and the functor of a callable term.
+#[inline]
 pub fn expect_head(machine: &Machine, term: Cell) -> Fallible<(Atom, Cell, Functor)> {
     let (module, head) = strip_module(&machine.heap, term, machine.context);
     Ok((module, head, machine.heap.functor(head).ok_or_else(|| Fault::expected("callable", head))?))
@@ -131,7 +127,9 @@ fn clause(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     if !body.is_variable() && machine.heap.functor(body).is_none() {
         return Fault::Type("callable", body).raise();
     }
-    let Some(predicate) = machine.resolve(module, functor) else { return Ok(false) };
+    let found =
+        machine.recent_dynamic(module, functor).or_else(|| machine.resolve(module, functor));
+    let Some(predicate) = found else { return Ok(false) };
     let is_open = match machine.database[predicate].definition {
         Definition::Static if machine.database.key(predicate).0 == Atom::SYSTEM => {
             !machine.flags.iso && !is_protected(machine.atoms.text(functor.name()), functor.arity())
@@ -151,6 +149,20 @@ fn retract(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let functor = machine.heap.functor(head).ok_or_else(|| Fault::expected("callable", head))?;
     let predicate = machine.changeable_predicate(module, functor)?;
     machine.inspect_clauses(predicate, Purpose::Retract, [head, body, Cell::NIL])
+}
+
+/// Makes the predicate dynamic, and succeeds if Head is so general that it has erased every clause.
+fn retract_whole(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (module, head, functor) = expect_head(machine, arguments[0])?;
+    let predicate = machine.changeable_predicate(module, functor)?;
+    make_dynamic(machine, predicate);
+    let (heap, terms) = (&machine.heap, machine.heap.arguments(head));
+    let is_new = |index: usize| {
+        let term = heap.resolve(terms[index]);
+        term.is(Tag::Variable) && terms[..index].iter().all(|&other| heap.resolve(other) != term)
+    };
+    let is_general = terms.len() <= MAX_REGISTER_ARITY && (0..terms.len()).all(is_new);
+    Ok(is_general.then(|| machine.erase_all(predicate)).is_some())
 }
 
 fn abolish(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {

@@ -5,10 +5,15 @@ use crate::database::strip_module;
 use crate::machine::{Bag, Machine};
 use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Set, Tag};
 
+/// Room for the few answers that most calls have.
+const FIRST_CELLS: usize = 64;
+
 pub const BUILTINS: &[Builtin] = &[
     builtin("$open_bag", "", |machine, _| {
         let below = machine.bags.last().map_or(0, |bag| bag.below + bag.cells.len());
-        machine.bags.push(Bag { choice: machine.choice(), below, cells: vec![Cell::NIL], tail: 0 });
+        let mut cells = Vec::with_capacity(FIRST_CELLS);
+        cells.push(Cell::NIL);
+        machine.bags.push(Bag { choice: machine.choice(), below, cells, tail: 0 });
         Ok(true)
     }),
     builtin("$add_to_bag(+Answer)", "", add),

@@ -227,8 +227,14 @@ fn univ(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (term, list) = (arguments[0], arguments[1]);
     if !term.is_variable() {
         let (name, rest) = (principal(machine, term)[0], argument_list(machine, term)?);
-        let made = machine.heap.pair(name, rest);
-        return Ok(machine.unify(list, made) || machine.expect_partial_list(list).map(|()| false)?);
+        let unifies = if list.is(Tag::List) {
+            machine.unify(machine.heap[list.address()], name)
+                && machine.unify(machine.heap[list.address() + 1], rest)
+        } else {
+            let made = machine.heap.pair(name, rest);
+            machine.unify(list, made)
+        };
+        return Ok(unifies || machine.expect_partial_list(list).map(|()| false)?);
     }
     if let Some(made) = build_short(&mut machine.heap, list) {
         return Ok(machine.unify(term, made));

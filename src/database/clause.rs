@@ -23,10 +23,45 @@ pub struct Source {
     pub goals: Vec<Span>,
 }
 
+/// The most cells that a clause holds in itself: those of a fact on three constants.
+const FEW_CELLS: usize = 5;
+
+/// A flat term. Most asserted facts are small, and so need no allocation and no second fetch.
+#[derive(Clone, Debug)]
+pub enum Cells {
+    Few(u8, [Cell; FEW_CELLS]),
+    Many(Box<[Cell]>),
+}
+
+impl Cells {
+    pub(super) const NONE: Cells = Cells::Few(0, [Cell::NIL; FEW_CELLS]);
+
+    #[inline(always)]
+    fn new(cells: &[Cell]) -> Cells {
+        if cells.len() > FEW_CELLS {
+            return Cells::Many(cells.into());
+        }
+        let cell = |index: usize| cells.get(index).copied().unwrap_or_default();
+        Cells::Few(cells.len() as u8, std::array::from_fn(cell))
+    }
+}
+
+impl std::ops::Deref for Cells {
+    type Target = [Cell];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Cell] {
+        match self {
+            Cells::Few(count, cells) => &cells[..usize::from(*count).min(FEW_CELLS)],
+            Cells::Many(cells) => cells,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Clause {
     /// The flat term: the head of a fact, or `Head :- Body`.
-    pub cells: Box<[Cell]>,
+    pub cells: Cells,
     /// The generation that added the clause, which no other clause shares.
     pub born: u64,
     /// The generation that removed it; `u64::MAX` while it lives.
@@ -42,6 +77,7 @@ pub struct Clause {
 }
 
 impl Clause {
+    #[inline(always)]
     pub fn new(cells: &[Cell], is_rule: bool) -> Clause {
         let head = if is_rule { cells[2] } else { cells[0] };
         let first_argument = if head.is_compound() {
@@ -50,7 +86,7 @@ impl Clause {
             0
         };
         Clause {
-            cells: cells.into(),
+            cells: Cells::new(cells),
             born: 0,
             erased: u64::MAX,
             origin: Origin::default(),
@@ -70,7 +106,8 @@ impl Clause {
 
     #[inline]
     pub(super) fn head(&self) -> Arguments<'_> {
-        Arguments { cells: &self.cells, terms: self.arguments() }
+        let cells = &*self.cells;
+        Arguments { cells, terms: &cells[self.first_argument as usize..] }
     }
 
     #[inline]
@@ -91,11 +128,11 @@ impl Clause {
         if self.at_front { -(self.born as i64) } else { self.born as i64 }
     }
 
+    #[inline(always)]
     pub(super) fn bytes(&self) -> usize {
         let source = |source: &Source| 96 + 48 * source.names.len() + size_of_val(&*source.goals);
-        size_of::<Clause>()
-            + 24
-            + size_of_val(&*self.cells)
-            + self.source.as_deref().map_or(0, source)
+        let cells =
+            if let Cells::Many(cells) = &self.cells { 24 + size_of_val(&**cells) } else { 0 };
+        size_of::<Clause>() + cells + self.source.as_deref().map_or(0, source)
     }
 }

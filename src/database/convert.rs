@@ -20,11 +20,13 @@ pub fn strip_module(heap: &Heap, term: Cell, mut module: Atom) -> (Atom, Cell) {
 }
 
 /// The module, the resolved head and the resolved body of a clause term.
+#[inline(always)]
 pub fn split_clause(heap: &mut Heap, term: Cell, module: Atom) -> (Atom, Cell, Cell) {
     let (outer, term) = strip_module(heap, term, module);
-    let Some([head, body]) = heap.unpack(term, Atom::NECK) else {
+    if !term.is(Tag::Structure) || heap[term.address()] != Functor::RULE.0 {
         return (outer, term, Cell::TRUE);
-    };
+    }
+    let [head, body] = [1, 2].map(|offset| heap.resolve(heap[term.address() + offset]));
     let (module, head) = strip_module(heap, head, outer);
     let foreign = module != outer && body != Cell::TRUE && !body.is_variable();
     (module, head, if foreign { heap.compound(Atom::COLON, &[outer.into(), body]) } else { body })

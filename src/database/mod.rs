@@ -69,6 +69,7 @@ pub struct Stamp(Definition, u64);
 
 impl Predicate {
     /// Whether the definition is clauses, and so may be listed or changed.
+    #[inline]
     pub fn has_clauses(&self) -> bool {
         matches!(self.definition, Definition::Static | Definition::Dynamic)
     }
@@ -78,6 +79,7 @@ impl Predicate {
         Stamp(self.definition, self.clauses.as_ref().map_or(0, |table| table.changed))
     }
 
+    #[inline(always)]
     fn table_mut(&mut self) -> &mut Table {
         Arc::make_mut(self.clauses.get_or_insert_default())
     }
@@ -242,7 +244,7 @@ impl Database {
     }
 
     /// Runs a change to a predicate's clauses, and accounts for its memory.
-    #[inline]
+    #[inline(always)]
     pub fn change<Outcome>(
         &mut self,
         predicate: PredicateId,

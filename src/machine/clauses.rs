@@ -15,6 +15,8 @@ use std::sync::Arc;
 
 /// How often a dynamic rule runs from its stored form before it is worth compiling.
 const RUNS_BEFORE_COMPILING: u8 = 12;
+/// Up to this many clauses are erased one by one, which keeps the table's buffers for the next.
+const FEW_CLAUSES: usize = 16;
 
 /// What to do with each clause. But for `Run`, the registers hold a head, a body and a reference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,11 +81,26 @@ impl Machine {
 
     /// The predicate that `assert/1` and `retract/1` change: the module's own, or a dynamic one
     /// that it imports. It is dynamic or not defined.
+    #[inline(always)]
     pub fn changeable_predicate(
         &mut self,
         module: Atom,
         functor: Functor,
     ) -> Fallible<PredicateId> {
+        match self.recent_dynamic(module, functor) {
+            Some(predicate) if !self.database[predicate].sealed => Ok(predicate),
+            _ => self.find_changeable(module, functor),
+        }
+    }
+
+    /// The module's own dynamic predicate, if it was looked up lately.
+    #[inline(always)]
+    pub fn recent_dynamic(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
+        let found = self.database.find_recent(module, functor);
+        found.filter(|&predicate| self.database[predicate].definition == Definition::Dynamic)
+    }
+
+    fn find_changeable(&mut self, module: Atom, functor: Functor) -> Fallible<PredicateId> {
         let mut predicate = self.own_predicate(module, functor)?;
         if let Definition::Import(_) = self.database[predicate].definition {
             predicate = self.resolve(module, functor).unwrap_or(predicate);
@@ -96,6 +113,7 @@ impl Machine {
     }
 
     /// Checks a clause term and adds it.
+    #[inline]
     pub fn add_clause(
         &mut self,
         term: Cell,
@@ -104,7 +122,7 @@ impl Machine {
     ) -> Fallible<(PredicateId, ClauseSlot)> {
         let (module, head, body) = split_clause(&mut self.heap, term, module);
         let functor = self.heap.functor(head).ok_or_else(|| Fault::expected("callable", head))?;
-        let body = prepare_body(&mut self.heap, body)?;
+        let body = if body == Cell::TRUE { body } else { prepare_body(&mut self.heap, body)? };
         let (predicate, definition) = match placement {
             Placement::Loaded(..) => (self.own_predicate(module, functor)?, Definition::Static),
             _ => (self.changeable_predicate(module, functor)?, Definition::Dynamic),
@@ -117,6 +135,7 @@ impl Machine {
         Ok((predicate, slot))
     }
 
+    #[inline(always)]
     pub(super) fn store_clause(
         &mut self,
         predicate: PredicateId,
@@ -142,6 +161,12 @@ impl Machine {
 
     /// Erases a clause; false if it was erased already.
     pub fn erase_clause(&mut self, predicate: PredicateId, slot: ClauseSlot) -> bool {
+        self.erase_passed(predicate, slot, usize::MAX)
+    }
+
+    /// A walk whose choice point is newer than `barrier` has passed the clause, and needs it no more.
+    #[inline(always)]
+    fn erase_passed(&mut self, predicate: PredicateId, slot: ClauseSlot, barrier: usize) -> bool {
         let Some(clause) =
             self.database[predicate].clauses.as_ref().map(|table| table.clause(slot))
         else {
@@ -157,9 +182,12 @@ impl Machine {
         }
         self.note_change(predicate);
         self.close_cursors();
+        let newest_walk = match self.execution.cursors.last() {
+            Some(cursor) if cursor.choice > barrier => cursor.older_walk,
+            _ => self.codes.links[predicate.0 as usize].newest_walk,
+        };
         self.database.generation += 1;
-        let (generation, newest_walk) =
-            (self.database.generation, self.codes.links[predicate.0 as usize].newest_walk);
+        let generation = self.database.generation;
         self.database.change(predicate, |table| table.erase(slot, generation, newest_walk));
         true
     }
@@ -172,6 +200,24 @@ impl Machine {
         doomed.into_iter().for_each(|slot| _ = self.erase_clause(predicate, slot));
     }
 
+    /// Erases every clause of a dynamic predicate.
+    pub fn erase_all(&mut self, predicate: PredicateId) {
+        self.close_cursors();
+        let entry = &self.database[predicate];
+        let count = entry.clause_count();
+        if count <= FEW_CLAUSES
+            || self.codes.links[predicate.0 as usize].newest_walk > 0
+            || entry.live_clauses().any(|entry| entry.1.is_rule)
+        {
+            return self.erase_clauses(predicate, |_| true);
+        }
+        self.work(count);
+        self.database.generation += 1;
+        let generation = self.database.generation;
+        self.database.change(predicate, |table| table.clear(generation));
+    }
+
+    #[inline(always)]
     fn note_change(&mut self, predicate: PredicateId) {
         if self.database[predicate].definition == Definition::Static && self.is_linked(predicate) {
             self.unlink(predicate);
@@ -339,20 +385,40 @@ impl Machine {
             return Ok(true);
         }
         let compiles = in_registers && clause.is_rule && clause.erased == u64::MAX;
-        let (head, body) = clause.instantiate(&mut self.heap);
-        if compiles && let Some(address) = self.count_run(predicate, born, [head, body]) {
-            (self.execution.registers[functor.arity()], self.execution.next) =
-                (Cell::count(barrier), address);
-            return Ok(true);
-        }
         let [first, second, third] = [0, 1, 2].map(|register| self.execution.registers[register]);
-        let unifies = if in_registers {
-            let arguments = self.heap.argument_addresses(head);
-            arguments.enumerate().all(|(index, address)| {
-                self.unify(self.heap[address], self.execution.registers[index])
-            })
+        let (unifies, body) = if clause.is_plain {
+            // Its arguments are constants, so it is matched where it lies.
+            let (heap, execution) = (&mut self.heap, &mut self.execution);
+            let start =
+                if in_registers { 0 } else { heap.argument_addresses(heap.resolve(first)).start };
+            let mut constants = clause.arguments().iter().take(functor.arity()).enumerate();
+            let unifies = constants.all(|(index, &constant)| {
+                let term =
+                    if in_registers { execution.registers[index] } else { heap[start + index] };
+                let term = heap.resolve(term);
+                if term.is_variable() {
+                    heap.set(term.address(), constant);
+                    execution.note_binding(term);
+                }
+                term.is_variable() || term == constant
+            });
+            (unifies, Cell::TRUE)
         } else {
-            self.unify(head, first)
+            let (head, body) = clause.instantiate(&mut self.heap);
+            if compiles && let Some(address) = self.count_run(predicate, born, [head, body]) {
+                (self.execution.registers[functor.arity()], self.execution.next) =
+                    (Cell::count(barrier), address);
+                return Ok(true);
+            }
+            let unifies = if in_registers {
+                let arguments = self.heap.argument_addresses(head);
+                arguments.enumerate().all(|(index, address)| {
+                    self.unify(self.heap[address], self.execution.registers[index])
+                })
+            } else {
+                self.unify(head, first)
+            };
+            (unifies, body)
         };
         self.execution.next = Stub::Proceed.address();
         if !unifies || purpose == Purpose::Run {
@@ -370,7 +436,7 @@ impl Machine {
         let unifies = self.unify(body, second);
         // A clause erased since the walk began is still one of its answers.
         if unifies && purpose == Purpose::Retract {
-            self.erase_clause(predicate, slot);
+            self.erase_passed(predicate, slot, barrier);
         }
         Ok(unifies)
     }

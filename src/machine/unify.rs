@@ -38,6 +38,15 @@ impl Execution {
         true
     }
 
+    /// Trails a variable that has been bound, if it must be.
+    #[inline(always)]
+    pub fn note_binding(&mut self, variable: Cell) {
+        if self.must_trail(variable) {
+            self.restore_trail_margin();
+            self.trail.push(variable);
+        }
+    }
+
     #[inline]
     pub fn restore_trail_margin(&mut self) {
         if self.trail.len() >= self.trail_limit {
@@ -173,7 +182,7 @@ impl Machine {
                     return false;
                 }
                 write(variable.address(), value);
-                self.trail(variable);
+                self.execution.note_binding(variable);
             }
             if run.2 == 0 {
                 let Some(outer) = self.execution.unifying.pop() else { return true };
@@ -213,15 +222,7 @@ impl Machine {
     #[inline(always)]
     pub fn bind(&mut self, variable: Cell, value: Cell) {
         self.heap.set(variable.address(), value);
-        self.trail(variable);
-    }
-
-    #[inline(always)]
-    fn trail(&mut self, variable: Cell) {
-        if self.execution.must_trail(variable) {
-            self.execution.restore_trail_margin();
-            self.execution.trail.push(variable);
-        }
+        self.execution.note_binding(variable);
     }
 
     /// Overwrites a heap cell until backtracking.

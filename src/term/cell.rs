@@ -121,8 +121,15 @@ impl Cell {
     /// Whether the cell holds a heap address.
     #[inline(always)]
     pub const fn is_pointer(self) -> bool {
-        // Tags 0 and 3 to 6, by arithmetic that works on several cells at once.
-        self.0 & 7 == 0 || self.0.wrapping_add(1) & 4 != 0
+        0b0111_1001_u64 >> (self.0 & 7) & 1 == 1
+    }
+
+    /// All ones for a pointer and else zero, by arithmetic that works on several cells at once.
+    #[inline(always)]
+    pub(super) const fn pointer_mask(self) -> u64 {
+        // One more than the tag is 1, or from 4 to 7.
+        let next = self.0.wrapping_add(1);
+        ((next >> 2 | next & !(next >> 1)) & 1).wrapping_neg()
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@
 //! putting it back is one pass that adds an offset. Cycles survive the copy. Sharing survives
 //! wherever losing it would make the copy much larger than the original.
 
+use super::heap::push_cells;
 use super::{BitSet, Cell, Heap, Map, Tag};
 
 /// Whether a copy keeps the attributes of variables.
@@ -27,7 +28,23 @@ impl Flattener {
         let start = block.len();
         let budget = start + 4096 + heap.top() / 16;
         block.push(term);
-        if !self.copy(heap, start, keep, block, budget, None) {
+        let scan = copy_while_ground(heap, start, block, budget);
+        if scan < block.len() {
+            self.finish(heap, term, [start, scan, budget], keep, block);
+        }
+    }
+
+    /// Goes on from `scan` with the copy of `term` that begins at `start`.
+    #[inline(never)]
+    fn finish(
+        &mut self,
+        heap: &mut Heap,
+        term: Cell,
+        [start, scan, budget]: [usize; 3],
+        keep: Attributes,
+        block: &mut Vec<Cell>,
+    ) {
+        if !self.copy(heap, scan, keep, block, budget, None) {
             block.truncate(start);
             block.push(term);
             let mut shared = shared_addresses(heap, term);
@@ -99,7 +116,7 @@ impl Flattener {
                             Tag::Boxed => cell.address() + heap.box_cells(cell).len(),
                             _ => heap.argument_addresses(cell).end,
                         };
-                        block.extend_from_slice(&heap.cells[cell.address()..end]);
+                        push_cells(block, &heap.cells[cell.address()..end]);
                         // A variable inside the compound may hold a mark, so refer to it instead.
                         if !self.moved.is_empty() {
                             for address in heap.argument_addresses(cell) {
@@ -126,6 +143,27 @@ impl Flattener {
         }
         scan >= block.len()
     }
+}
+
+/// [`Flattener::copy`] up to the first variable or box, which most stored terms lack. Returns how
+/// far it came.
+#[inline(always)]
+fn copy_while_ground(heap: &Heap, mut scan: usize, block: &mut Vec<Cell>, budget: usize) -> usize {
+    while let Some(&cell) = block.get(scan) {
+        if cell.is_pointer() {
+            let (term, top) = (heap.resolve(cell), block.len());
+            if term.is_compound() && top <= budget {
+                block[scan] = Cell::pointer(term.tag(), top);
+                push_cells(block, &heap.cells[term.address()..heap.argument_addresses(term).end]);
+            } else if term.is_pointer() {
+                break;
+            } else {
+                block[scan] = term;
+            }
+        }
+        scan += 1;
+    }
+    scan
 }
 
 /// The compounds and boxes that `term` reaches by more than one path, attributes included.
@@ -163,13 +201,14 @@ impl Heap {
     pub fn place(&mut self, block: &[Cell]) -> usize {
         let base = self.top();
         let offset = Cell::pointer(Tag::Variable, base).0;
-        let mut has_box = false;
+        // With no comparison, so that it works on several cells at once. Bit 4 ends up set by a box.
+        let mut low_bits = 0;
         self.cells.extend(block.iter().map(|&cell| {
-            has_box |= cell.0 & 15 == 15;
-            Cell(cell.0.wrapping_add(if cell.is_pointer() { offset } else { 0 }))
+            low_bits |= (cell.0 & 15) + 1;
+            Cell(cell.0.wrapping_add(cell.pointer_mask() & offset))
         }));
         // That took raw bytes for cells too, so they are put right.
-        let mut position = if has_box { 0 } else { block.len() };
+        let mut position = if low_bits & 16 != 0 { 0 } else { block.len() };
         while let Some(cell) = block.get(position) {
             let raw = position + 1..position + 1 + cell.raw_cells();
             position = raw.end;

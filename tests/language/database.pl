@@ -74,3 +74,7 @@ case((recordz(colour, red), recorda(colour, blue), recordz(shape, round), record
 case((once(recorded(colour, blue, Reference)), erase(Reference), recorded(colour, X)), X, [red]).
 case((recordz(point(1), here), recorded(point(2), X)), X, [here]).
 case(recorda(_, value), yes, error(instantiation_error)).
+case((forall(between(1, 40, I), assertz(many(I))), many(X), X > 38, retractall(many(_))), X, [39, 40]).
+case((forall(between(1, 40, I), assertz(many(I, 1))), retractall(many(X, X)), aggregate_all(count, many(_, _), N)), N, [39]).
+case((retractall(many(_, _)), assertz(many(a, b)), many(X, Y)), X-Y, [a-b]).
+case((forall(between(1, 3, I), assertz(few(I))), few(X), ( retract(few(Y)) -> assertz(few(new)) )), X-Y, [1-1, 2-2, 3-3]).

@@ -10,11 +10,11 @@
 mod lookup;
 
 use super::Clause;
+use super::clause::Cells;
 use super::index::{Chain, Index, Links, NONE, out_of_line};
 use super::shape::KEYED_ARGUMENTS;
-use crate::compile::key;
 use crate::layered::Layered;
-use crate::term::{Cell, Heap};
+use crate::term::{Cell, Heap, Tag};
 use std::sync::{Arc, Mutex};
 
 pub type ClauseSlot = u32;
@@ -126,6 +126,11 @@ impl Table {
         }
     }
 
+    /// Erases every clause at once. No walk may be open.
+    pub fn clear(&mut self, generation: u64) {
+        *self = Table { changed: generation, ..Table::default() };
+    }
+
     #[inline]
     pub fn has_dead(&self) -> bool {
         !self.dead.is_empty()
@@ -147,11 +152,11 @@ impl Table {
             index.change(clause, |links, chain| links.remove(chain, slot));
         }
         self.clause_bytes -= clause.bytes();
-        (clause.cells, clause.source, clause.born) = (Box::default(), None, u64::MAX);
+        (clause.cells, clause.source, clause.born) = (Cells::NONE, None, u64::MAX);
         clause.first_argument = self.free.first;
         self.free = Chain { first: slot, length: self.free.length + 1 };
         if self.free.length as usize == self.clauses.len() && self.clauses.len() > 64 {
-            *self = Table { changed: self.changed, ..Table::default() };
+            self.clear(self.changed);
         }
     }
 
@@ -177,8 +182,11 @@ impl Table {
     }
 
     /// The next clause of the walk whose head may match the goal's arguments.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&self, walk: &mut Walk, heap: &Heap, goal: &[Cell]) -> Option<ClauseSlot> {
+        if walk.next == [NONE; 2] {
+            return None;
+        }
         let links = self.links_of(walk.index);
         match self.clauses.as_slice().zip(links.plain()) {
             Some((clauses, next)) => walk.advance(|slot| clauses.get(slot), next, heap, goal),
@@ -202,13 +210,13 @@ impl Walk {
             let visible = |slot: ClauseSlot| {
                 clause_in(slot as usize).filter(|clause| clause.born <= self.generation)
             };
-            let (side, clause) = match self.next.map(visible) {
-                [Some(first), Some(second)] if second.rank() < first.rank() => (1, second),
-                [Some(first), _] => (0, first),
-                [None, second] => (1, second?),
+            let [keyed, open] = &mut self.next;
+            let (next, clause) = match (visible(*keyed), visible(*open)) {
+                (first, None) => (keyed, first?),
+                (Some(first), Some(second)) if first.rank() < second.rank() => (keyed, first),
+                (_, Some(second)) => (open, second),
             };
-            let slot = self.next[side];
-            self.next[side] = after(slot);
+            let slot = std::mem::replace(next, after(*next));
             if clause.erased > self.generation && !clashes(clause, heap, goal) {
                 return Some(slot);
             }
@@ -219,12 +227,23 @@ impl Walk {
 /// Whether the head and the goal have different keys in some argument.
 #[inline(always)]
 fn clashes(clause: &Clause, heap: &Heap, goal: &[Cell]) -> bool {
-    goal.iter().zip(clause.arguments()).take(KEYED_ARGUMENTS).any(|(&wanted, &found)| {
+    let head = clause.head();
+    for (&wanted, &found) in goal.iter().zip(head.terms).take(KEYED_ARGUMENTS) {
         if found.is_variable() {
-            return false;
+            continue;
         }
         let wanted = heap.resolve(wanted);
-        !wanted.is_variable()
-            && key(wanted, |address| heap[address]) != key(found, |address| clause.cells[address])
-    })
+        let differs = match found.tag() {
+            _ if wanted.is_variable() => false,
+            Tag::List | Tag::Boxed => wanted.tag() != found.tag(),
+            Tag::Structure => {
+                !wanted.is(Tag::Structure) || heap[wanted.address()] != head.cells[found.address()]
+            }
+            _ => wanted != found,
+        };
+        if differs {
+            return true;
+        }
+    }
+    false
 }

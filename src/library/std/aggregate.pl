@@ -25,21 +25,27 @@ aggregate_running(Summary, Start, Goal, Result) :-
 
 % The compiler calls these three too, around a conjunction that it has compiled.
 aggregate_open(Start, Running) :- functor(Running, running, 1), nb_setarg(1, Running, Start).
-aggregate_add(Summary, Running) :-
-    arg(1, Running, Old), aggregate_step(Summary, Old, New), nb_setarg(1, Running, New).
 aggregate_close(Running, Result) :- arg(1, Running, Final), Final \== none, Result = Final.
 
-% Fails when the running value stays as it is.
-aggregate_step(count, Old, New) :- New is Old + 1.
-aggregate_step(sum(X), Old, New) :- New is Old + X.
-aggregate_step(max(X), Old, New) :- ( Old == none -> New is X ; New is max(Old, X) ), New \== Old.
-aggregate_step(min(X), Old, New) :- ( Old == none -> New is X ; New is min(Old, X) ), New \== Old.
-aggregate_step(max(X, Witness), Old, max(X, Witness)) :-
-    ( number(X) -> true ; must_be(number, X) ),
-    ( Old = max(Best, _) -> X > Best ; true ).
-aggregate_step(min(X, Witness), Old, min(X, Witness)) :-
-    ( number(X) -> true ; must_be(number, X) ),
-    ( Old = min(Best, _) -> X < Best ; true ).
+% May fail when the running value stays as it is.
+aggregate_add(count, Running) :- arg(1, Running, Old), New is Old + 1, nb_setarg(1, Running, New).
+aggregate_add(sum(X), Running) :- arg(1, Running, Old), New is Old + X, nb_setarg(1, Running, New).
+aggregate_add(max(X), Running) :-
+    arg(1, Running, Old), ( atom(Old) -> New is X ; New is max(Old, X) ),
+    New \== Old, nb_setarg(1, Running, New).
+aggregate_add(min(X), Running) :-
+    arg(1, Running, Old), ( atom(Old) -> New is X ; New is min(Old, X) ),
+    New \== Old, nb_setarg(1, Running, New).
+aggregate_add(max(X, Witness), Running) :-
+    (   number(X)
+    ->  arg(1, Running, Old), ( Old = max(Best, _) -> X > Best ; true ), nb_setarg(1, Running, max(X, Witness))
+    ;   must_be(number, X)
+    ).
+aggregate_add(min(X, Witness), Running) :-
+    (   number(X)
+    ->  arg(1, Running, Old), ( Old = min(Best, _) -> X < Best ; true ), nb_setarg(1, Running, min(X, Witness))
+    ;   must_be(number, X)
+    ).
 
 aggregate_simple(bag(_)).
 aggregate_simple(set(_)).

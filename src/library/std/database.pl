@@ -49,7 +49,7 @@ each_part(Indicators, Action) :-
 
 %! retractall(:Head)
 %  Removes every clause whose head unifies with Head. An unknown predicate becomes dynamic.
-retractall(Head) :- '$changeable'(Head), \+ ( retract((Head :- _)), fail ).
+retractall(Head) :- ( '$retract_whole'(Head) -> true ; \+ ( retract((Head :- _)), fail ) ).
 
 %! abolish(:Name, +Arity)
 %  The same as abolish(Name/Arity).

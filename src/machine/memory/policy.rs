@@ -10,6 +10,8 @@ use crate::term::Fallible;
 
 /// The least growth of the heap between two collections, in cells.
 const MIN_GROWTH: usize = 1 << 18;
+/// Up to this growth, memory counts for less than the time to collect.
+const AMPLE_GROWTH: usize = 1 << 21;
 /// The least growth of atoms and discarded code between two sweeps, in bytes.
 const MIN_LITTER: usize = 1 << 21;
 
@@ -75,7 +77,8 @@ impl Machine {
             }
             let outcome = self.judge_memory(least_bytes);
             let spare = self.free_bytes() / 8;
-            self.schedule.heap_cells = self.heap.top() + (2 * live).max(MIN_GROWTH).min(spare / 2);
+            let growth = (4 * live).clamp(MIN_GROWTH, AMPLE_GROWTH).max(2 * live);
+            self.schedule.heap_cells = self.heap.top() + growth.min(spare / 2);
             self.schedule.trail_cells = self.execution.trail.len() + live.max(MIN_GROWTH);
             if sweeps {
                 let kept = self.litter_bytes();
