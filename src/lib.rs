@@ -51,6 +51,8 @@ mod host;
 mod layered;
 mod library;
 mod machine;
+#[cfg(all(feature = "native", any(target_arch = "x86_64", all(target_arch = "aarch64", unix))))]
+mod native;
 mod syntax;
 mod tabling;
 mod term;

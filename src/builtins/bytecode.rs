@@ -5,7 +5,7 @@
 
 use super::database::expect_indicator;
 use super::{Builtin, builtin};
-use crate::compile::PredicateId;
+use crate::compile::{Code, PredicateId};
 use crate::machine::Machine;
 use crate::syntax::quote_atom;
 use crate::term::{Cell, Fallible, Fault, Functor, Tag};
@@ -15,12 +15,14 @@ pub const BUILTINS: &[Builtin] = &[builtin("$bytecode(+Indicator, -Lines)", "", 
 fn bytecode(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (module, functor) = expect_indicator(machine, arguments[0])?;
     let code = machine.resolve(module, functor).and_then(|predicate| machine.code(predicate));
-    let Some(instructions) = code.map(|code| code.instructions.clone()) else {
+    let texts = |code: &Code| -> Vec<String> {
+        code.steps.iter().map(|step| format!("{:?}", step.instruction)).collect()
+    };
+    let Some(instructions) = code.map(texts) else {
         return Fault::Existence("procedure", machine.heap.indicator(functor)).raise();
     };
     let mut lines = Vec::new();
-    for (position, instruction) in instructions.iter().enumerate() {
-        let mut text = format!("{instruction:?}");
+    for (position, mut text) in instructions.into_iter().enumerate() {
         explain(&mut text, "Jump(", |distance| match distance {
             0 => "fail".into(),
             _ => format!("@{}", position as i128 + distance),

@@ -1,7 +1,8 @@
 //! Prolog flags, and the machine's statistics.
 
 use super::{Builtin, builtin};
-use crate::machine::{Machine, OccursCheck, Unknown};
+use crate::machine::shortcuts::HAS_NATIVE_CODE;
+use crate::machine::{Machine, NativeCode, OccursCheck, Unknown};
 use crate::syntax::{Dialect, Operators, Quotes};
 use crate::term::{Atom, Attributes, Cell, Clock, Fallible, Fault, Functor};
 
@@ -63,7 +64,7 @@ pub const BUILTINS: &[Builtin] = &[
 /// A flag whose value is one of a few atoms.
 struct Choice {
     name: &'static str,
-    /// The default comes first for a flag without a field. A single value makes it read-only.
+    /// The default comes first for a flag without a field, and a single value makes that read-only.
     values: &'static [&'static str],
     field: Option<Field>,
 }
@@ -165,6 +166,20 @@ const CHOICES: &[Choice] = &[
         ),
     ),
     field(
+        "native_code",
+        if HAS_NATIVE_CODE { &["false", "true", "always"] } else { &["false"] },
+        (
+            |machine| machine.flags.native_code as usize,
+            |machine, value| {
+                machine.flags.native_code =
+                    [NativeCode::Never, NativeCode::WhenHot, NativeCode::Always][value];
+                if machine.flags.native_code == NativeCode::Always {
+                    machine.unlink_all();
+                }
+            },
+        ),
+    ),
+    field(
         "collect_always",
         BOOLEAN,
         (
@@ -245,7 +260,7 @@ pub fn set_flag(machine: &mut Machine, flag: Cell, value: Cell) -> Fallible<()> 
     let name = machine.atoms.shared(machine.expect_atom(flag)?);
     let wrong = Fault::Domain("flag_value", machine.heap.compound(Atom::PLUS, &[flag, value]));
     let choice = CHOICES.iter().find(|choice| choice.name == &*name);
-    let is_fixed = choice.is_some_and(|choice| choice.values.len() == 1);
+    let is_fixed = choice.is_some_and(|choice| choice.values.len() == 1 && choice.field.is_none());
     if is_fixed || NUMBERS.iter().any(|number| number.0 == &*name) {
         return Fault::Permission("modify", "flag", flag).raise();
     }

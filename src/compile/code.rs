@@ -1,18 +1,52 @@
 //! Finished bytecode, and what the machine may ask about a position in it.
 //!
-//! Code never changes and holds no address of other code, so engines can share it.
+//! Code holds no address of other code or of an engine, so engines can share it. Its instructions
+//! never change. It may gain native code, once, which does just what they do.
 
 use super::{Effect, Instruction, Register};
 use crate::term::{Atom, BitSet, Cell, subterms};
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicIsize;
+
+/// Code is translated when control has come to one place in it this often, and this much more
+/// often for each instruction. By then, interpreting has cost about what translating will.
+const ARRIVALS: [usize; 2] = [400, 20];
 
 /// A module, name and arity, by its position in an engine's database.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PredicateId(pub u32);
 
-#[derive(Debug)]
+/// An instruction as the machine runs it.
+#[repr(C)]
+pub struct Step {
+    pub instruction: Instruction,
+    /// Above zero, the address of native code that goes on from here. Below zero, it counts up as
+    /// control arrives here. Zero means that there will be no native code.
+    pub shortcut: AtomicIsize,
+}
+
+impl Step {
+    pub const fn new(instruction: Instruction, shortcut: isize) -> Step {
+        Step { instruction, shortcut: AtomicIsize::new(shortcut) }
+    }
+}
+
+/// The native code of a [`Code`].
+pub struct Translation {
+    /// The shortcut of each step.
+    pub shortcuts: Vec<isize>,
+    pub bytes: usize,
+    /// Owns the pages that the shortcuts lead into.
+    pub _memory: Box<dyn Send + Sync>,
+}
+
 pub struct Code {
     pub predicate: PredicateId,
-    pub instructions: Box<[Instruction]>,
+    pub steps: Box<[Step]>,
+    /// How many registers are set when it is entered.
+    pub registers: usize,
+    /// `None` inside if it cannot be translated.
+    pub translation: OnceLock<Option<Translation>>,
     /// In the order of their positions.
     pub sites: Box<[Site]>,
     /// The atoms that the instructions mention.
@@ -63,8 +97,20 @@ impl Code {
                 _ => {}
             }
         }
-        let (instructions, sites) = (instructions.into(), sites.into());
-        Code { predicate, instructions, sites, atoms, callees, denials: vec![], clauses: vec![] }
+        let serves = matches!(instructions.last(), Some(Instruction::Service(_)));
+        let arrivals = if serves { 0 } else { ARRIVALS[0] + ARRIVALS[1] * instructions.len() };
+        let steps = instructions.into_iter().map(|it| Step::new(it, -(arrivals as isize)));
+        Code {
+            predicate,
+            steps: steps.collect(),
+            registers: 0,
+            translation: OnceLock::new(),
+            sites: sites.into(),
+            atoms,
+            callees,
+            denials: vec![],
+            clauses: vec![],
+        }
     }
 
     pub fn site(&self, position: usize) -> Option<&Site> {
@@ -74,7 +120,7 @@ impl Code {
 
     /// How many slots the clause's frame has at a site.
     pub fn frame_size(&self, site: &Site) -> usize {
-        if let Instruction::Allocate { size, .. } = self.instructions[site.frame] {
+        if let Instruction::Allocate { size, .. } = self.steps[site.frame].instruction {
             size.into()
         } else {
             0
@@ -82,6 +128,6 @@ impl Code {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Code>() + size_of_val(&*self.instructions) + 2 * size_of_val(&*self.sites)
+        size_of::<Code>() + size_of_val(&*self.steps) + 2 * size_of_val(&*self.sites)
     }
 }

@@ -28,8 +28,8 @@ mod relations;
 mod select;
 mod verify;
 
-pub use code::{Code, PredicateId, Site};
-use effects::Effect;
+pub use code::{Code, PredicateId, Site, Step, Translation};
+pub use effects::Effect;
 pub use inlining::may_be_inlined;
 pub use instruction::*;
 pub use lower::is_control;

@@ -1,7 +1,8 @@
 //! The verifier: proves of finished code what the machine's unchecked loop takes for granted.
 //!
 //! It follows every path with a picture of the registers and the frame, and where paths meet it
-//! keeps what holds on all of them. A build with debug assertions runs it on all code.
+//! keeps what holds on all of them. All code passes it before it is translated to native code,
+//! and in a build with debug assertions before it runs at all.
 //!
 //! - Jumps stay inside the code, and never land among a structure's operands.
 //! - A register or slot is written before it is read or kept, and again after any collection that
@@ -128,18 +129,16 @@ struct Verifier<'code> {
 }
 
 impl Code {
-    /// The first flaw, if there is one. The code is entered with `entry` registers set.
-    pub fn verify(
-        &self,
-        entry: usize,
-        arguments: &dyn Fn(PredicateId) -> usize,
-    ) -> Result<(), String> {
-        let pictures = vec![None; self.instructions.len()];
+    /// The first flaw, if there is one.
+    pub fn verify(&self, arguments: &dyn Fn(PredicateId) -> usize) -> Result<(), String> {
+        let pictures = vec![None; self.steps.len()];
         let mut verifier = Verifier { code: self, arguments, pictures, pending: BTreeSet::new() };
-        let start = Picture { registers: Numbers::of(0..entry as u8), ..Picture::default() };
+        let start =
+            Picture { registers: Numbers::of(0..self.registers as u8), ..Picture::default() };
         verifier.reach(0, start)?;
         while let Some(position) = verifier.pending.pop_first() {
-            let describe = |flaw| format!("{position} {:?}: {flaw}", self.instructions[position]);
+            let describe =
+                |flaw| format!("{position} {:?}: {flaw}", self.steps[position].instruction);
             verifier.step(position).map_err(describe)?;
         }
         Ok(())
@@ -171,7 +170,7 @@ impl Verifier<'_> {
 
     fn step(&mut self, position: usize) -> Verdict {
         let mut now = self.pictures[position].clone().unwrap_or_default();
-        let mut instruction = self.code.instructions[position].clone();
+        let mut instruction = self.code.steps[position].instruction.clone();
         let site = self.code.site(position + 1);
         let is_alternative = std::mem::take(&mut now.is_alternative);
         let is_operand = matches!(instruction, Instruction::Operand { .. });
@@ -301,7 +300,8 @@ mod tests {
             ([vec![Fresh { to: 1 }; HEAP_MARGIN + 1], vec![Proceed]].concat(), "margin"),
         ];
         for (instructions, flaw) in cases {
-            let found = Code::new(predicate, instructions, vec![]).verify(1, &|_| 1).unwrap_err();
+            let code = Code { registers: 1, ..Code::new(predicate, instructions, vec![]) };
+            let found = code.verify(&|_| 1).unwrap_err();
             assert!(found.contains(flaw), "{found} instead of {flaw}");
         }
     }

@@ -103,7 +103,7 @@ impl Engine {
     /// ```
     pub fn new() -> Engine {
         Engine {
-            machine: Box::new(Machine::new(Host::sandbox(), parts::catalogue())),
+            machine: Box::new(parts::machine(Host::sandbox())),
             services: Services::default(),
             allowance: Default::default(),
             outlet: Default::default(),
@@ -114,7 +114,8 @@ impl Engine {
         }
     }
 
-    /// Sets a Prolog flag, or makes it. The flag `iso` chooses strict ISO Prolog.
+    /// Sets a Prolog flag, or makes it. The flag `iso` chooses strict ISO Prolog, and setting
+    /// `native_code` to `false` keeps the engine from making or running native code.
     ///
     /// ```
     /// let mut engine = fourport::Engine::new();

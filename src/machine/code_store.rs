@@ -4,7 +4,7 @@
 //! definition or a mode changes. Code that is no longer an entry is retired: it stays until a
 //! collection finds no frame or choice point in it.
 
-use crate::compile::{Code, Instruction, PredicateId, Service, Site};
+use crate::compile::{Code, Instruction, PredicateId, Service, Site, Step};
 use crate::database::Database;
 use crate::term::{Atom, Map, OrderedMap, Set};
 use std::collections::BTreeMap;
@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 /// Where an instruction is in memory. The [`CodeStore`] owns all code that an address may point into.
 pub type Address = usize;
-pub const INSTRUCTION_BYTES: usize = size_of::<Instruction>();
+pub const INSTRUCTION_BYTES: usize = size_of::<Step>();
 
 /// The machine's own code.
 #[derive(Clone, Copy)]
@@ -31,19 +31,19 @@ pub enum Stub {
     Exhausted,
 }
 
-static STUBS: [Instruction; 12] = [
-    Instruction::Trust,
-    Instruction::Fail,
-    Instruction::Proceed,
-    Instruction::Service(Service::Link),
-    Instruction::Service(Service::Enter),
-    Instruction::Meta { extra: 0, module: Atom::USER },
-    Instruction::Service(Service::NextClause),
-    Instruction::Service(Service::Resume),
-    Instruction::Service(Service::Retry),
-    Instruction::Service(Service::Delimit),
-    Instruction::Service(Service::Answer),
-    Instruction::Service(Service::Exhausted),
+static STUBS: [Step; 12] = [
+    Step::new(Instruction::Trust, 0),
+    Step::new(Instruction::Fail, 0),
+    Step::new(Instruction::Proceed, 0),
+    Step::new(Instruction::Service(Service::Link), 0),
+    Step::new(Instruction::Service(Service::Enter), 0),
+    Step::new(Instruction::Meta { extra: 0, module: Atom::USER }, 0),
+    Step::new(Instruction::Service(Service::NextClause), 0),
+    Step::new(Instruction::Service(Service::Resume), 0),
+    Step::new(Instruction::Service(Service::Retry), 0),
+    Step::new(Instruction::Service(Service::Delimit), 0),
+    Step::new(Instruction::Service(Service::Answer), 0),
+    Step::new(Instruction::Service(Service::Exhausted), 0),
 ];
 
 impl Stub {
@@ -86,6 +86,8 @@ pub struct CodeStore {
     /// Shared with forks until one of them compiles something.
     stored: Arc<BTreeMap<Address, Arc<Code>>>,
     retired: Vec<Address>,
+    /// The size of the native code that this engine has paid for, by the start of its bytecode.
+    translated: Map<Address, usize>,
     pub bytes: usize,
     pub retired_bytes: usize,
     /// The library's predicates that the machine itself calls.
@@ -94,14 +96,23 @@ pub struct CodeStore {
 
 impl CodeStore {
     pub fn install(&mut self, code: Code) -> Address {
-        let address = code.instructions.as_ptr() as Address;
+        let address = code.steps.as_ptr() as Address;
         self.bytes += code.bytes();
         Arc::make_mut(&mut self.stored).insert(address, Arc::new(code));
         address
     }
 
+    /// Counts the native code of the bytecode that starts here.
+    pub fn charge(&mut self, address: Address, bytes: usize) {
+        if self.translated.insert(address, bytes).is_none() {
+            self.bytes += bytes;
+            self.retired_bytes += if self.retired.contains(&address) { bytes } else { 0 };
+        }
+    }
+
     pub fn retire(&mut self, address: Address) {
         self.retired_bytes += self.stored[&address].bytes();
+        self.retired_bytes += self.translated.get(&address).unwrap_or(&0);
         self.retired.push(address);
     }
 
@@ -109,11 +120,11 @@ impl CodeStore {
     pub fn locate(&self, address: Address) -> Option<(&Code, usize)> {
         let (start, code) = self.stored.range(..=address).next_back()?;
         Some((&**code, (address - start) / INSTRUCTION_BYTES))
-            .filter(|found| found.1 < code.instructions.len())
+            .filter(|found| found.1 < code.steps.len())
     }
 
     pub fn instruction(&self, address: Address) -> Option<&Instruction> {
-        self.locate(address).map(|(code, position)| &code.instructions[position])
+        self.locate(address).map(|(code, position)| &code.steps[position].instruction)
     }
 
     pub fn site(&self, address: Address) -> Option<(&Code, &Site)> {
@@ -128,12 +139,12 @@ impl CodeStore {
 
     /// Frees the retired code that none of the addresses points into.
     pub fn sweep(&mut self, in_use: &Set<Address>) {
-        let start =
-            |&address: &Address| Some(self.locate(address)?.0.instructions.as_ptr() as Address);
+        let start = |&address: &Address| Some(self.locate(address)?.0.steps.as_ptr() as Address);
         let running: Set<Address> = in_use.iter().filter_map(start).collect();
         for address in self.retired.extract_if(.., |address| !running.contains(address)) {
             let code = Arc::make_mut(&mut self.stored).remove(&address);
-            let bytes = code.map_or(0, |code| code.bytes());
+            let native_bytes = self.translated.remove(&address).unwrap_or(0);
+            let bytes = code.map_or(0, |code| code.bytes()) + native_bytes;
             (self.bytes, self.retired_bytes) = (self.bytes - bytes, self.retired_bytes - bytes);
         }
     }

@@ -18,6 +18,15 @@ pub enum OccursCheck {
     Error,
 }
 
+/// Which bytecode runs as native code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NativeCode {
+    Never,
+    WhenHot,
+    /// Slower, and a test of the translator.
+    Always,
+}
+
 #[derive(Clone, Debug)]
 pub struct Flags {
     pub iso: bool,
@@ -25,6 +34,7 @@ pub struct Flags {
     pub back_quotes: Quotes,
     pub unknown: Unknown,
     pub occurs_check: OccursCheck,
+    pub native_code: NativeCode,
     pub char_conversion: bool,
     /// Whether built-ins make an atom where they would make a string.
     pub strings_are_atoms: bool,
@@ -49,6 +59,7 @@ impl Default for Flags {
             back_quotes,
             unknown: Unknown::Error,
             occurs_check: OccursCheck::False,
+            native_code: NativeCode::Never,
             char_conversion: false,
             strings_are_atoms: false,
             collect_always: false,

@@ -19,15 +19,17 @@ mod numbers;
 mod part;
 mod resolving;
 mod safe_point;
+pub mod shortcuts;
 mod slow_path;
-mod stack;
+pub mod stack;
 mod unify;
 
 pub use catalogue::{Builtin, Catalogue, Description, Topic, builtin};
 pub use clauses::{Placement, Purpose};
+pub use code_store::Stub;
 pub use continuations::{Continuation, Obstacle};
 pub use exceptions::Caller;
-pub use flags::{Flags, OccursCheck, Unknown};
+pub use flags::{Flags, NativeCode, OccursCheck, Unknown};
 pub use limits::{Limit, Limits};
 pub use loads::{Load, Loads, Reading};
 pub use part::{Part, Roots};
@@ -41,7 +43,7 @@ use crate::term::{
     Atom, Atoms, BitSet, Cell, Fallible, Flattener, Heap, OrderedMap, Random, Revisits,
 };
 use crate::trace::Tracing;
-use code_store::{Address, CodeStore, Stub};
+use code_store::{Address, CodeStore};
 use std::sync::Arc;
 
 /// Why [`Machine::run`] returned. A cell is good until the machine runs again.
@@ -69,18 +71,15 @@ pub struct Bag {
     pub tail: usize,
 }
 
-/// The state of the running query. The registers come first, where they are cheapest to address.
+/// The state of the running query. What the inner loop uses most comes first, where it is
+/// cheapest to address.
 ///
 /// Only `registers`, `stack` and `trail` point into the heap, and the collector updates all three.
 /// Whatever else must last from one instruction to the next is a flat copy.
 #[derive(Clone)]
 #[repr(C)]
 struct Execution {
-    registers: [Cell; 256],
-    /// Frames and choice points; see `stack` for their layout.
-    stack: Vec<u64>,
-    /// The cells to restore on backtracking; see `unify`.
-    trail: Vec<Cell>,
+    window: shortcuts::Window,
     /// The instruction to run next, and the one to go to when the current predicate succeeds.
     next: Address,
     continuation: Address,
@@ -103,6 +102,11 @@ struct Execution {
     trail_limit: usize,
     /// Attributed variables on the trail from here on have goals to wake; `usize::MAX` for none.
     woken_from: usize,
+    registers: [Cell; 256],
+    /// Frames and choice points; see `stack` for their layout.
+    stack: Vec<u64>,
+    /// The cells to restore on backtracking; see `unify`.
+    trail: Vec<Cell>,
     /// Flat copies of the clean-up handlers that cuts have made due.
     cleanups: Vec<Vec<Cell>>,
     /// The flat ball on its way to a catcher.
@@ -114,6 +118,7 @@ struct Execution {
     /// Buffers of one unification, kept to save allocations. Each starts by clearing them.
     unifying: Vec<unify::Run>,
     revisits: Option<Revisits>,
+    spare_words: [u64; shortcuts::SPARE_WORDS],
     /// What [`Machine::run`] is about to return.
     stop: Option<Stop>,
 }
@@ -151,6 +156,7 @@ pub struct Machine {
     meters: safe_point::Meters,
     schedule: memory::Schedule,
     codes: CodeStore,
+    translator: Option<shortcuts::Translator>,
     /// The catalogue's items that have been read, and the operators they are read with.
     items_read: BitSet,
     library_operators: Option<Arc<Operators>>,
@@ -160,6 +166,8 @@ impl Machine {
     pub fn new(host: Host, catalogue: &'static Catalogue) -> Machine {
         let mut atoms = Atoms::default();
         let execution = Execution {
+            window: Default::default(),
+            spare_words: [0; _],
             stack: vec![],
             trail: vec![],
             next: Stub::Exhausted.address(),
@@ -208,6 +216,7 @@ impl Machine {
             meters: safe_point::Meters::default(),
             schedule: memory::Schedule::default(),
             codes: CodeStore::default(),
+            translator: None,
             items_read: BitSet::default(),
             library_operators: None,
         }
@@ -241,6 +250,7 @@ impl Machine {
             meters: self.meters.clone(),
             schedule: self.schedule.clone(),
             codes: self.codes.clone(),
+            translator: self.translator,
             items_read: self.items_read.clone(),
             library_operators: self.library_operators.clone(),
         }

@@ -1,7 +1,7 @@
 //! From a call to its code: name resolution, lazy compilation and `call/N`.
 
 use super::code_store::{Address, RuleCode, Stub};
-use super::{Machine, OccursCheck, Unknown};
+use super::{Machine, NativeCode, OccursCheck, Unknown};
 use crate::compile::{
     Batch, Code, Instruction, Linker, MAX_REGISTER_ARITY, PredicateId, Service, Unit, is_control,
     may_be_inlined,
@@ -267,8 +267,13 @@ impl Machine {
 
     /// Stores code that is entered with this many registers set.
     pub(super) fn install(&mut self, code: Code, registers: usize) -> Address {
-        debug_assert_eq!(code.verify(registers, &|callee| self.register_count(callee)), Ok(()));
-        self.codes.install(code)
+        let code = Code { registers, ..code };
+        debug_assert_eq!(code.verify(&|callee| self.register_count(callee)), Ok(()));
+        let address = self.codes.install(code);
+        if self.flags.native_code == NativeCode::Always {
+            self.translate(address);
+        }
+        address
     }
 
     /// Whether changes to the predicate's clauses would make some entry wrong.

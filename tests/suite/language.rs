@@ -47,6 +47,11 @@ fn collecting_at_every_safe_point() {
 }
 
 #[test]
+fn translated_at_once() {
+    check("tests/language", &format!("{}, check_cases", crate::TRANSLATE_ALL));
+}
+
+#[test]
 fn traced() {
     check("tests/language", "set_prolog_flag(run_traced, true), check_cases");
 }

@@ -15,6 +15,8 @@ mod laws;
 mod limits;
 mod loading;
 mod messages;
+#[cfg(all(feature = "native", any(target_arch = "x86_64", all(target_arch = "aarch64", unix))))]
+mod native;
 mod primitives;
 mod programs;
 #[cfg(feature = "cli")]
@@ -24,3 +26,13 @@ mod tabling;
 mod terminal;
 mod tracing;
 mod tree;
+
+/// A goal after which all code is translated at once, in a build that can translate.
+const TRANSLATE_ALL: &str = if cfg!(all(
+    feature = "native",
+    any(target_arch = "x86_64", all(target_arch = "aarch64", unix))
+)) {
+    "set_prolog_flag(native_code, always)"
+} else {
+    "true"
+};

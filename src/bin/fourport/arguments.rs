@@ -46,6 +46,8 @@ pub struct Options {
     pub stack_limit: Option<usize>,
     pub time_limit: Option<Duration>,
     pub sandbox: bool,
+    /// A value for the flag `native_code`.
+    pub native_code: Option<String>,
     pub on_error: Option<Policy>,
     pub on_warning: Option<Policy>,
     /// Each alias of `-p` with one of its directories.
@@ -163,6 +165,8 @@ fn command() -> Command {
         )
         .value_parser(seconds),
         switch("sandbox", "Give the program no files and no environment"),
+        option("native-code", "WHEN", "Whether hot predicates become native code, or all do")
+            .value_parser(["true", "false", "always"]),
     ]);
     command.next_help_heading("Options that scripts for swipl pass").args([
         option(
@@ -254,6 +258,7 @@ impl Options {
             check: matches.get_flag("check"),
             json: matches.get_flag("json"),
             tree: matches.get_one("tree").cloned(),
+            native_code: matches.get_one("native-code").cloned(),
             iso: matches.get_flag("iso"),
             memory: matches.get_one("memory").copied(),
             stack_limit: matches.get_one("stack-limit").copied(),

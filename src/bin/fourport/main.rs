@@ -137,6 +137,9 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
             "dynamic(file_search_path/2, [multifile(true)]), assertz(file_search_path(A, P))";
         engine.query(goal)?.bind("A", alias).bind("P", path).succeeds()?;
     }
+    if let Some(setting) = &options.native_code {
+        engine.set_flag("native_code", setting)?;
+    }
     if options.iso {
         engine.set_flag("iso", true)?;
     }

@@ -15,7 +15,7 @@ use super::code_store::Stub;
 use super::numbers::{both_small, on_float, on_integer};
 use super::stack::*;
 use super::{Machine, OccursCheck};
-use crate::compile::{Batch, Instruction, Jump, Operator, Register, Transfer};
+use crate::compile::{Batch, Instruction, Jump, Operator, Register, Step, Transfer};
 use crate::term::{Cell, Functor, Tag};
 use arithmetic::{accepts_cells, small};
 use raw::{Exit, Flow, Raw};
@@ -45,24 +45,36 @@ impl Machine {
     #[inline(never)]
     fn dispatch_while<const CHECKED: bool>(&mut self) {
         while self.execution.stop.is_none() && self.checks_occurs() == CHECKED {
+            if !CHECKED && self.counts_arrivals() && self.take_shortcut() {
+                continue;
+            }
             let mut raw = Raw::<CHECKED>::new(self);
-            loop {
+            let is_slow = loop {
                 match raw.step() {
                     Ok(()) => {}
                     Err(Exit::Fail) if CHECKED && raw.machine.execution.occurs_error.is_some() => {
-                        raw.next = Stub::Fail.address() as *const Instruction;
-                        break;
+                        raw.next = Stub::Fail.address() as *const Step;
+                        break true;
                     }
-                    Err(Exit::Fail) => raw.retry(),
-                    Err(Exit::Slow) => break,
+                    Err(Exit::Fail) if raw.retry().is_ok() => {}
+                    Err(Exit::Slow) => break true,
+                    Err(Exit::Fail | Exit::Hot) => break false,
                 }
-            }
+            };
             cold_path();
             raw.publish();
             let instruction = raw.instruction();
             self.execution.next = std::ptr::from_ref(instruction) as usize;
-            self.slow_path(instruction);
+            if is_slow {
+                self.slow_path(instruction);
+            }
         }
+    }
+
+    /// [`Raw::identical`], for native code.
+    #[inline(always)]
+    pub(super) fn short_look(&mut self, left: Cell, right: Cell) -> Option<bool> {
+        Raw::<false>::within_margins(self).identical(left, right)
     }
 }
 
@@ -356,6 +368,7 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
         self.moves(moves);
         self.count_call(predicate)?;
         self.go(start)?;
+        self.arrive()?;
         self.switch_list_if_next()
     }
 
@@ -380,7 +393,7 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
     }
 
     #[inline(always)]
-    fn target_of(&self, jump: &Jump) -> *const Instruction {
+    fn target_of(&self, jump: &Jump) -> *const Step {
         self.next.wrapping_offset(jump.0.into())
     }
 
@@ -403,14 +416,15 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
 
     /// Backtracks, and does the instruction that nearly every alternative starts with.
     #[inline(always)]
-    fn retry(&mut self) {
+    fn retry(&mut self) -> Flow {
         self.backtrack();
+        self.arrive()?;
         match self.instruction() {
             Instruction::Trust => self.pop_choice(),
             Instruction::Retry { alternative } => self.set_alternative(alternative),
-            _ => return,
+            _ => return Ok(()),
         }
-        self.next = self.next.wrapping_add(1);
+        self.advance()
     }
 
     #[inline(always)]

@@ -12,8 +12,9 @@
 //! Nothing here allocates or calls out, but for general unification, so that the compiler can
 //! keep the state in processor registers.
 
-use crate::compile::{Instruction, REGISTERS, Register, Slot, key};
+use crate::compile::{Instruction, REGISTERS, Register, Slot, Step, key};
 use crate::machine::Machine;
+use crate::machine::shortcuts::arrive;
 use crate::machine::stack::*;
 use crate::machine::unify::binding;
 use crate::term::{Cell, Tag};
@@ -23,6 +24,8 @@ pub enum Exit {
     Fail,
     /// `slow_path` must do the instruction at `next`, of which nothing has been done.
     Slow,
+    /// The code at `next` has native code, or is due to get it.
+    Hot,
 }
 
 pub type Flow = Result<(), Exit>;
@@ -30,7 +33,7 @@ pub type Flow = Result<(), Exit>;
 /// `CHECKED` tells whether bindings need the occurs check.
 pub struct Raw<'machine, const CHECKED: bool> {
     pub machine: &'machine mut Machine,
-    pub next: *const Instruction,
+    pub next: *const Step,
     heap: *mut u8,
     /// The heap's top, as a byte offset.
     pub top: u64,
@@ -42,8 +45,14 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
     #[inline(always)]
     pub fn new(machine: &'machine mut Machine) -> Self {
         machine.restore_margins();
+        Self::within_margins(machine)
+    }
+
+    /// For the middle of a clause, where the heap must stay in place.
+    #[inline(always)]
+    pub fn within_margins(machine: &'machine mut Machine) -> Self {
         Raw {
-            next: machine.execution.next as *const Instruction,
+            next: machine.execution.next as *const Step,
             heap: machine.heap.as_mut_ptr().cast(),
             top: machine.heap_top(),
             frame: machine.execution.stack.as_mut_ptr().wrapping_add(machine.execution.frame),
@@ -61,7 +70,15 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
     #[inline(always)]
     pub fn instruction<'code>(&self) -> &'code Instruction {
         // SAFETY: `next` is inside code, which only a collection frees, and only if not in use.
-        unsafe { &*self.next }
+        unsafe { &(*self.next).instruction }
+    }
+
+    /// Control has come to `next` by a call, an exit or backtracking.
+    #[inline(always)]
+    pub fn arrive(&self) -> Flow {
+        // SAFETY: as for `instruction`.
+        let is_hot = !CHECKED && self.machine.counts_arrivals() && arrive(unsafe { &*self.next });
+        if is_hot { Err(Exit::Hot) } else { Ok(()) }
     }
 
     #[inline(always)]
@@ -307,7 +324,7 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
     }
 
     #[inline(always)]
-    pub fn push_choice(&mut self, count: u8, alternative: *const Instruction) -> Flow {
+    pub fn push_choice(&mut self, count: u8, alternative: *const Step) -> Flow {
         let (start, count) = (self.machine.execution.top(), count as usize);
         let choice = start + count + CHOICE_WORDS;
         if choice > self.machine.execution.stack.len() {
@@ -369,7 +386,7 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
             self.machine.execution.registers.as_mut_ptr(),
             count,
         );
-        self.next = *self.word(end, ALTERNATIVE) as *const Instruction;
+        self.next = *self.word(end, ALTERNATIVE) as *const Step;
     }
 }
 

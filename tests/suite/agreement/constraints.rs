@@ -30,3 +30,8 @@ fn collecting_at_every_safe_point() {
 fn traced() {
     check("assertz(while_solving(run_traced))", 60);
 }
+
+#[test]
+fn translated_at_once() {
+    check(crate::TRANSLATE_ALL, 60);
+}

@@ -39,12 +39,18 @@ struct Way {
     /// How often the queries run: a dynamic rule is compiled once it has run a dozen times.
     rounds: usize,
     occurs: Occurs,
+    /// Whether all code is translated to native code at once.
+    native: bool,
 }
 
-const PLAIN: Way = Way { setup: "true", dynamic: false, rounds: 1, occurs: Occurs::False };
+const PLAIN: Way =
+    Way { setup: "true", dynamic: false, rounds: 1, occurs: Occurs::False, native: false };
 
-const WAYS: [Way; 9] = [
+const WAYS: [Way; 12] = [
     PLAIN,
+    Way { native: true, ..PLAIN },
+    Way { setup: "set_prolog_flag(collect_always, true)", native: true, ..PLAIN },
+    Way { setup: "freeze(_, true)", native: true, ..PLAIN },
     Way { dynamic: true, rounds: 13, ..PLAIN },
     Way { setup: "set_prolog_flag(collect_always, true)", ..PLAIN },
     Way {
@@ -102,6 +108,7 @@ fn difference(case: &Case, expected: &[(Term, String)], way: Way) -> Option<Stri
         if let Err(error) = engine.load(text) {
             return Some(format!("loading: {error}"));
         }
+        assert!(!way.native || engine.query(crate::TRANSLATE_ALL).unwrap().succeeds().unwrap());
         assert!(engine.query(way.setup).unwrap().succeeds().unwrap());
         expected.iter().cycle().take(way.rounds * expected.len()).find_map(|(goal, wanted)| {
             let outcome = engine.query(goal.to_string()).and_then(|query| query.succeeds());

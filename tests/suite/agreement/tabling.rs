@@ -259,3 +259,8 @@ fn collecting_at_every_safe_point() {
 fn traced() {
     check("set_prolog_flag(run_traced, true)", "variant", 15, false);
 }
+
+#[test]
+fn translated_at_once() {
+    check(crate::TRANSLATE_ALL, "variant", 15, true);
+}

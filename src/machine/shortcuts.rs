@@ -1,0 +1,190 @@
+//! The machine's side of native code: when to translate, and how to go in and come out.
+//!
+//! Frames, choice points and entries only ever hold addresses of bytecode. A step that has native
+//! code holds its address as a shortcut, so the collector, exceptions and tabling know nothing of
+//! it. Native code comes back with `next` at an instruction of which it has done nothing.
+#![cfg_attr(not(feature = "native"), allow(dead_code))]
+
+use super::code_store::{Address, Stub};
+use super::stack::ALTERNATIVE;
+use super::{Machine, NativeCode};
+use crate::compile::{Code, Instruction, Step, Translation};
+use crate::term::Cell;
+use std::mem::offset_of;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+/// Whether this build can make native code.
+pub const HAS_NATIVE_CODE: bool =
+    cfg!(all(feature = "native", any(target_arch = "x86_64", all(target_arch = "aarch64", unix))));
+
+/// How many words native code has for its own use while it unifies.
+pub const SPARE_WORDS: usize = 64;
+
+/// What the machine asks of `native/`.
+#[derive(Clone, Copy)]
+pub struct Translator {
+    /// Takes verified code. `None` if it declines, or if the system refuses executable memory.
+    pub translate: fn(&Code) -> Option<Translation>,
+    /// Runs from a shortcut, on a machine whose window is open.
+    pub run: unsafe fn(*mut Machine, isize),
+}
+
+/// The machine's vectors as plain words, which native code uses in their place.
+#[derive(Clone, Default)]
+#[repr(C)]
+pub struct Window {
+    heap: usize,
+    /// In bytes.
+    top: usize,
+    stack: usize,
+    stack_length: usize,
+    trail: usize,
+    trail_length: usize,
+    entries: usize,
+}
+
+/// The parts of a machine that native code reads or writes. Each is its offset in bytes.
+#[derive(Clone, Copy)]
+#[repr(usize)]
+pub enum Field {
+    Heap = offset_of!(Machine, execution.window.heap),
+    Top = offset_of!(Machine, execution.window.top),
+    Stack = offset_of!(Machine, execution.window.stack),
+    StackLength = offset_of!(Machine, execution.window.stack_length),
+    Trail = offset_of!(Machine, execution.window.trail),
+    TrailLength = offset_of!(Machine, execution.window.trail_length),
+    Entries = offset_of!(Machine, execution.window.entries),
+    Next = offset_of!(Machine, execution.next),
+    Continuation = offset_of!(Machine, execution.continuation),
+    Frame = offset_of!(Machine, execution.frame),
+    Choice = offset_of!(Machine, execution.choice),
+    /// Half a word, with padding after it.
+    Predicate = offset_of!(Machine, execution.predicate),
+    TrailBelow = offset_of!(Machine, execution.trail_below),
+    HeapFloor = offset_of!(Machine, execution.heap_floor),
+    HeapLimit = offset_of!(Machine, execution.heap_limit),
+    Fuel = offset_of!(Machine, execution.fuel),
+    TrailLimit = offset_of!(Machine, execution.trail_limit),
+    WokenFrom = offset_of!(Machine, execution.woken_from),
+    Registers = offset_of!(Machine, execution.registers),
+    SpareWords = offset_of!(Machine, execution.spare_words),
+    /// One byte.
+    Iso = offset_of!(Machine, flags.iso),
+}
+
+/// Work that native code leaves to Rust in the middle of an instruction.
+pub type Helper = extern "C" fn(Cell, Cell, &mut Machine) -> i64;
+
+/// General unification: 1 or 0.
+pub extern "C" fn unify(left: Cell, right: Cell, machine: &mut Machine) -> i64 {
+    machine.close_window();
+    let unifies = machine.unify_unchecked(left, right);
+    machine.open_window();
+    unifies.into()
+}
+
+/// A short look at resolved terms: 1 if they are identical, 0 if they cannot unify, else -1.
+pub extern "C" fn short_look(left: Cell, right: Cell, machine: &mut Machine) -> i64 {
+    machine.close_window();
+    machine.short_look(left, right).map_or(-1, i64::from)
+}
+
+/// Counts an arrival at the step. True if it has native code, or is due to get it.
+///
+/// Engines on other threads may count at once, and even overwrite a shortcut with a count. Then
+/// the count runs out again, and the shortcut is put back.
+#[inline(always)]
+pub fn arrive(step: &Step) -> bool {
+    let shortcut = step.shortcut.load(Relaxed);
+    if shortcut < -1 {
+        step.shortcut.store(shortcut + 1, Relaxed);
+    }
+    shortcut >= -1 && shortcut != 0
+}
+
+impl Machine {
+    pub fn with_translator(mut self, translator: Translator) -> Machine {
+        (self.translator, self.flags.native_code) = (Some(translator), NativeCode::WhenHot);
+        self
+    }
+
+    #[inline(always)]
+    pub(super) fn counts_arrivals(&self) -> bool {
+        HAS_NATIVE_CODE && self.flags.native_code != NativeCode::Never
+    }
+
+    /// Runs native code from `next`, if there is any. False if the inner loop has to go on.
+    #[inline(always)]
+    pub(super) fn take_shortcut(&mut self) -> bool {
+        // The native code of an alternative does the backtracking itself.
+        let address = match self.execution.next {
+            next if next != Stub::Fail.address() => next,
+            _ => self.execution.field(self.execution.choice, ALTERNATIVE),
+        };
+        // SAFETY: the machine only holds addresses of code that is stored.
+        let step_at = |address: Address| unsafe { &*(address as *const Step) };
+        if arrive(step_at(address)) {
+            let shortcut = step_at(address).shortcut.load(Acquire);
+            let Some(translator) = self.translator.filter(|_| shortcut > 0) else {
+                self.translate(address);
+                return true;
+            };
+            self.restore_margins();
+            self.open_window();
+            // SAFETY: the shortcut is that of verified code, which does what the inner loop would.
+            unsafe { (translator.run)(self, shortcut) };
+            self.close_window();
+        }
+        let step = step_at(self.execution.next);
+        if matches!(step.instruction, Instruction::Service(_) | Instruction::Inline { .. }) {
+            self.slow_path(&step.instruction);
+            return true;
+        }
+        // Native code has come to code that is not translated, or to a case that it leaves alone.
+        arrive(step) && step.shortcut.load(Relaxed) < 0
+    }
+
+    /// Gives native code to the bytecode that this address lies in, or ends its counting.
+    #[cold]
+    pub(super) fn translate(&mut self, address: Address) {
+        let Some((code, _)) = self.codes.locate(address) else { return };
+        let translation = code.translation.get_or_init(|| {
+            code.verify(&|callee| self.register_count(callee)).ok()?;
+            // Speed must not take the memory that the program needs.
+            (self.translator?.translate)(code).filter(|made| made.bytes < self.free_bytes() / 16)
+        });
+        for (position, step) in code.steps.iter().enumerate() {
+            let shortcut = translation.as_ref().map_or(0, |made| made.shortcuts[position]);
+            step.shortcut.store(shortcut, Release);
+        }
+        if let Some(&Translation { bytes, .. }) = translation.as_ref() {
+            self.codes.charge(code.steps.as_ptr() as Address, bytes);
+        }
+    }
+
+    #[inline(always)]
+    fn open_window(&mut self) {
+        let execution = &mut self.execution;
+        execution.window = Window {
+            heap: self.heap.as_mut_ptr() as usize,
+            top: 8 * self.heap.top(),
+            stack: execution.stack.as_mut_ptr() as usize,
+            stack_length: execution.stack.len(),
+            trail: execution.trail.as_mut_ptr() as usize,
+            trail_length: execution.trail.len(),
+            entries: self.codes.entries.as_ptr() as usize,
+        };
+    }
+
+    #[inline(always)]
+    fn close_window(&mut self) {
+        let Window { top, trail_length, .. } = self.execution.window;
+        debug_assert!(top / 8 <= self.heap.capacity());
+        debug_assert!(trail_length <= self.execution.trail.capacity());
+        // SAFETY: native code has written both up to there, within their margins.
+        unsafe {
+            self.heap.set_top(top / 8);
+            self.execution.trail.set_len(trail_length);
+        }
+    }
+}

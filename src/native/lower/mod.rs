@@ -1,0 +1,457 @@
+//! From bytecode to the portable assembler, an instruction at a time.
+//!
+//! The likeliest case of an instruction runs straight on, and other cases are set aside at the end
+//! of the code. For a rare one it goes back to the machine, having done nothing but resolve
+//! registers. The inner loop then runs until the next call, exit or failure.
+//!
+//! Code is lowered in two lanes. The first takes arithmetic to be on small integers, and so learns
+//! that its results are. At any other operand it moves to the same instruction in the second lane,
+//! which also knows floats and lasts until the next call.
+
+mod arithmetic;
+mod control;
+mod knowledge;
+mod probes;
+mod terms;
+
+use super::assembler::*;
+use super::routines::Routines;
+use crate::compile::{self, Code, Effect, Instruction, Jump, Operator, Step};
+use crate::machine::shortcuts::Field;
+use crate::machine::stack::FRAME_WORDS;
+use crate::term::{Cell, Functor};
+use control::Exits;
+use knowledge::{Kinds, Knowledge};
+use terms::Part;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Lane {
+    Integers,
+    Numbers,
+}
+
+/// A term that an instruction reads: where it is, and what it may be.
+type Value = (Place, Kinds);
+
+/// How control can come to an instruction.
+#[derive(Clone, Copy, Default)]
+struct Ways {
+    /// By a jump, or from the instruction before it.
+    plainly: bool,
+    /// From the machine, or by another predicate's exit.
+    from_outside: bool,
+    /// By backtracking, to a choice point that keeps this many registers.
+    by_failure: Option<(Label, u8)>,
+}
+
+struct Lowering<'code> {
+    assembler: Assembler,
+    aside: Vec<Operation>,
+    steps: &'code [Step],
+    routines: &'static Routines,
+    exits: Exits,
+    ways: Vec<Ways>,
+    /// For each lane and position that native code goes to, its label and what is known there.
+    targets: [Vec<Option<(Label, Knowledge)>>; 2],
+    lane: Lane,
+    position: usize,
+    known: Knowledge,
+    /// Leads back to the machine, at the current instruction.
+    slow: Option<Label>,
+}
+
+impl std::ops::Deref for Lowering<'_> {
+    type Target = Assembler;
+
+    fn deref(&self) -> &Assembler {
+        &self.assembler
+    }
+}
+
+impl std::ops::DerefMut for Lowering<'_> {
+    fn deref_mut(&mut self) -> &mut Assembler {
+        &mut self.assembler
+    }
+}
+
+/// The operations, and for each step the label that is its shortcut.
+pub fn lower(code: &Code, routines: &'static Routines) -> Option<(Assembler, Vec<Option<Label>>)> {
+    let mut assembler = Assembler::default();
+    let mut lowering = Lowering {
+        exits: Exits::new(&mut assembler),
+        ways: survey(&code.steps, &mut assembler)?,
+        assembler,
+        aside: vec![],
+        steps: &code.steps,
+        routines,
+        targets: [(); 2].map(|()| vec![None; code.steps.len()]),
+        lane: Lane::Integers,
+        position: 0,
+        known: Knowledge::NONE,
+        slow: None,
+    };
+    let shortcuts = (0..code.steps.len()).map(|position| lowering.first_lane(position)).collect();
+    lowering.lane = Lane::Numbers;
+    (0..code.steps.len()).for_each(|position| lowering.step(position));
+    lowering.exits();
+    lowering.assembler.operations.append(&mut lowering.aside);
+    Some((lowering.assembler, shortcuts))
+}
+
+/// The ways to each instruction. `None` for code that one pass from start to end cannot lower,
+/// which the compiler does not make.
+fn survey(steps: &[Step], assembler: &mut Assembler) -> Option<Vec<Ways>> {
+    let mut ways = vec![Ways::default(); steps.len() + 1];
+    ways[0].from_outside = true;
+    for (position, step) in steps.iter().enumerate() {
+        let ahead = |jump: &Jump| Some(position + usize::try_from(jump.0).ok()?);
+        let mut goes_on = true;
+        for effect in step.instruction.clone().effects() {
+            let (count, alternative) = match effect {
+                Effect::PushesChoice(count, jump) => (count, ahead(jump)?),
+                Effect::Retries(jump) => (ways[position].by_failure?.1, ahead(jump)?),
+                Effect::Branches(jump) | Effect::Selects(_, _, jump) if *jump != Jump::FAIL => {
+                    ways[ahead(jump)?].plainly = true;
+                    continue;
+                }
+                _ => {
+                    goes_on &= !matches!(effect, Effect::Ends | Effect::Leaves);
+                    continue;
+                }
+            };
+            let way = ways[alternative].by_failure.get_or_insert((assembler.label(), count));
+            (way.1 == count).then_some(())?;
+        }
+        ways[position + 1].plainly |= goes_on;
+        ways[position + 1].from_outside =
+            matches!(step.instruction, Instruction::Call { .. }) || is_rare(&step.instruction);
+    }
+    Some(ways)
+}
+
+/// Whether native code leaves every case of the instruction to the machine.
+fn is_rare(instruction: &Instruction) -> bool {
+    match instruction {
+        Instruction::Evaluate { function, .. } => !arithmetic::knows(*function),
+        Instruction::SoftCut { .. }
+        | Instruction::PutLiteral { .. }
+        | Instruction::Inline { .. } => true,
+        _ => false,
+    }
+}
+
+fn y(slot: compile::Slot) -> Place {
+    field(FRAME, FRAME_WORDS + 1 + usize::from(slot))
+}
+
+fn constant(cell: Cell) -> Value {
+    (cell.into(), Kinds::of_key(cell))
+}
+
+impl Lowering<'_> {
+    /// Lowers an instruction with the ways into it, and returns its shortcut.
+    fn first_lane(&mut self, position: usize) -> Option<Label> {
+        let ways = self.ways[position];
+        self.known = Knowledge::NONE;
+        let entry = ways.from_outside.then(|| self.label_at(Lane::Integers, position));
+        if let Some((label, count)) = ways.by_failure {
+            self.align();
+            self.place(label);
+            self.backtrack(position, count);
+            self.known.alternative = Some(position);
+            let start = self.label_at(Lane::Integers, position);
+            self.jump(start);
+        } else if ways.from_outside {
+            self.align();
+        }
+        self.step(position);
+        // One shortcut cannot serve both for backtracking and for going on.
+        ways.by_failure.map_or(entry, |(label, _)| Some(label).filter(|_| !ways.plainly))
+    }
+
+    fn align(&mut self) {
+        self.emit(Operation::Align);
+    }
+
+    fn step(&mut self, position: usize) {
+        let Some((label, known)) = self.targets[self.lane as usize][position] else { return };
+        (self.position, self.known, self.slow) = (position, known, None);
+        self.place(label);
+        if let Some(length) = self.instruction() {
+            let next = self.label_at(self.lane, position + length);
+            self.jump(next);
+        }
+    }
+
+    /// Lowers the current instruction. Returns how many steps it takes up, if it can go on.
+    fn instruction(&mut self) -> Option<usize> {
+        use Instruction as Do;
+        let instruction = &self.steps[self.position].instruction;
+        if is_rare(instruction) {
+            return self.give_up();
+        }
+        match *instruction {
+            Do::SwitchList { on, head, tail, unbound, nil, other } => {
+                self.switch_list(on, [unbound, nil, other]);
+                self.unpack(on, 0, &[head, tail])
+            }
+            Do::SwitchKey { on, unbound, other, key } => {
+                let [unbound, other] = [unbound, other].map(|jump| self.target(jump));
+                self.expect_key(on, key, unbound, other)
+            }
+            Do::Switch { on, unbound, ref cases } => return self.switch(on, unbound, cases),
+            Do::Same { left, right, different, unknown } => {
+                let [different, unknown] = [different, unknown].map(|jump| self.target(jump));
+                self.look(left, right, different, unknown, unknown)
+            }
+
+            Do::Try { count, alternative } => self.push_choice(count, alternative),
+            Do::Branch { count, alternative } => {
+                self.continue_at_next();
+                self.push_choice(count, alternative)
+            }
+            Do::Retry { alternative } => self.retry(alternative),
+            Do::Trust => self.trust(),
+            Do::Mark { to, skip_own } => self.mark(to, skip_own),
+            Do::Cut { barrier } => self.cut(barrier),
+            Do::Jump(jump) => return self.go(jump),
+            Do::Fail => return self.go(Jump::FAIL),
+
+            Do::GetListFreshFresh { on, head, tail } => {
+                self.get_list(on, Part::Fresh(head), Part::Fresh(tail))
+            }
+            Do::GetListValueFresh { on, head, tail } => {
+                self.get_list(on, Part::Value(head), Part::Fresh(tail))
+            }
+            Do::GetListFreshValue { on, head, tail } => {
+                self.get_list(on, Part::Fresh(head), Part::Value(tail))
+            }
+            Do::GetListValueValue { on, head, tail } => {
+                self.get_list(on, Part::Value(head), Part::Value(tail))
+            }
+            Do::GetListConstantFresh { on, tail, head } => {
+                self.get_list(on, Part::Constant(head), Part::Fresh(tail))
+            }
+            Do::GetStructure { on, functor } => {
+                self.get(on, functor, &self.operands(functor));
+                return Some(1 + functor.arity());
+            }
+            Do::GetConstant { on, constant: cell } => self.unify(self.value(on), constant(cell)),
+            Do::Unify { left, right } => self.unify(self.value(left), self.value(right)),
+            Do::Unpack { from, first, to } => self.unpack(from, first.into(), to.items()),
+
+            Do::PutList { to, head, tail } => {
+                self.put(to, Functor::LIST, &[(0, Part::Value(head)), (1, Part::Value(tail))])
+            }
+            Do::PutStructure { to, functor } => {
+                self.put(to, functor, &self.operands(functor));
+                return Some(1 + functor.arity());
+            }
+            Do::PutConstant { to, constant: cell } => self.set(to, constant(cell)),
+            Do::PutFloat { to, value } => self.put_float(to, (value.to_bits() as i64).into()),
+            Do::Fresh { to } => self.fresh(to, None),
+            Do::FreshSaved { to, slot } => self.fresh(to, Some(slot)),
+            Do::Move(moves) => self.moves(moves.items()),
+            Do::Load(loads) => self.loads(loads.items()),
+            Do::Save(saves) => saves.each(|_, save| self.copy(y(save.to), x(save.from))),
+
+            Do::Allocate { size, from } => {
+                self.push_frame(size);
+                from.each(|slot, from| self.copy(y(slot as u8), x(from)))
+            }
+            Do::Call { loads, predicate } => {
+                self.loads(loads.items());
+                self.continue_at_next();
+                return self.enter(predicate);
+            }
+            Do::LastCall { loads, predicate } => {
+                self.loads(loads.items());
+                self.pop_frame();
+                return self.enter(predicate);
+            }
+            Do::Execute { moves, predicate } => {
+                self.moves(moves.items());
+                return self.enter(predicate);
+            }
+            Do::Loop { moves, predicate, start: _ } => {
+                self.moves(moves.items());
+                return self.restart(predicate);
+            }
+            Do::Proceed => return self.proceed(Field::Continuation.into()),
+            Do::Return => return self.return_from_frame(),
+            Do::Wake => {
+                let slow = self.slow();
+                self.branch(Field::WokenFrom, Condition::Unequal, -1, slow)
+            }
+
+            Do::Add { to, left, right } => self.operate(Operator::Add, to, left, Ok(right))?,
+            Do::Subtract { to, left, right } => {
+                self.operate(Operator::Subtract, to, left, Ok(right))?
+            }
+            Do::Multiply { to, left, right } => {
+                self.operate(Operator::Multiply, to, left, Ok(right))?
+            }
+            Do::AddConstant { to, left, right } => {
+                self.operate(Operator::Add, to, left, Err(right))?
+            }
+            Do::Operate { to, left, right, operator } => {
+                self.operate(operator, to, left, Ok(right))?
+            }
+            Do::OperateConstant { to, left, operator, right } => {
+                self.operate(operator, to, left, Err(right))?
+            }
+            Do::Evaluate { to, from, function } => self.evaluate(to, from, function)?,
+            Do::Compare { left, right, accept, otherwise, unknown } => {
+                self.compare(left, Ok(right), accept, otherwise, unknown)?
+            }
+            Do::CompareConstant { left, accept, otherwise, unknown, right } => {
+                self.compare(left, Err(right), accept, otherwise, unknown)?
+            }
+
+            Do::Order { left, right, accept, otherwise } => {
+                self.order(left, right, accept, otherwise)
+            }
+            Do::Type { on, accept, otherwise, unbound } => {
+                self.test_type(on, accept, otherwise, unbound)
+            }
+            Do::Unifies { left, right, otherwise } => self.unifies(left, right, otherwise, true),
+            Do::Differs { left, right, otherwise } => self.unifies(left, right, otherwise, false),
+            Do::Fits { on, otherwise, functor } => self.fits(on, functor, otherwise),
+            Do::Argument { to, index, term } => self.argument(to, index, term),
+            Do::Principal { name, arity, term } => self.principal(name, arity, term),
+            Do::Qualify { arguments, module } => (0..32)
+                .filter(|index| arguments >> index & 1 == 1)
+                .for_each(|index| self.qualify(index, module)),
+            Do::Meta { .. }
+            | Do::SoftCut { .. }
+            | Do::PutLiteral { .. }
+            | Do::Inline { .. }
+            | Do::Operand { .. }
+            | Do::Service(_) => return self.give_up(),
+        }
+        Some(1)
+    }
+
+    /// The label of a position, to be reached with what is known now.
+    fn label_at(&mut self, lane: Lane, position: usize) -> Label {
+        let target = &mut self.targets[lane as usize][position];
+        let (label, known) = target.get_or_insert_with(|| (self.assembler.label(), self.known));
+        known.meet(&self.known);
+        *label
+    }
+
+    /// The label that a jump leads to, to be reached with what is known now.
+    fn target(&mut self, jump: Jump) -> Label {
+        if jump != Jump::FAIL {
+            return self.label_at(self.lane, self.position + jump.0 as usize);
+        }
+        let own = self.known.alternative.and_then(|position| self.ways[position].by_failure);
+        own.map_or(self.exits.fail, |(label, _)| label)
+    }
+
+    fn go(&mut self, jump: Jump) -> Option<usize> {
+        let label = self.target(jump);
+        self.jump(label);
+        None
+    }
+
+    /// The address of a step of the bytecode.
+    fn address(&self, position: usize) -> i64 {
+        std::ptr::from_ref(&self.steps[position]) as i64
+    }
+
+    /// Emits code out of the way of the likeliest case. It must end in a jump.
+    fn aside(&mut self, emit: impl FnOnce(&mut Self)) -> Label {
+        let straight = std::mem::take(&mut self.operations);
+        let label = self.here();
+        emit(self);
+        let mut emitted = std::mem::replace(&mut self.operations, straight);
+        self.aside.append(&mut emitted);
+        label
+    }
+
+    /// The label that leaves the current instruction to the machine.
+    fn slow(&mut self) -> Label {
+        let label = self.slow.unwrap_or_else(|| self.aside(|code| _ = code.give_up()));
+        *self.slow.insert(label)
+    }
+
+    fn give_up(&mut self) -> Option<usize> {
+        let (address, leave) = (self.address(self.position), self.exits.leave);
+        self.copy(LEFT, address);
+        self.jump(leave);
+        None
+    }
+
+    fn value(&self, register: compile::Register) -> Value {
+        (x(register), self.known.of(register))
+    }
+
+    fn set(&mut self, register: compile::Register, (place, kinds): Value) {
+        self.copy(x(register), place);
+        self.known.set(register, kinds);
+    }
+
+    /// Sets a register to `from + offset`, by way of `SPARE` if need be.
+    fn set_offset(
+        &mut self,
+        register: compile::Register,
+        from: Register,
+        offset: i32,
+        kinds: Kinds,
+    ) {
+        let to = if let Place::Register(own) = x(register) { own } else { SPARE };
+        self.offset(to, from, offset);
+        self.set(register, (to.into(), kinds));
+    }
+
+    fn moves(&mut self, moves: &[compile::Transfer]) {
+        moves.iter().for_each(|it| self.set(it.to, self.value(it.from)));
+    }
+
+    fn loads(&mut self, loads: &[compile::Transfer]) {
+        loads.iter().for_each(|it| self.set(it.to, (y(it.from), Kinds::ANY)));
+    }
+
+    /// Replaces a variable with what it is bound to, or else jumps. Uses `SPARE`.
+    fn follow(&mut self, variable: Place, unbound: Label) {
+        self.copy(SPARE, variable);
+        self.compute(Function::And, SPARE, -8);
+        self.copy(SPARE, cell(SPARE, crate::term::Tag::Variable, 0));
+        self.branch(SPARE, Condition::Equal, variable, unbound);
+        self.copy(variable, SPARE);
+    }
+
+    /// Resolves a term in its place, and jumps if it is unbound. Uses `SPARE`.
+    fn resolve(&mut self, (term, kinds): Value, unbound: Label) {
+        if kinds.may_be(Kinds::VARIABLE) {
+            let again = self.here();
+            let variable = self.aside(|code| {
+                code.follow(term, unbound);
+                code.jump(again);
+            });
+            self.if_none(term, BOUND, variable);
+        }
+    }
+
+    /// Resolves a register until it has this tag, or else jumps. Uses `SPARE`.
+    fn expect_tag(
+        &mut self,
+        register: compile::Register,
+        tag: crate::term::Tag,
+        unbound: Label,
+        other: Label,
+    ) {
+        let again = self.here();
+        let mismatch = if self.known.of(register).may_be(Kinds::VARIABLE) {
+            self.aside(|code| {
+                code.if_any(x(register), BOUND, other);
+                code.follow(x(register), unbound);
+                code.jump(again);
+            })
+        } else {
+            other
+        };
+        self.unless_tag(x(register), tag, mismatch);
+    }
+}

@@ -1,0 +1,77 @@
+//! Native code for hot predicates. The machine sees only [`TRANSLATOR`].
+//!
+//! | File | Its job |
+//! |---|---|
+//! | `assembler` | A portable assembler: about twenty operations on named registers |
+//! | `lower/` | Each instruction's common case in those operations, as `machine/dispatch/` has it in Rust |
+//! | `routines` | What all native code shares: going in and out, and unifying compounds |
+//! | `x86_64`, `aarch64` | Each operation as the processor's instructions |
+//!
+//! Native code makes the same terms, frames and choice points as the inner loop, and rests on the
+//! same invariants. Its pages are written first, then made executable, and never written again.
+
+#[cfg(target_arch = "aarch64")]
+mod aarch64;
+mod assembler;
+mod lower;
+mod routines;
+#[cfg(target_arch = "x86_64")]
+mod x86_64;
+
+#[cfg(target_arch = "aarch64")]
+use aarch64 as processor;
+#[cfg(target_arch = "x86_64")]
+use x86_64 as processor;
+
+use crate::compile::{Code, Translation};
+use crate::machine::shortcuts::Translator;
+use assembler::{Assembler, Label};
+use dynasmrt::mmap::MutableBuffer;
+use dynasmrt::{ExecutableBuffer, cache_control};
+
+pub const TRANSLATOR: Translator = Translator { translate, run: routines::run };
+
+/// The least size of a page.
+const PAGE: usize =
+    if cfg!(all(target_vendor = "apple", target_arch = "aarch64")) { 1 << 14 } else { 1 << 12 };
+const CACHE_LINE: usize = 64;
+
+fn translate(code: &Code) -> Option<Translation> {
+    let (assembler, entries) = lower::lower(code, routines::shared()?)?;
+    let pages = Pages::new(assembler)?;
+    let shortcut = |entry: &Option<Label>| entry.map_or(0, |label| pages.address(label) as isize);
+    Some(Translation {
+        shortcuts: entries.iter().map(shortcut).collect(),
+        bytes: pages.buffer.size() + size_of::<isize>() * entries.len(),
+        _memory: Box::new(pages.buffer),
+    })
+}
+
+/// Executable memory.
+struct Pages {
+    buffer: ExecutableBuffer,
+    /// The address of each label.
+    labels: Vec<usize>,
+}
+
+impl Pages {
+    fn new(assembler: Assembler) -> Option<Pages> {
+        let (bytes, labels) = processor::encode(assembler)?;
+        let size = bytes.len().next_multiple_of(PAGE);
+        let mut buffer = MutableBuffer::new(size).ok()?;
+        buffer.set_len(size);
+        // If all code began its page, it would all compete for the same few lines of the cache.
+        let free_lines = (size - bytes.len()) / CACHE_LINE;
+        let start = CACHE_LINE * (buffer.as_ptr() as usize / PAGE * 7 % (free_lines + 1));
+        buffer[start..][..bytes.len()].copy_from_slice(&bytes);
+        cache_control::synchronize_icache(&buffer);
+        let buffer = buffer.make_exec().ok()?;
+        cache_control::prepare_for_execution(&buffer);
+        let base = buffer.as_ptr() as usize + start;
+        Some(Pages { buffer, labels: labels.into_iter().map(|offset| base + offset).collect() })
+    }
+
+    fn address(&self, label: Label) -> usize {
+        self.labels[label.0]
+    }
+}
