@@ -17,6 +17,8 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 pub const HAS_NATIVE_CODE: bool =
     cfg!(all(feature = "native", any(target_arch = "x86_64", all(target_arch = "aarch64", unix))));
 
+/// How many pairs of compounds a short look at two terms goes into.
+pub const MAX_LOOKS: usize = 12;
 /// How many words native code has for its own use while it unifies.
 pub const SPARE_WORDS: usize = 64;
 
@@ -83,12 +85,6 @@ pub extern "C" fn unify(left: Cell, right: Cell, machine: &mut Machine) -> i64 {
     unifies.into()
 }
 
-/// A short look at resolved terms: 1 if they are identical, 0 if they cannot unify, else -1.
-pub extern "C" fn short_look(left: Cell, right: Cell, machine: &mut Machine) -> i64 {
-    machine.close_window();
-    machine.short_look(left, right).map_or(-1, i64::from)
-}
-
 /// Counts an arrival at the step. True if it has native code, or is due to get it.
 ///
 /// Engines on other threads may count at once, and even overwrite a shortcut with a count. Then
@@ -113,35 +109,37 @@ impl Machine {
         HAS_NATIVE_CODE && self.flags.native_code != NativeCode::Never
     }
 
-    /// Runs native code from `next`, if there is any. False if the inner loop has to go on.
-    #[inline(always)]
-    pub(super) fn take_shortcut(&mut self) -> bool {
-        // The native code of an alternative does the backtracking itself.
-        let address = match self.execution.next {
-            next if next != Stub::Fail.address() => next,
-            _ => self.execution.field(self.execution.choice, ALTERNATIVE),
-        };
+    /// Runs native code and the services that it calls, until the inner loop has to go on.
+    #[inline(never)]
+    pub(super) fn take_shortcuts(&mut self) {
         // SAFETY: the machine only holds addresses of code that is stored.
         let step_at = |address: Address| unsafe { &*(address as *const Step) };
-        if arrive(step_at(address)) {
-            let shortcut = step_at(address).shortcut.load(Acquire);
-            let Some(translator) = self.translator.filter(|_| shortcut > 0) else {
-                self.translate(address);
-                return true;
+        let Some(translator) = self.translator else { return };
+        while self.execution.stop.is_none() && self.counts_arrivals() && !self.checks_occurs() {
+            // The native code of an alternative does the backtracking itself.
+            let address = match self.execution.next {
+                next if next != Stub::Fail.address() => next,
+                _ => self.execution.field(self.execution.choice, ALTERNATIVE),
             };
-            self.restore_margins();
-            self.open_window();
-            // SAFETY: the shortcut is that of verified code, which does what the inner loop would.
-            unsafe { (translator.run)(self, shortcut) };
-            self.close_window();
+            let shortcut = step_at(address).shortcut.load(Acquire);
+            if shortcut > 0 {
+                self.restore_margins();
+                self.open_window();
+                // SAFETY: the shortcut is that of verified code, which does what the inner loop would.
+                unsafe { (translator.run)(self, shortcut) };
+                self.close_window();
+            } else if shortcut == -1 {
+                self.translate(address);
+                continue;
+            }
+            let step = step_at(self.execution.next);
+            if matches!(step.instruction, Instruction::Service(_) | Instruction::Inline { .. }) {
+                self.slow_path(&step.instruction);
+            } else if !arrive(step) || step.shortcut.load(Relaxed) > 0 {
+                // This is not translated yet, or is a case that native code leaves alone.
+                return;
+            }
         }
-        let step = step_at(self.execution.next);
-        if matches!(step.instruction, Instruction::Service(_) | Instruction::Inline { .. }) {
-            self.slow_path(&step.instruction);
-            return true;
-        }
-        // Native code has come to code that is not translated, or to a case that it leaves alone.
-        arrive(step) && step.shortcut.load(Relaxed) < 0
     }
 
     /// Gives native code to the bytecode that this address lies in, or ends its counting.

@@ -14,11 +14,24 @@ use crate::compile::{Instruction, Jump, Operator, Service};
 use crate::term::{Atom, Cell, Evaluator, Fallible, Fault, Number, compare};
 
 impl Machine {
+    /// Built-ins are by far the commonest case, so they alone are part of the caller.
+    #[inline(always)]
     pub(super) fn slow_path(&mut self, instruction: &Instruction) {
         let here = self.execution.next;
         self.execution.next += INSTRUCTION_BYTES;
         self.expect_delay();
-        let outcome = self.slow_case(instruction, here);
+        let outcome = match *instruction {
+            Instruction::Inline { ref arguments, builtin } => {
+                let mut cells = [Cell::NIL; 4];
+                arguments.each(|index, register| cells[index] = self.register(register));
+                self.catalogue.function(builtin)(self, &cells[..arguments.items().len()])
+            }
+            Instruction::Service(Service::Builtin { builtin, arity, module }) => {
+                self.call_builtin(builtin, arity.into(), module)
+            }
+            Instruction::Service(service) => self.service(service),
+            _ => self.slow_case(instruction, here),
+        };
         match self.with_occurs_error(outcome).map_err(|fault| *fault) {
             Ok(true) => {
                 // Most services end by proceeding, so that is done here if it needs no safe point.
@@ -34,20 +47,15 @@ impl Machine {
         }
     }
 
+    #[inline(always)]
     fn register(&self, register: u8) -> Cell {
         self.heap.resolve(self.execution.registers[register as usize])
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn slow_case(&mut self, instruction: &Instruction, here: Address) -> Fallible<bool> {
         use Instruction as Do;
         let (holds, otherwise) = match *instruction {
-            Do::Service(service) => return self.service(service),
-            Do::Inline { arguments, builtin } => {
-                let mut cells = [Cell::NIL; 4];
-                arguments.each(|index, register| cells[index] = self.register(register));
-                return self.catalogue.function(builtin)(self, &cells[..arguments.items().len()]);
-            }
             Do::Meta { extra, module } => {
                 return self.call_closure(extra.into(), module).map(|()| true);
             }
@@ -164,7 +172,7 @@ impl Machine {
         Ok(true)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn service(&mut self, service: Service) -> Fallible<bool> {
         match service {
             Service::Enter => return self.safe_point(Some(self.execution.predicate)),

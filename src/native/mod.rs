@@ -2,9 +2,9 @@
 //!
 //! | File | Its job |
 //! |---|---|
-//! | `assembler` | A portable assembler: about twenty operations on named registers |
+//! | `assembler`, `idioms` | A portable assembler of twenty operations on named registers, and common sequences of them |
 //! | `lower/` | Each instruction's common case in those operations, as `machine/dispatch/` has it in Rust |
-//! | `routines` | What all native code shares: going in and out, and unifying compounds |
+//! | `routines`, `compounds` | What all native code shares: going in and out, and walking two compounds |
 //! | `x86_64`, `aarch64` | Each operation as the processor's instructions |
 //!
 //! Native code makes the same terms, frames and choice points as the inner loop, and rests on the
@@ -13,6 +13,8 @@
 #[cfg(target_arch = "aarch64")]
 mod aarch64;
 mod assembler;
+mod compounds;
+mod idioms;
 mod lower;
 mod routines;
 #[cfg(target_arch = "x86_64")]

@@ -62,7 +62,7 @@ guarded(g(X, X), twins).
 :- meta_predicate qualified(:, -).
 qualified(X, X).
 
-wide(A, B, C, D, E, F, G, H, I, [X|Xs], R) :- wide(B, C, D, E, F, G, H, I, A, Xs, S), R = X-S.
+wide(A, B, C, D, E, F, G, H, I, [X|Xs], R) :- nonvar(X), wide(B, C, D, E, F, G, H, I, A, Xs, S), R = X-S.
 wide(A, B, C, D, E, F, G, H, I, f(X), R) :- N is A + B * C - D + E * F - G + H mod (I + 1), R = X/N.
 wide(A, _, _, _, _, _, _, _, I, X, A-I) :- atomic(X).
 

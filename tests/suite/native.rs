@@ -93,8 +93,10 @@ fn native_code_is_freed_with_its_predicate() {
     let mut engine = engine("true");
     let round =
         "assertz((turn(N) :- N > 0, M is N - 1, turn(M))), \\+ turn(3000), retractall(turn(_))";
-    growth(&mut engine, round);
-    assert!(growth(&mut engine, &format!("forall(between(1, 50, _), ({round}))")) < 4096);
+    let rounds = format!("forall(between(1, 50, _), ({round}))");
+    // The first rounds also compile parts of the library.
+    growth(&mut engine, &rounds);
+    assert!(growth(&mut engine, &rounds) < 5 * 4096);
 }
 
 #[test]

@@ -36,7 +36,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn checks_occurs(&self) -> bool {
+    pub(super) fn checks_occurs(&self) -> bool {
         self.flags.occurs_check != OccursCheck::False
     }
 
@@ -45,8 +45,11 @@ impl Machine {
     #[inline(never)]
     fn dispatch_while<const CHECKED: bool>(&mut self) {
         while self.execution.stop.is_none() && self.checks_occurs() == CHECKED {
-            if !CHECKED && self.counts_arrivals() && self.take_shortcut() {
-                continue;
+            if !CHECKED && self.counts_arrivals() {
+                self.take_shortcuts();
+                if self.execution.stop.is_some() || self.checks_occurs() {
+                    return;
+                }
             }
             let mut raw = Raw::<CHECKED>::new(self);
             let is_slow = loop {
@@ -69,12 +72,6 @@ impl Machine {
                 self.slow_path(instruction);
             }
         }
-    }
-
-    /// [`Raw::identical`], for native code.
-    #[inline(always)]
-    pub(super) fn short_look(&mut self, left: Cell, right: Cell) -> Option<bool> {
-        Raw::<false>::within_margins(self).identical(left, right)
     }
 }
 

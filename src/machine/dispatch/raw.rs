@@ -45,12 +45,6 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
     #[inline(always)]
     pub fn new(machine: &'machine mut Machine) -> Self {
         machine.restore_margins();
-        Self::within_margins(machine)
-    }
-
-    /// For the middle of a clause, where the heap must stay in place.
-    #[inline(always)]
-    pub fn within_margins(machine: &'machine mut Machine) -> Self {
         Raw {
             next: machine.execution.next as *const Step,
             heap: machine.heap.as_mut_ptr().cast(),

@@ -3,10 +3,8 @@
 use super::raw::{Exit, Flow, Raw};
 use super::slow_unless;
 use crate::compile::{Instruction, OperandKind, Register};
+use crate::machine::shortcuts::MAX_LOOKS;
 use crate::term::{Cell, Functor, Tag};
-
-/// How many pairs of compounds `identical` looks into.
-const MAX_LOOKS: usize = 12;
 
 impl<const CHECKED: bool> Raw<'_, CHECKED> {
     #[inline(always)]

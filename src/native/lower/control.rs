@@ -3,7 +3,7 @@
 //! To go to an address of bytecode, native code jumps to that step's shortcut, or else goes back to
 //! the machine. To fail, it goes to the alternative, whose own code undoes the bindings.
 
-use super::{Kinds, Knowledge, Lane, Lowering};
+use super::{Kinds, Knowledge, Lane, Lowering, land};
 use crate::compile::{self, Instruction, Jump, PredicateId, Step};
 use crate::machine::Stub;
 use crate::machine::shortcuts::Field;
@@ -154,7 +154,7 @@ impl Lowering<'_> {
     }
 
     fn set_alternative(&mut self, alternative: Jump) {
-        let position = self.position + alternative.0 as usize;
+        let position = land(self.position, alternative);
         let address = self.address(position);
         self.copy(field(LEFT, ALTERNATIVE), address);
         self.known.alternative = Some(position);

@@ -19,7 +19,7 @@ use super::routines::Routines;
 use crate::compile::{self, Code, Effect, Instruction, Jump, Operator, Step};
 use crate::machine::shortcuts::Field;
 use crate::machine::stack::FRAME_WORDS;
-use crate::term::{Cell, Functor};
+use crate::term::{Cell, Functor, Tag};
 use control::Exits;
 use knowledge::{Kinds, Knowledge};
 use terms::Part;
@@ -38,7 +38,7 @@ type Value = (Place, Kinds);
 struct Ways {
     /// By a jump, or from the instruction before it.
     plainly: bool,
-    /// From the machine, or by another predicate's exit.
+    /// With nothing known: from the machine, by another predicate's exit, or by a jump back.
     from_outside: bool,
     /// By backtracking, to a choice point that keeps this many registers.
     by_failure: Option<(Label, u8)>,
@@ -98,35 +98,47 @@ pub fn lower(code: &Code, routines: &'static Routines) -> Option<(Assembler, Vec
     Some((lowering.assembler, shortcuts))
 }
 
-/// The ways to each instruction. `None` for code that one pass from start to end cannot lower,
-/// which the compiler does not make.
+/// The ways to each instruction. `None` if choice points of two sizes share an alternative, which
+/// the compiler does not let happen.
 fn survey(steps: &[Step], assembler: &mut Assembler) -> Option<Vec<Ways>> {
     let mut ways = vec![Ways::default(); steps.len() + 1];
     ways[0].from_outside = true;
     for (position, step) in steps.iter().enumerate() {
-        let ahead = |jump: &Jump| Some(position + usize::try_from(jump.0).ok()?);
         let mut goes_on = true;
         for effect in step.instruction.clone().effects() {
-            let (count, alternative) = match effect {
-                Effect::PushesChoice(count, jump) => (count, ahead(jump)?),
-                Effect::Retries(jump) => (ways[position].by_failure?.1, ahead(jump)?),
-                Effect::Branches(jump) | Effect::Selects(_, _, jump) if *jump != Jump::FAIL => {
-                    ways[ahead(jump)?].plainly = true;
-                    continue;
+            match effect {
+                Effect::PushesChoice(count, &mut jump) => {
+                    let later = |&at: &usize| match steps[at].instruction {
+                        Instruction::Retry { alternative } => Some(land(at, alternative)),
+                        _ => None,
+                    };
+                    for at in std::iter::successors(Some(land(position, jump)), later) {
+                        let way = ways[at].by_failure.get_or_insert((assembler.label(), count));
+                        debug_assert_eq!(way.1, count);
+                        (way.1 == count).then_some(())?;
+                    }
                 }
-                _ => {
-                    goes_on &= !matches!(effect, Effect::Ends | Effect::Leaves);
-                    continue;
+                Effect::Branches(&mut jump) | Effect::Selects(_, _, &mut jump)
+                    if jump != Jump::FAIL =>
+                {
+                    let target = &mut ways[land(position, jump)];
+                    target.plainly = true;
+                    target.from_outside |= jump.0 < 0;
                 }
-            };
-            let way = ways[alternative].by_failure.get_or_insert((assembler.label(), count));
-            (way.1 == count).then_some(())?;
+                Effect::Ends | Effect::Leaves => goes_on = false,
+                _ => {}
+            }
         }
         ways[position + 1].plainly |= goes_on;
-        ways[position + 1].from_outside =
+        ways[position + 1].from_outside |=
             matches!(step.instruction, Instruction::Call { .. }) || is_rare(&step.instruction);
     }
     Some(ways)
+}
+
+/// Where a jump from this position lands.
+fn land(position: usize, jump: Jump) -> usize {
+    position.wrapping_add_signed(jump.0.into())
 }
 
 /// Whether native code leaves every case of the instruction to the machine.
@@ -343,7 +355,8 @@ impl Lowering<'_> {
     /// The label that a jump leads to, to be reached with what is known now.
     fn target(&mut self, jump: Jump) -> Label {
         if jump != Jump::FAIL {
-            return self.label_at(self.lane, self.position + jump.0 as usize);
+            let lane = if jump.0 < 0 { Lane::Integers } else { self.lane };
+            return self.label_at(lane, land(self.position, jump));
         }
         let own = self.known.alternative.and_then(|position| self.ways[position].by_failure);
         own.map_or(self.exits.fail, |(label, _)| label)
@@ -413,15 +426,6 @@ impl Lowering<'_> {
         loads.iter().for_each(|it| self.set(it.to, (y(it.from), Kinds::ANY)));
     }
 
-    /// Replaces a variable with what it is bound to, or else jumps. Uses `SPARE`.
-    fn follow(&mut self, variable: Place, unbound: Label) {
-        self.copy(SPARE, variable);
-        self.compute(Function::And, SPARE, -8);
-        self.copy(SPARE, cell(SPARE, crate::term::Tag::Variable, 0));
-        self.branch(SPARE, Condition::Equal, variable, unbound);
-        self.copy(variable, SPARE);
-    }
-
     /// Resolves a term in its place, and jumps if it is unbound. Uses `SPARE`.
     fn resolve(&mut self, (term, kinds): Value, unbound: Label) {
         if kinds.may_be(Kinds::VARIABLE) {
@@ -435,13 +439,7 @@ impl Lowering<'_> {
     }
 
     /// Resolves a register until it has this tag, or else jumps. Uses `SPARE`.
-    fn expect_tag(
-        &mut self,
-        register: compile::Register,
-        tag: crate::term::Tag,
-        unbound: Label,
-        other: Label,
-    ) {
+    fn expect_tag(&mut self, register: compile::Register, tag: Tag, unbound: Label, other: Label) {
         let again = self.here();
         let mismatch = if self.known.of(register).may_be(Kinds::VARIABLE) {
             self.aside(|code| {

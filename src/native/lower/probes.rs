@@ -177,9 +177,7 @@ impl Lowering<'_> {
         let variable = self.aside(|code| {
             let in_order = code.label();
             code.if_none(LEFT, BOUND, in_order);
-            [(SPARE, LEFT), (LEFT, RIGHT), (RIGHT, SPARE)]
-                .into_iter()
-                .for_each(|(to, from)| code.copy(to, from));
+            code.swap_sides();
             code.place(in_order);
             code.unless_tag(LEFT, Tag::Variable, slow);
             code.if_none(RIGHT, BOUND, slow);
@@ -249,13 +247,6 @@ impl Lowering<'_> {
         }
     }
 
-    /// Sets `SPARE` to the arity in a header, times eight.
-    fn arity_in_bytes(&mut self, header: Place) {
-        self.copy(SPARE, header);
-        self.compute(Function::ShiftRight, SPARE, 1);
-        self.compute(Function::And, SPARE, 0x7fff_fff8);
-    }
-
     pub(super) fn argument(
         &mut self,
         to: compile::Register,
@@ -266,7 +257,7 @@ impl Lowering<'_> {
         self.small(index, slow, slow);
         self.expect_tag(term, Tag::Structure, slow, slow);
         self.copy(LEFT, x(term));
-        self.arity_in_bytes(cell(LEFT, Tag::Structure, 0));
+        self.arity_in_bytes(SPARE, cell(LEFT, Tag::Structure, 0));
         self.copy(RIGHT, x(index));
         self.offset(RIGHT, RIGHT, -(Tag::Integer as i32));
         self.branch(RIGHT, AtMost, 0, slow);
@@ -293,7 +284,7 @@ impl Lowering<'_> {
         self.unless_tag(LEFT, Tag::Structure, other);
         self.copy(LEFT, cell(LEFT, Tag::Structure, 0));
         self.place(compound);
-        self.arity_in_bytes(LEFT.into());
+        self.arity_in_bytes(SPARE, LEFT.into());
         self.compute(Function::And, LEFT, -1 << 32);
         self.offset(LEFT, LEFT, Tag::Atom as i32);
         self.place(done);

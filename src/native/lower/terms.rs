@@ -223,11 +223,7 @@ impl Lowering<'_> {
     pub(super) fn bind(&mut self, variable: Register, value: Place) {
         let done = self.label();
         let trailed = self.aside(|code| {
-            code.copy(SPARE, Field::TrailLength);
-            code.copy(RIGHT, Field::Trail);
-            code.copy(word(RIGHT, SPARE, 0), variable);
-            code.offset(SPARE, SPARE, 1);
-            code.copy(Field::TrailLength, SPARE);
+            code.trail(variable);
             code.branch(SPARE, AtMost, Field::TrailLimit, done);
             code.copy(Field::HeapLimit, 0);
             code.jump(done);
@@ -262,9 +258,7 @@ impl Lowering<'_> {
                 code.jump(start);
                 code.place(unbound);
                 let bound = code.aside(|code| {
-                    [(SPARE, LEFT), (LEFT, RIGHT), (RIGHT, SPARE)]
-                        .into_iter()
-                        .for_each(|(to, from)| code.copy(to, from));
+                    code.swap_sides();
                     code.jump(bind);
                 });
                 let both_unbound = code.label();
@@ -299,13 +293,5 @@ impl Lowering<'_> {
         self.place(bind);
         self.bind(LEFT, RIGHT.into());
         self.place(done);
-    }
-
-    /// Like `follow`, but jumps elsewhere on an attributed variable, bound or not.
-    fn follow_plain(&mut self, variable: Register, unbound: Label, attributed: Label) {
-        self.if_any(variable, Tag::Attributed as i32, attributed);
-        self.copy(SPARE, cell(variable, Tag::Variable, 0));
-        self.branch(SPARE, Equal, variable, unbound);
-        self.copy(variable, SPARE);
     }
 }
