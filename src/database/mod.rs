@@ -9,6 +9,7 @@ mod convert;
 mod files;
 mod index;
 mod protected;
+mod recent;
 mod shape;
 mod table;
 
@@ -16,6 +17,7 @@ pub use clause::{Clause, Origin, Source};
 pub use convert::{body_goals, prepare_body, split_clause, strip_module};
 pub use files::File;
 pub use protected::is_protected;
+pub use recent::Recent;
 pub use table::{ClauseSlot, Table, Walk};
 
 use crate::compile::{MAX_REGISTER_ARITY, PredicateId, is_control};
@@ -24,7 +26,6 @@ use indexmap::IndexSet;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-type Recent = std::cell::Cell<Option<(Functor, Atom, PredicateId)>>;
 const PREDICATE_BYTES: usize = 256;
 /// The module of the places in the table that wait to be used again.
 const VACANT: Atom = Atom(u32::MAX);
@@ -97,8 +98,7 @@ impl Predicate {
 #[derive(Clone, Default)]
 pub struct Database {
     predicates: OrderedMap<(Atom, Functor), Predicate>,
-    /// A cache of 128 look-ups, for `call/N` above all.
-    recent: [[Recent; 16]; 8],
+    pub recent: Recent,
     vacant: Vec<PredicateId>,
     modules: IndexSet<Atom, foldhash::fast::RandomState>,
     /// The first of the predicates with each name and arity.
@@ -119,7 +119,7 @@ impl Database {
                 && functor != Functor::QUALIFIED
                 && functor.arity() <= MAX_REGISTER_ARITY
             {
-                self.recent_entry(module, functor).set(Some((functor, module, found)));
+                self.recent.note(module, functor, found);
             }
             Some(found)
         })
@@ -128,15 +128,7 @@ impl Database {
     /// A predicate found lately. It is never one that `call/N` treats specially.
     #[inline(always)]
     pub fn find_recent(&self, module: Atom, functor: Functor) -> Option<PredicateId> {
-        let entry = self.recent_entry(module, functor).get()?;
-        (entry.0 == functor && entry.1 == module).then_some(entry.2)
-    }
-
-    #[inline(always)]
-    fn recent_entry(&self, module: Atom, functor: Functor) -> &Recent {
-        let hash =
-            (functor.0.bits() ^ u64::from(module.0) << 12).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        &self.recent[(hash >> 61) as usize][(hash >> 57) as usize % 16]
+        self.recent.find(module, functor)
     }
 
     /// The predicate with this key, made without a definition if it is new.

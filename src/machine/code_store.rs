@@ -90,6 +90,8 @@ pub struct CodeStore {
     translated: Map<Address, usize>,
     pub bytes: usize,
     pub retired_bytes: usize,
+    /// The part of `bytes` that is native code.
+    pub native_bytes: usize,
     /// The library's predicates that the machine itself calls.
     pub hooks: Vec<(&'static str, PredicateId)>,
 }
@@ -105,7 +107,7 @@ impl CodeStore {
     /// Counts the native code of the bytecode that starts here.
     pub fn charge(&mut self, address: Address, bytes: usize) {
         if self.translated.insert(address, bytes).is_none() {
-            self.bytes += bytes;
+            (self.bytes, self.native_bytes) = (self.bytes + bytes, self.native_bytes + bytes);
             self.retired_bytes += if self.retired.contains(&address) { bytes } else { 0 };
         }
     }
@@ -144,6 +146,7 @@ impl CodeStore {
         for address in self.retired.extract_if(.., |address| !running.contains(address)) {
             let code = Arc::make_mut(&mut self.stored).remove(&address);
             let native_bytes = self.translated.remove(&address).unwrap_or(0);
+            self.native_bytes -= native_bytes;
             let bytes = code.map_or(0, |code| code.bytes()) + native_bytes;
             (self.bytes, self.retired_bytes) = (self.bytes - bytes, self.retired_bytes - bytes);
         }

@@ -375,6 +375,8 @@ impl Machine {
             .for_each(|(register, &argument)| *register = argument);
         self.execution.predicate =
             self.database.find(module, functor).unwrap_or_else(|| self.predicate(module, functor));
+        // As in the inner loop, so that the count does not depend on what was found lately.
+        self.execution.fuel -= 1;
         self.enter();
         Ok(())
     }

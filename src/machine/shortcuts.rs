@@ -17,6 +17,8 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 pub const HAS_NATIVE_CODE: bool =
     cfg!(all(feature = "native", any(target_arch = "x86_64", all(target_arch = "aarch64", unix))));
 
+/// Native code takes at most one part in this many of the memory limit.
+const SHARE: usize = 16;
 /// How many pairs of compounds a short look at two terms goes into.
 pub const MAX_LOOKS: usize = 12;
 /// How many words native code has for its own use while it unifies.
@@ -70,6 +72,7 @@ pub enum Field {
     WokenFrom = offset_of!(Machine, execution.woken_from),
     Registers = offset_of!(Machine, execution.registers),
     SpareWords = offset_of!(Machine, execution.spare_words),
+    Recent = offset_of!(Machine, database.recent),
     /// One byte.
     Iso = offset_of!(Machine, flags.iso),
 }
@@ -146,10 +149,12 @@ impl Machine {
     #[cold]
     pub(super) fn translate(&mut self, address: Address) {
         let Some((code, _)) = self.codes.locate(address) else { return };
+        let allowance = (self.limits.memory / SHARE).saturating_sub(self.codes.native_bytes);
+        let allowance = allowance.min(self.free_bytes() / 2);
         let translation = code.translation.get_or_init(|| {
+            let translator = self.translator.filter(|_| code.bytes() < allowance)?;
             code.verify(&|callee| self.register_count(callee)).ok()?;
-            // Speed must not take the memory that the program needs.
-            (self.translator?.translate)(code).filter(|made| made.bytes < self.free_bytes() / 16)
+            (translator.translate)(code).filter(|made| made.bytes < allowance)
         });
         for (position, step) in code.steps.iter().enumerate() {
             let shortcut = translation.as_ref().map_or(0, |made| made.shortcuts[position]);

@@ -40,7 +40,8 @@ on_terms(X, Y, R, ( Test -> R = yes ; R = no )) :-
 on_terms(X, Y, R, Body) :-
     member(Body, [ X = Y, X = [Y|R], X = [R|Y], X = [a|Y], X = g(Y, R), X = g(R, R), X = f(1.5), X = [Y, b],
                    arg(1, X, R), arg(Y, g(a, b, c), R), ( functor(X, N, A), R = N/A ),
-                   ( X = Y ; X = a ; R = Y ), ( X = f(Z) *-> R = Z ; R = Y ), call(=, X, Y) ]).
+                   ( X = Y ; X = a ; R = Y ), ( X = f(Z) *-> R = Z ; R = Y ), call(=, X, Y),
+                   catch(call(X, Y), error(E, _), R = E) ]).
 
 on_term(X, R, ( Test -> R = yes ; R = no )) :-
     member(Name, [var, nonvar, atom, number, atomic, compound, callable, integer, float, is_list]),
@@ -48,11 +49,18 @@ on_term(X, R, ( Test -> R = yes ; R = no )) :-
 on_term(X, R, key(X, R)).
 on_term(X, R, guarded(X, R)).
 on_term(X, R, qualified(X, R)).
+on_term(X, R, ( same(G, H), call(H, X, R) )) :- member(G, [key, user:key, m:key, arg(1), 7:key]).
+on_term(X, R, Body) :-
+    between(0, 5, Extra), between(3, 11, Own), Own + Extra =:= 11,
+    append(Owns, Extras, [0, 1, 2, 3, 4, 5, 6, 7, 8, X, R]), length(Owns, Own),
+    G =.. [wide|Owns], Call =.. [call, H|Extras], Body = ( same(G, H), Call ).
 % With this many arguments, some are not in the processor's registers.
 on_term(X, R, wide(0, 1, 2, 3, 4, 5, 6, 7, 8, X, R)).
 
 key(a, 1). key([], 2). key(3, 3). key(1.5, 4). key("s", 5). key([_|_], 6). key(f(_), 7).
 key(g(_, _), 8). key(c, 9). key(d, 10). key(5, 11). key(h(_), 12). key(_:_, 13). key(i(_), 14).
+
+same(X, X).
 
 guarded(X, same) :- X == a.
 guarded(X, small) :- integer(X), X < 4.

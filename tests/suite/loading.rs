@@ -302,6 +302,8 @@ fn reloading_takes_constant_space_and_spares_running_calls() {
     let text = ":- module(m, [p/1]). p(1). p(X) :- q(X). q(2). :- initialization(p(2)).";
     check(&[("a.pl", text)], "[a], forall(p(X), ([a], print(X)))", "12", &[]);
     let (mut engine, ..) = engine_with(&[("a.pl", text.as_bytes())]);
+    // Or the library's code would become native during the measurement.
+    assert!(engine.query(crate::TRANSLATE_ALL).unwrap().succeeds().unwrap());
     let [before, after] = [(); 2].map(|()| {
         let goal = "forall(between(1, 300, _), [a]), garbage_collect, statistics(memory, Bytes)";
         engine.query(goal).unwrap().first().unwrap().unwrap().get::<usize>("Bytes").unwrap()

@@ -12,7 +12,7 @@ const PROGRAM: &str = "
     start :- trace.
     nest(0, Leaf, Leaf) :- !.
     nest(N, Leaf, f(Inner, N)) :- M is N - 1, nest(M, Leaf, Inner).
-    same(X, X).
+    alike(X, X).
 ";
 
 #[derive(Default)]
@@ -75,9 +75,9 @@ fn each_instruction_agrees_with_bytecode_on_awkward_arguments() {
 
 #[test]
 fn deep_long_and_cyclic_terms_unify() {
-    let goal = "nest(50, a, A), nest(50, X, B), same(A, B), nest(50, b, C), \\+ same(A, C),
-        numlist(1, 40000, Long), length(Open, 40000), ( true ; true ), same(Long, Open), last(Open, Y),
-        P = [1|P], Q = [1, Z|Q], same(P, Q), print(X-Y-Z)";
+    let goal = "nest(50, a, A), nest(50, X, B), alike(A, B), nest(50, b, C), \\+ alike(A, C),
+        numlist(1, 40000, Long), length(Open, 40000), ( true ; true ), alike(Long, Open), last(Open, Y),
+        P = [1|P], Q = [1, Z|Q], alike(P, Q), print(X-Y-Z)";
     assert_eq!(agreed(|engine| output(engine, goal)), "a-40000-1");
 }
 

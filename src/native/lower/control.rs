@@ -68,8 +68,13 @@ impl Lowering<'_> {
     }
 
     pub(super) fn enter(&mut self, predicate: PredicateId) -> Option<usize> {
-        let exits = self.exits;
         self.copy(RIGHT, i64::from(predicate.0));
+        self.enter_found()
+    }
+
+    /// Enters the predicate in `RIGHT`.
+    pub(super) fn enter_found(&mut self) -> Option<usize> {
+        let exits = self.exits;
         self.emit(Operation::CountDown(FUEL, exits.stop_on_call));
         self.branch(TOP, AtLeast, Field::HeapLimit, exits.stop_on_call);
         self.copy(LEFT, Field::Entries);

@@ -9,6 +9,7 @@
 //! which also knows floats and lasts until the next call.
 
 mod arithmetic;
+mod closures;
 mod control;
 mod knowledge;
 mod probes;
@@ -334,8 +335,8 @@ impl Lowering<'_> {
             Do::Qualify { arguments, module } => (0..32)
                 .filter(|index| arguments >> index & 1 == 1)
                 .for_each(|index| self.qualify(index, module)),
-            Do::Meta { .. }
-            | Do::SoftCut { .. }
+            Do::Meta { extra, module } => return self.call_closure(extra, module),
+            Do::SoftCut { .. }
             | Do::PutLiteral { .. }
             | Do::Inline { .. }
             | Do::Operand { .. }

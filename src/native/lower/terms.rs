@@ -10,7 +10,7 @@ use crate::native::assembler::{Condition::*, *};
 use crate::term::{Atom, Cell, Functor, Tag};
 
 /// Keeps a compound while its own register is overwritten. No bytecode uses it.
-const PARKED: compile::Register = SCRATCH - 1;
+pub const PARKED: compile::Register = SCRATCH - 1;
 const _: () = assert!(PARKED as usize >= compile::REGISTERS);
 
 /// An argument of a compound.
