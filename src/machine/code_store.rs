@@ -64,6 +64,8 @@ pub struct Link {
     pub clauses: Option<Address>,
     /// The generation of the newest open walk over its clauses, or 0.
     pub newest_walk: u64,
+    /// How many calls have walked its clauses, if it is static and could be compiled.
+    pub walks: usize,
 }
 
 /// How far a rule of a table has come towards being compiled.

@@ -101,6 +101,13 @@ pub fn arrive(step: &Step) -> bool {
     shortcut >= -1 && shortcut != 0
 }
 
+/// Takes an address that the machine holds as its next one, or in a choice point.
+#[inline(always)]
+fn step_at<'code>(address: Address) -> &'code Step {
+    // SAFETY: only a collection frees code, and only code that no such address points into.
+    unsafe { &*(address as *const Step) }
+}
+
 impl Machine {
     pub fn with_translator(mut self, translator: Translator) -> Machine {
         (self.translator, self.flags.native_code) = (Some(translator), NativeCode::WhenHot);
@@ -112,19 +119,27 @@ impl Machine {
         HAS_NATIVE_CODE && self.flags.native_code != NativeCode::Never
     }
 
+    #[inline(always)]
+    pub(super) fn may_take_shortcut(&self) -> bool {
+        self.counts_arrivals() && self.destination().shortcut.load(Relaxed) != 0
+    }
+
+    /// The step to go on at. The native code of an alternative does the backtracking itself.
+    #[inline(always)]
+    fn destination<'code>(&self) -> &'code Step {
+        step_at(match self.execution.next {
+            next if next != Stub::Fail.address() => next,
+            _ => self.execution.field(self.execution.choice, ALTERNATIVE),
+        })
+    }
+
     /// Runs native code and the services that it calls, until the inner loop has to go on.
     #[inline(never)]
     pub(super) fn take_shortcuts(&mut self) {
-        // SAFETY: the machine only holds addresses of code that is stored.
-        let step_at = |address: Address| unsafe { &*(address as *const Step) };
         let Some(translator) = self.translator else { return };
         while self.execution.stop.is_none() && self.counts_arrivals() && !self.checks_occurs() {
-            // The native code of an alternative does the backtracking itself.
-            let address = match self.execution.next {
-                next if next != Stub::Fail.address() => next,
-                _ => self.execution.field(self.execution.choice, ALTERNATIVE),
-            };
-            let shortcut = step_at(address).shortcut.load(Acquire);
+            let destination = self.destination();
+            let shortcut = destination.shortcut.load(Acquire);
             if shortcut > 0 {
                 self.restore_margins();
                 self.open_window();
@@ -132,7 +147,7 @@ impl Machine {
                 unsafe { (translator.run)(self, shortcut) };
                 self.close_window();
             } else if shortcut == -1 {
-                self.translate(address);
+                self.translate(std::ptr::from_ref(destination) as Address);
                 continue;
             }
             let step = step_at(self.execution.next);

@@ -180,7 +180,10 @@ impl Machine {
             Service::Builtin { builtin, arity, module } => {
                 return self.call_builtin(builtin, arity.into(), module);
             }
-            Service::Table(predicate) => return self.walk_clauses(predicate, Purpose::Run),
+            Service::Table(predicate) => {
+                self.count_walk(predicate);
+                return self.walk_clauses(predicate, Purpose::Run);
+            }
             Service::NextClause => return self.next_clause(),
             Service::Resume => return Ok(self.resume()),
             Service::Tabled(predicate) => {

@@ -199,3 +199,21 @@ fn compiled_arithmetic_on_two_words_agrees_with_the_evaluator() {
     engine.load(program).unwrap();
     assert!(!engine.query("differs").unwrap().succeeds().unwrap());
 }
+
+#[test]
+fn a_table_of_facts_is_compiled_once_it_is_hot_and_answers_alike() {
+    let mut engine = Engine::new();
+    engine.capture_output();
+    engine.load((1..=40).map(|n| format!("row({n}, k{}).\n", n % 7)).collect::<String>()).unwrap();
+    let mut output = |goal: &str| {
+        assert!(engine.query(goal).unwrap().succeeds().unwrap(), "{goal}");
+        engine.take_output()
+    };
+    let ask = "findall(N, row(N, k3), Ns), row(9, K), print(Ns-K)";
+    assert_eq!(output(ask), "[3,10,17,24,31,38]-k2");
+    assert!(output("vm_list(row/2)").contains("Table"));
+    let joined = "aggregate_all(count, (between(1, 80, _), row(_, K), row(_, K)), N), print(N)";
+    assert_eq!(output(joined), (80 * (5 * 36 + 2 * 25)).to_string());
+    assert!(output("vm_list(row/2)").contains("Switch"));
+    assert_eq!(output(ask), "[3,10,17,24,31,38]-k2");
+}

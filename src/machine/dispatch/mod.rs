@@ -45,7 +45,7 @@ impl Machine {
     #[inline(never)]
     fn dispatch_while<const CHECKED: bool>(&mut self) {
         while self.execution.stop.is_none() && self.checks_occurs() == CHECKED {
-            if !CHECKED && self.counts_arrivals() {
+            if !CHECKED && self.may_take_shortcut() {
                 self.take_shortcuts();
                 if self.execution.stop.is_some() || self.checks_occurs() {
                     return;
