@@ -4,7 +4,8 @@
 Builds the release binary, then runs each file of each set as `FILE -g main`; it must print
 the text on its `% expect:` line. The systems take turns, and each keeps its best whole-process
 CPU time. A ratio is the peer's time over Fourport's, so above 1 Fourport is faster. The tables
-are printed as Markdown. Needs Linux and GNU time.
+are printed as Markdown; "bytecode" is Fourport with native code off.
+Needs Linux and GNU time.
 """
 
 import argparse
@@ -25,7 +26,13 @@ GNU_LIMITS = {"GLOBALSZ": "500000", "LOCALSZ": "1000000", "TRAILSZ": "200000", "
 CLPFD = ":- use_module(library(clpfd)).\n"
 # The peer that sits a set out: GNU Prolog has no tabling and few libraries, and SWI-Prolog's solver
 # takes minutes.
-ABSENT = {"constraints": "swipl -O", "models": "swipl -O", "tabling": "gplc", "everyday": "gplc"}
+ABSENT = {
+    "everyday": "gplc",
+    "scripts": "gplc",
+    "constraints": "swipl -O",
+    "models": "swipl -O",
+    "tabling": "gplc",
+}
 
 # Gives the command that runs a goal of a program.
 System = Callable[[Path, str], list[str]]
@@ -50,7 +57,10 @@ def installed_systems(folder: Path) -> dict[str, System]:
         subprocess.run(["gplc", "--no-top-level", "-o", built, source], check=True)
         return [str(built)]
 
-    systems: dict[str, System] = {"Fourport": lambda file, goal: [binary, str(file), "-g", goal]}
+    systems: dict[str, System] = {
+        "Fourport": lambda file, goal: [binary, str(file), "-g", goal],
+        "bytecode": lambda file, goal: [binary, "--native-code=false", str(file), "-g", goal],
+    }
     if shutil.which("swipl"):
         systems["swipl -O"] = lambda file, goal: ["swipl", "-O", "-g", goal, "-t", "halt", str(file)]
     if shutil.which("gplc"):

@@ -38,7 +38,8 @@
 //! | open the sandbox | [`Engine::grant`], [`Engine::capture_output`] |
 //!
 //! The default feature `cli` builds the `fourport` binary. A library that embeds the engine sets
-//! `default-features = false`, and builds none of the terminal's crates.
+//! `default-features = false`, and builds none of the terminal's crates. The other default feature,
+//! `native`, translates hot predicates to native code, which changes nothing but their speed.
 
 #![warn(missing_docs)]
 

@@ -1,6 +1,7 @@
 //! The back end for aarch64. It uses only the base instruction set, and leaves x18 to the system.
 //!
 //! A conditional jump reaches a megabyte. Code that is longer fails to assemble, and stays bytecode.
+#![allow(clippy::useless_conversion, reason = "dynasm converts each register that it is given")]
 
 use super::assembler::*;
 use crate::machine::Machine;

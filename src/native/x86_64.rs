@@ -2,6 +2,7 @@
 //!
 //! Rust enters by the System V convention on every system. Native code then runs with the stack
 //! eight bytes off alignment, so that inside a routine it is aligned for calling Rust.
+#![allow(clippy::useless_conversion, reason = "dynasm converts each register that it is given")]
 
 use super::assembler::*;
 use crate::machine::Machine;
