@@ -4,10 +4,12 @@
 use super::graph::{Graph, Matching};
 use super::integer::Integer;
 use super::solver::{DATA, Failure, Propagator, Solver, Step, Verdict};
-use super::variable::Variable;
-use crate::term::OrderedMap;
+use super::variable::{Variable, WORD_BITS, low_bits};
+use crate::term::{Cell, OrderedMap};
 
 impl Solver<'_> {
+    /// The data has a bit for each of the first variables that has passed its value on. The others
+    /// lack that value, so they need not look at it again.
     #[inline(always)]
     pub fn remove_from_others<Value: Integer>(
         &mut self,
@@ -15,8 +17,20 @@ impl Solver<'_> {
         owner: Variable,
         value: &Value,
     ) -> Step {
-        self.steps += self.arguments(propagator).len();
-        for address in self.arguments(propagator) {
+        let arguments = self.arguments(propagator);
+        self.steps += arguments.len();
+        let mut passed = self.part(propagator, DATA).as_small().unwrap_or(0);
+        let mut left = !passed as u64 & low_bits(arguments.len() as i64);
+        while left != 0 {
+            let index = left.trailing_zeros() as usize;
+            left &= left - 1;
+            match self.of_record(self.machine.heap[arguments.start + index])? {
+                other if other == owner => passed |= 1 << index,
+                other => self.remove(other, value)?,
+            }
+        }
+        self.machine.assign(propagator.0 + DATA, Cell::small(passed));
+        for address in arguments.skip(WORD_BITS as usize) {
             let other = self.of_record(self.machine.heap[address])?;
             if other != owner {
                 self.remove(other, value)?;

@@ -128,10 +128,11 @@ impl Integer for i64 {
 
     #[inline(always)]
     fn floor(&self, divisor: &i64) -> i64 {
-        match *divisor {
-            1 => *self,
-            -1 | 0 => self.wrapping_neg(),
-            _ => self / divisor - i64::from(self % divisor != 0 && (self ^ divisor) < 0),
+        let (value, divisor) = (*self, *divisor);
+        match divisor {
+            1 => value,
+            -1 | 0 => value.wrapping_neg(),
+            _ => value / divisor - i64::from((value % divisor != 0) & ((value ^ divisor) < 0)),
         }
     }
 

@@ -81,7 +81,8 @@ fd_beat(Cost-best(Least)) :- ( Least == sup -> true ; '#<'(Cost, Least) ).
 
 fd_search(Variables, Branching-Strategy, Bound) :-
     (   Branching == step, \+ '$fd_is_traced'
-    ->  fd_steps(later(Variables), Strategy, Bound)
+    ->  ( Strategy < 2 -> InTurn is Strategy + 10 ; InTurn = Strategy ),
+        fd_steps(later(Variables), InTurn, Bound)
     ;   fd_branches(Variables, Branching, Strategy, Bound)
     ).
 
@@ -93,6 +94,15 @@ fd_steps([Variable, Value|Rest], Strategy, Bound) :-
 fd_steps([Variable, Value|Rest], Strategy, Bound) :-
     ( Bound == none -> true ; fd_beat(Bound) ),
     '$fd_leave'(Variable, Value, Rest, Strategy, Choice),
+    fd_steps(Choice, Strategy, Bound).
+fd_steps(Each, Strategy, Bound) :-
+    Each = each(_, _, _, _),
+    '$fd_try'(Each, Strategy, Choice),
+    fd_steps(Choice, Strategy, Bound).
+fd_steps(Each, Strategy, Bound) :-
+    Each = each(Variable, Last, Rest, Untried),
+    ( Bound == none -> true ; fd_beat(Bound) ),
+    (   Untried == 0 -> '$fd_take'(Variable, Last, Rest, Strategy, Choice) ; Choice = Each ),
     fd_steps(Choice, Strategy, Bound).
 fd_steps(later(Variables), Strategy, Bound) :-
     '$fd_select'(Variables, Strategy, Choice),

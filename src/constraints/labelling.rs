@@ -3,13 +3,21 @@
 //! A strategy is a number: twice its place among `leftmost`, `ff`, `ffc`, `min` and `max`, and one
 //! more for `down`. A choice is `[]` if all variables have values, and else `[Variable, Value | Rest]`,
 //! where `Rest` is the list from its first open variable on.
+//!
+//! From the left, answers come in the same order however much is pruned, so a value that has been
+//! tried need not be removed and that propagated. The strategy [`IN_TURN`] does so for a narrow
+//! domain: its choice is `each(Variable, Last, Rest, Untried)`, where each bit of `Untried` is a
+//! value to try before `Last`, at that distance from it. `Untried` is changed without a trail.
 
 use super::integer::{Extended, Integer};
 use super::solver::{Failure, Solver, Step, solve};
-use super::variable::{MAX, MIN, Variable};
+use super::variable::{HOLES, MAX, MIN, Variable, WORD_BITS, low_bits, number};
 use crate::machine::Machine;
-use crate::term::{Cell, Fallible, Tag};
+use crate::term::{Atom, Cell, Fallible, Tag, View};
 use std::cmp::Reverse;
+
+/// The place of the strategy that is `leftmost`, but tries the values in turn.
+const IN_TURN: i64 = 5;
 
 /// `'$fd_select'(+Variables, +Strategy, -Choice)`.
 pub fn select(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
@@ -18,6 +26,7 @@ pub fn select(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 
 /// `'$fd_take'(?Variable, +Value, +Rest, +Strategy, -Choice)`, and `'$fd_leave'/5` for the opposite.
 /// If the slice ends before the propagation does, the choice is `later`.
+#[inline]
 pub fn decide<const TAKES: bool>(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let &[term, value, rest, strategy, choice] = arguments else { return Ok(false) };
     solve(machine, |solver| {
@@ -38,7 +47,48 @@ pub fn decide<const TAKES: bool>(machine: &mut Machine, arguments: &[Cell]) -> F
     })
 }
 
+/// `'$fd_try'(+Each, +Strategy, -Choice)` takes the first untried value that does not fail at once.
+pub fn try_values(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let &[each, strategy, choice] = arguments else { return Ok(false) };
+    let View::Compound(Atom::EACH, &[term, last, rest, untried]) = machine.heap.view(each) else {
+        return Ok(false);
+    };
+    let term = machine.heap.resolve(term);
+    let (mut untried, is_down) =
+        (number(untried) as u64 & low_bits(WORD_BITS), number(strategy) & 1);
+    while let Some(distance) = untried.checked_ilog2() {
+        untried ^= 1 << distance;
+        machine.heap.set(each.address() + 4, Cell::small(untried as i64));
+        let value = machine.heap.integer(number(last) + (2 * is_down - 1) * i64::from(distance));
+        let mut fault = None;
+        let has_failed = machine.attempt(|machine, _| {
+            let outcome = decide::<true>(machine, &[term, value, rest, strategy, choice]);
+            let holds = outcome.map_err(|raised| fault = Some(raised)).unwrap_or(true);
+            (!holds, holds)
+        });
+        if !has_failed {
+            return fault.map_or(Ok(true), Err);
+        }
+    }
+    Ok(false)
+}
+
 impl Solver<'_> {
+    /// The last value to try and the distances of the others, if the domain is narrow.
+    #[inline(always)]
+    fn in_turn(&self, variable: Variable, is_down: bool) -> Option<[i64; 2]> {
+        let (min, max) = self.small_bounds(variable)?;
+        let span = Some(max - min).filter(|span| (0..WORD_BITS).contains(span))?;
+        let bits = match self.fields(variable)[HOLES].tag() {
+            Tag::Atom => u64::MAX,
+            Tag::List => return None,
+            _ => self.bits_from(variable, min),
+        } & low_bits(span + 1);
+        let (last, bits) =
+            if is_down { (min, bits) } else { (max, bits.reverse_bits() >> (63 - span)) };
+        Some([last, bits as i64 & !1])
+    }
+
     /// The first cell of a list that holds an open variable, with that variable.
     #[inline(always)]
     fn next_open(&self, mut list: Cell, budget: &mut usize) -> Option<(Cell, Variable)> {
@@ -73,29 +123,48 @@ impl Solver<'_> {
         best.1
     }
 
+    #[inline(always)]
+    fn preferred(&self, first: (Cell, Variable), place: i64, budget: &mut usize) -> Variable {
+        match place {
+            1 => self.least(first, budget, |it| self.size(it), Some(2)),
+            2..=4 => self.rarely_preferred(first, place, budget),
+            _ => first.1,
+        }
+    }
+
+    #[inline(never)]
+    fn rarely_preferred(
+        &self,
+        first: (Cell, Variable),
+        place: i64,
+        budget: &mut usize,
+    ) -> Variable {
+        match place {
+            2 => self.least(first, budget, |it| (self.size(it), Reverse(self.degree(it))), None),
+            3 => self.least(first, budget, |it| self.bounds::<Extended>(it).0, None),
+            _ => self.least(first, budget, |it| self.bounds::<Extended>(it).1.negated(), None),
+        }
+    }
+
     fn choose(&mut self, variables: Cell, strategy: Cell, choice: Cell) -> Step {
-        let (strategy, budget) = (strategy.as_small().unwrap_or(0), &mut self.longest_list().end);
-        let next = self.next_open(variables, budget).map(|first| {
-            let chosen = match strategy / 2 {
-                1 => self.least(first, budget, |it| self.size(it), Some(2)),
-                2 => {
-                    self.least(first, budget, |it| (self.size(it), Reverse(self.degree(it))), None)
-                }
-                3 => self.least(first, budget, |it| self.bounds::<Extended>(it).0, None),
-                4 => self.least(first, budget, |it| self.bounds::<Extended>(it).1.negated(), None),
-                _ => first.1,
+        let length = self.longest_list().end;
+        let (strategy, budget) = (strategy.as_small().unwrap_or(0), &mut { length });
+        let (mut next, is_down) = (Cell::NIL, strategy % 2 == 1);
+        if let Some(first @ (rest, _)) = self.next_open(variables, budget) {
+            let chosen = self.preferred(first, strategy / 2, budget);
+            let term = self.term(chosen);
+            next = if strategy / 2 == IN_TURN
+                && let Some([last, untried]) = self.in_turn(chosen, is_down)
+            {
+                let parts = [term, Cell::small(last), rest, Cell::small(untried)];
+                self.machine.heap.compound(Atom::EACH, &parts)
+            } else {
+                let value = self.fields(chosen)[if is_down { MAX } else { MIN }];
+                let rest = self.machine.heap.pair(value, rest);
+                self.machine.heap.pair(term, rest)
             };
-            (
-                self.term(chosen),
-                self.fields(chosen)[if strategy % 2 == 0 { MIN } else { MAX }],
-                first.0,
-            )
-        });
-        self.steps += self.longest_list().end - *budget;
-        let next = next.map_or(Cell::NIL, |(variable, value, rest)| {
-            let rest = self.machine.heap.pair(value, rest);
-            self.machine.heap.pair(variable, rest)
-        });
+        }
+        self.steps += length - *budget;
         self.machine.unify(choice, next).then_some(()).ok_or(Failure)
     }
 }

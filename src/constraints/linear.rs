@@ -1,18 +1,22 @@
 //! Linear constraints: a sum of multiples of distinct variables and a constant, compared with 0.
 //!
 //! The propagator's data is the constant. Its first argument is the variable that holds its truth,
-//! or `[]` if it simply has to hold; then come each coefficient and its variable.
+//! or `[]` if it simply has to hold; then come each coefficient and its variable. A long sum adds
+//! fixed terms to its constant, and has a bit for each of those in place of a goal.
 //!
 //! One pass finds the least and the greatest value of the sum. No term can then move further from
 //! its own least value than the whole sum may.
 
 use super::integer::{Extended, Integer};
-use super::solver::{DATA, Failure, Kind, Propagator, Solver, Step, Verdict};
-use super::variable::{HOLES, Variable, WORD_BITS, number};
+use super::solver::{DATA, Failure, GOAL, Kind, Propagator, Solver, Step, Verdict};
+use super::variable::{HOLES, Variable, WORD_BITS, low_bits, number};
 use crate::term::Cell;
 
 /// An equation of at most this many variables passes holes on, and not only bounds.
 pub const MAX_CHANNELLED: usize = 3;
+
+/// In a sum of at most this many terms, reading a fixed one costs less than setting it aside.
+const MAX_UNFOLDED: usize = 4;
 
 /// One end of the range of a sum: its finite part, and how many of its terms are infinite.
 struct End<Value> {
@@ -58,17 +62,60 @@ struct Sum<Value> {
     last_open: [usize; 2],
     /// The greatest range of any term.
     widest: Value,
+    /// The bits of the fixed terms that have one, and the constant with those terms added.
+    fixed: u64,
+    constant: Value,
+}
+
+/// The number and the address of each term that is not part of the constant.
+struct Places {
+    first: usize,
+    bits: u64,
+    /// The terms that are too late to have a bit.
+    later: std::ops::Range<usize>,
+}
+
+impl Iterator for Places {
+    type Item = (usize, usize);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, usize)> {
+        let index = match self.bits {
+            0 => self.later.next()?,
+            bits => {
+                self.bits &= bits - 1;
+                bits.trailing_zeros() as usize
+            }
+        };
+        Some((index, self.first + 2 * index))
+    }
 }
 
 impl Solver<'_> {
+    #[inline(always)]
+    fn term_count(&self, propagator: Propagator) -> usize {
+        self.arguments(propagator).len().saturating_sub(1) / 2
+    }
+
+    #[inline(always)]
+    fn folded(&self, propagator: Propagator) -> u64 {
+        self.part(propagator, GOAL).as_small().unwrap_or(0) as u64
+    }
+
+    #[inline(always)]
+    fn places(&self, propagator: Propagator) -> Places {
+        let count = self.term_count(propagator);
+        Places {
+            first: self.arguments(propagator).start + 1,
+            bits: low_bits(count as i64) & !self.folded(propagator),
+            later: WORD_BITS as usize..count,
+        }
+    }
+
     /// The address of each coefficient, which its variable follows.
     #[inline(always)]
-    pub fn term_addresses(
-        &self,
-        propagator: Propagator,
-    ) -> impl ExactSizeIterator<Item = usize> + use<> {
-        let arguments = self.arguments(propagator);
-        (0..arguments.len().saturating_sub(1) / 2).map(move |index| arguments.start + 1 + 2 * index)
+    pub fn term_addresses(&self, propagator: Propagator) -> impl Iterator<Item = usize> + use<> {
+        self.places(propagator).map(|place| place.1)
     }
 
     #[inline(always)]
@@ -103,21 +150,25 @@ impl Solver<'_> {
 
     #[inline(always)]
     fn sum<Value: Integer>(&self, propagator: Propagator) -> Step<Sum<Value>> {
-        let end = || End {
-            finite: Value::read(&self.machine.heap, self.part(propagator, DATA)),
-            infinite: 0,
-        };
-        let mut sum =
-            Sum { low: end(), high: end(), open: 0, last_open: [0; 2], widest: Value::of(0) };
-        for address in self.term_addresses(propagator) {
+        let constant = Value::read(&self.machine.heap, self.part(propagator, DATA));
+        let end = || End { finite: Value::of(0), infinite: 0 };
+        let (low, high, widest) = (end(), end(), Value::of(0));
+        let mut sum = Sum { low, high, open: 0, last_open: [0; 2], widest, fixed: 0, constant };
+        for (index, address) in self.places(propagator) {
             let term = self.term_at::<Value>(address)?;
+            let is_open = term.low != term.high;
+            if !is_open && index < WORD_BITS as usize {
+                (sum.fixed, sum.constant) = (sum.fixed | 1 << index, sum.constant.plus(&term.low));
+                continue;
+            }
             sum.low.add(&term.low);
             sum.high.add(&term.high);
             sum.widest = sum.widest.max(term.high.minus(&term.low));
-            let is_open = term.low != term.high;
             sum.open += usize::from(is_open);
             sum.last_open = if is_open { [sum.last_open[1], address] } else { sum.last_open };
         }
+        sum.low.add(&sum.constant);
+        sum.high.add(&sum.constant);
         Ok(sum)
     }
 
@@ -125,8 +176,8 @@ impl Solver<'_> {
         Some(self.sum::<Extended>(propagator).ok()?.high.value(Extended::HIGHEST))
     }
 
-    /// An equation `±X ±Y + Constant = 0` on domains of one word takes two shifts. So does one of
-    /// three such variables, once one is fixed. `None` for any other.
+    /// An equation `±X ±Y + Constant = 0` takes two shifts on domains of one word, and only bounds
+    /// on ranges. So does one of three such variables, once one is fixed. `None` for any other.
     #[inline(always)]
     pub fn short_equation(&mut self, propagator: Propagator) -> Option<Step<Verdict>> {
         let heap = &self.machine.heap;
@@ -148,7 +199,16 @@ impl Solver<'_> {
         let (sign, other_sign) = (number(first.0), number(second.0));
         (sign.abs() == 1 && other_sign.abs() == 1 && !self.is_traced).then_some(())?;
         let (left, right) = (self.of_record(first.1).ok()?, self.of_record(second.1).ok()?);
-        let (left_word, right_word) = (self.word(left)?, self.word(right)?);
+        let (left_word, right_word) = match self.word(left).zip(self.word(right)) {
+            Some(words) => words,
+            None => {
+                let outcome = self.balance([(sign, left), (other_sign, right)], constant);
+                if outcome.is_err() || self.is_whole(left) && self.is_whole(right) {
+                    return Some(outcome.map(|()| self.settled_unless_fixed(left)));
+                }
+                (self.make_word(left)?, self.make_word(right)?)
+            }
+        };
         // The values that the other's word leaves to a variable, and the one at bit 0.
         let image = |(base, word): (i64, u64), sign: i64| match first.0 == second.0 {
             true => (
@@ -160,10 +220,70 @@ impl Solver<'_> {
         let outcome = self
             .keep_bits(left, image(right_word, sign))
             .and_then(|()| self.keep_bits(right, image(left_word, other_sign)));
-        Some(
-            outcome
-                .map(|()| if self.is_fixed(left) { Verdict::Entailed } else { Verdict::Settled }),
-        )
+        Some(outcome.map(|()| self.settled_unless_fixed(left)))
+    }
+
+    #[inline(always)]
+    fn settled_unless_fixed(&self, variable: Variable) -> Verdict {
+        if self.is_fixed(variable) { Verdict::Entailed } else { Verdict::Settled }
+    }
+
+    #[inline(always)]
+    fn is_whole(&self, variable: Variable) -> bool {
+        self.fields(variable)[HOLES] == Cell::NIL
+    }
+
+    /// Narrows the bounds for `±X ±Y + Constant = 0`.
+    #[inline(never)]
+    fn balance(&mut self, [first, second]: [(i64, Variable); 2], constant: i64) -> Step {
+        for ((sign, variable), (other_sign, other)) in [(first, second), (second, first)] {
+            let (min, max) = self.bounds::<i64>(other);
+            let image = |value: i64| value.times(&other_sign).plus(&constant).times(&-sign);
+            let (one, another) = (image(min), image(max));
+            self.narrow(variable, &one.min(another), &one.max(another))?;
+        }
+        Ok(())
+    }
+
+    /// `X - Y + Constant =< 0`, reified or not, which is most of a schedule. `None` for any other.
+    #[inline(always)]
+    pub fn short_inequality(&mut self, propagator: Propagator) -> Option<Step<Verdict>> {
+        const PLUS: Cell = Cell::small(1);
+        const MINUS: Cell = Cell::small(-1);
+        let ([truth, PLUS, less, MINUS, more] | [truth, MINUS, more, PLUS, less]) =
+            self.machine.heap.as_slice()[self.arguments(propagator)]
+        else {
+            return None;
+        };
+        let (less, more) = (self.of_record(less).ok()?, self.of_record(more).ok()?);
+        let gap = number(self.part(propagator, DATA));
+        (!self.is_traced).then(|| {
+            match self.of_record(truth).map(|it| (it, self.value::<i64>(it))) {
+                Err(_) | Ok((_, Some(1))) => self.precede(less, gap, more),
+                Ok((_, Some(_))) => self.precede(more, 1 - gap, less),
+                Ok((truth, None)) => {
+                    let (first, second) = (self.bounds::<i64>(less), self.bounds::<i64>(more));
+                    let holds = first.1 + gap <= second.0;
+                    if !holds && first.0 + gap <= second.1 {
+                        return Ok(Verdict::Settled);
+                    }
+                    self.fix(truth, &i64::from(holds)).map(|()| Verdict::Entailed)
+                }
+            }
+        })
+    }
+
+    /// Narrows the bounds for `less + gap =< more`.
+    #[inline(always)]
+    fn precede(&mut self, less: Variable, gap: i64, more: Variable) -> Step<Verdict> {
+        let (first, second) = (self.bounds::<i64>(less), self.bounds::<i64>(more));
+        if first.0 + gap > second.1 {
+            return Err(Failure);
+        }
+        self.narrow(less, &first.0, &(second.1 - gap))?;
+        self.narrow(more, &(first.0 + gap), &second.1)?;
+        let holds = self.bounds::<i64>(less).1 + gap <= self.bounds::<i64>(more).0;
+        Ok(if holds { Verdict::Entailed } else { Verdict::Settled })
     }
 
     #[inline(never)]
@@ -201,6 +321,16 @@ impl Solver<'_> {
         } else if least.is_none() && most.is_none() {
             return Ok(Verdict::Entailed);
         }
+        let count = self.term_count(propagator);
+        if count > MAX_UNFOLDED
+            && sum.fixed != 0
+            && !self.is_traced
+            && let Some(constant) = sum.constant.small()
+        {
+            let folded = (self.folded(propagator) | sum.fixed) & low_bits(WORD_BITS);
+            self.machine
+                .assign_all(propagator.0 + GOAL, [folded as i64, constant].map(Cell::small));
+        }
         // A term whose whole range is within the slack keeps it.
         let rooms = [
             least.as_ref().map(|least| high.minus(least)),
@@ -210,7 +340,7 @@ impl Solver<'_> {
             rooms.into_iter().flatten().min().filter(Value::is_finite).unwrap_or(Value::LOWEST);
         let is_exact =
             sum.widest <= slack || self.confine(propagator, &sum, [least, most], slack)?;
-        let is_short = self.term_addresses(propagator).len() <= MAX_CHANNELLED;
+        let is_short = count <= MAX_CHANNELLED;
         match sum.open {
             _ if is_impossible => Err(Failure),
             1 => Ok(Verdict::Entailed),
@@ -307,9 +437,8 @@ impl Solver<'_> {
         let (first, second) =
             (self.term_at::<Value>(sum.last_open[0])?, self.term_at::<Value>(sum.last_open[1])?);
         let (left, right) = (first.variable, second.variable);
-        let is_whole = |variable| self.fields(variable)[HOLES] == Cell::NIL;
         if first.coefficient.magnitude() != second.coefficient.magnitude()
-            || is_whole(left) && is_whole(right)
+            || self.is_whole(left) && self.is_whole(right)
         {
             return Ok(Verdict::Settled);
         }

@@ -98,6 +98,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$fd_select(+Variables, +Strategy, -Choice)", "", labelling::select),
     builtin("$fd_take(?Variable, +Value, +Rest, +Strategy, -Choice)", "", labelling::decide::<true>),
     builtin("$fd_leave(?Variable, +Value, +Rest, +Strategy, -Choice)", "", labelling::decide::<false>),
+    builtin("$fd_try(+Each, +Strategy, -Choice)", "", labelling::try_values),
     builtin("$fd_is_traced", "", |machine, _| Ok(machine.flags.tracing)),
     builtin("$fd_unified(+Record, ?Other, -Goals)", "", |machine, arguments| solve(machine, |solver| {
         let goals = unified(solver, arguments[0], arguments[1])?;

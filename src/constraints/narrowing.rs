@@ -6,7 +6,9 @@
 use super::integer::{Extended, Integer};
 use super::set::Set;
 use super::solver::{Failure, Solver, Step};
-use super::variable::{BASE, Event, HOLES, MAX, MIN, TERM, Variable, WORD_BITS, low_bits, number};
+use super::variable::{
+    BASE, DIFFERENCES, Event, HOLES, MAX, MIN, TERM, Variable, WORD_BITS, low_bits, number,
+};
 use crate::builtins::io::writing::written_text;
 use crate::builtins::tracing::narrowed;
 use crate::syntax::WriteOptions;
@@ -43,17 +45,42 @@ impl Solver<'_> {
         if *low <= min && *high >= max {
             return Ok(());
         }
-        self.tighten(variable, low.max(&min), high.min(&max))
+        self.tighten(variable, &low.clone().max(min), &high.clone().min(max))
+    }
+
+    #[inline(always)]
+    fn tighten<Value: Integer>(&mut self, variable: Variable, low: &Value, high: &Value) -> Step {
+        match (self.word(variable), low.small(), high.small()) {
+            (Some((base, word)), Some(low), Some(high)) if !self.is_traced => {
+                self.shrink_word(variable, word & low_bits(high - base + 1) & !low_bits(low - base))
+            }
+            _ => self.tighten_wide(variable, low, high),
+        }
     }
 
     #[inline(never)]
-    fn tighten<Value: Integer>(&mut self, variable: Variable, low: &Value, high: &Value) -> Step {
+    fn tighten_wide<Value: Integer>(
+        &mut self,
+        variable: Variable,
+        low: &Value,
+        high: &Value,
+    ) -> Step {
         match (self.small_bounds(variable), low.small().zip(high.small())) {
             (Some(_), Some((low, high))) if self.is_quick(variable) => {
                 self.move_bounds(variable, low, high)
             }
-            _ => self.restrict(variable, &Set::range(low.clone(), high.clone())),
+            _ => self.restrict_to_range(variable, low, high),
         }
+    }
+
+    #[inline(never)]
+    fn restrict_to_range<Value: Integer>(
+        &mut self,
+        variable: Variable,
+        low: &Value,
+        high: &Value,
+    ) -> Step {
+        self.restrict(variable, &Set::range(low.clone(), high.clone()))
     }
 
     #[inline]
@@ -69,16 +96,9 @@ impl Solver<'_> {
     /// Both lie within the present bounds, and one differs from them.
     #[inline(always)]
     fn move_bounds(&mut self, variable: Variable, mut low: i64, mut high: i64) -> Step {
-        let fields = self.fields(variable);
-        if let Some(word) = fields[HOLES].as_small() {
-            let base = number(fields[BASE]);
-            return self.shrink_word(
-                variable,
-                word as u64 & low_bits(high - base + 1) & !low_bits(low - base),
-            );
-        } else if low > high {
+        if low > high {
             return Err(Failure);
-        } else if fields[HOLES] != Cell::NIL {
+        } else if self.fields(variable)[HOLES] != Cell::NIL {
             (low, high) = self.members_within(variable, low, high)?;
         }
         let [min, max] = [Cell::small(low), Cell::small(high)];
@@ -98,11 +118,12 @@ impl Solver<'_> {
             Cell::from_bits((fields[BASE].bits() & !7 | 1).wrapping_add(8 * u64::from(bit)))
         };
         let (min, max) = (value(word.trailing_zeros()), value(word.ilog2()));
-        let has_bounds = (min == fields[MIN]) & (max == fields[MAX]);
-        self.machine.assign(variable.0 + HOLES, Cell::small(word.get() as i64));
-        if !has_bounds {
-            return self.set_bounds(variable, min, max);
+        let word = Cell::small(word.get() as i64);
+        if (min != fields[MIN]) | (max != fields[MAX]) {
+            self.machine.assign_all(variable.0 + MIN, [min, max, word]);
+            return self.announce_bounds(variable, min, max);
         }
+        self.machine.assign(variable.0 + HOLES, word);
         self.wake(variable, Event::Any);
         self.changes += 1;
         Ok(())
@@ -132,33 +153,52 @@ impl Solver<'_> {
     #[inline(always)]
     fn set_bounds(&mut self, variable: Variable, min: Cell, max: Cell) -> Step {
         // Asking which of the two has moved would cost more than trailing both.
-        self.machine.assign(variable.0 + MIN, min);
-        self.machine.assign(variable.0 + MAX, max);
-        self.wake(variable, Event::Bounds);
-        self.wake(variable, Event::Any);
+        self.machine.assign_all(variable.0 + MIN, [min, max]);
+        self.announce_bounds(variable, min, max)
+    }
+
+    #[inline(always)]
+    fn announce_bounds(&mut self, variable: Variable, min: Cell, max: Cell) -> Step {
+        let fields = *self.fields(variable);
+        self.enqueue_listed(fields[Event::Bounds as usize]);
+        self.enqueue_listed(fields[Event::Any as usize]);
         self.changes += 1;
-        if min == max { self.bind(variable, min) } else { Ok(()) }
+        if min != max {
+            return Ok(());
+        } else if (fields[DIFFERENCES] != Cell::NIL) | (fields[Event::Value as usize] != Cell::NIL)
+        {
+            self.fixed.push(variable.record());
+        }
+        self.bind(variable, fields[TERM], min)
     }
 
     /// Binds the program's variable to the one value left.
-    fn bind(&mut self, variable: Variable, value: Cell) -> Step {
-        self.fixed.push(variable.record());
-        let term = self.machine.heap.resolve(self.fields(variable)[TERM]);
-        let attributes = term.is(Tag::Attributed).then(|| self.machine.heap[term.address() + 1]);
-        let chain = attributes.filter(|chain| chain.is(Tag::Structure));
-        let first =
-            chain.and_then(|chain| self.machine.heap.as_slice()[chain.address()..].first_chunk());
-        if first
-            == Some(&[
-                Functor::new(Atom::ATT, 3).0,
-                Atom::DOMAIN.into(),
-                variable.record(),
-                Cell::NIL,
-            ])
+    #[inline(always)]
+    fn bind(&mut self, variable: Variable, term: Cell, value: Cell) -> Step {
+        let cells = self.machine.heap.as_slice();
+        if term.is(Tag::Attributed)
+            && let Some(&[own, chain]) = cells.get(term.address()..term.address() + 2)
+            && own == term
+            && chain.is(Tag::Structure)
+            && let Some(&[header, name, record, more]) =
+                cells.get(chain.address()..chain.address() + 4)
+            && header == Functor::new(Atom::ATT, 3).0
+            && name == Atom::DOMAIN.into()
+            && record == variable.record()
+            && more == Cell::NIL
         {
             // Nobody else waits on it, so the machine need not hear of this.
             self.machine.assign(term.address(), value);
             return Ok(());
+        }
+        self.bind_shared(variable, term, value)
+    }
+
+    #[inline(never)]
+    fn bind_shared(&mut self, variable: Variable, known: Cell, value: Cell) -> Step {
+        let term = self.machine.heap.resolve(known);
+        if term != known && term.is(Tag::Attributed) {
+            return self.bind(variable, term, value);
         }
         // A term that is no integer is an error, which its own wake-up is yet to raise.
         let is_misfit = !term.is_variable() && !super::set::is_integer(&self.machine.heap, term);
@@ -191,6 +231,19 @@ impl Solver<'_> {
         if kept == word { Ok(()) } else { self.shrink_word(variable, kept) }
     }
 
+    /// The base and the bits of a domain of one word. A narrow range is made one.
+    #[inline]
+    pub fn make_word(&mut self, variable: Variable) -> Option<(i64, u64)> {
+        if self.fields(variable)[HOLES] == Cell::NIL
+            && let Some((min, max)) = self.small_bounds(variable)
+            && max - min < WORD_BITS
+        {
+            let word = Cell::small(low_bits(max - min + 1) as i64);
+            self.machine.assign_all(variable.0 + HOLES, [word, Cell::small(min)]);
+        }
+        self.word(variable)
+    }
+
     #[inline(never)]
     fn remove_each(&mut self, variable: Variable, start: i64, mut bits: u64) -> Step {
         while bits != 0 {
@@ -213,6 +266,7 @@ impl Solver<'_> {
                 &(max - i64::from(value == max)),
             );
         }
+        self.make_word(variable);
         let offset = value - number(self.fields(variable)[BASE]);
         let address = self.words(variable).nth((offset / WORD_BITS) as usize);
         let Some(address) = address.filter(|_| !self.is_traced) else {

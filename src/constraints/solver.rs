@@ -178,26 +178,35 @@ impl<'machine> Solver<'machine> {
         self.queues.iter().all(|queue| queue.0 == LAST)
     }
 
+    #[inline(always)]
     fn finish(&mut self, outcome: Step) -> Fallible<bool> {
-        let outcome = outcome.and_then(|()| {
-            if self.is_at_rest() && self.fixed.is_empty() { Ok(()) } else { self.propagate() }
-        });
-        if self.is_traced && outcome.is_err() && self.fault.is_none() {
+        let holds = outcome.is_ok()
+            && (self.is_at_rest() && self.fixed.is_empty() || self.propagate().is_ok());
+        if self.is_traced && !holds && self.fault.is_none() {
             self.fault = narrowed(self.machine, Cell::NIL, String::new(), None, self.origin).err();
         }
+        if holds && !self.is_at_rest() {
+            self.postpone();
+        }
+        while let Some(propagator) = self.dequeue() {
+            self.machine.heap.set(propagator.0 + STATE, IDLE);
+        }
+        std::mem::swap(&mut self.machine.scratch, &mut self.fixed);
+        self.machine.work(self.steps);
+        self.fault.take().map_or(Ok(holds), Err)
+    }
+
+    /// Empties the queue, to go on with it after a safe point.
+    #[cold]
+    fn postpone(&mut self) {
         let mut waiting = Vec::new();
         while let Some(propagator) = self.dequeue() {
             self.machine.heap.set(propagator.0 + STATE, IDLE);
-            waiting.extend(outcome.is_ok().then_some(Cell::pointer(Tag::Structure, propagator.0)));
+            waiting.push(Cell::pointer(Tag::Structure, propagator.0));
         }
-        self.machine.scratch = std::mem::take(&mut self.fixed);
-        self.machine.work(self.steps);
-        if !waiting.is_empty() {
-            let waiting = self.machine.heap.list(waiting);
-            self.machine.work(SLICE);
-            self.machine.enter_library("$fd_resume", &[waiting]);
-        }
-        self.fault.take().map_or(Ok(outcome.is_ok()), Err)
+        let waiting = self.machine.heap.list(waiting);
+        self.machine.work(SLICE);
+        self.machine.enter_library("$fd_resume", &[waiting]);
     }
 
     /// Ends the built-in with an error.
@@ -363,7 +372,11 @@ impl<'machine> Solver<'machine> {
 
     #[inline(always)]
     pub fn wake(&mut self, variable: Variable, event: Event) {
-        let list = self.fields(variable)[event as usize];
+        self.enqueue_listed(self.fields(variable)[event as usize]);
+    }
+
+    #[inline(always)]
+    pub fn enqueue_listed(&mut self, list: Cell) {
         if list != Cell::NIL {
             self.enqueue_all(list);
         }
@@ -371,10 +384,27 @@ impl<'machine> Solver<'machine> {
 
     #[inline(never)]
     fn enqueue_all(&mut self, mut list: Cell) {
-        for _ in self.longest_list() {
-            let Some((propagator, rest)) = self.next_listed(list) else { break };
+        let mut patience = self.longest_list().end;
+        while let Some(term) = self.next_idle(&mut list, &mut patience) {
+            let Some(propagator) = self.of_term(term) else { break };
             self.enqueue(propagator);
-            list = rest;
+        }
+    }
+
+    /// Most of a list is retired or queued, so only the rest has its shape checked.
+    #[inline(always)]
+    fn next_idle(&self, list: &mut Cell, patience: &mut usize) -> Option<Cell> {
+        let cells = self.machine.heap.as_slice();
+        loop {
+            list.is(Tag::List).then_some(())?;
+            *patience = patience.checked_sub(1)?;
+            let &[first, rest] = cells.get(list.address()..list.address() + 2)? else {
+                return None;
+            };
+            *list = rest;
+            if *cells.get(first.address().wrapping_add(STATE))? == IDLE {
+                return Some(first);
+            }
         }
     }
 
@@ -506,8 +536,11 @@ impl<'machine> Solver<'machine> {
 
     #[inline(always)]
     fn run_in_words(&mut self, propagator: Propagator) -> Step<Verdict> {
-        let is_equation = self.kind(propagator) == Kind::Equal;
-        let verdict = if is_equation { self.short_equation(propagator) } else { None };
+        let verdict = match self.kind(propagator) {
+            Kind::Equal => self.short_equation(propagator),
+            Kind::AtMost => self.short_inequality(propagator),
+            _ => None,
+        };
         verdict.unwrap_or_else(|| self.run::<i64>(propagator))
     }
 

@@ -50,6 +50,18 @@ impl Heap {
         self.cells[address] = term;
     }
 
+    /// [`Heap::set`] for neighbouring cells. Gives what they held.
+    #[inline(always)]
+    pub fn replace<const COUNT: usize>(
+        &mut self,
+        address: usize,
+        terms: [Cell; COUNT],
+    ) -> [Cell; COUNT] {
+        let cells = &mut self.cells[address..address + COUNT];
+        debug_assert!(!terms.iter().chain(&*cells).any(|cell| cell.is(Tag::Header)));
+        std::array::from_fn(|index| std::mem::replace(&mut cells[index], terms[index]))
+    }
+
     /// Frees the cells from `top` on. Nothing that is still in use may point at them.
     #[inline]
     pub fn release(&mut self, top: usize) {

@@ -63,3 +63,11 @@ case(_ #= a, yes, error(domain_error(clpfd_expression, a))).
 case(( X in 1..3, X = 1.0 ), yes, error(type_error(integer, 1.0))).
 case(_ in 1.0..2, yes, error(domain_error(clpfd_domain, 1.0..2))).
 case(2 #<==> _, yes, error(domain_error(clpfd_reifiable_expression, 2))).
+case(( X in 1..2 \/ 5 \/ 60, Y in 0..99, Y #= X + 30, labeling([down], [X]) ), X-Y, [60-90, 5-35, 2-32, 1-31]).
+case(( X in 0..200, Y in 0..200, X + Y #= 200, X #> 196, X #\= 198, label([Y]) ), X-Y, [200-0, 199-1, 197-3]).
+case(( X in 1..4, freeze(X, ( X mod 2 =:= 1, member(Y, [a, b]) )), label([X]) ), X-Y, [1-a, 1-b, 3-a, 3-b]).
+case(( length(Xs, 6), Xs ins 0..9, sum(Xs, #=, 30), Xs = [9, 8, 7, A, B, C], A = B, C = 2 ), A, [2]).
+case(( member(N, [6, 62]), length(Xs, N), Xs ins 0..1, sum(Xs, #=, 2), aggregate_all(count, label(Xs), Count) ),
+     Count, [15, 1891]).
+case(( numlist(1, 60, Known), append(Known, [A, B], Xs), Xs ins 1..62, all_different(Xs), label(Xs) ),
+     A-B, [61-62, 62-61]).
