@@ -105,7 +105,12 @@ impl Encoding {
     fn length_of_line(self, mut text: &str, bytes: &[u8]) -> usize {
         let (unit, mut spelled, mut rest) = (1 + usize::from(self.is_utf16()), Vec::new(), bytes);
         let body = text.trim_end_matches('\n');
-        if self == Encoding::Utf8 && bytes.starts_with(body.as_bytes()) {
+        let is_own_spelling = match self {
+            Encoding::Utf8 => true,
+            Encoding::Other(other) => other.is_ascii_compatible() && body.is_ascii(),
+            _ => body.is_ascii(),
+        };
+        if is_own_spelling && bytes.starts_with(body.as_bytes()) {
             (text, rest) = (&text[body.len()..], &bytes[body.len()..]);
         }
         for character in text.chars() {

@@ -150,6 +150,7 @@ impl Heap {
         }
     }
 
+    #[inline]
     pub fn as_number(&self, term: Cell) -> Option<Number> {
         match self.view(term) {
             View::Integer(value) => Some(Number::Integer(value)),
@@ -159,7 +160,8 @@ impl Heap {
         }
     }
 
-    fn big_value(&self, term: Cell) -> Number {
+    #[inline(always)]
+    pub(super) fn big_value(&self, term: Cell) -> Number {
         if let Some(wide) = self.as_wide(term) {
             return wide.into();
         }

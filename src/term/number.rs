@@ -13,8 +13,9 @@ pub enum Number {
 }
 
 impl From<IBig> for Number {
+    #[inline]
     fn from(value: IBig) -> Number {
-        i64::try_from(&value).map_or(Number::Big(value), Number::Integer)
+        i64::try_from(&value).map_or_else(|_| Number::Big(value), Number::Integer)
     }
 }
 

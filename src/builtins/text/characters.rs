@@ -105,7 +105,9 @@ fn character_range(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> 
     let (low, high) = match (name, other.and_then(|other| counterpart(name, other))) {
         (_, Some(only)) => (only as i64, only as i64),
         ("end_of_file", _) => (-1, -1),
-        ("digit" | "xdigit" | "ascii" | "white" | "end_of_line" | "newline", _) => (0, 127),
+        ("digit", _) => ('0' as i64, '9' as i64),
+        ("xdigit", _) => ('0' as i64, 'f' as i64),
+        ("ascii" | "white" | "end_of_line" | "newline", _) => (0, 127),
         ("period" | "quote" | "paren", _) => (0, 127),
         _ => (0, char::MAX as i64),
     };

@@ -50,13 +50,26 @@ pub fn with_buffer<Outcome>(
     machine: &mut Machine,
     work: impl FnOnce(&mut Machine, &mut String) -> Outcome,
 ) -> Outcome {
-    let mut buffer = machine.buffers.pop().unwrap_or_default();
-    let outcome = work(machine, &mut buffer);
-    if buffer.capacity() <= MAX_KEPT_BYTES {
-        buffer.clear();
-        machine.buffers.push(buffer);
+    let loan = &mut Loan { buffer: machine.buffers.pop().unwrap_or_default(), machine };
+    work(loan.machine, &mut loan.buffer)
+}
+
+/// Gives the buffer back after the outcome is in its place. Copying a result that has just been
+/// written byte by byte stalls the processor.
+struct Loan<'machine> {
+    buffer: String,
+    machine: &'machine mut Machine,
+}
+
+impl Drop for Loan<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.buffer.capacity() <= MAX_KEPT_BYTES {
+            let mut buffer = std::mem::take(&mut self.buffer);
+            buffer.clear();
+            self.machine.buffers.push(buffer);
+        }
     }
-    outcome
 }
 
 /// The text of a resolved atom or string, where it lies.

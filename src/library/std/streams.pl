@@ -43,10 +43,11 @@ ansi_code(Attribute, Code) :-
 %! with_output_to(?Sink, :Goal)
 %  Runs Goal once, and gives what it writes to `atom(A)`, `string(S)`, `codes(C)` or `chars(C)`.
 with_output_to(Sink, Goal) :-
-    setup_call_cleanup(
-        '$start_capture'(Sink, Old, New),
-        ( set_output(New), once(Goal), '$captured'(New, Sink) ),
-        ( close(New, [force(true)]), ( is_stream(Old) -> set_output(Old) ; true ) )).
+    setup_call_cleanup('$start_capture'(Sink, Old, New), capture_output(New, Goal, Sink), end_capture(New, Old)).
+
+capture_output(Stream, Goal, Sink) :- set_output(Stream), call(Goal), !, '$captured'(Stream, Sink).
+
+end_capture(Stream, Old) :- close(Stream, [force(true)]), ( is_stream(Old) -> set_output(Old) ; true ).
 
 %! stream_property(?Stream, ?Property)
 %  Stream is open and has a Property such as `alias(A)`, `mode(M)` or `position(P)`.

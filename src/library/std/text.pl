@@ -50,6 +50,10 @@ sub_atom_icasechk(Text, Before, Part) :-
 %! text_concat(?Left, ?Right, ?Whole)
 %  As `atom_concat/3`, but the results are strings or lists if an argument is one.
 text_concat(Left, Right, Whole) :-
+    atom(Left), Left \== [], atom(Right), Right \== [], var(Whole),
+    !,
+    atom_concat(Left, Right, Whole).
+text_concat(Left, Right, Whole) :-
     Texts = [Left, Right, Whole],
     (   member(Text, Texts), string(Text) -> Convert = text_to_string
     ;   member(Text, Texts), nonvar(Text), Text = [First|_]

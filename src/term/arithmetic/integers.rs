@@ -64,10 +64,7 @@ impl Evaluator<'_> {
         }
         let function: fn(&mut Self, IBig, IBig) -> Outcome<IBig> = match name {
             Atom::INTEGER_DIVIDE | Atom::REM | Atom::MOD | Atom::DIV => {
-                let (quotient, rest) = self.quotient(name, big(left)?, big(right)?)?;
-                return Ok(
-                    if matches!(name, Atom::REM | Atom::MOD) { rest } else { quotient }.into()
-                );
+                return self.division(name, big(left)?, big(right)?).map(Number::from);
             }
             Atom::PLUS => |_, left, right| Ok(left + right),
             Atom::MINUS => |_, left, right| Ok(left - right),
@@ -144,17 +141,25 @@ impl Evaluator<'_> {
         Ok((((high << half) + middle) << half) + low)
     }
 
-    /// The quotient and the remainder: rounded down for `div` and `mod`, otherwise toward zero.
-    fn quotient(&mut self, name: Atom, left: IBig, right: IBig) -> Outcome<(IBig, IBig)> {
+    /// The quotient or the remainder: rounded down for `div` and `mod`, otherwise toward zero.
+    fn division(&mut self, name: Atom, left: IBig, right: IBig) -> Outcome<IBig> {
         if right.is_zero() {
             return Err(ZERO_DIVISOR);
         }
         self.reserve(left.bit_len(), effort(right.bit_len()))?;
-        let (quotient, rest) = left.div_rem(&right);
-        if matches!(name, Atom::DIV | Atom::MOD) && !rest.is_zero() && rest.sign() != right.sign() {
-            return Ok((quotient - 1, rest + right));
-        }
-        Ok((quotient, rest))
+        let crosses_zero = |rest: &IBig| !rest.is_zero() && rest.sign() != right.sign();
+        Ok(match name {
+            Atom::INTEGER_DIVIDE => left / right,
+            Atom::REM => left % right,
+            Atom::MOD => match left % &right {
+                rest if crosses_zero(&rest) => rest + right,
+                rest => rest,
+            },
+            _ => {
+                let (quotient, rest) = left.div_rem(&right);
+                quotient - u8::from(crosses_zero(&rest))
+            }
+        })
     }
 
     fn raise(&mut self, base: IBig, exponent: IBig) -> Outcome<IBig> {

@@ -154,6 +154,7 @@ impl Evaluator<'_> {
         Ok(match heap.view(term) {
             View::Integer(value) => Node::Value(Number::Integer(value)),
             View::Float(value) => Node::Value(Number::Float(value)),
+            View::Big => Node::Value(heap.big_value(heap.resolve(term))),
             View::Compound(name, &[left, right]) if name != Atom::DOT => {
                 Node::Function(name, left, Some(right))
             }
@@ -180,7 +181,7 @@ impl Evaluator<'_> {
                 };
                 return value.ok_or_else(|| Fault::expected("character", heap.resolve(head)));
             }
-            _ => heap.as_number(term),
+            _ => None,
         };
         let functor = heap.functor(term).unwrap_or(Functor::LIST);
         value.ok_or_else(|| Problem::NotEvaluable.into_fault(heap, functor))
