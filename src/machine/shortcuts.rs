@@ -151,7 +151,12 @@ impl Machine {
                 continue;
             }
             let step = step_at(self.execution.next);
-            if matches!(step.instruction, Instruction::Service(_) | Instruction::Inline { .. }) {
+            if matches!(
+                step.instruction,
+                Instruction::Service(_)
+                    | Instruction::Inline { .. }
+                    | Instruction::PutLiteral { .. }
+            ) {
                 self.slow_path(&step.instruction);
             } else if !arrive(step) || step.shortcut.load(Relaxed) > 0 {
                 // This is not translated yet, or is a case that native code leaves alone.

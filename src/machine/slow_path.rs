@@ -32,16 +32,30 @@ impl Machine {
             Instruction::Service(service) => self.service(service),
             _ => self.slow_case(instruction, here),
         };
+        // Taken apart at once: moving it whole would wait for its bytes to be written.
+        match outcome {
+            Ok(holds) if self.execution.occurs_error.is_none() => self.go_on(holds),
+            Ok(holds) => self.end_with_error(Ok(holds), here),
+            Err(fault) => self.end_with_error(Err(fault), here),
+        }
+    }
+
+    #[inline(always)]
+    fn go_on(&mut self, holds: bool) {
+        if !holds {
+            self.execution.next = Stub::Fail.address();
+        } else if self.execution.next == Stub::Proceed.address()
+            && self.heap_top() < self.execution.heap_limit
+        {
+            // Most services end by proceeding, so that is done here if it needs no safe point.
+            self.execution.next = self.execution.continuation;
+        }
+    }
+
+    #[cold]
+    fn end_with_error(&mut self, outcome: Fallible<bool>, here: Address) {
         match self.with_occurs_error(outcome).map_err(|fault| *fault) {
-            Ok(true) => {
-                // Most services end by proceeding, so that is done here if it needs no safe point.
-                if self.execution.next == Stub::Proceed.address()
-                    && self.heap_top() < self.execution.heap_limit
-                {
-                    self.execution.next = self.execution.continuation;
-                }
-            }
-            Ok(false) => self.execution.next = Stub::Fail.address(),
+            Ok(holds) => self.go_on(holds),
             Err(Fault::Interrupted(steps)) => self.stop_before(here, steps),
             Err(fault) => self.raise(fault, Some(here)),
         }

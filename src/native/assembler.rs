@@ -119,19 +119,6 @@ pub enum Condition {
     AtLeast,
 }
 
-impl Condition {
-    /// The same test with its sides exchanged.
-    pub fn mirrored(self) -> Condition {
-        match self {
-            Condition::Less => Condition::Greater,
-            Condition::AtMost => Condition::AtLeast,
-            Condition::Greater => Condition::Less,
-            Condition::AtLeast => Condition::AtMost,
-            Condition::Equal | Condition::Unequal => self,
-        }
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Function {
     Add,

@@ -58,6 +58,17 @@ fn narrow(place: Place) -> Option<i32> {
     if let Place::Constant(value) = place { value.try_into().ok() } else { None }
 }
 
+/// The same test with its sides exchanged.
+fn mirrored(test: Condition) -> Condition {
+    match test {
+        Condition::Less => Condition::Greater,
+        Condition::AtMost => Condition::AtLeast,
+        Condition::Greater => Condition::Less,
+        Condition::AtLeast => Condition::AtMost,
+        Condition::Equal | Condition::Unequal => test,
+    }
+}
+
 struct Encoder {
     bytes: VecAssembler<X64Relocation>,
     labels: Vec<DynamicLabel>,
@@ -234,13 +245,13 @@ impl Encoder {
         }
     }
 
-    /// Sets the flags, and returns the condition to look for in them.
+    /// Sets the flags, and returns the condition to look for in them. At most one side may be a
+    /// constant.
     fn compare(&mut self, left: Place, test: Condition, right: Place) -> Condition {
-        let is_mirrored = match (left, right) {
-            (Place::Constant(_), _) if narrow(left).is_some() => narrow(right).is_none(),
-            (Place::Register(_), _) => false,
-            _ => !matches!(right, Place::Memory(_)) && narrow(right).is_none(),
-        };
+        // Only one side can go through the scratch register, and only the right can stay in memory.
+        let is_mirrored = matches!(left, Place::Memory(_))
+            && !matches!(right, Place::Memory(_))
+            && narrow(right).is_none();
         let (left, right) = if is_mirrored { (right, left) } else { (left, right) };
         let left = self.fetch(left);
         match right {
@@ -248,6 +259,6 @@ impl Encoder {
             Place::Constant(0) => emit!(self, test Rq(left), Rq(left)),
             _ => emit_on!(self, cmp left, right),
         }
-        if is_mirrored { test.mirrored() } else { test }
+        if is_mirrored { mirrored(test) } else { test }
     }
 }
