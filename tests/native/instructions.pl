@@ -32,13 +32,15 @@ on_number(X, R, R is E) :-
     member(Constant, [0, 1, -3, 8, 63, 5000, 1000000000000]),
     \+ ( Name == (<<), Constant > 99 ),
     E =.. [Name, X, Constant].
-on_number(X, R, R is E) :- member(E, [X, -X, abs(X), float(X), sqrt(X), truncate(X), 2 - X, X * 0.5]).
+on_number(X, R, R is E) :- member(E, [X, -X, abs(X), float(X), sqrt(X), truncate(X), 2 - X, X * 0.5,
+               X + 18446744073709551615]).
 on_number(X, R, ( Test -> R = yes ; R = no )) :- member(Test, [X < 7, X >= -1000000000000, X =:= 2.5]).
 
 on_terms(X, Y, R, ( Test -> R = yes ; R = no )) :-
     member(Test, [X = Y, X \= Y, X == Y, X \== Y, X @< Y, X @>= Y, X = f(_), X = a, X = [Y|_]]).
 on_terms(X, Y, R, Body) :-
-    member(Body, [ X = Y, X = [Y|R], X = [R|Y], X = [a|Y], X = g(Y, R), X = g(R, R), X = f(1.5), X = [Y, b],
+    member(Body, [ X = Y, X = [Y|R], X = [R|Y], X = [a|Y], X = g(Y, R), X = g(R, R), X = f(1.5), X = [Y, b], R = X-"text"-f(1.5, [a]),
+                  
                    arg(1, X, R), arg(Y, g(a, b, c), R), ( functor(X, N, A), R = N/A ),
                    ( X = Y ; X = a ; R = Y ), ( X = f(Z) *-> R = Z ; R = Y ), call(=, X, Y),
                    catch(call(X, Y), error(E, _), R = E) ]).

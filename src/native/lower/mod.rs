@@ -146,9 +146,8 @@ fn land(position: usize, jump: Jump) -> usize {
 fn is_rare(instruction: &Instruction) -> bool {
     match instruction {
         Instruction::Evaluate { function, .. } => !arithmetic::knows(*function),
-        Instruction::SoftCut { .. }
-        | Instruction::PutLiteral { .. }
-        | Instruction::Inline { .. } => true,
+        Instruction::PutLiteral { term, .. } => !terms::can_copy(&term.0),
+        Instruction::SoftCut { .. } | Instruction::Inline { .. } => true,
         _ => false,
     }
 }
@@ -262,6 +261,7 @@ impl Lowering<'_> {
             }
             Do::PutConstant { to, constant: cell } => self.set(to, constant(cell)),
             Do::PutFloat { to, value } => self.put_float(to, (value.to_bits() as i64).into()),
+            Do::PutLiteral { to, ref term } => self.put_literal(to, &term.0),
             Do::Fresh { to } => self.fresh(to, None),
             Do::FreshSaved { to, slot } => self.fresh(to, Some(slot)),
             Do::Move(moves) => self.moves(moves.items()),
@@ -336,11 +336,9 @@ impl Lowering<'_> {
                 .filter(|index| arguments >> index & 1 == 1)
                 .for_each(|index| self.qualify(index, module)),
             Do::Meta { extra, module } => return self.call_closure(extra, module),
-            Do::SoftCut { .. }
-            | Do::PutLiteral { .. }
-            | Do::Inline { .. }
-            | Do::Operand { .. }
-            | Do::Service(_) => return self.give_up(),
+            Do::SoftCut { .. } | Do::Inline { .. } | Do::Operand { .. } | Do::Service(_) => {
+                return self.give_up();
+            }
         }
         Some(1)
     }

@@ -13,6 +13,11 @@ use crate::term::{Atom, Cell, Functor, Tag};
 pub const PARKED: compile::Register = SCRATCH - 1;
 const _: () = assert!(PARKED as usize >= compile::REGISTERS);
 
+/// Whether native code copies this flat term. The machine counts a longer one as work.
+pub fn can_copy(flat: &[Cell]) -> bool {
+    flat.len() < 16 && !flat.iter().any(|part| part.is_pointer() && part.address() == 0)
+}
+
 /// An argument of a compound.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Part {
@@ -200,6 +205,29 @@ impl Lowering<'_> {
         self.copy(cell(TOP, Tag::Variable, 0), Cell::FLOAT_HEADER);
         self.set_offset(to, TOP, Tag::Boxed as i32, Kinds::FLOAT);
         self.offset(TOP, TOP, 16);
+    }
+
+    /// Copies a ground flat term, but for its first cell, which goes into the register.
+    pub(super) fn put_literal(&mut self, to: compile::Register, flat: &[Cell]) {
+        let (slow, bytes, mut raw) = (self.slow(), 8 * (flat.len() as i32 - 1), 0);
+        // The heap's margin does not cover literals.
+        self.offset(LEFT, TOP, bytes);
+        self.branch(LEFT, AtLeast, Field::HeapLimit, slow);
+        let placed = |code: &mut Self, part: Cell| -> Place {
+            if !part.is_pointer() {
+                return part.into();
+            }
+            code.offset(SPARE, TOP, part.bits() as i32 - 8);
+            SPARE.into()
+        };
+        for (index, &part) in flat[1..].iter().enumerate() {
+            let value = if raw > 0 { part.into() } else { placed(self, part) };
+            raw = if raw > 0 { raw - 1 } else { part.raw_cells() };
+            self.copy(cell(TOP, Tag::Variable, index), value);
+        }
+        let root = placed(self, flat[0]);
+        self.set(to, (root, Kinds::BOUND));
+        self.copy(TOP, LEFT);
     }
 
     pub(super) fn fresh(&mut self, to: compile::Register, slot: Option<Slot>) {
