@@ -217,3 +217,23 @@ fn a_table_of_facts_is_compiled_once_it_is_hot_and_answers_alike() {
     assert!(output("vm_list(row/2)").contains("Switch"));
     assert_eq!(output(ask), "[3,10,17,24,31,38]-k2");
 }
+
+#[test]
+fn a_register_that_a_nested_choice_point_drops_is_loaded_again() {
+    let mut engine = Engine::new();
+    let program = "
+        p(X, Y) :- q(Z), X > Z, ( Z > 0 -> ( true ; true ) ; true ), Y = X.
+        q(1).
+        clobber(_, _, _, _, _).";
+    engine.load(program).unwrap();
+    let goal = "findall(Y, (p(7, Y), clobber(a, b, c, d, e)), [7, 7])";
+    assert!(engine.query(goal).unwrap().succeeds().unwrap());
+}
+
+#[test]
+fn a_head_fails_before_a_later_argument_would_close_a_cycle() {
+    let mut engine = Engine::new();
+    engine.set_flag("occurs_check", "error").unwrap();
+    engine.load("p([X|_], f(l), X).").unwrap();
+    assert!(!engine.query("p(V, V, V)").unwrap().succeeds().unwrap());
+}

@@ -65,6 +65,11 @@ impl Emitter<'_> {
             }
             self.hand_over(&results, (!in_slots).then_some(&mut registers), ahead)?;
             (index == 0).then(|| self.push(Instruction::Jump(end)));
+            // A choice point inside the branch may have let go of a register that copied a slot.
+            for (start, end) in joined.locations.of.iter_mut().zip(&self.state.locations.of) {
+                start.register =
+                    start.register.filter(|_| !start.saved || start.register == end.register);
+            }
             joined.locations.slots = joined.locations.slots.max(self.state.locations.slots);
             joined.exposed |= self.state.exposed;
             joined.woken |= self.state.woken;

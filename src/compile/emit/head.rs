@@ -4,7 +4,7 @@ use crate::compile::form::{Lowered, Pattern, Sequence, Step, Value, Variable};
 use crate::compile::knowledge::{Knowledge, Path};
 
 /// The steps that match what the probes left open. The loaded places are the first temporaries.
-pub fn head(clause: &Lowered, knowledge: &Knowledge) -> Sequence {
+pub fn head(clause: &Lowered, knowledge: &Knowledge, occurs_check: bool) -> Sequence {
     let mut sequence = Sequence::new(clause.variables + knowledge.loaded.len());
     let loaded = |place: Path| {
         knowledge.register(place).map(|register| clause.variables + register as usize)
@@ -21,6 +21,8 @@ pub fn head(clause: &Lowered, knowledge: &Knowledge) -> Sequence {
             match firsts.iter().find(|first| first.0 == variable) {
                 Some(&(_, first)) if knowledge.same(first, place) == Some(true) => {}
                 Some(_) => open.push((on, pattern)),
+                // Naming it early would make an earlier compound meet a cycle before its time.
+                None if occurs_check && !open.is_empty() => open.push((on, pattern)),
                 None => {
                     firsts.push((variable, place));
                     sequence.push(Step::Unify(variable, Value::Variable(on)));

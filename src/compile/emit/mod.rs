@@ -68,7 +68,7 @@ pub fn clause(
 ) -> Result<(), Declined> {
     let standing = knowledge.standing(clause, conditions).ok_or(Declined)?;
     let clause = standing.clause;
-    let mut sequence = head::head(clause, knowledge);
+    let mut sequence = head::head(clause, knowledge, conditions.occurs_check);
     let quiet_steps = if standing.is_quiet { sequence.steps.len() } else { 0 };
     sequence.steps.extend_from_slice(&clause.body[2 * standing.guards_held..]);
     let mut locations =
