@@ -1,4 +1,4 @@
-//! Finding, adding and removing keys in the AVL trees of `library/std/assoc.pl`.
+//! Building, searching and changing the AVL trees of `library/std/assoc.pl`.
 //!
 //! A change goes down to its place, noting the way, and then copies the nodes on the way back up.
 //! A tree that is malformed or cyclic makes these fail.
@@ -25,6 +25,7 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     builtin("$put_assoc(+Key, +Old, ?Value, ?New)", "", put),
     builtin("$del_assoc(+Key, +Old, ?Value, ?New)", "", delete),
+    builtin("$ordered_assoc(+Pairs, ?Assoc)", "", from_ordered),
 ];
 
 #[derive(Clone, Copy)]
@@ -163,4 +164,28 @@ fn without_root(machine: &mut Machine, node: Node, mut tree: Cell) -> Option<(Ce
     let root = Node { key: next.key, value: next.value, ..node }.build(&mut machine.heap);
     machine.scratch.splice(depth..depth, [root, Cell::count(RIGHT)]);
     Some((next.children[RIGHT], -1))
+}
+
+/// Fails unless the list holds pairs whose keys are strictly ascending.
+fn from_ordered(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let elements = machine.heap.elements(arguments[0])?.into_iter();
+    let pairs: Option<Vec<_>> =
+        elements.map(|pair| machine.heap.unpack(pair, Atom::MINUS)).collect();
+    let ascends = |left: &[Cell; 2], right: &[Cell; 2]| machine.compare(left[0], right[0]).is_lt();
+    let Some(pairs) = pairs.filter(|pairs| pairs.is_sorted_by(ascends)) else { return Ok(false) };
+    machine.room(6 * pairs.len())?;
+    let tree = balanced(&mut machine.heap, &pairs);
+    Ok(machine.unify(arguments[1], tree))
+}
+
+/// Recurses only as deep as the tree is high.
+fn balanced(heap: &mut Heap, pairs: &[[Cell; 2]]) -> Cell {
+    let (before, [[key, value], after @ ..]) = pairs.split_at(pairs.len() / 2) else {
+        return EMPTY;
+    };
+    // A tree's height is the number of bits in its size.
+    let is_level = before.len().leading_zeros() == after.len().leading_zeros();
+    let children = [balanced(heap, before), balanced(heap, after)];
+    Node { key: *key, value: *value, lean: if is_level { LEVEL } else { LEANS[LEFT] }, children }
+        .build(heap)
 }

@@ -4,7 +4,7 @@
 
 use super::{Builtin, builtin};
 use crate::machine::Machine;
-use crate::term::{Cell, Fallible, Heap, Tag};
+use crate::term::{Cell, Fallible, Heap, ListEnd, Tag};
 use std::cmp::Ordering;
 
 /// How far `memberchk/2` goes with no look at the limits, and what a full unification counts for.
@@ -12,6 +12,7 @@ const MAX_SEARCH_STEPS: usize = 1 << 20;
 const STEPS_PER_MATCH: usize = 4;
 
 pub const BUILTINS: &[Builtin] = &[
+    builtin("$length(?List, ?Length)", "", length),
     builtin("$memberchk(?Element, ?List)", "", memberchk),
     builtin("$drop(+Count, ?List, -Rest)", "", |machine, arguments| {
         let rest = drop_front(machine, arguments[0], arguments[1]);
@@ -21,6 +22,20 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$ord_memberchk(@Element, @Set)", "", ord_memberchk),
     builtin("$ord_merge(+Set1, +Set2, +Kept, ?Merged)", "", ord_merge),
 ];
+
+/// Leaves all but the measuring of a whole list to `length_slowly/2`.
+fn length(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let mut length = 0;
+    let end = machine.heap.walk_list(arguments[0], |_| length += 1);
+    machine.work(length);
+    if end == ListEnd::Nil
+        && (arguments[1].is_variable() || matches!(arguments[1].as_small(), Some(0..)))
+    {
+        return Ok(machine.unify(arguments[1], Cell::count(length)));
+    }
+    machine.enter_library("length_slowly", arguments);
+    Ok(true)
+}
 
 /// The resolved head and tail of a resolved list cell.
 #[inline(always)]

@@ -33,17 +33,20 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn keysort(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let not_pair = |element: &Cell| machine.heap.functor(*element) != Some(Functor::PAIR);
-    let elements = machine.heap.elements(arguments[0])?;
-    let mut wrong = elements.iter().copied().find(not_pair);
+    let not_pair = |element: Cell| machine.heap.functor(element) != Some(Functor::PAIR);
+    let mut wrong = None;
+    let end = machine.heap.walk_list(arguments[0], |element| {
+        wrong = wrong.or(Some(element).filter(|&element| not_pair(element)))
+    });
+    end.expect_nil(arguments[0])?;
     if machine.flags.iso {
         machine.heap.walk_list(arguments[1], |element| {
             wrong = wrong
-                .or(Some(element).filter(|element| !element.is_variable() && not_pair(element)))
+                .or(Some(element).filter(|&element| !element.is_variable() && not_pair(element)))
         });
     }
     wrong.map_or_else(
-        || sort_elements(machine, elements, arguments[1], &[1], Atom::NOT_AFTER),
+        || sort(machine, arguments, &[1], Atom::NOT_AFTER),
         |element| Err(Fault::expected("pair", element)),
     )
 }
@@ -83,31 +86,29 @@ fn key(machine: &mut Machine, element: Cell, path: &[usize]) -> Fallible<Cell> {
 }
 
 fn sort(machine: &mut Machine, lists: &[Cell], path: &[usize], order: Atom) -> Fallible<bool> {
-    sort_elements(machine, machine.heap.elements(lists[0])?, lists[1], path, order)
-}
-
-fn sort_elements(
-    machine: &mut Machine,
-    elements: Vec<Cell>,
-    sorted: Cell,
-    path: &[usize],
-    order: Atom,
-) -> Fallible<bool> {
+    // The elements, and then their keys if those are parts of them.
+    machine.scratch.clear();
+    machine
+        .heap
+        .walk_list(lists[0], |element| machine.scratch.push(element))
+        .expect_nil(lists[0])?;
     if machine.flags.iso {
-        machine.expect_partial_list(sorted)?;
+        machine.expect_partial_list(lists[1])?;
     }
-    let mut parts = Vec::with_capacity(if path.is_empty() { 0 } else { elements.len() });
-    for &element in elements.iter().take_while(|_| !path.is_empty()) {
-        parts.push(key(machine, element, path)?);
+    let count = machine.scratch.len();
+    for position in 0..if path.is_empty() { 0 } else { count } {
+        let key = key(machine, machine.scratch[position], path)?;
+        machine.scratch.push(key);
     }
-    let keys = if path.is_empty() { &elements } else { &parts };
+    let keys = &machine.scratch[machine.scratch.len() - count..];
     let descends = matches!(order, Atom::AFTER | Atom::NOT_BEFORE);
     let merges = matches!(order, Atom::AFTER | Atom::BEFORE);
     let positions = Sorter { machine, steps: 0 }.positions(keys, descends, merges)?;
-    machine.work(elements.len() * (elements.len() + 1).ilog2() as usize);
+    machine.work(count * (count + 1).ilog2() as usize);
     machine.room(2 * positions.len())?;
-    let list = machine.heap.list(positions.iter().map(|&position| elements[position as usize]));
-    Ok(machine.unify(sorted, list))
+    let list =
+        machine.heap.list(positions.iter().map(|&position| machine.scratch[position as usize]));
+    Ok(machine.unify(lists[1], list))
 }
 
 struct Sorter<'machine> {

@@ -150,8 +150,9 @@ fn functor(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         0 => name,
         arity => skeleton(
             machine,
-            name.as_atom()
-                .ok_or(Fault::Type(if machine.flags.iso { "atom" } else { "callable" }, name))?,
+            name.as_atom().ok_or_else(|| {
+                Fault::expected(if machine.flags.iso { "atom" } else { "callable" }, name)
+            })?,
             arity,
         )?,
     };

@@ -171,6 +171,9 @@ fn subsumes(machine: &mut Machine, general: Cell, specific: Cell) -> bool {
 }
 
 fn variant(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    if !machine.heap.contains(arguments[0], Cell::is_variable) {
+        return Ok(machine.compare(arguments[0], arguments[1]).is_eq());
+    }
     let (left, right) = (
         machine.copy(arguments[0], Attributes::Drop)?,
         machine.copy(arguments[1], Attributes::Drop)?,

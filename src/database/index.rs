@@ -6,6 +6,7 @@ use super::shape::Shape;
 use super::{Clause, ClauseSlot};
 use crate::layered::{FEW, Layered};
 use crate::term::Map;
+use hashbrown::hash_map::Entry;
 use std::ops::IndexMut;
 use std::sync::Arc;
 
@@ -167,7 +168,7 @@ impl Index {
         index
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn chain(&self, key: u64) -> Chain {
         let shared = || self.shared.as_ref()?.get(&key);
         self.keyed.get(&key).or_else(shared).copied().unwrap_or_default()
@@ -180,10 +181,21 @@ impl Index {
             return change(&mut self.links, &mut self.open);
         };
         let shared = self.shared.as_ref().and_then(|shared| shared.get(&key)).copied();
-        let mut entry = self.keyed.entry(key).or_insert_entry(shared.unwrap_or_default());
-        change(&mut self.links, entry.get_mut());
-        if entry.get().length == 0 && shared.is_none() {
-            entry.remove();
+        match self.keyed.entry(key) {
+            Entry::Occupied(mut entry) => {
+                change(&mut self.links, entry.get_mut());
+                if entry.get().length == 0 && shared.is_none() {
+                    entry.remove();
+                }
+            }
+            // Changed before it is stored, so nothing waits for its place to reach the cache.
+            Entry::Vacant(entry) => {
+                let mut chain = shared.unwrap_or_default();
+                change(&mut self.links, &mut chain);
+                if chain.length > 0 || shared.is_some() {
+                    entry.insert(chain);
+                }
+            }
         }
     }
 

@@ -4,13 +4,13 @@
 //! is a cursor on a stack of its own. A cut does not pop that stack; the next walk or erasure
 //! drops the cursors whose choice points are gone.
 
-use super::Machine;
 use super::code_store::{RuleCode, Stub};
 use super::stack::*;
+use super::{Execution, Machine};
 use crate::compile::{Code, MAX_REGISTER_ARITY, PredicateId};
 use crate::database::{Clause, ClauseSlot, Definition, Origin, Source, Walk};
 use crate::database::{is_protected, prepare_body, split_clause};
-use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor};
+use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, Heap};
 use std::sync::Arc;
 
 /// How often a dynamic rule runs from its stored form before it is worth compiling.
@@ -48,6 +48,57 @@ pub struct Cursor {
     walk: Walk,
     /// The predicate's newest open walk before this one.
     older_walk: u64,
+}
+
+/// The arguments of the goal that a walk matches.
+#[inline(always)]
+fn walked_goal<'cells>(
+    heap: &'cells Heap,
+    registers: &'cells [Cell],
+    functor: Functor,
+    purpose: Purpose,
+) -> &'cells [Cell] {
+    if is_in_registers(functor, purpose) {
+        &registers[..functor.arity()]
+    } else {
+        heap.arguments(registers[0])
+    }
+}
+
+#[inline(always)]
+fn is_in_registers(functor: Functor, purpose: Purpose) -> bool {
+    purpose == Purpose::Run && functor.arity() <= MAX_REGISTER_ARITY
+}
+
+/// Unifies the goal in the registers with a fact on constants, which needs no copy of that.
+#[inline(always)]
+fn match_constants(
+    heap: &mut Heap,
+    execution: &mut Execution,
+    fact: &Clause,
+    functor: Functor,
+    purpose: Purpose,
+) -> bool {
+    let in_registers = is_in_registers(functor, purpose);
+    let start = if in_registers {
+        0
+    } else {
+        heap.argument_addresses(heap.resolve(execution.registers[0])).start
+    };
+    for (index, &constant) in fact.arguments()[..functor.arity()].iter().enumerate() {
+        let term = heap.resolve(if in_registers {
+            execution.registers[index]
+        } else {
+            heap[start + index]
+        });
+        if term.is_variable() {
+            heap.set(term.address(), constant);
+            execution.note_binding(term);
+        } else if term != constant {
+            return false;
+        }
+    }
+    true
 }
 
 impl Machine {
@@ -283,36 +334,33 @@ impl Machine {
         (cursor.choice == choice).then_some(cursor.predicate)
     }
 
-    /// The arguments of the goal that a walk matches.
-    #[inline(always)]
-    fn walked_goal(&self, predicate: PredicateId, purpose: Purpose) -> &[Cell] {
-        if purpose == Purpose::Run
-            && let arity @ ..=MAX_REGISTER_ARITY = self.database.key(predicate).1.arity()
-        {
-            return &self.execution.registers[..arity];
-        }
-        self.heap.arguments(self.execution.registers[0])
-    }
-
     pub(super) fn walk_clauses(
         &mut self,
         predicate: PredicateId,
         purpose: Purpose,
     ) -> Fallible<bool> {
+        // A copy of the code for calls, in which the tests of the purpose are gone.
+        match purpose {
+            Purpose::Run => self.start_walk(predicate, Purpose::Run),
+            _ => self.start_walk(predicate, purpose),
+        }
+    }
+
+    #[inline(always)]
+    fn start_walk(&mut self, predicate: PredicateId, purpose: Purpose) -> Fallible<bool> {
         self.close_cursors();
-        let mut indexes = true;
+        let (functor, mut builds) = (self.database.key(predicate).1, true);
         let (first, second, walk) = loop {
             let Some(table) = &self.database[predicate].clauses else { return Ok(false) };
-            let goal = self.walked_goal(predicate, purpose);
-            match table.walk(&self.heap, if indexes { goal } else { &[] }, self.database.generation)
-            {
+            let goal = walked_goal(&self.heap, &self.execution.registers, functor, purpose);
+            match table.walk(&self.heap, goal, self.database.generation, builds) {
                 Ok(mut walk) => {
                     let Some(first) = table.advance(&mut walk, &self.heap, goal) else {
                         return Ok(false);
                     };
                     break (first, table.advance(&mut walk, &self.heap, goal), walk);
                 }
-                Err(_) if self.must_do_without(table.index_bytes()) => indexes = false,
+                Err(_) if self.must_do_without(table.index_bytes()) => builds = false,
                 Err(shape) => self.database.change(predicate, |table| table.build_index(shape)),
             }
         };
@@ -339,25 +387,25 @@ impl Machine {
 
     pub(super) fn next_clause(&mut self) -> Fallible<bool> {
         self.close_cursors();
-        let mut cursor =
-            *self.execution.cursors.last().expect("a walk's choice point has a cursor");
-        let Cursor { predicate, purpose, slot, choice, .. } = cursor;
-        let barrier = self.execution.field(choice, PREVIOUS_CHOICE);
+        let execution = &mut self.execution;
+        let cursor = execution.cursors.last_mut().expect("a walk's choice point has a cursor");
+        let Cursor { predicate, purpose, slot, choice, .. } = *cursor;
         let table =
             self.database[predicate].clauses.as_ref().expect("a walked predicate has clauses");
-        match table.advance(&mut cursor.walk, &self.heap, self.walked_goal(predicate, purpose)) {
-            Some(slot) => {
-                *self.execution.cursors.last_mut().unwrap_or(&mut cursor) =
-                    Cursor { slot, ..cursor }
-            }
-            // The cursor stays for now, and with it the clause, which may be erased.
-            None => self.execution.set_choice(barrier),
+        let goal =
+            walked_goal(&self.heap, &execution.registers, self.database.key(predicate).1, purpose);
+        let next = table.advance(&mut cursor.walk, &self.heap, goal);
+        cursor.slot = next.unwrap_or(slot);
+        let barrier = execution.field(choice, PREVIOUS_CHOICE);
+        // The cursor stays for now, and with it the clause, which may be erased.
+        if next.is_none() {
+            execution.set_choice(barrier);
         }
-        self.execution.fuel -= 1;
+        execution.fuel -= 1;
         self.try_clause(predicate, slot, purpose, barrier)
     }
 
-    #[inline]
+    #[inline(always)]
     fn try_clause(
         &mut self,
         predicate: PredicateId,
@@ -365,8 +413,33 @@ impl Machine {
         purpose: Purpose,
         barrier: usize,
     ) -> Fallible<bool> {
+        let functor = self.database.key(predicate).1;
+        if is_in_registers(functor, purpose)
+            && let Some(table) = &self.database[predicate].clauses
+            && let fact @ Clause { is_plain: true, .. } = table.clause(slot)
+        {
+            self.execution.next = Stub::Proceed.address();
+            return Ok(match_constants(
+                &mut self.heap,
+                &mut self.execution,
+                fact,
+                functor,
+                purpose,
+            ));
+        }
+        self.try_any_clause(predicate, slot, purpose, barrier)
+    }
+
+    #[inline(never)]
+    fn try_any_clause(
+        &mut self,
+        predicate: PredicateId,
+        slot: ClauseSlot,
+        purpose: Purpose,
+        barrier: usize,
+    ) -> Fallible<bool> {
         let (module, functor) = self.database.key(predicate);
-        let in_registers = purpose == Purpose::Run && functor.arity() <= MAX_REGISTER_ARITY;
+        let in_registers = is_in_registers(functor, purpose);
         let table =
             self.database[predicate].clauses.as_ref().expect("a walked predicate has clauses");
         let clause = table.clause(slot);
@@ -387,22 +460,10 @@ impl Machine {
         let compiles = in_registers && clause.is_rule && clause.erased == u64::MAX;
         let [first, second, third] = [0, 1, 2].map(|register| self.execution.registers[register]);
         let (unifies, body) = if clause.is_plain {
-            // Its arguments are constants, so it is matched where it lies.
-            let (heap, execution) = (&mut self.heap, &mut self.execution);
-            let start =
-                if in_registers { 0 } else { heap.argument_addresses(heap.resolve(first)).start };
-            let mut constants = clause.arguments().iter().take(functor.arity()).enumerate();
-            let unifies = constants.all(|(index, &constant)| {
-                let term =
-                    if in_registers { execution.registers[index] } else { heap[start + index] };
-                let term = heap.resolve(term);
-                if term.is_variable() {
-                    heap.set(term.address(), constant);
-                    execution.note_binding(term);
-                }
-                term.is_variable() || term == constant
-            });
-            (unifies, Cell::TRUE)
+            (
+                match_constants(&mut self.heap, &mut self.execution, clause, functor, purpose),
+                Cell::TRUE,
+            )
         } else {
             let (head, body) = clause.instantiate(&mut self.heap);
             if compiles && let Some(address) = self.count_run(predicate, born, [head, body]) {
@@ -433,7 +494,7 @@ impl Machine {
                 return Ok(false);
             }
         }
-        let unifies = self.unify(body, second);
+        let unifies = body == second || self.unify(body, second);
         // A clause erased since the walk began is still one of its answers.
         if unifies && purpose == Purpose::Retract {
             self.erase_passed(predicate, slot, barrier);

@@ -211,11 +211,11 @@ impl Machine {
     /// request. Each of those ends here, so no such error outlives the one that caused it.
     #[inline(always)]
     pub(super) fn with_occurs_error(&mut self, outcome: Fallible<bool>) -> Fallible<bool> {
-        if self.execution.occurs_error.is_none() {
-            return outcome;
+        let error = self.execution.occurs_error.take();
+        match (outcome?, error) {
+            (holds, None) => Ok(holds),
+            (_, Some(formal)) => Fault::Formal(self.heap.unflatten(&formal)).raise(),
         }
-        let formal = self.execution.occurs_error.take().unwrap_or_default();
-        outcome.and_then(|_| Fault::Formal(self.heap.unflatten(&formal)).raise())
     }
 
     /// Binds a resolved, unbound variable.

@@ -34,7 +34,7 @@ pub enum ListEnd {
 
 impl ListEnd {
     #[inline]
-    fn expect_nil(self, list: Cell) -> Fallible<()> {
+    pub fn expect_nil(self, list: Cell) -> Fallible<()> {
         match self {
             ListEnd::Nil => Ok(()),
             ListEnd::Unbound(_) => Fault::Instantiation.raise(),

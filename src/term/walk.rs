@@ -3,6 +3,9 @@
 use super::{Cell, Functor, Heap, Set};
 use std::ops::ControlFlow;
 
+/// Up to this many variables, looking at each is quicker than hashing.
+const FEW_VARIABLES: usize = 16;
+
 /// A set of small numbers that grows as needed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BitSet {
@@ -83,21 +86,29 @@ impl Heap {
     ) -> Option<Found> {
         // Marks cost a bitmap of the heap, so small walks go without.
         let (mut free_steps, mut entered) = (256 + self.top() / 256, BitSet::default());
-        let (mut pending, mut next) = (Vec::new(), Some(term));
-        while let Some(term) = next.take().or_else(|| pending.pop()) {
-            let term = self.resolve(term);
+        // The arguments still to visit: those of the latest compound, and those of the outer ones.
+        let (mut run, mut outer) = (std::slice::from_ref(&term), Vec::new());
+        loop {
+            let Some((&first, rest)) = run.split_first() else {
+                run = outer.pop()?;
+                continue;
+            };
+            let term = self.resolve(first);
             if let ControlFlow::Break(found) = visit(term) {
                 return Some(found);
             }
-            if let [first, rest @ ..] = self.arguments(term) {
-                free_steps = free_steps.saturating_sub(1 + rest.len());
+            run = rest;
+            if term.is_compound() {
+                let inside = &self.cells[self.argument_addresses(term)];
+                free_steps = free_steps.saturating_sub(inside.len());
                 if free_steps > 0 || entered.insert(term.address()) {
-                    pending.extend(rest.iter().rev());
-                    next = Some(*first);
+                    if !rest.is_empty() {
+                        outer.push(rest);
+                    }
+                    run = inside;
                 }
             }
         }
-        None
     }
 
     /// Whether some resolved subterm passes the test.
@@ -109,14 +120,19 @@ impl Heap {
 
     /// The distinct unbound variables, in order of first occurrence.
     pub fn variables(&self, term: Cell) -> Vec<Cell> {
-        let (mut variables, mut seen) = (Vec::new(), Set::default());
+        let (mut variables, mut seen) = (Vec::new(), None::<Set<Cell>>);
         // A bitmap of the heap costs too much for a few variables, and a set for very many.
         let mut later = BitSet::default();
         self.contains(term, |cell| {
             let is_new = cell.is_variable()
                 && match variables.len() {
-                    ..4096 => seen.insert(cell),
-                    _ => !seen.contains(&cell) && later.insert(cell.address()),
+                    ..FEW_VARIABLES => !variables.contains(&cell),
+                    _ if variables[..FEW_VARIABLES].contains(&cell) => false,
+                    FEW_VARIABLES..4096 => seen.get_or_insert_default().insert(cell),
+                    _ => {
+                        !seen.get_or_insert_default().contains(&cell)
+                            && later.insert(cell.address())
+                    }
                 };
             if is_new {
                 variables.push(cell);

@@ -67,3 +67,4 @@ case((list_to_heap([1-a, 3-c], H), list_to_heap([2-b], I), merge_heaps(H, I, J),
      Pairs, [[1-a, 2-b, 3-c]]).
 case((list_to_heap([1-a, 2-b, 3-c], H), delete_from_heap(H, Priority, b, I), heap_to_list(I, Left)),
      [Priority, Left], [[2, [1-a, 3-c]]]).
+case((between(0, 40, N), findall(K-K, between(1, N, K), Pairs), list_to_assoc(Pairs, Tree), \+ ( is_assoc(Tree), assoc_to_list(Tree, Pairs) )), N, []).

@@ -32,30 +32,48 @@ impl Candidates {
 }
 
 impl Table {
-    /// Starts a walk through the best index. `Err` is the shape of one to build first.
+    /// Starts a walk through the best index. `Err` is the shape of one to build first, if it `builds`.
     #[inline(always)]
-    pub fn walk(&self, heap: &Heap, goal: &[Cell], generation: u64) -> Result<Walk, Shape> {
+    pub fn walk(
+        &self,
+        heap: &Heap,
+        goal: &[Cell],
+        generation: u64,
+        builds: bool,
+    ) -> Result<Walk, Shape> {
         let mut best = Candidates { index: None, chains: [self.all, Chain::default()] };
-        if self.count > MAX_UNINDEXED as usize && !goal.is_empty() {
+        let mut telling = 0;
+        for (argument, &term) in goal.iter().enumerate().take(KEYED_ARGUMENTS) {
+            telling |= u16::from(!heap.resolve(term).is_variable()) << argument;
+        }
+        if self.count > MAX_UNINDEXED as usize && telling != 0 {
+            let mut settled = None;
             let goal = Arguments { cells: heap.as_slice(), terms: goal };
             for (position, index) in self.indexes.iter().enumerate() {
                 let Some(key) = index.shape.key(goal) else { continue };
                 let chains = [index.chain(key), index.open];
                 let found = Candidates { index: Some(position as u8), chains };
                 if found.count() <= best.count() {
-                    best = found;
+                    (best, settled) = (found, index.shape.as_top());
                 }
                 if best.count() <= MAX_UNINDEXED {
                     break;
                 }
             }
+            telling &= !settled.map_or(0, |argument| 1 << argument);
             if best.count() > MAX_UNINDEXED
+                && builds
                 && let Some(shape) = self.missing_shape(goal, best)
             {
                 return Err(shape);
             }
         }
-        Ok(Walk { generation, index: best.index, next: best.chains.map(|chain| chain.first) })
+        Ok(Walk {
+            generation,
+            index: best.index,
+            telling,
+            next: best.chains.map(|chain| chain.first),
+        })
     }
 
     /// The shape of an index that is likely to leave the goal fewer clauses than the best does.

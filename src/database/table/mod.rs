@@ -12,7 +12,6 @@ mod lookup;
 use super::Clause;
 use super::clause::Cells;
 use super::index::{Chain, Index, Links, NONE, out_of_line};
-use super::shape::KEYED_ARGUMENTS;
 use crate::layered::Layered;
 use crate::term::{Cell, Heap, Tag};
 use std::sync::{Arc, Mutex};
@@ -45,6 +44,8 @@ pub struct Table {
 pub struct Walk {
     pub generation: u64,
     index: Option<u8>,
+    /// A bit for each bound argument of the goal that the index does not settle.
+    telling: u16,
     /// The next clause of the key's chain and of the open chain.
     next: [ClauseSlot; 2],
 }
@@ -188,12 +189,16 @@ impl Table {
             return None;
         }
         let links = self.links_of(walk.index);
-        match self.clauses.as_slice().zip(links.plain()) {
-            Some((clauses, next)) => walk.advance(|slot| clauses.get(slot), next, heap, goal),
-            None => out_of_line(|| {
-                walk.advance(|slot| self.clauses.get(slot), |slot| links.next(slot), heap, goal)
-            }),
+        if let (Some(clauses), Some(next)) = (self.clauses.as_slice(), links.plain()) {
+            return walk.advance(|slot| clauses.get(slot), next, heap, goal);
         }
+        // A copy, so that the usual case can keep the walk in registers.
+        let mut copy = *walk;
+        let slot = out_of_line(|| {
+            copy.advance(|slot| self.clauses.get(slot), |slot| links.next(slot), heap, goal)
+        });
+        *walk = copy;
+        slot
     }
 }
 
@@ -210,31 +215,33 @@ impl Walk {
             let visible = |slot: ClauseSlot| {
                 clause_in(slot as usize).filter(|clause| clause.born <= self.generation)
             };
-            let [keyed, open] = &mut self.next;
-            let (next, clause) = match (visible(*keyed), visible(*open)) {
-                (first, None) => (keyed, first?),
-                (Some(first), Some(second)) if first.rank() < second.rank() => (keyed, first),
-                (_, Some(second)) => (open, second),
+            let [keyed, open] = self.next;
+            let (is_keyed, clause) = match (visible(keyed), visible(open)) {
+                (first, None) => (true, first?),
+                (Some(first), Some(second)) if first.rank() < second.rank() => (true, first),
+                (_, Some(second)) => (false, second),
             };
-            let slot = std::mem::replace(next, after(*next));
-            if clause.erased > self.generation && !clashes(clause, heap, goal) {
+            let slot = if is_keyed { keyed } else { open };
+            self.next = if is_keyed { [after(slot), open] } else { [keyed, after(slot)] };
+            if clause.erased > self.generation
+                && (self.telling == 0 || !clashes(clause, heap, goal, self.telling))
+            {
                 return Some(slot);
             }
         }
     }
 }
 
-/// Whether the head and the goal have different keys in some argument.
+/// Whether the head and the goal have different keys in one of these arguments.
 #[inline(always)]
-fn clashes(clause: &Clause, heap: &Heap, goal: &[Cell]) -> bool {
+fn clashes(clause: &Clause, heap: &Heap, goal: &[Cell], mut arguments: u16) -> bool {
     let head = clause.head();
-    for (&wanted, &found) in goal.iter().zip(head.terms).take(KEYED_ARGUMENTS) {
-        if found.is_variable() {
-            continue;
-        }
-        let wanted = heap.resolve(wanted);
+    while arguments != 0 {
+        let argument = arguments.trailing_zeros() as usize;
+        arguments &= arguments - 1;
+        let (wanted, found) = (heap.resolve(goal[argument]), head.terms[argument]);
         let differs = match found.tag() {
-            _ if wanted.is_variable() => false,
+            _ if wanted.is_variable() || found.is_variable() => false,
             Tag::List | Tag::Boxed => wanted.tag() != found.tag(),
             Tag::Structure => {
                 !wanted.is(Tag::Structure) || heap[wanted.address()] != head.cells[found.address()]

@@ -5,6 +5,10 @@
 aggregate_all(Summary, Goal, Result) :-
     (   nonvar(Summary), aggregate_start(Summary, Start)
     ->  aggregate_running(Summary, Start, Goal, Result)
+    ;   nonvar(Summary), Summary = bag(Template)
+    ->  aggregate_unquantified(Goal, Plain), findall(Template, Plain, Result, [])
+    ;   nonvar(Summary), Summary = set(Template)
+    ->  aggregate_unquantified(Goal, Plain), findall(Template, Plain, Bag, []), sort(Bag, Result)
     ;   aggregate_check(Summary),
         aggregate_unquantified(Goal, Plain),
         findall(Summary, Plain, Answers),

@@ -78,32 +78,15 @@ del_max_assoc(Old, Key, Value, New) :- max_assoc(Old, Key, Value), del_assoc(Key
 %  Assoc holds the Key-Value Pairs, whose keys must differ.
 list_to_assoc(Pairs, Assoc) :-
     keysort(Pairs, Sorted),
-    (   assoc_from_ordered(Sorted, Tree) -> Assoc = Tree
+    (   '$ordered_assoc'(Sorted, Tree) -> Assoc = Tree
     ;   domain_error(unique_key_pairs, Pairs)
-    ).
-
-assoc_from_ordered(Pairs, Tree) :-
-    pairs_keys(Pairs, Keys),
-    is_ordset(Keys),
-    length(Pairs, Count),
-    assoc_build(Count, Pairs, [], Tree, _).
-
-assoc_build(Count, Pairs, Rest, Tree, Height) :-
-    (   Count =:= 0 -> Rest = Pairs, Tree = t, Height = 0
-    ;   Before is Count // 2,
-        After is Count - Before - 1,
-        assoc_build(Before, Pairs, [Key-Value|Later], Left, LeftHeight),
-        assoc_build(After, Later, Rest, Right, RightHeight),
-        assoc_lean(LeftHeight, RightHeight, Lean),
-        Tree = t(Key, Value, Lean, Left, Right),
-        Height is LeftHeight + 1
     ).
 
 %! ord_list_to_assoc(+Pairs, -Assoc)
 %  Assoc holds the Key-Value Pairs, whose keys must be strictly ascending.
 ord_list_to_assoc(Pairs, Assoc) :-
     expect_list(Pairs),
-    (   assoc_from_ordered(Pairs, Tree) -> Assoc = Tree
+    (   '$ordered_assoc'(Pairs, Tree) -> Assoc = Tree
     ;   domain_error(key_ordered_pairs, Pairs)
     ).
 

@@ -16,8 +16,7 @@ heap_size(heap(_, Size), Size).
 %! add_to_heap(+Old, +Priority, ?Key, -New)
 %  New is Old with an entry for Key at Priority.
 add_to_heap(Old, Priority, Key, New) :-
-    singleton_heap(Entry, Priority, Key),
-    merge_heaps(Old, Entry, New).
+    merge_heaps(Old, heap(t(Key, Priority, []), 1), New).
 
 %! merge_heaps(+Heap1, +Heap2, -Heap)
 %  Heap has the entries of both heaps.
@@ -26,12 +25,12 @@ merge_heaps(heap(Tree1, Size1), heap(Tree2, Size2), heap(Tree, Size)) :-
     heap_link(Tree1, Tree2, Tree).
 
 heap_link(Tree1, Tree2, Tree) :-
-    (   Tree1 = t(Key1, Priority1, Below1), Tree2 = t(Key2, Priority2, Below2)
-    ->  (   Priority1 @< Priority2 -> Tree = t(Key1, Priority1, [Tree2|Below1])
+    (   Tree1 == nil -> Tree = Tree2
+    ;   Tree2 == nil -> Tree = Tree1
+    ;   Tree1 = t(Key1, Priority1, Below1), Tree2 = t(Key2, Priority2, Below2),
+        (   Priority1 @< Priority2 -> Tree = t(Key1, Priority1, [Tree2|Below1])
         ;   Tree = t(Key2, Priority2, [Tree1|Below2])
         )
-    ;   Tree1 == nil -> Tree = Tree2
-    ;   Tree = Tree1
     ).
 
 %! min_of_heap(+Heap, -Priority, -Key)
@@ -48,14 +47,14 @@ min_of_heap(Heap, Priority1, Key1, Priority2, Key2) :-
 %  New is Old without Key, its entry with the smallest Priority.
 get_from_heap(heap(t(Key, Priority, Below), Size), Priority, Key, heap(Tree, Smaller)) :-
     Smaller is Size - 1,
-    heap_link_pairs(Below, [], Linked),
-    foldl(heap_link, Linked, nil, Tree).
+    heap_link_pairs(Below, Tree).
 
-heap_link_pairs(Trees, Done, Linked) :-
-    (   Trees = [First, Second|Rest]
-    ->  heap_link(First, Second, Tree),
-        heap_link_pairs(Rest, [Tree|Done], Linked)
-    ;   append(Trees, Done, Linked)
+% Links neighbours, and then the results from the right.
+heap_link_pairs([], nil).
+heap_link_pairs([First|Trees], Tree) :-
+    (   Trees = [Second|Rest]
+    ->  heap_link(First, Second, Pair), heap_link_pairs(Rest, Others), heap_link(Pair, Others, Tree)
+    ;   Tree = First
     ).
 
 %! delete_from_heap(+Old, -Priority, +Key, -New)

@@ -3,7 +3,9 @@
 
 %! length(?List, ?Length)
 %  List has Length elements.
-length(List, Length) :-
+length(List, Length) :- '$length'(List, Length).
+
+length_slowly(List, Length) :-
     '$skip_list'(List, Known, Tail),
     (   nonvar(Length), \+ integer(Length)
     ->  need_integer(Length, length/2)
@@ -254,10 +256,9 @@ transpose_peel([[First|Rest]|Rows], [First|Column], [Rest|Shorter]) :-
 %! numlist(+Low, +High, -List)
 %  List has the integers from Low to High.
 numlist(Low, High, List) :-
-    must_be(integer, Low),
-    must_be(integer, High),
-    Low =< High,
-    numlist_up(Low, High, List).
+    (   integer(Low), integer(High) -> Low =< High, numlist_up(Low, High, List)
+    ;   must_be(integer, Low), must_be(integer, High)
+    ).
 
 numlist_up(Number, High, [Number|Rest]) :-
     (   Number < High -> Next is Number + 1, numlist_up(Next, High, Rest)
@@ -303,11 +304,15 @@ smallest_number([Number|Numbers], Best, Smallest) :-
 %! max_member(-Largest, +List)
 %! max_member(:AtMost, -Largest, +List)
 %  Largest is the largest element of List, in the standard order or by AtMost.
-max_member(Largest, List) :- max_member(@=<, Largest, List).
+max_member(Largest, List) :- expect_list(List), List = [First|Rest], largest_term(Rest, First, Largest).
 max_member(AtMost, Largest, List) :-
     expect_list(List),
     List = [First|Rest],
     foldl(keep_larger(AtMost), Rest, First, Largest).
+
+largest_term([], Largest, Largest).
+largest_term([Next|Rest], Best, Largest) :-
+    ( Next @=< Best -> largest_term(Rest, Best, Largest) ; largest_term(Rest, Next, Largest) ).
 
 keep_larger(AtMost, Next, Best, Better) :-
     ( call(AtMost, Next, Best) -> Better = Best ; Better = Next ).
@@ -315,11 +320,15 @@ keep_larger(AtMost, Next, Best, Better) :-
 %! min_member(-Smallest, +List)
 %! min_member(:AtMost, -Smallest, +List)
 %  Smallest is the smallest element of List, in the standard order or by AtMost.
-min_member(Smallest, List) :- min_member(@=<, Smallest, List).
+min_member(Smallest, List) :- expect_list(List), List = [First|Rest], smallest_term(Rest, First, Smallest).
 min_member(AtMost, Smallest, List) :-
     expect_list(List),
     List = [First|Rest],
     foldl(keep_smaller(AtMost), Rest, First, Smallest).
+
+smallest_term([], Smallest, Smallest).
+smallest_term([Next|Rest], Best, Smallest) :-
+    ( Best @=< Next -> smallest_term(Rest, Best, Smallest) ; smallest_term(Rest, Next, Smallest) ).
 
 keep_smaller(AtMost, Next, Best, Better) :-
     ( call(AtMost, Best, Next) -> Better = Best ; Better = Next ).

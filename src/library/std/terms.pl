@@ -4,10 +4,9 @@
 %  Argument is the one at position Index of the compound Term, counting from 1.
 arg(Index, Term, Argument) :-
     (   var(Index), compound(Term), \+ current_prolog_flag(iso, true)
-    ->  functor(Term, _, Arity), between(1, Arity, Index)
-    ;   true
-    ),
-    '$argument'(Index, Term, Argument).
+    ->  functor(Term, _, Arity), between(1, Arity, Index), arg(Index, Term, Argument)
+    ;   '$argument'(Index, Term, Argument)
+    ).
 
 %! sub_term(?Part, +Term)
 %  Part is Term or a term within it, at any depth.
