@@ -25,8 +25,7 @@ pub const BUILTINS: &[Builtin] = &[
 
 /// Leaves all but the measuring of a whole list to `length_slowly/2`.
 fn length(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let mut length = 0;
-    let end = machine.heap.walk_list(arguments[0], |_| length += 1);
+    let (length, end) = machine.heap.measure(arguments[0]);
     machine.work(length);
     if end == ListEnd::Nil
         && (arguments[1].is_variable() || matches!(arguments[1].as_small(), Some(0..)))
@@ -106,10 +105,7 @@ fn memberchk(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 fn drop_front(machine: &mut Machine, count: Cell, list: Cell) -> Option<Cell> {
     let count =
         usize::try_from(count.as_small()?).ok().filter(|&count| count < machine.heap.top())?;
-    let (mut rest, mut steps) = (list, 0);
-    while steps < count && rest.is(Tag::List) {
-        (rest, steps) = (machine.heap.tail(rest), steps + 1);
-    }
+    let (steps, rest) = machine.heap.skip(list, count);
     machine.work(steps);
     (steps == count).then_some(rest)
 }

@@ -3,7 +3,7 @@
 use super::text::blame;
 use super::{Builtin, builtin};
 use crate::machine::Machine;
-use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, Heap, ListEnd, Tag, View};
+use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, Heap, Tag, View};
 use std::hash::{BuildHasher, Hash, Hasher};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -81,11 +81,7 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(machine.unify(arguments[1], Cell::small((hash >> 40) as i64)))
     }),
     builtin("$skip_list(+List, -Length, -Tail)", "", |machine, arguments| {
-        let mut length = 0;
-        let tail = match machine.heap.walk_list(arguments[0], |_| length += 1) {
-            ListEnd::Nil => Cell::NIL,
-            ListEnd::Unbound(tail) | ListEnd::Other(tail) => tail,
-        };
+        let (length, tail) = machine.heap.skip(arguments[0], machine.heap.top());
         machine.work(length);
         Ok(machine.unify(arguments[1], Cell::count(length)) && machine.unify(arguments[2], tail))
     }),

@@ -105,7 +105,7 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(matches!(machine.heap.view(arguments[0]), View::String(_)))
     }),
     builtin("is_list(@Term)", "Term is a list that ends in [].", |machine, arguments| {
-        Ok(machine.heap.walk_list(arguments[0], drop) == ListEnd::Nil)
+        Ok(machine.heap.measure(arguments[0]).1 == ListEnd::Nil)
     }),
     builtin("ground(@Term)", "Term holds no unbound variable.", |machine, arguments| {
         Ok(!machine.heap.contains(arguments[0], Cell::is_variable))

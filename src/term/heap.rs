@@ -34,6 +34,15 @@ pub enum ListEnd {
 
 impl ListEnd {
     #[inline]
+    fn of(rest: Cell) -> ListEnd {
+        match rest {
+            Cell::NIL => ListEnd::Nil,
+            _ if rest.is_variable() => ListEnd::Unbound(rest),
+            _ => ListEnd::Other(rest),
+        }
+    }
+
+    #[inline]
     pub fn expect_nil(self, list: Cell) -> Fallible<()> {
         match self {
             ListEnd::Nil => Ok(()),
@@ -46,13 +55,10 @@ impl ListEnd {
 /// Appends cells, with no call of `memcpy` for the few that most compounds have.
 #[inline(always)]
 pub(super) fn push_cells(block: &mut Vec<Cell>, cells: &[Cell]) {
-    match *cells {
-        [only] => block.push(only),
-        [_, _] => block.extend_from_slice(&cells[..2]),
-        [_, _, _] => block.extend_from_slice(&cells[..3]),
-        [_, _, _, _] => block.extend_from_slice(&cells[..4]),
-        _ => block.extend_from_slice(cells),
+    if cells.len() > 8 {
+        return block.extend_from_slice(cells);
     }
+    cells.iter().for_each(|&cell| block.push(cell));
 }
 
 /// `heap[address]` reads a cell as it is stored, unresolved.
@@ -115,11 +121,12 @@ impl Heap {
     #[inline]
     pub fn functor(&self, term: Cell) -> Option<Functor> {
         let term = self.resolve(term);
-        match term.tag() {
-            Tag::Structure => Some(Functor(self.cells[term.address()])),
-            Tag::List => Some(Functor::LIST),
-            _ => term.as_atom().map(|name| Functor::new(name, 0)),
+        // Not a `match`, whose table of jumps is slower than these tests.
+        if term.is(Tag::Structure) {
+            return Some(Functor(self.cells[term.address()]));
         }
+        let atom = term.as_atom().map(|name| Functor::new(name, 0));
+        if term.is(Tag::List) { Some(Functor::LIST) } else { atom }
     }
 
     /// The addresses of a resolved term's arguments; none unless it is compound.
@@ -183,6 +190,29 @@ impl Heap {
         self.resolve(self.cells[list.address() + 1])
     }
 
+    /// Passes up to `most` cells of a list. Returns how many that were, and the resolved rest.
+    #[inline]
+    pub fn skip(&self, list: Cell, most: usize) -> (usize, Cell) {
+        let (mut rest, mut count) = (self.resolve(list), 0);
+        while count < most && rest.is(Tag::List) {
+            // Where the cells lie in a row, as they mostly do, no step has to wait for a load.
+            let mut address = rest.address();
+            count += 1;
+            while count < most && self.cells[address + 1] == Cell::pointer(Tag::List, address + 2) {
+                (address, count) = (address + 2, count + 1);
+            }
+            rest = self.resolve(self.cells[address + 1]);
+        }
+        (count, rest)
+    }
+
+    /// The length of a list and how it ends. The length of a cyclic one means nothing.
+    #[inline]
+    pub fn measure(&self, list: Cell) -> (usize, ListEnd) {
+        let (length, rest) = self.skip(list, self.top());
+        (length, ListEnd::of(rest))
+    }
+
     /// Calls `visit` on each element and tells how the list ends. On a cyclic list it stops
     /// after a few rounds.
     #[inline]
@@ -200,11 +230,7 @@ impl Heap {
                 landmark = rest;
             }
         }
-        match rest {
-            Cell::NIL => ListEnd::Nil,
-            _ if rest.is_variable() => ListEnd::Unbound(rest),
-            _ => ListEnd::Other(rest),
-        }
+        ListEnd::of(rest)
     }
 
     /// The elements of a proper list, or the ISO error for anything else.
@@ -217,9 +243,8 @@ impl Heap {
     /// The length of a proper list, or the ISO error for anything else.
     #[inline]
     pub fn length(&self, list: Cell) -> Fallible<usize> {
-        let mut length = 0;
-        self.walk_list(list, |_| length += 1).expect_nil(list)?;
-        Ok(length)
+        let (length, end) = self.measure(list);
+        end.expect_nil(list).map(|()| length)
     }
 
     /// A new unbound variable.

@@ -106,3 +106,5 @@ case(nth0(2, List, x, [a, b, c]), List, [[a, b, x, c]]).
 case(nth0(2, [a|Tail], x, [Y, b, c]), Y-Tail, [a-[b, x, c]]).
 case(nth0(2, [a, b], _, _), yes, []).
 case(nth1(3, [a|Tail], x), Tail, [[_, x|_]]).
+case((List = [a, b|List], is_list(List)), yes, []).
+case((numlist(1, 5, Front), append(Front, Tail, List), Tail = [6, 7], length(List, N), nth1(6, List, X)), N-X, [7-6]).
