@@ -11,6 +11,8 @@ mod debugger_views;
 mod interrupt;
 mod keys;
 mod operands;
+#[cfg(target_os = "linux")]
+mod pages;
 mod prompt;
 mod screen;
 mod terminal;
