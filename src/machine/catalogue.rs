@@ -203,7 +203,8 @@ impl Catalogue {
         self.builtins[builtin as usize].1.function
     }
 
-    pub(super) fn inline(&self, name: &str, arity: usize) -> Option<u16> {
+    /// The number of a built-in that compiled code may call in mid-clause.
+    pub fn inline(&self, name: &str, arity: usize) -> Option<u16> {
         PURE.contains(&name).then_some(())?;
         self.items(name).find_map(|(_, item)| match item {
             Item::Builtin(index, signature) if parse_signature(signature).1 == arity => {

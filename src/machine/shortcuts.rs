@@ -7,7 +7,7 @@
 
 use super::code_store::{Address, Stub};
 use super::stack::ALTERNATIVE;
-use super::{Machine, NativeCode};
+use super::{Catalogue, Machine, NativeCode};
 use crate::compile::{Code, Instruction, Step, Translation};
 use crate::term::Cell;
 use std::mem::offset_of;
@@ -28,7 +28,7 @@ pub const SPARE_WORDS: usize = 64;
 #[derive(Clone, Copy)]
 pub struct Translator {
     /// Takes verified code. `None` if it declines, or if the system refuses executable memory.
-    pub translate: fn(&Code) -> Option<Translation>,
+    pub translate: fn(&Code, &Catalogue) -> Option<Translation>,
     /// Runs from a shortcut, on a machine whose window is open.
     pub run: unsafe fn(*mut Machine, isize),
 }
@@ -174,7 +174,7 @@ impl Machine {
         let translation = code.translation.get_or_init(|| {
             let translator = self.translator.filter(|_| code.bytes() < allowance)?;
             code.verify(&|callee| self.register_count(callee)).ok()?;
-            (translator.translate)(code).filter(|made| made.bytes < allowance)
+            (translator.translate)(code, self.catalogue).filter(|made| made.bytes < allowance)
         });
         for (position, step) in code.steps.iter().enumerate() {
             let shortcut = translation.as_ref().map_or(0, |made| made.shortcuts[position]);

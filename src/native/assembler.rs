@@ -299,6 +299,10 @@ impl Assembler {
         self.emit(Operation::Test { on: on.into(), minus: 1, mask: 6, if_zero: true, to });
     }
 
+    pub fn unless_constant(&mut self, on: impl Into<Place>, to: Label) {
+        self.emit(Operation::Test { on: on.into(), minus: 1, mask: 6, if_zero: false, to });
+    }
+
     pub fn jump(&mut self, to: Label) {
         self.emit(Operation::Jump(to));
     }

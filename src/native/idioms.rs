@@ -38,6 +38,12 @@ impl Assembler {
         self.copy(RIGHT, SPARE);
     }
 
+    /// Replaces a header with the atom that is its name.
+    pub fn name_in_header(&mut self, header: Register) {
+        self.compute(Function::And, header, -1 << 32);
+        self.offset(header, header, Tag::Atom as i32);
+    }
+
     /// Sets a register to the arity in a header, times eight.
     pub fn arity_in_bytes(&mut self, to: Register, header: Place) {
         self.copy(to, header);

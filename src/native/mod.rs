@@ -26,6 +26,7 @@ use aarch64 as processor;
 use x86_64 as processor;
 
 use crate::compile::{Code, Translation};
+use crate::machine::Catalogue;
 use crate::machine::shortcuts::Translator;
 use assembler::{Assembler, Label};
 use dynasmrt::mmap::MutableBuffer;
@@ -38,8 +39,8 @@ const PAGE: usize =
     if cfg!(all(target_vendor = "apple", target_arch = "aarch64")) { 1 << 14 } else { 1 << 12 };
 const CACHE_LINE: usize = 64;
 
-fn translate(code: &Code) -> Option<Translation> {
-    let (assembler, entries) = lower::lower(code, routines::shared()?)?;
+fn translate(code: &Code, catalogue: &Catalogue) -> Option<Translation> {
+    let (assembler, entries) = lower::lower(code, catalogue, routines::shared()?)?;
     let pages = Pages::new(assembler)?;
     let shortcut = |entry: &Option<Label>| entry.map_or(0, |label| pages.address(label) as isize);
     Some(Translation {

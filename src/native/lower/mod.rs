@@ -9,6 +9,7 @@
 //! which also knows floats and lasts until the next call.
 
 mod arithmetic;
+mod builtins;
 mod closures;
 mod control;
 mod knowledge;
@@ -18,6 +19,7 @@ mod terms;
 use super::assembler::*;
 use super::routines::Routines;
 use crate::compile::{self, Code, Effect, Instruction, Jump, Operator, Step};
+use crate::machine::Catalogue;
 use crate::machine::shortcuts::Field;
 use crate::machine::stack::FRAME_WORDS;
 use crate::term::{Cell, Functor, Tag};
@@ -49,6 +51,7 @@ struct Lowering<'code> {
     assembler: Assembler,
     aside: Vec<Operation>,
     steps: &'code [Step],
+    catalogue: &'code Catalogue,
     routines: &'static Routines,
     exits: Exits,
     ways: Vec<Ways>,
@@ -76,7 +79,11 @@ impl std::ops::DerefMut for Lowering<'_> {
 }
 
 /// The operations, and for each step the label that is its shortcut.
-pub fn lower(code: &Code, routines: &'static Routines) -> Option<(Assembler, Vec<Option<Label>>)> {
+pub fn lower(
+    code: &Code,
+    catalogue: &Catalogue,
+    routines: &'static Routines,
+) -> Option<(Assembler, Vec<Option<Label>>)> {
     let mut assembler = Assembler::default();
     let mut lowering = Lowering {
         exits: Exits::new(&mut assembler),
@@ -84,6 +91,7 @@ pub fn lower(code: &Code, routines: &'static Routines) -> Option<(Assembler, Vec
         assembler,
         aside: vec![],
         steps: &code.steps,
+        catalogue,
         routines,
         targets: [(); 2].map(|()| vec![None; code.steps.len()]),
         lane: Lane::Integers,
@@ -132,7 +140,8 @@ fn survey(steps: &[Step], assembler: &mut Assembler) -> Option<Vec<Ways>> {
         }
         ways[position + 1].plainly |= goes_on;
         ways[position + 1].from_outside |=
-            matches!(step.instruction, Instruction::Call { .. }) || is_rare(&step.instruction);
+            matches!(step.instruction, Instruction::Call { .. } | Instruction::Inline { .. })
+                || is_rare(&step.instruction);
     }
     Some(ways)
 }
@@ -147,7 +156,7 @@ fn is_rare(instruction: &Instruction) -> bool {
     match instruction {
         Instruction::Evaluate { function, .. } => !arithmetic::knows(*function),
         Instruction::PutLiteral { term, .. } => !terms::can_copy(&term.0),
-        Instruction::SoftCut { .. } | Instruction::Inline { .. } => true,
+        Instruction::SoftCut { .. } => true,
         _ => false,
     }
 }
@@ -335,8 +344,9 @@ impl Lowering<'_> {
             Do::Qualify { arguments, module } => (0..32)
                 .filter(|index| arguments >> index & 1 == 1)
                 .for_each(|index| self.qualify(index, module)),
+            Do::Inline { arguments, builtin } => return self.builtin(builtin, arguments.items()),
             Do::Meta { extra, module } => return self.call_closure(extra, module),
-            Do::SoftCut { .. } | Do::Inline { .. } | Do::Operand { .. } | Do::Service(_) => {
+            Do::SoftCut { .. } | Do::Operand { .. } | Do::Service(_) => {
                 return self.give_up();
             }
         }

@@ -285,8 +285,7 @@ impl Lowering<'_> {
         self.copy(LEFT, cell(LEFT, Tag::Structure, 0));
         self.place(compound);
         self.arity_in_bytes(SPARE, LEFT.into());
-        self.compute(Function::And, LEFT, -1 << 32);
-        self.offset(LEFT, LEFT, Tag::Atom as i32);
+        self.name_in_header(LEFT);
         self.place(done);
         self.set(name, (LEFT.into(), Kinds::BOUND));
         self.set_offset(arity, SPARE, Tag::Integer as i32, Kinds::SMALL);

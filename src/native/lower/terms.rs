@@ -261,9 +261,13 @@ impl Lowering<'_> {
         self.place(done);
     }
 
-    /// Unifies, or fails. Uses all three spare registers; only `left` may be reached through one.
     pub(super) fn unify(&mut self, left: Value, right: Value) {
         let fail = self.target(Jump::FAIL);
+        self.unify_or(left, right, fail);
+    }
+
+    /// Unifies, or jumps. Uses all three spare registers; neither term may be in `LEFT`.
+    pub(super) fn unify_or(&mut self, left: Value, right: Value, fail: Label) {
         let [again, bind, done] = self.labels();
         // The likeliest case is that the left one is bound to the right one.
         let (left, right) = if left.1.is(Kinds::BOUND) { (right, left) } else { (left, right) };
