@@ -39,7 +39,7 @@
 //!
 //! The default feature `cli` builds the `fourport` binary. A library that embeds the engine sets
 //! `default-features = false`, and builds none of the terminal's crates. The other default feature,
-//! `native`, translates hot predicates to native code, which changes nothing but their speed.
+//! `native`, translates hot predicates to native code, which gives the same answers sooner.
 
 #![warn(missing_docs)]
 

@@ -6,11 +6,10 @@
 use super::{Effect, Instruction, Register};
 use crate::term::{Atom, BitSet, Cell, subterms};
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicIsize;
+use std::sync::atomic::{AtomicIsize, AtomicUsize};
 
-/// Code is translated when control has come to one place in it this often, and this much more
-/// often for each instruction. By then, interpreting has cost about what translating will.
-const ARRIVALS: [usize; 2] = [400, 20];
+/// A step counts this many arrivals before they are added to the heat of its code.
+pub const ARRIVALS: isize = 64;
 
 /// A module, name and arity, by its position in an engine's database.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,8 +19,9 @@ pub struct PredicateId(pub u32);
 #[repr(C)]
 pub struct Step {
     pub instruction: Instruction,
-    /// Above zero, the address of native code that goes on from here. Below zero, it counts up as
-    /// control arrives here. Zero means that there will be no native code.
+    /// Above zero, the address of native code that goes on from here. That of an alternative
+    /// backtracks first, which does no harm if the machine has just done so. Below zero, it counts
+    /// up as control arrives here. Zero means that there will be no native code.
     pub shortcut: AtomicIsize,
 }
 
@@ -45,6 +45,8 @@ pub struct Code {
     pub steps: Box<[Step]>,
     /// How many registers are set when it is entered.
     pub registers: usize,
+    /// About how often control has come to it as bytecode.
+    pub heat: AtomicUsize,
     /// `None` inside if it cannot be translated.
     pub translation: OnceLock<Option<Translation>>,
     /// In the order of their positions.
@@ -98,12 +100,13 @@ impl Code {
             }
         }
         let serves = matches!(instructions.last(), Some(Instruction::Service(_)));
-        let arrivals = if serves { 0 } else { ARRIVALS[0] + ARRIVALS[1] * instructions.len() };
-        let steps = instructions.into_iter().map(|it| Step::new(it, -(arrivals as isize)));
+        let steps =
+            instructions.into_iter().map(|it| Step::new(it, if serves { 0 } else { -ARRIVALS }));
         Code {
             predicate,
             steps: steps.collect(),
             registers: 0,
+            heat: AtomicUsize::new(0),
             translation: OnceLock::new(),
             sites: sites.into(),
             atoms,
@@ -111,6 +114,12 @@ impl Code {
             denials: vec![],
             clauses: vec![],
         }
+    }
+
+    /// Whether it only leads to one of the machine's services. Such code is never translated: a
+    /// service wants to know which predicate was called, and native calls do not note that.
+    pub fn serves(&self) -> bool {
+        matches!(self.steps.last(), Some(Step { instruction: Instruction::Service(_), .. }))
     }
 
     pub fn site(&self, position: usize) -> Option<&Site> {

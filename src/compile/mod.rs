@@ -28,7 +28,7 @@ mod relations;
 mod select;
 mod verify;
 
-pub use code::{Code, PredicateId, Site, Step, Translation};
+pub use code::{ARRIVALS, Code, PredicateId, Site, Step, Translation};
 pub use effects::Effect;
 pub use inlining::may_be_inlined;
 pub use instruction::*;

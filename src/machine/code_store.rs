@@ -64,7 +64,7 @@ pub struct Link {
     pub clauses: Option<Address>,
     /// The generation of the newest open walk over its clauses, or 0.
     pub newest_walk: u64,
-    /// How many calls have walked its clauses, if it is static and could be compiled.
+    /// How many steps walks have taken over its clauses, if it is static and could be compiled.
     pub walks: usize,
 }
 
@@ -108,10 +108,9 @@ impl CodeStore {
 
     /// Counts the native code of the bytecode that starts here.
     pub fn charge(&mut self, address: Address, bytes: usize) {
-        if self.translated.insert(address, bytes).is_none() {
-            (self.bytes, self.native_bytes) = (self.bytes + bytes, self.native_bytes + bytes);
-            self.retired_bytes += if self.retired.contains(&address) { bytes } else { 0 };
-        }
+        self.translated.insert(address, bytes);
+        (self.bytes, self.native_bytes) = (self.bytes + bytes, self.native_bytes + bytes);
+        self.retired_bytes += if self.retired.contains(&address) { bytes } else { 0 };
     }
 
     pub fn retire(&mut self, address: Address) {

@@ -40,7 +40,7 @@ use crate::database::Database;
 use crate::host::Host;
 use crate::syntax::Operators;
 use crate::term::{
-    Atom, Atoms, BitSet, Cell, Fallible, Flattener, Heap, OrderedMap, Random, Revisits, Tag,
+    Atom, Atoms, BitSet, Cell, Fallible, Flattener, Heap, OrderedMap, Random, Revisits,
 };
 use crate::trace::Tracing;
 use code_store::{Address, CodeStore};
@@ -328,18 +328,6 @@ impl Machine {
     /// [`Machine::finish_with`], with every request failing.
     pub fn finish(&mut self) {
         self.finish_with(|machine, _| machine.reply(Ok(false)));
-    }
-
-    /// [`Machine::assign`] for neighbouring cells of one term, at little more than the cost of one.
-    #[inline(always)]
-    pub fn assign_all<const COUNT: usize>(&mut self, address: usize, values: [Cell; COUNT]) {
-        let old = self.heap.replace(address, values);
-        if 8 * (address as u64) < self.execution.trail_below {
-            self.execution.trail.extend((0..2 * COUNT).map(|word| match word % 2 {
-                0 => old[word / 2],
-                _ => Cell::pointer(Tag::Header, address + word / 2),
-            }));
-        }
     }
 
     pub fn atom(&mut self, text: &str) -> Cell {

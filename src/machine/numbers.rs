@@ -97,9 +97,15 @@ pub fn on_floats(operator: Operator, left: f64, right: f64) -> Option<f64> {
     value.is_finite().then_some(value)
 }
 
-/// For integers of up to two words, such as the products in a 64-bit hash.
-#[inline]
-pub fn on_wide(operator: Operator, left: i128, right: i128) -> Option<i128> {
+/// For integers of up to two words, such as the products in a 64-bit hash. Adds at most three cells.
+#[inline(never)]
+pub fn wide_value(heap: &mut Heap, operator: Operator, left: Cell, right: Cell) -> Option<Cell> {
+    let (left, right) = (heap.as_wide(heap.resolve(left))?, heap.as_wide(right)?);
+    Some(heap.wide(on_wide(operator, left, right)?))
+}
+
+#[inline(always)]
+fn on_wide(operator: Operator, left: i128, right: i128) -> Option<i128> {
     match operator {
         Operator::Add => left.checked_add(right),
         Operator::Subtract => left.checked_sub(right),

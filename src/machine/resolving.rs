@@ -11,9 +11,9 @@ use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Heap, Tag};
 
 /// Larger predicates are walked as tables, whose hash indexes serve any argument.
 const MAX_COMPILED_CLAUSES: usize = 256;
-/// A larger table of plain facts is not worth compiling until it has had this many calls a fact.
+/// A larger table of plain facts is not worth compiling until its facts have been tried this often each.
 const MAX_COMPILED_FACTS: usize = 24;
-const CALLS_PER_FACT: usize = 64;
+const TRIES_PER_FACT: usize = 100;
 
 struct Callees<'machine> {
     database: &'machine mut Database,
@@ -284,14 +284,14 @@ impl Machine {
         link.entry.is_some() || link.clauses.is_some()
     }
 
-    /// Counts a call that walks stored clauses. A hot table is linked anew, to be compiled.
+    /// Counts a step of a walk over stored clauses. A hot table is linked anew, to be compiled.
     #[inline(always)]
     pub(super) fn count_walk(&mut self, predicate: PredicateId) {
         let entry = &self.database[predicate];
         if entry.definition == Definition::Static && entry.clause_count() <= MAX_COMPILED_CLAUSES {
             let walks = &mut self.codes.links[predicate.0 as usize].walks;
             *walks = walks.saturating_add(1);
-            if *walks == CALLS_PER_FACT * entry.clause_count() {
+            if *walks == TRIES_PER_FACT * entry.clause_count() {
                 self.unlink(predicate);
             }
         }
@@ -305,7 +305,7 @@ impl Machine {
     ) -> Option<Code> {
         let (entry, arity) = (&self.database[predicate], self.database.key(predicate).1.arity());
         let count = entry.clause_count();
-        let is_hot = self.codes.links[predicate.0 as usize].walks >= CALLS_PER_FACT * count;
+        let is_hot = self.codes.links[predicate.0 as usize].walks >= TRIES_PER_FACT * count;
         let suits = count <= MAX_COMPILED_FACTS
             || count <= MAX_COMPILED_CLAUSES
                 && (is_hot || entry.live_clauses().any(|clause| !clause.1.is_plain));

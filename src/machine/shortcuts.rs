@@ -8,7 +8,7 @@
 use super::code_store::{Address, Stub};
 use super::stack::ALTERNATIVE;
 use super::{Catalogue, Machine, NativeCode};
-use crate::compile::{Code, Instruction, Step, Translation};
+use crate::compile::{ARRIVALS, Code, Instruction, Step, Translation};
 use crate::term::Cell;
 use std::mem::offset_of;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -17,8 +17,14 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 pub const HAS_NATIVE_CODE: bool =
     cfg!(all(feature = "native", any(target_arch = "x86_64", all(target_arch = "aarch64", unix))));
 
-/// Native code takes at most one part in this many of the memory limit.
+/// Code is translated once control has come to it this often, and this much more for each step.
+/// By then, interpreting has cost about what translating will.
+const HOT: usize = 1000;
+const HOT_PER_STEP: usize = 40;
+/// Translating stops when native code has taken one part in this many of the memory limit.
 const SHARE: usize = 16;
+/// A generous guess at the native code of a step.
+const BYTES_PER_STEP: usize = 400;
 /// How many pairs of compounds a short look at two terms goes into.
 pub const MAX_LOOKS: usize = 12;
 /// How many words native code has for its own use while it unifies.
@@ -88,7 +94,7 @@ pub extern "C" fn unify(left: Cell, right: Cell, machine: &mut Machine) -> i64 {
     unifies.into()
 }
 
-/// Counts an arrival at the step. True if it has native code, or is due to get it.
+/// Counts an arrival at the step. True if it has native code, or its count has run out.
 ///
 /// Engines on other threads may count at once, and even overwrite a shortcut with a count. Then
 /// the count runs out again, and the shortcut is put back.
@@ -147,7 +153,7 @@ impl Machine {
                 unsafe { (translator.run)(self, shortcut) };
                 self.close_window();
             } else if shortcut == -1 {
-                self.translate(std::ptr::from_ref(destination) as Address);
+                self.add_heat(destination);
                 continue;
             }
             let step = step_at(self.execution.next);
@@ -165,22 +171,40 @@ impl Machine {
         }
     }
 
-    /// Gives native code to the bytecode that this address lies in, or ends its counting.
+    /// The step's count has run out. Translates its code if that is hot, or else counts anew.
+    #[cold]
+    fn add_heat(&mut self, step: &Step) {
+        let address = std::ptr::from_ref(step) as Address;
+        step.shortcut.store(-ARRIVALS, Relaxed);
+        let is_hot = |(code, _): (&Code, usize)| {
+            code.heat.fetch_add(ARRIVALS as usize, Relaxed) >= HOT + HOT_PER_STEP * code.steps.len()
+        };
+        if self.codes.locate(address).is_some_and(is_hot) {
+            self.translate(address);
+        }
+    }
+
+    /// Gives native code to the bytecode that this address lies in, or ends its counting. If this
+    /// engine is short of memory it does neither, since another may share the code.
     #[cold]
     pub(super) fn translate(&mut self, address: Address) {
-        let Some((code, _)) = self.codes.locate(address) else { return };
         let allowance = (self.limits.memory / SHARE).saturating_sub(self.codes.native_bytes);
         let allowance = allowance.min(self.free_bytes() / 2);
+        let is_wanted = |(code, _): &(&Code, usize)| {
+            !code.serves() && BYTES_PER_STEP * code.steps.len() < allowance
+        };
+        let Some((code, _)) = self.codes.locate(address).filter(is_wanted) else { return };
+        let mut paid = None;
         let translation = code.translation.get_or_init(|| {
-            let translator = self.translator.filter(|_| code.bytes() < allowance)?;
             code.verify(&|callee| self.register_count(callee)).ok()?;
-            (translator.translate)(code, self.catalogue).filter(|made| made.bytes < allowance)
+            (self.translator?.translate)(code, self.catalogue)
+                .inspect(|made| paid = Some(made.bytes))
         });
         for (position, step) in code.steps.iter().enumerate() {
             let shortcut = translation.as_ref().map_or(0, |made| made.shortcuts[position]);
             step.shortcut.store(shortcut, Release);
         }
-        if let Some(&Translation { bytes, .. }) = translation.as_ref() {
+        if let Some(bytes) = paid {
             self.codes.charge(code.steps.as_ptr() as Address, bytes);
         }
     }

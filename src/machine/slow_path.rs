@@ -7,7 +7,7 @@
 
 use super::code_store::{Address, INSTRUCTION_BYTES, Stub};
 use super::limits::Watch;
-use super::numbers::{on_wide, small_value};
+use super::numbers::{small_value, wide_value};
 use super::stack::*;
 use super::{Machine, Purpose, Stop};
 use crate::compile::{Instruction, Jump, Operator, Service};
@@ -198,7 +198,14 @@ impl Machine {
                 self.count_walk(predicate);
                 return self.walk_clauses(predicate, Purpose::Run);
             }
-            Service::NextClause => return self.next_clause(),
+            Service::NextClause => {
+                if let Some(predicate) =
+                    self.execution.cursors.last().map(|cursor| cursor.predicate)
+                {
+                    self.count_walk(predicate);
+                }
+                return self.next_clause();
+            }
             Service::Resume => return Ok(self.resume()),
             Service::Tabled(predicate) => {
                 return self.serve_part(|part, machine| part.call(machine, predicate));
@@ -270,13 +277,17 @@ impl Machine {
         left: Cell,
         right: Cell,
     ) -> Fallible<Option<std::cmp::Ordering>> {
+        if let Some((left, right)) = self.heap.as_wide(left).zip(self.heap.as_wide(right)) {
+            return Ok(Some(left.cmp(&right)));
+        }
         Ok(self.evaluate(left)?.compare(&self.evaluate(right)?))
     }
 
     fn operate(&mut self, operator: Operator, to: u8, left: u8, right: Cell) -> Fallible<bool> {
-        let operands = self.heap.as_wide(self.register(left)).zip(self.heap.as_wide(right));
-        if let Some(value) = operands.and_then(|(left, right)| on_wide(operator, left, right)) {
-            self.execution.registers[to as usize] = self.heap.wide(value);
+        if let Some(value) =
+            wide_value(&mut self.heap, operator, self.execution.registers[left as usize], right)
+        {
+            self.execution.registers[to as usize] = value;
             return Ok(true);
         }
         let term = self.heap.compound(operator.name(), &[self.register(left), right]);

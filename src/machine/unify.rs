@@ -235,6 +235,18 @@ impl Machine {
         }
     }
 
+    /// [`Machine::assign`] for neighbouring cells of one term, at little more than the cost of one.
+    #[inline(always)]
+    pub fn assign_all<const COUNT: usize>(&mut self, address: usize, values: [Cell; COUNT]) {
+        let old = self.heap.replace(address, values);
+        if 8 * (address as u64) < self.execution.trail_below {
+            self.execution.trail.extend((0..2 * COUNT).map(|word| match word % 2 {
+                0 => old[word / 2],
+                _ => Cell::pointer(Tag::Header, address + word / 2),
+            }));
+        }
+    }
+
     /// A copy of the term that backtracking does not free.
     pub fn durable_copy(&mut self, term: Cell) -> Fallible<Cell> {
         let copy = self.copy(term, Attributes::Keep)?;

@@ -1,7 +1,8 @@
 //! The portable assembler: operations on 64-bit words that each back end can encode directly.
 //!
 //! No operation leaves flags for the next, and all comparisons are signed. A back end keeps
-//! scratch registers of its own, so any place may stand wherever a place is asked for.
+//! scratch registers of its own, so any place may stand wherever a place is asked for; only a
+//! branch needs one side that is not a constant.
 
 use super::processor::KEPT_REGISTERS;
 use crate::machine::shortcuts::{Field, Helper};
@@ -309,4 +310,4 @@ impl Assembler {
 }
 
 /// The bits that are clear in the tag of a variable, plain or attributed.
-pub const BOUND: i32 = 3;
+pub const NONVAR_BITS: i32 = 3;

@@ -12,6 +12,9 @@ use crate::term::Tag;
 /// How many compounds a unification enters before it starts again in Rust, which knows of cycles.
 const MAX_COMPOUNDS: i64 = 1000;
 
+/// A word with a header's tag.
+const NO_TERM: i64 = -1;
+
 const BORROWED: u8 = 5;
 /// The arguments still to be walked run from `HERE` to `END`, and from `THERE`.
 const HERE: Register = kept(0);
@@ -65,7 +68,7 @@ fn finish(code: &mut Assembler, label: Label, outcome: i64) {
 /// The inner loop's `identical`, for bound terms that are not one cell: 1 if they are identical,
 /// 0 if they cannot unify, and -1 if it cannot tell.
 pub fn short_look(code: &mut Assembler) {
-    // The pair to look into next. The left is -1 while there is none.
+    // The pair to look into next. The left is `NO_TERM` while there is none.
     let (inner, looks, incomplete) = ([kept(3), kept(4)], spare_word(0), spare_word(1));
     let [pair, bound, alike, keep, next, run_ended, list, none_left] = code.labels();
     let [different, unsure, identical] = code.labels();
@@ -74,7 +77,7 @@ pub fn short_look(code: &mut Assembler) {
     for (place, value) in [
         (HERE.into(), 0),
         (END.into(), 0),
-        (inner[0].into(), -1),
+        (inner[0].into(), NO_TERM),
         (looks, MAX_LOOKS as i64),
         (incomplete, 0),
     ] {
@@ -91,7 +94,7 @@ pub fn short_look(code: &mut Assembler) {
     code.if_tag(LEFT, Tag::Boxed, boxes);
     code.branch(SPARE, Unequal, cell(RIGHT, Tag::Structure, 0), different);
     code.place(alike);
-    code.branch(inner[0], Less, 0, keep);
+    code.branch(inner[0], Equal, NO_TERM, keep);
     code.copy(incomplete, 1);
     code.place(keep);
     code.copy(inner[0], LEFT);
@@ -102,16 +105,16 @@ pub fn short_look(code: &mut Assembler) {
     code.place(pair);
     take_arguments(code);
     for (side, term) in [LEFT, RIGHT].into_iter().enumerate() {
-        code.if_none(term, BOUND, variables[side]);
+        code.if_none(term, NONVAR_BITS, variables[side]);
         code.place(resolved[side]);
     }
     code.branch(LEFT, Equal, RIGHT, next);
-    [LEFT, RIGHT].into_iter().for_each(|term| code.if_none(term, BOUND, alike));
+    [LEFT, RIGHT].into_iter().for_each(|term| code.if_none(term, NONVAR_BITS, alike));
     code.jump(bound);
     for (side, term) in [LEFT, RIGHT].into_iter().enumerate() {
         code.place(variables[side]);
         code.follow(term.into(), resolved[side]);
-        code.if_none(term, BOUND, variables[side]);
+        code.if_none(term, NONVAR_BITS, variables[side]);
         code.jump(resolved[side]);
     }
     code.place(boxes);
@@ -122,16 +125,16 @@ pub fn short_look(code: &mut Assembler) {
     code.copy(SPARE, looks);
     code.emit(Operation::CountDown(SPARE, unsure));
     code.copy(looks, SPARE);
-    code.branch(inner[0], Less, 0, none_left);
-    code.if_none(inner[1], BOUND, unsure);
+    code.branch(inner[0], Equal, NO_TERM, none_left);
+    code.if_none(inner[1], NONVAR_BITS, unsure);
     code.if_tag(inner[0], Tag::List, list);
     code.unless_tag(inner[0], Tag::Structure, unsure);
     begin(code, inner, Tag::Structure);
-    code.copy(inner[0], -1);
+    code.copy(inner[0], NO_TERM);
     code.jump(next);
     code.place(list);
     begin(code, inner, Tag::List);
-    code.copy(inner[0], -1);
+    code.copy(inner[0], NO_TERM);
     code.jump(pair);
 
     code.place(none_left);
@@ -159,9 +162,9 @@ pub fn unify(code: &mut Assembler) {
     }
 
     code.place(pair);
-    code.if_none(LEFT, BOUND, left_variable);
+    code.if_none(LEFT, NONVAR_BITS, left_variable);
     code.place(left_bound);
-    code.if_none(RIGHT, BOUND, right_variable);
+    code.if_none(RIGHT, NONVAR_BITS, right_variable);
     code.branch(LEFT, Equal, RIGHT, next);
     expect_like_pointers(code, fail);
     code.emit(Operation::CountDown(budget, rare));
@@ -179,7 +182,7 @@ pub fn unify(code: &mut Assembler) {
     code.branch(HERE, Equal, END, run_ended);
     code.place(load);
     take_arguments(code);
-    code.if_any(LEFT, BOUND, left_bound);
+    code.if_any(LEFT, NONVAR_BITS, left_bound);
     code.place(left_variable);
     code.follow_plain(LEFT, left_unbound, rare);
     code.jump(pair);
@@ -193,7 +196,7 @@ pub fn unify(code: &mut Assembler) {
     code.jump(load);
 
     code.place(left_unbound);
-    code.if_any(RIGHT, BOUND, bind);
+    code.if_any(RIGHT, NONVAR_BITS, bind);
     code.follow_plain(RIGHT, both_unbound, rare);
     code.jump(left_unbound);
     // The younger is bound to the older.

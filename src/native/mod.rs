@@ -64,9 +64,11 @@ impl Pages {
         let mut buffer = MutableBuffer::new(size).ok()?;
         buffer.set_len(size);
         // If all code began its page, it would all compete for the same few lines of the cache.
+        // Any odd factor spreads neighbouring pages over them.
         let free_lines = (size - bytes.len()) / CACHE_LINE;
         let start = CACHE_LINE * (buffer.as_ptr() as usize / PAGE * 7 % (free_lines + 1));
         buffer[start..][..bytes.len()].copy_from_slice(&bytes);
+        // No thread can fetch from the pages before this, as they are not yet executable.
         cache_control::synchronize_icache(&buffer);
         let buffer = buffer.make_exec().ok()?;
         cache_control::prepare_for_execution(&buffer);

@@ -38,7 +38,8 @@ pub fn shared() -> Option<&'static Routines> {
 }
 
 /// # Safety
-/// The shortcut is that of the machine's next step, and the machine's window is open.
+/// The shortcut is that of the machine's next step, or of the newest alternative if that step is
+/// to fail. The machine's window is open.
 pub unsafe fn run(machine: *mut Machine, shortcut: isize) {
     let routines = shared().expect("no shortcut is made without the routines");
     // SAFETY: `enter` was assembled as such a function, and the caller promises the rest.

@@ -12,7 +12,7 @@ operand(_).
 
 term_sample(T) :-
     Big is 2**70,
-    member(T, [ _, a, b, [], '.', 0, 3, 4, 8, 1.5, Big, "s", [a], [_|_], [a, b], [f, _], f(a), f(_), f(b), g(V, V), g(a, b),
+    member(T, [ _, a, b, [], '.', 0, 3, 4, 8, 1.5, Big, "s", [a], [_|_], [a, b], [f, _], f(a), f(_), f(b), f(-1), g(-1, -2), g(V, V), g(a, b),
                 g(f(_), [1.5]), m:t ]).
 term_sample(X) :- dif(X, a).
 term_sample(T) :- dif(X, b), T = f(X), X = a.
@@ -51,6 +51,7 @@ on_term(X, R, ( Test -> R = yes ; R = no )) :-
     member(Name, [var, nonvar, atom, number, atomic, compound, callable, integer, float, is_list]),
     ( Test =.. [Name, X] ; Inner =.. [Name, X], Test = (\+ Inner) ).
 on_term(X, R, key(X, R)).
+on_term(X, R, ( nonvar(R) ; atom_number(X, R) ; retract(X) )).
 on_term(X, R, guarded(X, R)).
 on_term(X, R, qualified(X, R)).
 on_term(X, R, ( same(G, H), call(H, X, R) )) :- member(G, [key, user:key, m:key, arg(1), 7:key]).

@@ -52,5 +52,5 @@ parse(Tree) :- text(Words), phrase(sentence(Tree), Words).
 times(_).
 times(N) :- N > 1, M is N - 1, times(M).
 
-main :- times(700), parse(_), fail.
+main :- times(3000), parse(_), fail.
 main :- findall(x, parse(_), All), length(All, N), write(N), nl.

@@ -41,5 +41,5 @@ theorem(implies(and(A, and(B, C)), or(D, E))) :-
 times(_).
 times(N) :- N > 1, M is N - 1, times(M).
 
-main :- times(1000), theorem(T), proves(T, _), fail.
+main :- times(2500), theorem(T), proves(T, _), fail.
 main :- findall(N, ( theorem(T), proves(T, N) ), Ns), write(Ns), nl.

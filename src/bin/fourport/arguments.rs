@@ -165,8 +165,12 @@ fn command() -> Command {
         )
         .value_parser(seconds),
         switch("sandbox", "Give the program no files and no environment"),
-        option("native-code", "WHEN", "Whether hot predicates become native code, or all do")
-            .value_parser(["true", "false", "always"]),
+        option(
+            "native-code",
+            "WHEN",
+            "Make native code of hot predicates (true), of none, or of all",
+        )
+        .value_parser(["true", "false", "always"]),
     ]);
     command.next_help_heading("Options that scripts for swipl pass").args([
         option(

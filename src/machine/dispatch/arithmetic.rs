@@ -1,8 +1,9 @@
-//! Arithmetic in the inner loop: small integers first, then floats, and else the general case.
+//! Arithmetic in the inner loop: small integers first, then floats and integers of two words, and else the general case.
 
 use super::raw::{Exit, Flow, Raw};
+use super::slow_unless;
 use crate::compile::{Jump, Operator, Orders, Register};
-use crate::machine::numbers::{both_small, on_floats, on_integers};
+use crate::machine::numbers::{both_small, on_floats, on_integers, wide_value};
 use crate::term::{Cell, Tag};
 
 impl<const CHECKED: bool> Raw<'_, CHECKED> {
@@ -19,7 +20,10 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
             if !both_small(left, right) {
                 let floats = self.float(left).zip(self.float(right));
                 let value = floats.and_then(|(left, right)| on_floats(operator, left, right));
-                let float = self.new_float(value.ok_or(Exit::Slow)?);
+                let Some(value) = value else {
+                    return self.operate_wide(operator, to, left, right);
+                };
+                let float = self.new_float(value);
                 self.set_x(to, float);
                 return Ok(());
             }
@@ -27,8 +31,20 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
         let value = match on_integers(operator, left, right) {
             Some(value) => value,
             None if operator == Operator::Divide => self.divide(left, right).ok_or(Exit::Slow)?,
-            None => return Err(Exit::Slow),
+            None => return self.operate_wide(operator, to, left, right),
         };
+        self.set_x(to, value);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn operate_wide(&mut self, operator: Operator, to: Register, left: Cell, right: Cell) -> Flow {
+        std::hint::cold_path();
+        // Below its limit the heap has room to spare, and so does not move.
+        slow_unless(self.top + 24 < self.machine.execution.heap_limit)?;
+        self.publish();
+        let value = wide_value(&mut self.machine.heap, operator, left, right).ok_or(Exit::Slow)?;
+        self.top = self.machine.heap_top();
         self.set_x(to, value);
         Ok(())
     }

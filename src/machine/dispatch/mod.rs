@@ -167,6 +167,12 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
                 let float = self.new_float(value);
                 self.set_x(to, float);
             }
+            // A short string, or an integer of two words.
+            Do::PutLiteral { to, ref term } if term.0.len() <= 4 && term.0[0].is(Tag::Boxed) => {
+                slow_unless(self.top + 24 < self.machine.execution.heap_limit)?;
+                self.set_x(to, self.here(Tag::Boxed));
+                term.0[1..].iter().for_each(|&cell| self.push(cell));
+            }
             Do::Fresh { to } => {
                 let variable = self.fresh();
                 self.set_x(to, variable);

@@ -9,7 +9,7 @@
 //!   uses more before the next.
 //! - Frames and choice points lie within the stack's length, which is checked as they are pushed.
 //!
-//! Nothing here allocates or calls out, but for general unification, so that the compiler can
+//! Nothing here allocates or calls out, but for general unification and wide integers, so that the compiler can
 //! keep the state in processor registers.
 
 use crate::compile::{Instruction, REGISTERS, Register, Slot, Step, key};
@@ -24,7 +24,7 @@ pub enum Exit {
     Fail,
     /// `slow_path` must do the instruction at `next`, of which nothing has been done.
     Slow,
-    /// The code at `next` has native code, or is due to get it.
+    /// The code at `next` has native code, or may be due to get it.
     Hot,
 }
 

@@ -58,7 +58,7 @@ impl Lowering<'_> {
         let (again, done) = (self.here(), self.label());
         let no_box = self.aside(|code| {
             code.if_tag(x(register), Tag::Integer, done);
-            code.if_any(x(register), BOUND, other);
+            code.if_any(x(register), NONVAR_BITS, other);
             code.follow(x(register), other);
             code.jump(again);
         });

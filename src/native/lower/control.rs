@@ -223,7 +223,7 @@ impl Lowering<'_> {
             let put_back = code.label();
             code.copy(address, SPARE);
             code.compute(Function::And, address, -8);
-            code.if_none(SPARE, BOUND, put_back);
+            code.if_none(SPARE, NONVAR_BITS, put_back);
             pop(code);
             code.place(put_back);
             code.copy(cell(address, Tag::Variable, 0), SPARE);

@@ -11,7 +11,7 @@ use std::ops::BitOr;
 pub struct Kinds(u8);
 
 impl Kinds {
-    /// Bound or not.
+    /// A variable cell, which may be unbound or lead to any term.
     pub const VARIABLE: Kinds = Kinds(1);
     pub const SMALL: Kinds = Kinds(2);
     pub const ATOM: Kinds = Kinds(4);

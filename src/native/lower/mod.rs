@@ -2,7 +2,7 @@
 //!
 //! The likeliest case of an instruction runs straight on, and other cases are set aside at the end
 //! of the code. For a rare one it goes back to the machine, having done nothing but resolve
-//! registers. The inner loop then runs until the next call, exit or failure.
+//! registers. The inner loop then runs until the next call, exit, failure or built-in.
 //!
 //! Code is lowered in two lanes. The first takes arithmetic to be on small integers, and so learns
 //! that its results are. At any other operand it moves to the same instruction in the second lane,
@@ -443,7 +443,7 @@ impl Lowering<'_> {
                 code.follow(term, unbound);
                 code.jump(again);
             });
-            self.if_none(term, BOUND, variable);
+            self.if_none(term, NONVAR_BITS, variable);
         }
     }
 
@@ -452,7 +452,7 @@ impl Lowering<'_> {
         let again = self.here();
         let mismatch = if self.known.of(register).may_be(Kinds::VARIABLE) {
             self.aside(|code| {
-                code.if_any(x(register), BOUND, other);
+                code.if_any(x(register), NONVAR_BITS, other);
                 code.follow(x(register), unbound);
                 code.jump(again);
             })

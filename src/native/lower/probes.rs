@@ -23,7 +23,7 @@ impl Lowering<'_> {
         let ([unbound, nil, other], again) = (jumps.map(|jump| self.target(jump)), self.here());
         let no_list = self.aside(|code| {
             let variable = code.label();
-            code.if_none(x(on), BOUND, variable);
+            code.if_none(x(on), NONVAR_BITS, variable);
             code.branch(x(on), Equal, Cell::NIL, nil);
             code.jump(other);
             code.place(variable);
@@ -31,7 +31,6 @@ impl Lowering<'_> {
             code.jump(again);
         });
         self.unless_tag(x(on), Tag::List, no_list);
-        // Past the registers that knowledge covers, `unpack` does without.
         self.known.set(on, Kinds::LIST);
     }
 
@@ -126,7 +125,7 @@ impl Lowering<'_> {
         self.branch(LEFT, Equal, RIGHT, done);
         for (register, kinds) in [LEFT, RIGHT].into_iter().zip(kinds) {
             if kinds.may_be(Kinds::VARIABLE) {
-                self.if_none(register, BOUND, variable);
+                self.if_none(register, NONVAR_BITS, variable);
             }
         }
         if kinds.iter().any(|kinds| kinds.is(Kinds::CONSTANT)) {
@@ -152,7 +151,7 @@ impl Lowering<'_> {
         let (slow, otherwise, done) = (self.slow(), self.target(otherwise), self.label());
         match Orders(accept.0 & Orders::ORDERED.0) {
             Orders::EQUAL => self.look(left, right, otherwise, otherwise, slow),
-            Orders(5) => {
+            Orders::LESS_OR_GREATER => {
                 self.look(left, right, done, done, slow);
                 self.jump(otherwise);
             }
@@ -176,11 +175,11 @@ impl Lowering<'_> {
         let (unify, differ) = if binds { (done, otherwise) } else { (otherwise, done) };
         let variable = self.aside(|code| {
             let in_order = code.label();
-            code.if_none(LEFT, BOUND, in_order);
+            code.if_none(LEFT, NONVAR_BITS, in_order);
             code.swap_sides();
             code.place(in_order);
             code.unless_tag(LEFT, Tag::Variable, slow);
-            code.if_none(RIGHT, BOUND, slow);
+            code.if_none(RIGHT, NONVAR_BITS, slow);
             if binds {
                 code.bind(LEFT, RIGHT.into());
             }

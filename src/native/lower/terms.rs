@@ -13,7 +13,8 @@ use crate::term::{Atom, Cell, Functor, Tag};
 pub const PARKED: compile::Register = SCRATCH - 1;
 const _: () = assert!(PARKED as usize >= compile::REGISTERS);
 
-/// Whether native code copies this flat term. The machine counts a longer one as work.
+/// Whether native code copies this flat term. The machine counts a longer one as work, and a
+/// cyclic one may point at its first cell, which native code does not copy.
 pub fn can_copy(flat: &[Cell]) -> bool {
     flat.len() < 16 && !flat.iter().any(|part| part.is_pointer() && part.address() == 0)
 }
@@ -81,7 +82,7 @@ impl Lowering<'_> {
             code.jump(again);
         });
         let other = self.aside(|code| {
-            code.if_any(term, BOUND, fail);
+            code.if_any(term, NONVAR_BITS, fail);
             code.follow(x(on), slow);
             code.jump(again);
         });
@@ -250,14 +251,24 @@ impl Lowering<'_> {
     /// Binds a plain variable, which is in neither `RIGHT` nor `SPARE`. Uses both.
     pub(super) fn bind(&mut self, variable: Register, value: Place) {
         let done = self.label();
-        let trailed = self.aside(|code| {
-            code.trail(variable);
-            code.branch(SPARE, AtMost, Field::TrailLimit, done);
+        let full = self.aside(|code| {
             code.copy(Field::HeapLimit, 0);
             code.jump(done);
         });
+        let trail = |code: &mut Self| {
+            code.trail(variable);
+            code.branch(SPARE, Greater, Field::TrailLimit, full);
+            code.jump(done);
+        };
         self.copy(cell(variable, Tag::Variable, 0), value);
-        self.branch(variable, Less, Field::TrailBelow, trailed);
+        // Most variables are older than a choice point that was pushed just now.
+        if self.known.alternative.is_some() {
+            self.branch(variable, AtLeast, Field::TrailBelow, done);
+            trail(self);
+        } else {
+            let trailed = self.aside(trail);
+            self.branch(variable, Less, Field::TrailBelow, trailed);
+        }
         self.place(done);
     }
 
@@ -294,7 +305,7 @@ impl Lowering<'_> {
                     code.jump(bind);
                 });
                 let both_unbound = code.label();
-                code.if_any(LEFT, BOUND, bound);
+                code.if_any(LEFT, NONVAR_BITS, bound);
                 code.follow_plain(LEFT, both_unbound, general);
                 code.jump(unbound);
                 // The younger is bound to the older.
@@ -303,12 +314,12 @@ impl Lowering<'_> {
                 code.branch(LEFT, Less, RIGHT, bound);
                 code.jump(done);
             });
-            self.if_none(RIGHT, BOUND, variable);
+            self.if_none(RIGHT, NONVAR_BITS, variable);
         }
         let not_plain = self.aside(|code| {
             code.branch(LEFT, Equal, RIGHT, done);
             if right.1.is(Kinds::CONSTANT) {
-                code.if_any(LEFT, BOUND, fail);
+                code.if_any(LEFT, NONVAR_BITS, fail);
             } else {
                 code.if_constant(LEFT, fail);
             }
