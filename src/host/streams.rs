@@ -6,7 +6,7 @@
 
 use super::editor::{EditedLines, OpenLine};
 use super::{Buffering, Encoding, EndAction, Input, Output};
-use crate::term::{Map, OrderedMap};
+use crate::term::OrderedMap;
 use std::io::{self, ErrorKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -199,7 +199,9 @@ pub struct Streams {
     pub starved: bool,
     /// Kept only while standard input is an editor.
     open_line: Option<OpenLine>,
-    open: Map<StreamId, Stream>,
+    open: OrderedMap<StreamId, Stream>,
+    /// The position in `open` of the stream last asked for, since one operation asks several times.
+    latest: usize,
     unreported: Option<io::Error>,
     made: usize,
     bytes: usize,
@@ -217,7 +219,8 @@ impl Streams {
             next_prompt: None,
             starved: false,
             open_line: None,
-            open: Map::default(),
+            open: OrderedMap::default(),
+            latest: 0,
             unreported: None,
             made: STANDARD_ALIASES.len(),
             bytes: 0,
@@ -264,7 +267,10 @@ impl Streams {
 
     #[inline]
     pub fn get(&mut self, id: StreamId) -> io::Result<&mut Stream> {
-        self.open.get_mut(&id).ok_or_else(|| ErrorKind::NotFound.into())
+        if self.open.get_index(self.latest).is_none_or(|entry| *entry.0 != id) {
+            self.latest = self.open.get_index_of(&id).ok_or(ErrorKind::NotFound)?;
+        }
+        Ok(&mut self.open[self.latest])
     }
 
     /// The open streams, oldest first.
@@ -296,7 +302,7 @@ impl Streams {
     pub fn close(&mut self, id: StreamId) -> io::Result<()> {
         let flushed = self.flush(id);
         if id > StreamId::ERROR {
-            self.bytes -= self.open.remove(&id).map_or(0, |stream| stream.counted);
+            self.bytes -= self.open.swap_remove(&id).map_or(0, |stream| stream.counted);
             self.aliases.retain(|alias, named| {
                 let standard = STANDARD_ALIASES.iter().position(|standard| standard == alias);
                 if let Some(index) = standard.filter(|_| *named == id) {

@@ -54,6 +54,10 @@ text_concat(Left, Right, Whole) :-
     !,
     atom_concat(Left, Right, Whole).
 text_concat(Left, Right, Whole) :-
+    string(Left), string(Right), var(Whole),
+    !,
+    string_concat(Left, Right, Whole).
+text_concat(Left, Right, Whole) :-
     Texts = [Left, Right, Whole],
     (   member(Text, Texts), string(Text) -> Convert = text_to_string
     ;   member(Text, Texts), nonvar(Text), Text = [First|_]
