@@ -64,8 +64,10 @@ pub struct Link {
     pub clauses: Option<Address>,
     /// The generation of the newest open walk over its clauses, or 0.
     pub newest_walk: u64,
-    /// How many steps walks have taken over its clauses, if it is static and could be compiled.
-    pub walks: usize,
+    /// For a static table that could be compiled: the steps that walks over it have yet to take,
+    /// and whether they have taken them.
+    pub steps_until_hot: usize,
+    pub is_hot: bool,
 }
 
 /// How far a rule of a table has come towards being compiled.

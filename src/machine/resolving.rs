@@ -287,11 +287,11 @@ impl Machine {
     /// Counts a step of a walk over stored clauses. A hot table is linked anew, to be compiled.
     #[inline(always)]
     pub(super) fn count_walk(&mut self, predicate: PredicateId) {
-        let entry = &self.database[predicate];
-        if entry.definition == Definition::Static && entry.clause_count() <= MAX_COMPILED_CLAUSES {
-            let walks = &mut self.codes.links[predicate.0 as usize].walks;
-            *walks = walks.saturating_add(1);
-            if *walks == TRIES_PER_FACT * entry.clause_count() {
+        let link = &mut self.codes.links[predicate.0 as usize];
+        if link.steps_until_hot > 0 {
+            link.steps_until_hot -= 1;
+            if link.steps_until_hot == 0 {
+                link.is_hot = true;
                 self.unlink(predicate);
             }
         }
@@ -305,11 +305,16 @@ impl Machine {
     ) -> Option<Code> {
         let (entry, arity) = (&self.database[predicate], self.database.key(predicate).1.arity());
         let count = entry.clause_count();
-        let is_hot = self.codes.links[predicate.0 as usize].walks >= TRIES_PER_FACT * count;
-        let suits = count <= MAX_COMPILED_FACTS
-            || count <= MAX_COMPILED_CLAUSES
-                && (is_hot || entry.live_clauses().any(|clause| !clause.1.is_plain));
-        if entry.definition == Definition::Dynamic || !suits || arity > MAX_REGISTER_ARITY {
+        let link = &mut self.codes.links[predicate.0 as usize];
+        let fits = entry.definition != Definition::Dynamic
+            && count <= MAX_COMPILED_CLAUSES
+            && arity <= MAX_REGISTER_ARITY;
+        let suits = fits
+            && (count <= MAX_COMPILED_FACTS
+                || link.is_hot
+                || entry.live_clauses().any(|clause| !clause.1.is_plain));
+        link.steps_until_hot = if fits && !suits { TRIES_PER_FACT * count } else { 0 };
+        if !suits {
             return None;
         }
         let (top, mut module) = (self.heap.top(), self.database.key(predicate).0);

@@ -156,6 +156,9 @@ impl Machine {
                 self.add_heat(destination);
                 continue;
             }
+            if self.execution.next == Stub::Fail.address() {
+                self.backtrack();
+            }
             let step = step_at(self.execution.next);
             if matches!(
                 step.instruction,

@@ -73,6 +73,15 @@ impl Machine {
             }
         }
     }
+
+    /// Restores the state of the newest choice point, whose alternative becomes the next step.
+    #[inline(always)]
+    pub(super) fn backtrack(&mut self) {
+        let mut raw = Raw::<false>::new(self);
+        raw.backtrack();
+        raw.publish();
+        self.execution.next = raw.next as usize;
+    }
 }
 
 impl<const CHECKED: bool> Raw<'_, CHECKED> {
