@@ -4,8 +4,9 @@
 use super::graph::{Graph, Matching};
 use super::integer::Integer;
 use super::solver::{DATA, Failure, Propagator, Solver, Step, Verdict};
-use super::variable::{Variable, WORD_BITS, low_bits};
-use crate::term::{Cell, OrderedMap};
+use super::variable::{BASE, HOLES, Variable, WORD_BITS, low_bits, number};
+use crate::term::{Cell, OrderedMap, Tag};
+use std::ops::Range;
 
 impl Solver<'_> {
     /// The data has a bit for each of the first variables that has passed its value on. The others
@@ -19,17 +20,17 @@ impl Solver<'_> {
     ) -> Step {
         let arguments = self.arguments(propagator);
         self.steps += arguments.len();
-        let mut passed = self.part(propagator, DATA).as_small().unwrap_or(0);
-        let mut left = !passed as u64 & low_bits(arguments.len() as i64);
+        let passed = self.part(propagator, DATA).as_small().unwrap_or(0) as u64;
+        let left = !passed & low_bits(arguments.len() as i64);
+        let (own, holders) =
+            self.holders(arguments.clone(), left, owner, value.small().unwrap_or(0));
+        self.machine.assign_all(propagator.0 + DATA, [Cell::small((passed | own) as i64)]);
+        let mut left = !own & if value.small().is_some() { holders } else { left };
         while left != 0 {
             let index = left.trailing_zeros() as usize;
             left &= left - 1;
-            match self.of_record(self.machine.heap[arguments.start + index])? {
-                other if other == owner => passed |= 1 << index,
-                other => self.remove(other, value)?,
-            }
+            self.remove(self.of_record(self.machine.heap[arguments.start + index])?, value)?;
         }
-        self.machine.assign(propagator.0 + DATA, Cell::small(passed));
         for address in arguments.skip(WORD_BITS as usize) {
             let other = self.of_record(self.machine.heap[address])?;
             if other != owner {
@@ -37,6 +38,36 @@ impl Solver<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Among the arguments whose bits are set, the owner and those that may have the value. No
+    /// processor can guess which do, so they are found without a branch. This only reads, and so
+    /// need not check shapes.
+    #[inline(always)]
+    fn holders(
+        &self,
+        arguments: Range<usize>,
+        mut among: u64,
+        owner: Variable,
+        value: i64,
+    ) -> (u64, u64) {
+        let (cells, mut own, mut holders) = (self.machine.heap.as_slice(), 0, 0);
+        let records = &cells[arguments];
+        while among != 0
+            && let Some(record) = records.get(among.trailing_zeros() as usize)
+        {
+            let bit = among & among.wrapping_neg();
+            among ^= bit;
+            let may_have = match cells.get(record.address() + HOLES..record.address() + BASE + 1) {
+                Some(&[word, base]) if word.is(Tag::Integer) => {
+                    number(word).wrapping_shr(value.wrapping_sub(number(base)) as u32) & 1
+                }
+                _ => 1,
+            };
+            holders |= bit & may_have.wrapping_neg() as u64;
+            own |= bit & u64::from(record.address() == owner.0).wrapping_neg();
+        }
+        (own, holders)
     }
 
     /// Runs once, for the values known already. Later ones are passed on as they come.

@@ -81,7 +81,7 @@ fd_beat(Cost-best(Least)) :- ( Least == sup -> true ; '#<'(Cost, Least) ).
 
 fd_search(Variables, Branching-Strategy, Bound) :-
     (   Branching == step, \+ '$fd_is_traced'
-    ->  ( Strategy < 2 -> InTurn is Strategy + 10 ; InTurn = Strategy ),
+    ->  ( Strategy < 2 -> '$fd_permutations'(Variables), InTurn is Strategy + 10 ; InTurn = Strategy ),
         fd_steps(later(Variables), InTurn, Bound)
     ;   fd_branches(Variables, Branching, Strategy, Bound)
     ).

@@ -11,7 +11,7 @@
 
 use super::integer::{Extended, Integer};
 use super::solver::{Failure, Solver, Step, solve};
-use super::variable::{HOLES, MAX, MIN, Variable, WORD_BITS, low_bits, number};
+use super::variable::{Event, HOLES, MAX, MIN, Variable, WORD_BITS, low_bits, number};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible, Tag, View};
 use std::cmp::Reverse;
@@ -156,7 +156,9 @@ impl Solver<'_> {
             next = if strategy / 2 == IN_TURN
                 && let Some([last, untried]) = self.in_turn(chosen, is_down)
             {
-                let parts = [term, Cell::small(last), rest, Cell::small(untried)];
+                self.drop_retired(chosen, Event::Bounds);
+                let later = self.machine.heap[rest.address() + 1];
+                let parts = [term, Cell::small(last), later, Cell::small(untried)];
                 self.machine.heap.compound(Atom::EACH, &parts)
             } else {
                 let value = self.fields(chosen)[if is_down { MAX } else { MIN }];
@@ -165,6 +167,10 @@ impl Solver<'_> {
             };
         }
         self.steps += length - *budget;
+        if choice.is_variable() && self.machine.heap.resolve(choice) == choice {
+            self.machine.bind(choice, next);
+            return Ok(());
+        }
         self.machine.unify(choice, next).then_some(()).ok_or(Failure)
     }
 }

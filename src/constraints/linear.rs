@@ -67,6 +67,18 @@ struct Sum<Value> {
     constant: Value,
 }
 
+impl<Value: Integer> Sum<Value> {
+    /// How far it may move before it meets the nearer limit. A term of no wider range keeps it all.
+    #[inline(always)]
+    fn slack(&self, [least, most]: &[Option<Value>; 2]) -> Value {
+        let rooms = [
+            least.as_ref().map(|least| self.high.value(Value::HIGHEST).minus(least)),
+            most.as_ref().map(|most| most.minus(&self.low.value(Value::LOWEST))),
+        ];
+        rooms.into_iter().flatten().min().filter(Value::is_finite).unwrap_or(Value::LOWEST)
+    }
+}
+
 /// The number and the address of each term that is not part of the constant.
 struct Places {
     first: usize,
@@ -288,7 +300,7 @@ impl Solver<'_> {
 
     #[inline(never)]
     pub fn linear<Value: Integer>(&mut self, propagator: Propagator, kind: Kind) -> Step<Verdict> {
-        let sum = self.sum::<Value>(propagator)?;
+        let mut sum = self.sum::<Value>(propagator)?;
         let (low, high) = (sum.low.value(Value::LOWEST), sum.high.value(Value::HIGHEST));
         let wanted = match self.truth(propagator).map(|truth| (truth, self.value::<i64>(truth))) {
             None => true,
@@ -331,48 +343,50 @@ impl Solver<'_> {
             self.machine
                 .assign_all(propagator.0 + GOAL, [folded as i64, constant].map(Cell::small));
         }
-        // A term whose whole range is within the slack keeps it.
-        let rooms = [
-            least.as_ref().map(|least| high.minus(least)),
-            most.as_ref().map(|most| most.minus(&low)),
-        ];
-        let slack =
-            rooms.into_iter().flatten().min().filter(Value::is_finite).unwrap_or(Value::LOWEST);
-        let is_exact =
-            sum.widest <= slack || self.confine(propagator, &sum, [least, most], slack)?;
+        let (open, limits) = (sum.open, [least, most]);
         let is_short = count <= MAX_CHANNELLED;
-        match sum.open {
+        let verdict = match sum.widest <= sum.slack(&limits) {
+            true => Verdict::Settled,
+            false => self.confine(propagator, &mut sum, limits, is_short)?,
+        };
+        match verdict {
             _ if is_impossible => Err(Failure),
-            1 => Ok(Verdict::Entailed),
-            _ if !is_exact => Ok(Verdict::Open),
-            _ if is_short && kind != Kind::AtMost => self.pass_holes::<Value>(propagator, sum),
-            _ => Ok(Verdict::Settled),
+            _ if open == 1 => Ok(Verdict::Entailed),
+            Verdict::Settled if is_short && kind != Kind::AtMost => {
+                self.pass_holes::<Value>(propagator, sum)
+            }
+            verdict => Ok(verdict),
         }
     }
 
-    /// Narrows each term so that the sum can lie between the limits. Tells whether every new bound
-    /// is just the one computed; if rounding or a hole moved one further, there is more to do.
+    /// Narrows each term so that the sum can lie between the limits. If rounding or a hole moves a
+    /// bound further than computed, there may be more to do. A long sum is kept up to date on the
+    /// way, which tells whether there is without reading it all again.
     #[inline(always)]
     fn confine<Value: Integer>(
         &mut self,
         propagator: Propagator,
-        sum: &Sum<Value>,
-        [least, most]: [Option<Value>; 2],
-        slack: Value,
-    ) -> Step<bool> {
-        let (mut is_exact, mut open) = (true, 0);
+        sum: &mut Sum<Value>,
+        limits: [Option<Value>; 2],
+        is_short: bool,
+    ) -> Step<Verdict> {
+        let is_updated = !is_short && !self.is_traced && sum.low.infinite + sum.high.infinite == 0;
+        let ([least, most], mut slack) = (&limits, sum.slack(&limits));
+        let (mut is_exact, mut open, mut widest) = (true, 0, Value::of(0));
         for address in self.term_addresses(propagator) {
             let Term { coefficient, variable, low, high } = self.term_at::<Value>(address)?;
-            if high.minus(&low) <= slack {
+            let range = high.minus(&low);
+            if range <= slack {
                 open += usize::from(low != high);
+                widest = widest.max(range);
                 continue;
             }
             let limit =
                 |limit: &Option<Value>, rest: Option<Value>| Some(limit.as_ref()?.minus(&rest?));
-            let new_low = limit(&least, sum.high.without(&high))
-                .map_or(low.clone(), |it| it.max(low.clone()));
+            let new_low =
+                limit(least, sum.high.without(&high)).map_or(low.clone(), |it| it.max(low.clone()));
             let new_high =
-                limit(&most, sum.low.without(&low)).map_or(high.clone(), |it| it.min(high.clone()));
+                limit(most, sum.low.without(&low)).map_or(high.clone(), |it| it.min(high.clone()));
             if (new_low != low || new_high != high) && (low != high || sum.open == 0) {
                 let (first, second) = if coefficient.sign().is_lt() {
                     (&new_high, &new_low)
@@ -382,11 +396,26 @@ impl Solver<'_> {
                 self.narrow(variable, &first.ceiling(&coefficient), &second.floor(&coefficient))?;
                 let now = self.term_at::<Value>(address)?;
                 is_exact &= now.low == new_low && now.high == new_high;
+                if is_updated {
+                    sum.low.add(&now.low.minus(&low));
+                    sum.high.add(&now.high.minus(&high));
+                    (slack, widest) = (sum.slack(&limits), widest.max(now.high.minus(&now.low)));
+                    if slack.sign().is_lt() {
+                        return Err(Failure);
+                    }
+                }
             }
             open += usize::from(new_low != new_high);
         }
         // With fewer variables left than the sum knows of, a second pass may find more to do.
-        Ok(is_exact && (open == sum.open || open != 2))
+        if is_exact && (open == sum.open || open != 2) {
+            return Ok(Verdict::Settled);
+        } else if !is_updated || widest > slack {
+            return Ok(Verdict::Open);
+        }
+        let holds = least.as_ref().is_none_or(|least| *least <= sum.low.finite)
+            && most.as_ref().is_none_or(|most| *most >= sum.high.finite);
+        Ok(if holds { Verdict::Entailed } else { Verdict::Settled })
     }
 
     /// The only open variable, and the value of it that makes the sum 0, if one does.

@@ -20,6 +20,7 @@ mod linear;
 mod membership;
 mod narrowing;
 mod pending;
+mod permutation;
 mod posting;
 mod set;
 mod solver;
@@ -95,6 +96,7 @@ pub const BUILTINS: &[Builtin] = &[
         })
     }),
     builtin("$fd_post(+Kind, +Goal, +Data, +Variables)", "", post),
+    builtin("$fd_permutations(+Variables)", "", permutation::post_permutations),
     builtin("$fd_select(+Variables, +Strategy, -Choice)", "", labelling::select),
     builtin("$fd_take(?Variable, +Value, +Rest, +Strategy, -Choice)", "", labelling::decide::<true>),
     builtin("$fd_leave(?Variable, +Value, +Rest, +Strategy, -Choice)", "", labelling::decide::<false>),

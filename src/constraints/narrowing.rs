@@ -27,7 +27,7 @@ const MAX_MOVING_BITS: usize = 1 << 12;
 
 /// Shifts left, or right by a negative distance.
 #[inline(always)]
-fn shifted(bits: u64, distance: i64) -> u64 {
+pub fn shifted(bits: u64, distance: i64) -> u64 {
     let distance = distance.clamp(-63, 63);
     bits << distance.max(0) >> (-distance).max(0)
 }
@@ -110,7 +110,7 @@ impl Solver<'_> {
 
     /// Gives a domain of one word fewer bits.
     #[inline(never)]
-    fn shrink_word(&mut self, variable: Variable, word: u64) -> Step {
+    pub fn shrink_word(&mut self, variable: Variable, word: u64) -> Step {
         let word = std::num::NonZero::new(word & low_bits(WORD_BITS)).ok_or(Failure)?;
         let fields = self.fields(variable);
         // Adding to the cell itself cannot overflow, even for a forged base.
@@ -123,8 +123,9 @@ impl Solver<'_> {
             self.machine.assign_all(variable.0 + MIN, [min, max, word]);
             return self.announce_bounds(variable, min, max);
         }
-        self.machine.assign(variable.0 + HOLES, word);
-        self.wake(variable, Event::Any);
+        let waiting = fields[Event::Any as usize];
+        self.machine.assign_all(variable.0 + HOLES, [word]);
+        self.enqueue_listed(waiting);
         self.changes += 1;
         Ok(())
     }
@@ -150,7 +151,7 @@ impl Solver<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn set_bounds(&mut self, variable: Variable, min: Cell, max: Cell) -> Step {
         // Asking which of the two has moved would cost more than trailing both.
         self.machine.assign_all(variable.0 + MIN, [min, max]);
@@ -188,7 +189,7 @@ impl Solver<'_> {
             && more == Cell::NIL
         {
             // Nobody else waits on it, so the machine need not hear of this.
-            self.machine.assign(term.address(), value);
+            self.machine.assign_all(term.address(), [value]);
             return Ok(());
         }
         self.bind_shared(variable, term, value)

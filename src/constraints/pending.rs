@@ -13,19 +13,19 @@ use crate::term::{Atom, Cell};
 impl Solver<'_> {
     /// The propagators that wait on the variable, oldest first within each list.
     pub fn propagators(&self, variable: Variable) -> Vec<Propagator> {
-        let mut found = Vec::new();
-        for event in [Event::Value, Event::Bounds, Event::Any] {
-            let first = self.next_listed(self.fields(variable)[event as usize]);
-            let listed = std::iter::successors(first, |link| self.next_listed(link.1));
-            found.extend(
-                listed
-                    .take(self.longest_list().end)
-                    .map(|link| link.0)
-                    .filter(|&it| !self.is_retired(it)),
-            );
-        }
+        let events = [Event::Value, Event::Bounds, Event::Any].into_iter();
+        let mut found: Vec<_> = events.flat_map(|event| self.waiting(variable, event)).collect();
         found.reverse();
         found
+    }
+
+    /// The propagators that wait for one event, newest first.
+    pub fn waiting(&self, variable: Variable, event: Event) -> impl Iterator<Item = Propagator> {
+        let first = self.next_listed(self.fields(variable)[event as usize]);
+        std::iter::successors(first, |link| self.next_listed(link.1))
+            .take(self.longest_list().end)
+            .map(|link| link.0)
+            .filter(|&it| !self.is_retired(it))
     }
 
     /// Each open variable that this one must differ from, with the offset, oldest first.

@@ -9,6 +9,7 @@
 //! when a slice ends goes to `'$fd_resume'/1` as a list, past a safe point.
 
 use super::integer::{Extended, Integer};
+use super::narrowing::shifted;
 use super::variable::{DIFFERENCES, Event, MIN, Variable, WORD_BITS, number};
 use crate::builtins::tracing::{narrowed, origin};
 use crate::machine::Machine;
@@ -41,6 +42,9 @@ const FEW_ARGUMENTS: usize = 13;
 /// A link of [`DIFFERENCES`], with the fields of [`Difference`].
 const DIFFERENCE: Functor = Functor::new(Atom::FD_UNEQUAL, 5);
 
+/// How many domains are found to lose a value before any of them is changed.
+const BATCH: usize = 8;
+
 /// How many steps the solver takes between two safe points.
 const SLICE: usize = 1 << 18;
 
@@ -61,9 +65,10 @@ pub enum Kind {
     Cardinality,
     Circuit,
     Cumulative,
+    Permutation,
 }
 
-const KINDS: [Kind; 14] = {
+const KINDS: [Kind; 15] = {
     use Kind::*;
     [
         Equal,
@@ -80,6 +85,7 @@ const KINDS: [Kind; 14] = {
         Cardinality,
         Circuit,
         Cumulative,
+        Permutation,
     ]
 };
 
@@ -366,24 +372,33 @@ impl<'machine> Solver<'machine> {
     }
 
     /// It must not be in the queue.
+    #[inline(always)]
     pub fn retire(&mut self, propagator: Propagator) {
-        self.machine.assign(propagator.0 + STATE, RETIRED);
+        self.machine.assign_all(propagator.0 + STATE, [RETIRED]);
     }
 
+    /// Takes the retired propagators off the front of a list that is about to be walked often.
     #[inline(always)]
+    pub fn drop_retired(&mut self, variable: Variable, event: Event) {
+        let whole = self.fields(variable)[event as usize];
+        let mut list = whole;
+        for _ in self.longest_list() {
+            match self.next_listed(list) {
+                Some((first, rest)) if self.is_retired(first) => list = rest,
+                _ => break,
+            }
+        }
+        if list != whole {
+            self.machine.assign(variable.0 + event as usize, list);
+        }
+    }
+
     pub fn wake(&mut self, variable: Variable, event: Event) {
         self.enqueue_listed(self.fields(variable)[event as usize]);
     }
 
     #[inline(always)]
-    pub fn enqueue_listed(&mut self, list: Cell) {
-        if list != Cell::NIL {
-            self.enqueue_all(list);
-        }
-    }
-
-    #[inline(never)]
-    fn enqueue_all(&mut self, mut list: Cell) {
+    pub fn enqueue_listed(&mut self, mut list: Cell) {
         let mut patience = self.longest_list().end;
         while let Some(term) = self.next_idle(&mut list, &mut patience) {
             let Some(propagator) = self.of_term(term) else { break };
@@ -483,6 +498,9 @@ impl<'machine> Solver<'machine> {
     #[inline(never)]
     fn pass<Value: Integer>(&mut self, variable: Variable, value: Value) -> Step {
         let mut link = self.fields(variable)[DIFFERENCES];
+        if let Some(value) = value.small().filter(|_| link != Cell::NIL && !self.is_traced) {
+            link = self.pass_to_words(link, value)?;
+        }
         for _ in self.longest_list() {
             let Some(difference) = self.difference(link) else { break };
             (self.origin, link) = (difference.origin, difference.next);
@@ -508,6 +526,34 @@ impl<'machine> Solver<'machine> {
             }
         }
         Ok(())
+    }
+
+    /// Follows differences as far as they lead to domains of one word, and returns the next link.
+    /// No processor can guess which of those lose a value, so a batch is found without a branch.
+    #[inline(always)]
+    fn pass_to_words(&mut self, mut link: Cell, value: i64) -> Step<Cell> {
+        let (mut batch, mut links) = ([(Variable(0), 0); BATCH], self.longest_list());
+        loop {
+            let mut count = 0;
+            while count < BATCH
+                && let Some(Difference { other, offset, bits, next, .. }) = self.difference(link)
+                && let Some((base, word)) = self.word(other)
+                && links.next().is_some()
+            {
+                let doomed = word & shifted(bits, (value + offset).wrapping_sub(base));
+                batch[count] = (other, doomed);
+                (count, link) = (count + usize::from(doomed != 0), next);
+            }
+            for &(other, doomed) in &batch[..count] {
+                if let Some((_, word)) = self.word(other).filter(|it| it.1 & doomed != 0) {
+                    self.shrink_word(other, word & !doomed)?;
+                }
+            }
+            if count < BATCH {
+                self.steps += links.start;
+                return Ok(link);
+            }
+        }
     }
 
     /// Domains only shrink, so once true this stays true until backtracking.
@@ -569,6 +615,7 @@ impl<'machine> Solver<'machine> {
             Kind::Cardinality => self.cardinality::<Value>(propagator),
             Kind::Circuit => self.circuit::<Value>(propagator),
             Kind::Cumulative => self.cumulative::<Value>(propagator),
+            Kind::Permutation => self.permutation(propagator),
         }
     }
 }
