@@ -27,15 +27,6 @@ impl Lowering<'_> {
         Some(1)
     }
 
-    /// Resolves a register, and goes on if it is a plain unbound variable.
-    fn expect_output(&mut self, register: compile::Register) {
-        let (slow, unbound) = (self.slow(), self.label());
-        self.resolve(self.value(register), unbound);
-        self.jump(slow);
-        self.place(unbound);
-        self.unless_tag(x(register), Tag::Variable, slow);
-    }
-
     /// The heap's margin does not cover built-ins.
     fn expect_room(&mut self) {
         let slow = self.slow();
@@ -51,7 +42,7 @@ impl Lowering<'_> {
     ) {
         let (slow, found) = (self.slow(), self.label());
         [left, right].into_iter().for_each(|side| self.small(side, slow, slow));
-        self.expect_output(order);
+        self.expect_plain_variable(order, slow, slow);
         for (name, condition) in [(Atom::LESS, Less), (Atom::GREATER, Greater)] {
             self.copy(RIGHT, Cell::atom(name));
             self.branch(x(left), condition, x(right), found);
@@ -88,7 +79,7 @@ impl Lowering<'_> {
         arity: compile::Register,
     ) {
         let slow = self.slow();
-        self.expect_output(term);
+        self.expect_plain_variable(term, slow, slow);
         self.resolve(self.value(name), slow);
         self.small(arity, slow, slow);
         self.expect_room();

@@ -1,6 +1,6 @@
 //! Looking at terms: switches, type tests, comparisons of terms, `arg/3` and `functor/3`.
 
-use super::{Kinds, Lowering};
+use super::{Kinds, Lane, Lowering};
 use crate::compile::{self, Cases, Jump, Orders, Types};
 use crate::native::assembler::{Condition::*, *};
 use crate::term::{Cell, Functor, Tag};
@@ -223,27 +223,76 @@ impl Lowering<'_> {
                 code.jump(verdict(Tag::Attributed));
             })
         };
-        self.resolve(self.value(on), unbound);
-        if accept.meets(Types::BOUND) && accept.negated().meets(Types::BOUND) {
+        if !accept.negated().meets(Types::BOUND) {
+            self.resolve(self.value(on), unbound);
+        } else if !accept.meets(Types::BOUND) && unbound != refused {
+            self.expect_plain_variable(on, unbound, refused);
+            self.jump(if passes_variable { verdict(Tag::Variable) } else { unbound });
+        } else {
+            // The first lane goes on only with a small integer, so as to know that it has one.
+            let is_numeric = self.lane == Lane::Integers
+                && !passes_variable
+                && accepts(Tag::Integer as u16)
+                && !accepts(Tag::Atom as u16);
+            let boxed =
+                if is_numeric { self.label_at(Lane::Numbers, self.position + 1) } else { done };
             let tags = [Tag::Integer, Tag::Atom, Tag::Structure, Tag::List];
-            for tag in tags.into_iter().filter(|&tag| accepts(tag as u16)) {
-                self.if_tag(x(on), tag, done);
+            let tags: Vec<Tag> = tags.into_iter().filter(|&tag| accepts(tag as u16)).collect();
+            let other = self.aside(|code| {
+                tags.iter().skip(1).for_each(|&tag| code.if_tag(x(on), tag, boxed));
+                code.unless_tag(x(on), Tag::Boxed, refused);
+                // The bits of `Types` from 8 on stand for the kinds of box.
+                for kind in (0..3).filter(|kind| accepts(8 + kind)) {
+                    let term = code.fetch(x(on), LEFT);
+                    let (on, minus) = (cell(term, Tag::Boxed, 0), i32::from(kind << 4));
+                    code.emit(Operation::Test {
+                        on,
+                        minus,
+                        mask: 3 << 4,
+                        if_zero: true,
+                        to: boxed,
+                    });
+                }
+                code.jump(refused);
+            });
+            match tags.first() {
+                Some(&tag) => self.expect_tag(on, tag, unbound, other),
+                None => {
+                    self.resolve(self.value(on), unbound);
+                    self.jump(other);
+                }
             }
-            // The bits of `Types` from 8 on stand for the kinds of box.
-            for kind in (0..3).filter(|kind| accepts(8 + kind)) {
-                self.unless_tag(x(on), Tag::Boxed, refused);
-                let term = self.fetch(x(on), LEFT);
-                let (on, minus) = (cell(term, Tag::Boxed, 0), i32::from(kind << 4));
-                self.emit(Operation::Test { on, minus, mask: 3 << 4, if_zero: true, to: done });
+            if is_numeric {
+                self.known.set(on, Kinds::SMALL);
             }
-        }
-        if accept.negated().meets(Types::BOUND) {
-            self.jump(refused);
         }
         self.place(done);
         if !passes_variable {
             self.known.narrow(on, Kinds::BOUND);
         }
+    }
+
+    /// Resolves a register, and goes on if it is a plain unbound variable. Uses `LEFT` and `SPARE`.
+    pub(super) fn expect_plain_variable(
+        &mut self,
+        on: compile::Register,
+        attributed: Label,
+        bound: Label,
+    ) {
+        let again = self.here();
+        let not_plain = self.aside(|code| {
+            code.if_any(x(on), NONVAR_BITS, bound);
+            code.follow(x(on), attributed);
+            code.jump(again);
+        });
+        let followed = self.aside(|code| {
+            code.copy(x(on), SPARE);
+            code.jump(again);
+        });
+        let term = self.fetch(x(on), LEFT);
+        self.unless_tag(term, Tag::Variable, not_plain);
+        self.copy(SPARE, cell(term, Tag::Variable, 0));
+        self.branch(SPARE, Unequal, term, followed);
     }
 
     pub(super) fn argument(
