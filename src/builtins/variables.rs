@@ -173,14 +173,12 @@ pub fn attribute(machine: &Machine, term: Cell, name: Atom) -> Option<Cell> {
 
 /// Sets or removes an attribute of a resolved, unbound variable.
 pub fn put_attribute(machine: &mut Machine, variable: Cell, name: Atom, value: Option<Cell>) {
-    let mut pairs: Vec<[Cell; 2]> =
-        entries(machine, variable).map(|entry| [entry[0], entry[1]]).collect();
-    let position = pairs.iter().position(|pair| pair[0] == name.into());
-    let replaced = position.map_or(pairs.len()..pairs.len(), |position| position..position + 1);
-    pairs.splice(replaced, value.map(|value| [name.into(), value]));
-    let chain = pairs.iter().rev().fold(Cell::NIL, |more, &[name, value]| {
-        machine.heap.compound(Atom::ATT, &[name, value, more])
-    });
+    let chain = match value {
+        Some(value) if attributes(machine, variable) == Cell::NIL => {
+            machine.heap.compound(Atom::ATT, &[name.into(), value, Cell::NIL])
+        }
+        _ => changed_chain(machine, variable, name, value),
+    };
     note_residue(machine, variable);
     if variable.is(Tag::Attributed) {
         return machine.assign(variable.address() + 1, chain);
@@ -191,6 +189,17 @@ pub fn put_attribute(machine: &mut Machine, variable: Cell, name: Atom, value: O
     let attributed = Cell::pointer(Tag::Attributed, machine.heap.top());
     machine.heap.extend([attributed, chain]);
     machine.bind(variable, attributed);
+}
+
+fn changed_chain(machine: &mut Machine, variable: Cell, name: Atom, value: Option<Cell>) -> Cell {
+    let mut pairs: Vec<[Cell; 2]> =
+        entries(machine, variable).map(|entry| [entry[0], entry[1]]).collect();
+    let position = pairs.iter().position(|pair| pair[0] == name.into());
+    let replaced = position.map_or(pairs.len()..pairs.len(), |position| position..position + 1);
+    pairs.splice(replaced, value.map(|value| [name.into(), value]));
+    pairs.iter().rev().fold(Cell::NIL, |more, &[name, value]| {
+        machine.heap.compound(Atom::ATT, &[name, value, more])
+    })
 }
 
 /// While `call_residue_vars/2` runs, its global variable lists the variables that got attributes.

@@ -73,12 +73,42 @@ impl Solver<'_> {
     /// Runs once, for the values known already. Later ones are passed on as they come.
     #[inline(never)]
     pub fn all_different<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+        if let Some(outcome) = self.remove_known_at_once(propagator) {
+            return outcome.map(|()| Verdict::Settled);
+        }
         let known =
             self.variables(propagator).filter_map(|it| Some((it, self.value::<Value>(it)?)));
         for (variable, value) in known.collect::<Vec<_>>() {
             self.remove_from_others(propagator, variable, &value)?;
         }
         Ok(Verdict::Settled)
+    }
+
+    /// Looks at each variable only twice, if the known values are small and close together.
+    fn remove_known_at_once(&mut self, propagator: Propagator) -> Option<Step> {
+        let arguments = self.arguments(propagator);
+        (arguments.len() < WORD_BITS as usize && !self.is_traced).then_some(())?;
+        let (mut known, mut values, mut least) = (0_u64, 0_u64, i64::MAX);
+        for (index, address) in arguments.clone().enumerate() {
+            let (min, max) = self.small_bounds(self.of_record(self.machine.heap[address]).ok()?)?;
+            if min < least && values != 0 {
+                (least - min < i64::from(values.leading_zeros()) - 4).then_some(())?;
+                values <<= least - min;
+            }
+            least = least.min(min);
+            if min == max {
+                (min - least < WORD_BITS).then_some(())?;
+                (known, values) = (known | 1 << index, values | 1 << (min - least));
+            }
+        }
+        if values.count_ones() < known.count_ones() {
+            return Some(Err(Failure));
+        }
+        self.machine.assign(propagator.0 + DATA, Cell::small(known as i64));
+        let mut open = arguments.enumerate().filter(|it| values != 0 && known >> it.0 & 1 == 0);
+        Some(open.try_for_each(|(_, address)| {
+            self.remove_bits(self.of_record(self.machine.heap[address])?, least, values)
+        }))
     }
 
     /// Works beside an `all_different`, so fixed variables and their values are out of the way.

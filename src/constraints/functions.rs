@@ -431,12 +431,10 @@ fn positive_remainder<Value: Integer>(
 /// The greatest exponent whose power of `base` is at most `value`; -1 if there is none.
 fn logarithm(value: &Extended, base: &Extended) -> Extended {
     use dashu_int::ops::UnsignedAbs;
-    match (value, base) {
+    match (value.finite(), base.finite()) {
         _ if value.sign().is_le() => Extended::of(-1),
-        (Extended::Finite(value), Extended::Finite(base)) => {
-            Extended::of(value.ilog(&base.unsigned_abs()) as i64)
-        }
-        (Extended::Finite(_), _) => Extended::of(0),
+        (Some(value), Some(base)) => Extended::of(value.ilog(&(&*base).unsigned_abs()) as i64),
+        (Some(_), None) => Extended::of(0),
         _ => Extended::HIGHEST,
     }
 }

@@ -5,7 +5,8 @@
 
 use crate::term::{Atom, Cell, Heap, Number};
 use dashu_int::IBig;
-use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
+use dashu_int::ops::{BitTest, DivRem, Gcd, UnsignedAbs};
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 /// Bounds larger than this are not worth computing, and are left open.
@@ -36,6 +37,8 @@ pub trait Integer: Clone + Ord {
     fn negated(&self) -> Self;
     /// The quotient, rounded down. An infinite divisor counts as a very large one.
     fn floor(&self, divisor: &Self) -> Self;
+    /// The greatest common divisor of two finite values.
+    fn common_factor(&self, other: &Self) -> Self;
     /// `None` if the result would have more than [`MAX_BOUND_BITS`].
     fn power(&self, exponent: usize) -> Option<Self>;
     /// The root of a value that is not negative, rounded down.
@@ -93,6 +96,7 @@ impl Integer for i64 {
         term.bits() as i64 >> 3
     }
 
+    #[inline]
     fn write(&self, heap: &mut Heap) -> Cell {
         heap.integer(*self)
     }
@@ -136,6 +140,10 @@ impl Integer for i64 {
         }
     }
 
+    fn common_factor(&self, other: &i64) -> i64 {
+        self.unsigned_abs().gcd(other.unsigned_abs()) as i64
+    }
+
     /// Only squares, and their roots, are computed in words.
     #[inline(always)]
     fn power(&self, exponent: usize) -> Option<i64> {
@@ -156,45 +164,81 @@ fn clamped(heap: &Heap, term: Cell) -> i64 {
     if Extended::read(heap, term).sign().is_lt() { i64::LOWEST } else { i64::HIGHEST }
 }
 
-/// An integer of any size, or one of the two infinities.
+/// An integer of any size, or one of the two infinities. Only a value that no cell holds is boxed,
+/// so the variants are in the order of their values, and most arithmetic allocates nothing.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Extended {
     Lowest,
-    Finite(IBig),
+    Negative(Box<IBig>),
+    Small(i64),
+    Positive(Box<IBig>),
     Highest,
 }
 
-use Extended::{Finite, Highest, Lowest};
+use Extended::{Highest, Lowest, Negative, Positive, Small};
+
+impl From<IBig> for Extended {
+    fn from(value: IBig) -> Extended {
+        match i64::try_from(&value) {
+            Ok(value) if Cell::fits(value) => Small(value),
+            _ if value < IBig::ZERO => Negative(Box::new(value)),
+            _ => Positive(Box::new(value)),
+        }
+    }
+}
+
+impl Extended {
+    /// The value, unless it is infinite.
+    pub fn finite(&self) -> Option<Cow<'_, IBig>> {
+        match self {
+            Small(value) => Some(Cow::Owned((*value).into())),
+            Negative(value) | Positive(value) => Some(Cow::Borrowed(value)),
+            Lowest | Highest => None,
+        }
+    }
+
+    #[cold]
+    fn of_large(value: i64) -> Extended {
+        IBig::from(value).into()
+    }
+
+    /// The result of an operation on two finite values.
+    #[inline(never)]
+    fn exactly(&self, other: &Extended, operate: fn(&IBig, &IBig) -> IBig) -> Option<Extended> {
+        Some(operate(&*self.finite()?, &*other.finite()?).into())
+    }
+}
 
 /// The infinity with the sign of a product, or zero.
 fn infinity(left: &Extended, right: &Extended) -> Extended {
     match left.sign() as i8 * right.sign() as i8 {
-        0 => Extended::of(0),
+        0 => Small(0),
         1 => Highest,
         _ => Lowest,
     }
 }
 
-/// None of this is inlined, or each propagator would hold many copies of it.
+/// Little of this is inlined, or each propagator would hold many copies of it.
 impl Integer for Extended {
     const LOWEST: Extended = Lowest;
     const HIGHEST: Extended = Highest;
 
-    #[inline(never)]
+    #[inline]
     fn of(value: i64) -> Extended {
-        Finite(value.into())
+        if Cell::fits(value) { Small(value) } else { Extended::of_large(value) }
     }
 
     #[inline(never)]
     fn read(heap: &Heap, term: Cell) -> Extended {
-        if let Some(value) = term.as_small() {
-            return Extended::of(value);
-        }
-        match heap.as_number(term) {
-            Some(Number::Integer(value)) => Extended::of(value),
-            Some(Number::Big(value)) => Finite(value),
-            _ if term == Atom::INF.into() => Lowest,
-            _ => Highest,
+        match term.as_small() {
+            Some(value) => Small(value),
+            None if term == Atom::INF.into() => Lowest,
+            None if term == Atom::SUP.into() => Highest,
+            None => match heap.as_number(term) {
+                Some(Number::Integer(value)) => Extended::of(value),
+                Some(Number::Big(value)) => value.into(),
+                _ => Highest,
+            },
         }
     }
 
@@ -202,31 +246,35 @@ impl Integer for Extended {
     fn write(&self, heap: &mut Heap) -> Cell {
         match self {
             Lowest => Atom::INF.into(),
-            Finite(value) => heap.number(&value.clone().into()),
+            Small(value) => Cell::small(*value),
+            Negative(value) | Positive(value) => heap.number(&IBig::clone(value).into()),
             Highest => Atom::SUP.into(),
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn small(&self) -> Option<i64> {
-        let Finite(value) = self else { return None };
-        i64::try_from(value).ok()?.small()
+        if let Small(value) = self { Some(*value) } else { None }
     }
 
+    #[inline]
     fn is_finite(&self) -> bool {
-        matches!(self, Finite(_))
+        !matches!(self, Lowest | Highest)
     }
 
     #[inline(never)]
     fn bits(&self) -> usize {
-        if let Finite(value) = self { value.bit_len() } else { 0 }
+        self.finite().map_or(0, |value| value.bit_len())
     }
 
     #[inline(never)]
     fn plus(&self, other: &Extended) -> Extended {
         match (self, other) {
-            (Finite(left), Finite(right)) => Finite(left + right),
-            (Finite(_), infinite) | (infinite, _) => infinite.clone(),
+            (Small(left), Small(right)) => Extended::of(left + right),
+            (infinite @ (Lowest | Highest), _) | (_, infinite @ (Lowest | Highest)) => {
+                infinite.clone()
+            }
+            _ => self.exactly(other, |left, right| left + right).unwrap_or(Highest),
         }
     }
 
@@ -240,16 +288,23 @@ impl Integer for Extended {
         self.plus(&Extended::of(by))
     }
 
-    #[inline(never)]
+    #[inline]
     fn sign(&self) -> Ordering {
-        self.cmp(&Finite(IBig::ZERO))
+        match self {
+            Lowest | Negative(_) => Ordering::Less,
+            Small(value) => value.cmp(&0),
+            Positive(_) | Highest => Ordering::Greater,
+        }
     }
 
     #[inline(never)]
     fn times(&self, other: &Extended) -> Extended {
         match (self, other) {
-            (Finite(left), Finite(right)) => Finite(left * right),
-            _ => infinity(self, other),
+            (Small(left), Small(right)) if let Some(product) = left.checked_mul(*right) => {
+                Extended::of(product)
+            }
+            _ => (self.exactly(other, |left, right| left * right))
+                .unwrap_or_else(|| infinity(self, other)),
         }
     }
 
@@ -257,42 +312,50 @@ impl Integer for Extended {
     fn negated(&self) -> Extended {
         match self {
             Lowest => Highest,
-            Finite(value) => Finite(-value),
+            Small(value) => Extended::of(-value),
+            Negative(value) | Positive(value) => (-&**value).into(),
             Highest => Lowest,
         }
     }
 
     #[inline(never)]
     fn floor(&self, divisor: &Extended) -> Extended {
+        let rounded_down = |left: &IBig, right: &IBig| {
+            let (quotient, rest) = left.div_rem(right);
+            quotient - u8::from(!rest.is_zero() && rest.sign() != right.sign())
+        };
         match (self, divisor) {
-            (Finite(left), Finite(right)) if !right.is_zero() => {
-                let (quotient, rest) = left.div_rem(right);
-                Finite(quotient - u8::from(!rest.is_zero() && rest.sign() != right.sign()))
-            }
-            (Finite(_), _) => Extended::of(-i64::from(infinity(self, divisor) == Lowest)),
-            _ => infinity(self, divisor),
+            (Lowest | Highest, _) => infinity(self, divisor),
+            (_, Small(0)) => Small(0),
+            (Small(left), Small(right)) => Extended::of(left.floor(right)),
+            _ => (self.exactly(divisor, rounded_down))
+                .unwrap_or_else(|| Small(-i64::from(infinity(self, divisor) == Lowest))),
         }
+    }
+
+    fn common_factor(&self, other: &Extended) -> Extended {
+        self.exactly(other, |left, right| left.gcd(right).into()).unwrap_or(Small(1))
     }
 
     #[inline(never)]
     fn power(&self, exponent: usize) -> Option<Extended> {
-        match self {
-            _ if exponent == 0 => Some(Extended::of(1)),
-            Finite(value) if value.unsigned_abs() <= 1_u8.into() => {
-                Some(Finite(value.pow(2 - exponent % 2)))
+        match self.finite() {
+            _ if exponent == 0 => Some(Small(1)),
+            Some(value) if matches!(self, Small(-1..=1)) => {
+                Some(value.pow(2 - exponent % 2).into())
             }
-            Finite(value) => (value.bit_len().max(2).saturating_mul(exponent) <= MAX_BOUND_BITS)
-                .then(|| Finite(value.pow(exponent))),
-            _ => Some(if exponent % 2 == 1 { self.clone() } else { Highest }),
+            Some(value) => (value.bit_len().max(2).saturating_mul(exponent) <= MAX_BOUND_BITS)
+                .then(|| value.pow(exponent).into()),
+            None => Some(if exponent % 2 == 1 { self.clone() } else { Highest }),
         }
     }
 
     #[inline(never)]
     fn root(&self, degree: usize) -> Extended {
-        match self {
-            Finite(value) if degree >= value.bit_len() => Extended::of((!value.is_zero()).into()),
-            Finite(value) => Finite(value.unsigned_abs().nth_root(degree.max(1)).into()),
-            _ => self.clone(),
+        match self.finite() {
+            Some(value) if degree >= value.bit_len() => Small((!value.is_zero()).into()),
+            Some(value) => IBig::from((&*value).unsigned_abs().nth_root(degree.max(1))).into(),
+            None => self.clone(),
         }
     }
 }

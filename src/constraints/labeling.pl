@@ -15,11 +15,10 @@ labeling(Options, Variables) :- fd_labeling(Options, Variables, labeling/2).
 
 fd_labeling(Options, Variables, Caller) :-
     must_be(list, Options),
-    must_be(list, Variables),
-    fd_bounded(Variables, 1, Caller),
+    ( '$fd_are_bounded'(Variables) -> true ; must_be(list, Variables), fd_bounded(Variables, 1, Caller) ),
     Choices = choices(Selection, Order, Branching),
     fd_options(Options, Options, Choices, Objectives),
-    ( var(Selection) -> Place = 0 ; once(nth0(Place, [leftmost, ff, ffc, min, max], Selection)) ),
+    ( var(Selection) -> Place = 0 ; fd_place(Selection, Place) ),
     ( Order == down -> Strategy is 2 * Place + 1 ; Strategy is 2 * Place ),
     ( Branching = step -> true ; true ),
     fd_optimise(Objectives, Variables, Branching-Strategy).
@@ -58,6 +57,12 @@ fd_option(down, 2).
 fd_option(step, 3).
 fd_option(enum, 3).
 fd_option(bisect, 3).
+
+fd_place(leftmost, 0).
+fd_place(ff, 1).
+fd_place(ffc, 2).
+fd_place(min, 3).
+fd_place(max, 4).
 
 fd_optimise([], Variables, Search) :- fd_search(Variables, Search, none).
 fd_optimise([Objective|Objectives], Variables, Search) :-

@@ -19,6 +19,16 @@ use std::cmp::Reverse;
 /// The place of the strategy that is `leftmost`, but tries the values in turn.
 const IN_TURN: i64 = 5;
 
+/// `'$fd_are_bounded'(+Variables)`: a proper list, with small bounds for each element.
+pub fn are_bounded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (solver, mut holds) = (Solver::new(machine), true);
+    let end = solver.machine.heap.walk_list(arguments[0], |term| {
+        holds &= term.is(Tag::Integer)
+            || solver.known(term).is_some_and(|it| solver.small_bounds(it).is_some());
+    });
+    Ok(holds && end.expect_nil(arguments[0]).is_ok())
+}
+
 /// `'$fd_select'(+Variables, +Strategy, -Choice)`.
 pub fn select(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     solve(machine, |solver| solver.choose(arguments[0], arguments[1], arguments[2]))
@@ -30,7 +40,7 @@ pub fn select(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 pub fn decide<const TAKES: bool>(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let &[term, value, rest, strategy, choice] = arguments else { return Ok(false) };
     solve(machine, |solver| {
-        let variable = solver.known(term).map_or_else(|| solver.variable(term), Ok)?;
+        let variable = solver.variable(term)?;
         match solver.small_bounds(variable).and(value.as_small()) {
             Some(value) if TAKES => solver.fix(variable, &value)?,
             Some(value) => solver.remove(variable, &value)?,

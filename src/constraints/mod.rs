@@ -8,10 +8,11 @@
 //! collection and copying need to know nothing of it. A program can reach those terms, so their
 //! shape is checked before any cell of one is written, and a misshapen one makes the goal fail.
 //!
-//! A good order to read in: `variable`, `narrowing`, `solver`, `linear`, `posting`.
+//! A good order to read in: `variable`, `narrowing`, `solver`, `linear`, `form`, `posting`.
 
 mod cumulative;
 mod distinct;
+mod form;
 mod functions;
 mod graph;
 mod integer;
@@ -22,17 +23,20 @@ mod narrowing;
 mod pending;
 mod permutation;
 mod posting;
+mod precedence;
 mod set;
+mod small_sums;
 mod solver;
 mod variable;
 
 use crate::builtins::variables::put_attribute;
 use crate::machine::{Builtin, Machine, builtin};
 use crate::term::{Atom, Cell, Fallible, Fault};
+use form::Form;
 use integer::{Extended, Integer};
 use posting::relate;
 use set::{Set, is_integer};
-use solver::{Failure, Kind, Solver, Step, solve};
+use solver::{Cells, Failure, Kind, Solver, Step, solve};
 use variable::{Event, Variable};
 
 pub const IMPORT: &str = include_str!("import.pl");
@@ -59,7 +63,7 @@ pub const BUILTINS: &[Builtin] = &[
         confine(machine, &arguments[..1], arguments[1])
     }),
     builtin("ins(+Variables, +Domain)", "Each of the Variables is in Domain.", |machine, arguments| {
-        confine(machine, &machine.heap.elements(arguments[0])?, arguments[1])
+        confine(machine, &elements(machine, arguments[0])?, arguments[1])
     }),
     builtin("fd_var(@Term)", "Term is a variable with constraints over integers.", |machine, arguments| {
         Ok(Solver::new(machine).known(arguments[0]).is_some())
@@ -84,18 +88,27 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$fd_reify(+Relation, ?Left, ?Right, ?Truth)", "", |machine, arguments| {
         let relation = machine.expect_atom(arguments[0])?;
         solve(machine, |solver| {
-            let truth = truth(solver, arguments[3])?;
+            let truth = solver.variable_within(arguments[3], 0, 1)?;
             relate(solver, relation, [arguments[1], arguments[2]], Some(truth))
         })
+    }),
+    builtin("$fd_either(+First, +Second, -IsPosted)", "", |machine, arguments| solve(machine, |solver| {
+        let is_posted = solver.post_either([arguments[0], arguments[1]])?;
+        let is_posted = if is_posted { Atom::TRUE } else { Atom::FALSE };
+        solver.machine.unify(arguments[2], is_posted.into()).then_some(()).ok_or(Failure)
+    })),
+    builtin("$fd_is_short_sum(+Left, +Right)", "", |machine, arguments| {
+        Ok(Form::of_small_relation(&machine.heap, Atom::FD_EQUAL, [arguments[0], arguments[1]]).is_some())
     }),
     builtin("$fd_reify_in(?Variable, +Domain, ?Truth)", "", |machine, arguments| {
         let list = Set::of_term(&machine.heap, arguments[1])?.to_list(&mut machine.heap);
         solve(machine, |solver| {
-            let variables = [solver.variable(arguments[0])?, truth(solver, arguments[2])?];
+            let variables = [solver.variable(arguments[0])?, solver.variable_within(arguments[2], 0, 1)?];
             solver.post(Kind::IsMember, Event::Any, [Cell::NIL, list], &variables.map(Variable::record))
         })
     }),
     builtin("$fd_post(+Kind, +Goal, +Data, +Variables)", "", post),
+    builtin("$fd_are_bounded(+Variables)", "", labelling::are_bounded),
     builtin("$fd_permutations(+Variables)", "", permutation::post_permutations),
     builtin("$fd_select(+Variables, +Strategy, -Choice)", "", labelling::select),
     builtin("$fd_take(?Variable, +Value, +Rest, +Strategy, -Choice)", "", labelling::decide::<true>),
@@ -123,18 +136,25 @@ pub const BUILTINS: &[Builtin] = &[
 fn confine(machine: &mut Machine, terms: &[Cell], domain: Cell) -> Fallible<bool> {
     let set = Set::of_term(&machine.heap, domain)?;
     machine.room(terms.len().saturating_mul(16 + 4 * set.intervals().len()))?;
+    let range = match set.intervals() {
+        [(low, high)] => low.small().zip(high.small()),
+        _ => None,
+    };
     solve(machine, |solver| {
-        terms.iter().try_for_each(|&term| {
-            let variable = solver.variable(term)?;
-            solver.restrict(variable, &set)
+        terms.iter().try_for_each(|&term| match range {
+            Some((low, high)) if term.as_small().is_some_and(|it| (low..=high).contains(&it)) => {
+                Ok(())
+            }
+            Some((low, high)) => solver.variable_within(term, low, high).map(drop),
+            None => solver.variable(term).and_then(|variable| solver.restrict(variable, &set)),
         })
     })
 }
 
-/// The variable that holds the truth of a reified constraint.
-fn truth(solver: &mut Solver, term: Cell) -> Step<Variable> {
-    let variable = solver.variable(term)?;
-    solver.narrow(variable, &Extended::of(0), &Extended::of(1)).map(|()| variable)
+fn elements(machine: &Machine, list: Cell) -> Fallible<Cells> {
+    let mut elements = Cells::new();
+    machine.heap.walk_list(list, |element| elements.push(element)).expect_nil(list)?;
+    Ok(elements)
 }
 
 fn describe(
@@ -168,18 +188,23 @@ fn post(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         "tuples" => (Kind::Tuples, Event::Any),
         _ => return Fault::Domain("constraint", arguments[0]).raise(),
     };
-    let terms = machine.heap.elements(arguments[3])?;
-    machine.room(16 * terms.len())?;
+    let mut records = elements(machine, arguments[3])?;
+    machine.room(16 * records.len())?;
     solve(machine, |solver| {
-        let records = terms.iter().map(|&term| solver.variable(term).map(Variable::record));
-        let records: Vec<Cell> = records.collect::<Step<_>>()?;
-        if kind == Kind::AllDifferent
-            && records.iter().collect::<crate::term::Set<_>>().len() < records.len()
-        {
+        for term in &mut records {
+            *term = solver.variable(*term)?.record();
+        }
+        if kind == Kind::AllDifferent && has_repeats(&records) {
             return Err(Failure);
         }
         solver.post(kind, event, [arguments[1], arguments[2]], &records)
     })
+}
+
+fn has_repeats(records: &[Cell]) -> bool {
+    let mut sorted = Cells::from_slice(records);
+    sorted.sort_unstable_by_key(|record| record.address());
+    sorted.windows(2).any(|pair| pair[0] == pair[1])
 }
 
 /// The variable of this record has been bound to `other`. Returns the goals to post again.

@@ -48,8 +48,14 @@ impl Solver<'_> {
         self.tighten(variable, &low.clone().max(min), &high.clone().min(max))
     }
 
+    /// Like [`Solver::narrow`], where both lie within the present bounds and one differs from them.
     #[inline(always)]
-    fn tighten<Value: Integer>(&mut self, variable: Variable, low: &Value, high: &Value) -> Step {
+    pub fn tighten<Value: Integer>(
+        &mut self,
+        variable: Variable,
+        low: &Value,
+        high: &Value,
+    ) -> Step {
         match (self.word(variable), low.small(), high.small()) {
             (Some((base, word)), Some(low), Some(high)) if !self.is_traced => {
                 self.shrink_word(variable, word & low_bits(high - base + 1) & !low_bits(low - base))
@@ -68,6 +74,10 @@ impl Solver<'_> {
         match (self.small_bounds(variable), low.small().zip(high.small())) {
             (Some(_), Some((low, high))) if self.is_quick(variable) => {
                 self.move_bounds(variable, low, high)
+            }
+            // Most variables get their first bounds here.
+            (None, Some((low, high))) if self.is_whole(variable) && !self.is_traced => {
+                self.move_bounds(variable, low, high).map(|()| _ = self.make_word(variable))
             }
             _ => self.restrict_to_range(variable, low, high),
         }

@@ -5,6 +5,7 @@
 
 use super::functions::is_unary;
 use super::integer::{Extended, Integer};
+use super::precedence::Precedence;
 use super::set::Set;
 use super::solver::{DATA, GOAL, Kind, Propagator, Solver};
 use super::variable::{DIFFERENCES, Event, Variable};
@@ -43,7 +44,12 @@ impl Solver<'_> {
 
     /// How many constraints wait on the variable.
     pub fn degree(&self, variable: Variable) -> usize {
-        self.propagators(variable).len() + self.differences(variable).len()
+        let places = |it: Propagator| self.variables(it).filter(|&other| other == variable).count();
+        let counts = self.propagators(variable).into_iter().map(|it| match self.kind(it) {
+            Kind::Either | Kind::Function => places(it),
+            _ => 1,
+        });
+        counts.sum::<usize>() + self.differences(variable).len()
     }
 
     /// The goals that an answer shows for a variable. A constraint on several is shown for the first.
@@ -98,6 +104,7 @@ impl Solver<'_> {
             (kind @ (Kind::Equal | Kind::AtMost | Kind::Unequal), _) => {
                 return self.linear_goal(propagator, kind);
             }
+            (Kind::Either, _) => return self.either_goal(propagator),
             (Kind::IsValue, &[term, truth]) => {
                 (self.machine.heap.compound(Atom::FD_EQUAL, &[term, data]), truth)
             }
@@ -116,18 +123,30 @@ impl Solver<'_> {
         Some(self.machine.structure("#<==>", &[goal, truth]))
     }
 
+    /// An ordering that can no longer hold is left out.
+    fn either_goal(&mut self, propagator: Propagator) -> Option<Cell> {
+        let mut orderings = self.orderings::<Extended>(propagator).ok()?.to_vec();
+        if let Some(lost) = orderings.iter().position(|it| !self.may_hold(it)) {
+            orderings.remove(lost);
+        }
+        let goal = |Precedence { less, gap, more }| {
+            self.folded_relation(
+                Atom::FD_AT_MOST,
+                vec![(Extended::of(1), less), (Extended::of(-1), more)],
+                gap,
+            )
+        };
+        let goals: Vec<Cell> = orderings.into_iter().map(goal).collect();
+        goals.into_iter().reduce(|first, second| self.machine.structure("#\\/", &[first, second]))
+    }
+
     fn linear_goal(&mut self, propagator: Propagator, kind: Kind) -> Option<Cell> {
         let heap = &self.machine.heap;
-        let (mut terms, mut constant) =
-            (Vec::new(), Extended::read(heap, self.part(propagator, DATA)));
-        for address in self.term_addresses(propagator) {
-            let (coefficient, variable) =
-                (Extended::read(heap, heap[address]), self.of_record(heap[address + 1]).ok()?);
-            match self.value::<Extended>(variable) {
-                Some(value) => constant = constant.plus(&coefficient.times(&value)),
-                None => terms.push((coefficient, self.term(variable))),
-            }
-        }
+        let term = |address: usize| {
+            Some((Extended::read(heap, heap[address]), self.of_record(heap[address + 1]).ok()?))
+        };
+        let terms = self.term_addresses(propagator).map(term).collect::<Option<_>>()?;
+        let constant = Extended::read(heap, self.part(propagator, DATA));
         let truth = self.truth(propagator).map_or(Cell::small(1), |truth| self.term(truth));
         let relation = match (kind, truth == Cell::small(0)) {
             (Kind::AtMost, false) => Atom::FD_AT_MOST,
@@ -135,12 +154,29 @@ impl Solver<'_> {
             (Kind::Equal, false) | (Kind::Unequal, true) => Atom::FD_EQUAL,
             _ => Atom::FD_UNEQUAL,
         };
-        let goal = self.relation(relation, terms, constant);
+        let goal = self.folded_relation(relation, terms, constant);
         Some(if truth.is_variable() {
             self.machine.structure("#<==>", &[goal, truth])
         } else {
             goal
         })
+    }
+
+    /// [`Solver::relation`], with the fixed variables added to the constant.
+    fn folded_relation(
+        &mut self,
+        relation: Atom,
+        terms: Vec<(Extended, Variable)>,
+        mut constant: Extended,
+    ) -> Cell {
+        let mut open = Vec::new();
+        for (coefficient, variable) in terms {
+            match self.value::<Extended>(variable) {
+                Some(value) => constant = constant.plus(&coefficient.times(&value)),
+                None => open.push((coefficient, self.term(variable))),
+            }
+        }
+        self.relation(relation, open, constant)
     }
 
     /// Spells `terms + constant relation 0` as a person would, with no negative coefficient.

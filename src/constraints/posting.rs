@@ -3,25 +3,19 @@
 //! Sums and constant multiples are gathered into one linear constraint. Any other part gets a
 //! variable of its own, and is defined in its turn from a list, so nothing here recurses far.
 
+use super::form::{Form, compared_with_zero};
 use super::functions::is_unary;
 use super::integer::{Extended, Integer};
-use super::linear::MAX_CHANNELLED;
 use super::set::is_integer;
-use super::solver::{Failure, Kind, Solver, Step};
+use super::solver::{Kind, Solver, Step};
 use super::variable::{Event, Variable};
 use crate::term::{Atom, Cell, Fault, Heap, View};
-use dashu_int::ops::Gcd;
+use smallvec::SmallVec;
 
 /// How deep a factor is searched to see whether it is a constant, as in `(N - 1) * X`.
 const CONSTANT_DEPTH: usize = 6;
 /// A bound on the memory that one part of an expression takes while it is posted.
 const PART_BYTES: usize = 256;
-
-/// The coefficients of variables, and a constant.
-struct Form {
-    terms: Vec<(Cell, Extended)>,
-    constant: Extended,
-}
 
 struct Posting<'solver, 'machine> {
     solver: &'solver mut Solver<'machine>,
@@ -39,6 +33,11 @@ pub fn relate(
     [left, right]: [Cell; 2],
     truth: Option<Variable>,
 ) -> Step {
+    if let Some((kind, form)) =
+        Form::of_small_relation(&solver.machine.heap, relation, [left, right])
+    {
+        return solver.post_linear(kind, form, truth);
+    }
     let mut posting = Posting { solver, undefined: Vec::new(), allowance: None, parts: 0 };
     posting.relation(relation, [left, right], truth)?;
     while let Some((part, variable)) = posting.undefined.pop() {
@@ -125,24 +124,22 @@ impl Posting<'_, '_> {
                     .filter(|_| distance.sign().is_ge())
                 {
                     let constant = form.constant.plus(&constant);
-                    self.linear(Kind::Unequal, Form { terms: form.terms.clone(), constant }, None)?;
+                    self.solver.post_linear(
+                        Kind::Unequal,
+                        Form { terms: form.terms.clone(), constant },
+                        None,
+                    )?;
                 }
                 return Ok(());
             }
             break;
         }
-        let (kind, sign, slack) = match relation {
-            Atom::FD_EQUAL => (Kind::Equal, 1, 0),
-            Atom::FD_UNEQUAL => (Kind::Unequal, 1, 0),
-            Atom::FD_AT_MOST => (Kind::AtMost, 1, 0),
-            Atom::FD_LESS => (Kind::AtMost, 1, 1),
-            Atom::FD_AT_LEAST => (Kind::AtMost, -1, 0),
-            Atom::FD_GREATER => (Kind::AtMost, -1, 1),
-            _ => return self.solver.refuse(Fault::Domain("clpfd_relation", relation.into())),
+        let Some((kind, sign, slack)) = compared_with_zero(relation) else {
+            return self.solver.refuse(Fault::Domain("clpfd_relation", relation.into()));
         };
         let mut form = self.gather(&[(right, -sign), (left, sign)])?;
         form.constant = form.constant.offset(slack);
-        self.linear(kind, form, truth)
+        self.solver.post_linear(kind, form, truth)
     }
 
     /// Stops a cyclic expression, and one so shared that it could never be spelled out.
@@ -186,7 +183,7 @@ impl Posting<'_, '_> {
         self.count_part(part)?;
         let Some((mut name, [left, right])) = function(self.heap(), part) else {
             let form = self.gather(&[(self.solver.term(result), -1), (part, 1)])?;
-            return self.linear(Kind::Equal, form, None);
+            return self.solver.post_linear(Kind::Equal, form, None);
         };
         let first = self.operand(left)?;
         let is_same = self.heap().resolve(left) == self.heap().resolve(right)
@@ -211,8 +208,8 @@ impl Posting<'_, '_> {
     }
 
     /// The sum of multiples of expressions, with each variable once.
-    fn gather(&mut self, sides: &[(Cell, i64)]) -> Step<Form> {
-        let mut form = Form { terms: Vec::with_capacity(4), constant: Extended::of(0) };
+    fn gather(&mut self, sides: &[(Cell, i64)]) -> Step<Form<Extended>> {
+        let mut form = Form { terms: SmallVec::new(), constant: Extended::of(0) };
         let mut pending: Vec<(Cell, Extended)> = Vec::new();
         let mut sides = sides.iter().rev().map(|&(side, sign)| (side, Extended::of(sign)));
         let mut next = None;
@@ -263,96 +260,7 @@ impl Posting<'_, '_> {
         }
         // Giving a variable a record has moved it, so only now can equal ones be told.
         form.terms.iter_mut().for_each(|term| term.0 = self.solver.machine.heap.resolve(term.0));
-        form.terms.sort_by_key(|term| term.0.address());
-        form.terms.dedup_by(|next, kept| {
-            let is_same = next.0 == kept.0;
-            if is_same {
-                kept.1 = kept.1.plus(&next.1);
-            }
-            is_same
-        });
+        form.merge();
         Ok(form)
     }
-
-    /// Posts `form = 0`, `form =< 0` or `form \= 0`.
-    fn linear(&mut self, kind: Kind, mut form: Form, truth: Option<Variable>) -> Step {
-        // Even a variable that cancels out has to be an integer.
-        for (term, _) in form.terms.extract_if(.., |term| term.1.sign().is_eq()) {
-            self.solver.variable(term)?;
-        }
-        let solver = &mut *self.solver;
-        let holds = match form.terms.is_empty() {
-            true if kind == Kind::AtMost => Some(form.constant.sign().is_le()),
-            true => Some(form.constant.sign().is_eq() == (kind == Kind::Equal)),
-            false => (!reduce(&mut form) && kind != Kind::AtMost).then_some(kind == Kind::Unequal),
-        };
-        if let Some(holds) = holds {
-            form.terms.iter().try_for_each(|term| solver.variable(term.0).map(drop))?;
-            return truth.map_or(holds.then_some(()).ok_or(Failure), |truth| {
-                solver.fix(truth, &i64::from(holds))
-            });
-        }
-        let succeeds = |unifies: bool| unifies.then_some(()).ok_or(Failure);
-        let are_opposite = |first: &Extended, second: &Extended| *first == second.negated();
-        match (kind, truth, &form.terms[..]) {
-            (Kind::Equal, _, [(term, sign)]) => {
-                let value = form.constant.times(sign).negated().write(&mut solver.machine.heap);
-                if truth.is_none() && solver.known(solver.machine.heap.resolve(*term)).is_none() {
-                    return succeeds(solver.machine.unify(*term, value));
-                } else if let Some(truth) = truth {
-                    let arguments = [solver.variable(*term)?, truth].map(Variable::record);
-                    return solver
-                        .post(Kind::IsValue, Event::Any, [Cell::NIL, value], &arguments)
-                        .map(drop);
-                }
-            }
-            (Kind::Equal, None, [first, second])
-                if form.constant.sign().is_eq() && are_opposite(&first.1, &second.1) =>
-            {
-                solver.variable(first.0)?;
-                return succeeds(solver.machine.unify(first.0, second.0));
-            }
-            (Kind::Unequal, None, [first, second])
-                if are_opposite(&first.1, &second.1)
-                    && form.constant.bits() < 59
-                    && let Some(offset) = form.constant.times(&second.1).small() =>
-            {
-                let (first, second) = (solver.variable(first.0)?, solver.variable(second.0)?);
-                solver.post_difference(first, second, offset);
-                return Ok(());
-            }
-            _ => {}
-        }
-        let mut arguments = vec![truth.map_or(Cell::NIL, Variable::record)];
-        for (term, coefficient) in &form.terms {
-            arguments.extend([
-                coefficient.write(&mut solver.machine.heap),
-                solver.variable(*term)?.record(),
-            ]);
-        }
-        let event = match kind {
-            Kind::Unequal if truth.is_none() => Event::Value,
-            Kind::Equal | Kind::Unequal if form.terms.len() <= MAX_CHANNELLED => Event::Any,
-            _ => Event::Bounds,
-        };
-        let constant = form.constant.write(&mut solver.machine.heap);
-        solver.post(kind, event, [Cell::NIL, constant], &arguments).map(drop)
-    }
-}
-
-/// Divides by the coefficients' common factor, and tells whether that goes into the constant too.
-/// Rounding the constant up keeps the meaning of `=<`.
-fn reduce(form: &mut Form) -> bool {
-    if form.terms.iter().any(|term| matches!(term.1.small(), Some(1 | -1))) {
-        return true;
-    }
-    let common = form.terms.iter().fold(dashu_int::IBig::ZERO, |common, term| match &term.1 {
-        Extended::Finite(coefficient) => common.gcd(coefficient).into(),
-        _ => common,
-    });
-    let common = Extended::Finite(common);
-    form.terms.iter_mut().for_each(|term| term.1 = term.1.floor(&common));
-    let divides = form.constant.modulo(&common).sign().is_eq();
-    form.constant = form.constant.ceiling(&common);
-    divides
 }

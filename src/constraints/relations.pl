@@ -26,7 +26,9 @@ fd_post_again([Goal|Goals]) :- call(Goal), fd_post_again(Goals).
 
 %! #\/(?Left, ?Right)
 %  At least one holds.
-'#\\/'(Left, Right) :- fd_truth('#\\/'(Left, Right), 1).
+'#\\/'(Left, Right) :-
+    '$fd_either'(Left, Right, IsPosted),
+    ( IsPosted == true -> true ; fd_truth('#\\/'(Left, Right), 1) ).
 
 %! #\(?Constraint)
 %  The constraint does not hold.
@@ -76,6 +78,8 @@ fd_reify(tuples(Tuples, Rows, Truth)) :-
 fd_reify(relation(Relation, Left, Right, Truth)) :-
     (   Truth == 1
     ->  call(Relation, Left, Right)
+    ;   '$fd_is_short_sum'(Left, Right)
+    ->  '$fd_reify'(Relation, Left, Right, Truth)
     ;   fd_total(Left, SafeLeft, 1, Partly), fd_total(Right, SafeRight, Partly, Defined),
         (   Defined == 1
         ->  fd_relate(Relation, SafeLeft, SafeRight, Truth)

@@ -4,15 +4,19 @@
 
 use super::integer::{Extended, Integer};
 use crate::term::{Atom, Cell, Fallible, Fault, Heap, View};
+use smallvec::{SmallVec, smallvec};
 
 /// The intervals are not empty, and no two touch.
 #[derive(Clone, PartialEq)]
-pub struct Set<Value>(Vec<(Value, Value)>);
+pub struct Set<Value>(Intervals<Value>);
+
+type Intervals<Value> = SmallVec<[(Value, Value); 2]>;
 
 impl<Value: Integer> FromIterator<(Value, Value)> for Set<Value> {
     /// The union of any intervals.
     fn from_iter<Source: IntoIterator<Item = (Value, Value)>>(intervals: Source) -> Self {
-        let mut intervals: Vec<_> = intervals.into_iter().filter(|it| it.0 <= it.1).collect();
+        let mut intervals: Intervals<Value> =
+            intervals.into_iter().filter(|it| it.0 <= it.1).collect();
         intervals.sort_unstable();
         intervals.dedup_by(|next, kept| {
             let touches = next.0 <= kept.1.offset(1);
@@ -27,7 +31,7 @@ impl<Value: Integer> FromIterator<(Value, Value)> for Set<Value> {
 
 impl<Value: Integer> Set<Value> {
     pub fn range(low: Value, high: Value) -> Self {
-        Set::from_iter([(low, high)])
+        Set(if low <= high { smallvec![(low, high)] } else { Intervals::new() })
     }
 
     pub fn single(value: &Value) -> Self {
@@ -61,7 +65,7 @@ impl<Value: Integer> Set<Value> {
     }
 
     pub fn intersection(&self, other: &Self) -> Self {
-        let (mut common, mut left, mut right) = (Vec::new(), &self.0[..], &other.0[..]);
+        let (mut common, mut left, mut right) = (Intervals::new(), &self.0[..], &other.0[..]);
         while let ([first, ..], [second, ..]) = (left, right) {
             let (low, high) = ((&first.0).max(&second.0), (&first.1).min(&second.1));
             if low <= high {
@@ -130,6 +134,9 @@ impl Set<Extended> {
             _ if term == open.into() || is_integer(heap, term) => Ok(Extended::read(heap, term)),
             _ => Err(invalid()),
         };
+        if let Some([low, high]) = heap.unpack(whole, Atom::RANGE) {
+            return Ok(Set::range(bound(low, Atom::INF)?, bound(high, Atom::SUP)?));
+        }
         let (mut pending, mut intervals) = (vec![heap.resolve(whole)], Vec::new());
         let mut unions = crate::term::Set::default();
         while let Some(term) = pending.pop() {

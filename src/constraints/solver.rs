@@ -14,11 +14,15 @@ use super::variable::{DIFFERENCES, Event, MIN, Variable, WORD_BITS, number};
 use crate::builtins::tracing::{narrowed, origin};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Map, Tag};
+use smallvec::SmallVec;
 use std::ops::Range;
 
 /// A domain is empty, or else [`Solver::refuse`] has noted an error.
 pub struct Failure;
 pub type Step<Outcome = ()> = Result<Outcome, Failure>;
+
+/// A list that is seldom long, so that posting a small constraint allocates nothing.
+pub type Cells = SmallVec<[Cell; 32]>;
 
 const STATE: usize = 1;
 const KIND: usize = 2;
@@ -58,6 +62,7 @@ pub enum Kind {
     IsMember,
     Function,
     Order,
+    Either,
     AllDifferent,
     Element,
     Tuples,
@@ -68,7 +73,7 @@ pub enum Kind {
     Permutation,
 }
 
-const KINDS: [Kind; 15] = {
+const KINDS: [Kind; 16] = {
     use Kind::*;
     [
         Equal,
@@ -78,6 +83,7 @@ const KINDS: [Kind; 15] = {
         IsMember,
         Function,
         Order,
+        Either,
         AllDifferent,
         Element,
         Tuples,
@@ -257,11 +263,11 @@ impl<'machine> Solver<'machine> {
                 continue;
             };
             let mut others = self.fields(variable)[event as usize];
-            // A variable that lives long should not keep all that was ever said of it.
-            if let Some((first, rest)) = self.next_listed(others)
-                && self.is_retired(first)
-            {
-                others = rest;
+            match self.next_listed(others) {
+                Some((first, _)) if first.0 == term.address() => continue,
+                // A variable that lives long should not keep all that was ever said of it.
+                Some((first, rest)) if self.is_retired(first) => others = rest,
+                _ => {}
             }
             let list = self.machine.heap.pair(term, others);
             self.machine.assign(variable.0 + event as usize, list);
@@ -570,7 +576,7 @@ impl<'machine> Solver<'machine> {
     #[inline(never)]
     fn fits_words(&self, propagator: Propagator) -> bool {
         match self.kind(propagator) {
-            Kind::Equal | Kind::AtMost | Kind::Unequal => self.sum_fits_words(propagator),
+            Kind::Equal | Kind::AtMost | Kind::Unequal => self.sum_fits_words(propagator).is_some(),
             Kind::Function => self.function_fits_words(propagator),
             _ => self.variables(propagator).all(|variable| self.has_at_most_bits(variable, 30)),
         }
@@ -582,12 +588,13 @@ impl<'machine> Solver<'machine> {
 
     #[inline(always)]
     fn run_in_words(&mut self, propagator: Propagator) -> Step<Verdict> {
-        let verdict = match self.kind(propagator) {
-            Kind::Equal => self.short_equation(propagator),
-            Kind::AtMost => self.short_inequality(propagator),
-            _ => None,
+        let kind = self.kind(propagator);
+        let verdict = match kind {
+            Kind::Equal if !self.is_traced => self.short_equation(propagator),
+            Kind::AtMost if !self.is_traced => self.short_inequality(propagator),
+            _ => return self.run::<i64>(propagator),
         };
-        verdict.unwrap_or_else(|| self.run::<i64>(propagator))
+        verdict.unwrap_or_else(|| self.small_sum(propagator, kind))
     }
 
     #[inline(never)]
@@ -608,6 +615,7 @@ impl<'machine> Solver<'machine> {
             Kind::IsMember => self.is_member::<Value>(propagator),
             Kind::Function => self.function::<Value>(propagator),
             Kind::Order => self.order::<Value>(propagator),
+            Kind::Either => self.either::<Value>(propagator),
             Kind::AllDifferent => self.all_different::<Value>(propagator),
             Kind::Element => self.element::<Value>(propagator),
             Kind::Tuples => self.tuples::<Value>(propagator),

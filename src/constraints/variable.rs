@@ -93,23 +93,43 @@ impl Solver<'_> {
     }
 
     /// The record of a variable or an integer, made if there is none.
+    #[inline]
     pub fn variable(&mut self, term: Cell) -> Step<Variable> {
         let term = self.machine.heap.resolve(term);
-        if let Some(variable) = self.known(term) {
-            return Ok(variable);
-        } else if !term.is_variable() && !is_integer(&self.machine.heap, term) {
+        self.known(term).map_or_else(|| self.new_record(term), Ok)
+    }
+
+    #[inline(never)]
+    fn new_record(&mut self, term: Cell) -> Step<Variable> {
+        if !term.is_variable() && !is_integer(&self.machine.heap, term) {
             return self.refuse(Fault::Type("integer", term));
         }
         let [min, max] =
             if term.is_variable() { [Atom::INF, Atom::SUP].map(Cell::atom) } else { [term; 2] };
+        let variable = Variable(self.machine.heap.open_compound(RECORD).address());
         let mut fields = [Cell::NIL; FIELDS];
         fields[..3].copy_from_slice(&[term, min, max]);
-        let variable = Variable(self.machine.heap.compound(Atom::DOMAIN, &fields).address());
+        self.machine.heap.extend(fields);
         if term.is_variable() {
             put_attribute(self.machine, term, Atom::DOMAIN, Some(variable.record()));
             let attributed = self.machine.heap.resolve(term);
             self.machine.heap.set(variable.0 + TERM, attributed);
         }
+        Ok(variable)
+    }
+
+    /// The record of a variable that is to lie between two small bounds. Nothing waits on one that
+    /// is new, so its domain is simply written.
+    #[inline]
+    pub fn variable_within(&mut self, term: Cell, low: i64, high: i64) -> Step<Variable> {
+        let is_new = self.machine.heap.resolve(term).is(Tag::Variable);
+        let variable = self.variable(term)?;
+        if is_new && low < high && !self.is_traced {
+            self.machine.heap.replace(variable.0 + MIN, [low, high].map(Cell::small));
+        } else {
+            self.narrow(variable, &Extended::of(low), &Extended::of(high))?;
+        }
+        self.make_word(variable);
         Ok(variable)
     }
 
@@ -142,6 +162,12 @@ impl Solver<'_> {
     #[inline(always)]
     pub fn value<Value: Integer>(&self, variable: Variable) -> Option<Value> {
         self.is_fixed(variable).then(|| self.bounds(variable).0)
+    }
+
+    /// Whether the domain is kept as its bounds alone.
+    #[inline(always)]
+    pub fn is_whole(&self, variable: Variable) -> bool {
+        self.fields(variable)[HOLES] == Cell::NIL
     }
 
     /// The addresses of the words of a domain that is kept as bits; none for any other.

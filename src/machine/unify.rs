@@ -228,11 +228,7 @@ impl Machine {
     /// Overwrites a heap cell until backtracking.
     #[inline(always)]
     pub fn assign(&mut self, address: usize, value: Cell) {
-        let old = self.heap[address];
-        self.heap.set(address, value);
-        if 8 * (address as u64) < self.execution.trail_below {
-            self.execution.trail.extend([old, Cell::pointer(Tag::Header, address)]);
-        }
+        self.assign_all(address, [value]);
     }
 
     /// [`Machine::assign`] for neighbouring cells of one term, at little more than the cost of one.
@@ -240,10 +236,20 @@ impl Machine {
     pub fn assign_all<const COUNT: usize>(&mut self, address: usize, values: [Cell; COUNT]) {
         let old = self.heap.replace(address, values);
         if 8 * (address as u64) < self.execution.trail_below {
-            self.execution.trail.extend((0..2 * COUNT).map(|word| match word % 2 {
-                0 => old[word / 2],
-                _ => Cell::pointer(Tag::Header, address + word / 2),
-            }));
+            let entries: [[Cell; 2]; COUNT] = std::array::from_fn(|index| {
+                [old[index], Cell::pointer(Tag::Header, address + index)]
+            });
+            // A copy of known length, which unlike `extend` is sure to be compiled in place.
+            let (trail, length) = (&mut self.execution.trail, 2 * COUNT);
+            trail.reserve(length);
+            let entries = entries.as_flattened().iter();
+            trail
+                .spare_capacity_mut()
+                .iter_mut()
+                .zip(entries)
+                .for_each(|(room, &entry)| _ = room.write(entry));
+            // SAFETY: that many more are reserved, and have just been written.
+            unsafe { trail.set_len(trail.len() + length) };
         }
     }
 
@@ -273,12 +279,12 @@ impl Machine {
     /// Undoes the trail down to this length.
     #[inline(never)]
     pub(super) fn undo(&mut self, length: usize) {
-        while self.execution.trail.len() > length
-            && let Some(entry) = self.execution.trail.pop()
-        {
-            let old = if entry.is(Tag::Header) { self.execution.trail.pop() } else { None };
+        let mut entries = self.execution.trail.get(length..).unwrap_or_default().iter();
+        while let Some(&entry) = entries.next_back() {
+            let old = if entry.is(Tag::Header) { entries.next_back().copied() } else { None };
             self.heap.set(entry.address(), old.unwrap_or(entry));
         }
+        self.execution.trail.truncate(length);
     }
 
     /// Runs `work` with every binding trailed, and undoes them unless it says to keep them. It is

@@ -39,7 +39,7 @@ range(Centre, Variable, Variable in Domain) :-
     ( Gap == 0 -> Domain = Low..High ; Domain = Low..High \/ Other ).
 
 constraint(Context, Constraint) :-
-    one_of([relation, relation, relation, formula, formula, global, global, alias], Kind),
+    one_of([relation, relation, relation, formula, formula, global, global, alias, either], Kind),
     made(Kind, Context, Constraint).
 
 made(relation, Context, Relation) :-
@@ -49,6 +49,7 @@ made(relation, Context, Relation) :-
 made(formula, Context, Formula) :-
     one_of([P #\/ Q, P #/\ Q, P #==> Q, P #<== Q, P #<==> Q, P #\ Q, #\ P], Formula),
     maplist(part(Context), [P, Q]).
+made(either, Context, P #\/ Q) :- maplist(ordering(Context), [P, Q]).
 made(alias, Context, Goal) :-
     Context = Variables-_, one_of(Variables, X), leaf(Context, Y),
     one_of([X = Y, dif(X, Y), freeze(X, X #\= Y)], Goal).
@@ -67,6 +68,10 @@ made(global, Context, Global) :-
              circuit([A, B, C]), circuit([X, Y, Z, 1]), lex_chain([[A, B, X], [C, D, Y]]),
              serialized(Variables, [K, L, M]), zcompare(Order, A, B), later_order(Order, A, B),
              tasks([t(X, 2, K), t(Y, A, 1), t(Z, 3, B)], L) ], Global).
+
+ordering(Variables-_, Ordering) :-
+    one_of(Variables, X), one_of(Variables, Y), below(4, Gap),
+    one_of([X + Gap #=< Y, X #< Y - Gap, X #>= Y + Gap, X + Gap #> Y], Ordering).
 
 part(Context, Part) :-
     one_of([relation, relation, relation, relation, formula, member], Kind),

@@ -67,23 +67,8 @@ case(( X in 1..2 \/ 5 \/ 60, Y in 0..99, Y #= X + 30, labeling([down], [X]) ), X
 case(( X in 0..200, Y in 0..200, X + Y #= 200, X #> 196, X #\= 198, label([Y]) ), X-Y, [200-0, 199-1, 197-3]).
 case(( X in 1..4, freeze(X, ( X mod 2 =:= 1, member(Y, [a, b]) )), label([X]) ), X-Y, [1-a, 1-b, 3-a, 3-b]).
 case(( length(Xs, 6), Xs ins 0..9, sum(Xs, #=, 30), Xs = [9, 8, 7, A, B, C], A = B, C = 2 ), A, [2]).
-case(( member(N, [6, 62]), length(Xs, N), Xs ins 0..1, sum(Xs, #=, 2), aggregate_all(count, label(Xs), Count) ),
-     Count, [15, 1891]).
 case(( numlist(1, 60, Known), append(Known, [A, B], Xs), Xs ins 1..62, all_different(Xs), label(Xs) ),
      A-B, [61-62, 62-61]).
-% Bisection knows nothing of the values that a permutation must use.
-case(( member(Order, [up, down]), member(Least, [-4, 1]), Most is Least + 7, length(Xs, 8), Xs ins Least..Most,
-       Xs = [A, B, C, D, E, F, G, H], all_different(Xs), B #= A + 3, D #= C + 2, E #< F, G #> H + 2,
-       findall(Xs, labeling([Order], [H, A, C, E, F, G]), Found),
-       findall(Xs, labeling([Order, bisect], [H, A, C, E, F, G]), Wanted),
-       ( Found == Wanted, Found = [_|_] -> Same = yes ; Same = no ) ),
-     Same, [yes, yes, yes, yes]).
 % A search that leaves some of them open does not count their values.
 case(( length(Xs, 6), Xs ins 1..9, [A, B, C] ins 1..2, all_different([A, B, C|Xs]), once(label(Xs)) ),
      Xs, [[3, 4, 5, 6, 7, 8]]).
-case(( member(Relation-Test, [(#=)-(=:=), (#=<)-(=<), (#>)-(>)]), between(-40, 40, Total),
-       Xs = [A, B, C, D, E], Values = [-2, -1, 1, 3], Sum = 11 * A - 7 * B + 5 * C + 3 * D - 2 * E,
-       findall(Xs, ( Xs ins -2.. -1 \/ 1 \/ 3, call(Relation, Sum, Total), label(Xs) ), Found),
-       findall(Xs, ( maplist(member, Xs, [Values, Values, Values, Values, Values]), call(Test, Sum, Total) ), Wanted),
-       Found \== Wanted ),
-     Total, []).

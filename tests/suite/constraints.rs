@@ -25,6 +25,7 @@ fn answers_show_the_pending_constraints() {
             "[X, Y] ins 1..2, Z #> 0, all_distinct([X, Y, Z])",
             "X in 1..2, all_distinct([X, Y, Z]), Y in 1..2, Z in 3..sup",
         ),
+        ("X + 2 #=< Y #\\/ Y + 3 #=< X", "X+2#=<Y#\\/Y+3#=<X"),
         ("all_different([X, Y])", "all_different([X, Y])"),
     ];
     for (goal, wanted) in cases {
@@ -88,7 +89,8 @@ fn a_program_that_damages_the_solver_harms_only_itself() {
     let mut engine = engine(
         "posted([X, Y, Z]) :-
              X in 1..9, Y in 0 \\/ 2..200, Z in 1..3 \\/ 100000, X #\\= Y + 1, X + Y #> Z, X * Y #= _,
-             all_distinct([X, Y, Z]), element(X, [Y, Z, 4], _), X + 1 #= W, W #= 3 #<==> _.
+             all_distinct([X, Y, Z]), element(X, [Y, Z, 4], _), X + 1 #= W, W #= 3 #<==> _,
+             X + 2 #=< Z #\\/ Z + 1 #=< X.
          inside(Term, _, Term) :- compound(Term).
          inside(Term, Depth, Part) :- Depth > 0, compound(Term), Less is Depth - 1, arg(_, Term, Next), inside(Next, Less, Part).
          damaged(Variables) :-

@@ -42,7 +42,9 @@ syntax_error(Description) :- throw(error(syntax_error(Description), _)).
 %! must_be(+Type, ?Term)
 %  Throws an error unless Term is of Type, such as integer, nonneg, list(atom) or oneof([a, b]).
 must_be(Type, Term) :-
-    (   is_of_type(Type, Term) -> true
+    (   Type == list, is_list(Term) -> true
+    ;   Type == integer, integer(Term) -> true
+    ;   is_of_type(Type, Term) -> true
     ;   type_complaint(Type, Term)
     ).
 

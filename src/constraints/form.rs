@@ -1,0 +1,204 @@
+//! A linear expression, as multiples of variables and a constant, and the propagator that suits it.
+//!
+//! A short sum of small numbers is read here, in machine words. `posting.rs` reads all the rest.
+
+use super::integer::{Extended, Integer};
+use super::linear::MAX_CHANNELLED;
+use super::solver::{Cells, Failure, Kind, Solver, Step};
+use super::variable::{Event, Variable};
+use crate::term::{Atom, Cell, Functor, Heap, Tag};
+use smallvec::SmallVec;
+
+/// A short sum has at most this many parts, which bounds the recursion that reads it.
+const MAX_PARTS: usize = 64;
+/// A small number is nearer to zero than this, so that a short sum of them fits a cell.
+const MAX_SMALL: u64 = 1 << 52;
+
+pub struct Form<Value> {
+    pub terms: SmallVec<[(Cell, Value); 8]>,
+    pub constant: Value,
+}
+
+/// How `sign * (Left - Right) + slack` compares with 0, with that sign and that slack.
+pub fn compared_with_zero(relation: Atom) -> Option<(Kind, i64, i64)> {
+    Some(match relation {
+        Atom::FD_EQUAL => (Kind::Equal, 1, 0),
+        Atom::FD_UNEQUAL => (Kind::Unequal, 1, 0),
+        Atom::FD_AT_MOST => (Kind::AtMost, 1, 0),
+        Atom::FD_LESS => (Kind::AtMost, 1, 1),
+        Atom::FD_AT_LEAST => (Kind::AtMost, -1, 0),
+        Atom::FD_GREATER => (Kind::AtMost, -1, 1),
+        _ => return None,
+    })
+}
+
+impl Form<i64> {
+    /// `None` unless both sides are short sums.
+    #[inline(always)]
+    pub fn of_small_relation(
+        heap: &Heap,
+        relation: Atom,
+        [left, right]: [Cell; 2],
+    ) -> Option<(Kind, Self)> {
+        let (kind, sign, slack) = compared_with_zero(relation)?;
+        let (mut form, mut budget) = (Form { terms: SmallVec::new(), constant: slack }, MAX_PARTS);
+        form.add(heap, left, sign, &mut budget)?;
+        form.add(heap, right, -sign, &mut budget)?;
+        form.merge();
+        Some((kind, form))
+    }
+
+    fn add(
+        &mut self,
+        heap: &Heap,
+        mut part: Cell,
+        mut factor: i64,
+        budget: &mut usize,
+    ) -> Option<()> {
+        const PLUS: Functor = Functor::new(Atom::PLUS, 2);
+        const MINUS: Functor = Functor::new(Atom::MINUS, 2);
+        const STAR: Functor = Functor::new(Atom::STAR, 2);
+        let scaled = |factor: i64, by: Cell| {
+            factor
+                .checked_mul(heap.resolve(by).as_small()?)
+                .filter(|it| it.unsigned_abs() < MAX_SMALL)
+        };
+        loop {
+            (part, *budget) = (heap.resolve(part), budget.checked_sub(1)?);
+            if part.is_variable() {
+                self.terms.push((part, factor));
+                return Some(());
+            } else if !part.is(Tag::Structure) {
+                return scaled(factor, part).map(|product| self.constant += product);
+            }
+            let &[header, left, right] = heap.as_slice()[part.address()..].first_chunk()?;
+            (part, factor) = match Functor(header) {
+                PLUS => self.add(heap, left, factor, budget).map(|()| (right, factor))?,
+                MINUS => self.add(heap, left, factor, budget).map(|()| (right, -factor))?,
+                STAR if let Some(factor) = scaled(factor, left) => (right, factor),
+                STAR => (left, scaled(factor, right)?),
+                _ => return None,
+            };
+        }
+    }
+}
+
+impl<Value: Integer> Form<Value> {
+    /// Leaves each variable once, oldest first. All must be resolved.
+    #[inline]
+    pub fn merge(&mut self) {
+        if self.terms.is_sorted_by(|first, second| first.0.address() < second.0.address()) {
+            return;
+        }
+        self.terms.sort_by_key(|term| term.0.address());
+        self.terms.dedup_by(|next, kept| {
+            let is_same = next.0 == kept.0;
+            if is_same {
+                kept.1 = kept.1.plus(&next.1);
+            }
+            is_same
+        });
+    }
+
+    /// Divides by the coefficients' common factor, and tells whether that goes into the constant too.
+    /// Rounding the constant up keeps the meaning of `=<`.
+    fn reduce(&mut self) -> bool {
+        if self.terms.iter().any(|term| matches!(term.1.small(), Some(1 | -1))) {
+            return true;
+        }
+        let common =
+            self.terms.iter().fold(Value::of(0), |common, term| common.common_factor(&term.1));
+        self.terms.iter_mut().for_each(|term| term.1 = term.1.floor(&common));
+        let divides = self.constant.modulo(&common).sign().is_eq();
+        self.constant = self.constant.ceiling(&common);
+        divides
+    }
+}
+
+impl Solver<'_> {
+    /// Posts `form = 0`, `form =< 0` or `form \= 0`.
+    #[inline]
+    pub fn post_linear<Value: Integer>(
+        &mut self,
+        kind: Kind,
+        mut form: Form<Value>,
+        truth: Option<Variable>,
+    ) -> Step {
+        // Even a variable that cancels out has to be an integer.
+        if form.terms.iter().any(|term| term.1.sign().is_eq()) {
+            for (term, _) in form.terms.iter().filter(|term| term.1.sign().is_eq()) {
+                self.variable(*term)?;
+            }
+            form.terms.retain(|term| term.1.sign().is_ne());
+        }
+        let succeeds = |holds: bool| holds.then_some(()).ok_or(Failure);
+        let holds = match form.terms.is_empty() {
+            true if kind == Kind::AtMost => Some(form.constant.sign().is_le()),
+            true => Some(form.constant.sign().is_eq() == (kind == Kind::Equal)),
+            false => (!form.reduce() && kind != Kind::AtMost).then_some(kind == Kind::Unequal),
+        };
+        if let Some(holds) = holds {
+            form.terms.iter().try_for_each(|term| self.variable(term.0).map(drop))?;
+            return truth.map_or(succeeds(holds), |truth| self.fix(truth, &i64::from(holds)));
+        }
+        let are_opposite = |first: &Value, second: &Value| *first == second.negated();
+        match (kind, truth, &form.terms[..]) {
+            (Kind::Equal, _, [(term, sign)]) | (_, None, [(term, sign)]) => {
+                let value = form.constant.times(sign).negated().write(&mut self.machine.heap);
+                return self.compare_one(kind, (*term, sign.sign().is_gt()), value, truth);
+            }
+            (Kind::Equal, None, [first, second])
+                if form.constant.sign().is_eq() && are_opposite(&first.1, &second.1) =>
+            {
+                self.variable(first.0)?;
+                return succeeds(self.machine.unify(first.0, second.0));
+            }
+            (Kind::Unequal, None, [first, second])
+                if are_opposite(&first.1, &second.1)
+                    && form.constant.bits() < 59
+                    && let Some(offset) = form.constant.times(&second.1).small() =>
+            {
+                let (first, second) = (self.variable(first.0)?, self.variable(second.0)?);
+                self.post_difference(first, second, offset);
+                return Ok(());
+            }
+            _ => {}
+        }
+        let mut arguments = Cells::new();
+        arguments.push(truth.map_or(Cell::NIL, Variable::record));
+        for (term, coefficient) in &form.terms {
+            arguments.push(coefficient.write(&mut self.machine.heap));
+            arguments.push(self.variable(*term)?.record());
+        }
+        let event = match kind {
+            Kind::Unequal if truth.is_none() => Event::Value,
+            Kind::Equal | Kind::Unequal if form.terms.len() <= MAX_CHANNELLED => Event::Any,
+            _ => Event::Bounds,
+        };
+        let constant = form.constant.write(&mut self.machine.heap);
+        self.post(kind, event, [Cell::NIL, constant], &arguments).map(drop)
+    }
+
+    /// A constraint on one variable changes its domain and is done, unless it is a reified equation.
+    fn compare_one(
+        &mut self,
+        kind: Kind,
+        (term, is_below): (Cell, bool),
+        value: Cell,
+        truth: Option<Variable>,
+    ) -> Step {
+        if let Some(truth) = truth {
+            let arguments = [self.variable(term)?, truth].map(Variable::record);
+            return self.post(Kind::IsValue, Event::Any, [Cell::NIL, value], &arguments).map(drop);
+        } else if kind == Kind::Equal && self.known(self.machine.heap.resolve(term)).is_none() {
+            return self.machine.unify(term, value).then_some(()).ok_or(Failure);
+        }
+        let (variable, value) = (self.variable(term)?, Extended::read(&self.machine.heap, value));
+        match kind {
+            Kind::Equal => self.fix(variable, &value),
+            Kind::AtMost if is_below => self.narrow(variable, &Extended::LOWEST, &value),
+            Kind::AtMost => self.narrow(variable, &value, &Extended::HIGHEST),
+            _ => self.remove(variable, &value),
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Linear constraints whose sums fit a machine word, while no tracer watches: most of any search.
+//!
+//! These leave the same domains as `linear.rs`. A constraint whose variables are all fixed is not
+//! retired, since nothing can wake it. Arithmetic wraps, because a program can forge the terms.
+
+use super::integer::Integer;
+use super::linear::MAX_CHANNELLED;
+use super::solver::{DATA, Failure, GOAL, Kind, Propagator, Solver, Step, Verdict};
+use super::variable::{Variable, WORD_BITS, low_bits, number};
+use crate::term::Cell;
+use smallvec::SmallVec;
+
+/// No sum that runs here comes near this.
+const NO_LIMIT: i64 = 1 << 61;
+const MAX_SUM: u64 = 1 << 58;
+
+/// In a sum of at most this many terms, reading a fixed one costs less than setting it aside.
+const MAX_UNFOLDED: usize = 4;
+
+/// After this many passes over its terms, a sum lets other constraints and the limits have a turn.
+const MAX_PASSES: usize = 4;
+
+struct OpenTerm {
+    coefficient: i64,
+    variable: Variable,
+    /// The product's greatest value less its least.
+    span: i64,
+}
+
+impl Solver<'_> {
+    pub fn sum_fits_words(&self, propagator: Propagator) -> Option<()> {
+        let cells = &self.machine.heap.as_slice()[self.arguments(propagator)];
+        let mut size = self.part(propagator, DATA).as_small()?.unsigned_abs();
+        for &[coefficient, record] in cells.get(1..)?.as_chunks().0 {
+            let (min, max) = self.small_bounds(self.of_record(record).ok()?)?;
+            let most = min.unsigned_abs().max(max.unsigned_abs()) + 1;
+            size = size.checked_add(coefficient.as_small()?.unsigned_abs().checked_mul(most)?)?;
+        }
+        (size < MAX_SUM).then_some(())
+    }
+
+    /// Runs an equation or an inequality.
+    #[inline(never)]
+    pub fn small_sum(&mut self, propagator: Propagator, kind: Kind) -> Step<Verdict> {
+        let (least, most) =
+            match (kind, self.truth(propagator).map_or(Some(1), |it| self.value(it))) {
+                (Kind::Equal, Some(1)) => (0, 0),
+                (Kind::AtMost, Some(1)) => (-NO_LIMIT, 0),
+                (Kind::AtMost, Some(_)) => (1, NO_LIMIT),
+                _ => return self.linear::<i64>(propagator, kind),
+            };
+        let mut terms: SmallVec<[OpenTerm; 32]> = SmallVec::new();
+        let (mut constant, mut fixed) = (number(self.part(propagator, DATA)), 0);
+        let (mut low, mut total, mut widest) = (0, 0, 0);
+        for (index, address) in self.places(propagator) {
+            let heap = &self.machine.heap;
+            let (coefficient, variable) =
+                (number(heap[address]), self.of_record(heap[address + 1])?);
+            let (min, max) = self.bounds::<i64>(variable);
+            if min == max && index < WORD_BITS as usize {
+                (constant, fixed) = (constant.plus(&coefficient.times(&min)), fixed | 1 << index);
+                continue;
+            }
+            let span = coefficient.abs().times(&(max - min));
+            low = low.plus(&coefficient.times(if coefficient < 0 { &max } else { &min }));
+            (total, widest) = (total.plus(&span), widest.max(span));
+            terms.push(OpenTerm { coefficient, variable, span });
+        }
+        // How far the sum may rise from its least value, and fall from its greatest.
+        let low = low.plus(&constant);
+        let (mut rise, mut fall) = (most.minus(&low), low.plus(&total).minus(&least));
+        let (mut slack, mut passes) = (rise.min(fall), 0);
+        if slack < 0 {
+            return Err(Failure);
+        }
+        while widest > slack && passes < MAX_PASSES {
+            (widest, passes) = (0, passes + 1);
+            for term in &mut terms {
+                if term.span > slack {
+                    let [raised, lowered] = self.confine_term(term, [rise, fall])?;
+                    let lost = raised.plus(&lowered);
+                    (term.span, total) = (term.span.minus(&lost), total.minus(&lost));
+                    (rise, fall) = (rise.minus(&raised), fall.minus(&lowered));
+                    slack = Some(rise.min(fall)).filter(|&it| it >= 0).ok_or(Failure)?;
+                }
+                widest = widest.max(term.span);
+            }
+        }
+        if total <= slack {
+            return Ok(if total == 0 { Verdict::Settled } else { Verdict::Entailed });
+        }
+        let count = self.term_count(propagator);
+        if count > MAX_UNFOLDED && fixed != 0 && Cell::fits(constant) {
+            let folded = (self.folded(propagator) | fixed) & low_bits(WORD_BITS);
+            self.machine
+                .assign_all(propagator.0 + GOAL, [folded as i64, constant].map(Cell::small));
+        }
+        let mut open =
+            terms.iter().filter(|term| term.span != 0).map(|term| term.coefficient.abs());
+        if widest > slack {
+            Ok(Verdict::Open)
+        } else if kind == Kind::Equal
+            && count <= MAX_CHANNELLED
+            && open.next() == open.next()
+            && open.next().is_none()
+        {
+            // Two variables that move in step share their holes.
+            self.short_equation(propagator).unwrap_or_else(|| self.linear::<i64>(propagator, kind))
+        } else {
+            Ok(Verdict::Settled)
+        }
+    }
+
+    /// Lets a term rise and fall only so far. Returns how far its least and greatest values moved.
+    #[inline(always)]
+    fn confine_term(&mut self, term: &OpenTerm, room: [i64; 2]) -> Step<[i64; 2]> {
+        let turned =
+            |[one, other]: [i64; 2]| if term.coefficient < 0 { [other, one] } else { [one, other] };
+        let (size, (min, max)) = (term.coefficient.abs(), self.bounds::<i64>(term.variable));
+        let reach = |room: i64| {
+            match room < term.span && size > 1 {
+                true => room / size,
+                false => room,
+            }
+            .min(max - min)
+        };
+        let [up, down] = turned(room);
+        self.tighten(term.variable, &(max - reach(down)), &(min + reach(up)))?;
+        let (low, high) = self.bounds::<i64>(term.variable);
+        Ok(turned([size.times(&(low - min)), size.times(&(max - high))]))
+    }
+
+    /// An equation `±X ±Y + Constant = 0` takes two shifts on domains of one word, and only bounds
+    /// on ranges. So does one of three such variables, once one is fixed. `None` for any other.
+    #[inline(always)]
+    pub fn short_equation(&mut self, propagator: Propagator) -> Option<Step<Verdict>> {
+        let heap = &self.machine.heap;
+        let mut constant = number(self.part(propagator, DATA));
+        let (first, second) = match heap.as_slice()[self.arguments(propagator)] {
+            [Cell::NIL, a, x, b, y] => ((a, x), (b, y)),
+            [Cell::NIL, a, x, b, y, c, z] => {
+                let value = |record| self.value::<i64>(self.of_record(record).ok()?);
+                let (known, value, open) = match (value(x), value(y), value(z)) {
+                    (Some(value), ..) => (a, value, ((b, y), (c, z))),
+                    (_, Some(value), _) => (b, value, ((a, x), (c, z))),
+                    (_, _, value) => (c, value?, ((a, x), (b, y))),
+                };
+                constant = constant.plus(&number(known).times(&value));
+                open
+            }
+            _ => return None,
+        };
+        let (sign, other_sign) = (number(first.0), number(second.0));
+        (sign.abs() == 1 && other_sign.abs() == 1).then_some(())?;
+        let (left, right) = (self.of_record(first.1).ok()?, self.of_record(second.1).ok()?);
+        let (left_word, right_word) = match self.word(left).zip(self.word(right)) {
+            Some(words) => words,
+            None => {
+                let outcome = self.balance([(sign, left), (other_sign, right)], constant);
+                if outcome.is_err() || self.is_whole(left) && self.is_whole(right) {
+                    return Some(outcome.map(|()| Verdict::Settled));
+                }
+                (self.make_word(left)?, self.make_word(right)?)
+            }
+        };
+        // The values that the other's word leaves to a variable, and the one at bit 0.
+        let image = |(base, word): (i64, u64), sign: i64| match first.0 == second.0 {
+            true => (
+                constant.times(&-sign).minus(&base).offset(1 - WORD_BITS),
+                word.reverse_bits() >> (64 - WORD_BITS),
+            ),
+            false => (constant.times(&-sign).plus(&base), word),
+        };
+        let outcome = self
+            .keep_bits(left, image(right_word, sign))
+            .and_then(|()| self.keep_bits(right, image(left_word, other_sign)));
+        Some(outcome.map(|()| Verdict::Settled))
+    }
+
+    /// Narrows the bounds for `±X ±Y + Constant = 0`.
+    #[inline(never)]
+    fn balance(&mut self, [first, second]: [(i64, Variable); 2], constant: i64) -> Step {
+        for ((sign, variable), (other_sign, other)) in [(first, second), (second, first)] {
+            let (min, max) = self.bounds::<i64>(other);
+            let image = |value: i64| value.times(&other_sign).plus(&constant).times(&-sign);
+            let (one, another) = (image(min), image(max));
+            self.narrow(variable, &one.min(another), &one.max(another))?;
+        }
+        Ok(())
+    }
+}
