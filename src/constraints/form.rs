@@ -14,6 +14,7 @@ const MAX_PARTS: usize = 64;
 /// A small number is nearer to zero than this, so that a short sum of them fits a cell.
 const MAX_SMALL: u64 = 1 << 52;
 
+#[derive(Default)]
 pub struct Form<Value> {
     pub terms: SmallVec<[(Cell, Value); 8]>,
     pub constant: Value,
@@ -33,19 +34,20 @@ pub fn compared_with_zero(relation: Atom) -> Option<(Kind, i64, i64)> {
 }
 
 impl Form<i64> {
-    /// `None` unless both sides are short sums.
+    /// Makes an empty form that of the relation. `None` unless both sides are short sums.
     #[inline(always)]
-    pub fn of_small_relation(
+    pub fn read_small(
+        &mut self,
         heap: &Heap,
         relation: Atom,
         [left, right]: [Cell; 2],
-    ) -> Option<(Kind, Self)> {
-        let (kind, sign, slack) = compared_with_zero(relation)?;
-        let (mut form, mut budget) = (Form { terms: SmallVec::new(), constant: slack }, MAX_PARTS);
-        form.add(heap, left, sign, &mut budget)?;
-        form.add(heap, right, -sign, &mut budget)?;
-        form.merge();
-        Some((kind, form))
+    ) -> Option<Kind> {
+        let ((kind, sign, slack), mut budget) = (compared_with_zero(relation)?, MAX_PARTS);
+        self.constant = slack;
+        self.add(heap, left, sign, &mut budget)?;
+        self.add(heap, right, -sign, &mut budget)?;
+        self.merge();
+        Some(kind)
     }
 
     fn add(
@@ -90,6 +92,11 @@ impl<Value: Integer> Form<Value> {
         if self.terms.is_sorted_by(|first, second| first.0.address() < second.0.address()) {
             return;
         }
+        if let [first, second] = &mut self.terms[..]
+            && first.0 != second.0
+        {
+            return std::mem::swap(first, second);
+        }
         self.terms.sort_by_key(|term| term.0.address());
         self.terms.dedup_by(|next, kept| {
             let is_same = next.0 == kept.0;
@@ -121,7 +128,7 @@ impl Solver<'_> {
     pub fn post_linear<Value: Integer>(
         &mut self,
         kind: Kind,
-        mut form: Form<Value>,
+        form: &mut Form<Value>,
         truth: Option<Variable>,
     ) -> Step {
         // Even a variable that cancels out has to be an integer.
@@ -162,6 +169,12 @@ impl Solver<'_> {
                 self.post_difference(first, second, offset);
                 return Ok(());
             }
+            (Kind::AtMost, ..) if let Some(terms) = form.as_precedence() => {
+                let order = self.precedence_of(terms)?;
+                if truth != Some(order.less) && truth != Some(order.more) {
+                    return self.post_precedence(order, truth);
+                }
+            }
             _ => {}
         }
         let mut arguments = Cells::new();
@@ -176,7 +189,7 @@ impl Solver<'_> {
             _ => Event::Bounds,
         };
         let constant = form.constant.write(&mut self.machine.heap);
-        self.post(kind, event, [Cell::NIL, constant], &arguments).map(drop)
+        self.post(kind, event, [Cell::NIL, constant], &arguments)
     }
 
     /// A constraint on one variable changes its domain and is done, unless it is a reified equation.
@@ -189,7 +202,7 @@ impl Solver<'_> {
     ) -> Step {
         if let Some(truth) = truth {
             let arguments = [self.variable(term)?, truth].map(Variable::record);
-            return self.post(Kind::IsValue, Event::Any, [Cell::NIL, value], &arguments).map(drop);
+            return self.post(Kind::IsValue, Event::Any, [Cell::NIL, value], &arguments);
         } else if kind == Kind::Equal && self.known(self.machine.heap.resolve(term)).is_none() {
             return self.machine.unify(term, value).then_some(()).ok_or(Failure);
         }

@@ -166,7 +166,10 @@ impl Solver<'_> {
             next = if strategy / 2 == IN_TURN
                 && let Some([last, untried]) = self.in_turn(chosen, is_down)
             {
-                self.drop_retired(chosen, Event::Bounds);
+                // Each value will walk these lists, so what is spent is dropped from them first.
+                self.drop_spent(chosen, Event::Bounds);
+                self.wake_precedences::<true>(chosen);
+                self.wake_precedences::<false>(chosen);
                 let later = self.machine.heap[rest.address() + 1];
                 let parts = [term, Cell::small(last), later, Cell::small(untried)];
                 self.machine.heap.compound(Atom::EACH, &parts)

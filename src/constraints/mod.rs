@@ -98,7 +98,7 @@ pub const BUILTINS: &[Builtin] = &[
         solver.machine.unify(arguments[2], is_posted.into()).then_some(()).ok_or(Failure)
     })),
     builtin("$fd_is_short_sum(+Left, +Right)", "", |machine, arguments| {
-        Ok(Form::of_small_relation(&machine.heap, Atom::FD_EQUAL, [arguments[0], arguments[1]]).is_some())
+        Ok(Form::default().read_small(&machine.heap, Atom::FD_EQUAL, [arguments[0], arguments[1]]).is_some())
     }),
     builtin("$fd_reify_in(?Variable, +Domain, ?Truth)", "", |machine, arguments| {
         let list = Set::of_term(&machine.heap, arguments[1])?.to_list(&mut machine.heap);
@@ -151,6 +151,7 @@ fn confine(machine: &mut Machine, terms: &[Cell], domain: Cell) -> Fallible<bool
     })
 }
 
+#[inline(always)]
 fn elements(machine: &Machine, list: Cell) -> Fallible<Cells> {
     let mut elements = Cells::new();
     machine.heap.walk_list(list, |element| elements.push(element)).expect_nil(list)?;
@@ -221,10 +222,8 @@ fn unified(solver: &mut Solver, record: Cell, other: Cell) -> Step<Vec<Cell>> {
         put_attribute(solver.machine, other, Atom::DOMAIN, Some(record));
         return Ok(Vec::new());
     };
-    let (propagators, differences) = (solver.propagators(variable), solver.differences(variable));
-    let mut once = crate::term::Set::default();
-    let propagators: Vec<_> = propagators.into_iter().filter(|it| once.insert(it.0)).collect();
+    let (propagators, differences) =
+        (solver.hand_over(variable, survivor), solver.differences(variable));
     let goals = solver.goals(variable, &propagators, &differences);
-    propagators.into_iter().for_each(|propagator| solver.retire(propagator));
     solver.restrict(survivor, &solver.domain::<Extended>(variable)).map(|()| goals)
 }

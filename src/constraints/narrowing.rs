@@ -129,9 +129,10 @@ impl Solver<'_> {
         };
         let (min, max) = (value(word.trailing_zeros()), value(word.ilog2()));
         let word = Cell::small(word.get() as i64);
-        if (min != fields[MIN]) | (max != fields[MAX]) {
+        let moved = [min != fields[MIN], max != fields[MAX]];
+        if moved[0] | moved[1] {
             self.machine.assign_all(variable.0 + MIN, [min, max, word]);
-            return self.announce_bounds(variable, min, max);
+            return self.announce_bounds(variable, min, max, moved);
         }
         let waiting = fields[Event::Any as usize];
         self.machine.assign_all(variable.0 + HOLES, [word]);
@@ -163,14 +164,32 @@ impl Solver<'_> {
 
     #[inline(never)]
     fn set_bounds(&mut self, variable: Variable, min: Cell, max: Cell) -> Step {
-        // Asking which of the two has moved would cost more than trailing both.
+        // Either bound of a vast domain may have moved unheard before.
+        let moved = match self.small_bounds(variable) {
+            Some((low, high)) if high - low <= VAST => {
+                [min != Cell::small(low), max != Cell::small(high)]
+            }
+            _ => [true; 2],
+        };
         self.machine.assign_all(variable.0 + MIN, [min, max]);
-        self.announce_bounds(variable, min, max)
+        self.announce_bounds(variable, min, max, moved)
     }
 
     #[inline(always)]
-    fn announce_bounds(&mut self, variable: Variable, min: Cell, max: Cell) -> Step {
+    fn announce_bounds(
+        &mut self,
+        variable: Variable,
+        min: Cell,
+        max: Cell,
+        [has_risen, has_fallen]: [bool; 2],
+    ) -> Step {
         let fields = *self.fields(variable);
+        if has_risen & (fields[Event::Rise as usize] != Cell::NIL) {
+            self.wake_precedences::<true>(variable);
+        }
+        if has_fallen & (fields[Event::Fall as usize] != Cell::NIL) {
+            self.wake_precedences::<false>(variable);
+        }
         self.enqueue_listed(fields[Event::Bounds as usize]);
         self.enqueue_listed(fields[Event::Any as usize]);
         self.changes += 1;

@@ -1,7 +1,7 @@
 //! From propagators back to goals.
 //!
-//! Answers show these goals. They also serve when two constrained variables are unified: the
-//! constraints on one are retired and posted again, and so see that the two are now the same.
+//! Answers show these goals. They also serve when two constrained variables are unified: a
+//! constraint on both is retired and posted again, and so sees that the two are now the same.
 
 use super::functions::is_unary;
 use super::integer::{Extended, Integer};
@@ -10,14 +10,44 @@ use super::set::Set;
 use super::solver::{DATA, GOAL, Kind, Propagator, Solver};
 use super::variable::{DIFFERENCES, Event, Variable};
 use crate::term::{Atom, Cell};
+use smallvec::SmallVec;
 
 impl Solver<'_> {
     /// The propagators that wait on the variable, oldest first within each list.
     pub fn propagators(&self, variable: Variable) -> Vec<Propagator> {
         let events = [Event::Value, Event::Bounds, Event::Any].into_iter();
-        let mut found: Vec<_> = events.flat_map(|event| self.waiting(variable, event)).collect();
+        let waiting = events.flat_map(|event| self.waiting(variable, event));
+        let mut found: Vec<_> = waiting.chain(self.precedences(variable)).collect();
         found.reverse();
         found
+    }
+
+    /// Those that wait for the variable to rise or to fall, each once.
+    fn precedences(&self, variable: Variable) -> impl Iterator<Item = Propagator> {
+        let is_lesser =
+            move |&it: &Propagator| self.live_sides(it).any(|side| side.less == variable);
+        let is_greater =
+            move |&it: &Propagator| self.live_sides(it).any(|side| side.more == variable);
+        let falling =
+            self.waiting(variable, Event::Fall).filter(move |it| is_greater(it) && !is_lesser(it));
+        self.waiting(variable, Event::Rise).filter(is_lesser).chain(falling)
+    }
+
+    fn live_sides(&self, precedence: Propagator) -> impl Iterator<Item = Precedence> {
+        let sides = self.chosen_side(precedence).map_or(0..=1, |side| side..=side);
+        sides.filter_map(move |side| self.side(precedence, side).ok())
+    }
+
+    /// The variable among whose goals a propagator is shown.
+    fn first_open(&self, propagator: Propagator) -> Option<Variable> {
+        let is_open = |&variable: &Variable| !self.is_fixed(variable);
+        match self.kind(propagator) {
+            Kind::Precedence => {
+                let sides = self.live_sides(propagator).flat_map(|side| [side.less, side.more]);
+                self.truth_of_side(propagator).into_iter().chain(sides).find(is_open)
+            }
+            _ => self.variables(propagator).find(is_open),
+        }
     }
 
     /// The propagators that wait for one event, newest first.
@@ -26,7 +56,36 @@ impl Solver<'_> {
         std::iter::successors(first, |link| self.next_listed(link.1))
             .take(self.longest_list().end)
             .map(|link| link.0)
-            .filter(|&it| !self.is_retired(it))
+            .filter(|&it| !self.is_spent(it))
+    }
+
+    /// Puts the survivor in the variable's place in its propagators. Retires and returns those that
+    /// need more than that, oldest first.
+    pub fn hand_over(&mut self, variable: Variable, survivor: Variable) -> Vec<Propagator> {
+        let mut retired = Vec::new();
+        for event in [Event::Fall, Event::Rise, Event::Any, Event::Bounds, Event::Value] {
+            let waiting: SmallVec<[Propagator; 16]> = self.waiting(variable, event).collect();
+            for propagator in waiting.into_iter().rev() {
+                // These two kinds were chosen for the very variables that they have.
+                let is_particular =
+                    matches!(self.kind(propagator), Kind::Permutation | Kind::Precedence);
+                if !self.is_idle(propagator) {
+                    continue;
+                } else if is_particular || self.variables(propagator).any(|it| it == survivor) {
+                    self.retire(propagator);
+                    retired.push(propagator);
+                    continue;
+                }
+                for address in self.arguments(propagator) {
+                    if self.machine.heap[address] == variable.record() {
+                        self.machine.assign(address, survivor.record());
+                    }
+                }
+                self.listen(propagator, survivor, event);
+                self.enqueue(propagator);
+            }
+        }
+        retired
     }
 
     /// Each open variable that this one must differ from, with the offset, oldest first.
@@ -46,7 +105,8 @@ impl Solver<'_> {
     pub fn degree(&self, variable: Variable) -> usize {
         let places = |it: Propagator| self.variables(it).filter(|&other| other == variable).count();
         let counts = self.propagators(variable).into_iter().map(|it| match self.kind(it) {
-            Kind::Either | Kind::Function => places(it),
+            Kind::Precedence if self.truth_of_side(it).is_some() => 1,
+            Kind::Precedence | Kind::Function => places(it),
             _ => 1,
         });
         counts.sum::<usize>() + self.differences(variable).len()
@@ -62,9 +122,7 @@ impl Solver<'_> {
             let parts = [self.term(variable), domain.to_term(&mut self.machine.heap)];
             goals.push(self.machine.structure("in", &parts));
         }
-        propagators.retain(|&it| {
-            self.variables(it).find(|&other| !self.is_fixed(other)) == Some(variable)
-        });
+        propagators.retain(|&it| self.first_open(it) == Some(variable));
         differences.retain(|&(other, offset)| offset > 0 || offset == 0 && variable < other);
         goals.extend(self.goals(variable, &propagators, &differences));
         goals
@@ -104,7 +162,7 @@ impl Solver<'_> {
             (kind @ (Kind::Equal | Kind::AtMost | Kind::Unequal), _) => {
                 return self.linear_goal(propagator, kind);
             }
-            (Kind::Either, _) => return self.either_goal(propagator),
+            (Kind::Precedence, _) => return self.precedence_goal(propagator),
             (Kind::IsValue, &[term, truth]) => {
                 (self.machine.heap.compound(Atom::FD_EQUAL, &[term, data]), truth)
             }
@@ -123,21 +181,20 @@ impl Solver<'_> {
         Some(self.machine.structure("#<==>", &[goal, truth]))
     }
 
-    /// An ordering that can no longer hold is left out.
-    fn either_goal(&mut self, propagator: Propagator) -> Option<Cell> {
-        let mut orderings = self.orderings::<Extended>(propagator).ok()?.to_vec();
-        if let Some(lost) = orderings.iter().position(|it| !self.may_hold(it)) {
-            orderings.remove(lost);
-        }
-        let goal = |Precedence { less, gap, more }| {
-            self.folded_relation(
-                Atom::FD_AT_MOST,
-                vec![(Extended::of(1), less), (Extended::of(-1), more)],
-                gap,
-            )
+    fn precedence_goal(&mut self, propagator: Propagator) -> Option<Cell> {
+        let truth = self.truth_of_side(propagator).map(|truth| self.term(truth));
+        let chosen = self.chosen_side(propagator);
+        let mut goal = |side: usize| {
+            let Precedence { less, gap, more } = self.side(propagator, side).ok()?;
+            let terms = vec![(Extended::of(1), less), (Extended::of(-1), more)];
+            Some(self.folded_relation(Atom::FD_AT_MOST, terms, Extended::of(gap)))
         };
-        let goals: Vec<Cell> = orderings.into_iter().map(goal).collect();
-        goals.into_iter().reduce(|first, second| self.machine.structure("#\\/", &[first, second]))
+        let (name, parts) = match (chosen, truth) {
+            (Some(side), _) => return goal(side),
+            (None, Some(truth)) => ("#<==>", [goal(0)?, truth]),
+            (None, None) => ("#\\/", [goal(0)?, goal(1)?]),
+        };
+        Some(self.machine.structure(name, &parts))
     }
 
     fn linear_goal(&mut self, propagator: Propagator, kind: Kind) -> Option<Cell> {

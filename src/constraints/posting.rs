@@ -33,10 +33,9 @@ pub fn relate(
     [left, right]: [Cell; 2],
     truth: Option<Variable>,
 ) -> Step {
-    if let Some((kind, form)) =
-        Form::of_small_relation(&solver.machine.heap, relation, [left, right])
-    {
-        return solver.post_linear(kind, form, truth);
+    let mut form = Form::default();
+    if let Some(kind) = form.read_small(&solver.machine.heap, relation, [left, right]) {
+        return solver.post_linear(kind, &mut form, truth);
     }
     let mut posting = Posting { solver, undefined: Vec::new(), allowance: None, parts: 0 };
     posting.relation(relation, [left, right], truth)?;
@@ -126,7 +125,7 @@ impl Posting<'_, '_> {
                     let constant = form.constant.plus(&constant);
                     self.solver.post_linear(
                         Kind::Unequal,
-                        Form { terms: form.terms.clone(), constant },
+                        &mut Form { terms: form.terms.clone(), constant },
                         None,
                     )?;
                 }
@@ -139,7 +138,7 @@ impl Posting<'_, '_> {
         };
         let mut form = self.gather(&[(right, -sign), (left, sign)])?;
         form.constant = form.constant.offset(slack);
-        self.solver.post_linear(kind, form, truth)
+        self.solver.post_linear(kind, &mut form, truth)
     }
 
     /// Stops a cyclic expression, and one so shared that it could never be spelled out.
@@ -182,8 +181,8 @@ impl Posting<'_, '_> {
     fn define(&mut self, part: Cell, result: Variable) -> Step {
         self.count_part(part)?;
         let Some((mut name, [left, right])) = function(self.heap(), part) else {
-            let form = self.gather(&[(self.solver.term(result), -1), (part, 1)])?;
-            return self.solver.post_linear(Kind::Equal, form, None);
+            let mut form = self.gather(&[(self.solver.term(result), -1), (part, 1)])?;
+            return self.solver.post_linear(Kind::Equal, &mut form, None);
         };
         let first = self.operand(left)?;
         let is_same = self.heap().resolve(left) == self.heap().resolve(right)
@@ -204,7 +203,7 @@ impl Posting<'_, '_> {
         }
         let event = if name == Atom::ABS { Event::Any } else { Event::Bounds };
         let arguments = [first, second, result].map(Variable::record);
-        self.solver.post(Kind::Function, event, [Cell::NIL, name.into()], &arguments).map(drop)
+        self.solver.post(Kind::Function, event, [Cell::NIL, name.into()], &arguments)
     }
 
     /// The sum of multiples of expressions, with each variable once.

@@ -27,6 +27,17 @@ struct OpenTerm {
     span: i64,
 }
 
+/// The word of `offset + X`, or if mirrored of `offset - X`, from that of `X`.
+#[inline(always)]
+fn image((base, word): (i64, u64), is_mirrored: bool, offset: i64) -> (i64, u64) {
+    match is_mirrored {
+        true => {
+            (offset.minus(&base).offset(1 - WORD_BITS), word.reverse_bits() >> (64 - WORD_BITS))
+        }
+        false => (offset.plus(&base), word),
+    }
+}
+
 impl Solver<'_> {
     pub fn sum_fits_words(&self, propagator: Propagator) -> Option<()> {
         let cells = &self.machine.heap.as_slice()[self.arguments(propagator)];
@@ -139,11 +150,10 @@ impl Solver<'_> {
         let (first, second) = match heap.as_slice()[self.arguments(propagator)] {
             [Cell::NIL, a, x, b, y] => ((a, x), (b, y)),
             [Cell::NIL, a, x, b, y, c, z] => {
-                let value = |record| self.value::<i64>(self.of_record(record).ok()?);
-                let (known, value, open) = match (value(x), value(y), value(z)) {
-                    (Some(value), ..) => (a, value, ((b, y), (c, z))),
-                    (_, Some(value), _) => (b, value, ((a, x), (c, z))),
-                    (_, _, value) => (c, value?, ((a, x), (b, y))),
+                let (known, value, open) = match self.small_value(x) {
+                    Some(value) => (a, value, ((b, y), (c, z))),
+                    None if let Some(value) = self.small_value(y) => (b, value, ((a, x), (c, z))),
+                    None => (c, self.small_value(z)?, ((a, x), (b, y))),
                 };
                 constant = constant.plus(&number(known).times(&value));
                 open
@@ -163,18 +173,20 @@ impl Solver<'_> {
                 (self.make_word(left)?, self.make_word(right)?)
             }
         };
-        // The values that the other's word leaves to a variable, and the one at bit 0.
-        let image = |(base, word): (i64, u64), sign: i64| match first.0 == second.0 {
-            true => (
-                constant.times(&-sign).minus(&base).offset(1 - WORD_BITS),
-                word.reverse_bits() >> (64 - WORD_BITS),
-            ),
-            false => (constant.times(&-sign).plus(&base), word),
-        };
-        let outcome = self
-            .keep_bits(left, image(right_word, sign))
-            .and_then(|()| self.keep_bits(right, image(left_word, other_sign)));
+        let is_mirrored = sign == other_sign;
+        let mut outcome =
+            self.keep_bits(left, image(right_word, is_mirrored, constant.times(&-sign)));
+        if outcome.is_ok() {
+            outcome =
+                self.keep_bits(right, image(left_word, is_mirrored, constant.times(&-other_sign)));
+        }
         Some(outcome.map(|()| Verdict::Settled))
+    }
+
+    #[inline(always)]
+    fn small_value(&self, record: Cell) -> Option<i64> {
+        let (min, max) = self.bounds::<i64>(self.of_record(record).ok()?);
+        (min == max).then_some(min)
     }
 
     /// Narrows the bounds for `±X ±Y + Constant = 0`.

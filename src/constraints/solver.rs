@@ -29,10 +29,10 @@ const KIND: usize = 2;
 const ORIGIN: usize = 3;
 pub const GOAL: usize = 4;
 pub const DATA: usize = 5;
-const ARGUMENTS: usize = 6;
+pub const ARGUMENTS: usize = 6;
 
 const IDLE: Cell = Cell::small(-1);
-const RETIRED: Cell = Cell::small(-2);
+pub const RETIRED: Cell = Cell::small(-2);
 /// A queued propagator's state is the address of the next one, or this.
 const LAST: usize = 0;
 /// Added to the kind once the propagator's arithmetic is sure to fit machine words.
@@ -62,7 +62,7 @@ pub enum Kind {
     IsMember,
     Function,
     Order,
-    Either,
+    Precedence,
     AllDifferent,
     Element,
     Tuples,
@@ -83,7 +83,7 @@ const KINDS: [Kind; 16] = {
         IsMember,
         Function,
         Order,
-        Either,
+        Precedence,
         AllDifferent,
         Element,
         Tuples,
@@ -240,40 +240,51 @@ impl<'machine> Solver<'machine> {
         event: Event,
         [goal, data]: [Cell; 2],
         arguments: &[Cell],
+    ) -> Step {
+        let propagator = self.make(kind, false, [goal, data], arguments)?;
+        for &argument in arguments {
+            if let Ok(variable) = self.of_record(argument) {
+                self.listen(propagator, variable, event);
+            }
+        }
+        self.enqueue(propagator);
+        Ok(())
+    }
+
+    /// A propagator that waits for nothing yet.
+    #[inline(always)]
+    pub fn make(
+        &mut self,
+        kind: Kind,
+        fits_words: bool,
+        [goal, data]: [Cell; 2],
+        arguments: &[Cell],
     ) -> Step<Propagator> {
         let room = self.machine.room(3 * arguments.len());
         self.check(room)?;
+        let is_costly = kind >= Kind::Element || arguments.len() > FEW_ARGUMENTS;
+        let kind = kind as i64 + IN_WORDS * i64::from(fits_words) + COSTLY * i64::from(is_costly);
         let heap = &mut self.machine.heap;
         let term =
             heap.open_compound(Functor::new(Atom::CONSTRAINT, ARGUMENTS - 1 + arguments.len()));
-        heap.extend([
-            IDLE,
-            Cell::small(
-                kind as i64
-                    + COSTLY * i64::from(kind >= Kind::Element || arguments.len() > FEW_ARGUMENTS),
-            ),
-            self.origin,
-            goal,
-            data,
-        ]);
+        heap.extend([IDLE, Cell::small(kind), self.origin, goal, data]);
         heap.extend(arguments.iter().copied());
-        for &argument in arguments {
-            let Some(variable) = self.of_record(argument).ok().filter(|&it| !self.is_fixed(it))
-            else {
-                continue;
-            };
-            let mut others = self.fields(variable)[event as usize];
-            match self.next_listed(others) {
-                Some((first, _)) if first.0 == term.address() => continue,
-                // A variable that lives long should not keep all that was ever said of it.
-                Some((first, rest)) if self.is_retired(first) => others = rest,
-                _ => {}
-            }
-            let list = self.machine.heap.pair(term, others);
-            self.machine.assign(variable.0 + event as usize, list);
-        }
-        self.enqueue(Propagator(term.address()));
         Ok(Propagator(term.address()))
+    }
+
+    /// Makes the propagator wait for an event of the variable, unless that is fixed.
+    #[inline(always)]
+    pub fn listen(&mut self, propagator: Propagator, variable: Variable, event: Event) {
+        let whole = self.fields(variable)[event as usize];
+        if self.is_fixed(variable)
+            || self.next_listed(whole).is_some_and(|it| it.0.0 == propagator.0)
+        {
+            return;
+        }
+        // A variable that lives long should not keep all that was ever said of it.
+        let others = self.after_spent(whole);
+        let list = self.machine.heap.pair(Cell::pointer(Tag::Structure, propagator.0), others);
+        self.machine.assign(variable.0 + event as usize, list);
     }
 
     /// Posts `variable #\= other + offset`, for two variables that are not fixed.
@@ -377,23 +388,40 @@ impl<'machine> Solver<'machine> {
         self.part(propagator, STATE) == RETIRED
     }
 
+    /// Whether it will never have anything more to do.
+    #[inline(always)]
+    pub fn is_spent(&self, propagator: Propagator) -> bool {
+        self.is_retired(propagator)
+            || self.kind(propagator) == Kind::Precedence && self.is_fulfilled(propagator)
+    }
+
+    pub fn is_idle(&self, propagator: Propagator) -> bool {
+        self.part(propagator, STATE) == IDLE
+    }
+
     /// It must not be in the queue.
     #[inline(always)]
     pub fn retire(&mut self, propagator: Propagator) {
         self.machine.assign_all(propagator.0 + STATE, [RETIRED]);
     }
 
-    /// Takes the retired propagators off the front of a list that is about to be walked often.
+    /// A list from its first propagator that is not spent.
     #[inline(always)]
-    pub fn drop_retired(&mut self, variable: Variable, event: Event) {
-        let whole = self.fields(variable)[event as usize];
-        let mut list = whole;
+    fn after_spent(&self, mut list: Cell) -> Cell {
         for _ in self.longest_list() {
             match self.next_listed(list) {
-                Some((first, rest)) if self.is_retired(first) => list = rest,
+                Some((first, rest)) if self.is_spent(first) => list = rest,
                 _ => break,
             }
         }
+        list
+    }
+
+    /// Takes the spent propagators off the front of a list that is about to be walked often.
+    #[inline(always)]
+    pub fn drop_spent(&mut self, variable: Variable, event: Event) {
+        let whole = self.fields(variable)[event as usize];
+        let list = self.after_spent(whole);
         if list != whole {
             self.machine.assign(variable.0 + event as usize, list);
         }
@@ -578,6 +606,9 @@ impl<'machine> Solver<'machine> {
         match self.kind(propagator) {
             Kind::Equal | Kind::AtMost | Kind::Unequal => self.sum_fits_words(propagator).is_some(),
             Kind::Function => self.function_fits_words(propagator),
+            Kind::Precedence => {
+                self.variables(propagator).all(|it| self.small_bounds(it).is_some())
+            }
             _ => self.variables(propagator).all(|variable| self.has_at_most_bits(variable, 30)),
         }
     }
@@ -591,7 +622,7 @@ impl<'machine> Solver<'machine> {
         let kind = self.kind(propagator);
         let verdict = match kind {
             Kind::Equal if !self.is_traced => self.short_equation(propagator),
-            Kind::AtMost if !self.is_traced => self.short_inequality(propagator),
+            Kind::AtMost if !self.is_traced => None,
             _ => return self.run::<i64>(propagator),
         };
         verdict.unwrap_or_else(|| self.small_sum(propagator, kind))
@@ -615,7 +646,7 @@ impl<'machine> Solver<'machine> {
             Kind::IsMember => self.is_member::<Value>(propagator),
             Kind::Function => self.function::<Value>(propagator),
             Kind::Order => self.order::<Value>(propagator),
-            Kind::Either => self.either::<Value>(propagator),
+            Kind::Precedence => self.precedence::<Value>(propagator),
             Kind::AllDifferent => self.all_different::<Value>(propagator),
             Kind::Element => self.element::<Value>(propagator),
             Kind::Tuples => self.tuples::<Value>(propagator),

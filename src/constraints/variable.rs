@@ -1,7 +1,7 @@
 //! A constrained variable: its record on the heap, and the reading of its domain.
 //!
 //! ```text
-//! '$domain'(Term, Min, Max, Holes, Base, Differences, OnValue, OnBounds, OnAny)
+//! '$domain'(Term, Min, Max, Holes, Base, Differences, OnValue, OnBounds, OnAny, OnRise, OnFall)
 //! ```
 //!
 //! The record is the variable's attribute, and propagators point straight at it. `Min` and `Max`
@@ -30,7 +30,7 @@ pub const HOLES: usize = 4;
 pub const BASE: usize = 5;
 /// The constraints `This #\= Other + Offset`, which are too common to be propagators.
 pub const DIFFERENCES: usize = 6;
-const FIELDS: usize = 9;
+const FIELDS: usize = 11;
 const RECORD: Functor = Functor::new(Atom::DOMAIN, FIELDS);
 
 /// How many bits a cell holds as an integer that is not negative.
@@ -42,6 +42,9 @@ pub enum Event {
     Value = 7,
     Bounds = 8,
     Any = 9,
+    /// The least value has risen. Only a precedence waits for this or the next.
+    Rise = 10,
+    Fall = 11,
 }
 
 /// The address of a record, good until the running built-in returns.
@@ -93,7 +96,7 @@ impl Solver<'_> {
     }
 
     /// The record of a variable or an integer, made if there is none.
-    #[inline]
+    #[inline(always)]
     pub fn variable(&mut self, term: Cell) -> Step<Variable> {
         let term = self.machine.heap.resolve(term);
         self.known(term).map_or_else(|| self.new_record(term), Ok)

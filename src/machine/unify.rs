@@ -242,12 +242,7 @@ impl Machine {
             // A copy of known length, which unlike `extend` is sure to be compiled in place.
             let (trail, length) = (&mut self.execution.trail, 2 * COUNT);
             trail.reserve(length);
-            let entries = entries.as_flattened().iter();
-            trail
-                .spare_capacity_mut()
-                .iter_mut()
-                .zip(entries)
-                .for_each(|(room, &entry)| _ = room.write(entry));
+            trail.spare_capacity_mut()[..length].write_copy_of_slice(entries.as_flattened());
             // SAFETY: that many more are reserved, and have just been written.
             unsafe { trail.set_len(trail.len() + length) };
         }

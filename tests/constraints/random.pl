@@ -39,7 +39,7 @@ range(Centre, Variable, Variable in Domain) :-
     ( Gap == 0 -> Domain = Low..High ; Domain = Low..High \/ Other ).
 
 constraint(Context, Constraint) :-
-    one_of([relation, relation, relation, formula, formula, global, global, alias, either], Kind),
+    one_of([relation, relation, relation, formula, formula, global, global, alias, orderings], Kind),
     made(Kind, Context, Constraint).
 
 made(relation, Context, Relation) :-
@@ -49,7 +49,9 @@ made(relation, Context, Relation) :-
 made(formula, Context, Formula) :-
     one_of([P #\/ Q, P #/\ Q, P #==> Q, P #<== Q, P #<==> Q, P #\ Q, #\ P], Formula),
     maplist(part(Context), [P, Q]).
-made(either, Context, P #\/ Q) :- maplist(ordering(Context), [P, Q]).
+made(orderings, Context, Formula) :-
+    maplist(ordering(Context), [P, Q]), Context = Variables-_, one_of(Variables, Truth),
+    one_of([P #\/ Q, P #\/ Q, P #/\ Q, P #<==> Q, truth(P, Truth)], Formula).
 made(alias, Context, Goal) :-
     Context = Variables-_, one_of(Variables, X), leaf(Context, Y),
     one_of([X = Y, dif(X, Y), freeze(X, X #\= Y)], Goal).
@@ -71,7 +73,7 @@ made(global, Context, Global) :-
 
 ordering(Variables-_, Ordering) :-
     one_of(Variables, X), one_of(Variables, Y), below(4, Gap),
-    one_of([X + Gap #=< Y, X #< Y - Gap, X #>= Y + Gap, X + Gap #> Y], Ordering).
+    one_of([X + Gap #=< Y, X #< Y - Gap, X #>= Y + Gap, X + Gap #> Y, X #< Gap - 2], Ordering).
 
 part(Context, Part) :-
     one_of([relation, relation, relation, relation, formula, member], Kind),
@@ -97,6 +99,8 @@ expression(Depth, Context, Expression) :-
                Expression)
     ).
 
+truth(Constraint, Truth) :- Truth in 0..1, Constraint #<==> Truth.
+
 later_order(Order, A, B) :- zcompare(Found, A, B), freeze(Found, Found == Order).
 
 tasks(Tasks, Limit) :- maplist(task, Tasks, Full), cumulative(Full, [limit(Limit)]).
@@ -116,6 +120,7 @@ holds(Q #<== P) :- holds(P #==> Q).
 holds(P #<==> Q) :- ( holds(P) -> holds(Q) ; \+ holds(Q) ).
 holds(P #\ Q) :- \+ holds(P #<==> Q).
 holds(#\ P) :- \+ holds(P).
+holds(truth(P, Truth)) :- ( holds(P) -> Truth == 1 ; Truth == 0 ).
 holds(A #= B) :- order(A, B, =).
 holds(A #\= B) :- order(A, B, Order), Order \== (=).
 holds(A #< B) :- order(A, B, <).

@@ -26,6 +26,9 @@ fn answers_show_the_pending_constraints() {
             "X in 1..2, all_distinct([X, Y, Z]), Y in 1..2, Z in 3..sup",
         ),
         ("X + 2 #=< Y #\\/ Y + 3 #=< X", "X+2#=<Y#\\/Y+3#=<X"),
+        ("X #< Y #\\/ Y #< Z, Y #< 3, X #> 5", "X in 6..sup, Y in inf..2, Y#<Z"),
+        ("B #<==> X #< Y, B = 0", "B = 0, Y#=<X"),
+        ("X + Y #= 10, Z in 1..2, X = Z", "X = Z, Z in 1..2, Z+Y#=10, Y in 8..9"),
         ("all_different([X, Y])", "all_different([X, Y])"),
     ];
     for (goal, wanted) in cases {
@@ -65,6 +68,17 @@ fn a_loop_on_integers_is_arithmetic() {
         &mut engine,
         "N #< 9, once(down(N, 0, 10)), N == 4, clause(down(_, _, _), (_ #> 0, _))"
     ));
+}
+
+#[test]
+fn a_variable_that_lives_long_forgets_what_is_settled() {
+    let mut engine = engine(
+        "again(0, _) :- !.
+         again(N, X) :- [Y, Z] ins 0..90, Y #< X, X #< Z, X + 1 #< Z #<==> B, X + Y #\\= Z,
+             B = 1, Y = 0, Z = 90, M is N - 1, again(M, X).",
+    );
+    engine.set_memory_limit(2 << 20);
+    assert!(holds(&mut engine, "X in 1..50, again(20000, X), fd_degree(X, 0)"));
 }
 
 #[test]
