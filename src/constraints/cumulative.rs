@@ -5,7 +5,8 @@
 //! no task may start so that it meets a stretch of the profile that has no room for it.
 
 use super::integer::Integer;
-use super::solver::{DATA, Failure, Propagator, Solver, Step, Verdict};
+use super::propagator::{DATA, Propagator, Verdict};
+use super::solver::{Failure, Solver, Step};
 use super::variable::Variable;
 
 struct Task<Value> {

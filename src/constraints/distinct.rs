@@ -3,7 +3,8 @@
 
 use super::graph::{Graph, Matching};
 use super::integer::Integer;
-use super::solver::{DATA, Failure, Propagator, Solver, Step, Verdict};
+use super::propagator::{DATA, Propagator, Verdict};
+use super::solver::{Failure, Solver, Step};
 use super::variable::{BASE, HOLES, Variable, WORD_BITS, low_bits, number};
 use crate::term::{Cell, OrderedMap, Tag};
 use std::ops::Range;

@@ -4,7 +4,8 @@
 
 use super::integer::{Extended, Integer};
 use super::linear::MAX_CHANNELLED;
-use super::solver::{Cells, Failure, Kind, Solver, Step};
+use super::propagator::Kind;
+use super::solver::{Cells, Failure, Solver, Step};
 use super::variable::{Event, Variable};
 use crate::term::{Atom, Cell, Functor, Heap, Tag};
 use smallvec::SmallVec;

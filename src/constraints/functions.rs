@@ -4,8 +4,9 @@
 //! these reason on bounds, and are exact once the operands are fixed.
 
 use super::integer::{Extended, Integer, MAX_BOUND_BITS};
+use super::propagator::{DATA, Propagator, Verdict};
 use super::set::Set;
-use super::solver::{DATA, Failure, Propagator, Solver, Step, Verdict};
+use super::solver::{Failure, Solver, Step};
 use super::variable::Variable;
 use crate::term::{Atom, Cell};
 

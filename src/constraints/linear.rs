@@ -9,7 +9,8 @@
 //! the tracer; `small_sums.rs` reaches the same domains more quickly where it can.
 
 use super::integer::{Extended, Integer};
-use super::solver::{DATA, Failure, GOAL, Kind, Propagator, Solver, Step, Verdict};
+use super::propagator::{DATA, GOAL, Kind, Propagator, Verdict};
+use super::solver::{Failure, Solver, Step};
 use super::variable::{Variable, WORD_BITS, low_bits};
 
 /// An equation of at most this many variables passes holes on, and not only bounds.

@@ -1,8 +1,9 @@
 //! Constraints that choose among given values: reified `in`, `zcompare`, `element`, `tuples_in`.
 
 use super::integer::Integer;
+use super::propagator::{DATA, Propagator, Verdict};
 use super::set::Set;
-use super::solver::{DATA, Failure, Propagator, Solver, Step, Verdict};
+use super::solver::{Failure, Solver, Step};
 use super::variable::Variable;
 use crate::term::{Atom, Cell};
 

@@ -8,9 +8,10 @@
 //! collection and copying need to know nothing of it. A program can reach those terms, so their
 //! shape is checked before any cell of one is written, and a misshapen one makes the goal fail.
 //!
-//! A good order to read in: `variable`, `narrowing`, `solver`, `linear`, `form`, `posting`.
+//! A good order to read in: `variable`, `narrowing`, `propagator`, `solver`, `linear`, `form`, `posting`.
 
 mod cumulative;
+mod difference;
 mod distinct;
 mod form;
 mod functions;
@@ -24,6 +25,7 @@ mod pending;
 mod permutation;
 mod posting;
 mod precedence;
+mod propagator;
 mod set;
 mod small_sums;
 mod solver;
@@ -35,8 +37,9 @@ use crate::term::{Atom, Cell, Fallible, Fault};
 use form::Form;
 use integer::{Extended, Integer};
 use posting::relate;
+use propagator::Kind;
 use set::{Set, is_integer};
-use solver::{Cells, Failure, Kind, Solver, Step, solve};
+use solver::{Cells, Failure, Solver, Step, solve};
 use variable::{Event, Variable};
 
 pub const IMPORT: &str = include_str!("import.pl");

@@ -6,8 +6,9 @@
 use super::functions::is_unary;
 use super::integer::{Extended, Integer};
 use super::precedence::Precedence;
+use super::propagator::{DATA, GOAL, Kind, Propagator};
 use super::set::Set;
-use super::solver::{DATA, GOAL, Kind, Propagator, Solver};
+use super::solver::Solver;
 use super::variable::{DIFFERENCES, Event, Variable};
 use crate::term::{Atom, Cell};
 use smallvec::SmallVec;

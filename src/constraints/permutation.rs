@@ -6,7 +6,8 @@
 //! The propagator's data is the least of the values.
 
 use super::narrowing::shifted;
-use super::solver::{DATA, Failure, Kind, Propagator, Solver, Step, Verdict, solve};
+use super::propagator::{DATA, Kind, Propagator, Verdict};
+use super::solver::{Failure, Solver, Step, solve};
 use super::variable::{Event, Variable, WORD_BITS, number};
 use crate::machine::Machine;
 use crate::term::{Cell, Fallible, Set};

@@ -6,8 +6,9 @@
 use super::form::{Form, compared_with_zero};
 use super::functions::is_unary;
 use super::integer::{Extended, Integer};
+use super::propagator::Kind;
 use super::set::is_integer;
-use super::solver::{Kind, Solver, Step};
+use super::solver::{Solver, Step};
 use super::variable::{Event, Variable};
 use crate::term::{Atom, Cell, Fault, Heap, View};
 use smallvec::SmallVec;

@@ -11,7 +11,8 @@
 
 use super::form::Form;
 use super::integer::Integer;
-use super::solver::{ARGUMENTS, DATA, Failure, Kind, Propagator, RETIRED, Solver, Step, Verdict};
+use super::propagator::{ARGUMENTS, DATA, Kind, Propagator, RETIRED, Verdict};
+use super::solver::{Failure, Solver, Step};
 use super::variable::{Event, MAX, MIN, Variable, number};
 use crate::term::{Cell, Heap, Tag, View};
 

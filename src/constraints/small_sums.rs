@@ -5,7 +5,8 @@
 
 use super::integer::Integer;
 use super::linear::MAX_CHANNELLED;
-use super::solver::{DATA, Failure, GOAL, Kind, Propagator, Solver, Step, Verdict};
+use super::propagator::{DATA, GOAL, Kind, Propagator, Verdict};
+use super::solver::{Failure, Solver, Step};
 use super::variable::{Variable, WORD_BITS, low_bits, number};
 use crate::term::Cell;
 use smallvec::SmallVec;

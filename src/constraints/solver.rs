@@ -1,21 +1,15 @@
-//! Propagators, and the queue that runs them until nothing changes.
+//! The queue that runs propagators until nothing changes.
 //!
-//! ```text
-//! '$constraint'(State, Kind, Origin, Goal, Data, Argument...)
-//! ```
-//!
-//! `Origin` is where the tracer saw it posted, and `Goal` how a global constraint was written.
-//! The queue is threaded through `State`, and is empty whenever no built-in runs: what is left
+//! The queue is threaded through their states, and is empty whenever no built-in runs: what is left
 //! when a slice ends goes to `'$fd_resume'/1` as a list, past a safe point.
 
 use super::integer::{Extended, Integer};
-use super::narrowing::shifted;
-use super::variable::{DIFFERENCES, Event, MIN, Variable, WORD_BITS, number};
+use super::propagator::{COSTLY, IDLE, IN_WORDS, KIND, Kind, ORIGIN, Propagator, STATE, Verdict};
+use super::variable::{Event, MIN, Variable, number};
 use crate::builtins::tracing::{narrowed, origin};
 use crate::machine::Machine;
-use crate::term::{Atom, Cell, Fallible, Fault, Functor, Map, Tag};
+use crate::term::{Cell, Fallible, Fault, Map, Tag};
 use smallvec::SmallVec;
-use std::ops::Range;
 
 /// A domain is empty, or else [`Solver::refuse`] has noted an error.
 pub struct Failure;
@@ -24,116 +18,10 @@ pub type Step<Outcome = ()> = Result<Outcome, Failure>;
 /// A list that is seldom long, so that posting a small constraint allocates nothing.
 pub type Cells = SmallVec<[Cell; 32]>;
 
-const STATE: usize = 1;
-const KIND: usize = 2;
-const ORIGIN: usize = 3;
-pub const GOAL: usize = 4;
-pub const DATA: usize = 5;
-pub const ARGUMENTS: usize = 6;
-
-const IDLE: Cell = Cell::small(-1);
-pub const RETIRED: Cell = Cell::small(-2);
 /// A queued propagator's state is the address of the next one, or this.
 const LAST: usize = 0;
-/// Added to the kind once the propagator's arithmetic is sure to fit machine words.
-const IN_WORDS: i64 = 32;
-
-/// Added to the kind of a propagator that runs only when no cheap one is waiting.
-const COSTLY: i64 = 64;
-/// A linear constraint with more arguments than this is costly.
-const FEW_ARGUMENTS: usize = 13;
-
-/// A link of [`DIFFERENCES`], with the fields of [`Difference`].
-const DIFFERENCE: Functor = Functor::new(Atom::FD_UNEQUAL, 5);
-
-/// How many domains are found to lose a value before any of them is changed.
-const BATCH: usize = 8;
-
 /// How many steps the solver takes between two safe points.
 const SLICE: usize = 1 << 18;
-
-/// The kinds from `Element` on are costly.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
-    Equal,
-    AtMost,
-    Unequal,
-    IsValue,
-    IsMember,
-    Function,
-    Order,
-    Precedence,
-    AllDifferent,
-    Element,
-    Tuples,
-    AllDistinct,
-    Cardinality,
-    Circuit,
-    Cumulative,
-    Permutation,
-}
-
-const KINDS: [Kind; 16] = {
-    use Kind::*;
-    [
-        Equal,
-        AtMost,
-        Unequal,
-        IsValue,
-        IsMember,
-        Function,
-        Order,
-        Precedence,
-        AllDifferent,
-        Element,
-        Tuples,
-        AllDistinct,
-        Cardinality,
-        Circuit,
-        Cumulative,
-        Permutation,
-    ]
-};
-
-/// How a propagator stands after it has run.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Verdict {
-    /// The constraint holds whatever values its variables take.
-    Entailed,
-    /// Running again now would change nothing.
-    Settled,
-    /// It runs again if it has changed something.
-    Open,
-}
-
-/// The address of a propagator's term, good until the running built-in returns.
-#[derive(Clone, Copy)]
-pub struct Propagator(pub usize);
-
-/// One entry of a variable's [`DIFFERENCES`]: for each bit that is set, `other` is not this
-/// variable plus `offset` plus the bit's number. So a queen has one entry for each other queen.
-pub struct Difference {
-    pub other: Variable,
-    pub offset: i64,
-    pub bits: u64,
-    origin: Cell,
-    pub next: Cell,
-}
-
-impl Difference {
-    /// With one more offset, if the bits have room for it.
-    fn with(self, offset: i64) -> Option<Difference> {
-        let least = self.offset.min(offset);
-        let bits = u128::from(self.bits) << (self.offset - least).min(WORD_BITS)
-            | 1 << (offset - least).min(WORD_BITS);
-        (bits >> WORD_BITS == 0).then_some(Difference { offset: least, bits: bits as u64, ..self })
-    }
-
-    pub fn offsets(&self) -> impl Iterator<Item = i64> + use<> {
-        let Difference { offset, bits, .. } = *self;
-        (0..WORD_BITS).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| offset + bit)
-    }
-}
 
 /// The solver for the length of one built-in.
 pub struct Solver<'machine> {
@@ -231,200 +119,6 @@ impl<'machine> Solver<'machine> {
     /// Like `?`, for an error of the rest of the engine.
     pub fn check<Outcome>(&mut self, outcome: Fallible<Outcome>) -> Step<Outcome> {
         outcome.or_else(|fault| self.refuse(fault))
-    }
-
-    /// Makes a propagator, which runs soon and then whenever one of its variables has the event.
-    pub fn post(
-        &mut self,
-        kind: Kind,
-        event: Event,
-        [goal, data]: [Cell; 2],
-        arguments: &[Cell],
-    ) -> Step {
-        let propagator = self.make(kind, false, [goal, data], arguments)?;
-        for &argument in arguments {
-            if let Ok(variable) = self.of_record(argument) {
-                self.listen(propagator, variable, event);
-            }
-        }
-        self.enqueue(propagator);
-        Ok(())
-    }
-
-    /// A propagator that waits for nothing yet.
-    #[inline(always)]
-    pub fn make(
-        &mut self,
-        kind: Kind,
-        fits_words: bool,
-        [goal, data]: [Cell; 2],
-        arguments: &[Cell],
-    ) -> Step<Propagator> {
-        let room = self.machine.room(3 * arguments.len());
-        self.check(room)?;
-        let is_costly = kind >= Kind::Element || arguments.len() > FEW_ARGUMENTS;
-        let kind = kind as i64 + IN_WORDS * i64::from(fits_words) + COSTLY * i64::from(is_costly);
-        let heap = &mut self.machine.heap;
-        let term =
-            heap.open_compound(Functor::new(Atom::CONSTRAINT, ARGUMENTS - 1 + arguments.len()));
-        heap.extend([IDLE, Cell::small(kind), self.origin, goal, data]);
-        heap.extend(arguments.iter().copied());
-        Ok(Propagator(term.address()))
-    }
-
-    /// Makes the propagator wait for an event of the variable, unless that is fixed.
-    #[inline(always)]
-    pub fn listen(&mut self, propagator: Propagator, variable: Variable, event: Event) {
-        let whole = self.fields(variable)[event as usize];
-        if self.is_fixed(variable)
-            || self.next_listed(whole).is_some_and(|it| it.0.0 == propagator.0)
-        {
-            return;
-        }
-        // A variable that lives long should not keep all that was ever said of it.
-        let others = self.after_spent(whole);
-        let list = self.machine.heap.pair(Cell::pointer(Tag::Structure, propagator.0), others);
-        self.machine.assign(variable.0 + event as usize, list);
-    }
-
-    /// Posts `variable #\= other + offset`, for two variables that are not fixed.
-    pub fn post_difference(&mut self, variable: Variable, other: Variable, offset: i64) {
-        for (variable, other, offset) in [(variable, other, -offset), (other, variable, offset)] {
-            let alone = Difference {
-                other,
-                offset,
-                bits: 1,
-                origin: self.origin,
-                next: self.fields(variable)[DIFFERENCES],
-            };
-            let latest = self
-                .difference(alone.next)
-                .filter(|it| (it.other, it.origin) == (other, self.origin));
-            let Difference { offset, bits, next, .. } =
-                latest.and_then(|latest| latest.with(offset)).unwrap_or(alone);
-            let parts =
-                [other.record(), Cell::small(offset), Cell::small(bits as i64), self.origin, next];
-            let link = self.machine.heap.compound(DIFFERENCE.name(), &parts);
-            self.machine.assign(variable.0 + DIFFERENCES, link);
-        }
-    }
-
-    #[inline(always)]
-    pub fn difference(&self, link: Cell) -> Option<Difference> {
-        link.is(Tag::Structure).then_some(())?;
-        let cells = self.machine.heap.as_slice().get(link.address()..link.address() + 6)?;
-        let &[header, other, offset, bits, origin, next] = cells.first_chunk()?;
-        (header == DIFFERENCE.0).then_some(())?;
-        Some(Difference {
-            other: self.of_record(other).ok()?,
-            offset: number(offset),
-            bits: number(bits) as u64,
-            origin,
-            next,
-        })
-    }
-
-    #[inline(always)]
-    pub fn of_term(&self, term: Cell) -> Option<Propagator> {
-        let header = term.is(Tag::Structure).then(|| self.machine.heap[term.address()])?;
-        // Headers of one name are ordered by arity.
-        let headers = Functor::new(Atom::CONSTRAINT, ARGUMENTS - 1).0
-            ..=Functor::new(Atom::CONSTRAINT, Functor::MAX_ARITY).0;
-        headers.contains(&header).then_some(Propagator(term.address()))
-    }
-
-    /// The first propagator of one of a record's lists, and the rest of the list.
-    #[inline(always)]
-    pub fn next_listed(&self, list: Cell) -> Option<(Propagator, Cell)> {
-        list.is(Tag::List).then_some(())?;
-        let cells = self.machine.heap.as_slice().get(list.address()..list.address() + 2)?;
-        let &[first, rest] = cells.first_chunk()?;
-        Some((self.of_term(first)?, rest))
-    }
-
-    /// No list is this long, unless a program has tied it into a loop.
-    #[inline(always)]
-    pub fn longest_list(&self) -> Range<usize> {
-        0..self.machine.heap.top()
-    }
-
-    #[inline(always)]
-    pub fn part(&self, propagator: Propagator, field: usize) -> Cell {
-        self.machine.heap[propagator.0 + field]
-    }
-
-    #[inline(always)]
-    pub fn kind(&self, propagator: Propagator) -> Kind {
-        let index = number(self.part(propagator, KIND)) as usize % IN_WORDS as usize;
-        KINDS[index.min(KINDS.len() - 1)]
-    }
-
-    /// The addresses of the arguments.
-    #[inline(always)]
-    pub fn arguments(&self, propagator: Propagator) -> Range<usize> {
-        propagator.0 + ARGUMENTS..propagator.0 + 1 + Functor(self.part(propagator, 0)).arity()
-    }
-
-    /// The arguments that are variables.
-    pub fn variables(&self, propagator: Propagator) -> impl Iterator<Item = Variable> {
-        self.arguments(propagator)
-            .filter_map(|address| self.of_record(self.machine.heap[address]).ok())
-    }
-
-    /// The arguments of a propagator that has just this many variables.
-    #[inline(always)]
-    pub fn operands<const COUNT: usize>(&self, propagator: Propagator) -> Step<[Variable; COUNT]> {
-        let cells = &self.machine.heap.as_slice()[self.arguments(propagator)];
-        let mut variables = [Variable(0); COUNT];
-        for (variable, &cell) in
-            variables.iter_mut().zip(cells.first_chunk::<COUNT>().ok_or(Failure)?)
-        {
-            *variable = self.of_record(cell)?;
-        }
-        Ok(variables)
-    }
-
-    pub fn is_retired(&self, propagator: Propagator) -> bool {
-        self.part(propagator, STATE) == RETIRED
-    }
-
-    /// Whether it will never have anything more to do.
-    #[inline(always)]
-    pub fn is_spent(&self, propagator: Propagator) -> bool {
-        self.is_retired(propagator)
-            || self.kind(propagator) == Kind::Precedence && self.is_fulfilled(propagator)
-    }
-
-    pub fn is_idle(&self, propagator: Propagator) -> bool {
-        self.part(propagator, STATE) == IDLE
-    }
-
-    /// It must not be in the queue.
-    #[inline(always)]
-    pub fn retire(&mut self, propagator: Propagator) {
-        self.machine.assign_all(propagator.0 + STATE, [RETIRED]);
-    }
-
-    /// A list from its first propagator that is not spent.
-    #[inline(always)]
-    fn after_spent(&self, mut list: Cell) -> Cell {
-        for _ in self.longest_list() {
-            match self.next_listed(list) {
-                Some((first, rest)) if self.is_spent(first) => list = rest,
-                _ => break,
-            }
-        }
-        list
-    }
-
-    /// Takes the spent propagators off the front of a list that is about to be walked often.
-    #[inline(always)]
-    pub fn drop_spent(&mut self, variable: Variable, event: Event) {
-        let whole = self.fields(variable)[event as usize];
-        let list = self.after_spent(whole);
-        if list != whole {
-            self.machine.assign(variable.0 + event as usize, list);
-        }
     }
 
     pub fn wake(&mut self, variable: Variable, event: Event) {
@@ -531,23 +225,7 @@ impl<'machine> Solver<'machine> {
 
     #[inline(never)]
     fn pass<Value: Integer>(&mut self, variable: Variable, value: Value) -> Step {
-        let mut link = self.fields(variable)[DIFFERENCES];
-        if let Some(value) = value.small().filter(|_| link != Cell::NIL && !self.is_traced) {
-            link = self.pass_to_words(link, value)?;
-        }
-        for _ in self.longest_list() {
-            let Some(difference) = self.difference(link) else { break };
-            (self.origin, link) = (difference.origin, difference.next);
-            self.steps += 1;
-            match value.small() {
-                Some(value) => {
-                    self.remove_bits(difference.other, value + difference.offset, difference.bits)?
-                }
-                None => difference
-                    .offsets()
-                    .try_for_each(|offset| self.remove(difference.other, &value.offset(offset)))?,
-            }
-        }
+        self.pass_to_differences(variable, &value)?;
         let mut list = self.fields(variable)[Event::Value as usize];
         for _ in self.longest_list() {
             let Some((propagator, rest)) = self.next_listed(list) else { break };
@@ -560,34 +238,6 @@ impl<'machine> Solver<'machine> {
             }
         }
         Ok(())
-    }
-
-    /// Follows differences as far as they lead to domains of one word, and returns the next link.
-    /// No processor can guess which of those lose a value, so a batch is found without a branch.
-    #[inline(always)]
-    fn pass_to_words(&mut self, mut link: Cell, value: i64) -> Step<Cell> {
-        let (mut batch, mut links) = ([(Variable(0), 0); BATCH], self.longest_list());
-        loop {
-            let mut count = 0;
-            while count < BATCH
-                && let Some(Difference { other, offset, bits, next, .. }) = self.difference(link)
-                && let Some((base, word)) = self.word(other)
-                && links.next().is_some()
-            {
-                let doomed = word & shifted(bits, (value + offset).wrapping_sub(base));
-                batch[count] = (other, doomed);
-                (count, link) = (count + usize::from(doomed != 0), next);
-            }
-            for &(other, doomed) in &batch[..count] {
-                if let Some((_, word)) = self.word(other).filter(|it| it.1 & doomed != 0) {
-                    self.shrink_word(other, word & !doomed)?;
-                }
-            }
-            if count < BATCH {
-                self.steps += links.start;
-                return Ok(link);
-            }
-        }
     }
 
     /// Domains only shrink, so once true this stays true until backtracking.

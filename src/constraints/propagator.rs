@@ -1,0 +1,246 @@
+//! A propagator's term on the heap, and the lists in which it waits for its variables.
+//!
+//! ```text
+//! '$constraint'(State, Kind, Origin, Goal, Data, Argument...)
+//! ```
+//!
+//! `Origin` is where the tracer saw it posted, and `Goal` how a global constraint was written.
+
+use super::solver::{Failure, Solver, Step};
+use super::variable::{Event, Variable, number};
+use crate::term::{Atom, Cell, Functor, Tag};
+use std::ops::Range;
+
+pub const STATE: usize = 1;
+pub const KIND: usize = 2;
+pub const ORIGIN: usize = 3;
+pub const GOAL: usize = 4;
+pub const DATA: usize = 5;
+pub const ARGUMENTS: usize = 6;
+
+pub const IDLE: Cell = Cell::small(-1);
+pub const RETIRED: Cell = Cell::small(-2);
+/// Added to the kind once the propagator's arithmetic is sure to fit machine words.
+pub const IN_WORDS: i64 = 32;
+
+/// Added to the kind of a propagator that runs only when no cheap one is waiting.
+pub const COSTLY: i64 = 64;
+/// A linear constraint with more arguments than this is costly.
+const FEW_ARGUMENTS: usize = 13;
+
+/// The kinds from `Element` on are costly.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Equal,
+    AtMost,
+    Unequal,
+    IsValue,
+    IsMember,
+    Function,
+    Order,
+    Precedence,
+    AllDifferent,
+    Element,
+    Tuples,
+    AllDistinct,
+    Cardinality,
+    Circuit,
+    Cumulative,
+    Permutation,
+}
+
+const KINDS: [Kind; 16] = {
+    use Kind::*;
+    [
+        Equal,
+        AtMost,
+        Unequal,
+        IsValue,
+        IsMember,
+        Function,
+        Order,
+        Precedence,
+        AllDifferent,
+        Element,
+        Tuples,
+        AllDistinct,
+        Cardinality,
+        Circuit,
+        Cumulative,
+        Permutation,
+    ]
+};
+
+/// How a propagator stands after it has run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdict {
+    /// The constraint holds whatever values its variables take.
+    Entailed,
+    /// Running again now would change nothing.
+    Settled,
+    /// It runs again if it has changed something.
+    Open,
+}
+
+/// The address of a propagator's term, good until the running built-in returns.
+#[derive(Clone, Copy)]
+pub struct Propagator(pub usize);
+
+impl Solver<'_> {
+    /// Makes a propagator, which runs soon and then whenever one of its variables has the event.
+    pub fn post(
+        &mut self,
+        kind: Kind,
+        event: Event,
+        [goal, data]: [Cell; 2],
+        arguments: &[Cell],
+    ) -> Step {
+        let propagator = self.make(kind, false, [goal, data], arguments)?;
+        for &argument in arguments {
+            if let Ok(variable) = self.of_record(argument) {
+                self.listen(propagator, variable, event);
+            }
+        }
+        self.enqueue(propagator);
+        Ok(())
+    }
+
+    /// A propagator that waits for nothing yet.
+    #[inline(always)]
+    pub fn make(
+        &mut self,
+        kind: Kind,
+        fits_words: bool,
+        [goal, data]: [Cell; 2],
+        arguments: &[Cell],
+    ) -> Step<Propagator> {
+        let room = self.machine.room(3 * arguments.len());
+        self.check(room)?;
+        let is_costly = kind >= Kind::Element || arguments.len() > FEW_ARGUMENTS;
+        let kind = kind as i64 + IN_WORDS * i64::from(fits_words) + COSTLY * i64::from(is_costly);
+        let heap = &mut self.machine.heap;
+        let term =
+            heap.open_compound(Functor::new(Atom::CONSTRAINT, ARGUMENTS - 1 + arguments.len()));
+        heap.extend([IDLE, Cell::small(kind), self.origin, goal, data]);
+        heap.extend(arguments.iter().copied());
+        Ok(Propagator(term.address()))
+    }
+
+    /// Makes the propagator wait for an event of the variable, unless that is fixed.
+    #[inline(always)]
+    pub fn listen(&mut self, propagator: Propagator, variable: Variable, event: Event) {
+        let whole = self.fields(variable)[event as usize];
+        if self.is_fixed(variable)
+            || self.next_listed(whole).is_some_and(|it| it.0.0 == propagator.0)
+        {
+            return;
+        }
+        // A variable that lives long should not keep all that was ever said of it.
+        let others = self.after_spent(whole);
+        let list = self.machine.heap.pair(Cell::pointer(Tag::Structure, propagator.0), others);
+        self.machine.assign(variable.0 + event as usize, list);
+    }
+
+    #[inline(always)]
+    pub fn of_term(&self, term: Cell) -> Option<Propagator> {
+        let header = term.is(Tag::Structure).then(|| self.machine.heap[term.address()])?;
+        // Headers of one name are ordered by arity.
+        let headers = Functor::new(Atom::CONSTRAINT, ARGUMENTS - 1).0
+            ..=Functor::new(Atom::CONSTRAINT, Functor::MAX_ARITY).0;
+        headers.contains(&header).then_some(Propagator(term.address()))
+    }
+
+    /// The first propagator of one of a record's lists, and the rest of the list.
+    #[inline(always)]
+    pub fn next_listed(&self, list: Cell) -> Option<(Propagator, Cell)> {
+        list.is(Tag::List).then_some(())?;
+        let cells = self.machine.heap.as_slice().get(list.address()..list.address() + 2)?;
+        let &[first, rest] = cells.first_chunk()?;
+        Some((self.of_term(first)?, rest))
+    }
+
+    /// No list is this long, unless a program has tied it into a loop.
+    #[inline(always)]
+    pub fn longest_list(&self) -> Range<usize> {
+        0..self.machine.heap.top()
+    }
+
+    #[inline(always)]
+    pub fn part(&self, propagator: Propagator, field: usize) -> Cell {
+        self.machine.heap[propagator.0 + field]
+    }
+
+    #[inline(always)]
+    pub fn kind(&self, propagator: Propagator) -> Kind {
+        let index = number(self.part(propagator, KIND)) as usize % IN_WORDS as usize;
+        KINDS[index.min(KINDS.len() - 1)]
+    }
+
+    /// The addresses of the arguments.
+    #[inline(always)]
+    pub fn arguments(&self, propagator: Propagator) -> Range<usize> {
+        propagator.0 + ARGUMENTS..propagator.0 + 1 + Functor(self.part(propagator, 0)).arity()
+    }
+
+    /// The arguments that are variables.
+    pub fn variables(&self, propagator: Propagator) -> impl Iterator<Item = Variable> {
+        self.arguments(propagator)
+            .filter_map(|address| self.of_record(self.machine.heap[address]).ok())
+    }
+
+    /// The arguments of a propagator that has just this many variables.
+    #[inline(always)]
+    pub fn operands<const COUNT: usize>(&self, propagator: Propagator) -> Step<[Variable; COUNT]> {
+        let cells = &self.machine.heap.as_slice()[self.arguments(propagator)];
+        let mut variables = [Variable(0); COUNT];
+        for (variable, &cell) in
+            variables.iter_mut().zip(cells.first_chunk::<COUNT>().ok_or(Failure)?)
+        {
+            *variable = self.of_record(cell)?;
+        }
+        Ok(variables)
+    }
+
+    pub fn is_retired(&self, propagator: Propagator) -> bool {
+        self.part(propagator, STATE) == RETIRED
+    }
+
+    /// Whether it will never have anything more to do.
+    #[inline(always)]
+    pub fn is_spent(&self, propagator: Propagator) -> bool {
+        self.is_retired(propagator)
+            || self.kind(propagator) == Kind::Precedence && self.is_fulfilled(propagator)
+    }
+
+    pub fn is_idle(&self, propagator: Propagator) -> bool {
+        self.part(propagator, STATE) == IDLE
+    }
+
+    /// It must not be in the queue.
+    #[inline(always)]
+    pub fn retire(&mut self, propagator: Propagator) {
+        self.machine.assign_all(propagator.0 + STATE, [RETIRED]);
+    }
+
+    /// A list from its first propagator that is not spent.
+    #[inline(always)]
+    fn after_spent(&self, mut list: Cell) -> Cell {
+        for _ in self.longest_list() {
+            match self.next_listed(list) {
+                Some((first, rest)) if self.is_spent(first) => list = rest,
+                _ => break,
+            }
+        }
+        list
+    }
+
+    /// Takes the spent propagators off the front of a list that is about to be walked often.
+    #[inline(always)]
+    pub fn drop_spent(&mut self, variable: Variable, event: Event) {
+        let whole = self.fields(variable)[event as usize];
+        let list = self.after_spent(whole);
+        if list != whole {
+            self.machine.assign(variable.0 + event as usize, list);
+        }
+    }
+}
