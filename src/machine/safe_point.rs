@@ -27,11 +27,20 @@ pub struct Meters {
     pub grace: usize,
     /// At most this many cells have been walked by built-ins since the clock was last read.
     pub unwatched: usize,
+    /// How often in a row native code has come back before making a call.
+    pub fruitless: usize,
 }
 
 impl Default for Meters {
     fn default() -> Meters {
-        Meters { fuelled_to: 0, alarm: u64::MAX, time_alarm: None, grace: 0, unwatched: 0 }
+        Meters {
+            fuelled_to: 0,
+            alarm: u64::MAX,
+            time_alarm: None,
+            grace: 0,
+            unwatched: 0,
+            fruitless: 0,
+        }
     }
 }
 

@@ -21,6 +21,10 @@ pub const HAS_NATIVE_CODE: bool =
 /// By then, interpreting has cost about what translating will.
 const HOT: usize = 1000;
 const HOT_PER_STEP: usize = 40;
+/// After this many entries in a row that came back before making a call, an entry is not used for
+/// that many arrivals. A loop on big integers would otherwise go in and out at each step.
+const MAX_FRUITLESS: usize = 128;
+const REST: isize = 1 << 15;
 /// Translating stops when native code has taken one part in this many of the memory limit.
 const SHARE: usize = 16;
 /// A generous guess at the native code of a step.
@@ -143,6 +147,10 @@ impl Machine {
     #[inline(never)]
     pub(super) fn take_shortcuts(&mut self) {
         let Some(translator) = self.translator else { return };
+        let (first, fuel) = (self.destination(), self.execution.fuel);
+        // Only an address is kept, since a service may free the code.
+        let entry =
+            (first.shortcut.load(Relaxed) > 0).then_some(std::ptr::from_ref(first) as Address);
         while self.execution.stop.is_none() && self.counts_arrivals() && !self.checks_occurs() {
             let destination = self.destination();
             let shortcut = destination.shortcut.load(Acquire);
@@ -169,8 +177,27 @@ impl Machine {
                 self.slow_path(&step.instruction);
             } else if !arrive(step) || step.shortcut.load(Relaxed) > 0 {
                 // This is not translated yet, or is a case that native code leaves alone.
-                return;
+                return self.judge(entry, self.execution.fuel != fuel);
             }
+        }
+    }
+
+    /// Rests an entry to native code that keeps coming back with nothing gained.
+    #[inline(always)]
+    fn judge(&mut self, entry: Option<Address>, has_called: bool) {
+        let Some(entry) = entry else { return };
+        self.meters.fruitless = if has_called { 0 } else { self.meters.fruitless + 1 };
+        if self.meters.fruitless == MAX_FRUITLESS {
+            self.rest(entry);
+        }
+    }
+
+    #[cold]
+    fn rest(&mut self, entry: Address) {
+        self.meters.fruitless = 0;
+        let step = self.codes.locate(entry).and_then(|(code, position)| code.steps.get(position));
+        if let Some(step) = step.filter(|step| step.shortcut.load(Relaxed) > 0) {
+            step.shortcut.store(-REST, Relaxed);
         }
     }
 

@@ -13,6 +13,8 @@ const PROGRAM: &str = "
     nest(0, Leaf, Leaf) :- !.
     nest(N, Leaf, f(Inner, N)) :- M is N - 1, nest(M, Leaf, Inner).
     alike(X, X).
+    add(0, Sum, Sum) :- !.
+    add(N, Sum, Total) :- More is Sum + N, M is N - 1, add(M, More, Total).
 ";
 
 #[derive(Default)]
@@ -86,6 +88,14 @@ fn a_hot_loop_is_translated_as_it_runs_unless_that_is_turned_off() {
     assert!(growth(&mut engine("true"), "count(100)") < 4096);
     assert!(growth(&mut engine("true"), "count(5000)") >= 4096);
     assert!(growth(&mut engine("false"), "count(5000)") < 4096);
+}
+
+/// The big sums make the machine rest the native code, and the loop outlasts that rest.
+#[test]
+fn a_loop_that_native_code_keeps_leaving_does_the_same_work() {
+    let goal = "statistics(inferences, Before), Big is 1 << 70, add(100000, Big, Sum), Gain is Sum - Big,
+                add(100000, 0, Small), statistics(inferences, After), Work is After - Before, print(Gain-Small-Work)";
+    assert!(agreed(|engine| output(engine, goal)).starts_with("5000050000-5000050000-"));
 }
 
 #[test]
