@@ -228,5 +228,9 @@ fn unified(solver: &mut Solver, record: Cell, other: Cell) -> Step<Vec<Cell>> {
     let (propagators, differences) =
         (solver.hand_over(variable, survivor), solver.differences(variable));
     let goals = solver.goals(variable, &propagators, &differences);
-    solver.restrict(survivor, &solver.domain::<Extended>(variable)).map(|()| goals)
+    match solver.word(variable).filter(|_| solver.word(survivor).is_some() && !solver.is_traced) {
+        Some(word) => solver.keep_bits(survivor, word)?,
+        None => solver.restrict(survivor, &solver.domain::<Extended>(variable))?,
+    }
+    Ok(goals)
 }

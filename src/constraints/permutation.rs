@@ -7,42 +7,51 @@
 
 use super::narrowing::shifted;
 use super::propagator::{DATA, Kind, Propagator, Verdict};
-use super::solver::{Failure, Solver, Step, solve};
+use super::solver::{Cells, Failure, Solver, Step, solve};
 use super::variable::{Event, Variable, WORD_BITS, number};
 use crate::machine::Machine;
-use crate::term::{Cell, Fallible, Set};
+use crate::term::{Cell, Fallible};
+use smallvec::SmallVec;
+
+type Variables = SmallVec<[Variable; 32]>;
 
 /// With fewer open variables, trying their values costs less than counting them.
 const MIN_OPEN: usize = 6;
 
 /// `'$fd_permutations'(+Variables)`, for variables that are about to be labelled from the left.
 pub fn post_permutations(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let terms = machine.heap.elements(arguments[0])?;
+    let terms = super::elements(machine, arguments[0])?;
     solve(machine, |solver| {
         let known = |&term: &Cell| solver.known(solver.machine.heap.resolve(term));
-        let open: Vec<Variable> = terms.iter().filter_map(known).collect();
-        if open.len() < MIN_OPEN {
+        let mut labelled: Variables = terms.iter().filter_map(known).collect();
+        if labelled.len() < MIN_OPEN {
             return Ok(());
         }
-        let (labelled, mut seen) = (open.iter().copied().collect(), Set::default());
-        let candidates: Vec<Propagator> = (open.iter())
-            .flat_map(|&variable| solver.waiting(variable, Event::Value))
-            .filter(|&it| solver.kind(it) == Kind::AllDifferent && seen.insert(it.0))
-            .collect();
-        candidates.into_iter().try_for_each(|it| solver.post_permutation(it, &labelled))
+        labelled.sort_unstable();
+        let mut candidates: SmallVec<[usize; 32]> = SmallVec::new();
+        for &variable in &labelled {
+            for it in solver.waiting(variable, Event::Value) {
+                if solver.kind(it) == Kind::AllDifferent && solver.arguments(it).len() >= MIN_OPEN {
+                    candidates.push(it.0);
+                }
+            }
+        }
+        candidates.sort_unstable();
+        candidates.dedup();
+        candidates.into_iter().try_for_each(|it| solver.post_permutation(Propagator(it), &labelled))
     })
 }
 
 impl Solver<'_> {
-    fn post_permutation(&mut self, all_different: Propagator, labelled: &Set<Variable>) -> Step {
-        let open: Vec<Variable> =
+    fn post_permutation(&mut self, all_different: Propagator, labelled: &[Variable]) -> Step {
+        let open: Variables =
             self.variables(all_different).filter(|&it| !self.is_fixed(it)).collect();
         self.steps += open.len();
         if open.len() >= MIN_OPEN
             && let Some(least) = self.least_if_none_spare(&open)
             && open.iter().all(|&variable| self.is_decided_by(variable, labelled))
         {
-            let records: Vec<Cell> = open.into_iter().map(Variable::record).collect();
+            let records: Cells = open.into_iter().map(Variable::record).collect();
             self.post(Kind::Permutation, Event::Value, [Cell::NIL, Cell::small(least)], &records)?;
         }
         Ok(())
@@ -60,10 +69,11 @@ impl Solver<'_> {
         (values.count_ones() as usize <= variables.len()).then_some(least)
     }
 
-    /// Whether the variable is labelled, or is the only other one in an equation.
-    fn is_decided_by(&self, variable: Variable, labelled: &Set<Variable>) -> bool {
-        let is_given = |it: Variable| it == variable || labelled.contains(&it) || self.is_fixed(it);
-        labelled.contains(&variable)
+    /// Whether the variable is labelled, or is the only other one in an equation. `labelled` is sorted.
+    fn is_decided_by(&self, variable: Variable, labelled: &[Variable]) -> bool {
+        let is_labelled = |it: Variable| labelled.binary_search(&it).is_ok();
+        let is_given = |it: Variable| it == variable || is_labelled(it) || self.is_fixed(it);
+        is_labelled(variable)
             || self.propagators(variable).into_iter().any(|it| {
                 self.kind(it) == Kind::Equal
                     && self.truth(it).is_none()
