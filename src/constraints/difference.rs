@@ -64,8 +64,7 @@ impl Solver<'_> {
     #[inline(always)]
     pub fn difference(&self, link: Cell) -> Option<Difference> {
         link.is(Tag::Structure).then_some(())?;
-        let cells = self.machine.heap.as_slice().get(link.address()..link.address() + 6)?;
-        let &[header, other, offset, bits, origin, next] = cells.first_chunk()?;
+        let &[header, other, offset, bits, origin, next] = self.cells_at(link.address())?;
         (header == DIFFERENCE.0).then_some(())?;
         Some(Difference {
             other: self.of_record(other).ok()?,

@@ -25,7 +25,7 @@ impl Solver<'_> {
         let left = !passed & low_bits(arguments.len() as i64);
         let (own, holders) =
             self.holders(arguments.clone(), left, owner, value.small().unwrap_or(0));
-        self.machine.assign_all(propagator.0 + DATA, [Cell::small((passed | own) as i64)]);
+        self.machine.assign(propagator.0 + DATA, Cell::small((passed | own) as i64));
         let mut left = !own & if value.small().is_some() { holders } else { left };
         while left != 0 {
             let index = left.trailing_zeros() as usize;

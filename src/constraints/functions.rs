@@ -88,7 +88,9 @@ impl Solver<'_> {
         let (name, was_ground) =
             (self.operator(propagator), self.is_fixed(left) && self.is_fixed(right));
         let verdict = match name {
-            Atom::STAR if let Some(verdict) = self.positive_product(variables) => verdict?,
+            Atom::STAR if self.is_positive_product(variables) => {
+                self.positive_product(variables)?
+            }
             Atom::STAR => self.product::<Value>(variables)?,
             Atom::CARET => self.fixed_power::<Value>(variables, 2)?,
             Atom::INTEGER_DIVIDE | Atom::DIV => {
@@ -136,29 +138,30 @@ impl Solver<'_> {
         self.fix(result, &Extended::read(&self.machine.heap, value)).map(|()| Verdict::Entailed)
     }
 
-    /// The usual product, of small positive factors. It divides only to move a bound.
+    /// Whether the factors are positive, and all is small enough to multiply in a word.
     #[inline(always)]
-    fn positive_product(&mut self, [left, right, result]: [Variable; 3]) -> Option<Step<Verdict>> {
-        let factor = |it| {
-            self.small_bounds(it).filter(|(min, max)| 0 < *min && min <= max && *max < 1 << 30)
+    fn is_positive_product(&self, [left, right, result]: [Variable; 3]) -> bool {
+        let is_factor = |it| {
+            self.small_bounds(it).is_some_and(|(min, max)| 0 < min && min <= max && max < 1 << 30)
         };
-        let ((a, b), (c, d)) = (factor(left)?, factor(right)?);
-        self.small_bounds(result)?;
-        if self.narrow(result, &(a * c), &(b * d)).is_err() {
-            return Some(Err(Failure));
-        }
-        let ((low, high), mut is_open) =
-            (self.bounds::<i64>(result), left == result || right == result);
+        is_factor(left) && is_factor(right) && self.small_bounds(result).is_some()
+    }
+
+    /// The usual product. It divides only to move a bound.
+    #[inline(always)]
+    fn positive_product(&mut self, [left, right, result]: [Variable; 3]) -> Step<Verdict> {
+        let ((a, b), (c, d)) = (self.bounds::<i64>(left), self.bounds::<i64>(right));
+        self.narrow(result, &(a * c), &(b * d))?;
+        let (low, high) = self.bounds::<i64>(result);
+        let mut is_open = left == result || right == result;
         for (factor, (min, max), (least, most)) in [(left, (a, b), (c, d)), (right, (c, d), (a, b))]
         {
             if min * most < low || max * least > high {
-                if self.narrow(factor, &low.ceiling(&most), &(high / least)).is_err() {
-                    return Some(Err(Failure));
-                }
+                self.narrow(factor, &low.ceiling(&most), &(high / least))?;
                 is_open = true;
             }
         }
-        Some(Ok(if is_open { Verdict::Open } else { Verdict::Settled }))
+        Ok(if is_open { Verdict::Open } else { Verdict::Settled })
     }
 
     #[inline(never)]

@@ -47,11 +47,7 @@ fd_options([Option|Options], All, Choices, Objectives) :-
     ),
     fd_options(Options, All, Choices, More).
 
-fd_option(leftmost, 1).
-fd_option(ff, 1).
-fd_option(ffc, 1).
-fd_option(min, 1).
-fd_option(max, 1).
+fd_option(Selection, 1) :- fd_place(Selection, _).
 fd_option(up, 2).
 fd_option(down, 2).
 fd_option(step, 3).

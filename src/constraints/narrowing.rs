@@ -108,7 +108,7 @@ impl Solver<'_> {
     fn move_bounds(&mut self, variable: Variable, mut low: i64, mut high: i64) -> Step {
         if low > high {
             return Err(Failure);
-        } else if self.fields(variable)[HOLES] != Cell::NIL {
+        } else if !self.is_whole(variable) {
             (low, high) = self.members_within(variable, low, high)?;
         }
         let [min, max] = [Cell::small(low), Cell::small(high)];
@@ -135,7 +135,7 @@ impl Solver<'_> {
             return self.announce_bounds(variable, min, max, moved);
         }
         let waiting = fields[Event::Any as usize];
-        self.machine.assign_all(variable.0 + HOLES, [word]);
+        self.machine.assign(variable.0 + HOLES, word);
         self.enqueue_listed(waiting);
         self.changes += 1;
         Ok(())
@@ -205,20 +205,18 @@ impl Solver<'_> {
     /// Binds the program's variable to the one value left.
     #[inline(always)]
     fn bind(&mut self, variable: Variable, term: Cell, value: Cell) -> Step {
-        let cells = self.machine.heap.as_slice();
         if term.is(Tag::Attributed)
-            && let Some(&[own, chain]) = cells.get(term.address()..term.address() + 2)
+            && let Some(&[own, chain]) = self.cells_at(term.address())
             && own == term
             && chain.is(Tag::Structure)
-            && let Some(&[header, name, record, more]) =
-                cells.get(chain.address()..chain.address() + 4)
+            && let Some(&[header, name, record, more]) = self.cells_at(chain.address())
             && header == Functor::new(Atom::ATT, 3).0
             && name == Atom::DOMAIN.into()
             && record == variable.record()
             && more == Cell::NIL
         {
             // Nobody else waits on it, so the machine need not hear of this.
-            self.machine.assign_all(term.address(), [value]);
+            self.machine.assign(term.address(), value);
             return Ok(());
         }
         self.bind_shared(variable, term, value)
@@ -264,7 +262,7 @@ impl Solver<'_> {
     /// The base and the bits of a domain of one word. A narrow range is made one.
     #[inline]
     pub fn make_word(&mut self, variable: Variable) -> Option<(i64, u64)> {
-        if self.fields(variable)[HOLES] == Cell::NIL
+        if self.is_whole(variable)
             && let Some((min, max)) = self.small_bounds(variable)
             && max - min < WORD_BITS
         {

@@ -11,7 +11,6 @@ use super::set::Set;
 use super::solver::Solver;
 use super::variable::{DIFFERENCES, Event, Variable};
 use crate::term::{Atom, Cell};
-use smallvec::SmallVec;
 
 impl Solver<'_> {
     /// The propagators that wait on the variable, oldest first within each list.
@@ -58,35 +57,6 @@ impl Solver<'_> {
             .take(self.longest_list().end)
             .map(|link| link.0)
             .filter(|&it| !self.is_spent(it))
-    }
-
-    /// Puts the survivor in the variable's place in its propagators. Retires and returns those that
-    /// need more than that, oldest first.
-    pub fn hand_over(&mut self, variable: Variable, survivor: Variable) -> Vec<Propagator> {
-        let mut retired = Vec::new();
-        for event in [Event::Fall, Event::Rise, Event::Any, Event::Bounds, Event::Value] {
-            let waiting: SmallVec<[Propagator; 16]> = self.waiting(variable, event).collect();
-            for propagator in waiting.into_iter().rev() {
-                // These two kinds were chosen for the very variables that they have.
-                let is_particular =
-                    matches!(self.kind(propagator), Kind::Permutation | Kind::Precedence);
-                if !self.is_idle(propagator) {
-                    continue;
-                } else if is_particular || self.variables(propagator).any(|it| it == survivor) {
-                    self.retire(propagator);
-                    retired.push(propagator);
-                    continue;
-                }
-                for address in self.arguments(propagator) {
-                    if self.machine.heap[address] == variable.record() {
-                        self.machine.assign(address, survivor.record());
-                    }
-                }
-                self.listen(propagator, survivor, event);
-                self.enqueue(propagator);
-            }
-        }
-        retired
     }
 
     /// Each open variable that this one must differ from, with the offset, oldest first.

@@ -184,11 +184,6 @@ impl Solver<'_> {
     }
 
     #[inline(always)]
-    fn cells_at<const COUNT: usize>(&self, address: usize) -> Option<&[Cell; COUNT]> {
-        self.machine.heap.as_slice().get(address..address + COUNT)?.first_chunk()
-    }
-
-    #[inline(always)]
     pub fn precedence<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
         if let Some(side) = self.chosen_side(propagator) {
             return self.enforce::<Value>(self.side(propagator, side)?);

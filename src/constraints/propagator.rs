@@ -9,6 +9,7 @@
 use super::solver::{Failure, Solver, Step};
 use super::variable::{Event, Variable, number};
 use crate::term::{Atom, Cell, Functor, Tag};
+use smallvec::SmallVec;
 use std::ops::Range;
 
 pub const STATE: usize = 1;
@@ -154,8 +155,7 @@ impl Solver<'_> {
     #[inline(always)]
     pub fn next_listed(&self, list: Cell) -> Option<(Propagator, Cell)> {
         list.is(Tag::List).then_some(())?;
-        let cells = self.machine.heap.as_slice().get(list.address()..list.address() + 2)?;
-        let &[first, rest] = cells.first_chunk()?;
+        let &[first, rest] = self.cells_at(list.address())?;
         Some((self.of_term(first)?, rest))
     }
 
@@ -212,6 +212,7 @@ impl Solver<'_> {
             || self.kind(propagator) == Kind::Precedence && self.is_fulfilled(propagator)
     }
 
+    #[inline(always)]
     pub fn is_idle(&self, propagator: Propagator) -> bool {
         self.part(propagator, STATE) == IDLE
     }
@@ -219,7 +220,36 @@ impl Solver<'_> {
     /// It must not be in the queue.
     #[inline(always)]
     pub fn retire(&mut self, propagator: Propagator) {
-        self.machine.assign_all(propagator.0 + STATE, [RETIRED]);
+        self.machine.assign(propagator.0 + STATE, RETIRED);
+    }
+
+    /// Puts the survivor in the variable's place in its propagators. Retires and returns those that
+    /// need more than that, oldest first.
+    pub fn hand_over(&mut self, variable: Variable, survivor: Variable) -> Vec<Propagator> {
+        let mut retired = Vec::new();
+        for event in [Event::Fall, Event::Rise, Event::Any, Event::Bounds, Event::Value] {
+            let waiting: SmallVec<[Propagator; 16]> = self.waiting(variable, event).collect();
+            for propagator in waiting.into_iter().rev() {
+                // These two kinds were chosen for the very variables that they have.
+                let is_particular =
+                    matches!(self.kind(propagator), Kind::Permutation | Kind::Precedence);
+                if !self.is_idle(propagator) {
+                    continue;
+                } else if is_particular || self.variables(propagator).any(|it| it == survivor) {
+                    self.retire(propagator);
+                    retired.push(propagator);
+                    continue;
+                }
+                for address in self.arguments(propagator) {
+                    if self.machine.heap[address] == variable.record() {
+                        self.machine.assign(address, survivor.record());
+                    }
+                }
+                self.listen(propagator, survivor, event);
+                self.enqueue(propagator);
+            }
+        }
+        retired
     }
 
     /// A list from its first propagator that is not spent.

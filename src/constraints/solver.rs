@@ -137,15 +137,12 @@ impl<'machine> Solver<'machine> {
     /// Most of a list is retired or queued, so only the rest has its shape checked.
     #[inline(always)]
     fn next_idle(&self, list: &mut Cell, patience: &mut usize) -> Option<Cell> {
-        let cells = self.machine.heap.as_slice();
         loop {
             list.is(Tag::List).then_some(())?;
             *patience = patience.checked_sub(1)?;
-            let &[first, rest] = cells.get(list.address()..list.address() + 2)? else {
-                return None;
-            };
+            let &[first, rest] = self.cells_at(list.address())?;
             *list = rest;
-            if *cells.get(first.address().wrapping_add(STATE))? == IDLE {
+            if self.cells_at(first.address() + STATE)? == &[IDLE] {
                 return Some(first);
             }
         }
@@ -153,7 +150,7 @@ impl<'machine> Solver<'machine> {
 
     #[inline(always)]
     pub fn enqueue(&mut self, propagator: Propagator) {
-        if self.part(propagator, STATE) != IDLE {
+        if !self.is_idle(propagator) {
             return;
         }
         self.machine.heap.set(propagator.0 + STATE, Cell::count(LAST));
@@ -269,13 +266,18 @@ impl<'machine> Solver<'machine> {
 
     #[inline(always)]
     fn run_in_words(&mut self, propagator: Propagator) -> Step<Verdict> {
-        let kind = self.kind(propagator);
-        let verdict = match kind {
-            Kind::Equal if !self.is_traced => self.short_equation(propagator),
-            Kind::AtMost if !self.is_traced => None,
-            _ => return self.run::<i64>(propagator),
-        };
-        verdict.unwrap_or_else(|| self.small_sum(propagator, kind))
+        match self.kind(propagator) {
+            Kind::Equal
+                if !self.is_traced
+                    && let Some(verdict) = self.short_equation(propagator) =>
+            {
+                verdict
+            }
+            kind @ (Kind::Equal | Kind::AtMost) if !self.is_traced => {
+                self.small_sum(propagator, kind)
+            }
+            _ => self.run::<i64>(propagator),
+        }
     }
 
     #[inline(never)]

@@ -84,6 +84,12 @@ impl Solver<'_> {
         cells.try_into().unwrap_or(&[Cell::NIL; FIELDS + 1])
     }
 
+    /// The cells from an address on, which a program may have forged.
+    #[inline(always)]
+    pub fn cells_at<const COUNT: usize>(&self, address: usize) -> Option<&[Cell; COUNT]> {
+        self.machine.heap.as_slice().get(address..address + COUNT)?.first_chunk()
+    }
+
     /// The variable as the program sees it, or its value.
     pub fn term(&self, variable: Variable) -> Cell {
         self.machine.heap.resolve(self.fields(variable)[TERM])

@@ -239,7 +239,7 @@ impl Machine {
             let entries: [[Cell; 2]; COUNT] = std::array::from_fn(|index| {
                 [old[index], Cell::pointer(Tag::Header, address + index)]
             });
-            // A copy of known length, which unlike `extend` is sure to be compiled in place.
+            // Always compiled in place, where `extend_from_slice` may call `memcpy` for a few words.
             let (trail, length) = (&mut self.execution.trail, 2 * COUNT);
             trail.reserve(length);
             trail.spare_capacity_mut()[..length].write_copy_of_slice(entries.as_flattened());
