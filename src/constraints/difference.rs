@@ -5,7 +5,7 @@ use super::integer::Integer;
 use super::narrowing::shifted;
 use super::solver::{Solver, Step};
 use super::variable::{DIFFERENCES, Variable, WORD_BITS, number};
-use crate::term::{Atom, Cell, Functor, Tag};
+use crate::term::{Atom, Cell, Functor};
 
 /// A link of [`DIFFERENCES`], with the fields of [`Difference`].
 const DIFFERENCE: Functor = Functor::new(Atom::FD_UNEQUAL, 5);
@@ -58,14 +58,13 @@ impl Solver<'_> {
                 [other.record(), Cell::small(offset), Cell::small(bits as i64), self.origin, next];
             let link = self.machine.heap.compound(DIFFERENCE.name(), &parts);
             self.machine.assign(variable.0 + DIFFERENCES, link);
+            self.make_word(variable);
         }
     }
 
     #[inline(always)]
     pub fn difference(&self, link: Cell) -> Option<Difference> {
-        link.is(Tag::Structure).then_some(())?;
-        let &[header, other, offset, bits, origin, next] = self.cells_at(link.address())?;
-        (header == DIFFERENCE.0).then_some(())?;
+        let &[_, other, offset, bits, origin, next] = self.shaped(link, DIFFERENCE).ok()?;
         Some(Difference {
             other: self.of_record(other).ok()?,
             offset: number(offset),
@@ -84,7 +83,7 @@ impl Solver<'_> {
     ) -> Step {
         let mut link = self.fields(variable)[DIFFERENCES];
         if let Some(value) = value.small().filter(|_| link != Cell::NIL && !self.is_traced) {
-            link = self.pass_to_words(link, value)?;
+            link = self.pass_to_words(variable, value)?;
         }
         for _ in self.longest_list() {
             let Some(difference) = self.difference(link) else { break };
@@ -105,8 +104,9 @@ impl Solver<'_> {
     /// Follows differences as far as they lead to domains of one word, and returns the next link.
     /// No processor can guess which of those lose a value, so a batch is found without a branch.
     #[inline(always)]
-    fn pass_to_words(&mut self, mut link: Cell, value: i64) -> Step<Cell> {
-        let (mut batch, mut links) = ([(Variable(0), 0); BATCH], self.longest_list());
+    fn pass_to_words(&mut self, variable: Variable, value: i64) -> Step<Cell> {
+        let mut link = self.fields(variable)[DIFFERENCES];
+        let (mut batch, mut links) = ([(variable, 0); BATCH], self.longest_list());
         loop {
             let mut count = 0;
             while count < BATCH

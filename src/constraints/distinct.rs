@@ -5,9 +5,8 @@ use super::graph::{Graph, Matching};
 use super::integer::Integer;
 use super::propagator::{DATA, Propagator, Verdict};
 use super::solver::{Failure, Solver, Step};
-use super::variable::{BASE, HOLES, Variable, WORD_BITS, low_bits, number};
-use crate::term::{Cell, OrderedMap, Tag};
-use std::ops::Range;
+use super::variable::{Variable, WORD_BITS, low_bits};
+use crate::term::{Cell, OrderedMap};
 
 impl Solver<'_> {
     /// The data has a bit for each of the first variables that has passed its value on. The others
@@ -23,14 +22,14 @@ impl Solver<'_> {
         self.steps += arguments.len();
         let passed = self.part(propagator, DATA).as_small().unwrap_or(0) as u64;
         let left = !passed & low_bits(arguments.len() as i64);
-        let (own, holders) =
-            self.holders(arguments.clone(), left, owner, value.small().unwrap_or(0));
+        let (own, holders) = self.holders(propagator, left, owner, value.small())?;
         self.machine.assign(propagator.0 + DATA, Cell::small((passed | own) as i64));
-        let mut left = !own & if value.small().is_some() { holders } else { left };
+        let mut left = holders & !own;
         while left != 0 {
-            let index = left.trailing_zeros() as usize;
+            let other =
+                self.of_record(self.argument_cells(propagator)[left.trailing_zeros() as usize])?;
             left &= left - 1;
-            self.remove(self.of_record(self.machine.heap[arguments.start + index])?, value)?;
+            self.remove(other, value)?;
         }
         for address in arguments.skip(WORD_BITS as usize) {
             let other = self.of_record(self.machine.heap[address])?;
@@ -41,34 +40,36 @@ impl Solver<'_> {
         Ok(())
     }
 
+    /// The variables of an `all_different` that have not passed a value on.
+    pub fn unpassed(&self, propagator: Propagator) -> impl Iterator<Item = Variable> {
+        let passed = self.part(propagator, DATA).as_small().unwrap_or(0) as u64;
+        let variables = (0..).zip(self.variables(propagator));
+        variables.filter(move |it| passed.unbounded_shr(it.0) & 1 == 0).map(|it| it.1)
+    }
+
     /// Among the arguments whose bits are set, the owner and those that may have the value. No
-    /// processor can guess which do, so they are found without a branch. This only reads, and so
-    /// need not check shapes.
+    /// processor can guess which do, so they are found without a branch.
     #[inline(always)]
     fn holders(
         &self,
-        arguments: Range<usize>,
+        propagator: Propagator,
         mut among: u64,
         owner: Variable,
-        value: i64,
-    ) -> (u64, u64) {
-        let (cells, mut own, mut holders) = (self.machine.heap.as_slice(), 0, 0);
-        let records = &cells[arguments];
-        while among != 0
-            && let Some(record) = records.get(among.trailing_zeros() as usize)
-        {
-            let bit = among & among.wrapping_neg();
-            among ^= bit;
-            let may_have = match cells.get(record.address() + HOLES..record.address() + BASE + 1) {
-                Some(&[word, base]) if word.is(Tag::Integer) => {
-                    number(word).wrapping_shr(value.wrapping_sub(number(base)) as u32) & 1
-                }
-                _ => 1,
+        value: Option<i64>,
+    ) -> Step<(u64, u64)> {
+        let (records, mut own, mut holders) = (self.argument_cells(propagator), 0, 0);
+        while among != 0 {
+            let index = among.trailing_zeros();
+            among &= among - 1;
+            let other = self.of_record(records[index as usize])?;
+            let may_have = match self.word(other).zip(value) {
+                Some(((base, word), value)) => word.wrapping_shr((value - base) as u32) & 1,
+                None => 1,
             };
-            holders |= bit & may_have.wrapping_neg() as u64;
-            own |= bit & u64::from(record.address() == owner.0).wrapping_neg();
+            holders |= may_have << index;
+            own |= u64::from(other == owner) << index;
         }
-        (own, holders)
+        Ok((own, holders))
     }
 
     /// Runs once, for the values known already. Later ones are passed on as they come.

@@ -108,6 +108,14 @@ impl<Value: Integer> Form<Value> {
         });
     }
 
+    /// Whether, compared with 0, it says that the sum of the variables is 1, or at least 1.
+    fn is_either(&self, kind: Kind) -> bool {
+        let is_sum = |sign: i64| {
+            self.constant == Value::of(-sign) && self.terms.iter().all(|it| it.1 == Value::of(sign))
+        };
+        is_sum(-1) || kind == Kind::Equal && is_sum(1)
+    }
+
     /// Divides by the coefficients' common factor, and tells whether that goes into the constant too.
     /// Rounding the constant up keeps the meaning of `=<`.
     fn reduce(&mut self) -> bool {
@@ -168,6 +176,11 @@ impl Solver<'_> {
             {
                 let (first, second) = (self.variable(first.0)?, self.variable(second.0)?);
                 self.post_difference(first, second, offset);
+                return Ok(());
+            }
+            (Kind::Equal | Kind::AtMost, None, [first, second])
+                if form.is_either(kind) && self.post_either_truth([first.0, second.0])? =>
+            {
                 return Ok(());
             }
             (Kind::AtMost, ..) if let Some(terms) = form.as_precedence() => {

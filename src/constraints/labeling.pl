@@ -80,41 +80,68 @@ fd_by_cost(Cost, Objectives, Variables, Search) :-
 fd_beat(none).
 fd_beat(Cost-best(Least)) :- ( Least == sup -> true ; '#<'(Cost, Least) ).
 
+% labelling.rs describes the terms of a search and of a choice. A branch that takes Patience steps
+% is long enough for the other to be worth packing.
 fd_search(Variables, Branching-Strategy, Bound) :-
     (   Branching == step, \+ '$fd_is_traced'
-    ->  ( Strategy < 2 -> '$fd_permutations'(Variables), InTurn is Strategy + 10 ; InTurn = Strategy ),
-        fd_steps(later(Variables), InTurn, Bound)
-    ;   fd_branches(Variables, Branching, Strategy, Bound)
+    ->  fd_steps(later(Variables), search(Strategy, 0, 8192), Bound)
+    ;   fd_branches(Variables, Branching, search(Strategy, 0, 0), Bound)
     ).
 
 % The usual search, with one primitive for each branch.
 fd_steps([], _, _).
-fd_steps([Variable, Value|Rest], Strategy, Bound) :-
-    '$fd_take'(Variable, Value, Rest, Strategy, Choice),
-    fd_steps(Choice, Strategy, Bound).
-fd_steps([Variable, Value|Rest], Strategy, Bound) :-
+fd_steps(Choice, Search, Bound) :-
+    Choice = choice(_, _, _, _),
+    '$fd_take'(Choice, Search, Next),
+    fd_steps(Next, Search, Bound).
+fd_steps(Choice, Search, Bound) :-
+    Choice = choice(_, _, Rest, EarlierWork),
     ( Bound == none -> true ; fd_beat(Bound) ),
-    '$fd_leave'(Variable, Value, Rest, Strategy, Choice),
-    fd_steps(Choice, Strategy, Bound).
-fd_steps(Each, Strategy, Bound) :-
-    Each = each(_, _, _, _),
-    '$fd_try'(Each, Strategy, Choice),
-    fd_steps(Choice, Strategy, Bound).
-fd_steps(Each, Strategy, Bound) :-
-    Each = each(Variable, Last, Rest, Untried),
-    ( Bound == none -> true ; fd_beat(Bound) ),
-    (   Untried == 0 -> '$fd_take'(Variable, Last, Rest, Strategy, Choice) ; Choice = Each ),
-    fd_steps(Choice, Strategy, Bound).
-fd_steps(later(Variables), Strategy, Bound) :-
-    '$fd_select'(Variables, Strategy, Choice),
-    fd_steps(Choice, Strategy, Bound).
+    Search = search(_, Work, Patience),
+    (   Work - EarlierWork >= Patience -> '$fd_leave'(Choice, Search, _), Next = long(Rest)
+    ;   '$fd_leave'(Choice, Search, Next)
+    ),
+    fd_steps(Next, Search, Bound).
+fd_steps(later(Variables), Search, Bound) :-
+    '$fd_select'(Variables, Search, Choice),
+    fd_steps(Choice, Search, Bound).
+fd_steps(long(Variables), Search, Bound) :-
+    Search = search(_, _, Patience),
+    ( Bound = Cost-Best -> true ; Cost = none, Best = none ),
+    (   '$fd_pack'(Variables, Cost, Search, Patience, [Number, Open, Steps])
+    ->  fd_wait_longer(Search, Steps),
+        call_cleanup(fd_packed(packed(Number, Open, Search, Best)), '$fd_forget'(Number))
+    ;   fd_wait_longer(Search, Patience),
+        fd_steps(later(Variables), Search, Bound)
+    ).
 
-fd_branches(Variables, Branching, Strategy, Bound) :-
-    '$fd_select'(Variables, Strategy, Choice),
-    (   Choice = [Variable, Value|Rest]
-    ->  Down is Strategy mod 2,
+% Each try at packing puts the next off, so that together they cannot outgrow the search.
+fd_wait_longer(Search, Steps) :-
+    Search = search(_, _, Patience),
+    More is min(Patience + Steps, 1 << 50),
+    nb_setarg(3, Search, More).
+
+fd_packed(Packed) :-
+    '$fd_find'(Packed, Found),
+    (   Found == all, '$fd_adopt'(Packed), fd_replacing(Packed)
+    ;   Found == some, fd_discourage(Packed), '$fd_adopt'(Packed)
+    ;   fd_packed(Packed)
+    ).
+
+fd_replacing(_).
+fd_replacing(Packed) :- '$fd_replace'(Packed), fd_replacing(Packed).
+
+% An answer with open variables is propagated afresh, so where those are many the heap is quicker.
+fd_discourage(packed(_, _, Search, Best)) :-
+    ( Best == none -> Search = search(_, _, Patience), fd_wait_longer(Search, Patience) ; true ).
+
+fd_branches(Variables, Branching, Search, Bound) :-
+    '$fd_select'(Variables, Search, Choice),
+    (   Choice = choice(Variable, Value, Rest, _)
+    ->  Search = search(Strategy, _, _),
+        Down is Strategy mod 2,
         fd_branch(Branching, Down, Variable, Value, Bound),
-        fd_branches(Rest, Branching, Strategy, Bound)
+        fd_branches(Rest, Branching, Search, Bound)
     ;   true
     ).
 

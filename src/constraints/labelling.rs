@@ -1,23 +1,42 @@
-//! Choosing the next variable to label, and making one choice. `labeling.pl` does the search.
+//! One branch of a search, and the choice that follows it. `labeling.pl` does the backtracking.
 //!
-//! A strategy is a number: twice its place among `leftmost`, `ff`, `ffc`, `min` and `max`, and one
-//! more for `down`. A choice is `[]` if all variables have values, and else `[Variable, Value | Rest]`,
-//! where `Rest` is the list from its first open variable on.
+//! ```text
+//! search(Strategy, Work, Patience)        choice(Variable, Value, Rest, EarlierWork)
+//! ```
 //!
-//! From the left, answers come in the same order however much is pruned, so a value that has been
-//! tried need not be removed and that propagated. The strategy [`IN_TURN`] does so for a narrow
-//! domain: its choice is `each(Variable, Last, Rest, Untried)`, where each bit of `Untried` is a
-//! value to try before `Last`, at that distance from it. `Untried` is changed without a trail.
+//! `Strategy` is twice a place that `selection.rs` knows, and one more for `down`. `Work` counts the
+//! steps taken, and is changed without a trail. `Rest` is the list from its first open variable on.
+//! In place of a choice, `[]` says that all variables have values, and `later(Rest)` that none has
+//! been made yet.
 
 use super::integer::{Extended, Integer};
 use super::solver::{Failure, Solver, Step, solve};
-use super::variable::{Event, HOLES, MAX, MIN, Variable, WORD_BITS, low_bits, number};
+use super::variable::{MAX, MIN, WORD_BITS, low_bits, number};
 use crate::machine::Machine;
-use crate::term::{Atom, Cell, Fallible, Tag, View};
-use std::cmp::Reverse;
+use crate::term::{Atom, Cell, Fallible, Functor, Tag};
 
-/// The place of the strategy that is `leftmost`, but tries the values in turn.
-const IN_TURN: i64 = 5;
+/// About how many steps a branch takes before it propagates anything.
+const BRANCH_STEPS: usize = 32;
+
+const SEARCH: Functor = Functor::new(Atom::SEARCH, 3);
+const WORK: usize = 2;
+const CHOICE: Functor = Functor::new(Atom::CHOICE, 4);
+
+#[derive(Clone, Copy)]
+pub struct Search {
+    address: usize,
+    strategy: i64,
+}
+
+impl Search {
+    pub fn place(self) -> i64 {
+        self.strategy >> 1
+    }
+
+    pub fn is_down(self) -> bool {
+        self.strategy & 1 == 1
+    }
+}
 
 /// `'$fd_are_bounded'(+Variables)`: a proper list, with small bounds for each element.
 pub fn are_bounded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
@@ -29,161 +48,82 @@ pub fn are_bounded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> 
     Ok(holds && end.expect_nil(arguments[0]).is_ok())
 }
 
-/// `'$fd_select'(+Variables, +Strategy, -Choice)`.
-pub fn select(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    solve(machine, |solver| solver.choose(arguments[0], arguments[1], arguments[2]))
+/// Adds to the steps that a search has taken.
+#[inline(always)]
+pub fn count_work(machine: &mut Machine, search: Cell, steps: usize) {
+    let (search, heap) = (machine.heap.resolve(search), &mut machine.heap);
+    if search.is(Tag::Structure) && heap[search.address()] == SEARCH.0 {
+        let work = heap[search.address() + WORK].address().wrapping_add(steps) as u64;
+        heap.set(search.address() + WORK, Cell::small((work & low_bits(WORD_BITS)) as i64));
+    }
 }
 
-/// `'$fd_take'(?Variable, +Value, +Rest, +Strategy, -Choice)`, and `'$fd_leave'/5` for the opposite.
-/// If the slice ends before the propagation does, the choice is `later`.
-#[inline]
-pub fn decide<const TAKES: bool>(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let &[term, value, rest, strategy, choice] = arguments else { return Ok(false) };
+/// `'$fd_select'(+Variables, +Search, -Choice)`.
+pub fn select(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let &[variables, search, choice] = arguments else { return Ok(false) };
     solve(machine, |solver| {
-        let variable = solver.variable(term)?;
-        match solver.small_bounds(variable).and(value.as_small()) {
-            Some(value) if TAKES => solver.fix(variable, &value)?,
-            Some(value) => solver.remove(variable, &value)?,
-            None if TAKES => solver.fix(variable, &Extended::read(&solver.machine.heap, value))?,
-            None => solver.remove(variable, &Extended::read(&solver.machine.heap, value))?,
-        }
-        solver.propagate()?;
-        // A woken goal may narrow further, and the next choice depends on that.
-        if !solver.is_at_rest() || solver.machine.has_woken() {
-            let later = solver.machine.structure("later", &[rest]);
-            return solver.machine.unify(choice, later).then_some(()).ok_or(Failure);
-        }
-        solver.choose(rest, strategy, choice)
+        let made = solver.choose(variables, solver.search(search)?);
+        solver.give(choice, made)
     })
 }
 
-/// `'$fd_try'(+Each, +Strategy, -Choice)` takes the first untried value that does not fail at once.
-pub fn try_values(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let &[each, strategy, choice] = arguments else { return Ok(false) };
-    let View::Compound(Atom::EACH, &[term, last, rest, untried]) = machine.heap.view(each) else {
-        return Ok(false);
-    };
-    let term = machine.heap.resolve(term);
-    let (mut untried, is_down) =
-        (number(untried) as u64 & low_bits(WORD_BITS), number(strategy) & 1);
-    while let Some(distance) = untried.checked_ilog2() {
-        untried ^= 1 << distance;
-        machine.heap.set(each.address() + 4, Cell::small(untried as i64));
-        let value = machine.heap.integer(number(last) + (2 * is_down - 1) * i64::from(distance));
-        let mut fault = None;
-        let has_failed = machine.attempt(|machine, _| {
-            let outcome = decide::<true>(machine, &[term, value, rest, strategy, choice]);
-            let holds = outcome.map_err(|raised| fault = Some(raised)).unwrap_or(true);
-            (!holds, holds)
-        });
-        if !has_failed {
-            return fault.map_or(Ok(true), Err);
-        }
-    }
-    Ok(false)
+/// `'$fd_take'(+Choice, +Search, -Next)` takes the value, and `'$fd_leave'/3` removes it.
+pub fn branch<const TAKES: bool>(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let &[choice, search, next] = arguments else { return Ok(false) };
+    solve(machine, |solver| {
+        let &[_, term, value, rest, _] = solver.shaped(choice, CHOICE)?;
+        let outcome = solver.decide::<TAKES>(term, value);
+        count_work(solver.machine, search, solver.steps + BRANCH_STEPS);
+        outcome?;
+        // A woken goal may narrow further, and the next choice depends on that.
+        let made = match solver.is_at_rest() && !solver.machine.has_woken() {
+            true => solver.choose(rest, solver.search(search)?),
+            false => solver.machine.structure("later", &[rest]),
+        };
+        solver.give(next, made)
+    })
 }
 
 impl Solver<'_> {
-    /// The last value to try and the distances of the others, if the domain is narrow.
     #[inline(always)]
-    fn in_turn(&self, variable: Variable, is_down: bool) -> Option<[i64; 2]> {
-        let (min, max) = self.small_bounds(variable)?;
-        let span = Some(max - min).filter(|span| (0..WORD_BITS).contains(span))?;
-        let bits = match self.fields(variable)[HOLES].tag() {
-            Tag::Atom => u64::MAX,
-            Tag::List => return None,
-            _ => self.bits_from(variable, min),
-        } & low_bits(span + 1);
-        let (last, bits) =
-            if is_down { (min, bits) } else { (max, bits.reverse_bits() >> (63 - span)) };
-        Some([last, bits as i64 & !1])
+    pub fn search(&self, term: Cell) -> Step<Search> {
+        let &[_, strategy, _, _] = self.shaped(term, SEARCH)?;
+        let strategy = number(self.machine.heap.resolve(strategy));
+        Ok(Search { address: term.address(), strategy })
     }
 
-    /// The first cell of a list that holds an open variable, with that variable.
+    /// Unifies a primitive's result.
     #[inline(always)]
-    fn next_open(&self, mut list: Cell, budget: &mut usize) -> Option<(Cell, Variable)> {
-        let heap = &self.machine.heap;
-        loop {
-            list = Some(heap.resolve(list)).filter(|list| list.is(Tag::List))?;
-            *budget = budget.checked_sub(1)?;
-            if let Some(variable) = self.known(heap.resolve(heap[list.address()])) {
-                return Some((list, variable));
-            }
-            list = heap[list.address() + 1];
-        }
-    }
-
-    /// The leftmost variable with the least key. No key is below `unbeatable`.
-    #[inline(always)]
-    fn least<Key: Ord>(
-        &self,
-        (mut list, first): (Cell, Variable),
-        budget: &mut usize,
-        key: impl Fn(Variable) -> Key,
-        unbeatable: Option<Key>,
-    ) -> Variable {
-        let mut best = (key(first), first);
-        while Some(&best.0) != unbeatable.as_ref()
-            && let Some((rest, other)) =
-                self.next_open(self.machine.heap[list.address() + 1], budget)
-        {
-            let key = key(other);
-            (best, list) = (if key < best.0 { (key, other) } else { best }, rest);
-        }
-        best.1
-    }
-
-    #[inline(always)]
-    fn preferred(&self, first: (Cell, Variable), place: i64, budget: &mut usize) -> Variable {
-        match place {
-            1 => self.least(first, budget, |it| self.size(it), Some(2)),
-            2..=4 => self.rarely_preferred(first, place, budget),
-            _ => first.1,
-        }
-    }
-
-    #[inline(never)]
-    fn rarely_preferred(
-        &self,
-        first: (Cell, Variable),
-        place: i64,
-        budget: &mut usize,
-    ) -> Variable {
-        match place {
-            2 => self.least(first, budget, |it| (self.size(it), Reverse(self.degree(it))), None),
-            3 => self.least(first, budget, |it| self.bounds::<Extended>(it).0, None),
-            _ => self.least(first, budget, |it| self.bounds::<Extended>(it).1.negated(), None),
-        }
-    }
-
-    fn choose(&mut self, variables: Cell, strategy: Cell, choice: Cell) -> Step {
-        let length = self.longest_list().end;
-        let (strategy, budget) = (strategy.as_small().unwrap_or(0), &mut { length });
-        let (mut next, is_down) = (Cell::NIL, strategy % 2 == 1);
-        if let Some(first @ (rest, _)) = self.next_open(variables, budget) {
-            let chosen = self.preferred(first, strategy / 2, budget);
-            let term = self.term(chosen);
-            next = if strategy / 2 == IN_TURN
-                && let Some([last, untried]) = self.in_turn(chosen, is_down)
-            {
-                // Each value will walk these lists, so what is spent is dropped from them first.
-                self.drop_spent(chosen, Event::Bounds);
-                self.wake_precedences::<true>(chosen);
-                self.wake_precedences::<false>(chosen);
-                let later = self.machine.heap[rest.address() + 1];
-                let parts = [term, Cell::small(last), later, Cell::small(untried)];
-                self.machine.heap.compound(Atom::EACH, &parts)
-            } else {
-                let value = self.fields(chosen)[if is_down { MAX } else { MIN }];
-                let rest = self.machine.heap.pair(value, rest);
-                self.machine.heap.pair(term, rest)
-            };
-        }
-        self.steps += length - *budget;
-        if choice.is_variable() && self.machine.heap.resolve(choice) == choice {
-            self.machine.bind(choice, next);
+    pub fn give(&mut self, result: Cell, made: Cell) -> Step {
+        if result.is(Tag::Variable) && self.machine.heap[result.address()] == result {
+            self.machine.bind(result, made);
             return Ok(());
         }
-        self.machine.unify(choice, next).then_some(()).ok_or(Failure)
+        self.machine.unify(result, made).then_some(()).ok_or(Failure)
+    }
+
+    #[inline(always)]
+    fn decide<const TAKES: bool>(&mut self, term: Cell, value: Cell) -> Step {
+        let variable = self.variable(term)?;
+        match self.small_bounds(variable).and(value.as_small()) {
+            Some(value) if TAKES => self.fix(variable, &value)?,
+            Some(value) => self.remove(variable, &value)?,
+            None if TAKES => self.fix(variable, &Extended::read(&self.machine.heap, value))?,
+            None => self.remove(variable, &Extended::read(&self.machine.heap, value))?,
+        }
+        self.settle()
+    }
+
+    #[inline(always)]
+    fn choose(&mut self, variables: Cell, search: Search) -> Cell {
+        let (length, mut budget) = (self.longest_list().end, self.longest_list().end);
+        let Some(first @ (rest, _)) = self.next_open(variables, &mut budget) else {
+            return Cell::NIL;
+        };
+        let chosen = self.preferred(first, search.place(), &mut budget);
+        self.steps += length - budget;
+        let value = self.fields(chosen)[if search.is_down() { MAX } else { MIN }];
+        let parts = [self.term(chosen), value, rest, self.machine.heap[search.address + WORK]];
+        self.machine.heap.compound(Atom::CHOICE, &parts)
     }
 }

@@ -126,7 +126,7 @@ impl Solver<'_> {
     /// The variable that holds the truth of a reified constraint.
     #[inline(always)]
     pub fn truth(&self, propagator: Propagator) -> Option<Variable> {
-        self.of_record(self.machine.heap[self.arguments(propagator).next()?]).ok()
+        self.of_record(*self.argument_cells(propagator).first()?).ok()
     }
 
     #[inline(always)]

@@ -4,11 +4,12 @@
 //! program imports it; binding a variable with the attribute `'$domain'` calls `fd_unify_hook/2`;
 //! and the compiler turns a relation between known integers into plain arithmetic.
 //!
-//! All of the solver's state is terms on the heap, changed by trailed assignment, so backtracking,
+//! Outside `packed`, the solver's state is terms on the heap, changed by trailed assignment, so backtracking,
 //! collection and copying need to know nothing of it. A program can reach those terms, so their
-//! shape is checked before any cell of one is written, and a misshapen one makes the goal fail.
+//! shape is checked before one is used, and a misshapen one makes the goal fail.
 //!
-//! A good order to read in: `variable`, `narrowing`, `propagator`, `solver`, `linear`, `form`, `posting`.
+//! A good order to read in: `variable`, `propagator`, `reading`, `narrowing`, `solver`, `linear`, `form`,
+//! `posting`, `labelling`, `packed`.
 
 mod cumulative;
 mod difference;
@@ -21,11 +22,13 @@ mod labelling;
 mod linear;
 mod membership;
 mod narrowing;
+mod packed;
 mod pending;
-mod permutation;
 mod posting;
 mod precedence;
 mod propagator;
+mod reading;
+mod selection;
 mod set;
 mod small_sums;
 mod solver;
@@ -112,11 +115,17 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     builtin("$fd_post(+Kind, +Goal, +Data, +Variables)", "", post),
     builtin("$fd_are_bounded(+Variables)", "", labelling::are_bounded),
-    builtin("$fd_permutations(+Variables)", "", permutation::post_permutations),
-    builtin("$fd_select(+Variables, +Strategy, -Choice)", "", labelling::select),
-    builtin("$fd_take(?Variable, +Value, +Rest, +Strategy, -Choice)", "", labelling::decide::<true>),
-    builtin("$fd_leave(?Variable, +Value, +Rest, +Strategy, -Choice)", "", labelling::decide::<false>),
-    builtin("$fd_try(+Each, +Strategy, -Choice)", "", labelling::try_values),
+    builtin("$fd_select(+Variables, +Search, -Choice)", "", labelling::select),
+    builtin("$fd_take(+Choice, +Search, -Next)", "", labelling::branch::<true>),
+    builtin("$fd_leave(+Choice, +Search, -Next)", "", labelling::branch::<false>),
+    builtin("$fd_pack(+Labelled, +Cost, +Search, +Steps, -Made)", "", packed::pack),
+    builtin("$fd_find(+Packed, -Found)", "", packed::find),
+    builtin("$fd_adopt(+Packed)", "", packed::adopt),
+    builtin("$fd_replace(+Packed)", "", packed::replace),
+    builtin("$fd_forget(+Number)", "", |machine, arguments| {
+        machine.annex.remove(arguments[0].address());
+        Ok(true)
+    }),
     builtin("$fd_is_traced", "", |machine, _| Ok(machine.flags.tracing)),
     builtin("$fd_unified(+Record, ?Other, -Goals)", "", |machine, arguments| solve(machine, |solver| {
         let goals = unified(solver, arguments[0], arguments[1])?;

@@ -7,7 +7,7 @@ use super::integer::{Extended, Integer};
 use super::set::Set;
 use super::solver::{Failure, Solver, Step};
 use super::variable::{
-    BASE, DIFFERENCES, Event, HOLES, MAX, MIN, TERM, Variable, WORD_BITS, low_bits, number,
+    BASE, DIFFERENCES, Event, HOLES, MAX, MIN, RANGE, TERM, Variable, WORD_BITS, low_bits, number,
 };
 use crate::builtins::io::writing::written_text;
 use crate::builtins::tracing::narrowed;
@@ -20,7 +20,7 @@ const MAX_BITS: i64 = 512 * WORD_BITS;
 /// limit, `X #> Y, Y #> X, X #> 0` would raise the two lower bounds for ever.
 const MAX_MOVES: usize = 32;
 /// A domain that spans more values than this could be worn down for hours, so it has a limit too.
-const VAST: i64 = 1 << 24;
+pub const VAST: i64 = 1 << 24;
 const MAX_VAST_MOVES: usize = 1024;
 /// An infinite domain wakes nobody with a bound of more bits than this.
 const MAX_MOVING_BITS: usize = 1 << 12;
@@ -28,13 +28,13 @@ const MAX_MOVING_BITS: usize = 1 << 12;
 /// Shifts left, or right by a negative distance.
 #[inline(always)]
 pub fn shifted(bits: u64, distance: i64) -> u64 {
-    let distance = distance.clamp(-63, 63);
-    bits << distance.max(0) >> (-distance).max(0)
+    let left = if (0..64).contains(&distance) { bits << distance } else { 0 };
+    left | if (-63..0).contains(&distance) { bits >> -distance } else { 0 }
 }
 
 impl Solver<'_> {
     /// Keeps the values from `low` to `high`.
-    #[inline]
+    #[inline(always)]
     pub fn narrow<Value: Integer>(
         &mut self,
         variable: Variable,
@@ -56,12 +56,27 @@ impl Solver<'_> {
         low: &Value,
         high: &Value,
     ) -> Step {
-        match (self.word(variable), low.small(), high.small()) {
-            (Some((base, word)), Some(low), Some(high)) if !self.is_traced => {
+        match (self.fields(variable)[HOLES], low.small(), high.small()) {
+            (RANGE, Some(low), Some(high)) if !self.is_traced => {
+                self.shrink_range(variable, low, high)
+            }
+            (_, Some(low), Some(high))
+                if let Some((base, word)) = self.word(variable)
+                    && !self.is_traced =>
+            {
                 self.shrink_word(variable, word & low_bits(high - base + 1) & !low_bits(low - base))
             }
             _ => self.tighten_wide(variable, low, high),
         }
+    }
+
+    #[inline(never)]
+    fn shrink_range(&mut self, variable: Variable, low: i64, high: i64) -> Step {
+        (low <= high).then_some(()).ok_or(Failure)?;
+        let (fields, [min, max]) = (self.fields(variable), [low, high].map(Cell::small));
+        let moved = [min != fields[MIN], max != fields[MAX]];
+        self.machine.assign_all(variable.0 + MIN, [min, max]);
+        self.announce_bounds(variable, min, max, moved)
     }
 
     #[inline(never)]
@@ -72,12 +87,12 @@ impl Solver<'_> {
         high: &Value,
     ) -> Step {
         match (self.small_bounds(variable), low.small().zip(high.small())) {
-            (Some(_), Some((low, high))) if self.is_quick(variable) => {
+            (Some(_), Some((low, high))) if self.is_quick(variable) && !self.is_whole(variable) => {
                 self.move_bounds(variable, low, high)
             }
             // Most variables get their first bounds here.
-            (None, Some((low, high))) if self.is_whole(variable) && !self.is_traced => {
-                self.move_bounds(variable, low, high).map(|()| _ = self.make_word(variable))
+            (_, Some((low, high))) if self.is_whole(variable) && !self.is_traced => {
+                self.move_bounds(variable, low, high).map(|()| self.choose_form(variable))
             }
             _ => self.restrict_to_range(variable, low, high),
         }
@@ -93,7 +108,7 @@ impl Solver<'_> {
         self.restrict(variable, &Set::range(low.clone(), high.clone()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn fix<Value: Integer>(&mut self, variable: Variable, value: &Value) -> Step {
         self.narrow(variable, value, value)
     }
@@ -134,9 +149,8 @@ impl Solver<'_> {
             self.machine.assign_all(variable.0 + MIN, [min, max, word]);
             return self.announce_bounds(variable, min, max, moved);
         }
-        let waiting = fields[Event::Any as usize];
         self.machine.assign(variable.0 + HOLES, word);
-        self.enqueue_listed(waiting);
+        self.wake(variable, Event::Any);
         self.changes += 1;
         Ok(())
     }
@@ -181,45 +195,59 @@ impl Solver<'_> {
         variable: Variable,
         min: Cell,
         max: Cell,
-        [has_risen, has_fallen]: [bool; 2],
+        moved: [bool; 2],
     ) -> Step {
-        let fields = *self.fields(variable);
-        if has_risen & (fields[Event::Rise as usize] != Cell::NIL) {
-            self.wake_precedences::<true>(variable);
-        }
-        if has_fallen & (fields[Event::Fall as usize] != Cell::NIL) {
-            self.wake_precedences::<false>(variable);
-        }
-        self.enqueue_listed(fields[Event::Bounds as usize]);
-        self.enqueue_listed(fields[Event::Any as usize]);
+        self.wake_orderings(variable, moved);
+        self.wake(variable, Event::Bounds);
+        self.wake(variable, Event::Any);
         self.changes += 1;
         if min != max {
             return Ok(());
-        } else if (fields[DIFFERENCES] != Cell::NIL) | (fields[Event::Value as usize] != Cell::NIL)
-        {
-            self.fixed.push(variable.record());
+        } else if self.passes_value(variable) {
+            self.note_fixed(variable);
         }
-        self.bind(variable, fields[TERM], min)
+        self.bind(variable, self.fields(variable)[TERM], min)
+    }
+
+    #[inline(always)]
+    fn passes_value(&self, variable: Variable) -> bool {
+        self.fields(variable)[DIFFERENCES] != Cell::NIL || self.is_awaited(variable, Event::Value)
+    }
+
+    /// Gives a domain without holes its quickest form. A variable that passes its value on will
+    /// lose those of others, so that is a word.
+    #[inline(always)]
+    pub fn choose_form(&mut self, variable: Variable) {
+        if self.passes_value(variable) {
+            self.make_word(variable);
+        }
+        if self.fields(variable)[HOLES] == Cell::NIL
+            && self.small_bounds(variable).is_some_and(|(min, max)| max - min <= VAST)
+        {
+            self.machine.assign(variable.0 + HOLES, RANGE);
+        }
+    }
+
+    /// Whether the term is the unbound variable of this record, and has no other attribute.
+    #[inline(always)]
+    pub fn is_unwatched(&self, variable: Variable, term: Cell) -> bool {
+        if let Some(chain) = self.attributes(term)
+            && let Ok(&[_, name, record, more]) = self.shaped(chain, Functor::new(Atom::ATT, 3))
+        {
+            return name == Atom::DOMAIN.into() && record == variable.record() && more == Cell::NIL;
+        }
+        false
     }
 
     /// Binds the program's variable to the one value left.
     #[inline(always)]
     fn bind(&mut self, variable: Variable, term: Cell, value: Cell) -> Step {
-        if term.is(Tag::Attributed)
-            && let Some(&[own, chain]) = self.cells_at(term.address())
-            && own == term
-            && chain.is(Tag::Structure)
-            && let Some(&[header, name, record, more]) = self.cells_at(chain.address())
-            && header == Functor::new(Atom::ATT, 3).0
-            && name == Atom::DOMAIN.into()
-            && record == variable.record()
-            && more == Cell::NIL
-        {
-            // Nobody else waits on it, so the machine need not hear of this.
-            self.machine.assign(term.address(), value);
-            return Ok(());
+        if !self.is_unwatched(variable, term) {
+            return self.bind_shared(variable, term, value);
         }
-        self.bind_shared(variable, term, value)
+        // Nobody else waits on it, so the machine need not hear of this.
+        self.machine.assign(term.address(), value);
+        Ok(())
     }
 
     #[inline(never)]
@@ -236,7 +264,15 @@ impl Solver<'_> {
     #[inline(always)]
     pub fn remove<Value: Integer>(&mut self, variable: Variable, value: &Value) -> Step {
         match value.small() {
-            Some(value) => self.remove_bits(variable, value, 1),
+            Some(value)
+                if let Some((base, word)) = self.word(variable)
+                    && !self.is_traced =>
+            {
+                let doomed =
+                    if (0..64).contains(&(value - base)) { 1 << (value - base) } else { 0 };
+                if word & doomed == 0 { Ok(()) } else { self.shrink_word(variable, word ^ doomed) }
+            }
+            Some(value) => self.remove_from_wide(variable, value),
             None => self.remove_slowly(variable, value),
         }
     }
@@ -281,6 +317,7 @@ impl Solver<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn remove_from_wide(&mut self, variable: Variable, value: i64) -> Step {
         let Some((min, max)) = self.small_bounds(variable) else {
             return self.remove_slowly(variable, &value);

@@ -44,7 +44,7 @@ impl Solver<'_> {
         match self.kind(propagator) {
             Kind::Precedence => {
                 let sides = self.live_sides(propagator).flat_map(|side| [side.less, side.more]);
-                self.truth_of_side(propagator).into_iter().chain(sides).find(is_open)
+                self.truths(propagator).into_iter().flatten().chain(sides).find(is_open)
             }
             _ => self.variables(propagator).find(is_open),
         }
@@ -52,11 +52,7 @@ impl Solver<'_> {
 
     /// The propagators that wait for one event, newest first.
     pub fn waiting(&self, variable: Variable, event: Event) -> impl Iterator<Item = Propagator> {
-        let first = self.next_listed(self.fields(variable)[event as usize]);
-        std::iter::successors(first, |link| self.next_listed(link.1))
-            .take(self.longest_list().end)
-            .map(|link| link.0)
-            .filter(|&it| !self.is_spent(it))
+        self.listed(variable, event).filter(|&it| !self.is_spent(it))
     }
 
     /// Each open variable that this one must differ from, with the offset, oldest first.
@@ -76,7 +72,7 @@ impl Solver<'_> {
     pub fn degree(&self, variable: Variable) -> usize {
         let places = |it: Propagator| self.variables(it).filter(|&other| other == variable).count();
         let counts = self.propagators(variable).into_iter().map(|it| match self.kind(it) {
-            Kind::Precedence if self.truth_of_side(it).is_some() => 1,
+            Kind::Precedence if let [Some(_), second] = self.truths(it) => 1 + second.iter().len(),
             Kind::Precedence | Kind::Function => places(it),
             _ => 1,
         });
@@ -117,7 +113,15 @@ impl Solver<'_> {
         propagators: &[Propagator],
         differences: &[(Variable, i64)],
     ) -> Vec<Cell> {
-        let mut goals: Vec<Cell> = propagators.iter().filter_map(|&it| self.goal(it)).collect();
+        let mut goals = Vec::new();
+        for &propagator in propagators {
+            match self.kind(propagator) {
+                Kind::Precedence => {
+                    goals.extend(self.precedence_goals(propagator).unwrap_or_default())
+                }
+                _ => goals.extend(self.goal(propagator)),
+            }
+        }
         for &(other, offset) in differences {
             let terms =
                 vec![(Extended::of(1), self.term(variable)), (Extended::of(-1), self.term(other))];
@@ -133,7 +137,6 @@ impl Solver<'_> {
             (kind @ (Kind::Equal | Kind::AtMost | Kind::Unequal), _) => {
                 return self.linear_goal(propagator, kind);
             }
-            (Kind::Precedence, _) => return self.precedence_goal(propagator),
             (Kind::IsValue, &[term, truth]) => {
                 (self.machine.heap.compound(Atom::FD_EQUAL, &[term, data]), truth)
             }
@@ -152,20 +155,25 @@ impl Solver<'_> {
         Some(self.machine.structure("#<==>", &[goal, truth]))
     }
 
-    fn precedence_goal(&mut self, propagator: Propagator) -> Option<Cell> {
-        let truth = self.truth_of_side(propagator).map(|truth| self.term(truth));
+    fn precedence_goals(&mut self, propagator: Propagator) -> Option<Vec<Cell>> {
+        let truths = self.truths(propagator).map(|truth| Some(self.term(truth?)));
         let chosen = self.chosen_side(propagator);
         let mut goal = |side: usize| {
             let Precedence { less, gap, more } = self.side(propagator, side).ok()?;
             let terms = vec![(Extended::of(1), less), (Extended::of(-1), more)];
             Some(self.folded_relation(Atom::FD_AT_MOST, terms, Extended::of(gap)))
         };
-        let (name, parts) = match (chosen, truth) {
-            (Some(side), _) => return goal(side),
-            (None, Some(truth)) => ("#<==>", [goal(0)?, truth]),
-            (None, None) => ("#\\/", [goal(0)?, goal(1)?]),
+        let parts = match (chosen, truths) {
+            (Some(side), _) => return Some(vec![goal(side)?]),
+            (None, [None, _]) => vec![("#\\/", [goal(0)?, goal(1)?])],
+            (None, [Some(truth), None]) => vec![("#<==>", [goal(0)?, truth])],
+            (None, [Some(first), Some(second)]) => vec![
+                ("#<==>", [goal(0)?, first]),
+                ("#<==>", [goal(1)?, second]),
+                ("#=", [self.machine.heap.compound(Atom::PLUS, &[first, second]), Cell::small(1)]),
+            ],
         };
-        Some(self.machine.structure(name, &parts))
+        Some(parts.iter().map(|(name, parts)| self.machine.structure(name, parts)).collect())
     }
 
     fn linear_goal(&mut self, propagator: Propagator, kind: Kind) -> Option<Cell> {

@@ -1,9 +1,10 @@
 //! `Less + Gap #=< More`, which is most of a schedule: alone, reified, or as one of two that `#\/`
 //! joins. All of these reason on bounds.
 //!
-//! The arguments are the gap and the two variables of each side. A reified one has its negation as
-//! the second side, and then its truth. The data is the number of the side that has to hold, or
-//! [`OPEN`]. No variable is the lesser of both sides, or the greater of both.
+//! The arguments are the gap and the two variables of each side, and then the truth of each side.
+//! What is lacking is `[]`. A reified one has its negation as the second side, and one truth. The
+//! data is the number of the side that has to hold, or [`OPEN`]. No variable is the lesser of both
+//! sides, or the greater of both.
 //!
 //! A side is only threatened when its lesser variable rises or its greater one falls. Those events
 //! have lists of their own, from which a propagator is queued only if it has something to do. A
@@ -11,12 +12,16 @@
 
 use super::form::Form;
 use super::integer::Integer;
-use super::propagator::{ARGUMENTS, DATA, Kind, Propagator, RETIRED, Verdict};
+use super::propagator::{ARGUMENTS, DATA, Kind, ORIGIN, Propagator, RETIRED, STATE, Verdict};
 use super::solver::{Failure, Solver, Step};
 use super::variable::{Event, MAX, MIN, Variable, number};
-use crate::term::{Cell, Heap, Tag, View};
+use crate::term::{Atom, Cell, Functor, Heap, View};
 
 const OPEN: Cell = Cell::small(2);
+/// Where the truths start among the arguments.
+const TRUTHS: usize = 6;
+const CELLS: usize = ARGUMENTS + TRUTHS + 2;
+const PRECEDENCE: Functor = Functor::new(Atom::CONSTRAINT, CELLS - 1);
 
 #[derive(Clone, Copy)]
 pub struct Precedence {
@@ -29,7 +34,7 @@ pub struct Precedence {
 enum Entry {
     Spent,
     Safe,
-    Threatened(Cell),
+    Threatened(Propagator),
 }
 
 impl Precedence {
@@ -75,17 +80,16 @@ impl Solver<'_> {
     /// The truth, if there is one, is neither of the two variables.
     pub fn post_precedence(&mut self, order: Precedence, truth: Option<Variable>) -> Step {
         if let Some(truth) = truth {
-            let propagator = self.post_sides([order, order.negated()], Some(truth))?;
-            self.listen(propagator, truth, Event::Bounds);
-            return Ok(());
+            return self.post_sides([order, order.negated()], [Some(truth), None]);
         }
         // A search that posts these as its choices finds many of them false or true at once.
         let is_quick = self.small_bounds(order.less).and(self.small_bounds(order.more)).is_some();
         if is_quick && self.enforce::<i64>(order)? == Verdict::Entailed {
             return Ok(());
         }
-        let first = [Cell::NIL, Cell::small(0)];
-        let propagator = self.make(Kind::Precedence, is_quick, first, &order.cells())?;
+        let (first, mut arguments) = ([Cell::NIL, Cell::small(0)], [Cell::NIL; CELLS - ARGUMENTS]);
+        arguments[..3].copy_from_slice(&order.cells());
+        let propagator = self.make(Kind::Precedence, is_quick, first, &arguments)?;
         self.watch(propagator, order);
         if !is_quick {
             self.enqueue(propagator);
@@ -104,17 +108,50 @@ impl Solver<'_> {
         if first.less == second.less || first.more == second.more {
             return Ok(false);
         }
-        self.post_sides([first, second], None).map(|_| true)
+        self.post_sides([first, second], [None; 2]).map(|()| true)
     }
 
-    fn post_sides(&mut self, sides: [Precedence; 2], truth: Option<Variable>) -> Step<Propagator> {
-        let mut arguments = [truth.map_or(Cell::NIL, Variable::record); 7];
-        arguments[..6].copy_from_slice(sides.map(Precedence::cells).as_flattened());
-        let arguments = &arguments[..6 + usize::from(truth.is_some())];
-        let propagator = self.make(Kind::Precedence, false, [Cell::NIL, OPEN], arguments)?;
+    /// Posts that one of two truths is 1, if they are those of two orderings that exclude each
+    /// other. One propagator then does the work of three. Tells whether it did.
+    pub fn post_either_truth(&mut self, terms: [Cell; 2]) -> Step<bool> {
+        let [Some((first, one, truth)), Some((second, other, other_truth))] =
+            terms.map(|term| self.latest_reified(term))
+        else {
+            return Ok(false);
+        };
+        if (one.less, one.more) != (other.more, other.less) || one.gap + other.gap <= 0 {
+            return Ok(false);
+        }
+        self.retire(first);
+        self.retire(second);
+        self.post_sides([one, other], [Some(truth), Some(other_truth)]).map(|()| true)
+    }
+
+    /// The ordering whose truth the variable is, if that is the latest news of it. A tracer is to
+    /// name each constraint that it saw posted, so those are left out.
+    fn latest_reified(&self, term: Cell) -> Option<(Propagator, Precedence, Variable)> {
+        let truth = self.known(self.machine.heap.resolve(term))?;
+        let (propagator, _) = self.next_listed(self.fields(truth)[Event::Bounds as usize])?;
+        let is_open = self.kind(propagator) == Kind::Precedence
+            && self.is_idle(propagator)
+            && self.truths(propagator) == [Some(truth), None]
+            && [self.origin, self.part(propagator, ORIGIN)] == [Cell::NIL; 2];
+        is_open.then_some((propagator, self.side(propagator, 0).ok()?, truth))
+    }
+
+    fn post_sides(&mut self, sides: [Precedence; 2], truths: [Option<Variable>; 2]) -> Step {
+        let mut arguments = [Cell::NIL; CELLS - ARGUMENTS];
+        arguments[..TRUTHS].copy_from_slice(sides.map(Precedence::cells).as_flattened());
+        arguments[TRUTHS..]
+            .copy_from_slice(&truths.map(|it| it.map_or(Cell::NIL, Variable::record)));
+        let propagator = self.make(Kind::Precedence, false, [Cell::NIL, OPEN], &arguments)?;
         sides.into_iter().for_each(|side| self.watch(propagator, side));
+        truths
+            .into_iter()
+            .flatten()
+            .for_each(|truth| self.listen(propagator, truth, Event::Bounds));
         self.enqueue(propagator);
-        Ok(propagator)
+        Ok(())
     }
 
     #[inline(always)]
@@ -123,23 +160,35 @@ impl Solver<'_> {
         self.listen(propagator, side.more, Event::Fall);
     }
 
-    /// Queues those that have something to do, now that one bound of the variable has moved.
+    /// Queues those that have something to do, now that bounds of the variable have moved.
+    #[inline(always)]
+    pub fn wake_orderings(&mut self, variable: Variable, [has_risen, has_fallen]: [bool; 2]) {
+        if has_risen && self.is_awaited(variable, Event::Rise) {
+            self.wake_precedences::<true>(variable);
+        }
+        if has_fallen && self.is_awaited(variable, Event::Fall) {
+            self.wake_precedences::<false>(variable);
+        }
+    }
+
     #[inline(never)]
-    pub fn wake_precedences<const HAS_RISEN: bool>(&mut self, variable: Variable) {
-        let bounds = [MIN, MAX].map(|field| self.fields(variable)[field]);
+    fn wake_precedences<const HAS_RISEN: bool>(&mut self, variable: Variable) {
+        let [min, max] = [MIN, MAX].map(|field| self.fields(variable)[field]);
+        // A bound that is not small counts as beyond all that are.
+        let far = if HAS_RISEN { i64::HIGHEST << 1 } else { i64::LOWEST << 1 };
+        let bounds =
+            if HAS_RISEN { [min, max] } else { [max, min] }.map(|it| it.as_small().unwrap_or(far));
         let mut place = variable.0 + if HAS_RISEN { Event::Rise } else { Event::Fall } as usize;
         let mut list = self.machine.heap[place];
         for _ in self.longest_list() {
-            let Some((entry, rest)) = self.entry::<HAS_RISEN>(variable, bounds, list) else {
-                break;
-            };
+            let Some([term, rest]) = self.pair(list) else { break };
+            let Ok(entry) = self.entry::<HAS_RISEN>(variable, bounds, term) else { break };
             match entry {
                 // The lists of a fixed variable are not walked again.
-                Entry::Spent if bounds[0] == bounds[1] => {}
+                Entry::Spent if min == max => {}
                 Entry::Spent => self.machine.assign(place, rest),
                 Entry::Safe => place = list.address() + 1,
-                Entry::Threatened(term) => {
-                    let Some(propagator) = self.of_term(term) else { break };
+                Entry::Threatened(propagator) => {
                     self.enqueue(propagator);
                     place = list.address() + 1;
                 }
@@ -148,61 +197,70 @@ impl Solver<'_> {
         }
     }
 
-    /// The first entry of a list, and the rest. This only reads, and so need not check shapes.
     #[inline(always)]
     fn entry<const HAS_RISEN: bool>(
         &self,
         variable: Variable,
-        [min, max]: [Cell; 2],
-        list: Cell,
-    ) -> Option<(Entry, Cell)> {
-        list.is(Tag::List).then_some(())?;
-        let &[term, rest] = self.cells_at(list.address())?;
-        let &[_, state, _, _, _, chosen, _, less, more] = self.cells_at(term.address())?;
-        let side = usize::from(if HAS_RISEN { less } else { more } != variable.record());
-        if (state == RETIRED) | (chosen == Cell::count(1 - side)) {
-            return Some((Entry::Spent, rest));
+        [moved, unmoved]: [i64; 2],
+        term: Cell,
+    ) -> Step<Entry> {
+        let cells: &[Cell; CELLS] = self.shaped(term, PRECEDENCE)?;
+        let own = ARGUMENTS + if HAS_RISEN { 1 } else { 2 };
+        let (side, chosen) = (usize::from(cells[own] != variable.record()), cells[DATA]);
+        if (cells[STATE] == RETIRED) | (chosen == Cell::count(1 - side)) {
+            return Ok(Entry::Spent);
         }
-        let &[gap, less, more] = self.cells_at(term.address() + ARGUMENTS + 3 * side)?;
+        let [gap, less, more] = cells[ARGUMENTS..].as_chunks().0[side];
+        let (other, is_chosen) =
+            (self.of_record(if HAS_RISEN { more } else { less })?, chosen != OPEN);
         // A chosen side moves the other's nearer bound. An open one is lost beyond the farther.
-        let (other, is_chosen) = (if HAS_RISEN { more } else { less }, chosen != OPEN);
-        let &[limit] =
-            self.cells_at(other.address() + MIN + usize::from(is_chosen != HAS_RISEN))?;
-        let is_clear = |own: Cell| {
-            let (low, high) = if HAS_RISEN { (own, limit) } else { (limit, own) };
-            low.is(Tag::Integer)
-                & high.is(Tag::Integer)
-                & (number(low) + number(gap) <= number(high))
+        let limit = self.fields(other)[MIN + usize::from(is_chosen != HAS_RISEN)].as_small();
+        let is_clear = |own: i64| match HAS_RISEN {
+            true => limit.is_some_and(|limit| own <= limit - number(gap)),
+            false => limit.is_some_and(|limit| own >= limit + number(gap)),
         };
-        let (moved, unmoved) = if HAS_RISEN { (min, max) } else { (max, min) };
-        let entry = match is_clear(moved) {
-            false => Entry::Threatened(term),
+        Ok(match is_clear(moved) {
+            false => Entry::Threatened(Propagator(term.address())),
             true if is_chosen & is_clear(unmoved) => Entry::Spent,
             true => Entry::Safe,
-        };
-        Some((entry, rest))
+        })
     }
 
     #[inline(always)]
     pub fn precedence<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
-        if let Some(side) = self.chosen_side(propagator) {
-            return self.enforce::<Value>(self.side(propagator, side)?);
+        match self.chosen_side(propagator) {
+            Some(side) => self.enforce::<Value>(self.side(propagator, side)?),
+            None => self.choose_side::<Value>(propagator),
         }
-        let sides = [self.side(propagator, 0)?, self.side(propagator, 1)?];
-        let truth = self.truth_of_side(propagator);
-        let is_first = match truth {
-            Some(truth) if let Some(value) = self.value::<i64>(truth) => value == 1,
-            _ => match (self.may_hold::<Value>(sides[0]), self.may_hold::<Value>(sides[1])) {
-                (true, true) => return Ok(Verdict::Settled),
-                (is_first, _) if let Some(truth) = truth => {
-                    return self.fix(truth, &i64::from(is_first)).map(|()| Verdict::Entailed);
-                }
-                (is_first, _) => is_first,
-            },
+    }
+
+    #[inline(never)]
+    fn choose_side<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+        let (first, second) = (self.side(propagator, 0)?, self.side(propagator, 1)?);
+        let [truth, other_truth] = self.truths(propagator);
+        let is_first = if let Some(value) = truth.and_then(|it| self.value::<i64>(it)) {
+            value == 1
+        } else if let Some(value) = other_truth.and_then(|it| self.value::<i64>(it)) {
+            value == 0
+        } else {
+            let is_first = self.may_hold::<Value>(first);
+            if is_first && self.may_hold::<Value>(second) {
+                return Ok(Verdict::Settled);
+            } else if let (Some(truth), None) = (truth, other_truth) {
+                // Where an ordering cannot hold, its negation does.
+                return self.fix(truth, &i64::from(is_first)).map(|()| Verdict::Entailed);
+            }
+            is_first
         };
-        let side = usize::from(!is_first);
-        self.machine.assign(propagator.0 + DATA, Cell::count(side));
-        self.enforce::<Value>(sides[side])
+        let verdict = self.enforce::<Value>(if is_first { first } else { second })?;
+        if verdict != Verdict::Entailed {
+            self.machine.assign(propagator.0 + DATA, Cell::count(usize::from(!is_first)));
+        }
+        if let Some((truth, other_truth)) = truth.zip(other_truth) {
+            self.fix(truth, &i64::from(is_first))?;
+            self.fix(other_truth, &i64::from(!is_first))?;
+        }
+        Ok(verdict)
     }
 
     #[inline(always)]
@@ -212,7 +270,7 @@ impl Solver<'_> {
 
     #[inline(always)]
     pub fn side(&self, propagator: Propagator, side: usize) -> Step<Precedence> {
-        let sides = self.machine.heap.as_slice()[self.arguments(propagator)].as_chunks().0;
+        let sides = self.argument_cells(propagator).as_chunks().0;
         let &[gap, less, more] = sides.get(side).ok_or(Failure)?;
         Ok(Precedence {
             less: self.of_record(less)?,
@@ -221,10 +279,13 @@ impl Solver<'_> {
         })
     }
 
-    /// The variable that holds the truth of the first side.
+    /// The variables that hold the truths of the two sides.
     #[inline(always)]
-    pub fn truth_of_side(&self, propagator: Propagator) -> Option<Variable> {
-        self.of_record(self.machine.heap[self.arguments(propagator).nth(6)?]).ok()
+    pub fn truths(&self, propagator: Propagator) -> [Option<Variable>; 2] {
+        match *self.argument_cells(propagator) {
+            [.., first, second] => [self.of_record(first).ok(), self.of_record(second).ok()],
+            _ => [None; 2],
+        }
     }
 
     /// Whether it is sure to hold. The changes that bring this about do not wake it.
@@ -239,7 +300,7 @@ impl Solver<'_> {
         };
         match self.chosen_side(propagator) {
             Some(side) => holds(side),
-            None => self.truth_of_side(propagator).is_none() && (holds(0) || holds(1)),
+            None => self.truths(propagator)[0].is_none() && (holds(0) || holds(1)),
         }
     }
 

@@ -47,10 +47,9 @@ pub enum Kind {
     Cardinality,
     Circuit,
     Cumulative,
-    Permutation,
 }
 
-const KINDS: [Kind; 16] = {
+const KINDS: [Kind; 15] = {
     use Kind::*;
     [
         Equal,
@@ -68,7 +67,6 @@ const KINDS: [Kind; 16] = {
         Cardinality,
         Circuit,
         Cumulative,
-        Permutation,
     ]
 };
 
@@ -83,7 +81,7 @@ pub enum Verdict {
     Open,
 }
 
-/// The address of a propagator's term, good until the running built-in returns.
+/// The address of a propagator whose header has been checked, good until the running built-in returns.
 #[derive(Clone, Copy)]
 pub struct Propagator(pub usize);
 
@@ -100,6 +98,7 @@ impl Solver<'_> {
         for &argument in arguments {
             if let Ok(variable) = self.of_record(argument) {
                 self.listen(propagator, variable, event);
+                self.choose_form(variable);
             }
         }
         self.enqueue(propagator);
@@ -142,32 +141,28 @@ impl Solver<'_> {
         self.machine.assign(variable.0 + event as usize, list);
     }
 
-    #[inline(always)]
-    pub fn of_term(&self, term: Cell) -> Option<Propagator> {
-        let header = term.is(Tag::Structure).then(|| self.machine.heap[term.address()])?;
-        // Headers of one name are ordered by arity.
-        let headers = Functor::new(Atom::CONSTRAINT, ARGUMENTS - 1).0
-            ..=Functor::new(Atom::CONSTRAINT, Functor::MAX_ARITY).0;
-        headers.contains(&header).then_some(Propagator(term.address()))
-    }
-
     /// The first propagator of one of a record's lists, and the rest of the list.
     #[inline(always)]
     pub fn next_listed(&self, list: Cell) -> Option<(Propagator, Cell)> {
-        list.is(Tag::List).then_some(())?;
-        let &[first, rest] = self.cells_at(list.address())?;
+        let [first, rest] = self.pair(list)?;
         Some((self.of_term(first)?, rest))
+    }
+
+    /// All the propagators of one of a record's lists, newest first.
+    #[inline(always)]
+    pub fn listed(&self, variable: Variable, event: Event) -> impl Iterator<Item = Propagator> {
+        let mut list = self.fields(variable)[event as usize];
+        self.longest_list().map_while(move |_| {
+            let (first, rest) = self.next_listed(list)?;
+            list = rest;
+            Some(first)
+        })
     }
 
     /// No list is this long, unless a program has tied it into a loop.
     #[inline(always)]
     pub fn longest_list(&self) -> Range<usize> {
         0..self.machine.heap.top()
-    }
-
-    #[inline(always)]
-    pub fn part(&self, propagator: Propagator, field: usize) -> Cell {
-        self.machine.heap[propagator.0 + field]
     }
 
     #[inline(always)]
@@ -184,18 +179,15 @@ impl Solver<'_> {
 
     /// The arguments that are variables.
     pub fn variables(&self, propagator: Propagator) -> impl Iterator<Item = Variable> {
-        self.arguments(propagator)
-            .filter_map(|address| self.of_record(self.machine.heap[address]).ok())
+        self.argument_cells(propagator).iter().filter_map(|&cell| self.of_record(cell).ok())
     }
 
     /// The arguments of a propagator that has just this many variables.
     #[inline(always)]
     pub fn operands<const COUNT: usize>(&self, propagator: Propagator) -> Step<[Variable; COUNT]> {
-        let cells = &self.machine.heap.as_slice()[self.arguments(propagator)];
-        let mut variables = [Variable(0); COUNT];
-        for (variable, &cell) in
-            variables.iter_mut().zip(cells.first_chunk::<COUNT>().ok_or(Failure)?)
-        {
+        let cells = self.argument_cells(propagator).first_chunk::<COUNT>().ok_or(Failure)?;
+        let mut variables = [self.of_record(cells[0])?; COUNT];
+        for (variable, &cell) in variables.iter_mut().zip(cells) {
             *variable = self.of_record(cell)?;
         }
         Ok(variables)
@@ -230,9 +222,8 @@ impl Solver<'_> {
         for event in [Event::Fall, Event::Rise, Event::Any, Event::Bounds, Event::Value] {
             let waiting: SmallVec<[Propagator; 16]> = self.waiting(variable, event).collect();
             for propagator in waiting.into_iter().rev() {
-                // These two kinds were chosen for the very variables that they have.
-                let is_particular =
-                    matches!(self.kind(propagator), Kind::Permutation | Kind::Precedence);
+                // A precedence was chosen for the very variables that it has.
+                let is_particular = self.kind(propagator) == Kind::Precedence;
                 if !self.is_idle(propagator) {
                     continue;
                 } else if is_particular || self.variables(propagator).any(|it| it == survivor) {
@@ -262,15 +253,5 @@ impl Solver<'_> {
             }
         }
         list
-    }
-
-    /// Takes the spent propagators off the front of a list that is about to be walked often.
-    #[inline(always)]
-    pub fn drop_spent(&mut self, variable: Variable, event: Event) {
-        let whole = self.fields(variable)[event as usize];
-        let list = self.after_spent(whole);
-        if list != whole {
-            self.machine.assign(variable.0 + event as usize, list);
-        }
     }
 }

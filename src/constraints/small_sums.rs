@@ -41,7 +41,7 @@ fn image((base, word): (i64, u64), is_mirrored: bool, offset: i64) -> (i64, u64)
 
 impl Solver<'_> {
     pub fn sum_fits_words(&self, propagator: Propagator) -> Option<()> {
-        let cells = &self.machine.heap.as_slice()[self.arguments(propagator)];
+        let cells = self.argument_cells(propagator);
         let mut size = self.part(propagator, DATA).as_small()?.unsigned_abs();
         for &[coefficient, record] in cells.get(1..)?.as_chunks().0 {
             let (min, max) = self.small_bounds(self.of_record(record).ok()?)?;
@@ -146,9 +146,8 @@ impl Solver<'_> {
     /// on ranges. So does one of three such variables, once one is fixed. `None` for any other.
     #[inline(always)]
     pub fn short_equation(&mut self, propagator: Propagator) -> Option<Step<Verdict>> {
-        let heap = &self.machine.heap;
         let mut constant = number(self.part(propagator, DATA));
-        let (first, second) = match heap.as_slice()[self.arguments(propagator)] {
+        let (first, second) = match *self.argument_cells(propagator) {
             [Cell::NIL, a, x, b, y] => ((a, x), (b, y)),
             [Cell::NIL, a, x, b, y, c, z] => {
                 let (known, value, open) = match self.small_value(x) {
@@ -191,7 +190,7 @@ impl Solver<'_> {
     }
 
     /// Narrows the bounds for `±X ±Y + Constant = 0`.
-    #[inline(never)]
+    #[inline(always)]
     fn balance(&mut self, [first, second]: [(i64, Variable); 2], constant: i64) -> Step {
         for ((sign, variable), (other_sign, other)) in [(first, second), (second, first)] {
             let (min, max) = self.bounds::<i64>(other);

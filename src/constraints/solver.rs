@@ -5,7 +5,7 @@
 
 use super::integer::{Extended, Integer};
 use super::propagator::{COSTLY, IDLE, IN_WORDS, KIND, Kind, ORIGIN, Propagator, STATE, Verdict};
-use super::variable::{Event, MIN, Variable, number};
+use super::variable::{Event, MIN, NEXT_FIXED, Variable, number};
 use crate::builtins::tracing::{narrowed, origin};
 use crate::machine::Machine;
 use crate::term::{Cell, Fallible, Fault, Map, Tag};
@@ -28,8 +28,8 @@ pub struct Solver<'machine> {
     pub machine: &'machine mut Machine,
     /// The first and the last propagator of the cheap queue, and of the costly one.
     queues: [(usize, usize); 2],
-    /// The records of variables whose new values have yet to be passed on.
-    pub fixed: Vec<Cell>,
+    /// The latest variable whose new value has yet to be passed on.
+    fixed: usize,
     pub steps: usize,
     /// How many changes have woken others, and how many of them left a domain vast or infinite.
     pub changes: usize,
@@ -49,8 +49,6 @@ pub fn solve<Made>(
     work: impl FnOnce(&mut Solver) -> Step<Made>,
 ) -> Fallible<bool> {
     let mut solver = Solver::new(machine);
-    solver.fixed = std::mem::take(&mut solver.machine.scratch);
-    solver.fixed.clear();
     let outcome = work(&mut solver).map(drop);
     solver.finish(outcome)
 }
@@ -63,7 +61,7 @@ impl<'machine> Solver<'machine> {
             origin: if machine.flags.tracing { origin(machine) } else { Cell::NIL },
             machine,
             queues: [(LAST, LAST); 2],
-            fixed: Vec::new(),
+            fixed: LAST,
             steps: 0,
             changes: 0,
             vast_changes: 0,
@@ -75,25 +73,39 @@ impl<'machine> Solver<'machine> {
 
     /// Whether the queue is empty: a slice can end before that.
     pub fn is_at_rest(&self) -> bool {
-        self.queues.iter().all(|queue| queue.0 == LAST)
+        self.queues[0].0 | self.queues[1].0 | self.fixed == LAST
     }
 
     #[inline(always)]
     fn finish(&mut self, outcome: Step) -> Fallible<bool> {
-        let holds = outcome.is_ok()
-            && (self.is_at_rest() && self.fixed.is_empty() || self.propagate().is_ok());
+        let holds = outcome.and_then(|()| self.settle()).is_ok();
         if self.is_traced && !holds && self.fault.is_none() {
             self.fault = narrowed(self.machine, Cell::NIL, String::new(), None, self.origin).err();
         }
         if holds && !self.is_at_rest() {
             self.postpone();
         }
+        self.abandon();
+        self.machine.work(self.steps);
+        self.fault.take().map_or(Ok(holds), Err)
+    }
+
+    #[inline(always)]
+    fn abandon(&mut self) {
+        if self.is_at_rest() {
+            return;
+        }
         while let Some(propagator) = self.dequeue() {
             self.machine.heap.set(propagator.0 + STATE, IDLE);
         }
-        std::mem::swap(&mut self.machine.scratch, &mut self.fixed);
-        self.machine.work(self.steps);
-        self.fault.take().map_or(Ok(holds), Err)
+        self.fixed = LAST;
+    }
+
+    /// Has the variable's new value passed on before any propagator runs.
+    #[inline(always)]
+    pub fn note_fixed(&mut self, variable: Variable) {
+        self.machine.heap.set(variable.0 + NEXT_FIXED, Cell::count(self.fixed));
+        self.fixed = variable.0;
     }
 
     /// Empties the queue, to go on with it after a safe point.
@@ -121,29 +133,19 @@ impl<'machine> Solver<'machine> {
         outcome.or_else(|fault| self.refuse(fault))
     }
 
+    #[inline(always)]
+    pub fn is_awaited(&self, variable: Variable, event: Event) -> bool {
+        self.fields(variable)[event as usize].is(Tag::List)
+    }
+
+    #[inline(always)]
     pub fn wake(&mut self, variable: Variable, event: Event) {
-        self.enqueue_listed(self.fields(variable)[event as usize]);
-    }
-
-    #[inline(always)]
-    pub fn enqueue_listed(&mut self, mut list: Cell) {
-        let mut patience = self.longest_list().end;
-        while let Some(term) = self.next_idle(&mut list, &mut patience) {
-            let Some(propagator) = self.of_term(term) else { break };
-            self.enqueue(propagator);
-        }
-    }
-
-    /// Most of a list is retired or queued, so only the rest has its shape checked.
-    #[inline(always)]
-    fn next_idle(&self, list: &mut Cell, patience: &mut usize) -> Option<Cell> {
-        loop {
-            list.is(Tag::List).then_some(())?;
-            *patience = patience.checked_sub(1)?;
-            let &[first, rest] = self.cells_at(list.address())?;
-            *list = rest;
-            if self.cells_at(first.address() + STATE)? == &[IDLE] {
-                return Some(first);
+        let mut list = self.fields(variable)[event as usize];
+        if list.is(Tag::List) {
+            for _ in self.longest_list() {
+                let Some((propagator, rest)) = self.next_listed(list) else { break };
+                self.enqueue(propagator);
+                list = rest;
             }
         }
     }
@@ -166,17 +168,28 @@ impl<'machine> Solver<'machine> {
     /// The propagator still counts as queued, so that its own changes do not wake it.
     #[inline(always)]
     fn dequeue(&mut self) -> Option<Propagator> {
-        let (first, _) = self.queues.iter_mut().find(|queue| queue.0 != LAST)?;
-        let next = self.machine.heap[*first + STATE].address();
-        Some(Propagator(std::mem::replace(first, next)))
+        let queue = usize::from(self.queues[0].0 == LAST);
+        let first = Some(self.queues[queue].0).filter(|&first| first != LAST).map(Propagator)?;
+        self.queues[queue].0 = self.part(first, STATE).address();
+        Some(first)
     }
 
     /// Runs until the queue is empty or the slice is over.
+    #[inline(always)]
+    pub fn settle(&mut self) -> Step {
+        if self.is_at_rest() { Ok(()) } else { self.propagate() }
+    }
+
     #[inline(never)]
-    pub fn propagate(&mut self) -> Step {
+    fn propagate(&mut self) -> Step {
         loop {
-            while let Some(record) = self.fixed.pop() {
-                self.pass_value(Variable(record.address()))?;
+            while self.fixed != LAST {
+                let variable = Variable(self.fixed);
+                // Taking the link away ends a loop that a damaged domain, fixed twice, has made.
+                let [next] =
+                    self.machine.heap.replace(variable.0 + NEXT_FIXED, [Cell::count(LAST)]);
+                self.fixed = next.address();
+                self.pass_value(variable)?;
             }
             // A new slice forgets `moves`, so it may begin only after some other domain has shrunk.
             if self.steps > SLICE && self.changes > self.vast_changes {
@@ -184,12 +197,19 @@ impl<'machine> Solver<'machine> {
             }
             let Some(propagator) = self.dequeue() else { return Ok(()) };
             let changes = self.changes;
-            self.origin = self.part(propagator, ORIGIN);
-            self.steps += 4 + self.arguments(propagator).len();
-            let verdict = if self.runs_in_words(propagator) {
-                self.run_in_words(propagator)
-            } else {
-                self.run_wide(propagator)
+            let verdict = match number(self.part(propagator, KIND)) - IN_WORDS {
+                kind if kind == Kind::Precedence as i64 && !self.is_traced => {
+                    self.steps += 8;
+                    self.precedence::<i64>(propagator)
+                }
+                kind if kind == Kind::Equal as i64
+                    && !self.is_traced
+                    && let Some(verdict) = self.short_equation(propagator) =>
+                {
+                    self.steps += 8;
+                    verdict
+                }
+                _ => self.run_any(propagator),
             };
             self.machine.heap.set(propagator.0 + STATE, IDLE);
             match verdict {
@@ -264,15 +284,14 @@ impl<'machine> Solver<'machine> {
         self.small_bounds(variable).is_some_and(|(min, max)| min.bits().max(max.bits()) <= bits)
     }
 
-    #[inline(always)]
-    fn run_in_words(&mut self, propagator: Propagator) -> Step<Verdict> {
+    #[inline(never)]
+    fn run_any(&mut self, propagator: Propagator) -> Step<Verdict> {
+        self.origin = self.part(propagator, ORIGIN);
+        self.steps += 4 + self.arguments(propagator).len();
+        if !self.runs_in_words(propagator) {
+            return self.run_wide(propagator);
+        }
         match self.kind(propagator) {
-            Kind::Equal
-                if !self.is_traced
-                    && let Some(verdict) = self.short_equation(propagator) =>
-            {
-                verdict
-            }
             kind @ (Kind::Equal | Kind::AtMost) if !self.is_traced => {
                 self.small_sum(propagator, kind)
             }
@@ -306,7 +325,6 @@ impl<'machine> Solver<'machine> {
             Kind::Cardinality => self.cardinality::<Value>(propagator),
             Kind::Circuit => self.circuit::<Value>(propagator),
             Kind::Cumulative => self.cumulative::<Value>(propagator),
-            Kind::Permutation => self.permutation(propagator),
         }
     }
 }

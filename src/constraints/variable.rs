@@ -1,7 +1,8 @@
 //! A constrained variable: its record on the heap, and the reading of its domain.
 //!
 //! ```text
-//! '$domain'(Term, Min, Max, Holes, Base, Differences, OnValue, OnBounds, OnAny, OnRise, OnFall)
+//! '$domain'(Term, Min, Max, Holes, Base, Differences,
+//!           OnValue, OnBounds, OnAny, OnRise, OnFall, NextFixed)
 //! ```
 //!
 //! The record is the variable's attribute, and propagators point straight at it. `Min` and `Max`
@@ -10,6 +11,7 @@
 //! | `Holes` | The members |
 //! |---|---|
 //! | `[]` | all |
+//! | [`RANGE`] | all, and the bounds are small integers that are not vastly far apart |
 //! | an integer | those whose bit is set; bit 0 stands for `Base` |
 //! | `\/(Word, ...)` | likewise, with [`WORD_BITS`] values to a word |
 //! | a list | those in the intervals whose bounds it lists |
@@ -17,8 +19,9 @@
 //! Among several words, bits outside the bounds mean nothing, so moving a bound leaves them alone.
 
 use super::integer::{Extended, Integer};
+use super::reading::RECORD;
 use super::set::{Set, is_integer};
-use super::solver::{Failure, Solver, Step};
+use super::solver::{Solver, Step};
 use crate::builtins::variables::{attribute, put_attribute};
 use crate::term::{Atom, Cell, Fault, Functor, Tag};
 use std::ops::Range;
@@ -30,8 +33,12 @@ pub const HOLES: usize = 4;
 pub const BASE: usize = 5;
 /// The constraints `This #\= Other + Offset`, which are too common to be propagators.
 pub const DIFFERENCES: usize = 6;
-const FIELDS: usize = 11;
-const RECORD: Functor = Functor::new(Atom::DOMAIN, FIELDS);
+/// Links the variables whose new values have yet to be passed on. It is changed without a trail.
+pub const NEXT_FIXED: usize = 12;
+pub const FIELDS: usize = 12;
+
+/// The holes of a domain whose bounds are quickest to move.
+pub const RANGE: Cell = Cell::TRUE;
 
 /// How many bits a cell holds as an integer that is not negative.
 pub const WORD_BITS: i64 = 60;
@@ -47,7 +54,7 @@ pub enum Event {
     Fall = 11,
 }
 
-/// The address of a record, good until the running built-in returns.
+/// The address of a record whose header has been checked, good until the running built-in returns.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Variable(pub usize);
 
@@ -70,26 +77,6 @@ pub fn number(cell: Cell) -> i64 {
 }
 
 impl Solver<'_> {
-    /// Fails for a term that only a program can have put in a record's place.
-    #[inline(always)]
-    pub fn of_record(&self, record: Cell) -> Step<Variable> {
-        let is_record =
-            record.is(Tag::Structure) && self.machine.heap[record.address()] == RECORD.0;
-        if is_record { Ok(Variable(record.address())) } else { Err(Failure) }
-    }
-
-    #[inline(always)]
-    pub fn fields(&self, variable: Variable) -> &[Cell; FIELDS + 1] {
-        let cells = &self.machine.heap.as_slice()[variable.0..variable.0 + FIELDS + 1];
-        cells.try_into().unwrap_or(&[Cell::NIL; FIELDS + 1])
-    }
-
-    /// The cells from an address on, which a program may have forged.
-    #[inline(always)]
-    pub fn cells_at<const COUNT: usize>(&self, address: usize) -> Option<&[Cell; COUNT]> {
-        self.machine.heap.as_slice().get(address..address + COUNT)?.first_chunk()
-    }
-
     /// The variable as the program sees it, or its value.
     pub fn term(&self, variable: Variable) -> Cell {
         self.machine.heap.resolve(self.fields(variable)[TERM])
@@ -98,6 +85,19 @@ impl Solver<'_> {
     /// The record of a resolved term, if it is a constrained variable.
     #[inline(always)]
     pub fn known(&self, term: Cell) -> Option<Variable> {
+        match self.shaped(self.attributes(term)?, Functor::new(Atom::ATT, 3)) {
+            Ok(&[_, name, record, _])
+                if name == Atom::DOMAIN.into()
+                    && let Ok(variable) = self.of_record(record) =>
+            {
+                Some(variable)
+            }
+            _ => self.known_among_others(term),
+        }
+    }
+
+    #[inline(never)]
+    fn known_among_others(&self, term: Cell) -> Option<Variable> {
         self.of_record(attribute(self.machine, term, Atom::DOMAIN)?).ok()
     }
 
@@ -138,7 +138,7 @@ impl Solver<'_> {
         } else {
             self.narrow(variable, &Extended::of(low), &Extended::of(high))?;
         }
-        self.make_word(variable);
+        self.choose_form(variable);
         Ok(variable)
     }
 
@@ -176,7 +176,7 @@ impl Solver<'_> {
     /// Whether the domain is kept as its bounds alone.
     #[inline(always)]
     pub fn is_whole(&self, variable: Variable) -> bool {
-        self.fields(variable)[HOLES] == Cell::NIL
+        self.fields(variable)[HOLES].is(Tag::Atom)
     }
 
     /// The addresses of the words of a domain that is kept as bits; none for any other.
@@ -240,17 +240,17 @@ impl Solver<'_> {
     /// The number of values; `u64::MAX` for that many or more.
     #[inline(always)]
     pub fn size(&self, variable: Variable) -> u64 {
-        let word = self.fields(variable)[HOLES].as_small();
-        word.map_or_else(|| self.wide_size(variable), |word| word.count_ones().into())
+        match (self.word(variable), self.small_bounds(variable)) {
+            (Some((_, word)), _) => word.count_ones().into(),
+            (None, Some((min, max))) if self.is_whole(variable) => (max - min + 1) as u64,
+            _ => self.wide_size(variable),
+        }
     }
 
     #[inline(never)]
     fn wide_size(&self, variable: Variable) -> u64 {
-        match (self.fields(variable)[HOLES].tag(), self.small_bounds(variable)) {
-            (Tag::Structure, _) => {
-                self.stretches(variable).map(|it| u64::from(it.1.count_ones())).sum()
-            }
-            (Tag::Atom, Some((min, max))) => (max - min + 1) as u64,
+        match self.fields(variable)[HOLES].tag() {
+            Tag::Structure => self.stretches(variable).map(|it| u64::from(it.1.count_ones())).sum(),
             _ => self
                 .domain::<Extended>(variable)
                 .size()

@@ -3,6 +3,7 @@
 //! It is resumable and never re-entered: [`Machine::run`] returns with all state in the machine,
 //! and no built-in calls it. Terms move only at safe points, where a predicate is entered or left.
 
+mod annex;
 mod arguments;
 mod catalogue;
 mod clauses;
@@ -140,6 +141,7 @@ pub struct Machine {
     /// For each global variable, a structure that holds its value.
     pub globals: OrderedMap<Atom, Cell>,
     pub bags: Vec<Bag>,
+    pub annex: annex::Annex,
     /// The calls that led to the latest exception, innermost first.
     pub backtrace: Vec<Caller>,
     pub loads: Loads,
@@ -204,6 +206,7 @@ impl Machine {
             context: Atom::USER,
             globals: OrderedMap::default(),
             bags: vec![],
+            annex: Default::default(),
             backtrace: vec![],
             loads: Loads::default(),
             tracing: Tracing::default(),
@@ -238,6 +241,7 @@ impl Machine {
             context: Atom::USER,
             globals: self.globals.clone(),
             bags: vec![],
+            annex: Default::default(),
             backtrace: vec![],
             loads: Loads::default(),
             tracing: self.tracing.fork(),

@@ -151,6 +151,7 @@ impl Machine {
         self.execution.choice = 0;
         self.close_cursors();
         self.bags.clear();
+        self.annex = Default::default();
         let execution = &mut self.execution;
         (execution.next, execution.stop, execution.ball) = (Stub::Exhausted.address(), None, None);
         execution.trail_below = 0;

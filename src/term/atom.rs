@@ -59,7 +59,7 @@ named_atoms! {
     INTEGER_DIVIDE "//" MOD "mod" REM "rem" MIN "min" MAX "max" ABS "abs" SHIFT_LEFT "<<"
     SHIFT_RIGHT ">>" BIT_AND "/\\" BIT_OR "\\/" XOR "xor"
 
-    DOMAIN "$domain" EACH "each" CONSTRAINT "$constraint" SUP "sup" RANGE ".." FD_EQUAL "#=" FD_UNEQUAL "#\\="
+    DOMAIN "$domain" CHOICE "choice" SEARCH "search" PACKED "packed" CONSTRAINT "$constraint" SUP "sup" RANGE ".." FD_EQUAL "#=" FD_UNEQUAL "#\\="
     FD_LESS "#<" FD_GREATER "#>" FD_AT_MOST "#=<" FD_AT_LEAST "#>="
 }
 

@@ -39,7 +39,7 @@ range(Centre, Variable, Variable in Domain) :-
     ( Gap == 0 -> Domain = Low..High ; Domain = Low..High \/ Other ).
 
 constraint(Context, Constraint) :-
-    one_of([relation, relation, relation, formula, formula, global, global, alias, orderings], Kind),
+    one_of([relation, relation, relation, formula, formula, global, global, alias, orderings, turns], Kind),
     made(Kind, Context, Constraint).
 
 made(relation, Context, Relation) :-
@@ -52,6 +52,8 @@ made(formula, Context, Formula) :-
 made(orderings, Context, Formula) :-
     maplist(ordering(Context), [P, Q]), Context = Variables-_, one_of(Variables, Truth),
     one_of([P #\/ Q, P #\/ Q, P #/\ Q, P #<==> Q, truth(P, Truth)], Formula).
+made(turns, Variables-_, in_turn(Relation, X + K #=< Y, Y + L #=< X)) :-
+    one_of(Variables, X), one_of(Variables, Y), below(3, K), below(3, L), one_of([#=, #>=], Relation).
 made(alias, Context, Goal) :-
     Context = Variables-_, one_of(Variables, X), leaf(Context, Y),
     one_of([X = Y, dif(X, Y), freeze(X, X #\= Y)], Goal).
@@ -101,6 +103,8 @@ expression(Depth, Context, Expression) :-
 
 truth(Constraint, Truth) :- Truth in 0..1, Constraint #<==> Truth.
 
+in_turn(Relation, P, Q) :- P #<==> A, Q #<==> B, call(Relation, A + B, 1).
+
 later_order(Order, A, B) :- zcompare(Found, A, B), freeze(Found, Found == Order).
 
 tasks(Tasks, Limit) :- maplist(task, Tasks, Full), cumulative(Full, [limit(Limit)]).
@@ -121,6 +125,8 @@ holds(P #<==> Q) :- ( holds(P) -> holds(Q) ; \+ holds(Q) ).
 holds(P #\ Q) :- \+ holds(P #<==> Q).
 holds(#\ P) :- \+ holds(P).
 holds(truth(P, Truth)) :- ( holds(P) -> Truth == 1 ; Truth == 0 ).
+holds(in_turn(#=, P, Q)) :- holds(P #\ Q).
+holds(in_turn(#>=, P, Q)) :- holds(P #\/ Q).
 holds(A #= B) :- order(A, B, =).
 holds(A #\= B) :- order(A, B, Order), Order \== (=).
 holds(A #< B) :- order(A, B, <).

@@ -102,6 +102,9 @@ fn long_propagation_obeys_the_limits() {
 fn a_program_that_damages_the_solver_harms_only_itself() {
     let mut engine = engine(
         "posted([X, Y, Z]) :-
+             [X, Y, Z] ins 1..9, all_different([X, Y, Z]), X #\\= Y + 1, X + Y #> Z, X * Y #= _, X + 1 #= W,
+             W #= 3 #<==> _, A #<==> X + 2 #=< Z, B #<==> Z + 1 #=< X, A + B #= 1.
+         posted([X, Y, Z]) :-
              X in 1..9, Y in 0 \\/ 2..200, Z in 1..3 \\/ 100000, X #\\= Y + 1, X + Y #> Z, X * Y #= _,
              all_distinct([X, Y, Z]), element(X, [Y, Z, 4], _), X + 1 #= W, W #= 3 #<==> _,
              X + 2 #=< Z #\\/ Z + 1 #=< X.
@@ -112,9 +115,99 @@ fn a_program_that_damages_the_solver_harms_only_itself() {
              inside(Record, 2, Part), functor(Part, _, Arity), between(1, Arity, Index),
              member(Junk, [_, a, -1, 1152921504606846975, Part, 1 \\/ 2]),
              setarg(Index, Part, Junk).
-         used(Variables) :- copy_term(Variables, _, _), label(Variables).",
+         used(Variables) :-
+             copy_term(Variables, _, _),
+             forall(limit(20, system:fd_steps(long(Variables), search(2, 0, 100000), none)), true),
+             label(Variables).",
     );
     let goal =
         "forall(damaged(Vs), ignore(catch(call_with_inference_limit(used(Vs), 2000, _), _, true)))";
     assert!(holds(&mut engine, &format!("{goal}, garbage_collect, posted(Fresh), used(Fresh)")));
+}
+
+/// `hopeless/1` has its one conflict, five pigeons in four holes, behind 3^30 ways to begin.
+/// `spread/2` has `N!` answers, and is long enough to be packed from `N = 6` on.
+const LONG: &str = "
+    hopeless(Variables) :-
+        length(Free, 30), Free ins 1..3, length(Pigeons, 5), Pigeons ins 1..4, all_different(Pigeons),
+        append(Free, Pigeons, Variables).
+    spread(N, Variables) :- length(Variables, N), Variables ins 1..N, all_different(Variables).
+    is_packed :- spread(9, Variables), call_nth(label(Variables), 5000).";
+
+#[test]
+fn a_dead_end_is_not_met_again_and_again() {
+    let mut engine = engine(LONG);
+    engine.set_inference_limit(Some(300_000));
+    for options in ["[]", "[ff]", "[down]", "[min]"] {
+        assert!(!holds(&mut engine, &format!("hopeless(Vs), labeling({options}, Vs)")));
+    }
+}
+
+/// 55 is the known optimum of Fisher and Thompson's six jobs on six machines.
+#[test]
+fn the_shortest_schedule_is_proved_by_labelling_starts() {
+    let mut engine = engine(include_str!("../../benches/models/shop_by_starts.pl"));
+    engine.set_inference_limit(Some(10_000_000));
+    let goal = "End in 0..100, jobs(Jobs), each_job(Jobs, 100, Tasks), apart(Tasks), starts(Tasks, Starts),
+        maplist({End}/[task(_, Length, Start)]>>(Start + Length #=< End), Tasks),
+        append(Starts, [End], All), once(labeling([min(End)], All)), End == 55";
+    assert!(holds(&mut engine, goal));
+}
+
+#[test]
+fn a_goal_that_watches_a_long_search_sees_all_of_it() {
+    let goal = "length(Free, 6), Free ins 1..3, length(Pigeons, 4), Pigeons ins 1..3, all_different(Pigeons),
+        last(Free, Last), freeze(Last, flag(seen, N, N + 1)), append(Free, Pigeons, All),
+        \\+ label(All), flag(seen, 729, 729)";
+    assert!(holds(&mut engine(""), goal));
+}
+
+#[test]
+fn answers_of_a_packed_search_survive_what_runs_between_them() {
+    let mut engine = engine(LONG);
+    engine.load(":- table known/1. known(Vs) :- spread(6, Vs), label(Vs), known_too. :- table known_too/0. known_too.").unwrap();
+    let wanted = "numlist(1, 6, Values), setof(Vs, permutation(Values, Vs), Wanted)";
+    for search in [
+        "spread(6, Vs), label(Vs), garbage_collect",
+        "spread(6, Vs), label(Vs), ( Vs = [_, 1, 2, 3|_] -> is_packed ; true )",
+        "spread(6, Vs), label(Vs), catch(( Vs = [6, 5, 4|_] -> is_packed, throw(up) ; true ), up, true)",
+        "setof(Ws, known(Ws), All), member(Vs, All)",
+    ] {
+        assert!(
+            holds(&mut engine, &format!("{wanted}, findall(Vs, ({search}), Wanted)")),
+            "{search}"
+        );
+    }
+}
+
+#[test]
+fn a_packed_search_obeys_the_limits_and_is_freed() {
+    let mut engine = engine(LONG);
+    engine
+        .load("often(0) :- !. often(N) :- once(is_packed), Less is N - 1, often(Less), true.")
+        .unwrap();
+    engine.set_memory_limit(1 << 20);
+    assert!(holds(
+        &mut engine,
+        "forall(between(1, 150, _), is_packed), often(60), numlist(1, 25000, L), sum_list(L, _)"
+    ));
+    engine.set_inference_limit(Some(200_000));
+    for goal in [
+        "spread(30, Vs), label(Vs), fail",
+        "length(Vs, 30), Vs ins 1..29, maplist([_, 1]>>true, Vs, Ones), serialized(Vs, Ones), label(Vs)",
+    ] {
+        assert!(engine.query(goal).unwrap().succeeds().unwrap_err().is_limit(), "{goal}");
+    }
+}
+
+#[test]
+fn two_truths_of_one_disjunction_still_show_as_three_constraints() {
+    let goal = "A #<==> X + 2 #=< Y, B #<==> Y + 3 #=< X, A + B #= 1";
+    let shown = engine("").query(goal).unwrap().shown(1000).first().unwrap().unwrap();
+    let wanted = "A in 0..1, X+2#=<Y#<==>A, Y+3#=<X#<==>B, A+B#=1, B in 0..1";
+    assert_eq!(shown.parts().join(", "), wanted);
+    assert!(holds(
+        &mut engine(""),
+        &format!("{goal}, maplist(fd_degree, [A, B, X, Y], [2, 2, 2, 2])")
+    ));
 }

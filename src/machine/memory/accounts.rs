@@ -53,6 +53,7 @@ impl Machine {
             + self.atoms.bytes()
             + self.flags.bytes
             + self.part_bytes
+            + self.annex.bytes
             + self.codes.bytes
             + self.host.streams.bytes()
     }

@@ -1,5 +1,6 @@
 //! Random systems of constraints have just the answers of brute force, however they are run.
 //! `tests/constraints/random.pl` makes and judges them; `FOURPORT_SEEDS` chooses which.
+//! `packed.pl` beside it holds a packed search to the one on the heap.
 
 use fourport::Engine;
 
@@ -34,4 +35,25 @@ fn traced() {
 #[test]
 fn translated_at_once() {
     check(crate::TRANSLATE_ALL, 60);
+}
+
+fn check_packed(setup: &str, share: u64) {
+    let seeds = super::seeds(0..share);
+    let mut engine = Engine::new();
+    engine.capture_output();
+    engine.load(include_str!("../../constraints/random.pl")).unwrap();
+    engine.load(include_str!("../../constraints/packed.pl")).unwrap();
+    let goal = format!("{setup}, check_packed({}, {})", seeds.start, seeds.end);
+    let agrees = engine.query(goal).unwrap().succeeds();
+    assert!(agrees.unwrap(), "{}", engine.take_output());
+}
+
+#[test]
+fn packed() {
+    check_packed("true", 500);
+}
+
+#[test]
+fn packed_and_translated_at_once() {
+    check_packed(crate::TRANSLATE_ALL, 40);
 }
