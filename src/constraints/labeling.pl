@@ -110,7 +110,8 @@ fd_steps(long(Variables), Search, Bound) :-
     ( Bound = Cost-Best -> true ; Cost = none, Best = none ),
     (   '$fd_pack'(Variables, Cost, Search, Patience, [Number, Open, Steps])
     ->  fd_wait_longer(Search, Steps),
-        call_cleanup(fd_packed(packed(Number, Open, Search, Best)), '$fd_forget'(Number))
+        call_cleanup(fd_packed(packed(Number, Open, Search, Best), Way), '$fd_forget'(Number)),
+        fd_retrace(Way, Variables, Search, Bound)
     ;   fd_wait_longer(Search, Patience),
         fd_steps(later(Variables), Search, Bound)
     ).
@@ -121,19 +122,25 @@ fd_wait_longer(Search, Steps) :-
     More is min(Patience + Steps, 1 << 50),
     nb_setarg(3, Search, More).
 
-fd_packed(Packed) :-
+fd_packed(Packed, Way) :-
     '$fd_find'(Packed, Found),
-    (   Found == all, '$fd_adopt'(Packed), fd_replacing(Packed)
-    ;   Found == some, fd_discourage(Packed), '$fd_adopt'(Packed)
-    ;   fd_packed(Packed)
+    (   Found == pause -> fd_packed(Packed, Way)
+    ;   Found == all -> ( Way = [], '$fd_adopt'(Packed), fd_replacing(Packed) ; fd_packed(Packed, Way) )
+    ;   Way = Found
     ).
 
 fd_replacing(_).
 fd_replacing(Packed) :- '$fd_replace'(Packed), fd_replacing(Packed).
 
-% An answer with open variables is propagated afresh, so where those are many the heap is quicker.
-fd_discourage(packed(_, _, Search, Best)) :-
-    ( Best == none -> Search = search(_, _, Patience), fd_wait_longer(Search, Patience) ; true ).
+% Follows the way that a packed search took to an answer, with a choice for each branch that it left.
+fd_retrace([], _, _, _).
+fd_retrace([now(Variable, Low, High)|Way], Variables, Search, Bound) :-
+    in(Variable, '..'(Low, High)),
+    fd_retrace(Way, Variables, Search, Bound).
+fd_retrace([later(Variable, Low, High)|Way], Variables, Search, Bound) :-
+    (   fd_retrace(Way, Variables, Search, Bound)
+    ;   fd_beat(Bound), in(Variable, '..'(Low, High)), fd_steps(later(Variables), Search, Bound)
+    ).
 
 fd_branches(Variables, Branching, Search, Bound) :-
     '$fd_select'(Variables, Search, Choice),

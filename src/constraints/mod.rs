@@ -43,7 +43,7 @@ use posting::relate;
 use propagator::Kind;
 use set::{Set, is_integer};
 use solver::{Cells, Failure, Solver, Step, solve};
-use variable::{Event, Variable};
+use variable::{DIFFERENCES, Event, HANDED_OVER, Variable};
 
 pub const IMPORT: &str = include_str!("import.pl");
 pub const FILES: [&str; 3] =
@@ -237,6 +237,7 @@ fn unified(solver: &mut Solver, record: Cell, other: Cell) -> Step<Vec<Cell>> {
     let (propagators, differences) =
         (solver.hand_over(variable, survivor), solver.differences(variable));
     let goals = solver.goals(variable, &propagators, &differences);
+    solver.machine.assign(variable.0 + DIFFERENCES, HANDED_OVER);
     match solver.word(variable).filter(|_| solver.word(survivor).is_some() && !solver.is_traced) {
         Some(word) => solver.keep_bits(survivor, word)?,
         None => solver.restrict(survivor, &solver.domain::<Extended>(variable))?,

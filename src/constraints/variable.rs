@@ -33,6 +33,8 @@ pub const HOLES: usize = 4;
 pub const BASE: usize = 5;
 /// The constraints `This #\= Other + Offset`, which are too common to be propagators.
 pub const DIFFERENCES: usize = 6;
+/// In place of the differences, once the variable has been unified with another that took them over.
+pub const HANDED_OVER: Cell = Cell::TRUE;
 /// Links the variables whose new values have yet to be passed on. It is changed without a trail.
 pub const NEXT_FIXED: usize = 12;
 pub const FIELDS: usize = 12;

@@ -49,7 +49,8 @@ simple(Variables, Truths, Constraint) :-
              X #\= Y + C, X #\= Y, abs(X - Y) #\= K, X + Y #\= Z, X #\= K, all_different([X, Y, Z]), X #< Y + K,
              X + K #=< Y #\/ Y + 2 #=< X, X #< Y #\/ Z + K #=< W, P #<==> (X + C #=< Y), P #<==> (X #= K),
              P #<==> (X #= Y + C), P #<==> (X + Y #\= Z), P #<==> (X + Y #> 2*Z), X #= K #==> Y #> Z,
-             ( P #<==> (X + K #=< Y), Q #<==> (Y + 1 #=< X), P + Q #>= 1 ), X * Y #= Z + W, X * X #= Y + Z, X * Y #>= K ],
+             ( P #<==> (X + K #=< Y), Q #<==> (Y + 1 #=< X), P + Q #>= 1 ), X * Y #= Z + W, X * X #= Y + Z, X * Y #>= K,
+             ( X #\= Z, Y #\= W, X = Y ) ],
            Constraint).
 
 % Strategies are numbered as in labelling.rs. `ffc` is left out, since it is never packed.

@@ -141,6 +141,10 @@ fn a_dead_end_is_not_met_again_and_again() {
     for options in ["[]", "[ff]", "[down]", "[min]"] {
         assert!(!holds(&mut engine, &format!("hopeless(Vs), labeling({options}, Vs)")));
     }
+    assert!(!holds(
+        &mut engine,
+        "hopeless(Vs), Vs = [A, B, C, D|_], A #\\= B, C #\\= D, B = C, label(Vs)"
+    ));
 }
 
 /// 55 is the known optimum of Fisher and Thompson's six jobs on six machines.
@@ -198,6 +202,16 @@ fn a_packed_search_obeys_the_limits_and_is_freed() {
     ] {
         assert!(engine.query(goal).unwrap().succeeds().unwrap_err().is_limit(), "{goal}");
     }
+}
+
+#[test]
+fn answers_that_leave_variables_open_do_not_each_pay_for_all_of_them() {
+    let mut engine = engine("linked([_]). linked([A, B|Rest]) :- A #\\= B, linked([B|Rest]).");
+    engine.set_inference_limit(Some(1_000_000));
+    let goal =
+        "length(All, 3000), All ins 0..3, linked(All), length(Some, 12), append(Some, _, All),
+        call_nth(label(Some), 30000)";
+    assert!(holds(&mut engine, goal));
 }
 
 #[test]

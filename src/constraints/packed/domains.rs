@@ -146,6 +146,11 @@ impl Domains {
         self.fixed[..count].iter().map(|&variable| (variable, self[variable].min))
     }
 
+    /// The variables that have changed since the newest mark.
+    pub fn changed_since(&self, mark: Mark) -> impl Iterator<Item = Index> {
+        self.trail[mark.saved..self.now.saved].iter().map(|saved| saved.owner)
+    }
+
     /// Goes back to a mark, and forgets what has not been passed on.
     #[inline(always)]
     pub fn undo(&mut self, mark: Mark) {

@@ -5,9 +5,9 @@
 //! when a search has proved long. The copy holds no cells, and gives the same answers in the same
 //! order. The primitives know it by the term `packed(Number, Variables, Search, Best)`.
 //!
-//! An answer that leaves some variable open is propagated on the heap. One that fixes them all
-//! only binds them, since no record can be reached any more, and the next such answer overwrites
-//! those bindings in place.
+//! An answer that fixes all the variables only binds them, since no record can be reached any more,
+//! and the next overwrites those bindings in place. One that leaves some open needs the heap's own
+//! propagation, which is cheap only from one answer to the next. So the search goes back there.
 //!
 //! A good order to read in: `domains`, `model`, `search`, `packing`.
 
@@ -25,7 +25,7 @@ use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible, Functor, Heap, Tag};
 use domains::Index;
 use packing::{LINK_BYTES, LINK_STEPS, Packing};
-use search::{Found, Search, Selection};
+use search::{Found, Search, Selection, Turn};
 use smallvec::SmallVec;
 
 const PACKED: Functor = Functor::new(Atom::PACKED, 4);
@@ -41,6 +41,15 @@ struct Packed {
     model_bytes: usize,
 }
 
+impl Packed {
+    /// Takes what was found, if it is an answer that fixes all the variables.
+    #[inline(always)]
+    fn spend(&mut self, found: Found) -> Option<()> {
+        let fixes_all = matches!(found, Found::Answer) && self.search.domains.are_all_fixed();
+        fixes_all.then(|| self.search.is_spent = true)
+    }
+}
+
 /// `'$fd_pack'(+Labelled, +Cost, +Search, +Steps, -Made)` fails if the constraints cannot be packed
 /// in that many steps. `Cost` is `none` or the variable to make small. `Made` is the list of the
 /// copy's number, its open variables as the arguments of a term, and the steps that it took.
@@ -48,9 +57,10 @@ pub fn pack(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let &[list, cost, search, steps, result] = arguments else { return Ok(false) };
     let most_links = (steps.address() / LINK_STEPS).min(machine.free_bytes() / 4 / LINK_BYTES);
     solve(machine, |solver| {
-        let search = solver.search(search)?;
-        let selection = match search.place() {
+        let strategy = solver.search(search)?;
+        let selection = match strategy.place() {
             1 => Selection::Smallest,
+            // `ffc` counts the propagators, which a model does not keep track of.
             2 => return Err(Failure),
             3 => Selection::Lowest,
             4 => Selection::Highest,
@@ -60,7 +70,7 @@ pub fn pack(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         solver.machine.heap.walk_list(list, |term| labelled.extend(solver.known(term)));
         let cost = if cost.is(Tag::Atom) { None } else { Some(solver.variable(cost)?) };
         let mut packing = Packing::new(solver, most_links.min(Index::MAX as usize));
-        let search = packing.search(&labelled, cost, (selection, search.is_down()));
+        let search = packing.search(&labelled, cost, (selection, strategy.is_down()));
         let Packing { open, links, .. } = packing;
         solver.steps += LINK_STEPS * links.min(most_links);
         let search = search.ok_or(Failure)?;
@@ -115,66 +125,73 @@ fn advance<Verdict>(
     verdict
 }
 
-/// `'$fd_find'(+Packed, -Found)` fails if there is no more to find. `Found` is `pause`, or for an
-/// answer `all` or `some`, by which of the variables it fixes.
+/// `'$fd_find'(+Packed, -Found)` fails if there is no more to find. `Found` is `pause`, `all` for
+/// an answer that fixes all the variables, or else the way to the answer: a list of
+/// `now(Variable, Low, High)`, and of `later(Variable, Low, High)` for the branches not yet taken.
 pub fn find(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let outcome = advance(machine, arguments[0], |Packed { search, told, .. }, found, _, _| {
-        let name = match found {
-            Found::Answer => Some(if search.domains.are_all_fixed() { "all" } else { "some" }),
-            Found::Pause => Some("pause"),
+    let [pause, all, now, later] =
+        ["pause", "all", "now", "later"].map(|it| machine.atoms.intern(it));
+    let outcome = advance(machine, arguments[0], |packed, found, heap, variables| {
+        let Packed { search, views, told, .. } = packed;
+        let found = match found {
             Found::NoMore => None,
+            Found::Pause => Some(pause.into()),
+            Found::Answer if search.domains.are_all_fixed() => Some(all.into()),
+            Found::Answer => {
+                let mut way = Vec::new();
+                for Turn { variable, bounds: (low, high), is_for_later } in search.retrace() {
+                    let &(position, offset) = views[variable as usize].first()?;
+                    let term = heap.arguments(variables)[position];
+                    let parts = [term, Cell::small(low + offset), Cell::small(high + offset)];
+                    way.push(heap.compound(if is_for_later { later } else { now }, &parts));
+                }
+                Some(heap.list(way))
+            }
         };
-        Some((name, search.steps - std::mem::replace(told, search.steps)))
+        Some((found, search.steps - std::mem::replace(told, search.steps)))
     });
-    let Some((name, steps)) = outcome else { return Ok(false) };
+    let Some((found, steps)) = outcome else { return Ok(false) };
     count_work(machine, machine.heap[arguments[0].address() + 3], steps as usize);
-    Ok(name.map(|name| machine.atom(name)).is_some_and(|found| machine.unify(arguments[1], found)))
+    Ok(found.is_some_and(|found| machine.unify(arguments[1], found)))
 }
 
-/// `'$fd_adopt'(+Packed)` gives the heap the answer that has been found.
+/// `'$fd_adopt'(+Packed)` binds the variables to the answer that fixes them all.
 pub fn adopt(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let outcome =
-        advance(machine, arguments[0], |Packed { search, views, .. }, found, heap, variables| {
-            matches!(found, Found::Answer).then(|| search.is_spent = true)?;
-            let mut answer = Vec::new();
-            for (variable, views) in (0..).zip(views) {
-                let (terms, domain) = (heap.arguments(variables), &search.domains[variable]);
-                answer.extend(
-                    views
-                        .iter()
-                        .map(|&(at, offset)| (terms[at], domain.min + offset, domain.max + offset)),
-                );
-            }
-            Some((answer, search.domains.are_all_fixed()))
-        });
-    let Some((answer, fixes_all)) = outcome else { return Ok(false) };
-    solve(machine, |solver| {
-        solver.steps += answer.len();
-        for (term, min, max) in answer {
-            match solver.known(term).ok_or(Failure)? {
-                _ if fixes_all => solver.machine.assign(term.address(), Cell::small(min)),
-                variable => solver.narrow(variable, &min, &max)?,
+    let answer = advance(machine, arguments[0], |packed, found, heap, variables| {
+        packed.spend(found)?;
+        let mut answer = Vec::new();
+        for (variable, views) in (0..).zip(&packed.views) {
+            let value = packed.search.domains[variable].min;
+            for &(position, offset) in views {
+                answer.push((place(heap, variables, position)?, Cell::small(value + offset)));
             }
         }
-        Ok(())
-    })
+        Some(answer)
+    });
+    let Some(answer) = answer else { return Ok(false) };
+    machine.work(answer.len());
+    answer.into_iter().for_each(|(address, value)| machine.assign(address, value));
+    Ok(true)
 }
 
 /// `'$fd_replace'(+Packed)` puts the next answer in the place of one that fixed all the variables.
 /// It fails unless that comes soon and does so too, and `'$fd_find'/2` then tells how things stand.
 pub fn replace(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let outcome =
-        advance(machine, arguments[0], |Packed { search, views, .. }, found, heap, variables| {
-            (matches!(found, Found::Answer) && search.domains.are_all_fixed())
-                .then(|| search.is_spent = true)?;
-            for (variable, value) in search.domains.newly_fixed() {
-                for &(position, offset) in &views[variable as usize] {
-                    let term = Some(heap[variables.address() + 1 + position])
-                        .filter(|it| it.is(Tag::Attributed))?;
-                    heap.set(term.address(), Cell::small(value + offset));
-                }
+    let outcome = advance(machine, arguments[0], |packed, found, heap, variables| {
+        packed.spend(found)?;
+        for (variable, value) in packed.search.domains.newly_fixed() {
+            for &(position, offset) in &packed.views[variable as usize] {
+                heap.set(place(heap, variables, position)?, Cell::small(value + offset));
             }
-            Some(())
-        });
+        }
+        Some(())
+    });
     Ok(outcome.is_some())
+}
+
+/// The address at which one of the variables is bound.
+#[inline(always)]
+fn place(heap: &Heap, variables: Cell, position: usize) -> Option<usize> {
+    let term = heap[variables.address() + 1 + position];
+    term.is(Tag::Attributed).then(|| term.address())
 }

@@ -13,7 +13,7 @@ use crate::constraints::linear::MAX_CHANNELLED;
 use crate::constraints::narrowing::VAST;
 use crate::constraints::propagator::{DATA, Kind, Propagator};
 use crate::constraints::solver::Solver;
-use crate::constraints::variable::{DIFFERENCES, Event, Variable, WORD_BITS, number};
+use crate::constraints::variable::{DIFFERENCES, Event, HANDED_OVER, Variable, WORD_BITS, number};
 use crate::term::{Atom, Map, Set};
 
 /// What one link takes in memory, with room to grow, and in time.
@@ -165,7 +165,9 @@ impl<'solver, 'machine> Packing<'solver, 'machine> {
         let mut link = self.solver.fields(variable)[DIFFERENCES];
         while let Some(difference) = self.solver.difference(link) {
             self.count(2)?;
-            if !self.solver.is_fixed(difference.other) {
+            if !self.solver.is_fixed(difference.other)
+                && self.solver.fields(difference.other)[DIFFERENCES] != HANDED_OVER
+            {
                 let other = self.narrow_view(difference.other)?;
                 self.add_difference(own, other, difference.offset, difference.bits);
             }
@@ -214,8 +216,8 @@ impl<'solver, 'machine> Packing<'solver, 'machine> {
     fn product(&mut self, propagator: Propagator) -> Option<()> {
         let solver = self.solver;
         let parts @ [left, right, result] = solver.operands(propagator).ok()?;
-        let is_positive = |part: Variable| solver.small_bounds(part).is_some_and(|it| it.0 >= 0);
-        (solver.function_fits_words(propagator) && parts.into_iter().all(is_positive))
+        let is_natural = |part: Variable| solver.small_bounds(part).is_some_and(|it| it.0 >= 0);
+        (solver.function_fits_words(propagator) && parts.into_iter().all(is_natural))
             .then_some(())?;
         let second = match solver.operator(propagator) {
             Atom::STAR => Some(self.view(right)?),

@@ -32,6 +32,13 @@ pub enum Found {
     NoMore,
 }
 
+/// A part of the way to an answer: bounds that hold from here on, or that are left for later.
+pub struct Turn {
+    pub variable: Index,
+    pub bounds: (i64, i64),
+    pub is_for_later: bool,
+}
+
 struct Choice {
     variable: Index,
     /// The values that are left for later.
@@ -140,6 +147,27 @@ impl Search {
                 return Found::Answer;
             }
         }
+    }
+
+    /// Ends the search at an answer, and gives the way to that from the start.
+    pub fn retrace(&mut self) -> Vec<Turn> {
+        let last = self.task.labelled.iter().map(|view| view.variable).max().unwrap_or(0);
+        let mut turns = Vec::new();
+        self.is_spent = true;
+        loop {
+            let changed: Vec<Index> = match self.choices.last() {
+                Some(choice) => self.domains.changed_since(choice.mark).collect(),
+                None => (1..=last).collect(),
+            };
+            for variable in changed.into_iter().filter(|&variable| variable <= last) {
+                let Domain { min, max, .. } = self.domains[variable];
+                turns.push(Turn { variable, bounds: (min, max), is_for_later: false });
+            }
+            let Some(Choice { variable, rest, .. }) = self.retreat() else { break };
+            turns.push(Turn { variable, bounds: rest, is_for_later: true });
+        }
+        turns.reverse();
+        turns
     }
 
     #[inline(always)]
