@@ -32,18 +32,18 @@ mod selection;
 mod set;
 mod small_sums;
 mod solver;
+mod unifying;
 mod variable;
 
-use crate::builtins::variables::put_attribute;
 use crate::machine::{Builtin, Machine, builtin};
 use crate::term::{Atom, Cell, Fallible, Fault};
 use form::Form;
 use integer::{Extended, Integer};
-use posting::relate;
+use posting::{either_relation, relate};
 use propagator::Kind;
 use set::{Set, is_integer};
-use solver::{Cells, Failure, Solver, Step, solve};
-use variable::{DIFFERENCES, Event, HANDED_OVER, Variable};
+use solver::{Cells, Failure, Solver, solve};
+use variable::{Event, Variable};
 
 pub const IMPORT: &str = include_str!("import.pl");
 pub const FILES: [&str; 3] =
@@ -59,7 +59,10 @@ macro_rules! relation {
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    relation!("#=(?Left, ?Right)", "The integer expressions are equal. Like all of this topic, it needs `:- use_module(library(clpfd)).`", FD_EQUAL),
+    builtin("#=(?Left, ?Right)", "The integer expressions are equal. Like all of this topic, it needs `:- use_module(library(clpfd)).`", |machine, arguments| {
+        let sides = [arguments[0], arguments[1]];
+        solve(machine, |solver| solver.unify_quietly(sides).unwrap_or_else(|| relate(solver, Atom::FD_EQUAL, sides, None)))
+    }),
     relation!("#\\=(?Left, ?Right)", "The integer expressions differ.", FD_UNEQUAL),
     relation!("#<(?Left, ?Right)", "Left is less than Right.", FD_LESS),
     relation!("#>(?Left, ?Right)", "Left is greater than Right.", FD_GREATER),
@@ -94,12 +97,12 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$fd_reify(+Relation, ?Left, ?Right, ?Truth)", "", |machine, arguments| {
         let relation = machine.expect_atom(arguments[0])?;
         solve(machine, |solver| {
-            let truth = solver.variable_within(arguments[3], 0, 1)?;
-            relate(solver, relation, [arguments[1], arguments[2]], Some(truth))
+            let truth = (arguments[3] != Cell::small(1)).then(|| solver.variable_within(arguments[3], 0, 1));
+            relate(solver, relation, [arguments[1], arguments[2]], truth.transpose()?)
         })
     }),
     builtin("$fd_either(+First, +Second, -IsPosted)", "", |machine, arguments| solve(machine, |solver| {
-        let is_posted = solver.post_either([arguments[0], arguments[1]])?;
+        let is_posted = solver.post_either([arguments[0], arguments[1]])? || either_relation(solver, [arguments[0], arguments[1]])?;
         let is_posted = if is_posted { Atom::TRUE } else { Atom::FALSE };
         solver.machine.unify(arguments[2], is_posted.into()).then_some(()).ok_or(Failure)
     })),
@@ -128,7 +131,7 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     builtin("$fd_is_traced", "", |machine, _| Ok(machine.flags.tracing)),
     builtin("$fd_unified(+Record, ?Other, -Goals)", "", |machine, arguments| solve(machine, |solver| {
-        let goals = unified(solver, arguments[0], arguments[1])?;
+        let goals = solver.unified(arguments[0], arguments[1])?;
         let goals = solver.machine.heap.list(goals);
         solver.machine.unify(arguments[2], goals).then_some(()).ok_or(Failure)
     })),
@@ -218,29 +221,4 @@ fn has_repeats(records: &[Cell]) -> bool {
     let mut sorted = Cells::from_slice(records);
     sorted.sort_unstable_by_key(|record| record.address());
     sorted.windows(2).any(|pair| pair[0] == pair[1])
-}
-
-/// The variable of this record has been bound to `other`. Returns the goals to post again.
-fn unified(solver: &mut Solver, record: Cell, other: Cell) -> Step<Vec<Cell>> {
-    let variable = solver.of_record(record)?;
-    if !other.is_variable() {
-        if !is_integer(&solver.machine.heap, other) {
-            return solver.refuse(Fault::Type("integer", other));
-        }
-        let value = Extended::read(&solver.machine.heap, other);
-        return solver.fix(variable, &value).map(|()| Vec::new());
-    }
-    let Some(survivor) = solver.known(other) else {
-        put_attribute(solver.machine, other, Atom::DOMAIN, Some(record));
-        return Ok(Vec::new());
-    };
-    let (propagators, differences) =
-        (solver.hand_over(variable, survivor), solver.differences(variable));
-    let goals = solver.goals(variable, &propagators, &differences);
-    solver.machine.assign(variable.0 + DIFFERENCES, HANDED_OVER);
-    match solver.word(variable).filter(|_| solver.word(survivor).is_some() && !solver.is_traced) {
-        Some(word) => solver.keep_bits(survivor, word)?,
-        None => solver.restrict(survivor, &solver.domain::<Extended>(variable))?,
-    }
-    Ok(goals)
 }

@@ -46,6 +46,25 @@ pub fn relate(
     Ok(())
 }
 
+/// Posts that one of two constraints holds, if both relate short sums. Tells whether it did.
+pub fn either_relation(solver: &mut Solver, constraints: [Cell; 2]) -> Step<bool> {
+    let heap = &solver.machine.heap;
+    let [Some(first), Some(second)] = constraints.map(|it| {
+        let View::Compound(relation, &[left, right]) = heap.view(it) else { return None };
+        Form::default().read_small(heap, relation, [left, right]).map(|_| (relation, [left, right]))
+    }) else {
+        return Ok(false);
+    };
+    let truths = [(); 2].map(|()| solver.machine.heap.variable());
+    for ((relation, sides), truth) in [first, second].into_iter().zip(truths) {
+        let truth = solver.variable_within(truth, 0, 1)?;
+        relate(solver, relation, sides, Some(truth))?;
+        solver.settle()?;
+    }
+    let sum = solver.machine.heap.compound(Atom::PLUS, &truths);
+    relate(solver, Atom::FD_AT_LEAST, [sum, Cell::small(1)], None).map(|()| true)
+}
+
 /// The value of a small expression without variables.
 fn constant(heap: &Heap, term: Cell, depth: usize) -> Option<Extended> {
     let (name, left, right) = match heap.view(term) {

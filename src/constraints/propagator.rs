@@ -9,7 +9,6 @@
 use super::solver::{Failure, Solver, Step};
 use super::variable::{Event, Variable, number};
 use crate::term::{Atom, Cell, Functor, Tag};
-use smallvec::SmallVec;
 use std::ops::Range;
 
 pub const STATE: usize = 1;
@@ -213,34 +212,6 @@ impl Solver<'_> {
     #[inline(always)]
     pub fn retire(&mut self, propagator: Propagator) {
         self.machine.assign(propagator.0 + STATE, RETIRED);
-    }
-
-    /// Puts the survivor in the variable's place in its propagators. Retires and returns those that
-    /// need more than that, oldest first.
-    pub fn hand_over(&mut self, variable: Variable, survivor: Variable) -> Vec<Propagator> {
-        let mut retired = Vec::new();
-        for event in [Event::Fall, Event::Rise, Event::Any, Event::Bounds, Event::Value] {
-            let waiting: SmallVec<[Propagator; 16]> = self.waiting(variable, event).collect();
-            for propagator in waiting.into_iter().rev() {
-                // A precedence was chosen for the very variables that it has.
-                let is_particular = self.kind(propagator) == Kind::Precedence;
-                if !self.is_idle(propagator) {
-                    continue;
-                } else if is_particular || self.variables(propagator).any(|it| it == survivor) {
-                    self.retire(propagator);
-                    retired.push(propagator);
-                    continue;
-                }
-                for address in self.arguments(propagator) {
-                    if self.machine.heap[address] == variable.record() {
-                        self.machine.assign(address, survivor.record());
-                    }
-                }
-                self.listen(propagator, survivor, event);
-                self.enqueue(propagator);
-            }
-        }
-        retired
     }
 
     /// A list from its first propagator that is not spent.

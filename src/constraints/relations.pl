@@ -67,7 +67,7 @@ fd_reified('#=<'(L, R), Truth, relation('#=<', L, R, Truth)).
 fd_reified('#>='(L, R), Truth, relation('#>=', L, R, Truth)).
 
 fd_reify(parts(P, A, Q, B, Relation, Left, Right, Truth)) :-
-    fd_truth(P, A), fd_truth(Q, B), fd_relate(Relation, Left, Right, Truth).
+    fd_truth(P, A), fd_truth(Q, B), '$fd_reify'(Relation, Left, Right, Truth).
 fd_reify(truth(Variable, Truth)) :- fd_truth(Variable, Truth).
 fd_reify(in(Variable, Domain, Truth)) :- '$fd_reify_in'(Variable, Domain, Truth).
 fd_reify(tuples(Tuples, Rows, Truth)) :-
@@ -82,13 +82,10 @@ fd_reify(relation(Relation, Left, Right, Truth)) :-
     ->  '$fd_reify'(Relation, Left, Right, Truth)
     ;   fd_total(Left, SafeLeft, 1, Partly), fd_total(Right, SafeRight, Partly, Defined),
         (   Defined == 1
-        ->  fd_relate(Relation, SafeLeft, SafeRight, Truth)
+        ->  '$fd_reify'(Relation, SafeLeft, SafeRight, Truth)
         ;   '$fd_reify'(Relation, SafeLeft, SafeRight, Holds), fd_truth('#/\\'(Defined, Holds), Truth)
         )
     ).
-
-fd_relate(Relation, Left, Right, Truth) :-
-    ( Truth == 1 -> call(Relation, Left, Right) ; '$fd_reify'(Relation, Left, Right, Truth) ).
 
 fd_tuple_holds(Rows, Tuple, Before, '#/\\'(Before, Holds)) :- foldl(fd_row_holds(Tuple), Rows, 0, Holds).
 

@@ -56,7 +56,7 @@ made(turns, Variables-_, in_turn(Relation, X + K #=< Y, Y + L #=< X)) :-
     one_of(Variables, X), one_of(Variables, Y), below(3, K), below(3, L), one_of([#=, #>=], Relation).
 made(alias, Context, Goal) :-
     Context = Variables-_, one_of(Variables, X), leaf(Context, Y),
-    one_of([X = Y, dif(X, Y), freeze(X, X #\= Y)], Goal).
+    one_of([X = Y, X #= Y, dif(X, Y), freeze(X, X #\= Y)], Goal).
 made(global, Context, Global) :-
     Context = Variables-_,
     Leaves = [A, B, C, D], maplist(leaf(Context), Leaves),

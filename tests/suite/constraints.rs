@@ -225,3 +225,29 @@ fn two_truths_of_one_disjunction_still_show_as_three_constraints() {
         &format!("{goal}, maplist(fd_degree, [A, B, X, Y], [2, 2, 2, 2])")
     ));
 }
+
+#[test]
+fn an_equation_of_two_variables_unifies_them() {
+    let cases = [
+        ("X in 1..5, Y in 3..9", "X == Y, fd_dom(X, 3..5)"),
+        ("X in 1..3, Y in 3..9", "X == 3, Y == 3"),
+        ("[X, Y, Z] ins 1..3, all_different([Y, Z])", "X = 1, fd_dom(Z, 2..3)"),
+        ("[X, Y, Z] ins 1..3, Y #\\= Z", "X = 1, fd_dom(Z, 2..3)"),
+        ("[X, Y, Z] ins 1..3, Y #< Z", "X = 2, Z == 3"),
+        ("[X, Y] ins 0..9, X + Y #= 8", "X == 4"),
+        ("[X, Y] ins 1..3, freeze(Y, Z = woken)", "var(Z), X = 1, Z == woken"),
+        ("X in 1..3, Y in 3..9, freeze(X, Z = woken)", "Z == woken"),
+    ];
+    let mut engine = engine("");
+    for equation in ["X #= Y", "Y #= X"] {
+        for (before, after) in cases {
+            let goal = format!("{before}, \\+ \\+ ({equation}, {after}), X \\== Y");
+            assert!(holds(&mut engine, &goal), "{goal}");
+        }
+        for apart in ["all_different([X, Y])", "X #\\= Y", "X #< Y", "dif(X, Y)", "X #< 3, Y #> 3"]
+        {
+            let goal = format!("[X, Y] ins 1..9, {apart}, {equation}");
+            assert!(!holds(&mut engine, &goal), "{goal}");
+        }
+    }
+}
