@@ -19,7 +19,7 @@ pub struct Difference {
     pub other: Variable,
     pub offset: i64,
     pub bits: u64,
-    origin: Cell,
+    pub origin: Cell,
     pub next: Cell,
 }
 

@@ -35,6 +35,7 @@ mod solver;
 mod unifying;
 mod variable;
 
+use crate::builtins::tracing::lend_origin;
 use crate::machine::{Builtin, Machine, builtin};
 use crate::term::{Atom, Cell, Fallible, Fault};
 use form::Form;
@@ -135,6 +136,7 @@ pub const BUILTINS: &[Builtin] = &[
         let goals = solver.machine.heap.list(goals);
         solver.machine.unify(arguments[2], goals).then_some(()).ok_or(Failure)
     })),
+    builtin("$fd_lend_origin(+Origin)", "", |machine, arguments| lend_origin(machine, arguments[0]).map(|()| true)),
     builtin("$fd_resume(+Propagators)", "", |machine, arguments| {
         let terms = machine.heap.elements(arguments[0])?;
         solve(machine, |solver| {

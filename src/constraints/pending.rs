@@ -55,13 +55,13 @@ impl Solver<'_> {
         self.listed(variable, event).filter(|&it| !self.is_spent(it))
     }
 
-    /// Each open variable that this one must differ from, with the offset, oldest first.
-    pub fn differences(&self, variable: Variable) -> Vec<(Variable, i64)> {
+    /// Each open variable that this one must differ from, with the offset and the origin, oldest first.
+    pub fn differences(&self, variable: Variable) -> Vec<(Variable, i64, Cell)> {
         let first = self.difference(self.fields(variable)[DIFFERENCES]);
         let links = std::iter::successors(first, |link| self.difference(link.next))
             .take(self.longest_list().end);
         let mut found: Vec<_> = links
-            .flat_map(|link| link.offsets().map(move |offset| (link.other, -offset)))
+            .flat_map(|link| link.offsets().map(move |offset| (link.other, -offset, link.origin)))
             .filter(|it| !self.is_fixed(it.0))
             .collect();
         found.reverse();
@@ -90,8 +90,9 @@ impl Solver<'_> {
             goals.push(self.machine.structure("in", &parts));
         }
         propagators.retain(|&it| self.first_open(it) == Some(variable));
-        differences.retain(|&(other, offset)| offset > 0 || offset == 0 && variable < other);
-        goals.extend(self.goals(variable, &propagators, &differences));
+        differences.retain(|&(other, offset, _)| offset > 0 || offset == 0 && variable < other);
+        goals.extend(propagators.into_iter().flat_map(|it| self.goals(it)));
+        goals.extend(differences.into_iter().map(|it| self.difference_goal(variable, it.0, it.1)));
         goals
     }
 
@@ -107,27 +108,17 @@ impl Solver<'_> {
         }
     }
 
-    pub fn goals(
-        &mut self,
-        variable: Variable,
-        propagators: &[Propagator],
-        differences: &[(Variable, i64)],
-    ) -> Vec<Cell> {
-        let mut goals = Vec::new();
-        for &propagator in propagators {
-            match self.kind(propagator) {
-                Kind::Precedence => {
-                    goals.extend(self.precedence_goals(propagator).unwrap_or_default())
-                }
-                _ => goals.extend(self.goal(propagator)),
-            }
+    pub fn goals(&mut self, propagator: Propagator) -> Vec<Cell> {
+        match self.kind(propagator) {
+            Kind::Precedence => self.precedence_goals(propagator).unwrap_or_default(),
+            _ => Vec::from_iter(self.goal(propagator)),
         }
-        for &(other, offset) in differences {
-            let terms =
-                vec![(Extended::of(1), self.term(variable)), (Extended::of(-1), self.term(other))];
-            goals.push(self.relation(Atom::FD_UNEQUAL, terms, Extended::of(-offset)));
-        }
-        goals
+    }
+
+    pub fn difference_goal(&mut self, variable: Variable, other: Variable, offset: i64) -> Cell {
+        let terms =
+            vec![(Extended::of(1), self.term(variable)), (Extended::of(-1), self.term(other))];
+        self.relation(Atom::FD_UNEQUAL, terms, Extended::of(-offset))
     }
 
     fn goal(&mut self, propagator: Propagator) -> Option<Cell> {

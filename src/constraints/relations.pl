@@ -5,12 +5,15 @@ fd_unify_hook(Record, Other) :- '$fd_unified'(Record, Other, Goals), fd_post_aga
 fd_post_again([]).
 fd_post_again([Goal|Goals]) :- call(Goal), fd_post_again(Goals).
 
+% A tracer goes on naming the constraint by the place where it was first posted.
+fd_post_from(Origin, Goal) :- '$fd_lend_origin'(Origin), call(Goal), '$fd_lend_origin'([]).
+
 %! #<==>(?Left, ?Right)
 %  Both hold, or neither does. Each side is a constraint, or a variable that is 1 for true and 0
 %  for false. A constraint with an undefined part, such as a division by 0, is false.
 '#<==>'(Left, Right) :-
     (   var(Left) -> fd_truth(Right, Left)
-    ;   var(Right) -> fd_truth(Left, Right)
+    ;   ( var(Right) ; Right == 0 ; Right == 1 ) -> fd_truth(Left, Right)
     ;   fd_truth(Left, Truth), fd_truth(Right, Truth)
     ).
 

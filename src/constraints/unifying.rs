@@ -4,7 +4,7 @@
 //! Most just get a new argument. The rest are retired, and posted again from their goals.
 
 use super::integer::{Extended, Integer};
-use super::propagator::{Kind, Propagator};
+use super::propagator::{Kind, ORIGIN, Propagator};
 use super::set::is_integer;
 use super::solver::{Solver, Step};
 use super::variable::{DIFFERENCES, Event, HANDED_OVER, Variable};
@@ -41,8 +41,24 @@ impl Solver<'_> {
                 retired.push(propagator);
             }
         }
-        let goals = self.goals(variable, &retired, &self.differences(variable));
+        let mut goals = Vec::new();
+        for propagator in retired {
+            for goal in self.goals(propagator) {
+                goals.push(self.with_origin(goal, self.part(propagator, ORIGIN)));
+            }
+        }
+        for (other, offset, origin) in self.differences(variable) {
+            let goal = self.difference_goal(variable, other, offset);
+            goals.push(self.with_origin(goal, origin));
+        }
         self.join_domains(variable, survivor).map(|()| goals)
+    }
+
+    fn with_origin(&mut self, goal: Cell, origin: Cell) -> Cell {
+        match origin {
+            Cell::NIL => goal,
+            _ => self.machine.structure("fd_post_from", &[origin, goal]),
+        }
     }
 
     /// Unifies two constrained variables without waking any goal. `None`, with nothing done, unless

@@ -25,12 +25,14 @@ pub enum Register {
     Kept,
     /// What a table's clauses are being run again for, if they are; `tracing.pl` has the terms.
     Replay,
+    /// `Running-Origin`, while that running goal has the constraint of that origin posted again.
+    Reposted,
 }
 
 impl TracedQuery<'_> {
     fn register_address(&mut self, register: Register) -> Fallible<usize> {
         let (machine, blank) =
-            (&mut *self.machine, [Cell::NIL, Cell::small(0), Cell::NIL, Cell::NIL]);
+            (&mut *self.machine, [Cell::NIL, Cell::small(0), Cell::NIL, Cell::NIL, Cell::NIL]);
         let holder = match machine.globals.get(&Atom::TRACE_SCOPE) {
             // A program may have made a global variable of this name first.
             Some(&holder) if machine.heap.arguments(holder).len() == blank.len() => holder,

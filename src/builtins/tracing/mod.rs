@@ -30,7 +30,7 @@ mod texts;
 
 pub use controls::CONTROLS;
 pub use inspector::kept_goals;
-pub use narrowing::{narrowed, origin};
+pub use narrowing::{lend_origin, narrowed, origin};
 pub use tables::tabled;
 
 use super::{Builtin, builtin};

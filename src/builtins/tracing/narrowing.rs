@@ -13,7 +13,23 @@ pub fn origin(machine: &mut Machine) -> Cell {
     if !machine.tracing.wants_steps() {
         return Cell::NIL;
     }
-    TracedQuery { machine }.register(Register::Running).unwrap_or(Cell::NIL)
+    let [running, reposted] = [Register::Running, Register::Reposted]
+        .map(|register| TracedQuery { machine }.register(register).unwrap_or(Cell::NIL));
+    match machine.heap.unpack(reposted, Atom::MINUS) {
+        Some([during, origin]) if during == running => origin,
+        _ => running,
+    }
+}
+
+/// Gives an earlier constraint's origin to those that the running goal posts; `[]` ends that.
+pub fn lend_origin(machine: &mut Machine, origin: Cell) -> Fallible<()> {
+    let query = &mut TracedQuery { machine };
+    let running = query.register(Register::Running)?;
+    let reposted = match origin {
+        Cell::NIL => Cell::NIL,
+        _ => query.machine.heap.compound(Atom::MINUS, &[running, origin]),
+    };
+    query.set_register(Register::Reposted, reposted)
 }
 
 /// Reports that the constraint of this [`origin`] narrows a domain, before the variable is bound.
