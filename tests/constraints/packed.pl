@@ -5,7 +5,7 @@
 % packable(+Seed, -Variables, -Others, -Goals): the Others are not labelled.
 packable(Seed, Variables, Others, Goals) :-
     nb_setval(seed, Seed),
-    one_of([mixed, mixed, mixed, shop, arrangement], Shape),
+    one_of([mixed, mixed, mixed, shop, arrangement, edge], Shape),
     shaped(Shape, Variables, Others, Goals).
 
 shaped(mixed, Variables, Others, Goals) :-
@@ -26,6 +26,19 @@ shaped(shop, Starts, [], [Starts ins 0..Last|Goals]) :-
 shaped(arrangement, Variables, [], [Variables ins 1..Count, all_different(Variables)|Sums]) :-
     one_of([6, 7], Count), length(Variables, Count), length(Sums, 2),
     maplist(simple(Variables, [_, _]), Sums).
+% Values, factors and products on both sides of what a packed copy, a cell and a word can hold.
+shaped(edge, [X, Y, Z], [Far], [[X, Y, Z] ins Low..High, Far in Least..Most, A, B]) :-
+    maplist(near_edge, [Low, Factor, Reach]), High is Low + 3, Most is abs(Reach), Least is -Most,
+    Twice is 2 * Low + 3, Square is (Low + 1) * (Low + 2),
+    maplist(one_of([ X + Y #= Twice, X + Y #\= Twice, Factor*X + Y #=< Factor*Z + Low + 1, Far #= X + Factor,
+                     Far #= Factor*X - Factor*Y, Far + Z #= X + Y, X * Y #>= Square, X * Y #= Far, X * X #= Far + Square,
+                     X + Factor #=< Far #\/ Far + Factor #=< Y, _ #<==> (X + Y + Z #> Far), X #\= Far + Factor,
+                     abs(X - Far) #\= Factor, all_different([X, Y, Z, Far]) ]),
+            [A, B]).
+
+near_edge(Value) :-
+    one_of([0, 0, 0, 27, 28, 31, 32, 54, 55, 56, 57, 59, 60, 62, 63], Bits), one_of([1, 1, -1], Sign),
+    below(6, Less), Value is Sign * (1 << Bits) + 1 - Less.
 
 lasting(Start, Start-Length) :- below(3, Less), Length is Less + 2.
 
