@@ -4,16 +4,16 @@
 //! Prolog counts an offset in seconds west of Greenwich, and chrono in seconds east.
 
 use super::text::{Form, check_text, text_of, unify_text};
-use super::{Builtin, builtin};
+use super::{Builtin, builtin, iso_8601};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible, Fault};
-use chrono::{DateTime, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, Utc};
+use chrono::{DateTime, FixedOffset, NaiveDate, NaiveTime, Utc};
 use chrono::{Datelike, Timelike};
 use std::fmt::Write;
 
 pub const BUILTINS: &[Builtin] = &[
     builtin("$stamp_date(+Stamp, +Zone, -Date)", "", stamp_date),
-    builtin("$date_stamp(+Fields, +Zone, -Stamp)", "", date_stamp),
+    builtin("$date_stamp(+Fields, +Zone, ?IsSummer, -Stamp)", "", date_stamp),
     builtin("$format_time(+Format, +Stamp, +West, +Name, -Text)", "", format_time),
     builtin("$parse_time(+Text, ?Format, -Stamp)", "", parse_time),
 ];
@@ -46,11 +46,19 @@ impl Zone {
         })
     }
 
-    /// The stamp at which the zone's clocks show what Greenwich's show at `shown`.
-    fn stamp(self, machine: &Machine, shown: f64) -> Fallible<f64> {
-        // The offset may change between the two moments, so the first is only a guess.
-        let guess = shown - f64::from(self.offset(machine, shown)?);
-        Ok(shown - f64::from(self.offset(machine, guess)?))
+    /// The stamp at which the zone's clocks show what Greenwich's show at `shown`. A time that the
+    /// clocks skip is read with the offset from before the change, and so moves forwards. One that
+    /// they show twice is the first, unless `takes_second`.
+    fn stamp(self, machine: &Machine, shown: f64, takes_second: bool) -> Fallible<f64> {
+        const DAY: f64 = 86_400.0;
+        let before = self.offset(machine, shown - DAY)?;
+        let after = self.offset(machine, shown + DAY)?;
+        for offset in if takes_second { [after, before] } else { [before, after] } {
+            if self.offset(machine, shown - f64::from(offset))? == offset {
+                return Ok(shown - f64::from(offset));
+            }
+        }
+        Ok(shown - f64::from(before))
     }
 }
 
@@ -116,10 +124,11 @@ fn date_stamp(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let start = first.ok_or_else(out_of_range)?.and_time(NaiveTime::MIN).and_utc().timestamp();
     let minutes = ((field(day)? - 1) * 24 + field(hour)?) * 60 + field(minute)?;
     let shown = (start + 60 * minutes) as f64 + seconds(machine, second)?;
-    let stamp = Zone::read(machine, arguments[1])?.stamp(machine, shown)?;
+    let is_winter = arguments[2] == machine.atom("false");
+    let stamp = Zone::read(machine, arguments[1])?.stamp(machine, shown, is_winter)?;
     moment(stamp)?;
     let stamp = machine.heap.float(stamp);
-    Ok(machine.unify(arguments[2], stamp))
+    Ok(machine.unify(arguments[3], stamp))
 }
 
 fn format_time(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
@@ -158,22 +167,17 @@ fn format_time(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     unify_text(machine, arguments[4], Form::String, &(text + rest))
 }
 
-/// As in SWI-Prolog, a time without an offset is universal.
 fn parse_time(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let text = text_of(machine, arguments[0])?;
-    let spaced = text.replacen(' ', "T", 1);
-    let times = ["%FT%T%.f", "%FT%R", "%Y%m%dT%H%M%S%.f"].into_iter().find_map(|form| {
-        let with_offset = DateTime::parse_from_str(&spaced, &format!("{form}%#z"));
-        with_offset.map(|it| it.naive_utc()).or(NaiveDateTime::parse_from_str(&spaced, form)).ok()
-    });
-    let days = ["%F", "%Y%m%d", "%G-W%V-%u", "%Y-%j"].into_iter();
-    let day = days.filter_map(|form| NaiveDate::parse_from_str(&text, form).ok()).next();
-    let (format, time) = match times.or(day.map(NaiveDateTime::from)) {
-        Some(time) => ("iso_8601", time.and_utc()),
-        None if let Ok(time) = DateTime::parse_from_rfc2822(&text) => ("rfc_1123", time.to_utc()),
-        None => return Ok(false),
+    let (format, stamp) = match (iso_8601::stamp(&text), DateTime::parse_from_rfc2822(&text)) {
+        (Some(stamp), _) => ("iso_8601", stamp),
+        // For a year of two digits, chrono guesses the century.
+        (_, Ok(time)) if text.contains(&format!(" {:04} ", time.year())) => {
+            ("rfc_1123", time.timestamp() as f64)
+        }
+        _ => return Ok(false),
     };
-    let stamp = time.timestamp() as f64 + f64::from(time.nanosecond()) / 1e9;
-    let (format, stamp) = (machine.atom(format), machine.heap.float(stamp));
+    let format = machine.atom(format);
+    let stamp = machine.heap.float(stamp);
     Ok(machine.unify(arguments[1], format) && machine.unify(arguments[2], stamp))
 }

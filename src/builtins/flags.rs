@@ -1,6 +1,11 @@
 //! Prolog flags, and the machine's statistics.
 
+use super::flag_rules::{
+    FIXED, answer_depth, fixed_value, has_type, lacking_value, means, restriction,
+};
+use super::io::reading::named_options;
 use super::{Builtin, builtin};
+use crate::host::Encoding;
 use crate::machine::shortcuts::HAS_NATIVE_CODE;
 use crate::machine::{Machine, NativeCode, OccursCheck, Unknown};
 use crate::syntax::{Dialect, Operators, Quotes};
@@ -12,12 +17,8 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     builtin(
         "create_prolog_flag(+Flag, +Value, +Options)",
-        "Makes a flag of the program's own.",
-        |machine, arguments| {
-            let name = machine.atoms.text(machine.expect_atom(arguments[0])?).to_owned();
-            store_flag(machine, name, arguments[1]);
-            Ok(true)
-        },
+        "Makes a flag of the program's own, with the options keep(Bool), access(read_only) and type(Type).",
+        create_flag,
     ),
     builtin("$flag(+Flag, -Value)", "", |machine, arguments| {
         match flag_value(machine, &machine.atoms.shared(machine.expect_atom(arguments[0])?)) {
@@ -26,12 +27,19 @@ pub const BUILTINS: &[Builtin] = &[
             None => Ok(false),
         }
     }),
+    builtin("$stored_flag(+Flag, -Value)", "", |machine, arguments| {
+        let name = machine.atoms.text(machine.expect_atom(arguments[0])?);
+        let value = machine.flags.others.get(name).map(|value| machine.heap.unflatten(value));
+        Ok(value.is_some_and(|value| machine.unify(arguments[1], value)))
+    }),
     builtin("$flags(-Flags)", "", |machine, arguments| {
         let fixed = CHOICES
             .iter()
             .map(|choice| choice.name)
             .chain(NUMBERS.map(|number| number.0))
-            .chain(MEMORY);
+            .chain(MEMORY)
+            .chain(["encoding"])
+            .chain(FIXED.iter().map(|fixed| fixed.0).filter(|_| !machine.flags.iso));
         let mut names: Vec<String> = fixed.map(str::to_owned).collect();
         names.extend(
             machine
@@ -147,6 +155,30 @@ const CHOICES: &[Choice] = &[
         ),
     ),
     field(
+        "float_overflow",
+        &["error", "infinity"],
+        (
+            |machine| machine.flags.floats.overflows.into(),
+            |machine, value| machine.flags.floats.overflows = value == 1,
+        ),
+    ),
+    field(
+        "float_zero_div",
+        &["error", "infinity"],
+        (
+            |machine| machine.flags.floats.divides_by_zero.into(),
+            |machine, value| machine.flags.floats.divides_by_zero = value == 1,
+        ),
+    ),
+    field(
+        "float_undefined",
+        &["error", "nan"],
+        (
+            |machine| machine.flags.floats.gives_nan.into(),
+            |machine, value| machine.flags.floats.gives_nan = value == 1,
+        ),
+    ),
+    field(
         "trace_detail",
         BOOLEAN,
         (
@@ -237,6 +269,12 @@ pub fn flag_value(machine: &mut Machine, name: &str) -> Option<Cell> {
     if let Some(&(_, value)) = NUMBERS.iter().find(|number| number.0 == name) {
         return Some(machine.heap.integer(value));
     }
+    if name == "encoding" {
+        return Some(machine.atom(machine.flags.encoding.name()));
+    }
+    if let Some(&(_, value)) = FIXED.iter().find(|fixed| fixed.0 == name && !machine.flags.iso) {
+        return Some(fixed_value(machine, value));
+    }
     let stored = machine.flags.others.get(name).map(|value| machine.heap.unflatten(value));
     stored.or_else(|| Some(machine.atom(choice?.values[0])))
 }
@@ -261,7 +299,11 @@ pub fn set_flag(machine: &mut Machine, flag: Cell, value: Cell) -> Fallible<()> 
     let wrong = Fault::Domain("flag_value", machine.heap.compound(Atom::PLUS, &[flag, value]));
     let choice = CHOICES.iter().find(|choice| choice.name == &*name);
     let is_fixed = choice.is_some_and(|choice| choice.values.len() == 1 && choice.field.is_none());
-    if is_fixed || NUMBERS.iter().any(|number| number.0 == &*name) {
+    let restricted = machine.flags.restrictions.get(&*name).copied();
+    if is_fixed
+        || restricted == Some("read_only")
+        || NUMBERS.iter().any(|number| number.0 == &*name)
+    {
         return Fault::Permission("modify", "flag", flag).raise();
     }
     if let Some(choice) = choice {
@@ -279,9 +321,45 @@ pub fn set_flag(machine: &mut Machine, flag: Cell, value: Cell) -> Fallible<()> 
         }
         machine.limits.memory = bytes;
         return Ok(());
+    } else if &*name == "encoding" {
+        let named = value.as_atom().and_then(|name| Encoding::named(machine.atoms.text(name)));
+        machine.flags.encoding = named.ok_or(wrong)?;
+        return Ok(());
     } else if machine.flags.iso && !machine.flags.others.contains_key(&*name) {
         return Fault::Domain("prolog_flag", flag).raise();
+    } else if let Some(&(_, held)) = FIXED.iter().find(|fixed| fixed.0 == &*name) {
+        return if means(machine, value, held) {
+            Ok(())
+        } else {
+            Err(lacking_value(wrong, &name, held))
+        };
+    } else if &*name == "answer_write_options" {
+        machine.flags.answer_depth = answer_depth(machine, value)?;
+    } else if let Some(kind) = restricted.filter(|kind| !has_type(machine, value, kind)) {
+        return Fault::Type(kind, value).raise();
     }
     store_flag(machine, name.to_string(), value);
     Ok(())
+}
+
+fn create_flag(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let [flag, value] = [arguments[0], arguments[1]];
+    let name = machine.atoms.text(machine.expect_atom(flag)?).to_owned();
+    let options =
+        named_options(machine, arguments[2], "prolog_flag_option", &["keep", "access", "type"])?;
+    let (keeps, restricted) = restriction(machine, value, &options)?;
+    let exists = flag_value(machine, &name).is_some();
+    if exists && keeps {
+        return Ok(true);
+    }
+    if machine.flags.restrictions.get(&name) != Some(&"read_only") {
+        machine.flags.restrictions.remove(&name);
+    }
+    if !exists {
+        store_flag(machine, name.clone(), value);
+    }
+    // A flag of Fourport's own must take effect, or be refused, as it would when set.
+    set_flag(machine, flag, value)?;
+    machine.flags.restrictions.extend(restricted.map(|kind| (name, kind)));
+    Ok(true)
 }

@@ -121,7 +121,9 @@ fn working_directory(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool
 }
 
 fn tmp_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let file = machine.host.temporary(&text_of(machine, arguments[0])?);
+    let directory = super::flags::flag_value(machine, "tmp_dir");
+    let directory = directory.map(|directory| text_of(machine, directory)).transpose()?;
+    let file = machine.host.temporary(directory.as_deref(), &text_of(machine, arguments[0])?);
     let file = file.map_err(|error| file_fault("create", "file", arguments[0], &error))?;
     unify_path(machine, arguments[1], file.path())
 }

@@ -74,6 +74,7 @@ impl Shown {
         let options = WriteOptions {
             names: Some(&name),
             max_bytes,
+            max_depth: machine.flags.answer_depth,
             ..WriteOptions::spaced(machine.flags.iso)
         };
         for chain in chains {

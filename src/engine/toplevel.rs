@@ -2,22 +2,33 @@
 
 use super::{Engine, Error, ErrorKind, Query, Result, Source, Term};
 use crate::database::File;
-use crate::host::{StreamId, decode_source};
-use crate::syntax::{ClauseScanner, clause_end, is_blank};
+use crate::host::{Encoding, StreamId, decode_source};
+use crate::syntax::{ClauseScanner, Dialect, Span, Text, clause_end, is_blank};
 use crate::term::Atom;
 
 impl Source {
-    /// The text of a file's bytes, decoded as `consult/1` does it, and a warning if they were
-    /// damaged or not in the encoding that they should have had.
+    /// The text of a file's bytes, decoded as `consult/1` does it. Invalid bytes become U+FFFD. If
+    /// any are outside comments, a message gives the first one's line and the fix, and loading the
+    /// source reports each clause that has some.
     ///
     /// ```
-    /// let (source, warning) = fourport::Source::from_bytes("old.pl", b"caf\xe9.\r\n");
-    /// assert_eq!(source.text(), "café.\n");
-    /// assert!(warning.is_some_and(|words| words.contains("Windows-1252")));
+    /// use fourport::{Engine, Source};
+    ///
+    /// let (source, fault) = Source::from_bytes("old.pl", b":- encoding(cp1252).\r\ncaf\xe9.");
+    /// assert_eq!((source.text(), fault), (":- encoding(cp1252).\ncafé.", None));
+    ///
+    /// let (source, fault) = Source::from_bytes("old.pl", b"% caf\xe9\ncaf\xe9.");
+    /// assert!(fault.is_some_and(|words| words.starts_with("line 2: this text is not valid UTF-8")));
+    /// assert!(Engine::new().load(source).is_err());
     /// ```
     pub fn from_bytes(name: &str, bytes: &[u8]) -> (Source, Option<String>) {
-        let decoded = decode_source(bytes, None);
-        (Source::named(name, decoded.text), decoded.warning)
+        let text = Text::decoded(Some(name.into()), decode_source(bytes, Encoding::Utf8));
+        let whole = Span::new(0, text.text.len());
+        let fault = text.damage.error(&text.text, whole, Dialect::default()).map(|error| {
+            let line = text.lines().locate(&text.text, error.span.unwrap_or_default().start).0;
+            format!("line {line}: {}; {}", error.message, error.help.unwrap_or_default())
+        });
+        (Source::of(text), fault)
     }
 }
 
@@ -113,7 +124,9 @@ impl Engine {
         let (clause, rest) = buffered.split_at(end.unwrap_or(buffered.len()));
         let blank = rest.split_inclusive('\n').next().filter(|line| line.trim().is_empty());
         let (length, clause) = (clause.len() + blank.map_or(0, str::len), clause.to_owned());
+        let checked = streams.check_clause(StreamId::INPUT, length, dialect);
         streams.consume(StreamId::INPUT, length);
+        checked?;
         Ok(Some(clause).filter(|clause| !is_blank(clause, dialect)))
     }
 

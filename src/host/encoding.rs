@@ -1,17 +1,15 @@
-//! How bytes stand for characters, in streams and in source files alike. Decoding never fails.
+//! How bytes stand for characters, in streams and in source files alike.
 
-use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::io;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
-    /// Bytes that are not UTF-8 are read as Windows-1252.
     Utf8,
     /// Each byte is the character with that code, and line ends stay as they are. Binary streams
     /// use this.
     Octet,
     Latin1,
-    /// Reads as Latin-1, and writes no character beyond 127.
     Ascii,
     Other(&'static encoding_rs::Encoding),
 }
@@ -48,6 +46,16 @@ impl Encoding {
         }
     }
 
+    /// The name that a message gives it.
+    pub fn title(self) -> &'static str {
+        match self {
+            Encoding::Utf8 => "UTF-8",
+            Encoding::Ascii => "ASCII",
+            Encoding::Other(other) => other.name(),
+            Encoding::Octet | Encoding::Latin1 => self.name(),
+        }
+    }
+
     /// The encoding that a byte order mark at the start announces, and the mark's length.
     pub fn marked(bytes: &[u8]) -> Option<(Encoding, usize)> {
         encoding_rs::Encoding::for_bom(bytes).map(|(encoding, length)| (encoding.into(), length))
@@ -55,6 +63,11 @@ impl Encoding {
 
     pub fn is_utf16(self) -> bool {
         self == Encoding::Other(UTF_16LE) || self == Encoding::Other(UTF_16BE)
+    }
+
+    /// Whether the meaning of a byte depends on escape sequences that came before it.
+    pub(super) fn has_shifts(self) -> bool {
+        self == Encoding::Other(encoding_rs::ISO_2022_JP)
     }
 
     /// Whether it has a byte order mark.
@@ -88,97 +101,10 @@ impl Encoding {
         }
         Ok(())
     }
-
-    /// How many of the bytes it took to decode this text, in which a line feed may stand for CR LF.
-    #[inline]
-    pub(super) fn length_in(self, text: &str, bytes: &[u8]) -> usize {
-        match (self, text.as_bytes()) {
-            (Encoding::Utf8, [only]) if bytes.first() == Some(only) => 1,
-            (Encoding::Utf8, all) if bytes.starts_with(all) => text.len(),
-            (Encoding::Octet, _) => text.chars().count(),
-            _ => text
-                .split_inclusive('\n')
-                .fold(0, |length, line| length + self.length_of_line(line, &bytes[length..])),
-        }
-    }
-
-    fn length_of_line(self, mut text: &str, bytes: &[u8]) -> usize {
-        let (unit, mut spelled, mut rest) = (1 + usize::from(self.is_utf16()), Vec::new(), bytes);
-        let body = text.trim_end_matches('\n');
-        let is_own_spelling = match self {
-            Encoding::Utf8 => true,
-            Encoding::Other(other) => other.is_ascii_compatible() && body.is_ascii(),
-            _ => body.is_ascii(),
-        };
-        if is_own_spelling && bytes.starts_with(body.as_bytes()) {
-            (text, rest) = (&text[body.len()..], &bytes[body.len()..]);
-        }
-        for character in text.chars() {
-            spelled.clear();
-            let is_spelled = self.encode(character.encode_utf8(&mut [0; 4]), &mut spelled).is_ok();
-            let length = match character {
-                '\n' => {
-                    rest.chunks(unit).position(|it| it == spelled).map_or(0, |at| at + 1) * unit
-                }
-                _ if is_spelled && rest.starts_with(&spelled) => spelled.len(),
-                // It stands for damaged bytes.
-                _ => unit.min(rest.len()),
-            };
-            rest = &rest[length..];
-        }
-        bytes.len() - rest.len()
-    }
 }
 
 impl From<&'static encoding_rs::Encoding> for Encoding {
     fn from(encoding: &'static encoding_rs::Encoding) -> Encoding {
         if encoding == UTF_8 { Encoding::Utf8 } else { Encoding::Other(encoding) }
-    }
-}
-
-/// Decodes bytes in one encoding as they arrive, in pieces that may end within a character.
-#[derive(Default)]
-pub(super) struct Decoder {
-    /// Whether some bytes were not valid in the encoding.
-    pub met_damage: bool,
-    state: Option<Box<encoding_rs::Decoder>>,
-}
-
-impl Decoder {
-    /// Appends the text of `bytes[start..]`. Those before must include what the last piece left of
-    /// an unfinished character.
-    pub fn decode(
-        &mut self,
-        encoding: Encoding,
-        (bytes, mut start): (&[u8], usize),
-        is_last: bool,
-        text: &mut String,
-    ) {
-        let table = match encoding {
-            Encoding::Utf8 => UTF_8,
-            Encoding::Other(other) => other,
-            _ => return text.push_str(&encoding_rs::mem::decode_latin1(&bytes[start..])),
-        };
-        let mut state =
-            self.state.take().unwrap_or_else(|| Box::new(table.new_decoder_without_bom_handling()));
-        let mut piece = "\0".repeat((4 * (bytes.len() - start) + 16).min(1 << 12));
-        loop {
-            let (outcome, read, written) =
-                state.decode_to_str_without_replacement(&bytes[start..], &mut piece, is_last);
-            text.push_str(&piece[..written]);
-            start += read;
-            match outcome {
-                DecoderResult::InputEmpty => break,
-                DecoderResult::OutputFull => continue,
-                DecoderResult::Malformed(length, after) if table == UTF_8 => {
-                    let end = start.saturating_sub(after.into());
-                    let damaged = &bytes[end.saturating_sub(length.into())..end];
-                    text.push_str(&WINDOWS_1252.decode_without_bom_handling(damaged).0);
-                }
-                DecoderResult::Malformed(..) => text.push(char::REPLACEMENT_CHARACTER),
-            }
-            self.met_damage = true;
-        }
-        self.state = (!is_last).then_some(state);
     }
 }

@@ -70,11 +70,12 @@ impl Host {
         Ok(stream)
     }
 
-    /// A new name in the directory for temporary files.
-    pub fn temporary(&self, base: &str) -> io::Result<Location> {
+    /// A new name in this directory, or else in the system's for temporary files.
+    pub fn temporary(&self, directory: Option<&str>, base: &str) -> io::Result<Location> {
         // This comes first, since asking a browser for that directory panics.
         self.locate(".")?;
-        self.locate(std::env::temp_dir().join(format!("fourport_{base}_{:x}", self.seed())))
+        let directory = directory.map_or_else(std::env::temp_dir, Into::into);
+        self.locate(directory.join(format!("fourport_{base}_{:x}", self.seed())))
     }
 
     fn expect_files(&self) -> io::Result<()> {

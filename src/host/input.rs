@@ -5,8 +5,10 @@
 //! Unconsumed text is kept with the bytes that it came from, so a new encoding takes effect at the
 //! very next byte, and positions count real bytes. A binary stream holds one character for each byte.
 
-use super::encoding::{Decoder, Encoding};
+use super::decoder::{Decoded, Decoder};
 use super::streams::{Format, Newline};
+use super::{Encoding, decode_source};
+use crate::syntax::Damage;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Seek, SeekFrom};
 
@@ -39,8 +41,8 @@ pub struct Input {
     pub past_end: bool,
     source: Source,
     decoder: Decoder,
-    text: String,
-    /// Where the unconsumed part of `text` starts.
+    decoded: Decoded,
+    /// Where the unconsumed part of the text starts.
     consumed: usize,
     bytes: Vec<u8>,
     /// Where the unconsumed part of `bytes` starts, and where the part not yet decoded does.
@@ -60,7 +62,7 @@ impl Input {
             past_end: false,
             source,
             decoder: Decoder::default(),
-            text: String::new(),
+            decoded: Decoded::default(),
             consumed: 0,
             bytes: Vec::new(),
             bytes_consumed: 0,
@@ -85,7 +87,7 @@ impl Input {
     /// The text that has been read from the source and not consumed.
     #[inline]
     pub fn buffered(&self) -> &str {
-        &self.text[self.consumed..]
+        &self.decoded.text[self.consumed..]
     }
 
     /// The next character, if nothing has to be done to get it.
@@ -105,15 +107,30 @@ impl Input {
             Source::File(_) => PIECE,
             Source::Memory(cursor) => cursor.get_ref().capacity(),
         };
-        self.text.capacity() + self.bytes.capacity() + source
+        self.decoded.memory_held() + self.bytes.capacity() + source
     }
 
     /// How many bytes of the source come before this place in the buffered text.
     #[inline]
-    pub(super) fn offset_after(&self, length: usize, encoding: Encoding) -> usize {
-        let bytes = &self.bytes[self.bytes_consumed..self.bytes_decoded];
-        let taken = encoding.length_in(&self.buffered()[..length], bytes).min(bytes.len());
+    pub(super) fn offset_after(&self, length: usize) -> usize {
+        let taken = self.decoded.source_length(self.consumed..self.consumed + length);
         self.bytes_dropped + self.bytes_consumed + taken
+    }
+
+    /// Where the first `length` bytes of the buffered text stand for invalid bytes.
+    #[inline]
+    pub fn damage(&self, length: usize) -> impl Iterator<Item = usize> {
+        self.decoded.damage(self.consumed..self.consumed + length)
+    }
+
+    /// The first `length` bytes of the buffered text as a program, which may name its own encoding.
+    pub fn as_source(&self, length: usize, encoding: Encoding) -> (String, Damage) {
+        if matches!(self.source, Source::Memory(_)) && encoding == Encoding::Utf8 {
+            // This was text all along, whatever a directive in it says.
+            return (self.buffered()[..length].into(), Damage::default());
+        }
+        let end = self.offset_after(length) - self.bytes_dropped;
+        decode_source(&self.bytes[self.bytes_consumed..end], encoding)
     }
 
     /// Consumes text, up to the offset that [`Input::offset_after`] gave for it.
@@ -125,7 +142,7 @@ impl Input {
     /// Forgets the unconsumed text, so that its bytes are decoded again.
     pub(super) fn undecode(&mut self) {
         self.ended &= self.bytes_consumed == self.bytes.len();
-        self.text.clear();
+        self.decoded = Decoded::default();
         (self.consumed, self.bytes_decoded) = (0, self.bytes_consumed);
         self.decoder = Decoder::default();
     }
@@ -133,17 +150,18 @@ impl Input {
     /// Adds a line or more to the buffered text, and tells whether there was any.
     pub(super) fn fill(&mut self, format: &mut Format) -> io::Result<bool> {
         self.drop_consumed();
-        let start = self.text.len();
+        let start = self.decoded.text.len();
         while !self.ended {
             if self.bytes_decoded == self.bytes.len() {
                 // Stopping right after a CR LF is sure to end the piece, in UTF-16 too.
-                let most = if self.text[start..].ends_with('\r') { 1 } else { PIECE };
+                let most = if self.decoded.text[start..].ends_with('\r') { 1 } else { PIECE };
                 match self.take_lines(most) {
                     Err(error) if error.kind() == ErrorKind::Interrupted && !self.interactive => {
                         continue;
                     }
                     Err(error)
-                        if error.kind() == ErrorKind::WouldBlock && self.text.len() > start =>
+                        if error.kind() == ErrorKind::WouldBlock
+                            && self.decoded.text.len() > start =>
                     {
                         break;
                     }
@@ -157,23 +175,21 @@ impl Input {
                 (format.encoding, self.bytes_consumed, self.bytes_decoded) =
                     (marked, length, length);
             }
-            let fresh = (&self.bytes[..], self.bytes_decoded);
-            self.decoder.decode(format.encoding, fresh, self.ended, &mut self.text);
+            let fresh = &self.bytes[self.bytes_decoded..];
+            self.decoder.decode(format.encoding, fresh, self.ended, &mut self.decoded);
             self.bytes_decoded = self.bytes.len();
             // A piece does not end between CR and LF, unless the source holds nothing but CRs.
-            let new = &self.text[start..];
+            let new = &self.decoded.text[start..];
             if new.ends_with('\n')
                 || new.len() >= if new.ends_with('\r') { 8 * PIECE } else { PIECE }
             {
                 break;
             }
         }
-        let joins_ends = format.newline != Newline::Posix && format.encoding != Encoding::Octet;
-        if joins_ends && self.text[start..].contains('\r') {
-            let new = self.text.split_off(start);
-            self.text.push_str(&new.replace("\r\n", "\n"));
+        if format.newline != Newline::Posix && format.encoding != Encoding::Octet {
+            self.decoded.join_line_ends(start);
         }
-        Ok(self.text.len() > start)
+        Ok(self.decoded.text.len() > start)
     }
 
     /// Moves bytes from the source, up to the end of a line, and tells how many.
@@ -195,9 +211,9 @@ impl Input {
 
     /// Frees what has been consumed, once that is half of what is held.
     fn drop_consumed(&mut self) {
-        if self.consumed >= self.text.len() / 2 {
-            self.text.drain(..std::mem::take(&mut self.consumed));
-            self.text.shrink_to(2 * (self.text.len() + PIECE));
+        if self.consumed >= self.decoded.text.len() / 2 {
+            let spare = self.buffered().len() + 2 * PIECE;
+            self.decoded.drop_start(std::mem::take(&mut self.consumed), spare);
             let length = std::mem::take(&mut self.bytes_consumed);
             self.bytes.drain(..length);
             self.bytes.shrink_to(2 * (self.bytes.len() + PIECE));

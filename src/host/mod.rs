@@ -4,6 +4,7 @@
 //! changes nothing that the process shares: it has its own working directory and variables.
 
 mod clock;
+mod decoder;
 mod editor;
 mod encoding;
 mod files;

@@ -6,6 +6,7 @@
 
 use super::editor::{EditedLines, OpenLine};
 use super::{Buffering, Encoding, EndAction, Input, Output};
+use crate::syntax::{Dialect, first_outside_comments};
 use crate::term::OrderedMap;
 use std::io::{self, ErrorKind};
 
@@ -90,6 +91,8 @@ pub struct Stream {
     pub repositions: bool,
     pub file_name: Option<String>,
     pub position: Position,
+    /// For writing a term that must not join the token before it.
+    pub last_written: char,
     /// Its part of the table's memory.
     counted: usize,
 }
@@ -105,6 +108,7 @@ impl Stream {
             repositions: false,
             file_name: None,
             position: Position::default(),
+            last_written: ' ',
             counted: 0,
         }
     }
@@ -134,16 +138,34 @@ impl Stream {
         let mut position = self.position;
         if let Direction::Input(input) = &self.direction {
             position.advance(&input.buffered()[..length]);
-            position.bytes = input.offset_after(length, self.format.encoding);
+            position.bytes = input.offset_after(length);
         }
         position
+    }
+
+    /// The error for invalid bytes at this place in the buffered text.
+    #[cold]
+    pub fn damage_error(&self, offset: usize) -> io::Error {
+        let line = self.position_after(offset).line + 1;
+        let encoding = self.format.encoding.title();
+        let words = match &self.file_name {
+            Some(name) => format!(
+                "{name}:{line}: the text is not valid {encoding}; save the file as UTF-8, or name \
+                 its encoding with an option such as encoding(cp1252)"
+            ),
+            None => format!(
+                "line {line} of the input is not valid {encoding}; convert it to UTF-8, or name its \
+                 encoding as in set_stream(user_input, encoding(cp1252))"
+            ),
+        };
+        io::Error::new(ErrorKind::InvalidData, words)
     }
 
     #[inline]
     fn consume(&mut self, length: usize) {
         if let Direction::Input(input) = &mut self.direction {
             self.position.advance(&input.buffered()[..length]);
-            self.position.bytes = input.offset_after(length, self.format.encoding);
+            self.position.bytes = input.offset_after(length);
             input.consume(length, self.position.bytes);
         }
     }
@@ -335,6 +357,7 @@ impl Streams {
             let written = with_returns.as_deref().unwrap_or(text);
             stream.position.bytes += stream.output()?.write(written, encoding, spare_bytes)?;
             stream.position.advance(text);
+            stream.last_written = text.chars().next_back().unwrap_or(stream.last_written);
             Ok(())
         })
     }
@@ -417,6 +440,27 @@ impl Streams {
         more
     }
 
+    /// Fails if the first `length` bytes of the buffered text stand for any invalid bytes.
+    #[inline]
+    pub fn check(&mut self, id: StreamId, length: usize) -> io::Result<()> {
+        let stream = self.get(id)?;
+        let first = stream.input()?.damage(length).next();
+        first.map_or(Ok(()), |offset| Err(stream.damage_error(offset)))
+    }
+
+    /// As [`check`](Self::check), for text that is read as a clause and so may have comments.
+    pub fn check_clause(
+        &mut self,
+        id: StreamId,
+        length: usize,
+        dialect: Dialect,
+    ) -> io::Result<()> {
+        let stream = self.get(id)?;
+        let input = stream.input()?;
+        let first = first_outside_comments(input.buffered(), 0, input.damage(length), dialect);
+        first.map_or(Ok(()), |offset| Err(stream.damage_error(offset)))
+    }
+
     /// Consumes the first `length` bytes of the buffered text.
     #[inline]
     pub fn consume(&mut self, id: StreamId, length: usize) {
@@ -433,6 +477,15 @@ impl Streams {
     /// The next character or byte, or `None` at the end.
     #[inline]
     pub fn peek(&mut self, id: StreamId) -> io::Result<Option<char>> {
+        let next = self.peek_unchecked(id)?;
+        if next == Some(char::REPLACEMENT_CHARACTER) {
+            self.check(id, 1)?;
+        }
+        Ok(next)
+    }
+
+    #[inline]
+    fn peek_unchecked(&mut self, id: StreamId) -> io::Result<Option<char>> {
         if let Some(character) = self.get(id)?.input()?.ready() {
             return Ok(Some(character));
         }
@@ -443,11 +496,17 @@ impl Streams {
         Ok(self.buffered(id).chars().next())
     }
 
-    /// As [`peek`](Self::peek), and consumes it.
+    /// As [`peek`](Self::peek), and consumes it. Invalid bytes are consumed too, so that a program
+    /// which catches the error can read on.
     #[inline]
     pub fn next(&mut self, id: StreamId) -> io::Result<Option<char>> {
-        let next = self.peek(id)?;
+        let next = self.peek_unchecked(id)?;
         match next {
+            Some(character @ char::REPLACEMENT_CHARACTER) => {
+                let checked = self.check(id, 1);
+                self.consume(id, character.len_utf8());
+                checked?;
+            }
             Some(character) => self.consume(id, character.len_utf8()),
             None => self.consume_end(id),
         }
@@ -459,6 +518,10 @@ impl Streams {
         let stream = self.get(id)?;
         match &mut stream.direction {
             Direction::Output(output) => output.seek(target.bytes as u64)?,
+            Direction::Input(_) if target.bytes > 0 && stream.format.encoding.has_shifts() => {
+                let reason = "this encoding can only be read from the start of the file";
+                return Err(io::Error::new(ErrorKind::NotSeekable, reason));
+            }
             Direction::Input(input) => input.seek(target.bytes)?,
         }
         stream.position = target;

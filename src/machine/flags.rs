@@ -1,7 +1,9 @@
 //! The flags that the machine and the reader heed. `builtins/flags.rs` gives them their names.
 
-use crate::syntax::{Dialect, Quotes};
-use crate::term::{Cell, OrderedMap};
+use crate::host::Encoding;
+use crate::syntax::{Dialect, Operator, Quotes};
+use crate::term::{Atom, Cell, FloatRules, Map, OrderedMap};
+use std::sync::Arc;
 
 /// What a call of an undefined predicate does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +29,15 @@ pub enum NativeCode {
     Always,
 }
 
+/// The syntax that a module's file left for itself, which the option `module(Name)` brings back.
+#[derive(Debug)]
+pub struct ModuleSyntax {
+    /// The operators that it defined, and with priority 0 those that it removed.
+    pub operators: Vec<(Atom, Operator)>,
+    /// Double and back quotes.
+    pub quotes: [Quotes; 2],
+}
+
 #[derive(Clone, Debug)]
 pub struct Flags {
     pub iso: bool,
@@ -36,6 +47,12 @@ pub struct Flags {
     pub occurs_check: OccursCheck,
     pub native_code: NativeCode,
     pub char_conversion: bool,
+    /// That of a file for which none is given.
+    pub encoding: Encoding,
+    pub floats: FloatRules,
+    /// The `max_depth` of answers at a prompt.
+    pub answer_depth: usize,
+    pub module_syntax: Map<Atom, Arc<ModuleSyntax>>,
     /// Whether built-ins make an atom where they would make a string.
     pub strings_are_atoms: bool,
     /// Collect at every safe point: slow, and a test of the collector.
@@ -46,6 +63,8 @@ pub struct Flags {
     pub tracing: bool,
     /// The flags that only programs heed, as flat terms.
     pub others: OrderedMap<String, Vec<Cell>>,
+    /// The type that `create_prolog_flag/3` gave some of those, or else `read_only`.
+    pub restrictions: Map<String, &'static str>,
     /// The memory that those take.
     pub bytes: usize,
 }
@@ -61,11 +80,16 @@ impl Default for Flags {
             occurs_check: OccursCheck::False,
             native_code: NativeCode::Never,
             char_conversion: false,
+            encoding: Encoding::Utf8,
+            floats: FloatRules::default(),
+            answer_depth: 0,
+            module_syntax: Map::default(),
             strings_are_atoms: false,
             collect_always: false,
             coroutining: false,
             tracing: false,
             others: OrderedMap::default(),
+            restrictions: Map::default(),
             bytes: 0,
         }
     }

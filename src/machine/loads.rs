@@ -1,5 +1,6 @@
 //! The state of the loads under way, which `builtins/loading/` drives.
 
+use super::flags::ModuleSyntax;
 use super::{Caller, Machine};
 use crate::compile::PredicateId;
 use crate::syntax::Text;
@@ -52,12 +53,55 @@ pub struct Reading {
 }
 
 impl Machine {
+    /// Runs an action under the operators and quotes of a module, if one is given.
+    pub fn with_syntax_of<Value>(
+        &mut self,
+        module: Option<Atom>,
+        action: impl FnOnce(&mut Machine) -> Value,
+    ) -> Value {
+        let Some(mut syntax) = module.and_then(|module| self.other_syntax(module)) else {
+            return action(self);
+        };
+        self.swap_syntax(&mut syntax);
+        let value = action(self);
+        self.swap_syntax(&mut syntax);
+        value
+    }
+
+    fn swap_syntax(&mut self, (operators, quotes): &mut (Operators, [Quotes; 2])) {
+        std::mem::swap(&mut self.operators, operators);
+        std::mem::swap(&mut self.flags.double_quotes, &mut quotes[0]);
+        std::mem::swap(&mut self.flags.back_quotes, &mut quotes[1]);
+    }
+
+    /// The syntax of a module, unless it is the one in force.
+    fn other_syntax(&mut self, module: Atom) -> Option<(Operators, [Quotes; 2])> {
+        // Each module that is being loaded has put aside the syntax of the one around it.
+        let mut open = self.loads.open.iter().filter(|load| load.outer_syntax.is_some());
+        let outermost = open.clone().next();
+        if open.any(|load| load.module == module) {
+            return open.next()?.outer_syntax.clone();
+        }
+        let user = outermost.and_then(|load| load.outer_syntax.clone());
+        let Some(own) = self.flags.module_syntax.get(&module) else { return user };
+        let mut operators = user.map_or_else(|| self.operators.clone(), |user| user.0);
+        for &(name, operator) in &own.operators {
+            operators.define(&mut self.atoms, name, operator.priority, operator.specifier);
+        }
+        Some((operators, own.quotes))
+    }
+
     /// Closes all loads but the outermost `depth`.
     pub fn close_loads(&mut self, depth: usize) {
         while self.loads.open.len() > depth
             && let Some(load) = self.loads.open.pop()
         {
             if let Some((operators, quotes)) = load.outer_syntax {
+                let own = ModuleSyntax {
+                    operators: self.operators.changes_from(&operators),
+                    quotes: [self.flags.double_quotes, self.flags.back_quotes],
+                };
+                self.flags.module_syntax.insert(load.module, Arc::new(own));
                 self.operators = operators;
                 [self.flags.double_quotes, self.flags.back_quotes] = quotes;
             }

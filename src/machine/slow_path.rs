@@ -250,6 +250,7 @@ impl Machine {
             Watch { limits: &self.limits, inferences: self.inferences(), grace: self.meters.grace };
         let mut evaluator = Evaluator {
             iso: self.flags.iso,
+            floats: self.flags.floats,
             spare_bytes,
             random: &mut self.random,
             clock: &|clock| self.host.clock(clock),

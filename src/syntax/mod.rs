@@ -4,6 +4,7 @@
 //! operators and dialect. Neither recurses natively.
 
 mod advice;
+mod damage;
 mod diagnostic;
 mod error;
 mod grammar;
@@ -21,6 +22,7 @@ mod tests;
 mod text;
 mod writer;
 
+pub use damage::{Damage, first_outside_comments};
 pub use diagnostic::{Class, Diagnostic, Lines, Severity};
 pub use error::{Problem, SyntaxError};
 pub use grammar::{translate_grammar_body, translate_grammar_rule};
@@ -35,7 +37,7 @@ pub use scanning::{
 };
 pub use spelling::{append_number, format_number, is_variable_name, quote_atom, variable_name};
 pub use text::Text;
-pub use writer::{TooLong, WriteOptions, write_abridged, write_term};
+pub use writer::{TooLong, WriteOptions, needs_space, write_abridged, write_term};
 
 /// What double-quoted or back-quoted text stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

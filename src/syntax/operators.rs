@@ -139,6 +139,15 @@ impl Operators {
         }
     }
 
+    /// The definitions that turn an older table into this one. Priority 0 removes an operator.
+    pub fn changes_from(&self, older: &Operators) -> Vec<(Atom, Operator)> {
+        let removed =
+            older.iter().filter(|(name, old)| self.get(*name, old.specifier.fixity()).is_none());
+        let changed =
+            self.iter().filter(|&(name, new)| older.get(name, new.specifier.fixity()) != Some(new));
+        removed.map(|(name, old)| (name, Operator { priority: 0, ..old })).chain(changed).collect()
+    }
+
     /// How many names are operators.
     pub fn count(&self) -> usize {
         self.table.len()

@@ -1,6 +1,6 @@
 //! A source text, which is immutable and shared by the clauses and messages that point into it.
 
-use super::Lines;
+use super::{Damage, Lines};
 use std::sync::{Arc, OnceLock};
 
 /// A decoded source text, with the name that messages give it.
@@ -8,12 +8,17 @@ use std::sync::{Arc, OnceLock};
 pub struct Text {
     pub name: Option<String>,
     pub text: String,
+    pub damage: Damage,
     lines: OnceLock<Lines>,
 }
 
 impl Text {
     pub fn new(name: Option<String>, text: String) -> Arc<Text> {
-        Arc::new(Text { name, text, lines: OnceLock::new() })
+        Text::decoded(name, (text, Damage::default()))
+    }
+
+    pub fn decoded(name: Option<String>, (text, damage): (String, Damage)) -> Arc<Text> {
+        Arc::new(Text { name, text, damage, lines: OnceLock::new() })
     }
 
     pub fn lines(&self) -> &Lines {

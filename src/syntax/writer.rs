@@ -127,6 +127,25 @@ pub fn write_term(
     Err(TooLong)
 }
 
+/// Whether a token that ends in `last` and one that starts with `first` would read as one.
+#[inline]
+fn joins(last: char, first: char) -> bool {
+    match first {
+        '\'' => last == '\'' || last.is_ascii_digit(),
+        _ if is_alphanumeric(first) => is_alphanumeric(last),
+        _ => is_symbol(first) && is_symbol(last),
+    }
+}
+
+/// Whether the text of a term needs a space before it, after other text that ends in `last`.
+pub fn needs_space(last: char, text: &str) -> bool {
+    match text.chars().next() {
+        Some('(') => !last.is_whitespace() && !"()[]{},|".contains(last),
+        Some('"') => last == '"',
+        first => first.is_some_and(|first| joins(last, first)),
+    }
+}
+
 /// Whether the depth limit is low enough to be what ends a cyclic term's text.
 fn limits_depth(options: &WriteOptions) -> bool {
     (1..1 << 16).contains(&options.max_depth)
@@ -230,9 +249,7 @@ impl Writer<'_> {
         let spaced = match self.prefix.take() {
             Some(_) if first == '(' => true,
             Some(Atom::MINUS) if first.is_ascii_digit() => true,
-            _ if first == '\'' => last == '\'' || last.is_ascii_digit(),
-            _ if is_alphanumeric(first) => is_alphanumeric(last),
-            _ => is_symbol(first) && is_symbol(last),
+            _ => joins(last, first),
         };
         if spaced {
             self.output.push(' ');

@@ -15,7 +15,7 @@ mod renaming;
 mod storage;
 mod walk;
 
-pub use arithmetic::{Clock, Evaluator, Random};
+pub use arithmetic::{Clock, Evaluator, FloatRules, Random};
 pub use atom::{Atom, Atoms};
 pub use cell::{Cell, Functor, Tag};
 pub use fault::{Fallible, Fault};

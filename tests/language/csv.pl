@@ -17,3 +17,13 @@ case((tmp_file(table, B), atom_concat(B, '.tsv', F), csv_write_file(F, [row('a,b
       read_file_to_string(F, T, []), split_string(T, "\t", "", [First|_]),
       csv_read_file(F, Rs), findall(N-R, csv_read_file_row(F, R, [line(N)]), Ns), delete_file(F)),
      First-Rs-Ns, ["a,b"-[row('a,b', 1), row(c, 2)]-[1-row('a,b', 1), 2-row(c, 2)]]).
+case((member(T, ["a,\"b\rc\"\r\r1,2\r", "a,\"b\rc\"\r\n1,2"]), open_string(T, S), csv_options(O, []),
+      findall(R, (between(1, 3, _), csv_read_row(S, R, O)), Rs), close(S)), Rs,
+     [[row(a, 'b\rc'), row(1, 2), end_of_file], [row(a, 'b\rc'), row(1, 2), end_of_file]]).
+case(phrase(csv(R, [skip_header('#')]), `#c\r#d\r1,a\r#2,b`), R, [[row(1, a), row('#2', b)]]).
+case((open_string("#c\n#d\n1\n#2\n", S), csv_options(O, [skip_header('#')]),
+      findall(R, (between(1, 2, _), csv_read_row(S, R, O)), Rs), close(S)), Rs, [[row(1), row('#2')]]).
+case((tmp_file(table, B), atom_concat(B, '.TSV', F), csv_write_file(F, [row(a, b)], [separator(0'\t)]),
+      csv_read_file(F, Rs), delete_file(F)), Rs, [[row(a, b)]]).
+case((open_string("a,b\nc\n", S), csv_options(O, []), csv_read_row(S, _, O), call_cleanup(csv_read_row(S, _, O), close(S))),
+     _, error(domain_error(row_arity(2), 1))).

@@ -8,6 +8,7 @@ opened(Bytes, Options, S, Goal) :- with_file(F, (saved(F, Bytes), open(F, read, 
 written(Options, S, Goal, Bytes) :-
     with_file(F, (saved(F, []), open(F, write, S, Options), call_cleanup(once(Goal), close(S)),
                   read_file_to_codes(F, Bytes, [type(binary)]))).
+or_invalid(Goal, Value) :- catch(Goal, error(io_error(read, _), _), Value = invalid).
 position(Stream, Position) :- stream_property(Stream, position(Position)).
 
 case(reading("aé", _S, (peek_char(_S, A), get_char(_S, B), get_code(_S, C), get_char(_S, D))),
@@ -45,7 +46,7 @@ case(opened([255, 254, 97, 0], [encoding(iso_latin_1), bom(true)], _S, get_char(
 case(opened([200], [encoding(octet)], _S, get_byte(_S, X)), X, [200]).
 case(opened([97, 13, 10], [newline(posix)], _S, read_stream_to_codes(_S, X)), X, [[97, 13, 10]]).
 case(opened([97, 208, 182], [], _S, (get_char(_S, _), set_stream(_S, type(binary)), get_byte(_S, X))), X, [208]).
-case(opened([233, 13, 10, 13, 10], [], _S,
+case(opened([195, 169, 13, 10, 13, 10], [], _S,
             (read_line_to_codes(_S, _), peek_char(_S, _), set_stream(_S, type(binary)), get_byte(_S, X))), X, [13]).
 case(opened([0, 208, 182], [type(binary)], _S, (get_byte(_S, _), set_stream(_S, encoding(utf8)), get_code(_S, X))),
      X, [1078]).
@@ -102,3 +103,17 @@ case(stamp_date_time(-1, X, 'UTC'), X, [date(1969, 12, 31, 23, 59, 59.0, 0, 'UTC
 case((setenv('FOURPORT_TEST', 1), getenv('FOURPORT_TEST', X)), X, ['1']).
 case((set_random(seed(7)), _X is random(10^30), set_random(seed(7)), _X =:= random(10^30)),
      yes, [yes]).
+
+% Invalid bytes are an error where they are read, and reading goes on after them.
+case(opened([97, 228, 98], [encoding(utf8)], _S, findall(C, (between(1, 3, _), or_invalid(get_char(_S, C), C)), X)),
+     X, [[a, invalid, b]]).
+case(opened([97, 10, 228, 98, 10, 99], [], _S,
+            findall(L, (between(1, 3, _), or_invalid(read_line_to_codes(_S, L), L)), X)), X, [[`a`, invalid, `c`]]).
+case(opened(`% \xe9\\na. '\xe9\'. b /* \xe9\ */.`, [], _S, findall(T, (between(1, 3, _), or_invalid(read(_S, T), T)), X)),
+     X, [[a, invalid, b]]).
+case(opened([228], [], _S, (or_invalid(peek_char(_S, A), A), set_stream(_S, encoding(cp1251)), get_char(_S, B))),
+     [A, B], [[invalid, д]]).
+case(or_invalid(decoded([97, 226, 130], X), X), X, [invalid]).
+case(opened([0xED, 0x40, 0'x], [encoding(shift_jis)], _S,
+            (get_char(_S, _), position(_S, _P), get_char(_S, A), set_stream_position(_S, _P), get_char(_S, B))),
+     [A, B], [[x, x]]).

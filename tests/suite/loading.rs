@@ -49,21 +49,89 @@ fn loading_goes_on_after_each_fault() {
 fn files_load_as_people_save_them() {
     let text = "#!/usr/bin/env fourport\n% note\np('é').\np(\u{a0}2).";
     let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let latin = text.chars().map(|character| character as u8).collect();
-    let variants: [(Vec<u8>, usize); 5] = [
-        (format!("\u{feff}{text}").into(), 0),
-        (text.replace('\n', "\r\n").into(), 0),
-        (text.replace('\n', "\r").into(), 0),
-        (utf16, 0),
-        (latin, 1),
+    let variants: [Vec<u8>; 4] = [
+        format!("\u{feff}{text}").into(),
+        text.replace('\n', "\r\n").into(),
+        text.replace('\n', "\r").into(),
+        utf16,
     ];
-    for (bytes, warnings) in variants {
+    for bytes in variants {
         let (mut engine, messages, _) = engine_with(&[("mon café.pl", &bytes)]);
         assert!(engine.query(format!("['mon café'], {SHOW}")).unwrap().succeeds().unwrap());
-        assert_eq!((&*engine.take_output(), messages.lock().unwrap().len()), ("é2", warnings));
+        assert_eq!((&*engine.take_output(), messages.lock().unwrap().len()), ("é2", 0));
     }
     let (mut engine, ..) = engine_with(&[("a.pl", b":- encoding(cp1251).\np('\xe4\xe0').")]);
     assert!(engine.query("[a], p('да')").unwrap().succeeds().unwrap());
+}
+
+#[test]
+fn invalid_bytes_are_an_error_except_in_comments() {
+    let text =
+        b"% caf\xe9\np(1 /* \xe9 */).\np('\xe4\xe0').\np(\xe4\xe0).\np('\xef\xbf\xbd'). % \xe9";
+    for load in ["[a]", "open('a.pl', read, S), load_files('a.pl', [stream(S)])"] {
+        let (mut engine, messages, _) = engine_with(&[("a.pl", text)]);
+        assert!(
+            engine.query(format!("{load}, forall(p(X), write(X))")).unwrap().succeeds().unwrap()
+        );
+        assert_eq!(engine.take_output(), "1\u{fffd}");
+        let messages = messages.lock().unwrap();
+        assert_eq!(messages.len(), 2, "{messages:#?}");
+        for (message, place) in messages.iter().zip(["a.pl:3:", "a.pl:4:"]) {
+            let words = [place, "not valid UTF-8", "save the file as UTF-8", ":- encoding("];
+            assert!(words.iter().all(|words| message.contains(words)), "{message}");
+        }
+    }
+}
+
+#[test]
+fn a_stream_of_source_may_name_its_encoding() {
+    let (mut engine, ..) = engine_with(&[("a.pl", b":- encoding(cp1251).\np('\xe4\xe0').")]);
+    let goal = "open('a.pl', read, S), load_files(a, [stream(S)]), p('да'), \
+                open_string(\":- encoding(cp1251). q('да').\", T), load_files(b, [stream(T)]), q('да')";
+    assert!(engine.query(goal).unwrap().succeeds().unwrap());
+}
+
+#[test]
+fn faults_in_data_give_the_file_and_the_line() {
+    let (mut engine, ..) = engine_with(&[
+        ("old.csv", b"a,b\r\n\xe4\xe0,c\r\n"),
+        ("short.csv", b"# note\ra,\"b\rc\"\r\rd\r"),
+        ("open.csv", b"a,b\r\n\r\nc,\"d\r\ne\r\n"),
+    ]);
+    let rows = |file| {
+        format!(
+            "open('{file}', read, S), repeat, csv_read_row(S, end_of_file, [arity(2), skip_header(#)])"
+        )
+    };
+    for (goal, words) in [
+        ("csv_read_file('old.csv', _)".into(), "old.csv:2: the text is not valid UTF-8"),
+        ("csv_read_file('short.csv', _, [skip_header(#)])".into(), "short.csv:5: its fields"),
+        (rows("short.csv"), "short.csv:5: its fields"),
+        ("csv_read_file('open.csv', _)".into(), "open.csv:3: a quoted field"),
+        (rows("open.csv"), "open.csv:3: a quoted field"),
+    ] {
+        let error = engine.query(goal).unwrap().succeeds().unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
+    }
+    engine.set_input(&b"% \xe9\na.\nb('\xe9').\nc."[..]);
+    assert!(engine.read_clause().unwrap().is_some());
+    assert!(engine.read_clause().unwrap_err().to_string().contains("line 3 of the input"));
+    assert_eq!(engine.read_clause().unwrap().as_deref(), Some("c."));
+}
+
+#[test]
+fn terms_are_read_and_written_in_the_syntax_of_a_module() {
+    let module = ":- module(m, []). :- op(700, xfx, own), set_prolog_flag(double_quotes, codes).
+                  :- forall(member(M, [m, user]), write_term(own(1, 2), [module(M)])).";
+    let goal = r#"use_module(m), op(200, xfx, later), nl,
+                  term_string(T, "a later b own \"c\"", [module(m)]), T == own(later(a, b), [99]),
+                  write_term(T, [module(m)]), nl, write_term(T, [module(user)])"#;
+    check(
+        &[("m.pl", module)],
+        goal,
+        "1 own 2own(1,2)\na later b own [99]\nown(a later b,[99])",
+        &[],
+    );
 }
 
 #[test]
@@ -236,18 +304,30 @@ fn a_module_that_was_loaded_from_memory_can_be_used() {
 }
 
 #[test]
-fn a_directive_without_its_neck_is_named_and_run() {
+fn a_fact_that_looks_like_a_directive_gets_advice_and_stays_a_fact() {
+    let unknown = |goal| format!("catch(({goal}, fail), error(existence_error(_, _), _), true)");
     for (text, goal) in [
-        ("dynamic f/2. :- dynamic g/1.", "\\+ f(_, _), \\+ g(_)"),
-        ("dynamic([f/2, g/1]).", "\\+ f(_, _), \\+ g(_)"),
-        ("discontiguous f/1, g/1. f(1). g(1). f(2).", "f(2)"),
-        ("initialization(go).\ngo :- assertz(f).", "f"),
-        ("module(m, [f/0]). f.", "predicate_property(f, imported_from(m))"),
-        ("use_module(library(lists)). :- use_module(library(apply)).", "true"),
-        ("op(700, xfx, likes). a likes b.", "likes(a, b)"),
+        (
+            "dynamic f/2. :- dynamic g/1.",
+            format!("dynamic(X), X == f/2, \\+ g(_), {}", unknown("f(_, _)")),
+        ),
+        ("initialization(go).\ngo :- write(run).", "initialization(go)".into()),
+        (
+            "module(m, [f/0]). f. :- use_module(b).",
+            "module(m, _), own, \\+ current_module(m)".into(),
+        ),
+        (
+            "use_module(algebra). use_module(logic). :- use_module(b).",
+            "findall(M, use_module(M), [algebra, logic]), own".into(),
+        ),
     ] {
-        check(&[("a.pl", text)], &format!("[a], {goal}"), "", &["lacks its `:-`"]);
+        let files = [("a.pl", text), ("b.pl", ":- module(b, [own/0]). own.")];
+        check(&files, &format!("[a], {goal}"), "", &["lacks its `:-`"]);
     }
+    let files = [("a.pl", "op(700, xfx, likes).")];
+    check(&files, "[a], \\+ current_op(_, _, likes)", "", &["lacks its `:-`", "built-in op/3"]);
+    check(&[("a.pl", "dynamic f/1. dynamic g/1.")], "[a]", "", &["lacks its `:-`"; 2]);
+    check(&[("a.pl", ":- dynamic use_module/1. use_module(algebra).")], "[a]", "", &[]);
     let facts = "table(a/2). table(kitchen). module(cs101, [weeks/10]). include(tax). dynamic(car). \
                  initialization(s0). use_module(ann, cs101). :- dynamic g/1.";
     check(
@@ -462,4 +542,23 @@ fn help_finds_predicates_by_name_and_by_word() {
         let output = engine.take_output();
         assert!(output.contains(words) && !output.contains(absent), "{output}");
     }
+}
+
+#[test]
+fn flags_choose_the_depth_of_answers_and_the_folder_for_temporary_files() {
+    let (mut engine, _, folder) = engine_with(&[]);
+    let goal =
+        "set_prolog_flag(answer_write_options, [quoted(true), max_depth(2)]), X = f(g(h(i)))";
+    let shown = engine.query(goal).unwrap().shown(1000).first().unwrap().unwrap();
+    assert_eq!(shown.parts(), ["X = f(g(...))"]);
+    let goal =
+        "set_prolog_flag(tmp_dir, sub), tmp_file(a, _File), file_directory_name(_File, Folder)";
+    let answer = engine.query(goal).unwrap().first().unwrap().unwrap();
+    assert!(answer.get::<PathBuf>("Folder").unwrap().ends_with(folder.join("sub")));
+}
+
+#[test]
+#[cfg(all(unix, feature = "cli"))]
+fn local_times_that_the_clocks_skip_or_repeat() {
+    crate::command::check(include_str!("../command/clocks.txt"), Path::new("tests/command"));
 }

@@ -144,14 +144,22 @@ fn at_end_of_stream(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool>
 }
 
 /// Consumes text into an empty buffer, up to and including a character that is given apart. `stop`
-/// is shown each piece in turn, and says at which byte that character lies.
-fn read_until(
+/// is shown each piece in turn, and says at which byte that character lies. Text that has invalid
+/// bytes is consumed all the same, so that a program which catches the error can read on.
+pub fn read_until(
     machine: &mut Machine,
     id: StreamId,
     text: &mut String,
     mut stop: impl FnMut(&str) -> Option<usize>,
 ) -> Fallible<Option<char>> {
     let mut seen = 0;
+    let mut checked = Ok(());
+    let mut consume = |machine: &mut Machine, length| {
+        if checked.is_ok() {
+            checked = machine.host.streams.check(id, length);
+        }
+        machine.host.streams.consume(id, length);
+    };
     let stop = loop {
         let fresh = &machine.host.streams.buffered(id)[seen..];
         let length = stop(fresh).unwrap_or(fresh.len());
@@ -161,15 +169,16 @@ fn read_until(
         seen += length + stop.map_or(0, char::len_utf8);
         // Only standard input can make the read start again, and so must keep its text.
         if id != StreamId::INPUT {
-            machine.host.streams.consume(id, std::mem::take(&mut seen));
+            consume(machine, std::mem::take(&mut seen));
         }
         if stop.is_some() || !read_more(machine, id)? {
             break stop;
         }
     };
     if seen > 0 {
-        machine.host.streams.consume(id, seen);
+        consume(machine, seen);
     }
+    checked.map_err(|error| stream_fault(machine, "read", id, error))?;
     if stop.is_none() && text.is_empty() {
         machine.host.streams.consume_end(id);
     }

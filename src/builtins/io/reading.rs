@@ -2,14 +2,16 @@
 //!
 //! A read takes from its stream exactly the text up to the full stop, also after a syntax error.
 
-use super::writing::written_with;
-use super::{input_stream, lacking_option, open_stream, position_term, put_text, read_more};
+use super::writing::written_text;
+use super::{
+    input_stream, lacking_option, open_stream, position_term, put_text, read_more, stream_fault,
+};
 use crate::builtins::flags::{QUOTE_NAMES, QUOTES};
 use crate::builtins::text::{Form, text_of, unify_text};
 use crate::host::{Position, StreamId};
 use crate::machine::{Builtin, Machine, builtin};
 use crate::syntax::{
-    ClauseScanner, Dialect, Read, Reader, SyntaxError, WriteOptions, convert_characters,
+    ClauseScanner, Dialect, Quotes, Read, Reader, SyntaxError, WriteOptions, convert_characters,
     first_token,
 };
 use crate::term::{Atom, Cell, Fallible, Fault, View};
@@ -25,7 +27,7 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     builtin(
         "read_term(-Term, +Options)",
-        "Reads a term; options are variable_names, variables, singletons, term_position, double_quotes and syntax_errors.",
+        "Reads a term; options are variable_names, variables, singletons, term_position, double_quotes, back_quotes, syntax_errors, cycles and module.",
         |machine, arguments| read(machine, None, arguments[0], arguments[1]),
     ),
     builtin(
@@ -48,18 +50,11 @@ pub const BUILTINS: &[Builtin] = &[
         },
     ),
     builtin("term_to_atom(?Term, ?Atom)", "Atom spells Term.", |machine, arguments| {
-        term_text(machine, arguments[0], arguments[1], Cell::NIL, Form::Atom)
+        term_text(machine, arguments[0], arguments[1], Form::Atom)
     }),
     builtin("term_string(?Term, ?String)", "String spells Term.", |machine, arguments| {
-        term_text(machine, arguments[0], arguments[1], Cell::NIL, Form::String)
+        term_text(machine, arguments[0], arguments[1], Form::String)
     }),
-    builtin(
-        "term_string(?Term, ?String, +Options)",
-        "As term_string/2, with the options of read_term/2 or write_term/2.",
-        |machine, arguments| {
-            term_text(machine, arguments[0], arguments[1], arguments[2], Form::String)
-        },
-    ),
 ];
 
 /// A reader with the operators and flags now in force.
@@ -112,11 +107,13 @@ const LACKING: &[(&str, &str)] = &[
     ("backquoted_string", "false"),
     ("brace_terms", "false"),
     ("character_escapes", "true"),
+    ("character_escapes_unicode", "false"),
     ("comments", ""),
     ("dotlists", "false"),
     ("no_lists", "false"),
     ("portray_goal", ""),
     ("quasi_quotations", ""),
+    ("quote_non_ascii", "false"),
     ("subterm_positions", ""),
     ("var_prefix", "false"),
 ];
@@ -126,12 +123,32 @@ fn is_lacking(machine: &Machine, name: &str, value: Cell) -> bool {
     LACKING.iter().any(|&(lacking, usual)| lacking == name && value != Some(usual))
 }
 
+#[derive(Default)]
 struct ReadOptions {
-    dialect: Dialect,
+    double_quotes: Option<Quotes>,
+    back_quotes: Option<Quotes>,
+    module: Option<Atom>,
+    /// Whether `@(Template, Substitutions)` stands for a cyclic term.
+    ties_cycles: bool,
     /// What `syntax_errors` asks for: `error`, `fail`, `quiet` or `dec10`.
     on_error: &'static str,
     /// The options that report on the term, with the terms to unify.
     reports: Vec<(&'static str, Cell)>,
+}
+
+impl ReadOptions {
+    /// Runs a reading function under the syntax that the options ask for.
+    fn reading<Value>(&self, machine: &mut Machine, read: impl FnOnce(Reader) -> Value) -> Value {
+        machine.with_syntax_of(self.module, |machine| {
+            let usual = machine.flags.dialect();
+            let dialect = Dialect {
+                double_quotes: self.double_quotes.unwrap_or(usual.double_quotes),
+                back_quotes: self.back_quotes.unwrap_or(usual.back_quotes),
+                ..usual
+            };
+            read(Reader { dialect, ..term_reader(machine) })
+        })
+    }
 }
 
 fn read_options(machine: &mut Machine, list: Cell) -> Fallible<ReadOptions> {
@@ -141,15 +158,20 @@ fn read_options(machine: &mut Machine, list: Cell) -> Fallible<ReadOptions> {
         "singletons",
         "term_position",
         "double_quotes",
+        "back_quotes",
         "syntax_errors",
+        "module",
+        "cycles",
     ];
-    let mut options =
-        ReadOptions { dialect: machine.flags.dialect(), on_error: "error", reports: Vec::new() };
+    let mut options = ReadOptions { on_error: "error", ..ReadOptions::default() };
     for (name, value, option) in named_options(machine, list, "read_option", &known)? {
         let choose =
             |words| option_word(machine, value, words, Fault::Domain("read_option", option));
         match name {
-            "double_quotes" => options.dialect.double_quotes = QUOTES[choose(QUOTE_NAMES)?],
+            "double_quotes" => options.double_quotes = Some(QUOTES[choose(QUOTE_NAMES)?]),
+            "back_quotes" => options.back_quotes = Some(QUOTES[choose(QUOTE_NAMES)?]),
+            "module" => options.module = Some(machine.expect_atom(value)?),
+            "cycles" => options.ties_cycles = choose(&["false", "true"])? == 1,
             "syntax_errors" => options.on_error = ON_ERROR[choose(ON_ERROR)?],
             _ => options.reports.push((name, value)),
         }
@@ -196,21 +218,25 @@ fn read(machine: &mut Machine, stream: Option<Cell>, term: Cell, options: Cell) 
     }
     let options = read_options(machine, options)?;
     let stream = input_stream(machine, stream)?;
+    let dialect = machine.flags.dialect();
     loop {
         let text = take_clause(machine, stream)?;
-        let start = options.reports.iter().any(|report| report.0 == "term_position").then(|| {
-            open_stream(machine, stream).position_after(first_token(&text, options.dialect))
-        });
+        let start = options
+            .reports
+            .iter()
+            .any(|report| report.0 == "term_position")
+            .then(|| open_stream(machine, stream).position_after(first_token(&text, dialect)));
+        let checked = machine.host.streams.check_clause(stream, text.len(), dialect);
         machine.host.streams.consume(stream, text.len());
+        checked.map_err(|error| stream_fault(machine, "read", stream, error))?;
         let text = converted(machine, text);
         machine.room(cells_to_read(&text))?;
-        let mut reader = Reader { dialect: options.dialect, ..term_reader(machine) };
-        match reader.read(&text, &mut 0) {
+        match options.reading(machine, |mut reader| reader.read(&text, &mut 0)) {
             Ok(read) => {
                 if read.is_none() {
                     machine.host.streams.consume_end(stream);
                 }
-                return Ok(report(machine, read, &text, start, term, &options));
+                return report(machine, read, &text, start, term, &options);
             }
             Err(error) if !complain(machine, &error, &text, &options)? => return Ok(false),
             Err(_) => {}
@@ -267,8 +293,8 @@ fn cells_to_read(text: &str) -> usize {
 fn read_text(machine: &mut Machine, text: Cell, term: Cell, options: Cell) -> Fallible<bool> {
     let (text, options) = (text_of(machine, text)?, read_options(machine, options)?);
     machine.room(cells_to_read(&text))?;
-    match (Reader { dialect: options.dialect, ..term_reader(machine) }).read_text(&text) {
-        Ok(read) => Ok(report(machine, read, &text, None, term, &options)),
+    match options.reading(machine, |mut reader| reader.read_text(&text)) {
+        Ok(read) => report(machine, read, &text, None, term, &options),
         Err(error) => complain(machine, &error, &text, &options).map(|_| false),
     }
 }
@@ -282,11 +308,23 @@ fn report(
     start: Option<Position>,
     term: Cell,
     options: &ReadOptions,
-) -> bool {
-    let (found, offset, variables) = match read {
+) -> Fallible<bool> {
+    let (mut found, offset, variables) = match read {
         Some(read) => (read.term, read.span.start, read.variables),
         None => (Atom::END_OF_FILE.into(), text.len(), Vec::new()),
     };
+    if options.ties_cycles
+        && let Some(("@", &[template, substitutions])) = machine.name_of(found)
+    {
+        for substitution in machine.heap.elements(substitutions)? {
+            let sides = machine.heap.unpack(substitution, Atom::EQUALS);
+            let [variable, value] = sides.ok_or(Fault::Type("substitution", substitution))?;
+            if !machine.unify(variable, value) {
+                return Ok(false);
+            }
+        }
+        found = machine.heap.resolve(template);
+    }
     let mut pairs = vec![(term, found)];
     for &(name, wanted) in &options.reports {
         let value = if name == "term_position" {
@@ -306,20 +344,14 @@ fn report(
         };
         pairs.push((wanted, value));
     }
-    pairs.into_iter().all(|(wanted, value)| machine.unify(wanted, value))
+    Ok(pairs.into_iter().all(|(wanted, value)| machine.unify(wanted, value)))
 }
 
-fn term_text(
-    machine: &mut Machine,
-    term: Cell,
-    text: Cell,
-    options: Cell,
-    form: Form,
-) -> Fallible<bool> {
+fn term_text(machine: &mut Machine, term: Cell, text: Cell, form: Form) -> Fallible<bool> {
     if !text.is_variable() {
-        return read_text(machine, text, term, options);
+        return read_text(machine, text, term, Cell::NIL);
     }
-    let defaults = WriteOptions { numbervars: false, ..WriteOptions::quoted(machine.flags.iso) };
-    let written = written_with(machine, term, defaults, options)?;
+    let options = WriteOptions { numbervars: false, ..WriteOptions::quoted(machine.flags.iso) };
+    let written = written_text(machine, term, options)?;
     unify_text(machine, text, form, &written)
 }

@@ -69,6 +69,13 @@ fn open(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     for option in options {
         settings.push((Setting::read(machine, option)?, option));
     }
+    let has_encoding =
+        |it: &(Setting, Cell)| matches!(it.0, Setting::Encoding(_) | Setting::Binary(true));
+    if !settings.iter().any(has_encoding) {
+        let encoding = machine.atom(machine.flags.encoding.name());
+        let option = machine.structure("encoding", &[encoding]);
+        settings.push((Setting::Encoding(machine.flags.encoding), option));
+    }
     // All is checked before the file is opened, because opening may empty it.
     let existing = || machine.host.locate(&*name).and_then(|file| file.metadata());
     for (setting, option) in &settings {

@@ -3,11 +3,13 @@
 //! A term is turned into text whole, within the memory limit, before any of it is written.
 
 use super::reading::{named_options, option_word};
-use super::{output_stream, put_text};
+use super::{open_stream, output_stream, put_text};
 use crate::builtins::text::with_buffer;
 use crate::machine::{Builtin, Machine, builtin};
-use crate::syntax::{TooLong, WriteOptions, is_symbol, letter_names, write_clause, write_term};
-use crate::term::{Atom, Cell, Fallible, Fault, ListEnd, Map};
+use crate::syntax::{
+    TooLong, WriteOptions, is_symbol, letter_names, needs_space, write_clause, write_term,
+};
+use crate::term::{Atom, Cell, Fallible, Fault, Functor, ListEnd, Map};
 
 pub const BUILTINS: &[Builtin] = &[
     builtin("write(+Term)", "Writes Term without quotes.", write),
@@ -25,28 +27,22 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("display(+Term)", "Writes Term without operators or list notation.", display),
     builtin("display(+Stream, +Term)", "As display/1, to Stream.", display),
     builtin(
-        "write_term(+Term, +Options)",
-        "Writes Term; options are quoted, ignore_ops, numbervars, variable_names, max_depth, priority, spacing, fullstop and nl.",
-        write_with,
+        "$write_term(+Layout, +Stream, +Term, +Options, ?Portrayed)",
+        "",
+        |machine, arguments| {
+            write_with(machine, arguments).map_err(|fault| blamed(machine, arguments[0], *fault))
+        },
     ),
-    builtin("write_term(+Stream, +Term, +Options)", "As write_term/2, to Stream.", write_with),
+    builtin("$cycles(+Term, -Compounds)", "", |machine, arguments| {
+        let compounds = machine.heap.cycles(arguments[0]);
+        machine.unify_list(arguments[1], compounds)
+    }),
     builtin(
         "portray_clause(+Clause)",
         "Writes Clause as in a program, one goal a line.",
-        |machine, arguments| portray_clause(machine, None, arguments[0], Cell::NIL),
+        portray_clause,
     ),
-    builtin(
-        "portray_clause(+Stream, +Clause)",
-        "As portray_clause/1, to Stream.",
-        |machine, arguments| portray_clause(machine, Some(arguments[0]), arguments[1], Cell::NIL),
-    ),
-    builtin(
-        "portray_clause(+Stream, +Clause, +Options)",
-        "As portray_clause/2, with the option variable_names.",
-        |machine, arguments| {
-            portray_clause(machine, Some(arguments[0]), arguments[1], arguments[2])
-        },
-    ),
+    builtin("portray_clause(+Stream, +Clause)", "As portray_clause/1, to Stream.", portray_clause),
 ];
 
 impl From<TooLong> for Box<Fault> {
@@ -56,11 +52,17 @@ impl From<TooLong> for Box<Fault> {
 }
 
 /// What the options of `write_term/2` ask for.
+#[derive(Default)]
 struct Style {
     options: WriteOptions<'static>,
     names: Map<Cell, String>,
     full_stop: bool,
     line_end: bool,
+    portrays: bool,
+    is_partial: bool,
+    refuses_cycles: bool,
+    module: Option<Atom>,
+    indent: usize,
 }
 
 /// The term as text, within the memory limit.
@@ -81,14 +83,8 @@ fn append_written(
     Ok(())
 }
 
-/// The term as text, with a list of `write_term/2` options laid over the defaults.
-pub fn written_with(
-    machine: &mut Machine,
-    term: Cell,
-    defaults: WriteOptions<'static>,
-    list: Cell,
-) -> Fallible<String> {
-    let Style { options, names, full_stop, line_end } = writing_style(machine, defaults, list)?;
+fn styled_term(machine: &mut Machine, term: Cell, style: &Style) -> Fallible<String> {
+    let Style { options, ref names, full_stop, line_end, .. } = *style;
     let mut text = written_text(
         machine,
         term,
@@ -140,8 +136,15 @@ fn writing_style(
         "spacing",
         "fullstop",
         "nl",
+        "portray",
+        "portrayed",
+        "partial",
+        "cycles",
+        "module",
+        "indent",
     ];
-    let mut style = Style { options, names: Map::default(), full_stop: false, line_end: false };
+    let mut style = Style { options, ..Style::default() };
+    let mut numbers_variables = None;
     for (name, value, option) in named_options(machine, list, "write_option", &known)? {
         let invalid = Fault::Domain("write_option", option);
         let choose =
@@ -150,7 +153,12 @@ fn writing_style(
         match name {
             "quoted" => style.options.quoted = truth()?,
             "ignore_ops" => style.options.ignore_ops = truth()?,
-            "numbervars" => style.options.numbervars = truth()?,
+            "numbervars" => numbers_variables = Some(truth()?),
+            "portray" | "portrayed" => style.portrays = truth()?,
+            "partial" => style.is_partial = truth()?,
+            "cycles" => style.refuses_cycles = !truth()?,
+            "module" => style.module = Some(machine.expect_atom(value)?),
+            "indent" => style.indent = machine.expect_count(value)?,
             "fullstop" => style.full_stop = truth()?,
             "nl" => style.line_end = truth()?,
             "spacing" => style.options.spacing = choose(&["standard", "next_argument"])?,
@@ -159,6 +167,7 @@ fn writing_style(
             _ => style.names = variable_names(machine, value, invalid)?,
         }
     }
+    style.options.numbervars = numbers_variables.unwrap_or(options.numbervars || style.portrays);
     Ok(style)
 }
 
@@ -233,25 +242,66 @@ fn display(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     emit_simply(machine, arguments, options, "")
 }
 
+/// Layout is `term` or `clause`. If the options ask for `portray/1` and Portrayed is unbound, it
+/// becomes `ask` and nothing is written. The library then calls again with `Text=Variable` pairs.
 fn write_with(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (arguments, options) = arguments.split_at(arguments.len() - 1);
-    let defaults = WriteOptions { iso: machine.flags.iso, ..Default::default() };
-    emit(machine, arguments, |machine, term| written_with(machine, term, defaults, options[0]))
+    let &[layout, stream, term, list, portrayed] = arguments else { return Ok(false) };
+    let stream = output_stream(machine, Some(stream))?;
+    let iso = machine.flags.iso;
+    let is_clause = is_clause(machine, layout);
+    let defaults = if is_clause {
+        WriteOptions::spaced(iso)
+    } else {
+        WriteOptions { iso, ..Default::default() }
+    };
+    let mut style = writing_style(machine, defaults, list)?;
+    if style.refuses_cycles && style.options.max_depth == 0 && !machine.heap.cycles(term).is_empty()
+    {
+        return Fault::Domain("cyclic_term", term).raise();
+    }
+    if !portrayed.is_variable() {
+        style.names.extend(variable_names(machine, portrayed, Fault::Type("list", portrayed))?);
+    } else if style.portrays {
+        let ask = machine.atom("ask");
+        return Ok(machine.unify(portrayed, ask));
+    }
+    let styled = if is_clause { styled_clause } else { styled_term };
+    let mut text = machine.with_syntax_of(style.module, |machine| styled(machine, term, &style))?;
+    if style.is_partial && needs_space(open_stream(machine, stream).last_written, &text) {
+        text.insert(0, ' ');
+    }
+    put_text(machine, stream, &text).map(|()| true)
 }
 
-fn portray_clause(
-    machine: &mut Machine,
-    stream: Option<Cell>,
-    clause: Cell,
-    options: Cell,
-) -> Fallible<bool> {
-    let stream = output_stream(machine, stream)?;
-    let Style { options, names, .. } =
-        writing_style(machine, WriteOptions::spaced(machine.flags.iso), options)?;
-    let names = |cell| names.get(&cell).cloned();
-    let (mut text, options) =
-        (String::new(), capped(machine, WriteOptions { names: Some(&names), ..options }));
+/// Makes an error name the predicate that the program called, in place of the primitive.
+fn blamed(machine: &mut Machine, layout: Cell, fault: Fault) -> Box<Fault> {
+    if matches!(fault, Fault::Resource(_) | Fault::Interrupted(_)) {
+        return fault.into();
+    }
+    let name = if is_clause(machine, layout) { "portray_clause" } else { "write_term" };
+    let place = machine.heap.indicator(Functor::new(machine.atoms.intern(name), 3));
+    Fault::Ball(fault.into_ball(Some(place), &mut machine.heap, &mut machine.atoms)).into()
+}
+
+fn is_clause(machine: &Machine, layout: Cell) -> bool {
+    matches!(machine.name_of(layout), Some(("clause", _)))
+}
+
+fn portray_clause(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let style = Style { options: WriteOptions::spaced(machine.flags.iso), ..Style::default() };
+    emit(machine, arguments, |machine, clause| styled_clause(machine, clause, &style))
+}
+
+fn styled_clause(machine: &mut Machine, clause: Cell, style: &Style) -> Fallible<String> {
+    let names = |cell| style.names.get(&cell).cloned();
+    let options = capped(machine, WriteOptions { names: Some(&names), ..style.options });
+    let mut text = String::new();
     write_clause(&machine.heap, &machine.atoms, &machine.operators, clause, &options, &mut text)?;
     machine.work(text.len() / 8);
-    put_text(machine, stream, &text).map(|()| true)
+    if style.indent > 0 {
+        machine.room(style.indent.saturating_mul(text.lines().count()) / 4)?;
+        let margin = " ".repeat(style.indent);
+        text = text.split_inclusive('\n').flat_map(|line| [&*margin, line]).collect();
+    }
+    Ok(text)
 }

@@ -53,10 +53,18 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
             break machine.atom("more");
         }
         let (top, dialect) = (machine.heap.top(), machine.flags.dialect());
+        let before = position;
         let Machine { heap, atoms, operators, .. } = machine;
         let read = Reader { heap, atoms, operators, dialect }.read(text, &mut position);
         current(machine)?.reading.position = position;
-        let mut read = match read {
+        if let Some(error) = source.damage.error(text, Span::new(before, position), dialect) {
+            if !skips {
+                notice(machine, error);
+            }
+            machine.heap.release(top);
+            continue;
+        }
+        let read = match read {
             Ok(Some(read)) if read.term != Atom::END_OF_FILE.into() => read,
             Ok(_) => {
                 let load = current(machine)?;
@@ -73,7 +81,6 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         let module = current(machine)?.module;
         if let Some(warning) = forgotten_neck(machine, module, &read, text).filter(|_| !skips) {
             notice(machine, warning);
-            read.term = machine.heap.compound(Atom::NECK, &[read.term]);
         }
         let functor = machine.heap.functor(read.term);
         let is = |name: Atom, arity: usize| functor == Some(Functor::new(name, arity));

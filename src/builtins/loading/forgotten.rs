@@ -1,9 +1,9 @@
-//! Facts that are directives with their `:-` forgotten, as in `dynamic seen/1.`
+//! Facts that look like directives with their `:-` forgotten, as in `dynamic seen/1.`
 //!
-//! Programs have facts of their own such as `table(kitchen)` and `module(cs101, logic)`, and taking
-//! one for a directive would lose it. So the name is never enough: the arguments must be those of
-//! the directive too.
+//! They stay facts, and get a warning. Programs have facts of their own such as `table(kitchen)` and
+//! `module(cs101, logic)`, so the name is never enough: the arguments must fit the directive too.
 
+use crate::database::Definition;
 use crate::host::Encoding;
 use crate::machine::Machine;
 use crate::syntax::{Diagnostic, Read, Span, is_blank};
@@ -23,10 +23,10 @@ pub fn forgotten_neck(
         || !read.span.of(text).strip_prefix(name).is_none_or(|rest| rest.starts_with('('));
     let is_first = || is_blank(&text[..read.span.start], machine.flags.dialect());
     let is_list = |term: Cell| machine.heap.elements(term).is_ok();
-    // Some of the tests go through the whole text, so they are made only until there is a clause.
+    // Some of the tests go through the whole text, so they are made only until the predicate exists.
     let is_new = || {
         let own = machine.heap.functor(read.term).and_then(|it| machine.database.find(module, it));
-        own.is_none_or(|own| !machine.database[own].has_clauses())
+        own.is_none_or(|own| machine.database[own].definition == Definition::None)
     };
     let is_directive = match (name, arguments.len()) {
         ("dynamic" | "discontiguous" | "multifile" | "thread_local", 1)
@@ -56,14 +56,15 @@ pub fn forgotten_neck(
         ("set_prolog_flag", 2) => !machine.flags.iso,
         _ => false,
     };
-    if !is_directive || !is_new() {
+    // A table of facts gets one warning, and none if its predicate is declared.
+    let is_unmistakable = || is_operator() || principal(first) == ("library", 1);
+    if !is_directive || !(is_new() || is_unmistakable()) {
         return None;
     }
     let start = Span::new(read.span.start, read.span.start + name.len());
-    let mut warning = Diagnostic::warning("this directive lacks its `:-`");
-    let note = format!("as written it is a fact about `{name}`; it was run as the directive");
-    warning.notes.push(note);
-    let help = format!("write `:- {name} ...`, as other Prologs require");
+    let mut warning = Diagnostic::warning("this looks like a directive that lacks its `:-`");
+    warning.notes.push(format!("as written it is a fact about `{name}`, and is not run"));
+    let help = format!("to run it, write `:- {name} ...`");
     Some(warning.at(start, "expected `:-` before this").with_help(help))
 }
 

@@ -2,23 +2,23 @@
 
 use super::clauses::current;
 use super::unloading::{erase_file, restore_places, unload};
-use crate::builtins::io::file_fault;
+use crate::builtins::io::{file_fault, input_stream, open_stream, read_more};
 use crate::builtins::text::{Form, match_text, text_of};
 use crate::database::File;
-use crate::host::{Encoding, Location, decode_source};
+use crate::host::{Encoding, Location, StreamId, decode_source};
 use crate::machine::{Builtin, Load, Machine, Reading, builtin};
-use crate::syntax::{Diagnostic, Span, Text};
+use crate::syntax::{Span, Text};
 use crate::term::{Cell, Fallible, Fault};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// The name of the texts that `[user]` reads.
 pub(super) const TYPED: &str = "user";
 
 pub const BUILTINS: &[Builtin] = &[
     builtin("$read_source(+Path, +Encoding, +Owner, -File)", "", read_file),
-    builtin("$text_source(+Text, +Name, -File)", "", text_source),
+    builtin("$stream_source(+Stream, +Name, -File)", "", stream_source),
+    builtin("$typed_source(-File)", "", typed_source),
     builtin("$near_source(+Name, -Near)", "", |machine, arguments| {
         let location = machine.host.locate(&*text_of(machine, arguments[0])?);
         let Some(near) = location.ok().and_then(|it| it.near_source()) else { return Ok(false) };
@@ -139,23 +139,56 @@ fn read_source(
 ) -> io::Result<u32> {
     let location = machine.host.first_path(location);
     let (path, modified) = (Some(location.path().into()), location.modified().ok());
-    let decoded = decode_source(&location.read(machine.spare_bytes() / 2)?, encoding);
-    let text = Text::new(Some(name), decoded.text);
-    let warning = decoded.warning.map(Diagnostic::warning);
-    machine.loads.notices.extend(warning.map(|warning| (warning, Some(Arc::clone(&text)))));
+    let bytes = location.read(machine.spare_bytes() / 2)?;
+    let encoding = encoding.unwrap_or(machine.flags.encoding);
+    let text = Text::decoded(Some(name), decode_source(&bytes, encoding));
     Ok(machine.database.add_file(File { path, modified, owner, ..File::new(text) }))
 }
 
-/// Keeps a text that came from a stream, as the file of that name.
-fn text_source(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (text, name) = (text_of(machine, arguments[0])?, text_of(machine, arguments[1])?);
-    machine.room(text.len() / 8)?;
+/// Keeps the rest of a stream as the file of that name.
+fn stream_source(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let id = input_stream(machine, Some(arguments[0]))?;
+    let name = text_of(machine, arguments[1])?;
+    while read_more(machine, id)? {}
+    let length = machine.host.streams.buffered(id).len();
+    let file = take_source(machine, id, length, &name)?;
+    Ok(machine.unify(arguments[2], file))
+}
+
+/// Keeps standard input up to a line `end_of_file.` as a file.
+fn typed_source(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let alias = machine.atom("user_input");
+    let id = input_stream(machine, Some(alias))?;
+    let mut length = 0;
+    loop {
+        let rest = &machine.host.streams.buffered(id)[length..];
+        if let Some(end) = rest.find('\n') {
+            length += end + 1;
+            if rest[..end].trim() == "end_of_file." {
+                break;
+            }
+        } else if !read_more(machine, id)? {
+            length = machine.host.streams.buffered(id).len();
+            machine.host.streams.consume_end(id);
+            break;
+        }
+    }
+    let file = take_source(machine, id, length, TYPED)?;
+    Ok(machine.unify(arguments[0], file))
+}
+
+/// Consumes this much of a stream's buffered text, and gives the number of the file that it makes.
+fn take_source(machine: &mut Machine, id: StreamId, length: usize, name: &str) -> Fallible<Cell> {
+    machine.room(length / 4)?;
+    let stream = open_stream(machine, id);
+    let encoding = stream.format().encoding;
+    let source = stream.input().map(|input| input.as_source(length, encoding)).unwrap_or_default();
+    machine.host.streams.consume(id, length);
     // What is typed has a path of its own each time, and so replaces only what it defines.
-    let typed = (&*name == TYPED).then(|| format!("{TYPED}_{}", machine.database.generation));
-    let path = Some(typed.as_deref().unwrap_or(&name).into());
-    let text = Text::new(Some(name.to_string()), text.to_string());
-    let number = machine.database.add_file(File { path, ..File::new(text) });
-    Ok(machine.unify(arguments[2], Cell::count(number as usize)))
+    let typed = (name == TYPED).then(|| format!("{TYPED}_{}", machine.database.generation));
+    let path = Some(typed.as_deref().unwrap_or(name).into());
+    let text = Text::decoded(Some(name.into()), source);
+    Ok(Cell::count(machine.database.add_file(File { path, ..File::new(text) }) as usize))
 }
 
 fn read_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {

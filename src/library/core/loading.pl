@@ -76,8 +76,7 @@ load_stream(Stream, Spec, Module, Options) :-
     (   '$named_source'(Name, File), ( '$is_open'(Name) ; memberchk(if(not_loaded), Options) )
     ->  import_file(File, Module, Options)
     ;   forall(memberchk(encoding(Encoding), Options), set_stream(Stream, encoding(Encoding))),
-        read_string(Stream, _, Text),
-        '$text_source'(Text, Name, File),
+        '$stream_source'(Stream, Name, File),
         load_source(File, Module, Options)
     ).
 
@@ -97,18 +96,7 @@ load_path(Path, Module, Options) :-
 
 is_loaded_for(File, Module) :- ( file_module(File, _) ; loaded_into(File, Module) ), !.
 
-load_typed(Module) :-
-    typed_lines(Lines),
-    atomics_to_string(Lines, Text),
-    '$text_source'(Text, user, File),
-    load_source(File, Module, []).
-
-typed_lines(Lines) :-
-    read_line_to_string(user_input, Line),
-    (   ( Line == end_of_file ; split_string(Line, '', ' \t', [Bare]), atom_string('end_of_file.', Bare) )
-    ->  Lines = []
-    ;   Lines = [Line, '\n'|Rest], typed_lines(Rest)
-    ).
+load_typed(Module) :- '$typed_source'(File), load_source(File, Module, []).
 
 %! exists_source(+File)
 %  File can be loaded.
@@ -292,16 +280,30 @@ load_expanded(Term, Bindings, Place) :-
     ;   add_expanded(Term, Bindings)
     ).
 
-% A program's facts about tables or dynamics do not hide the directive of the same name.
+% A program's facts about tables or modules do not hide the directive of the same name.
 directive_goal(Goal, Module, Qualified) :-
-    (   compound(Goal), Goal =.. [Name, Argument],
-        memberchk(Name, [dynamic, discontiguous, multifile, table, initialization, meta_predicate]),
-        \+ '$predicates'(Module, Name, 1, []),
-        functor(Head, Name, 1),
+    (   compound(Goal), functor(Goal, Name, Arity),
+        \+ '$predicates'(Module, Name, Arity, []),
+        declaration_in(Module, Goal, Declaration),
+        functor(Head, Name, Arity),
         \+ ( catch(clause(Module:Head, Body), error(_, _), Body = true), Body \== true ),
         \+ Module:Goal
-    ->  Declaration =.. [Name, Module:Argument], Qualified = system:Declaration
+    ->  Qualified = system:Declaration
     ;   Qualified = Module:Goal
+    ).
+
+declaration_in(Module, Goal, Declaration) :-
+    Goal =.. [Name, First|Others],
+    functor(Goal, Name, Arity),
+    (   memberchk(Name/Arity, [(dynamic)/1, (discontiguous)/1, (multifile)/1, (table)/1, (thread_local)/1,
+                               (initialization)/1, (initialization)/2, (meta_predicate)/1, export/1,
+                               use_module/1, use_module/2, reexport/1, reexport/2, ensure_loaded/1,
+                               consult/1, load_files/2, arithmetic_function/1])
+    ->  Declaration =.. [Name, Module:First|Others]
+    ;   memberchk(Name/Arity, [module/2, include/1, encoding/1, style_check/1, create_prolog_flag/3,
+                               (public)/1, (module_transparent)/1, begin_tests/1, begin_tests/2,
+                               end_tests/1]),
+        Declaration = Goal
     ).
 
 add_expanded(Clause, Bindings) :-

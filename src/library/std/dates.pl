@@ -15,12 +15,13 @@ stamp_date_time(Stamp, DateTime, Zone) :-
 
 %! date_time_stamp(+DateTime, -Stamp)
 %  Stamp is the moment of a `date/9` or `date/3`. Fields may overflow, as in the 32nd of January.
-%  Without an offset the time is local.
+%  Without an offset the time is local. A time that the clocks skip moves forwards, and one that
+%  they show twice is the first, unless its last field is `false`.
 date_time_stamp(DateTime, Stamp) :-
     whole_date(DateTime, date(Year, Month, Day, Hour, Minute, Second, West, Name, IsSummer)),
     maplist(or_default, [Month, Day, Hour, Minute, Second], [1, 1, 0, 0, 0], Fields),
     ( nonvar(West) -> Zone = West ; Name == 'UTC' -> Zone = Name ; Zone = local ),
-    '$date_stamp'([Year|Fields], Zone, Found),
+    '$date_stamp'([Year|Fields], Zone, IsSummer, Found),
     (   var(West)
     ->  '$stamp_date'(Found, Zone, date(_, _, _, _, _, _, West, OwnName, OwnSummer)),
         ignore(Name = OwnName), ignore(IsSummer = OwnSummer)
@@ -66,7 +67,8 @@ format_time(Output, Format, Time, Locale) :-
 
 %! parse_time(+Text, -Stamp)
 %! parse_time(+Text, ?Format, -Stamp)
-%  Stamp is the moment that Text names, in the Format `iso_8601` or `rfc_1123`.
+%  Stamp is the moment that Text names, in the Format `iso_8601` or `rfc_1123`. A time without an
+%  offset is universal. Fails for any other text, and for a day or a time that does not exist.
 parse_time(Text, Stamp) :- parse_time(Text, _, Stamp).
 parse_time(Text, Format, Stamp) :- '$parse_time'(Text, Format, Stamp).
 

@@ -28,7 +28,7 @@ read_file_to_codes(File, Codes, Options) :-
     read_whole_file(File, Options, [], Stream, read_stream_to_codes(Stream, Codes, Tail)).
 read_file_to_terms(File, Terms, Options) :-
     option(tail(Tail), Options, []),
-    Own = [double_quotes, syntax_errors, module],
+    Own = [double_quotes, back_quotes, syntax_errors, module, cycles],
     include(is_option_of(Own), Options, Reading),
     read_whole_file(File, Options, Own, Stream, read_remaining_terms(Stream, Reading, Terms, Tail)).
 
@@ -37,7 +37,8 @@ read_whole_file(File, Options, Own, Stream, Goal) :-
 
 open_to_read(File, Options, Own, Stream) :-
     absolute_file_name(File, Path, [access(read)|Options]),
-    exclude(is_option_of([tail, access, extensions, file_type, file_errors, relative_to|Own]), Options, Settings),
+    exclude(is_option_of([tail, access, extensions, file_type, file_errors, relative_to, expand|Own]),
+            Options, Settings),
     open(Path, read, Stream, Settings).
 
 is_option_of(Names, Option) :-

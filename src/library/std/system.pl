@@ -54,31 +54,47 @@ file_name_extension(Base, Extension, Name) :-
     ).
 
 %! absolute_file_name(+File, -Absolute, +Options)
-%  Finds File by the options `extensions`, `file_type`, `access`, `relative_to` and `file_errors`.
+%  Finds File by the options `extensions`, `file_type`, `access`, `relative_to`, `expand`,
+%  `solutions` and `file_errors`.
 absolute_file_name(File, Absolute, Options) :-
     is_list(Absolute), \+ is_list(Options), !,
     absolute_file_name(File, Options, Absolute).
 absolute_file_name(File, Absolute, Options) :-
+    must_be(list, Options),
+    option(solutions(Solutions), Options, first),
+    must_be(oneof([first, all]), Solutions),
+    option(file_errors(Errors), Options, error),
+    must_be(oneof([error, fail]), Errors),
+    (   Solutions == all
+    ->  findall(Path, fitting_file(File, Options, Path), Found), list_to_set(Found, Paths)
+    ;   findall(Path, once(fitting_file(File, Options, Path)), Paths)
+    ),
+    (   Paths == []
+    ->  Errors == error, existence_error(source_sink, File)
+    ;   member(Absolute, Paths)
+    ).
+
+fitting_file(File, Options, Path) :-
     option(file_type(Type), Options, txt),
-    option(access(Access), Options, none),
+    (   memberchk(Type, [txt, regular, prolog, source, directory]) -> true
+    ;   lacking_feature(file_type, Type)
+    ),
     (   option(extensions(Extensions), Options) -> true
     ;   ( Type == prolog ; Type == source ) -> Extensions = [pl, prolog, '']
     ;   Extensions = ['']
     ),
+    ( option(expand(true), Options) -> expand_file_name(File, Files), member(One, Files) ; One = File ),
     (   option(relative_to(Place), Options)
     ->  (   exists_file(Place) -> file_directory_name(Place, Directory) ; Directory = Place ),
-        directory_file_path(Directory, File, Base)
-    ;   Base = File
+        directory_file_path(Directory, One, Base)
+    ;   Base = One
     ),
-    (   ( member(Extension, Extensions) ; Extension = '' ),
-        file_name_extension(Base, Extension, Name),
-        absolute_file_name(Name, Path),
-        access_file(Path, Access),
-        (   Type == directory -> exists_directory(Path)
-        ;   Access == none -> true
-        ;   \+ exists_directory(Path)
-        )
-    ->  Absolute = Path
-    ;   option(file_errors(error), Options, error),
-        existence_error(source_sink, File)
+    ( member(Extension, Extensions) ; Extension = '' ),
+    file_name_extension(Base, Extension, Name),
+    absolute_file_name(Name, Path),
+    findall(Access, ( member(Option, Options), option_canonical(Option, access(Access)) ), Accesses),
+    forall(member(Access, Accesses), access_file(Path, Access)),
+    (   Type == directory -> exists_directory(Path)
+    ;   subtract(Accesses, [none], []) -> true
+    ;   \+ exists_directory(Path)
     ).

@@ -1,7 +1,7 @@
 //! The evaluable functions, but for those that take only integers.
 //!
-//! A function that computes an infinity or a NaN raises an error instead. The constants `inf` and
-//! `nan` exist all the same, and can be negated and compared.
+//! A function that computes an infinity or a NaN raises an error instead, unless the float flags
+//! allow it. The constants `inf` and `nan` exist all the same, and can be negated and compared.
 
 use super::{Clock, Evaluator, OVERFLOW, Outcome, Problem, UNDEFINED, ZERO_DIVISOR};
 use crate::term::Number::{self, Big, Float, Integer};
@@ -21,21 +21,6 @@ impl Number {
     }
 }
 
-fn float(number: &Number) -> Outcome<f64> {
-    match number.to_float() {
-        value if value.is_infinite() && matches!(number, Big(_)) => Err(OVERFLOW),
-        value => Ok(value),
-    }
-}
-
-fn checked(value: f64) -> Outcome {
-    match value {
-        _ if value.is_finite() => Ok(Float(value)),
-        _ if value.is_nan() => Err(UNDEFINED),
-        _ => Err(OVERFLOW),
-    }
-}
-
 fn rounded(number: Number, round: fn(f64) -> f64) -> Outcome {
     match number {
         Float(value) if value.abs() < 9e18 => Ok(Integer(round(value) as i64)),
@@ -50,6 +35,21 @@ fn round_half_up(value: f64) -> f64 {
 }
 
 impl Evaluator<'_> {
+    fn float(&self, number: &Number) -> Outcome<f64> {
+        let value = number.to_float();
+        let is_too_big = value.is_infinite() && matches!(number, Big(_));
+        if is_too_big && !self.floats.overflows { Err(OVERFLOW) } else { Ok(value) }
+    }
+
+    fn checked(&self, value: f64) -> Outcome {
+        match value {
+            _ if value.is_finite() => Ok(Float(value)),
+            _ if value.is_nan() && !self.floats.gives_nan => Err(UNDEFINED),
+            _ if value.is_infinite() && !self.floats.overflows => Err(OVERFLOW),
+            _ => Ok(Float(value)),
+        }
+    }
+
     pub(super) fn constant(&mut self, name: Atom) -> Option<Number> {
         Some(match name {
             Atom::PI => Float(consts::PI),
@@ -78,7 +78,7 @@ impl Evaluator<'_> {
             (Atom::ABS, _) | (Atom::SIGN, Float(0.0) | Integer(0)) => return Ok(number),
             (Atom::SIGN, Float(_)) => f64::signum,
             (Atom::SIGN, _) => return Ok(Integer(number.to_float().signum() as i64)),
-            (Atom::FLOAT, _) => return float(&number).map(Float),
+            (Atom::FLOAT, _) => return self.float(&number).map(Float),
             (Atom::ROUND, _) if self.iso => return rounded(number, round_half_up),
             (Atom::ROUND | Atom::INTEGER, _) => return rounded(number, f64::round),
             (Atom::TRUNCATE | Atom::TRUNC, _) => return rounded(number, f64::trunc),
@@ -111,7 +111,7 @@ impl Evaluator<'_> {
             (Atom::ATANH, _) => f64::atanh,
             _ => return self.one_integer(name, number),
         };
-        checked(function(float(&number)?))
+        self.checked(function(self.float(&number)?))
     }
 
     pub(super) fn binary(&mut self, name: Atom, left: Number, right: Number) -> Outcome {
@@ -124,6 +124,12 @@ impl Evaluator<'_> {
             Atom::MINUS => |left, right| left - right,
             Atom::STAR => |left, right| left * right,
             Atom::SLASH if right.to_float() == 0.0 => {
+                let quotient = left.to_float() / right.to_float();
+                if quotient.is_nan() && self.floats.gives_nan
+                    || quotient.is_infinite() && self.floats.divides_by_zero
+                {
+                    return Ok(Float(quotient));
+                }
                 let undefined = !whole && !self.iso && left.to_float() == 0.0;
                 return Err(if undefined { UNDEFINED } else { ZERO_DIVISOR });
             }
@@ -149,7 +155,7 @@ impl Evaluator<'_> {
             Atom::LOG => |base, value| value.ln() / base.ln(),
             _ => return self.integers(name, left, right),
         };
-        checked(function(float(&left)?, float(&right)?))
+        self.checked(function(self.float(&left)?, self.float(&right)?))
     }
 
     /// `/` on integers: exact where it can be, unless the dialect is ISO.
@@ -157,8 +163,8 @@ impl Evaluator<'_> {
         if !self.iso && self.integers(Atom::REM, left.clone(), right.clone())? == Integer(0) {
             return self.integers(Atom::INTEGER_DIVIDE, left, right);
         }
-        if let (Ok(left), Ok(right)) = (float(&left), float(&right)) {
-            return checked(left / right);
+        if left.to_float().is_finite() && right.to_float().is_finite() {
+            return self.checked(left.to_float() / right.to_float());
         }
         // The quotient may fit a float although an operand does not: keep enough of its bits.
         let bits = |number: &Number| 8 * super::integers::bytes(number) as i64;
@@ -166,12 +172,15 @@ impl Evaluator<'_> {
         let scaled = self.integers(Atom::SHIFT_LEFT, left, Integer(scale.max(0)))?;
         let quotient = self.integers(Atom::INTEGER_DIVIDE, scaled, right)?;
         let half = 0.5_f64.powf(scale.max(0) as f64 / 2.0);
-        checked(quotient.to_float() * half * half)
+        self.checked(quotient.to_float() * half * half)
     }
 
     fn power(&mut self, name: Atom, whole: bool, base: Number, exponent: Number) -> Outcome {
         let negative = exponent.to_float() < 0.0;
         if negative && base.to_float() == 0.0 {
+            if self.floats.divides_by_zero {
+                return Ok(Float(base.to_float().powf(exponent.to_float())));
+            }
             return Err(if self.iso { UNDEFINED } else { ZERO_DIVISOR });
         }
         if whole && !(self.iso && name == Atom::POWER) {
@@ -183,6 +192,6 @@ impl Evaluator<'_> {
         } else if !self.iso && exponent == Integer(0) {
             return Ok(Integer(1));
         }
-        checked(float(&base)?.powf(float(&exponent)?))
+        self.checked(self.float(&base)?.powf(self.float(&exponent)?))
     }
 }

@@ -20,9 +20,18 @@ pub enum Clock {
     Wall,
 }
 
+/// Which float exceptions give the value of IEEE 754 in place of an error.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FloatRules {
+    pub overflows: bool,
+    pub divides_by_zero: bool,
+    pub gives_nan: bool,
+}
+
 /// What one evaluation may use.
 pub struct Evaluator<'machine> {
     pub iso: bool,
+    pub floats: FloatRules,
     pub spare_bytes: usize,
     pub random: &'machine mut Random,
     pub clock: &'machine dyn Fn(Clock) -> f64,
