@@ -45,6 +45,10 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$call_untraced(+Goal, +Module)", "", |machine, arguments| {
         machine.call_untraced(arguments[0], machine.expect_atom(arguments[1])?)
     }),
+    builtin("$build_goal(+Wrapped, -Goal)", "", |machine, arguments| {
+        let goal = machine.build_goal(arguments[0])?;
+        Ok(machine.unify(arguments[1], goal))
+    }),
     builtin("$time_alarm(-Old, +New)", "", |machine, arguments| {
         let new =
             if let View::Float(due) = machine.heap.view(arguments[1]) { Some(due) } else { None };

@@ -1,5 +1,6 @@
 //! Adding, finding and removing clauses, and asking about predicates.
 
+use super::lazy_lists::read_first;
 use super::{Builtin, builtin};
 use crate::compile::{MAX_REGISTER_ARITY, PredicateId};
 use crate::database::{Definition, Origin, is_protected, split_clause, strip_module};
@@ -65,6 +66,9 @@ pub const BUILTINS: &[Builtin] = &[
         make_dynamic(machine, predicate);
         Ok(true)
     }),
+    builtin("$matching_rule(+Goal, +Module, -Body)", "", |machine, arguments| {
+        machine.matching_rules(machine.expect_atom(arguments[1])?, arguments[0], arguments[2])
+    }),
     builtin("$retract_whole(+Head)", "", retract_whole),
     builtin("$predicates(?Module, ?Name, ?Arity, -Indicators)", "", predicates),
     builtin("$properties(+Head, -Properties)", "", properties),
@@ -108,6 +112,10 @@ pub fn expect_head(machine: &Machine, term: Cell) -> Fallible<(Atom, Cell, Funct
 }
 
 fn assert(machine: &mut Machine, arguments: &[Cell], placement: Placement) -> Fallible<bool> {
+    let name = if matches!(placement, Placement::First) { "asserta" } else { "assertz" };
+    if read_first(machine, name, arguments) {
+        return Ok(true);
+    }
     let (predicate, slot) = machine.add_clause(arguments[0], machine.context, placement)?;
     let Some(&wanted) = arguments.get(1) else { return Ok(true) };
     let reference = machine.clause_reference(predicate, slot, machine.database.generation);
@@ -145,7 +153,8 @@ fn clause(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 fn retract(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (module, head, body) = split_clause(&mut machine.heap, arguments[0], machine.context);
+    let clause = machine.single_sided_clause(arguments[0], machine.context).unwrap_or(arguments[0]);
+    let (module, head, body) = split_clause(&mut machine.heap, clause, machine.context);
     let functor = machine.heap.functor(head).ok_or_else(|| Fault::expected("callable", head))?;
     let predicate = machine.changeable_predicate(module, functor)?;
     machine.inspect_clauses(predicate, Purpose::Retract, [head, body, Cell::NIL])
@@ -229,6 +238,7 @@ fn properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         ("foreign", !entry.has_clauses()),
         ("interpreted", entry.has_clauses()),
         ("iso", is_system && is_protected(machine.atoms.text(functor.name()), functor.arity())),
+        ("ssu", entry.is_single_sided),
         ("multifile", entry.multifile),
         ("discontiguous", entry.discontiguous),
     ];

@@ -238,6 +238,10 @@ const MEMORY: [&str; 2] = ["memory_limit", "stack_limit"];
 
 /// Switches the dialect, and the quotes with it. Operators that a program declared stay.
 pub fn set_iso(machine: &mut Machine, iso: bool) {
+    // Compiled type tests know whether `[]` is an atom.
+    if std::mem::replace(&mut machine.atoms.nil_is_atom, iso) != iso {
+        machine.unlink_all();
+    }
     let [old, new] = [machine.flags.iso, iso].map(|iso| Operators::new(&mut machine.atoms, iso));
     for (name, operator) in old.iter() {
         if machine.operators.get(name, operator.specifier.fixity()) == Some(operator) {

@@ -6,7 +6,7 @@ use super::text::text_of;
 use super::{Builtin, builtin};
 use crate::machine::{Description, Machine, Purpose};
 use crate::syntax::{WriteOptions, write_clause};
-use crate::term::{Atom, Cell, Fallible, Fault, Map};
+use crate::term::{Cell, Fallible, Fault, Map};
 
 pub const BUILTINS: &[Builtin] = &[
     builtin(
@@ -50,8 +50,7 @@ fn print(machine: &mut Machine, text: &str) -> Fallible<bool> {
 fn list_clause(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let Some((_, _, clause)) = machine.referenced_clause(arguments[0]) else { return Ok(true) };
     let clause = clause.clone();
-    let (head, body) = clause.instantiate(&mut machine.heap);
-    let term = if clause.is_rule { machine.heap.compound(Atom::NECK, &[head, body]) } else { head };
+    let term = clause.as_written(&mut machine.heap);
     let names = clause.source.iter().flat_map(|source| &source.names);
     let names: Map<Cell, _> = machine.heap.variables(term).into_iter().zip(names).collect();
     let name = |variable| Some(names.get(&variable)?.as_deref()?.to_owned());

@@ -14,6 +14,7 @@ mod help;
 pub mod io;
 mod iso_8601;
 mod lambdas;
+mod lazy_lists;
 mod lists;
 pub mod loading;
 mod operators;

@@ -1,5 +1,6 @@
 //! Taking terms apart, building, copying and changing them.
 
+use super::lazy_lists::read_first;
 use super::text::blame;
 use super::{Builtin, builtin};
 use crate::machine::Machine;
@@ -34,7 +35,10 @@ pub const BUILTINS: &[Builtin] = &[
     builtin(
         "copy_term_nat(+Term, -Copy)",
         "Copy is Term with new variables that have no attributes.",
-        |machine, arguments| copy(machine, arguments, Attributes::Drop),
+        |machine, arguments| {
+            Ok(read_first(machine, "copy_term_nat", arguments)
+                || copy(machine, arguments, Attributes::Drop)?)
+        },
     ),
     builtin(
         "term_variables(@Term, -Variables)",

@@ -1,6 +1,7 @@
 //! Unification, the standard order, type tests and arithmetic, for goals that are called rather
 //! than compiled inline.
 
+use super::lazy_lists::read_first;
 use super::{Builtin, builtin};
 use crate::compile::{Orders, Types};
 use crate::machine::Machine;
@@ -33,12 +34,12 @@ pub const ORDER_TESTS: &[Builtin] = &tests! { order:
 pub const TYPE_TESTS: &[Builtin] = &tests! { has_type:
     "var(@Term)" "Term is an unbound variable." VAR,
     "nonvar(@Term)" "Term is not an unbound variable." NONVAR,
-    "atom(@Term)" "Term is an atom." ATOM,
+    "atom(@Term)" "Term is an atom, which `[]` is only in ISO Prolog." ATOM,
     "number(@Term)" "Term is an integer or a float." NUMBER,
     "integer(@Term)" "Term is an integer." INTEGER,
     "rational(@Term)" "Term is an integer; there are no other rational numbers." INTEGER,
     "float(@Term)" "Term is a float." FLOAT,
-    "atomic(@Term)" "Term is an atom, a number or a string." ATOMIC,
+    "atomic(@Term)" "Term is an atom, `[]`, a number or a string." ATOMIC,
     "compound(@Term)" "Term has a name and arguments." COMPOUND,
     "callable(@Term)" "Term is an atom or a compound." CALLABLE,
 };
@@ -105,7 +106,8 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(matches!(machine.heap.view(arguments[0]), View::String(_)))
     }),
     builtin("is_list(@Term)", "Term is a list that ends in [].", |machine, arguments| {
-        Ok(machine.heap.measure(arguments[0]).1 == ListEnd::Nil)
+        Ok(machine.heap.measure(arguments[0]).1 == ListEnd::Nil
+            || read_first(machine, "is_list", arguments))
     }),
     builtin("ground(@Term)", "Term holds no unbound variable.", |machine, arguments| {
         Ok(!machine.heap.contains(arguments[0], Cell::is_variable))
@@ -129,7 +131,7 @@ fn order(machine: &mut Machine, arguments: &[Cell], name: Atom) -> Fallible<bool
 }
 
 fn has_type(machine: &mut Machine, arguments: &[Cell], name: Atom) -> Fallible<bool> {
-    Ok(Types::named(name)
+    Ok(Types::named(name, machine.flags.iso)
         .is_some_and(|accept| accept.meets(Types::of(&machine.heap, arguments[0]))))
 }
 

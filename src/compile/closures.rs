@@ -79,7 +79,7 @@ impl Lowering<'_, '_> {
         self.simple_goal(rewritten, functor, barrier).map(|()| true)
     }
 
-    /// Its arguments are all the variables in their order, so `bagof/3` finds the same free ones.
+    /// Its arguments begin with all the variables in their order, so `bagof/3` finds the same free ones.
     fn conjunction_closure(&mut self, goal: Cell) -> Result<Option<Cell>, Declined> {
         if let Some([quantified, inner]) = self.unit.heap.unpack(goal, Atom::CARET) {
             let closure = self.nested(|this| this.conjunction_closure(inner))?;
@@ -90,8 +90,14 @@ impl Lowering<'_, '_> {
         if !self.unit.heap.functor(goal).is_some_and(is_control) || !self.is_body(goal)? {
             return Ok(None);
         }
-        let variables = self.unit.heap.variables(goal);
-        Ok((variables.len() <= MAX_REGISTER_ARITY).then(|| self.closure(&variables, &[], goal)))
+        let mut parameters = self.unit.heap.variables(goal);
+        let mut arguments = parameters.clone();
+        let mut hoisted = Vec::new();
+        let goal = self.hoist_data(goal, &mut hoisted)?;
+        parameters.extend(hoisted.iter().map(|it| it.variable));
+        arguments.extend(hoisted.iter().map(|it| it.term));
+        let fits = parameters.len() <= MAX_REGISTER_ARITY;
+        Ok(fits.then(|| self.closure(&parameters, goal, &arguments)))
     }
 
     /// `others` are the arguments of the call but for the lambda, which is the first.
@@ -125,7 +131,7 @@ impl Lowering<'_, '_> {
             body = heap.compound(Atom::CALL, &[&[body], &passed_on[..]].concat());
             parameters.extend(passed_on);
         }
-        let closure = self.closure(&arguments, &parameters, body);
+        let closure = self.closure(&[&arguments[..], &parameters].concat(), body, &arguments);
         if arguments.len() == shared_count {
             return Ok(Some(closure));
         }
@@ -159,11 +165,10 @@ impl Lowering<'_, '_> {
             .then_some(Lambda { shared, parameters, body })
     }
 
-    /// Stores `Name(Arguments..., Parameters...) :- Body`, and gives `system:Name(Arguments...)`.
-    fn closure(&mut self, arguments: &[Cell], parameters: &[Cell], body: Cell) -> Cell {
+    /// Stores `Name(Parameters...) :- Body`, and gives `system:Name(Arguments...)`.
+    fn closure(&mut self, parameters: &[Cell], body: Cell, arguments: &[Cell]) -> Cell {
         let unit = &mut *self.unit;
-        let name =
-            unit.linker.closure(unit.heap, unit.module, &[arguments, parameters].concat(), body);
+        let name = unit.linker.closure(unit.heap, unit.module, parameters, body);
         let closure = unit.heap.goal(name, arguments);
         unit.heap.compound(Atom::COLON, &[Atom::SYSTEM.into(), closure])
     }

@@ -36,7 +36,7 @@ impl Lowering<'_, '_> {
         functor: Functor,
         barrier: Variable,
     ) -> Result<bool, Declined> {
-        let parts: Vec<Cell> = self
+        let mut parts: Vec<Cell> = self
             .unit
             .heap
             .arguments(goal)
@@ -45,11 +45,13 @@ impl Lowering<'_, '_> {
             .collect();
         let shared = self.unit.linker.atoms().shared(functor.name());
         let name = &*shared;
-        let goals = match (name, parts.len()) {
-            ("forall", 2) | ("once" | "ignore" | "not", 1) => &parts[..],
-            ("findall" | "aggregate_all", 3) => &parts[1..2],
+        let positions = match (name, parts.len()) {
+            ("forall", 2) | ("once" | "ignore" | "not", 1) => 0..parts.len(),
+            ("findall", 3) => 1..2,
+            ("aggregate_all", 3) if self.is_running_summary(parts[0]) => 1..2,
             _ => return Ok(false),
         };
+        let goals = &parts[positions.clone()];
         for &goal in goals {
             // A cut here would be local, but in the rewritten disjunction it would not.
             if !self.is_body(goal)? || parts.len() == 3 && self.has_cut(goal) {
@@ -66,7 +68,13 @@ impl Lowering<'_, '_> {
         {
             return Ok(false);
         }
-        let (number, outer) = (self.goals, self.pinned);
+        let mut hoisted = Vec::new();
+        for goal in &mut parts[positions] {
+            *goal = self.hoist_data(*goal, &mut hoisted)?;
+        }
+        self.build_hoisted(&hoisted)?;
+        let number = self.goals;
+        let outer = self.pinned;
         self.pinned = outer.or(Some(number));
         let heap = &mut *self.unit.heap;
         match (name, &parts[..]) {
@@ -85,13 +93,6 @@ impl Lowering<'_, '_> {
                 )?
             }
             ("aggregate_all", &[summary, goal, result]) => {
-                let kind = heap
-                    .functor(summary)
-                    .map(|it| (self.unit.linker.atoms().text(it.name()), it.arity()));
-                if !matches!(kind, Some(("count", 0) | ("sum", 1) | ("max" | "min", 1 | 2))) {
-                    self.pinned = outer;
-                    return Ok(false);
-                }
                 let [start, running] = [(); 2].map(|()| self.temporary_variable());
                 let opening = [
                     Piece::Library("aggregate_start", vec![summary, start]),
@@ -126,6 +127,14 @@ impl Lowering<'_, '_> {
         }
         (self.goals, self.pinned) = (number + 1, outer);
         Ok(true)
+    }
+
+    /// Whether `aggregate_all/3` can keep this summary without collecting the answers.
+    fn is_running_summary(&self, summary: Cell) -> bool {
+        self.unit.heap.functor(summary).is_some_and(|functor| {
+            let name = self.unit.linker.atoms().text(functor.name());
+            matches!((name, functor.arity()), ("count", 0) | ("sum", 1) | ("max" | "min", 1 | 2))
+        })
     }
 
     /// A variable that the source does not have.

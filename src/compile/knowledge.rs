@@ -1,10 +1,12 @@
-//! What the probes on one path have learnt of a call, and what that means for a clause.
+//! What the probes on one path have learnt of a call.
 //!
-//! Probes change nothing, so their findings hold at the start of every clause. A finding about a
-//! bound term also holds after the head is unified; that a term is unbound does not.
+//! Probes change nothing, so their findings hold at the start of the first clause that is tried. A
+//! finding about a bound term also holds after the head is unified; that a term is unbound does
+//! not. A finding about the inside of a compound may not hold for later clauses, because
+//! backtracking does not undo `nb_setarg/3`.
 
-use super::form::{Lowered, Pattern, Test, Value, Variable};
-use super::{Conditions, Orders, Register, Types};
+use super::form::Pattern;
+use super::{Orders, Register, Types};
 use crate::term::{Cell, Functor};
 
 /// An argument, or an argument of the compound at another place: one byte for each level.
@@ -53,37 +55,46 @@ pub struct Knowledge {
     /// The place in each register: the arguments, then the parts that probes needed.
     pub loaded: Vec<Path>,
     pub findings: Vec<Finding>,
+    /// Whether an earlier clause may have stored the program's first attributed variable inside
+    /// an argument, which code compiled before that does not otherwise allow for.
+    pub may_hold_attributes: bool,
 }
 
-/// A part of a head or a guard that the findings leave open.
-#[derive(Clone, Copy, Debug)]
-pub enum Question<'clause> {
-    Shape(Path, &'clause Pattern),
-    Same(Path, Path),
-    Compare(Path, Side, Orders),
-    Type(Path, Types),
-}
-
-/// How a clause stands, given that it is not ruled out.
-pub struct Standing<'clause> {
-    /// The clause, or its form for integers if the findings allow that.
-    pub clause: &'clause Lowered,
-    /// The next place at which to look for an integer, to be able to use that form.
-    pub wanted_integer: Option<Path>,
-    pub head: Vec<Question<'clause>>,
-    /// Whether unifying the head is sure to wake no goal and to raise no error.
-    pub is_quiet: bool,
-    /// How many of its guards are known to hold.
-    pub guards_held: usize,
-    /// The next guard, if a probe could settle it.
-    pub guard: Option<Question<'clause>>,
-    /// Whether it is sure to reach its cut.
-    pub certain: bool,
+impl Finding {
+    /// The places that the finding is about.
+    fn places(self) -> [Path; 2] {
+        match self {
+            Finding::Same(left, right, _)
+            | Finding::Order(left, Side::Path(right), _)
+            | Finding::Unsure(left, Side::Path(right)) => [left, right],
+            Finding::Key(place, _)
+            | Finding::NotKey(place, _)
+            | Finding::Type(place, _)
+            | Finding::Order(place, ..)
+            | Finding::Unsure(place, _) => [place, place],
+        }
+    }
 }
 
 impl Knowledge {
     pub fn new(arity: usize) -> Knowledge {
-        Knowledge { loaded: (0..arity).map(Path::argument).collect(), findings: vec![] }
+        let loaded = (0..arity).map(Path::argument).collect();
+        Knowledge { loaded, findings: vec![], may_hold_attributes: false }
+    }
+
+    /// What is still known once the arguments of any compound may have been replaced.
+    pub fn without_insides(&self) -> Knowledge {
+        let mut rest = self.without(|place| place.parent().is_some());
+        rest.loaded.retain(|place| place.parent().is_none());
+        rest.findings.retain(|finding| !matches!(finding, Finding::Same(..)));
+        rest
+    }
+
+    /// Leaves out the findings about some places.
+    pub fn without(&self, is_unknown: impl Fn(Path) -> bool) -> Knowledge {
+        let mut rest = self.clone();
+        rest.findings.retain(|finding| !finding.places().into_iter().any(&is_unknown));
+        rest
     }
 
     pub fn with(&self, findings: impl IntoIterator<Item = Finding>) -> Knowledge {
@@ -136,7 +147,7 @@ impl Knowledge {
     }
 
     /// The outcomes that comparing two numbers may have; `None` unless both are known numbers.
-    fn orders(&self, left: Path, right: Side) -> Option<Orders> {
+    pub fn orders(&self, left: Path, right: Side) -> Option<Orders> {
         let value = |side: Side| match side {
             Side::Path(place) => self.key(place)?.as_small(),
             Side::Constant(constant) => constant.as_small(),
@@ -158,112 +169,6 @@ impl Knowledge {
         probed.reduce(|first, second| Orders(first.0 & second.0))
     }
 
-    /// `None` when the clause is sure to fail without any effect. Where unifying the head may
-    /// have effects, only the head can rule the clause out.
-    pub fn standing<'clause>(
-        &self,
-        clause: &'clause Lowered,
-        conditions: Conditions,
-    ) -> Option<Standing<'clause>> {
-        let mut standing = Standing {
-            clause,
-            wanted_integer: None,
-            head: vec![],
-            is_quiet: false,
-            guards_held: 0,
-            guard: None,
-            certain: false,
-        };
-        let mut places: Vec<(Variable, Path)> = Vec::new();
-        let arguments =
-            clause.head.iter().map(|(index, pattern)| (Path::argument(*index), pattern));
-        let mut pending: Vec<(Path, &Pattern)> = arguments.rev().collect();
-        while let Some((place, pattern)) = pending.pop() {
-            if let Pattern::Variable(variable) = *pattern {
-                match places.iter().find(|entry| entry.0 == variable) {
-                    None => places.push((variable, place)),
-                    Some(&(_, first)) => match self.same(first, place) {
-                        Some(same) => same.then_some(())?,
-                        None => standing.head.push(Question::Same(first, place)),
-                    },
-                }
-                continue;
-            }
-            if let Some(key) = pattern.key() {
-                let possible =
-                    self.types(place).meets(Types(Types::of_key(key).0 | Types::VARIABLE.0));
-                let other = self.key(place).is_some_and(|known| known != key);
-                if !possible || other || self.findings.contains(&Finding::NotKey(place, key)) {
-                    return None;
-                }
-            }
-            match self.parts(place, pattern) {
-                Some(parts) => pending.extend(parts.into_iter().rev()),
-                None => standing.head.push(Question::Shape(place, pattern)),
-            }
-        }
-        let place = |variable: Variable| {
-            places.iter().find(|entry| entry.0 == variable).map(|entry| entry.1)
-        };
-        if let Some((wanted, special)) = clause.on_integers.as_deref()
-            && let Some(places) = wanted.iter().map(place).collect::<Option<Vec<Path>>>()
-            && places.iter().all(|&place| self.types(place).meets(Types::INTEGER))
-        {
-            standing.wanted_integer =
-                places.into_iter().find(|&place| self.types(place).meets(Types::INTEGER.negated()));
-            standing.clause = if standing.wanted_integer.is_none() { special } else { clause };
-        }
-        let clause = standing.clause;
-        // Binding one unbound variable cannot fail, but a second might be the same variable.
-        let binds_only = |unbound: Types| {
-            let is_unbound = |place: Path| !self.types(place).meets(unbound.negated());
-            match standing.head[..] {
-                [] => true,
-                [Question::Shape(place, _)] => is_unbound(place),
-                [Question::Same(left, right)] => is_unbound(left) || is_unbound(right),
-                _ => false,
-            }
-        };
-        let head_holds = binds_only(Types::VARIABLE);
-        standing.is_quiet = standing.head.is_empty()
-            || !conditions.occurs_check
-                && (!conditions.coroutining || binds_only(Types::PLAIN_VARIABLE));
-        if !standing.is_quiet {
-            return Some(standing);
-        }
-        for guard in &clause.guards {
-            let question = match *guard {
-                Test::Type(accept, on) => place(on).map(|on| Question::Type(on, accept)),
-                // Terms that are identical, or cannot unify, stay so whatever is bound.
-                Test::Order(Orders::EQUAL | Orders::UNEQUAL, left, right)
-                | Test::Differs(left, right) => {
-                    place(left).zip(place(right)).map(|(left, right)| Question::Same(left, right))
-                }
-                Test::Compare(accept, left, right) => {
-                    let right = match right {
-                        Value::Variable(variable) => place(variable).map(Side::Path),
-                        Value::Constant(constant) => Some(Side::Constant(constant)),
-                    };
-                    place(left)
-                        .zip(right)
-                        .map(|(left, right)| Question::Compare(left, right, accept))
-                }
-                _ => None,
-            };
-            let Some(question) = question else { break };
-            let Some(holds) = self.answer(question, standing.head.is_empty()) else {
-                standing.guard = Some(question);
-                break;
-            };
-            let wanted = !matches!(guard, Test::Order(Orders::UNEQUAL, ..) | Test::Differs(..));
-            (holds == wanted).then_some(())?;
-            standing.guards_held += 1;
-        }
-        standing.certain =
-            clause.commits && head_holds && standing.guards_held == clause.guards.len();
-        Some(standing)
-    }
-
     /// The pattern's parts at their places, when the term is known to have the pattern's key.
     pub fn parts<'clause>(
         &self,
@@ -281,21 +186,5 @@ impl Knowledge {
             }
             _ => None,
         }
-    }
-
-    fn answer(&self, question: Question, head_binds_nothing: bool) -> Option<bool> {
-        let (possible, accept) = match question {
-            Question::Type(place, accept) => {
-                let types = self.types(place);
-                let lasting = head_binds_nothing || !types.meets(Types::VARIABLE);
-                (lasting.then_some(types.0)?, accept.0)
-            }
-            Question::Compare(left, right, accept) => {
-                (self.orders(left, right)?.0.into(), accept.0.into())
-            }
-            Question::Same(left, right) => return self.same(left, right),
-            Question::Shape(..) => return None,
-        };
-        (possible & accept == 0 || possible & !accept == 0).then_some(possible & accept != 0)
     }
 }

@@ -50,7 +50,8 @@ fn lowered(
     bound: &[bool],
     integers: BitSet,
 ) -> Result<(Lowered, BitSet), Declined> {
-    let [head, body] = unit.heap.unpack(term, Atom::NECK).ok_or(Declined)?;
+    let single_sided = unit.heap.unpack(term, Atom::MATCH_ARROW);
+    let [head, body] = single_sided.or(unit.heap.unpack(term, Atom::NECK)).ok_or(Declined)?;
     let numbers: Map<Cell, Variable> = unit.heap.variables(term).into_iter().zip(0..).collect();
     let barrier = numbers.len();
     let sequence = Sequence::new(barrier + 1);
@@ -67,7 +68,11 @@ fn lowered(
         given: BitSet::default(),
         wanted: BitSet::default(),
     };
-    let mut head: Vec<_> = lowering.arguments(head)?.into_iter().enumerate().collect();
+    let head = match single_sided {
+        Some(_) => lowering.matching_head(head, body)?,
+        None => lowering.arguments(head)?,
+    };
+    let mut head: Vec<_> = head.into_iter().enumerate().collect();
     if head.len() > MAX_REGISTER_ARITY {
         return Err(Declined);
     }
@@ -164,7 +169,7 @@ impl Lowering<'_, '_> {
         })
     }
 
-    fn arguments(&mut self, term: Cell) -> Result<Vec<Pattern>, Declined> {
+    pub fn arguments(&mut self, term: Cell) -> Result<Vec<Pattern>, Declined> {
         let arguments = self.unit.heap.arguments(term).to_vec();
         arguments.into_iter().map(|argument| self.pattern(argument)).collect()
     }
@@ -340,7 +345,7 @@ impl Lowering<'_, '_> {
                 (Atom::EQUALS, 2) => last || negated,
                 (Atom::NOT_UNIFIABLE, 2) => !negated,
                 (name, 2) => Orders::of_values(name).or(Orders::of_terms(name)).is_some(),
-                (name, 1) => Types::named(name).is_some(),
+                (name, 1) => Types::named(name, self.unit.iso).is_some(),
                 _ => false,
             }
         })
@@ -378,7 +383,7 @@ impl Lowering<'_, '_> {
         } else {
             let variables: Vec<Variable> =
                 parts.iter().map(|part| self.sequence.variable(part)).collect();
-            match (Types::named(name), Orders::of_terms(name)) {
+            match (Types::named(name, self.unit.iso), Orders::of_terms(name)) {
                 (Some(accept), _) => {
                     Test::Type(if negated { accept.negated() } else { accept }, variables[0])
                 }

@@ -3,8 +3,9 @@
 //! | Pass | From | To |
 //! |---|---|---|
 //! | `lower` | a clause term | head patterns, guards, and steps on numbered variables |
+//! | `matching` | the head of a `=>` rule | the tests that `lower` takes in its place |
 //! | `inlining`, `closures`, `relations` | some calls of the library | the goals that `lower` takes in their place |
-//! | `select` | the clauses | a tree of probes that rule clauses out before any choice point |
+//! | `select`, `probe` | the clauses | a tree of probes that rule clauses out before any choice point |
 //! | `emit` | the steps of each leaf | instructions, with registers and frame slots |
 //! | `assemble` | instructions and labels | merged instructions with relative jumps |
 //! | `verify` | finished code | a proof that the machine can run it unchecked |
@@ -13,6 +14,7 @@
 //! beyond them is [`Declined`], and the machine runs it from its stored form instead.
 
 mod assemble;
+mod assignment;
 mod closures;
 mod code;
 mod effects;
@@ -22,10 +24,13 @@ mod inlining;
 mod instruction;
 mod knowledge;
 mod lower;
+mod matching;
 mod operands;
+mod probe;
 mod registers;
 mod relations;
 mod select;
+mod standing;
 mod verify;
 
 pub use code::{ARRIVALS, Code, PredicateId, Site, Step, Translation};
@@ -33,6 +38,7 @@ pub use effects::Effect;
 pub use inlining::may_be_inlined;
 pub use instruction::*;
 pub use lower::is_control;
+pub use matching::guard_patterns;
 pub use operands::{Cases, Operator, Orders, Types, key};
 
 use crate::term::{Atom, Atoms, Cell, Functor, Heap};
@@ -84,6 +90,8 @@ pub struct Unit<'job> {
     pub conditions: Conditions,
     /// Whether `library(clpfd)` has been imported.
     pub has_relations: bool,
+    /// Whether `[]` is an atom.
+    pub iso: bool,
 }
 
 /// What the code has to allow for.
@@ -98,7 +106,7 @@ pub struct Conditions {
 }
 
 impl Unit<'_> {
-    /// Compiles `Head :- Body` terms as a whole. `sample` is the arguments of one call: which of
+    /// Compiles stored rules as a whole. `sample` is the arguments of one call: which of
     /// them are bound decides the order of probes, never the answers.
     pub fn predicate(
         &mut self,

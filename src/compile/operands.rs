@@ -136,7 +136,8 @@ impl Orders {
     }
 }
 
-/// A set of types: one bit for each tag, but three further bits in place of the box's.
+/// A set of types: one bit for each tag, but three further bits in place of the box's. No term
+/// has a header's tag, so that bit is for `[]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Types(pub u16);
 
@@ -145,13 +146,15 @@ impl Types {
     pub const PLAIN_VARIABLE: Types = Types(1 << Tag::Variable as u16);
     pub const BOUND: Types = Types::VARIABLE.negated();
     pub const INTEGER: Types = Types(1 << Tag::Integer as u16 | Types::BIG);
+    pub const NIL: Types = Types(1 << Tag::Header as u16);
     const FLOAT: u16 = 1 << 8;
     const BIG: u16 = 1 << 9;
     const STRING: u16 = 1 << 10;
 
-    /// What a type test such as `atomic` accepts.
-    pub fn named(name: Atom) -> Option<Types> {
-        let (atom, integer) = (1 << Tag::Atom as u16, Types::INTEGER.0);
+    /// What a type test such as `atomic` accepts. Only in ISO Prolog is `[]` an atom.
+    pub fn named(name: Atom, iso: bool) -> Option<Types> {
+        let atom = 1 << Tag::Atom as u16 | if iso { Types::NIL.0 } else { 0 };
+        let integer = Types::INTEGER.0;
         let compound = 1 << Tag::List as u16 | 1 << Tag::Structure as u16;
         Some(Types(match name {
             Atom::VAR => Types::VARIABLE.0,
@@ -160,7 +163,7 @@ impl Types {
             Atom::INTEGER => integer,
             Atom::FLOAT => Types::FLOAT,
             Atom::NUMBER => integer | Types::FLOAT,
-            Atom::ATOMIC => atom | integer | Types::FLOAT | Types::STRING,
+            Atom::ATOMIC => atom | Types::NIL.0 | integer | Types::FLOAT | Types::STRING,
             Atom::COMPOUND => compound,
             Atom::CALLABLE => atom | compound,
             _ => return None,
@@ -172,6 +175,7 @@ impl Types {
         Types(match heap.view(term) {
             View::Float(_) => Types::FLOAT,
             View::Big => Types::BIG,
+            View::Atom(Atom::NIL) => Types::NIL.0,
             View::String(_) => Types::STRING,
             _ => 1 << term.tag() as u16,
         })
@@ -183,13 +187,14 @@ impl Types {
             1 << match key.tag() {
                 Tag::Header if key == Functor::LIST.0 => Tag::List,
                 Tag::Header => Tag::Structure,
+                Tag::Atom if key == Cell::NIL => return Types::NIL,
                 tag => tag,
             } as u16,
         )
     }
 
     pub const fn negated(self) -> Types {
-        Types(!self.0 & 0b111_0011_1111)
+        Types(!self.0 & 0b111_1011_1111)
     }
 
     pub fn meets(self, other: Types) -> bool {

@@ -7,14 +7,13 @@
 //! first, and once a budget is spent the others only try their clauses in turn.
 
 use super::assemble::Assembler;
+use super::assignment::Assignable;
 use super::emit::{self, Entry};
 use super::form::{Lowered, Step};
-use super::knowledge::{Finding, Knowledge, Path, Question, Side, Standing};
-use super::{
-    Batch, Cases, Conditions, Declined, Instruction, Jump, MAX_REGISTER_ARITY, Orders, REGISTERS,
-    Register, SCRATCH, Types,
-};
-use crate::term::{Cell, Functor, Map, Tag};
+use super::knowledge::{Finding, Knowledge, Path, Side};
+use super::standing::{Question, Standing};
+use super::{Conditions, Declined, Instruction, Jump, MAX_REGISTER_ARITY, Types};
+use crate::term::{Cell, Map, Tag};
 use std::collections::VecDeque;
 
 /// How many instructions the copies of a clause for particular nodes may take in all.
@@ -24,25 +23,27 @@ struct Node {
     label: Jump,
     candidates: Vec<usize>,
     knowledge: Knowledge,
-    /// Whether the node is the alternative of a choice point that keeps this many registers.
-    retried: Option<usize>,
+    /// Whether the node is the alternative of a choice point.
+    is_retried: bool,
 }
 
-struct Selector<'job> {
-    assembler: &'job mut Assembler,
+pub(super) struct Selector<'job> {
+    pub assembler: &'job mut Assembler,
     clauses: &'job [Lowered],
     /// Which arguments are likely to be bound.
-    bound: &'job [bool],
+    pub bound: &'job [bool],
     conditions: Conditions,
     pending: VecDeque<Node>,
     /// How many more probes it may emit, and how many more clauses it may weigh for them.
     budget: usize,
     work: usize,
     specialised: Vec<usize>,
-    general: Map<(usize, bool), Jump>,
+    /// The code of a clause that relies on no finding: by the clause, whether the newest choice
+    /// point is its own, and whether it allows for attributes.
+    general: Map<(usize, bool, bool), Jump>,
 }
 
-type Standings<'job> = Vec<(usize, Standing<'job>)>;
+pub(super) type Standings<'job> = Vec<(usize, Standing<'job>)>;
 
 pub fn select(
     assembler: &mut Assembler,
@@ -51,13 +52,14 @@ pub fn select(
     conditions: Conditions,
 ) -> Result<(), Declined> {
     let label = assembler.label()?;
-    let (candidates, knowledge) = ((0..clauses.len()).collect(), Knowledge::new(bound.len()));
+    let candidates = (0..clauses.len()).collect();
+    let knowledge = Knowledge::new(bound.len());
     let mut selector = Selector {
         assembler,
         clauses,
         bound,
         conditions,
-        pending: VecDeque::from([Node { label, candidates, knowledge, retried: None }]),
+        pending: VecDeque::from([Node { label, candidates, knowledge, is_retried: false }]),
         budget: 50 + 6 * clauses.len(),
         work: 1000 + 20 * clauses.len(),
         specialised: vec![0; clauses.len()],
@@ -65,9 +67,9 @@ pub fn select(
     };
     while let Some(node) = selector.pending.pop_front() {
         selector.assembler.place(node.label);
-        let mut next = selector.node(&node.candidates, node.knowledge, node.retried)?;
+        let mut next = selector.node(&node.candidates, node.knowledge, node.is_retried)?;
         while let Some((candidates, knowledge)) = next {
-            next = selector.node(&candidates, knowledge, None)?;
+            next = selector.node(&candidates, knowledge, false)?;
         }
     }
     Ok(())
@@ -82,16 +84,27 @@ impl<'job> Selector<'job> {
         most: usize,
     ) -> (Standings<'job>, &'list [usize]) {
         let mut standings = Vec::new();
+        let mut assignable = Assignable::default();
         while let Some((&index, rest)) = candidates.split_first().filter(|_| standings.len() < most)
         {
-            (candidates, self.work) = (rest, self.work.saturating_sub(1));
-            if let Some(standing) = knowledge.standing(&self.clauses[index], self.conditions) {
-                let certain = standing.certain;
-                standings.push((index, standing));
-                if certain {
-                    candidates = &[];
-                }
+            candidates = rest;
+            self.work = self.work.saturating_sub(1);
+            let is_assignable = |place: Path| assignable.has(place, knowledge);
+            let lasting = knowledge.without(is_assignable);
+            let Some(mut standing) = Standing::of(&self.clauses[index], &lasting, self.conditions)
+            else {
+                continue;
+            };
+            // No probe can tell what an assignable place will hold when this clause is tried.
+            let can_be_probed = |it: &Question| !it.places().into_iter().any(is_assignable);
+            standing.head.retain(can_be_probed);
+            standing.guard = standing.guard.filter(can_be_probed);
+            standing.wanted_integer = standing.wanted_integer.filter(|&it| !is_assignable(it));
+            if standing.certain {
+                candidates = &[];
             }
+            assignable.add(&standing);
+            standings.push((index, standing));
         }
         (standings, candidates)
     }
@@ -101,7 +114,7 @@ impl<'job> Selector<'job> {
         &mut self,
         candidates: &[usize],
         mut knowledge: Knowledge,
-        retried: Option<usize>,
+        is_retried: bool,
     ) -> Result<Option<(Vec<usize>, Knowledge)>, Declined> {
         let affordable =
             self.budget > 0 && self.work > 0 && knowledge.loaded.len() < MAX_REGISTER_ARITY;
@@ -115,33 +128,38 @@ impl<'job> Selector<'job> {
             .flatten()
             .or_else(|| wanted_integer(&standings).filter(|_| affordable));
         let chooses = question.is_none() && candidates.len() > 1;
-        if retried.is_some() && !chooses {
+        if is_retried && !chooses {
             self.assembler.push(Instruction::Trust);
         }
         if let Some(question) = question {
             self.budget -= 1;
             let found = self.probe(question, &standings, &mut knowledge)?;
-            return Ok(found.map(|finding| (candidates, knowledge.with(finding))));
+            return Ok(found.map(|finding| (candidates, knowledge.with([finding]))));
         }
         let Some((&first, rest)) = candidates.split_first() else {
             self.assembler.push(Instruction::Fail);
             return Ok(None);
         };
         if chooses {
-            let (alternative, count) = (self.assembler.label()?, knowledge.loaded.len());
-            let (candidates, knowledge) = (rest.to_vec(), knowledge.clone());
+            let alternative = self.assembler.label()?;
+            let mut later = match standings[0].1.lets_goals_run() {
+                true => knowledge.without_insides(),
+                false => knowledge.clone(),
+            };
+            later.may_hold_attributes |= self.clauses[first].calls_before_cut();
+            let count = later.loaded.len() as u8;
             self.pending.push_front(Node {
                 label: alternative,
-                candidates,
-                knowledge,
-                retried: Some(count),
+                candidates: rest.to_vec(),
+                knowledge: later,
+                is_retried: true,
             });
             // A clause that ends in `fail` is a negation, or a loop that goes through all answers.
             let denies = self.clauses[first].body.last() == Some(&Step::Fail);
             self.assembler.denials.extend(denies.then_some(alternative));
-            self.assembler.push(match retried {
-                Some(_) => Instruction::Retry { alternative },
-                None => Instruction::Try { count: count as u8, alternative },
+            self.assembler.push(match is_retried {
+                true => Instruction::Retry { alternative },
+                false => Instruction::Try { count, alternative },
             });
         }
         self.leaf(first, &knowledge, chooses)?;
@@ -154,27 +172,25 @@ impl<'job> Selector<'job> {
         knowledge: &Knowledge,
         own_choice: bool,
     ) -> Result<(), Declined> {
-        let (clause, entry) = (&self.clauses[index], Entry::Selected { own_choice });
+        let clause = &self.clauses[index];
+        let entry = Entry::Selected { own_choice };
         if self.specialised[index] < MAX_SPECIALISED {
             let start = self.assembler.instructions.len();
             emit::clause(self.assembler, clause, knowledge, entry, self.conditions)?;
             self.specialised[index] += self.assembler.instructions.len() - start;
             return Ok(());
         }
-        if let Some(&label) = self.general.get(&(index, own_choice)) {
+        let may_hold_attributes = knowledge.may_hold_attributes;
+        let variant = (index, own_choice, may_hold_attributes);
+        if let Some(&label) = self.general.get(&variant) {
             self.assembler.push(Instruction::Jump(label));
             return Ok(());
         }
         let label = self.assembler.label()?;
-        self.general.insert((index, own_choice), label);
+        self.general.insert(variant, label);
         self.assembler.place(label);
-        emit::clause(
-            self.assembler,
-            clause,
-            &Knowledge::new(self.bound.len()),
-            entry,
-            self.conditions,
-        )
+        let nothing = Knowledge { may_hold_attributes, ..Knowledge::new(self.bound.len()) };
+        emit::clause(self.assembler, clause, &nothing, entry, self.conditions)
     }
 
     fn question(
@@ -249,7 +265,7 @@ impl<'job> Selector<'job> {
     }
 
     /// The label of a node to compile later; failure if it has no clause.
-    fn defer(
+    pub fn defer(
         &mut self,
         candidates: &[usize],
         knowledge: Knowledge,
@@ -261,7 +277,7 @@ impl<'job> Selector<'job> {
             return Ok(Jump::FAIL);
         }
         let label = self.assembler.label()?;
-        let node = Node { label, candidates, knowledge, retried: None };
+        let node = Node { label, candidates, knowledge, is_retried: false };
         if likely {
             self.pending.push_front(node)
         } else {
@@ -269,166 +285,10 @@ impl<'job> Selector<'job> {
         }
         Ok(label)
     }
-
-    /// The register of a place, after unpacking its parent if need be.
-    fn load(&mut self, place: Path, knowledge: &mut Knowledge) -> Result<Register, Declined> {
-        if let (None, Some(parent)) = (knowledge.register(place), place.parent()) {
-            let from = self.load(parent, knowledge)?;
-            let functor = Functor(knowledge.key(parent).ok_or(Declined)?);
-            let mut to = Batch::default();
-            for child in (0..functor.arity()).filter_map(|index| parent.child(index)) {
-                to.push(Some(knowledge.loaded.len()).filter(|&to| to < REGISTERS).ok_or(Declined)?
-                    as Register);
-                knowledge.loaded.push(child);
-            }
-            self.assembler.push(Instruction::Unpack {
-                from,
-                first: u8::from(functor != Functor::LIST),
-                to,
-            });
-        }
-        knowledge.register(place).ok_or(Declined)
-    }
-
-    /// Emits a probe and defers its jumps. Returns what is known when it falls through, if it can.
-    fn probe(
-        &mut self,
-        question: Question,
-        standings: &Standings,
-        knowledge: &mut Knowledge,
-    ) -> Result<Option<[Finding; 1]>, Declined> {
-        let (Question::Shape(place, _)
-        | Question::Type(place, _)
-        | Question::Same(place, _)
-        | Question::Compare(place, ..)) = question;
-        let on = self.load(place, knowledge)?;
-        let right = match question {
-            Question::Same(_, right) | Question::Compare(_, Side::Path(right), _) => {
-                self.load(right, knowledge)?
-            }
-            _ => SCRATCH,
-        };
-        let is_input = self.bound[place.root()];
-        let may_be_unbound = knowledge.types(place).meets(Types::VARIABLE);
-        let mut branch = |findings: &[Finding], likely: bool| {
-            // Leaving out the clauses with another key keeps a large switch from weighing them all.
-            let fits = |entry: &&(usize, Standing)| match (findings, key_at(&entry.1, place)) {
-                ([Finding::Key(_, key)], Some(own)) => own == *key,
-                ([Finding::NotKey(..), ..], Some(own)) => {
-                    !findings.contains(&Finding::NotKey(place, own))
-                }
-                _ => true,
-            };
-            let candidates: Vec<usize> =
-                standings.iter().filter(fits).map(|entry| entry.0).collect();
-            self.defer(&candidates, knowledge.with(findings.iter().copied()), likely)
-        };
-        let mut unbound = Jump::FAIL;
-        if may_be_unbound
-            && matches!(question, Question::Shape(..) | Question::Type(..))
-            && !matches!(question, Question::Type(_, Types::VARIABLE | Types::PLAIN_VARIABLE))
-        {
-            unbound = branch(&[Finding::Type(place, Types::VARIABLE)], false)?;
-        }
-        let (instruction, found) = match question {
-            Question::Type(_, accept) => {
-                // Unless the question is about variables, they have taken their own jump.
-                let asked = if accept.meets(Types::BOUND) { Types::BOUND } else { Types(!0) };
-                let (accept, rest) =
-                    (Types(accept.0 & asked.0), Types(accept.negated().0 & asked.0));
-                let otherwise = if rest.0 == 0 {
-                    Jump::FAIL
-                } else {
-                    branch(&[Finding::Type(place, rest)], is_input)?
-                };
-                (
-                    Instruction::Type { on, accept, otherwise, unbound },
-                    Some(Finding::Type(place, accept)),
-                )
-            }
-            Question::Same(_, other) => {
-                let unknown = branch(&[Finding::Unsure(place, Side::Path(other))], true)?;
-                let different = branch(&[Finding::Same(place, other, false)], true)?;
-                (
-                    Instruction::Same { left: on, right, different, unknown },
-                    Some(Finding::Same(place, other, true)),
-                )
-            }
-            Question::Compare(_, side, accept) => {
-                let outcome = |orders: Orders| {
-                    Finding::Order(place, side, Orders(orders.0 & Orders::ORDERED.0))
-                };
-                let unknown = branch(&[Finding::Unsure(place, side)], false)?;
-                let otherwise = branch(&[outcome(accept.negated())], true)?;
-                let instruction = match side {
-                    Side::Path(_) => {
-                        Instruction::Compare { left: on, right, accept, otherwise, unknown }
-                    }
-                    Side::Constant(right) => {
-                        Instruction::CompareConstant { left: on, accept, otherwise, unknown, right }
-                    }
-                };
-                (instruction, Some(outcome(accept)))
-            }
-            Question::Shape(..) => {
-                let mut keys: Vec<Cell> = Vec::new();
-                for key in standings.iter().filter_map(|entry| key_at(&entry.1, place)) {
-                    if !keys.contains(&key) {
-                        keys.push(key);
-                    }
-                }
-                let lists = [Functor::LIST.0, Cell::NIL];
-                let is_list = keys.iter().all(|key| lists.contains(key));
-                if is_list {
-                    keys = lists.to_vec();
-                } else if keys.len() == 2 && keys.iter().any(|key| key.is(Tag::Header)) {
-                    // Two tests in a row beat a table; recursion is usually on the compound.
-                    keys.sort_by_key(|key| !key.is(Tag::Header));
-                    keys.truncate(1);
-                }
-                let absent: Vec<Finding> =
-                    keys.iter().map(|&key| Finding::NotKey(place, key)).collect();
-                let other = branch(&absent, true)?;
-                let mut case = |key: Cell| branch(&[Finding::Key(place, key)], true);
-                let found = Some(Finding::Key(place, keys[0]));
-                match keys[..] {
-                    [key] => (Instruction::SwitchKey { on, unbound, other, key }, found),
-                    _ if is_list => {
-                        let nil = case(Cell::NIL)?;
-                        (
-                            Instruction::SwitchList {
-                                on,
-                                head: SCRATCH,
-                                tail: SCRATCH,
-                                unbound,
-                                nil,
-                                other,
-                            },
-                            found,
-                        )
-                    }
-                    _ => {
-                        let cases: Result<Vec<_>, _> =
-                            keys.iter().map(|&key| Ok((key, case(key)?))).collect();
-                        (
-                            Instruction::Switch {
-                                on,
-                                unbound,
-                                cases: Box::new(Cases::new(&cases?, other)),
-                            },
-                            None,
-                        )
-                    }
-                }
-            }
-        };
-        self.assembler.push(instruction);
-        Ok(found.map(|finding| [finding]))
-    }
 }
 
 /// The key that a clause still asks of a place.
-fn key_at(standing: &Standing, place: Path) -> Option<Cell> {
+pub(super) fn key_at(standing: &Standing, place: Path) -> Option<Cell> {
     standing.head.iter().find_map(|question| match question {
         Question::Shape(at, pattern) if *at == place => pattern.key(),
         _ => None,

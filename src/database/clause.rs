@@ -2,7 +2,7 @@
 
 use super::shape::Arguments;
 use crate::syntax::Span;
-use crate::term::{Cell, Heap, Tag};
+use crate::term::{Atom, Cell, Functor, Heap, Tag};
 use std::sync::Arc;
 
 /// Where a clause was read. File 0 means that it was asserted; for any other,
@@ -60,7 +60,7 @@ impl std::ops::Deref for Cells {
 
 #[derive(Clone, Debug)]
 pub struct Clause {
-    /// The flat term: the head of a fact, or `Head :- Body`.
+    /// The flat term: the head of a fact, `Head :- Body` or `Head => Body`.
     pub cells: Cells,
     /// The generation that added the clause, which no other clause shares.
     pub born: u64,
@@ -120,6 +120,35 @@ impl Clause {
     pub fn instantiate(&self, heap: &mut Heap) -> (Cell, Cell) {
         let base = heap.place(&self.cells);
         if self.is_rule { (heap[base + 2], heap[base + 3]) } else { (heap[base], Cell::TRUE) }
+    }
+
+    pub fn is_single_sided(&self) -> bool {
+        self.is_rule && self.cells[1] == Functor::new(Atom::MATCH_ARROW, 2).0
+    }
+
+    /// Whether a rule's body is a conjunction without a cut that ends in `fail`.
+    pub(super) fn is_failure_driven_loop(&self) -> bool {
+        let cells = &*self.cells;
+        let body = cells[3];
+        let mut rest = body;
+        // A stored body is not cyclic, since it was checked when it was added.
+        while rest.is(Tag::Structure) && cells[rest.address()] == Functor::AND.0 {
+            if cells[rest.address() + 1] == Atom::CUT.into() {
+                return false;
+            }
+            rest = cells[rest.address() + 2];
+        }
+        rest != body && matches!(rest.as_atom(), Some(Atom::FAIL | Atom::FALSE))
+    }
+
+    /// A fresh copy of the clause as a program would write it.
+    pub fn as_written(&self, heap: &mut Heap) -> Cell {
+        let start = heap.top();
+        let (head, body) = self.instantiate(heap);
+        match self.is_single_sided() {
+            true => super::single_sided::as_written(heap, head, body),
+            false => heap[start],
+        }
     }
 
     /// Clauses run in the order of this number.

@@ -11,6 +11,7 @@ mod index;
 mod protected;
 mod recent;
 mod shape;
+pub mod single_sided;
 mod table;
 
 pub use clause::{Clause, Origin, Source};
@@ -56,6 +57,8 @@ pub struct Predicate {
     pub discontiguous: bool,
     /// Whether the host defines it, and no text may add to that or replace it.
     pub sealed: bool,
+    /// Whether its newest clause is a `=>` rule, so that a goal which no rule matches is an error.
+    pub is_single_sided: bool,
     /// Whether the compiler made it of a lambda or a conjunction.
     pub is_closure: bool,
     /// Whether another module has ever imported it.

@@ -131,6 +131,11 @@ impl Shape {
         }
     }
 
+    /// Whether a key depends on more than the constants and functors of the arguments.
+    pub fn looks_inside(&self) -> bool {
+        self.0.iter().any(|part| part.inside.as_ref().is_none_or(|inside| !inside.0.is_empty()))
+    }
+
     /// All that is bound both in a goal and in most of some heads, if anything is.
     pub fn common(goal: Arguments, heads: &[Arguments]) -> Option<Shape> {
         Some(Shape::within(goal, heads, &mut MAX_PARTS.clone())).filter(|shape| !shape.0.is_empty())

@@ -8,6 +8,7 @@ use super::code_store::{RuleCode, Stub};
 use super::stack::*;
 use super::{Execution, Machine};
 use crate::compile::{Code, MAX_REGISTER_ARITY, PredicateId};
+use crate::database::single_sided::guard_and_body;
 use crate::database::{Clause, ClauseSlot, Definition, Origin, Source, Walk};
 use crate::database::{is_protected, prepare_body, split_clause};
 use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, Heap};
@@ -26,6 +27,8 @@ pub enum Purpose {
     Retract,
     /// Gives only the reference, for the tracer to unify the head itself.
     Refer,
+    /// Gives the body of a `=>` rule that matches, ready to run.
+    Match,
 }
 
 /// How a clause is added.
@@ -171,13 +174,18 @@ impl Machine {
         module: Atom,
         placement: Placement,
     ) -> Fallible<(PredicateId, ClauseSlot)> {
-        let (module, head, body) = split_clause(&mut self.heap, term, module);
+        let single_sided = self.single_sided_clause(term, module);
+        let (module, head, body) =
+            split_clause(&mut self.heap, single_sided.unwrap_or(term), module);
         let functor = self.heap.functor(head).ok_or_else(|| Fault::expected("callable", head))?;
         let body = if body == Cell::TRUE { body } else { prepare_body(&mut self.heap, body)? };
         let (predicate, definition) = match placement {
             Placement::Loaded(..) => (self.own_predicate(module, functor)?, Definition::Static),
             _ => (self.changeable_predicate(module, functor)?, Definition::Dynamic),
         };
+        if self.database[predicate].is_single_sided != single_sided.is_some() {
+            self.change_kind(predicate, &placement)?;
+        }
         if !self.database[predicate].has_clauses() {
             self.define(predicate, definition);
         }
@@ -195,7 +203,13 @@ impl Machine {
         placement: Placement,
     ) -> Fallible<ClauseSlot> {
         let is_rule = body != Cell::TRUE;
-        let term = if is_rule { self.heap.compound(Atom::NECK, &[head, body]) } else { head };
+        let term = match is_rule {
+            true if self.database[predicate].is_single_sided => {
+                self.heap.compound(Atom::MATCH_ARROW, &[head, body])
+            }
+            true => self.heap.compound(Atom::NECK, &[head, body]),
+            false => head,
+        };
         self.scratch.clear();
         self.flattener.append(&mut self.heap, term, Attributes::Drop, &mut self.scratch);
         self.room(self.scratch.len())?;
@@ -465,12 +479,30 @@ impl Machine {
                 Cell::TRUE,
             )
         } else {
-            let (head, body) = clause.instantiate(&mut self.heap);
+            let start = self.heap.top();
+            let is_single_sided = clause.is_single_sided();
+            let (head, mut body) = clause.instantiate(&mut self.heap);
+            if is_single_sided && purpose == Purpose::Match {
+                let wrapped = self.wrap_goals(body)?;
+                self.execution.next = Stub::Proceed.address();
+                return Ok(
+                    self.match_rule(start, [head, body], first) && self.unify(second, wrapped)
+                );
+            }
+            // As in SWI-Prolog, `clause/2` shows the cut of a rule only after a guard.
+            if is_single_sided
+                && purpose == Purpose::Inspect
+                && let (None, alone) = guard_and_body(&self.heap, body)
+            {
+                body = alone;
+            }
             if compiles && let Some(address) = self.count_run(predicate, born, [head, body]) {
                 (self.execution.registers[functor.arity()], self.execution.next) =
                     (Cell::count(barrier), address);
                 return Ok(true);
             }
+            let runs_body = purpose == Purpose::Run && body != Cell::TRUE;
+            let body = if runs_body { self.wrap_goals(body)? } else { body };
             let unifies = if in_registers {
                 let arguments = self.heap.argument_addresses(head);
                 arguments.enumerate().all(|(index, address)| {
@@ -510,7 +542,8 @@ impl Machine {
             return;
         }
         let is_whole = self.code(predicate).is_none_or(|code| !code.clauses.is_empty());
-        if is_whole || self.database.key(predicate).1.arity() > MAX_REGISTER_ARITY {
+        let is_too_wide = self.database.key(predicate).1.arity() > MAX_REGISTER_ARITY;
+        if is_whole || is_too_wide || self.database[predicate].is_single_sided {
             return;
         }
         let rules = self.database[predicate].live_clauses().filter(|entry| entry.1.is_rule);

@@ -21,8 +21,10 @@ mod part;
 mod resolving;
 mod safe_point;
 pub mod shortcuts;
+mod single_sided;
 mod slow_path;
 pub mod stack;
+pub mod stored_body;
 mod unify;
 
 pub use catalogue::{Builtin, Catalogue, Description, Topic, builtin};

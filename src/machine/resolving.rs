@@ -1,6 +1,7 @@
 //! From a call to its code: name resolution, lazy compilation and `call/N`.
 
 use super::code_store::{Address, RuleCode, Stub};
+use super::stored_body::WRAPPER;
 use super::{Machine, NativeCode, OccursCheck, Unknown};
 use crate::compile::{
     Batch, Code, Instruction, Linker, MAX_REGISTER_ARITY, PredicateId, Service, Unit, is_control,
@@ -155,7 +156,7 @@ impl Machine {
 
     /// Enters the predicate just called, through a safe point if one is due.
     #[inline]
-    fn enter(&mut self) {
+    pub(super) fn enter(&mut self) {
         let execution = &mut self.execution;
         let due = execution.fuel < 0 || 8 * self.heap.top() as u64 >= execution.heap_limit;
         execution.next = if due {
@@ -324,10 +325,14 @@ impl Machine {
                 if entry.is_closure {
                     (module, body) = strip_module(&self.heap, body, module);
                 }
-                (self.heap.compound(Atom::NECK, &[head, body]), clause.born)
+                let neck = if clause.is_single_sided() { Atom::MATCH_ARROW } else { Atom::NECK };
+                (self.heap.compound(neck, &[head, body]), clause.born)
             })
             .collect();
-        let (terms, clauses): (Vec<Cell>, Vec<u64>) = clauses.into_iter().unzip();
+        let (mut terms, clauses): (Vec<Cell>, Vec<u64>) = clauses.into_iter().unzip();
+        if entry.is_single_sided {
+            terms.push(self.clause_for_no_match(predicate));
+        }
         let sample = if called {
             self.execution.registers[..arity].to_vec()
         } else {
@@ -350,6 +355,7 @@ impl Machine {
         let has_relations = self.catalogue.is_extended();
         let made = job(&mut Unit {
             has_relations,
+            iso: self.flags.iso,
             heap: &mut self.heap,
             linker: &mut Callees {
                 database: &mut self.database,
@@ -376,7 +382,7 @@ impl Machine {
         let functor = Functor::new(own.name(), (own.arity() + extra).min(Functor::MAX_ARITY));
         let registers = &mut self.execution.registers;
         if is_control(functor)
-            || functor == Functor::QUALIFIED
+            || matches!(functor, Functor::QUALIFIED | WRAPPER)
             || functor.arity() > MAX_REGISTER_ARITY
         {
             let arguments = [self.heap.arguments(closure), &registers[1..=extra]];
@@ -413,6 +419,8 @@ impl Machine {
             ];
             let is_traced = self.flags.tracing && module != Atom::SYSTEM;
             self.enter_library(if is_traced { "$trace_body" } else { "$body" }, &arguments);
+        } else if functor == WRAPPER {
+            self.call_wrapped(module)?;
         } else if functor != Functor::QUALIFIED {
             self.execution.predicate = self.predicate(module, functor);
             self.enter();

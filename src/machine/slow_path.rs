@@ -194,6 +194,9 @@ impl Machine {
             Service::Builtin { builtin, arity, module } => {
                 return self.call_builtin(builtin, arity.into(), module);
             }
+            Service::Table(predicate) if self.database[predicate].is_single_sided => {
+                return self.run_rules(predicate);
+            }
             Service::Table(predicate) => {
                 self.count_walk(predicate);
                 return self.walk_clauses(predicate, Purpose::Run);

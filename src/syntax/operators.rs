@@ -125,6 +125,11 @@ impl Operators {
         self.table.get(&name)?[fixity as usize]
     }
 
+    /// Whether `=>` is the neck of a rule.
+    pub fn has_single_sided_rules(&self) -> bool {
+        self.get(Atom::MATCH_ARROW, Fixity::Infix).is_some_and(|it| it.priority == 1200)
+    }
+
     #[inline]
     pub fn contains(&self, name: Atom) -> bool {
         self.table.contains_key(&name)

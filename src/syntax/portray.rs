@@ -121,6 +121,17 @@ impl Layout<'_> {
                 let neck = Text(if neck == Atom::NECK { " :-" } else { " -->" });
                 self.plan(&[Flat(head, 1199), neck, Line(4), Goals(body, 4)]);
             }
+            View::Compound(Atom::MATCH_ARROW, &[left, body])
+                if self.operators.has_single_sided_rules() =>
+            {
+                self.plan(&[Text(" =>"), Line(4), Goals(body, 4)]);
+                match heap.unpack(left, Atom::COMMA) {
+                    Some([head, guard]) => {
+                        self.plan(&[Flat(head, 999), Text(", "), Flat(guard, 1000)])
+                    }
+                    None => self.plan(&[Flat(left, 1199)]),
+                }
+            }
             View::Compound(Atom::NECK, &[body]) => self.plan(&[Text(":- "), Goals(body, 3)]),
             View::Compound(Atom::COMMA, [_, _]) => self.plan(&[Goals(clause, 0)]),
             _ => self.plan(&[Flat(clause, 1200)]),

@@ -271,8 +271,12 @@ impl Writer<'_> {
     }
 
     fn atom(&mut self, atom: Atom) -> bool {
-        let (text, options) = (self.atoms.text(atom), self.options);
-        self.token(&if options.quoted { quote_atom(text, options.iso) } else { text.into() })
+        let text = self.atoms.text(atom);
+        match atom {
+            _ if !self.options.quoted => self.token(text),
+            Atom::QUOTED_NIL => self.token("'[]'"),
+            _ => self.token(&quote_atom(text, self.options.iso)),
+        }
     }
 
     fn bracket(&mut self, open: char, close: char) {

@@ -38,6 +38,7 @@ named_atoms! {
     TRUE "true" FALSE "false" FAIL "fail" CALL "call" ERROR "error" END_OF_FILE "end_of_file"
     USER "user" SYSTEM "system" NUMBERED_VARIABLE "$VAR"
     TRACE_FRAME "$frame" TRACE_SCOPE "$scope" TRACE_GOAL "$goal" TRACE_OPEN "$open"
+    BUILT "$built" UNREAD "$unread" MATCH_ARROW "=>" QUOTED_NIL "[]"
 
     IS "is" NOT_UNIFIABLE "\\=" IDENTICAL "==" NOT_IDENTICAL "\\==" BEFORE "@<" AFTER "@>"
     NOT_AFTER "@=<" NOT_BEFORE "@>=" EQUAL_VALUE "=:=" UNEQUAL_VALUE "=\\=" AT_MOST "=<"
@@ -109,6 +110,9 @@ pub struct Atoms {
     free: Option<Atom>,
     hasher: RandomState,
     bytes: usize,
+    /// Whether the empty list is the atom `'[]'`, as in ISO Prolog. Otherwise it is a constant of
+    /// its own, which no text interns to and which comes before every atom.
+    pub nil_is_atom: bool,
 }
 
 impl Default for Atoms {
@@ -120,13 +124,14 @@ impl Default for Atoms {
             free: None,
             hasher: RandomState::default(),
             bytes: 0,
+            nil_is_atom: false,
         };
         for character in '\0'..='\x7f' {
             atoms.append(character.encode_utf8(&mut [0; 4]), true);
         }
         for text in NAMED {
             let atom = atoms.append(text, true);
-            if text.len() > 1 {
+            if text.len() > 1 && atom != Atom::NIL {
                 let hash = atoms.hash(text);
                 atoms.by_text.insert_unique(spread(hash), (atom, hash), |entry| spread(entry.1));
             }
@@ -183,8 +188,8 @@ impl Atoms {
         let hash = self.hash(text);
         let same = |entry: &(Atom, u32)| entry.1 == hash && self.text(entry.0) == text;
         let shared = || self.shared.as_ref()?.find(spread(hash), same);
-        if let Some((atom, _)) = self.by_text.find(spread(hash), same).or_else(shared) {
-            return *atom;
+        if let Some(&(atom, _)) = self.by_text.find(spread(hash), same).or_else(shared) {
+            return if atom == Atom::QUOTED_NIL && self.nil_is_atom { Atom::NIL } else { atom };
         }
         let atom = self.append(text, false);
         self.by_text.insert_unique(spread(hash), (atom, hash), |entry| spread(entry.1));
@@ -218,7 +223,11 @@ impl Atoms {
     /// The alphabetical order.
     #[inline]
     pub fn compare(&self, left: Atom, right: Atom) -> std::cmp::Ordering {
-        let (left, right) = (self.entry(left), self.entry(right));
+        if (left == Atom::NIL || right == Atom::NIL) && !self.nil_is_atom {
+            return (left != Atom::NIL).cmp(&(right != Atom::NIL));
+        }
+        let left = self.entry(left);
+        let right = self.entry(right);
         left.prefix.cmp(&right.prefix).then_with(|| left.text.cmp(&right.text))
     }
 

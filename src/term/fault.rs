@@ -12,6 +12,8 @@ pub enum Fault {
     Instantiation,
     Uninstantiation(Cell),
     Type(&'static str, Cell),
+    /// A list or a string in an expression that is not one element long.
+    NotOneElement(Cell),
     Domain(&'static str, Cell),
     Existence(&'static str, Cell),
     /// The action, the kind of object and the object.
@@ -58,6 +60,10 @@ impl Fault {
                 Fault::Instantiation => ("instantiation_error", vec![], None),
                 Fault::Uninstantiation(term) => ("uninstantiation_error", vec![], Some(term)),
                 Fault::Type(kind, term) => ("type_error", vec![kind], Some(term)),
+                Fault::NotOneElement(term) => {
+                    let name = atoms.intern("type_error");
+                    ("", vec![], Some(heap.compound(name, &[Cell::NIL, term])))
+                }
                 Fault::Domain(domain, term) => ("domain_error", vec![domain], Some(term)),
                 Fault::Existence(kind, term) => ("existence_error", vec![kind], Some(term)),
                 Fault::Permission(action, kind, term) => {

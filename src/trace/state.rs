@@ -39,6 +39,8 @@ pub struct Tracing {
     pub settings: Settings,
     /// Runs everything in traced form, even when no one listens.
     pub always: bool,
+    /// Whether `call_with_depth_limit/3` needs the traced form, to count the depth.
+    pub limits_depth: bool,
     /// The host's. Without one, events are lines on standard error.
     pub tracer: Option<Box<dyn Tracer>>,
     /// The explanations under way, by number. While one is active it alone gets events, unfiltered.
@@ -87,6 +89,7 @@ impl Tracing {
         (self.active, self.sated, self.skip) = (0, false, None);
         (self.shows_query, self.was_traced, self.broke_in) = (false, false, false);
         (self.is_muted, self.replays_until) = (false, 0);
+        self.limits_depth = false;
         self.runaway.rearm();
         if std::mem::take(&mut self.count) > 0 {
             (self.observers, self.bound, self.clauses) = Default::default();
@@ -107,7 +110,7 @@ impl Tracing {
     /// Whether calls must go through the tracer.
     pub fn is_on(&self) -> bool {
         let coasts = self.skip.is_some_and(|(_, from)| self.count >= from);
-        self.always || self.runaway.is_sampling() || self.is_heard() && !coasts
+        self.always || self.limits_depth || self.runaway.is_sampling() || self.is_heard() && !coasts
     }
 
     fn is_heard(&self) -> bool {

@@ -2,6 +2,10 @@
 
 natural(0).
 natural(s(X)) :- natural(X).
+endless --> endless.
+:- table(linked/2).
+linked(From, To) :- linked(From, Via), member(Via-To, [a-b, b-a]).
+linked(a, b).
 loop :- loop.
 twice.
 twice.
@@ -18,6 +22,12 @@ case(call_with_depth_limit(loop, 5, R), R, [depth_limit_exceeded]).
 case(call_with_depth_limit((twice, fail), 5, R), R, []).
 case(call_with_depth_limit((twice, natural(s(0))), 5, _), yes, [yes, yes]).
 case(call_with_depth_limit((loop -> X = a ; X = b), 5, _), X, [b]).
+case(call_with_depth_limit(maplist(call, [loop]), 9, R), R, [depth_limit_exceeded]).
+case(call_with_depth_limit(phrase(endless, []), 9, R), R, [depth_limit_exceeded]).
+case(call_with_depth_limit((true, natural(s(0))), 9, R), R, [3]).
+case((catch(call_with_depth_limit(throw(out), 1, _), out, true), natural(s(s(s(0))))), yes, [yes]).
+case((once(call_with_depth_limit(natural(_), 1, _)), natural(s(s(s(0))))), yes, [yes]).
+case((setof(Y, R^( call_with_depth_limit(linked(a, Y), 20, R), integer(R) ), L)), L, [[a, b]]).
 case(once(call_with_depth_limit(\+ call(loop), 9, _)), yes, [yes]).
 case(graph(G), G, [[a-[b, d], b-[c], c-[], d-[c], e-[]]]).
 case((graph(G), edges(G, E)), E, [[a-b, a-d, b-c, d-c]]).

@@ -439,6 +439,27 @@ fn matching_rules_do_not_bind_their_goal() {
     check(&[("a.pl", text)], goal, "", &[]);
 }
 
+#[test]
+fn format_runs_a_goal_in_the_callers_module() {
+    let text = ":- module(m, [show/0]). name_it :- write(own). user:name_it :- write(user).
+                show :- format('~@ ', [name_it]), format('~@ ', name_it), ansi_format(bold, '~@', [name_it]).";
+    check(&[("m.pl", text)], "[m], show, format(' ~w', key:value)", "own own own key:value", &[]);
+}
+
+#[test]
+fn matching_rules_are_listed_as_written() {
+    let text = "f([], Y) => Y = zero. f(X, Y), X = g(_), Y > 0 => a, b.";
+    let listed = "f([], Y) =>\n    Y=zero.\nf(X, Y), X=g(_), Y>0 =>\n    a,\n    b.\n\n";
+    check(&[("a.pl", text)], "[a], listing(f/2)", listed, &[]);
+    check(
+        &[("a.pl", ":- op(700, xfx, =>). rain => wet.")],
+        "[a], =>(rain, X), print(X)",
+        "wet",
+        &[],
+    );
+    check(&[("a.pl", "f(1) => true. f(2).")], "[a]", "", &["not both"]);
+}
+
 const SHAPES: &str = ":- module(shapes, [area/2, twice/1, word//0, op(700, xfx, ===>)]).
     :- op(700, xfx, <===), set_prolog_flag(double_quotes, codes).
     :- meta_predicate twice(0).

@@ -33,3 +33,6 @@ len([], 0).
 len([_|T], N+1) :- len(T, N).
 bump(N) :- N is N + 1.
 edge(1-2).
+
+shape(X, Kind), X = circle(_) => Kind = round.
+shape(_, Kind) => Kind = unknown.

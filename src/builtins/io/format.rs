@@ -236,7 +236,9 @@ impl Formatter<'_> {
             'a' | 's' => {
                 let term = self.argument()?;
                 match directive {
-                    'a' if !term.is_compound() => self.push_term(term, Form::Atom)?,
+                    'a' if !term.is_compound() && (term != Cell::NIL || self.machine.flags.iso) => {
+                        self.push_term(term, Form::Atom)?
+                    }
                     's' if self.machine.heap.as_number(term).is_none() => {
                         self.push_term(term, Form::Codes)?
                     }

@@ -42,7 +42,6 @@ fn notice(machine: &mut Machine, diagnostic: Diagnostic) {
 /// Next is `term(Term, Bindings)`, `more` or `end`, paired with the count of waiting notices.
 fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let [adds, skips] = ["add", "skip"].map(|mode| machine.atom(mode) == arguments[0]);
-    let arrow = Functor::new(machine.atoms.intern("=>"), 2);
     let hooks = ["term_expansion", "goal_expansion"];
     let hooks = hooks.map(|name| Functor::new(machine.atoms.intern(name), 2));
     let source = current(machine)?.reading.text.clone();
@@ -87,10 +86,11 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         let is_directive = is(Atom::NECK, 1) || is(Atom::QUERY, 1);
         let is_sound = skips || is(Atom::QUERY, 1) || check(machine, &read, text)?;
         if is_sound && (is_directive || !skips) {
-            if is_directive || !adds || is(Atom::GRAMMAR_ARROW, 2) || functor == Some(arrow) {
+            if is_directive || !adds || is(Atom::GRAMMAR_ARROW, 2) {
                 break hand_over(machine, &read, text)?;
             }
-            let source = (is(Atom::NECK, 2) || !read.variables.is_empty()).then(|| {
+            let is_rule = is(Atom::NECK, 2) || is(Atom::MATCH_ARROW, 2);
+            let source = (is_rule || !read.variables.is_empty()).then(|| {
                 let names = read.variables.iter().map(|it| (it.cell, it.name.of(text)));
                 let goals = written_goals(&machine.heap, &read).into_iter().map(|goal| goal.1);
                 source_of(&machine.heap, read.term, read.span, names.collect(), goals.collect())
@@ -151,10 +151,12 @@ fn hand_over(machine: &mut Machine, read: &Read, text: &str) -> Fallible<Cell> {
 fn written_goals(heap: &Heap, read: &Read) -> Vec<(Option<Atom>, Span)> {
     let rule = strip_module(heap, read.term, Atom::USER).1;
     let is_grammar = heap.unpack::<2>(rule, Atom::GRAMMAR_ARROW).is_some();
-    if !is_grammar && heap.unpack::<2>(rule, Atom::NECK).is_none() {
-        return Vec::new();
-    }
-    let (mut goals, mut found) = (body_goals(heap, rule.address() + 2), Vec::new());
+    let mut found = match heap.unpack::<2>(rule, Atom::MATCH_ARROW) {
+        Some(_) => written_guard(heap, read, rule),
+        None if is_grammar || heap.unpack::<2>(rule, Atom::NECK).is_some() => Vec::new(),
+        None => return Vec::new(),
+    };
+    let mut goals = body_goals(heap, rule.address() + 2);
     goals.reverse();
     while let Some((address, _)) = goals.pop() {
         let goal = heap.resolve(heap[address]);
@@ -168,6 +170,18 @@ fn written_goals(heap: &Heap, read: &Read) -> Vec<(Option<Atom>, Span)> {
         found.push((if is_terminal { Some(Atom::EQUALS) } else { name }, span));
     }
     found
+}
+
+/// The goals of a `=>` rule before its body: those of its guard, and the cut that the arrow is.
+fn written_guard(heap: &Heap, read: &Read, rule: Cell) -> Vec<(Option<Atom>, Span)> {
+    let span_at = |address: usize| read.span_at(address).unwrap_or(read.span);
+    let left = heap.resolve(heap[rule.address() + 1]);
+    let guard = heap.unpack::<2>(left, Atom::COMMA).map(|_| body_goals(heap, left.address() + 2));
+    let goals = (guard.into_iter().flatten())
+        .map(|(address, _)| (heap.functor(heap[address]).map(Functor::name), span_at(address)));
+    let start = span_at(rule.address() + 1).end;
+    let arrow = Span { start, end: span_at(rule.address() + 2).start.max(start) };
+    goals.chain([(Some(Atom::CUT), arrow)]).collect()
 }
 
 fn source_of(
@@ -184,14 +198,15 @@ fn source_of(
 /// Adds a clause that came of the term last read. Its goals take the places of the written goals
 /// with the same names, in order, and a goal that was not written takes that of its neighbour.
 fn add_expanded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    current(machine)?;
+    let module = current(machine)?.module;
+    let with_cut = machine.single_sided_clause(arguments[0], module);
     let Machine { heap, atoms, loads, .. } = &*machine;
     let (load, clause) = (&loads.open[loads.open.len() - 1], arguments[0]);
     let bindings = heap.elements(arguments[1])?.into_iter().filter_map(|binding| {
         let [name, variable] = heap.unpack(binding, Atom::EQUALS)?;
         Some((variable, atoms.text(name.as_atom()?)))
     });
-    let rule = strip_module(heap, clause, Atom::USER).1;
+    let rule = strip_module(heap, with_cut.unwrap_or(clause), Atom::USER).1;
     let is_rule = heap.unpack::<2>(rule, Atom::NECK).is_some();
     let goals = if is_rule { body_goals(heap, rule.address() + 2) } else { Vec::new() };
     let (mut written, mut span) = (&load.goals[..], load.span);

@@ -76,6 +76,7 @@ impl Drop for Loan<'_> {
 #[inline]
 pub fn stored_text(machine: &Machine, term: Cell) -> Option<Indexed<'_>> {
     match term.as_atom() {
+        Some(Atom::NIL) if !machine.flags.iso => None,
         Some(atom) => Some(machine.atoms.indexed(atom)),
         None => machine.heap.as_string(term),
     }
@@ -84,7 +85,7 @@ pub fn stored_text(machine: &Machine, term: Cell) -> Option<Indexed<'_>> {
 /// The text of an atom, a string, a number or a list of codes or characters.
 pub fn text_of(machine: &Machine, term: Cell) -> Fallible<Arc<str>> {
     let term = machine.heap.resolve(term);
-    match term.as_atom() {
+    match term.as_atom().filter(|&atom| atom != Atom::NIL || machine.flags.iso) {
         Some(atom) => Ok(machine.atoms.shared(atom)),
         None => Ok(borrowed_text(machine, term)?.into()),
     }
@@ -105,10 +106,11 @@ fn borrowed_text(machine: &Machine, term: Cell) -> Fallible<Cow<'_, str>> {
     append_text(machine, term, Form::String, &mut text).map(|()| text.into())
 }
 
-/// Appends the text of a resolved term. `[]` is the empty text, unless an atom is the likely form.
+/// Appends the text of a resolved term. `[]` is the empty text, unless it is an atom and that
+/// is the likely form.
 #[inline]
 pub fn append_text(machine: &Machine, term: Cell, likely: Form, text: &mut String) -> Fallible<()> {
-    if term.is(Tag::List) || term == Cell::NIL && likely != Form::Atom {
+    if term.is(Tag::List) || term == Cell::NIL && (likely != Form::Atom || !machine.flags.iso) {
         let is_bound = append_list(machine, term, None, text)?;
         if is_bound { Ok(()) } else { Fault::Instantiation.raise() }
     } else {
@@ -242,7 +244,7 @@ pub fn match_text(machine: &mut Machine, term: Cell, form: Form, text: &str) -> 
         && let Ok(given) = borrowed_text(machine, term)
     {
         return Ok(match term {
-            Cell::NIL => text == "[]" || text.is_empty() && form != Form::Atom,
+            Cell::NIL if machine.flags.iso => text == "[]" || text.is_empty() && form != Form::Atom,
             _ => given == text,
         });
     }

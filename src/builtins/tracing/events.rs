@@ -27,12 +27,14 @@ pub enum Register {
     Replay,
     /// `Running-Origin`, while that running goal has the constraint of that origin posted again.
     Reposted,
+    /// The limit of `call_with_depth_limit/3`; `depth.rs` has the terms.
+    DepthLimit,
 }
 
 impl TracedQuery<'_> {
     fn register_address(&mut self, register: Register) -> Fallible<usize> {
-        let (machine, blank) =
-            (&mut *self.machine, [Cell::NIL, Cell::small(0), Cell::NIL, Cell::NIL, Cell::NIL]);
+        let machine = &mut *self.machine;
+        let blank = [Cell::NIL, Cell::small(0), Cell::NIL, Cell::NIL, Cell::NIL, Cell::NIL];
         let holder = match machine.globals.get(&Atom::TRACE_SCOPE) {
             // A program may have made a global variable of this name first.
             Some(&holder) if machine.heap.arguments(holder).len() == blank.len() => holder,

@@ -1,7 +1,7 @@
 //! The terms in which the traced form keeps its place.
 //!
 //! ```text
-//! '$frame'(Invocation, Depth, Leaf, Module, Scope, Predicate, Choice, Tried, Unbound)
+//! '$frame'(Invocation, Depth, Leaf, Module, Scope, Predicate, Choice, Tried, Unbound, CallDepth)
 //! '$scope'(Frame, Clause, Variables, Body)   Clause is [] for a query or a goal of call/1, and
 //!                                         Leaf-Scope for the body in a leaf Module:Body
 //! '$goal'(Goal, First, Last)              a Leaf that is these goals of its clause's source
@@ -15,6 +15,7 @@ use super::TracedQuery;
 use super::texts::MAX_LISTED_CLAUSES;
 use crate::compile::PredicateId;
 use crate::database::{ClauseSlot, strip_module};
+use crate::machine::stored_body::unwrapped;
 use crate::term::{Atom, Cell, Functor, Tag};
 
 /// The fields of a frame.
@@ -33,6 +34,8 @@ pub enum Field {
     Tried,
     /// The goal's variables at its call.
     Unbound,
+    /// The depth as `call_with_depth_limit/3` counts it.
+    CallDepth,
 }
 
 /// The kinds of marked choice points.
@@ -60,7 +63,7 @@ pub struct ScopedGoal {
 impl TracedQuery<'_> {
     pub(super) fn frame(&self, term: Cell) -> Option<Frame> {
         let term = self.machine.heap.resolve(term);
-        let is_frame = self.machine.heap.functor(term) == Some(Functor::new(Atom::TRACE_FRAME, 9));
+        let is_frame = self.machine.heap.functor(term) == Some(Functor::new(Atom::TRACE_FRAME, 10));
         is_frame.then(|| Frame(term.address() + 1))
     }
 
@@ -110,8 +113,13 @@ impl TracedQuery<'_> {
         self.owner(self.get(frame, Field::Scope))
     }
 
-    pub(super) fn bare(&self, leaf: Cell) -> Cell {
+    /// The goal of a leaf, perhaps still wrapped as `machine/stored_body.rs` describes.
+    pub(super) fn unnumbered_leaf(&self, leaf: Cell) -> Cell {
         self.machine.heap.unpack::<3>(leaf, Atom::TRACE_GOAL).map_or(leaf, |parts| parts[0])
+    }
+
+    pub(super) fn bare(&self, leaf: Cell) -> Cell {
+        unwrapped(&self.machine.heap, self.unnumbered_leaf(leaf))
     }
 
     /// The goal as it is written, with any module.

@@ -5,6 +5,7 @@ use super::frames::{Field, Frame};
 use crate::compile::{PredicateId, is_control};
 use crate::database::{ClauseSlot, Source};
 use crate::machine::OccursCheck;
+use crate::machine::stored_body::unwrapped;
 use crate::term::{Atom, Cell, Fallible, Functor, Heap};
 use crate::trace::{Event, Interest, Kind};
 
@@ -24,7 +25,8 @@ pub fn unify_head(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> 
     query.put(frame, Field::Tried, born as i64);
     let wants_steps = interest == Some(Interest::Steps);
     let unbound = if wants_steps { query.unbound(goal) } else { vec![] };
-    let Some([term, head, mut body]) = instantiate(query, predicate, slot) else {
+    let start = query.machine.heap.top();
+    let Some([term, head, written]) = instantiate(query, predicate, slot) else {
         return Ok(false);
     };
     let has_source = source.is_some();
@@ -32,10 +34,16 @@ pub fn unify_head(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> 
         interest > Some(Interest::Counts) || query.machine.tracing.runaway.is_sampling()
     });
     let variables = if source.is_some() { query.machine.heap.variables(term) } else { vec![] };
-    let unifies = query.machine.attempt(|machine, _| {
-        let unifies = machine.unify(head, goal);
-        (unifies, unifies)
-    });
+    let mut body =
+        if written == Cell::TRUE { written } else { query.machine.wrap_goals(written)? };
+    let unifies = if is_single_sided(&query.machine.heap, term, head) {
+        query.machine.match_rule(start, [head, written], goal)
+    } else {
+        query.machine.attempt(|machine, _| {
+            let unifies = machine.unify(head, goal);
+            (unifies, unifies)
+        })
+    };
     if !unifies {
         if wants_steps {
             report_miss(query, frame, goal, predicate, slot)?;
@@ -87,9 +95,11 @@ impl TracedQuery<'_> {
         slot: ClauseSlot,
     ) -> bool {
         let top = self.machine.heap.top();
-        let fits = instantiate(self, predicate, slot).is_some_and(|[_, head, _]| {
-            self.machine
-                .attempt(|machine, _| (TracedQuery { machine }.try_unify(head, goal), false))
+        let fits = instantiate(self, predicate, slot).is_some_and(|[term, head, body]| {
+            self.machine.attempt(|machine, _| match is_single_sided(&machine.heap, term, head) {
+                true => (machine.match_rule(top, [head, body], goal), false),
+                false => (TracedQuery { machine }.try_unify(head, goal), false),
+            })
         });
         self.machine.heap.release(top);
         fits
@@ -112,6 +122,10 @@ fn is_renaming(name: &str, value: &str) -> bool {
     let is_suffix =
         |rest: &str| rest.strip_prefix('_').is_some_and(|digits| digits.parse::<u64>().is_ok());
     value.strip_prefix(name).is_some_and(|rest| rest.is_empty() || is_suffix(rest))
+}
+
+fn is_single_sided(heap: &Heap, clause: Cell, head: Cell) -> bool {
+    clause != head && heap.functor(clause) == Some(Functor::new(Atom::MATCH_ARROW, 2))
 }
 
 /// A fresh copy of a clause, its head and its body.
@@ -148,7 +162,7 @@ pub fn number_goals(heap: &mut Heap, body: Cell) -> Cell {
             }
             None => {
                 let first = position;
-                position += count_written_goals(heap, goal);
+                position += count_written_goals(heap, unwrapped(heap, goal));
                 let parts = [goal, Cell::count(first), Cell::count(position.max(1) - 1)];
                 heap.compound(Atom::TRACE_GOAL, &parts)
             }

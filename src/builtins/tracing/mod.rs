@@ -13,10 +13,11 @@
 //!   for a table has its frames copied as terms. A copy's `Choice` is stale, so `exit` ignores it.
 //! - Events own their text, and know clauses by generation.
 //!
-//! The one write without a trail entry is `put`, which replaces a small integer by another.
+//! The only writes without a trail entry replace a small integer by another.
 
 mod alternatives;
 mod controls;
+mod depth;
 mod events;
 mod frames;
 mod heads;
@@ -80,6 +81,22 @@ pub const BUILTINS: &[Builtin] = &[
         "",
         |machine, arguments| with_frame(machine, arguments, heads::unify_head),
     ),
+    builtin("$trace_single_sided(+Frame, -Module)", "", |machine, arguments| {
+        with_frame(machine, arguments, |query, frame, arguments| {
+            let database = &query.machine.database;
+            let found = query.walked(frame).filter(|&found| database[found].is_single_sided);
+            let module = found.map(|found| database.key(found).0);
+            Ok(module.is_some_and(|module| query.machine.unify(arguments[0], module.into())))
+        })
+    }),
+    builtin("$depth_limit(-Old, +New)", "", |machine, arguments| {
+        depth::replace_limit(&mut TracedQuery { machine }, arguments)
+    }),
+    builtin("$call_depth(-Depth)", "", |machine, arguments| {
+        let depth = depth::of_next_call(&mut TracedQuery { machine })?;
+        Ok(machine.unify(arguments[0], Cell::small(depth)))
+    }),
+    builtin("$follow_depth_limit", "", |machine, _| depth::follow(&mut TracedQuery { machine })),
     builtin("$trace_exit(+Frame, -Open)", "", |machine, arguments| {
         with_frame(machine, arguments, ports::exit)
     }),

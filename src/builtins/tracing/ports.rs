@@ -7,7 +7,7 @@ use super::frames::{ANSWERS, CLAUSES, Field, Frame, ScopedGoal};
 use super::heads::{number_goals, report_misses};
 use crate::compile::is_control;
 use crate::database::{prepare_body, strip_module};
-use crate::machine::{CATCH, Caller, Purpose, Stop};
+use crate::machine::{CATCH, Caller, Purpose, Stop, stored_body};
 use crate::term::{Atom, Cell, Fallible, Functor};
 use crate::trace::{Action, Branch, Kind, Mode, Port};
 
@@ -65,8 +65,18 @@ pub fn qualified_body(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<b
 /// Makes the frame of the query as a whole.
 pub fn whole_query(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
     let [zero, user] = [Cell::small(0), Atom::USER.into()];
-    let fields =
-        [zero, zero, arguments[0], user, Cell::NIL, Cell::small(QUERY), zero, zero, Cell::NIL];
+    let fields = [
+        zero,
+        zero,
+        arguments[0],
+        user,
+        Cell::NIL,
+        Cell::small(QUERY),
+        zero,
+        zero,
+        Cell::NIL,
+        zero,
+    ];
     let frame = query.machine.heap.compound(Atom::TRACE_FRAME, &fields);
     query.set_register(Register::Running, frame)?;
     Ok(query.machine.unify(arguments[1], frame))
@@ -100,6 +110,7 @@ pub fn call(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
     let previous = query.next_event(parent)?;
     let wants_bindings = query.machine.tracing.wants_steps();
     let unbound = if wants_bindings { query.unbound(goal) } else { vec![] };
+    let call_depth = query.depth_inside(parent);
     let fields = [
         Cell::count(query.machine.tracing.count as usize),
         Cell::small(
@@ -112,6 +123,7 @@ pub fn call(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
         Cell::small(0),
         Cell::small(0),
         query.machine.heap.goal(Atom::NIL, &unbound),
+        Cell::small(call_depth),
     ];
     let term = query.machine.heap.compound(Atom::TRACE_FRAME, &fields);
     let Some(frame) = query.frame(term) else { return Ok(false) };
@@ -121,6 +133,9 @@ pub fn call(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
         Action::Fail => query.put(frame, Field::Tried, DOOMED),
         Action::Abort => abort(query),
         action => query.note_wish(frame, action),
+    }
+    if query.machine.tracing.limits_depth && !query.reach_depth(call_depth)? {
+        query.put(frame, Field::Tried, DOOMED);
     }
     Ok(query.machine.unify(result, term))
 }
@@ -136,7 +151,9 @@ pub fn enter(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> Falli
     query.machine.flag_choice(CATCH);
     query.put(frame, Field::Choice, query.machine.choice() as i64);
     let module = query.machine.expect_atom(query.get(frame, Field::Module))?;
-    let (module, goal) = strip_module(&query.machine.heap, query.written_goal(frame), module);
+    let leaf = query.unnumbered_leaf(query.get(frame, Field::Leaf));
+    let heap = &query.machine.heap;
+    let (module, goal) = strip_module(heap, stored_body::callable(heap, leaf), module);
     let way = match query.walked(frame) {
         _ if query.number(frame, Field::Tried) == DOOMED => return Ok(false),
         Some(predicate) => {

@@ -165,9 +165,9 @@ impl TracedQuery<'_> {
         if clause.cells.len() > MAX_CLAUSE_TEXT {
             return "...".into();
         }
-        // A flat term is laid out like a heap of its own.
-        let heap = Heap::of_flat(&clause.cells);
-        let variables = heap.variables(heap[0]);
+        let mut heap = Heap::default();
+        let term = clause.as_written(&mut heap);
+        let variables = heap.variables(term);
         let names = |cell| {
             Some(crate::syntax::variable_name(
                 variables.iter().position(|&found| found == cell)? as _
@@ -183,7 +183,7 @@ impl TracedQuery<'_> {
             &heap,
             &self.machine.atoms,
             &self.machine.operators,
-            heap[0],
+            term,
             &options,
             &mut text,
         ) {
@@ -211,8 +211,9 @@ impl TracedQuery<'_> {
         let [from, to] = [first, last].map(|position| clause.goals.get(position?));
         let span = from.zip(to).map_or(0..0, |(from, to)| from.start..to.end.max(from.start));
         // The source has the places of the goals inside a negation, but not its own.
-        let is_negation =
-            parts.is_some_and(|parts| self.machine.heap.functor(parts[0]) == Some(Functor::NOT));
+        let is_negation = parts.is_some_and(|parts| {
+            self.machine.heap.functor(self.bare(parts[0])) == Some(Functor::NOT)
+        });
         let negation = clause.text[..span.start].rfind("\\+").filter(|_| is_negation);
         Some(Site { span: negation.unwrap_or(span.start)..span.end, clause, position: first })
     }

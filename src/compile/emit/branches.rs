@@ -55,7 +55,9 @@ impl Emitter<'_> {
         let (mut joined, mut registers) = (State { reachable: false, ..start.clone() }, Vec::new());
         for (index, steps) in branches.into_iter().enumerate() {
             if index == 1 {
-                self.state = start.clone();
+                // The first branch may have stored an attributed variable with `nb_setarg/3`.
+                let exposed = if tests.is_none() { self.state.exposed } else { start.exposed };
+                self.state = State { exposed, ..start.clone() };
                 self.assembler.place(second);
                 tests.is_none().then(|| self.push(Instruction::Trust));
             }

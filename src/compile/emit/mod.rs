@@ -11,6 +11,7 @@ use super::assemble::Assembler;
 use super::form::{Lowered, Step, Test, Value, Variable};
 use super::knowledge::Knowledge;
 use super::registers::{Location, Locations};
+use super::standing::Standing;
 use super::{
     Batch, Conditions, Declined, Instruction, Jump, Operator, PredicateId, Register, SCRATCH, Site,
     StackMark,
@@ -66,7 +67,7 @@ pub fn clause(
     entry: Entry,
     conditions: Conditions,
 ) -> Result<(), Declined> {
-    let standing = knowledge.standing(clause, conditions).ok_or(Declined)?;
+    let standing = Standing::of(clause, knowledge, conditions).ok_or(Declined)?;
     let clause = standing.clause;
     let mut sequence = head::head(clause, knowledge, conditions.occurs_check);
     let quiet_steps = if standing.is_quiet { sequence.steps.len() } else { 0 };
@@ -83,7 +84,7 @@ pub fn clause(
     let state = State {
         locations,
         neck,
-        exposed: conditions.coroutining,
+        exposed: conditions.coroutining || knowledge.may_hold_attributes,
         woken: false,
         called: false,
         reachable: true,

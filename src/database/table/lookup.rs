@@ -51,6 +51,9 @@ impl Table {
             let goal = Arguments { cells: heap.as_slice(), terms: goal };
             for (position, index) in self.indexes.iter().enumerate() {
                 let Some(key) = index.shape.key(goal) else { continue };
+                if !self.may_use(&index.shape) {
+                    continue;
+                }
                 let chains = [index.chain(key), index.open];
                 let found = Candidates { index: Some(position as u8), chains };
                 if found.count() <= best.count() {
@@ -111,7 +114,12 @@ impl Table {
         if single.is_some() && best.index.is_none() || self.indexes.len() >= MAX_INDEXES {
             return single;
         }
-        Shape::common(goal, &rivals).filter(|shape| !self.has_index(shape)).or(single)
+        Shape::common(goal, &rivals).filter(|it| self.may_use(it) && !self.has_index(it)).or(single)
+    }
+
+    #[inline]
+    fn may_use(&self, shape: &Shape) -> bool {
+        !self.has_failure_loop || !shape.looks_inside()
     }
 
     fn has_index(&self, shape: &Shape) -> bool {

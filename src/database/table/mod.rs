@@ -35,6 +35,9 @@ pub struct Table {
     /// Erased clauses that an open walk may still reach.
     dead: Vec<ClauseSlot>,
     clause_bytes: usize,
+    /// Whether it has had a failure-driven loop among its rules. That may change the inside of an
+    /// argument with `nb_setarg/3`, so later clauses cannot be chosen by what was there before.
+    has_failure_loop: bool,
     /// The generation in which a clause was last added or erased.
     pub(super) changed: u64,
 }
@@ -94,6 +97,7 @@ impl Table {
     #[inline]
     pub fn add(&mut self, mut clause: Clause, at_front: bool) -> ClauseSlot {
         clause.at_front = at_front;
+        self.has_failure_loop |= clause.is_rule && clause.is_failure_driven_loop();
         (self.count, self.changed) = (self.count + 1, clause.born);
         let slot =
             if self.free.length > 0 { self.free.first } else { self.clauses.len() as ClauseSlot };

@@ -1,6 +1,6 @@
 //! Equality, order and hashing of owned terms, without native recursion.
 
-use super::{Term, View};
+use super::{Node, Term, View};
 use crate::term::Set;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
@@ -14,8 +14,9 @@ impl Term {
             View::Variable(_) => 0,
             View::Integer(_) | View::BigInteger | View::Float(_) => 1,
             View::String(_) => 2,
-            View::Atom(_) => 3,
-            View::Compound(..) => 4,
+            View::Atom(_) if matches!(self.0, Node::Nil) => 3,
+            View::Atom(_) => 4,
+            View::Compound(..) => 5,
         }
     }
 
@@ -27,8 +28,10 @@ impl Term {
                 right.is_nan().cmp(&left.is_nan()).then(left.total_cmp(&right))
             }
             (View::Variable(left), View::Variable(right))
-            | (View::Atom(left), View::Atom(right))
             | (View::String(left), View::String(right)) => left.cmp(right),
+            (View::Atom(left), View::Atom(right)) => {
+                (self.rank(), left).cmp(&(other.rank(), right))
+            }
             (View::Compound(left, lefts), View::Compound(right, rights)) => {
                 lefts.len().cmp(&rights.len()).then_with(|| left.cmp(right))
             }

@@ -88,6 +88,7 @@ impl Term {
                     }
                     Node::String(text) => return heap.string(text),
                     Node::Pair(..) => Atom::DOT,
+                    Node::Compound(_, parts) if matches!(parts[0].0, Node::Nil) => Atom::NIL,
                     Node::Compound(_, parts) => atoms.intern(parts[0].text()),
                 };
                 let arguments = term.arguments();

@@ -128,7 +128,7 @@ pub enum View<'term> {
     BigInteger,
     /// A float.
     Float(f64),
-    /// An atom. The empty list is `Atom("[]")`.
+    /// An atom. The empty list is `Atom("[]")` too; [`Term::as_list`] tells it from the atom `'[]'`.
     Atom(&'term str),
     /// A string.
     String(&'term str),
@@ -139,13 +139,13 @@ pub enum View<'term> {
 impl Term {
     const NIL: Term = Term(Node::Nil);
 
-    /// An atom. Any text will do: it needs no quoting.
+    /// An atom. Any text will do: it needs no quoting. The empty list is [`Term::list`] of nothing.
     ///
     /// ```
     /// assert_eq!(fourport::Term::atom("Mo i Rana").to_string(), "'Mo i Rana'");
     /// ```
     pub fn atom(text: &str) -> Term {
-        if text == "[]" { Term::NIL } else { Term(Node::Atom(text.into())) }
+        Term(Node::Atom(text.into()))
     }
 
     /// A string, as `"text"` reads in the default dialect.

@@ -49,6 +49,17 @@ either_or(Either, Or, Module, Cut) :-
     ;   '$body'(Or, Module, Cut)
     ).
 
+% Runs the `=>` rules of a predicate that was not compiled. Each body has a cut after its guard.
+%! '$run_rules'(+Goal, +Module)
+'$run_rules'(Goal, Module) :-
+    '$choice'(Cut),
+    ( '$matching_rule'(Goal, Module, Body), '$body'(Body, Module, Cut) ; '$no_rule'(Goal, Module) ).
+
+%! '$no_rule'(+Goal, +Module)
+'$no_rule'(Goal, Module) :-
+    ( Module == user -> Culprit = Goal ; Culprit = Module:Goal ),
+    throw(error(existence_error(matching_rule, Culprit), _)).
+
 %! call(:Goal)
 %! call(:Closure, ?Argument)
 %  Calls a goal, after adding any further arguments to it. A cut inside is local to it.

@@ -51,6 +51,7 @@ expand_goal(Qualified, Expanded) :-
 hooked_goal(Module, Goal, Expanded) :- expansion(Module, goal_expansion(Goal, Expanded)).
 
 expanded_body(Rewrite, (Head :- Body), (Head :- New)) :- expanded_goal(Rewrite, [], Body, New).
+expanded_body(Rewrite, (Head => Body), (Head => New)) :- expanded_goal(Rewrite, [], Body, New).
 expanded_body(Rewrite, (:- Body), (:- New)) :- expanded_goal(Rewrite, [], Body, New).
 
 % Done holds the goals that led to this one, so that an expansion may contain its own goal.

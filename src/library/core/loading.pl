@@ -172,7 +172,6 @@ load_source(File, Module, Options) :-
 
 forget_file(File) :-
     retractall(initialization_goal(File, _, _)),
-    retractall(matching_rules(File, _)),
     retractall(chosen_module(File, _)),
     retractall(file_module(File, _)).
 
@@ -195,7 +194,6 @@ unload_file(Qualified) :-
 :- dynamic(loaded_into/2).
 :- dynamic(file_module/2).
 :- dynamic(chosen_module/2).
-:- dynamic(matching_rules/2).
 
 % Conditions holds State-Place for each open `:- if`, innermost first. The state is `taking`,
 % `seeking` a branch, or `done` with it.
@@ -210,7 +208,7 @@ load_terms(Conditions) :-
     (   Next == more
     ->  load_terms(Conditions)
     ;   Next == end
-    ->  (   Mode == add, Conditions == [], \+ matching_rules(_, _)
+    ->  (   Mode == add, Conditions == []
         ->  true
         ;   end_load(Mode, Module, Conditions)
         )
@@ -252,10 +250,6 @@ refused_clause(Ball) :-
 
 end_load(Mode, Module, Conditions) :-
     ( Mode == expand -> load_term(end_of_file, [], Module) ; true ),
-    '$loading'(File, _, _),
-    '$style'(discontiguous, false),
-    forall(retract(matching_rules(File, Owner:Head)),
-           add_expanded(Owner:(Head :- throw(error(existence_error(matching_rule, Head), _))), [])),
     forall(member(_-Place, Conditions),
            say(error, 'this `:- if` is never closed', 'end it with `:- endif.`', Place)).
 
@@ -267,14 +261,11 @@ load_term(Term, Bindings, Module) :-
     ).
 
 load_expanded(Term, Bindings, Place) :-
-    '$loading'(File, Module, _),
+    '$loading'(_, Module, _),
     (   var(Term)
     ->  add_expanded(Term, Bindings)
     ;   ( Term = (:- Goal) ; Term = (?- Goal) )
     ->  directive_goal(Goal, Module, Qualified), run_directive(Qualified, directive, Place)
-    ;   Term = (Left => Body), current_op(1200, xfx, =>), matching_clause(Left, Body, Head, Rule)
-    ->  ( matching_rules(File, Module:Head) -> true ; assertz(matching_rules(File, Module:Head)) ),
-        add_expanded(Rule, Bindings)
     ;   Term == end_of_file
     ->  true
     ;   add_expanded(Term, Bindings)
@@ -309,14 +300,6 @@ declaration_in(Module, Goal, Declaration) :-
 add_expanded(Clause, Bindings) :-
     catch(( '$add_expanded'(Clause, Bindings, Notices), pass_notices(Notices) ),
           Ball, refused_clause(Ball)).
-
-% A `=>` rule applies if its head matches without binding the goal, and then commits.
-matching_clause(Left, Body, Head, (Head :- subsumes_term(Pattern, Head), Pattern = Head, Rest)) :-
-    nonvar(Left),
-    ( Left = (Pattern, Guard) -> Rest = (Guard, !, Body) ; Pattern = Left, Rest = (!, Body) ),
-    callable(Pattern),
-    functor(Pattern, Name, Arity),
-    functor(Head, Name, Arity).
 
 run_directive(Goal, Kind, Place) :- ignore(succeeds(Goal, Kind, Place, _)).
 

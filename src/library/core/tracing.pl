@@ -44,9 +44,18 @@ trace_inside(Module:Goal, _) :- '$call_untraced'(Goal, Module).
 trace_inside(call(Query), _) :- call(Query).
 trace_inside(tabled(Wish, Goal, Head), Frame) :-
     '$trace_replay'(Replay),
-    trace_tabled(Replay, Wish, Goal, Head, Frame).
+    '$depth_limit'(Limit, none),
+    ( Limit == [] -> '$depth_limit'(_, []) ; true ),
+    trace_tabled(Replay, Wish, Goal, Head, Frame),
+    '$depth_limit'(_, Limit).
 trace_inside([Head], Frame) :-
     '$choice'(Cut),
+    (   '$trace_single_sided'(Frame, Module)
+    ->  ( trace_clause(Head, Frame, Cut) ; '$no_rule'(Head, Module) )
+    ;   trace_clause(Head, Frame, Cut)
+    ).
+
+trace_clause(Head, Frame, Cut) :-
     '$trace_clauses'(Frame, Head, Reference),
     '$trace_head'(Frame, Head, Reference, Body, Module, Scope),
     ( Body == true -> true ; trace_body(Body, Module, Cut, Scope) ).
@@ -65,7 +74,8 @@ trace_body((Condition *-> Then), Module, Cut, Scope) :- !,
     trace_body(Condition, Module, Local, Scope),
     trace_side(2, Then, Module, Cut, Scope).
 trace_body(Leaf, Module, Cut, Scope) :-
-    ( Leaf = '$goal'(Goal, _, _) -> true ; Goal = Leaf ),
+    ( Leaf = '$goal'(Written, _, _) -> true ; Written = Leaf ),
+    ( Written = '$built'(_, _, _) -> '$build_goal'(Written, Goal) ; Goal = Written ),
     (   Goal == !
     ->  '$trace_cut'(Leaf, Scope, Cut), '$cut'(Cut)
     ;   trace_goal(Leaf, Goal, Module, Scope)

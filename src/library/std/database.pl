@@ -93,7 +93,7 @@ predicate_property(Qualified, Property) :-
 rare_property(Property) :-
     functor(Property, Name, _),
     memberchk(Name, [exported, tabled, undefined, number_of_rules, indexed, last_modified_generation, size,
-                     ssu, det, non_terminal, thread_local]).
+                     det, non_terminal, thread_local]).
 
 rare_property(exported, Module:Head) :- !,
     '$properties'(Module:Head, Properties),

@@ -26,7 +26,7 @@ nodebug(Topic) :- retractall(debug_topic(Topic)).
 %  The messages about Topic are on.
 debugging(Topic) :- debug_topic(Topic).
 
-%! debug(+Topic, +Format, +Arguments)
+%! debug(+Topic, +Format, :Arguments)
 %  Prints a line to standard error, as format/2 would, if Topic is on.
 debug(Topic, Format, Arguments) :-
     (   \+ debug_topic(Topic) -> true

@@ -52,7 +52,11 @@ unread_codes(Unread, Codes) :-
 
 % Makes a lazy list a plain one, and leaves any other term alone.
 read_to_end(List) :-
-    (   '$global'('$unread', true), '$skip_list'(List, _, Tail), get_attr(Tail, '$unread', Unread)
+    (   ( var(List) ; '$global'('$unread', true) ), '$skip_list'(List, _, Tail), get_attr(Tail, '$unread', Unread)
     ->  unread_codes(Unread, Tail), read_to_end(Tail)
     ;   true
     ).
+
+% Runs a built-in that would take the unread part of a list for its end, once that has been read.
+%! '$read_first'(+Unread, +Goal)
+'$read_first'(Unread, Goal) :- read_to_end(Unread), call(Goal).

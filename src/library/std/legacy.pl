@@ -43,7 +43,7 @@ concat(Left, Right, Whole) :- atom_concat(Left, Right, Whole).
 atomic_concat(Left, Right, Whole) :- atomic_list_concat([Left, Right], Whole).
 
 %! sformat(-String, +Format)
-%! sformat(-String, +Format, +Arguments)
+%! sformat(-String, +Format, :Arguments)
 %  String is what format/2 would write.
 sformat(String, Format) :- sformat(String, Format, []).
 sformat(String, Format, Arguments) :- format(string(String), Format, Arguments).

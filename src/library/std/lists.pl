@@ -213,6 +213,8 @@ flatten_into(Term, Leaves, Tail) :-
     ;   nonvar(Term), Term = [First|Rest]
     ->  flatten_into(First, Leaves, Middle),
         flatten_into(Rest, Middle, Tail)
+    ;   var(Term), get_attr(Term, '$unread', _)
+    ->  read_to_end(Term), flatten_into(Term, Leaves, Tail)
     ;   Leaves = [Term|Tail]
     ).
 

@@ -1,27 +1,32 @@
 % Formatted output, capturing output, and the properties of streams.
 
 %! format(+Format)
-%! format(+Format, +Arguments)
-%! format(+Output, +Format, +Arguments)
+%! format(+Format, :Arguments)
+%! format(+Output, +Format, :Arguments)
 %  Writes Format with `~w`, `~a`, `~d`, `~2f`, `~n` and other directives filled from Arguments.
 format(Format) :- format_to([], Format, []).
 format(Format, Arguments) :- format_to([], Format, Arguments).
 format(Output, Format, Arguments) :- format_to(Output, Format, Arguments).
 
-% The output `[]` is the current one.
-format_to(Output, Format, Arguments) :-
+% The output `[]` is the current one. A lone argument such as `key:value` is not taken for a module's.
+format_to(Output, Format, Qualified) :-
+    (   Qualified = Module:Arguments, atom(Module), ( Module == user ; is_list(Arguments) ; current_module(Module) )
+    ->  true
+    ;   Module = user, Arguments = Qualified
+    ),
     '$format'(Output, Format, Arguments, [], Goals),
     (   Goals == [] -> true
-    ;   format_goal_texts(Goals, Texts),
+    ;   format_goal_texts(Goals, Module, Texts),
         '$format'(Output, Format, Arguments, Texts, _)
     ).
 
-format_goal_texts([], []).
-format_goal_texts([Goal|Goals], [Text|Texts]) :-
-    with_output_to(string(Text), user:Goal),
-    format_goal_texts(Goals, Texts).
+format_goal_texts([], _, []).
+format_goal_texts([Goal|Goals], Module, [Text|Texts]) :-
+    ( Module == system -> Caller = user ; Caller = Module ),
+    with_output_to(string(Text), Caller:Goal),
+    format_goal_texts(Goals, Module, Texts).
 
-%! ansi_format(+Attributes, +Format, +Arguments)
+%! ansi_format(+Attributes, +Format, :Arguments)
 %  As `format/2`; on a terminal, with Attributes such as `bold`, `fg(red)` or `bg(blue)`.
 ansi_format(Attributes, Format, Arguments) :-
     current_output(Stream),

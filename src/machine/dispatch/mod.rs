@@ -272,9 +272,11 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
                     Ok(term) | Err(term) => term,
                 };
                 self.set_x(on, term);
-                // The bit of `Types` for this term: its tag, or one of three for the kinds of box.
+                // The bit of `Types` for this term: its tag, unless it is a box or `[]`.
                 let kind = if term.is(Tag::Boxed) {
                     8 + (self.target(term).bits() >> 4 & 3)
+                } else if term == Cell::NIL {
+                    Tag::Header as u64
                 } else {
                     term.bits() & 7
                 };

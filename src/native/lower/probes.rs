@@ -233,7 +233,13 @@ impl Lowering<'_> {
             let is_numeric = self.lane == Lane::Integers
                 && !passes_variable
                 && accepts(Tag::Integer as u16)
-                && !accepts(Tag::Atom as u16);
+                && !accepts(Tag::Atom as u16)
+                && !accept.meets(Types::NIL);
+            if accept.meets(Types::NIL) != accepts(Tag::Atom as u16) {
+                self.resolve(self.value(on), unbound);
+                let verdict = if accept.meets(Types::NIL) { done } else { refused };
+                self.branch(x(on), Equal, Cell::NIL, verdict);
+            }
             let boxed =
                 if is_numeric { self.label_at(Lane::Numbers, self.position + 1) } else { done };
             let tags = [Tag::Integer, Tag::Atom, Tag::Structure, Tag::List];

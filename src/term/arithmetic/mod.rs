@@ -178,10 +178,10 @@ impl Evaluator<'_> {
         let value = match heap.view(term) {
             View::Variable(_) => return Fault::Instantiation.raise(),
             View::Atom(name) | View::Compound(name, []) => self.constant(name),
-            View::String(text) => return Ok(code(text).ok_or(Fault::Type("[]", term))?),
+            View::String(text) => return Ok(code(text).ok_or(Fault::NotOneElement(term))?),
             View::Compound(Atom::DOT, &[head, tail]) if !self.iso => {
                 if heap.resolve(tail) != Cell::NIL {
-                    return Fault::Type("[]", term).raise();
+                    return Fault::NotOneElement(term).raise();
                 }
                 let value = match heap.view(head) {
                     View::Integer(code) if code >= 0 => Some(Number::Integer(code)),

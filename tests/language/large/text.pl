@@ -53,3 +53,15 @@ case(with_lines(4600, [], F, phrase_from_file((remainder(Codes), { atom_codes(A,
 case(with_lines(4600, [], F, \+ phrase_from_file("é 1", F)), yes, [yes]).
 case((with_lines(2, [], F, phrase_from_file((string(_), remainder(_), { \+ stream_property(_, file_name(F)) }), F))),
      yes, [yes]).
+case((with_lines(4600, [], F, phrase_from_file(seen_by(stored, N), F))), N, [Whole]) :- whole(Whole).
+case((with_lines(4600, [], F, phrase_from_file(seen_by(flattened, N), F))), N, [Whole]) :- whole(Whole).
+case((with_lines(4600, [], F, phrase_from_file(seen_by(without_attributes, N), F))), N, [Whole]) :- whole(Whole).
+case((with_lines(4600, [], F, phrase_from_file(seen_by(tested, N), F))), N, [Whole]) :- whole(Whole).
+
+% Each of these needs the whole of a list that has not been read to its end.
+seen_by(Way, Length, Input, []) :- call(Way, Input, Seen), once(length(Seen, Length)).
+stored(Input, Seen) :- assertz(kept_input(Input)), retract(kept_input(Seen)).
+flattened(Input, Seen) :- flatten([Input], Seen).
+without_attributes(Input, Seen) :- copy_term_nat(Input, Seen).
+tested(Input, Input) :- is_list(Input).
+whole(Length) :- with_lines(4600, [], F, ( read_file_to_codes(F, Codes, []), length(Codes, Length) )).

@@ -40,9 +40,9 @@ impl Solver {
             ("compound", [term]) => holds = !term.parts().1.is_empty(),
             ("atomic", [term]) => holds = !matches!(term, Variable(_)) && term.parts().1.is_empty(),
             ("atom" | "callable", [term]) => {
-                give_up_if(term.parts().0 == "[]")?;
-                holds =
-                    matches!(term, Compound(..)) && (name != "atom" || term.parts().1.is_empty())
+                holds = matches!(term, Compound(..))
+                    && term.parts().0 != "[]"
+                    && (name != "atom" || term.parts().1.is_empty())
             }
             ("ground", [term]) => holds = self.variables(term)?.is_empty(),
             ("==" | "\\==", [left, right]) => {
@@ -95,8 +95,13 @@ impl Solver {
             }
             ("arg", _) => return Err(Stop::GiveUp),
             ("setarg" | "nb_setarg", [_, term, value]) => {
-                give_up_if(term.parts().0 != "box" || !self.variables(value)?.is_empty())?;
-                let old = term.replace(0, self.copy(value)?);
+                // Replacing a variable may or may not change it where else it occurs.
+                give_up_if(term.parts().0 != "box" || matches!(term.parts().1[0], Variable(_)))?;
+                let new = match value {
+                    Variable(_) if name == "nb_setarg" => self.store_frozen(value)?,
+                    _ => give_up_if(!self.variables(value)?.is_empty()).and(self.copy(value))?,
+                };
+                let old = term.replace(0, new);
                 if name == "setarg" {
                     self.trail.push(Undo::Argument(term.clone(), 0, old))
                 }
@@ -118,6 +123,20 @@ impl Solver {
             ("dif", [left, right]) => self.state.different.push((left.clone(), right.clone())),
             ("freeze", [variable, goal]) => {
                 self.state.frozen.push((variable.clone(), goal.clone()))
+            }
+            ("put_attr" | "del_attr", [variable, _, value @ ..]) => {
+                give_up_if(!matches!(variable, Variable(_)))?;
+                let mut attributes = std::mem::take(&mut self.state.attributes);
+                attributes.retain(|entry| self.resolve(&entry.0) != *variable);
+                attributes.extend(value.first().map(|value| (variable.clone(), value.clone())));
+                self.state.attributes = attributes
+            }
+            ("get_attr", [variable, _, value]) => {
+                let mut attributes = self.state.attributes.clone().into_iter();
+                holds = match attributes.find(|entry| self.resolve(&entry.0) == *variable) {
+                    Some(entry) => self.unify(value, &entry.1)?,
+                    None => false,
+                }
             }
             ("throw", [ball]) => return Err(Stop::Throw(ball.clone())),
             ("open_bag", [bag]) => {
@@ -150,15 +169,27 @@ impl Solver {
         Ok(Some(holds))
     }
 
+    /// A lasting copy of a variable on which one ground goal is frozen.
+    fn store_frozen(&mut self, variable: &Term) -> Outcome<Term> {
+        let is_own = |entry: &&(Term, Term)| self.resolve(&entry.0) == *variable;
+        let goals: Vec<Term> =
+            self.state.frozen.iter().filter(is_own).map(|it| it.1.clone()).collect();
+        let [goal] = &goals[..] else { return Err(Stop::GiveUp) };
+        give_up_if(!self.variables(goal)?.is_empty())?;
+        let copy = self.copy(variable)?;
+        self.stored_frozen.push((copy.clone(), goal.clone()));
+        Ok(copy)
+    }
+
     fn order(&self, left: &Term, right: &Term) -> Outcome<Ordering> {
         let (left, right) = (self.resolve(left), self.resolve(right));
         let rank = |term: &Term| match term {
             Term::Named(_) | Term::Variable(_) => (0, 0, String::new()),
             Term::Integer(_) | Term::Float(_) => (1, 0, String::new()),
             Term::Text(text) => (2, 0, text.to_string()),
+            _ if term.parts().0 == "[]" => (3, 0, String::new()),
             Term::Compound(name, arguments) => (3, arguments.borrow().len(), name.to_string()),
         };
-        give_up_if([&left, &right].iter().any(|term| term.parts().0 == "[]"))?;
         let mut order = rank(&left).cmp(&rank(&right));
         if order.is_eq() && rank(&left).0 < 2 && left.to_string() != right.to_string() {
             let tie = |term: &Term| (matches!(term, Term::Integer(_)), term.to_string());

@@ -132,6 +132,11 @@ const GRAMMAR: &[(char, &[&str])] = &[
             "freeze($v, ($W))",
             "freeze($v, ($W)), ($v = $t -> $r ; $r)",
             "freeze($v, ($W)), $p",
+            "put_attr($n, user, $k)",
+            "put_attr($n, user, $k), $p",
+            "(var($m) -> put_attr($m, user, $k) ; true), $m = $v, $r",
+            "get_attr($v, user, $a)",
+            "put_attr($m, user, $k), $g, (var($m) -> del_attr($m, user) ; true), $m = $t",
         ],
     ),
     // Woken goals that bind, cut and throw.
@@ -166,6 +171,57 @@ const GRAMMAR: &[(char, &[&str])] = &[
             "nb_getval(n, $n)",
             "duplicate_term(box(0), $m), $g, (setarg(1, $m, $t), $g ; true), show($m)",
             "duplicate_term(box(0), $m), ($g, nb_setarg(1, $m, $t), $g, fail ; show($m))",
+            "$g, $m = box($i), show($m), nb_setarg(1, $m, $k)",
+        ],
+    ),
+    // A goal that may change the term `S`, which is a `box/1`.
+    (
+        'A',
+        &[
+            "nb_setarg(1, S, $x)",
+            "nb_setarg(1, S, $x)",
+            "setarg(1, S, $x)",
+            "member($m, [$x, $x]), nb_setarg(1, S, $m)",
+            "freeze($m, fail), nb_setarg(1, S, $m)",
+            "freeze($m, show($w)), nb_setarg(1, S, $m)",
+            "($A ; $A)",
+            "\\+(\\+(($A)))",
+            "($A, fail ; S = box($x), !)",
+            "$A, S = box($x)",
+        ],
+    ),
+    // What a box holds, and a pattern for that.
+    ('x', &["$i", "$i", "a", "f($i)", "[]", "[$i]"]),
+    ('X', &["$x", "$n", "$n", "f($n)", "[$n|_]"]),
+    // The head of a clause about a box after its name, and the body.
+    (
+        'H',
+        &[
+            "(S, _) :- $A, fail",
+            "(S, _) :- $A, fail",
+            "(S, $x) :- $A",
+            "(S, $x) :- $A, !",
+            "(S, _) :- S = box($X), $A, fail",
+            "(box($X), $h)",
+            "(box($X), $h) :- !",
+            "(box($X), $h) :- $T",
+            "(box($X), $h) :- $T, !",
+            "(box($m), $m)",
+            "(S, $x) :- S = box($X)",
+            "(_, $n) :- $Y",
+        ],
+    ),
+    // A box that is written in a body, where backtracking passes it again.
+    (
+        'Y',
+        &[
+            "member(_, [1, 2]), $m = box($i), show($m), nb_setarg(1, $m, $x)",
+            "\\+((member(_, [1, 2]), $m = box($i), show($m), nb_setarg(1, $m, $x), fail))",
+            "forall(member(_, [1, 2]), ($m = box($i), show($m), nb_setarg(1, $m, $x)))",
+            "findall(a, (member(_, [1, 2]), $m = box($i), show($m), nb_setarg(1, $m, $x)), _)",
+            "catch((member(_, [1, 2]), $m = box($i), show($m), nb_setarg(1, $m, $x)), _, true)",
+            "member(_, [1, 2]), once(($m = box($i), show($m), nb_setarg(1, $m, $x)))",
+            "member(_, [1, 2]), ($Y)",
         ],
     ),
     (
@@ -316,20 +372,7 @@ struct Generator {
 }
 
 pub fn generate(seed: u64) -> Case {
-    let mut generator = Generator {
-        random: Random(seed),
-        grammar: vec![],
-        arities: vec![],
-        current: 0,
-        variables: vec![],
-    };
-    for &(name, templates) in GRAMMAR {
-        let mut kept = vec![templates[0]];
-        for template in templates {
-            kept.extend(vec![template; [0, 0, 1, 1, 3][generator.below(5)]]);
-        }
-        generator.grammar.push((name, kept));
-    }
+    let mut generator = Generator::new(seed);
     let mut clauses = Vec::new();
     for _ in 0..1 + generator.below(4) {
         clauses.extend(generator.predicate());
@@ -340,7 +383,29 @@ pub fn generate(seed: u64) -> Case {
     Case { clauses, queries }
 }
 
+/// A predicate whose earlier clauses change the term by which its later ones are chosen.
+pub fn generate_assignments(seed: u64) -> Case {
+    let mut generator = Generator::new(seed);
+    let count = [2, 3, 4, 6, 8][generator.below(5)];
+    let clauses = (0..count).map(|_| generator.term("p0$H")).collect();
+    let queries = (0..6).map(|_| generator.term("p0(box($x), $n)")).collect();
+    Case { clauses, queries }
+}
+
 impl Generator {
+    fn new(seed: u64) -> Generator {
+        let mut random = Random(seed);
+        let mut grammar = Vec::new();
+        for &(name, templates) in GRAMMAR {
+            let mut kept = vec![templates[0]];
+            for template in templates {
+                kept.extend(vec![template; [0, 0, 1, 1, 3][random.below(5)]]);
+            }
+            grammar.push((name, kept));
+        }
+        Generator { random, grammar, arities: vec![], current: 0, variables: vec![] }
+    }
+
     fn below(&mut self, bound: usize) -> usize {
         self.random.below(bound)
     }
@@ -415,7 +480,7 @@ impl Generator {
                 }
                 name => {
                     let rule = self.grammar.iter().position(|rule| rule.0 == name).unwrap();
-                    let ends = "gbtce".contains(name) && depth > 4 + self.below(10);
+                    let ends = "gbtceAY".contains(name) && depth > 4 + self.below(10);
                     let choice = if ends { 0 } else { self.below(self.grammar[rule].1.len()) };
                     let template = self.grammar[rule].1[choice];
                     let expanded = self.expand(template, depth + 1);

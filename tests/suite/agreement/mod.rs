@@ -11,14 +11,15 @@ mod tabling;
 mod term;
 
 use fourport::Engine;
-use generator::{Case, generate};
+use generator::{Case, generate, generate_assignments};
 use solver::{Occurs, Solver};
 use std::collections::BTreeSet;
 use term::{Term, atom, compound, list};
 
 /// The clauses that both sides run around a case.
-const DRIVER: [&str; 2] = [
+const DRIVER: [&str; 3] = [
     "run(G, V) :- (b_setval(b, 0), catch(catch(G, error(occurs_check(_, _), _), (show(cycle), fail)), B, (B = error(E, _) -> show(E), fail ; show(B), fail)), show(V), fail ; show(end))",
+    "attr_unify_hook(A, V) :- show(woken(A)), A \\== V",
     "reset :- retractall(d(_, _)), nb_setval(n, 0)",
 ];
 
@@ -138,8 +139,21 @@ fn simpler(term: &Term, is_goal: bool) -> Vec<Term> {
         let fits = |index: &usize| !is_goal || holds_goals(*index);
         found.extend((0..parts.len()).filter(fits).map(|index| parts[index].clone()));
     }
-    let is_fixed =
-        ["call_cleanup", "assertz", "asserta", "retract", "retractall", "clause", "throw", "error"];
+    let is_fixed = [
+        "call_cleanup",
+        "put_attr",
+        "get_attr",
+        "del_attr",
+        "setarg",
+        "nb_setarg",
+        "assertz",
+        "asserta",
+        "retract",
+        "retractall",
+        "clause",
+        "throw",
+        "error",
+    ];
     for index in
         (0..parts.len()).filter(|&index| !is_fixed.contains(&name) && (name, index) != (":-", 0))
     {
@@ -189,8 +203,22 @@ fn seeds(usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
 
 #[test]
 fn every_way_of_running_agrees_with_a_naive_solver() {
-    let (mut asked, mut judged, mut cycles, mut differing) = (0, 0, 0, Vec::new());
-    for seed in seeds(0..100) {
+    let (asked, cycles) = check_agreement(seeds(0..100), generate);
+    assert!(200 * cycles > asked, "too few queries met the occurs check");
+}
+
+#[test]
+fn destructive_assignment_agrees_with_a_naive_solver() {
+    check_agreement(seeds(0..60), generate_assignments);
+}
+
+/// Returns how many queries were asked, and how many of them met the occurs check.
+fn check_agreement(seeds: std::ops::Range<u64>, generate: fn(u64) -> Case) -> (usize, usize) {
+    let mut asked = 0;
+    let mut judged = 0;
+    let mut cycles = 0;
+    let mut differing = Vec::new();
+    for seed in seeds {
         let case = generate(seed);
         let expected =
             [Occurs::False, Occurs::True, Occurs::Error].map(|it| expectations(&case, it));
@@ -213,5 +241,5 @@ fn every_way_of_running_agrees_with_a_naive_solver() {
     println!("The solver judged {judged} of {asked} queries; {cycles} met the occurs check.");
     assert!(differing.is_empty(), "the engine differs on seeds {differing:?}");
     assert!(2 * judged > asked, "the solver gave up too often");
-    assert!(200 * cycles > asked, "too few queries met the occurs check");
+    (asked, cycles)
 }

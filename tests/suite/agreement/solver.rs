@@ -63,7 +63,11 @@ pub struct State {
     trail: usize,
     pub frozen: Vec<(Term, Term)>,
     pub different: Vec<(Term, Term)>,
+    /// The variables that `put_attr/3` has given a value, with that value.
+    pub attributes: Vec<(Term, Term)>,
     pub backtrackable: Option<Term>,
+    /// How many of the solver's `stored_frozen` are among `frozen`, or have woken.
+    stored: usize,
 }
 
 #[derive(Clone)]
@@ -103,11 +107,33 @@ pub struct Solver {
     pub trail: Vec<Undo>,
     pub bags: Vec<Vec<Term>>,
     pub global: Option<Term>,
+    /// The frozen variables that `nb_setarg/3` has copied, which backtracking does not take away.
+    pub stored_frozen: Vec<(Term, Term)>,
     pub output: String,
 }
 
 fn rule(clause: Term) -> Term {
     if clause.parts().0 == ":-" { clause } else { compound(":-", [clause, atom("true")]) }
+}
+
+/// A body in which each goal asks for its terms to be made anew whenever it is reached.
+fn with_new_terms(body: &Term) -> Term {
+    match body.parts() {
+        (name @ ("," | ";" | "->" | "*->" | "\\+"), parts) => {
+            compound(name, parts.iter().map(with_new_terms).collect::<Vec<_>>())
+        }
+        _ => compound("anew", [body.clone()]),
+    }
+}
+
+/// A copy of the term as it is written, which shares the values of its variables.
+fn made_anew(term: &Term) -> Term {
+    match term {
+        Term::Compound(name, parts) => {
+            compound(name, parts.borrow().iter().map(made_anew).collect::<Vec<_>>())
+        }
+        _ => term.clone(),
+    }
 }
 
 impl Solver {
@@ -197,8 +223,8 @@ impl Solver {
     }
 
     pub fn copy_unconstrained(&mut self, term: &Term) -> Outcome<Term> {
-        let State { frozen, different, .. } = self.state.clone();
-        let mut watched: Vec<Term> = frozen.into_iter().map(|entry| entry.0).collect();
+        let State { frozen, different, attributes, .. } = self.state.clone();
+        let mut watched: Vec<Term> = frozen.into_iter().chain(attributes).map(|it| it.0).collect();
         watched.extend(different.into_iter().flat_map(<[Term; 2]>::from));
         let watched = self.variables(&list(watched, atom("[]")))?;
         give_up_if(self.variables(term)?.iter().any(|variable| watched.contains(variable)))?;
@@ -252,9 +278,27 @@ impl Solver {
             holds &= !self.unify(&left, &right)? || self.trail.len() > before.trail;
             self.restore(before);
         }
+        let stored = self.stored_frozen[self.state.stored..].iter().cloned();
+        self.state.frozen.extend(stored);
+        self.state.stored = self.stored_frozen.len();
         let waits = |entry: &(Term, Term)| matches!(self.resolve(&entry.0), Term::Variable(_));
-        let (waiting, woken): (Vec<_>, Vec<_>) = self.state.frozen.iter().cloned().partition(waits);
+        let (waiting, mut woken): (Vec<_>, Vec<_>) =
+            self.state.frozen.iter().cloned().partition(waits);
+        let (unbound, bound): (Vec<_>, Vec<_>) =
+            self.state.attributes.iter().cloned().partition(waits);
+        // When two variables with attributes meet, which of them is bound to the other is open.
+        let others = self.state.different.iter().flat_map(|pair| [pair.0.clone(), pair.1.clone()]);
+        let others = others.chain(waiting.iter().chain(&unbound).map(|entry| entry.0.clone()));
+        if !unbound.is_empty() {
+            let all = self.variables(&list(others.collect(), atom("[]")))?;
+            let count = |variable: &Term| all.iter().filter(|&it| it == variable).count();
+            give_up_if(unbound.iter().any(|entry| count(&self.resolve(&entry.0)) > 1))?;
+        }
+        for (variable, attribute) in bound {
+            woken.push((variable.clone(), compound("attr_unify_hook", [attribute, variable])));
+        }
         self.state.frozen = waiting;
+        self.state.attributes = unbound;
         if let Some((_, goal)) = woken.first() {
             give_up_if(woken.len() > 1 || !holds || self.is_in_head())?;
             self.call(goal.clone());
@@ -322,8 +366,9 @@ impl Solver {
             self.restore(State::clone(state));
             let ball = self.copy(&ball)?;
             if self.unify(catcher, &ball)? {
-                let waiting = self.state.frozen.len();
-                give_up_if(!self.wake()? || self.state.frozen.len() < waiting)?;
+                let waiting = |state: &State| state.frozen.len() + state.attributes.len();
+                let before = waiting(&self.state);
+                give_up_if(!self.wake()? || waiting(&self.state) < before)?;
                 self.call(recovery.clone());
                 return Ok(());
             }
@@ -350,7 +395,8 @@ impl Solver {
                 let unifies = self.unify(&wanted, &clause)?;
                 if unifies && erases {
                     // Systems differ on whether a constraint is checked before the erasure.
-                    give_up_if(self.state.frozen.len() + self.state.different.len() > 0)?;
+                    let State { frozen, different, attributes, .. } = &self.state;
+                    give_up_if(frozen.len() + different.len() + attributes.len() > 0)?;
                     self.present.retain(|&other| other != number);
                 }
                 return Ok(unifies);
@@ -359,7 +405,9 @@ impl Solver {
                 let clause = self.copy(&self.clauses[number].clone())?.parts().1;
                 let mut goals = clause[1].conjuncts();
                 let leading = goals.iter().take_while(|goal| goal.parts().0 == "=").count();
-                goals.drain(leading..).rev().for_each(|goal| self.push(Task::Goal(goal, barrier)));
+                for goal in goals.drain(leading..).rev() {
+                    self.push(Task::Goal(with_new_terms(&goal), barrier));
+                }
                 goals.into_iter().rev().for_each(|goal| self.push(Task::Leading(goal)));
                 return self.unify(&goal, &clause[0]);
             }
@@ -372,6 +420,9 @@ impl Solver {
 
     fn goal(&mut self, goal: Term, barrier: usize) -> Outcome {
         let (name, arguments) = goal.parts();
+        if name == "anew" {
+            return self.goal(self.resolve(&made_anew(&arguments[0])), barrier);
+        }
         let arguments: Vec<Term> = arguments.iter().map(|part| self.resolve(part)).collect();
         let height = self.choices.len();
         match (name, &arguments[..]) {

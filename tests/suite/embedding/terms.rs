@@ -42,7 +42,7 @@ fn values_cross_both_ways() {
     both_ways(u64::MAX, "18446744073709551615");
     both_ways(i128::MIN, "-170141183460469231731687303715884105728");
     both_ways((true, 'é', 1.5_f32, ()), "[true, é, 1.5, []]");
-    both_ways(["true", "[]", "", "A b"].map(String::from), "[true, [], '', 'A b']");
+    both_ways(["true", "[]", "", "A b"].map(String::from), "[true, '[]', '', 'A b']");
     both_ways(vec![Some(Some(1)), Some(None), None], "[some(some(1)), some(none), none]");
     both_ways(RoadSign { town: "oslo".into(), limit: None }, "road_sign(oslo, none)");
     both_ways(Shape::Box { inside: Box::new(Shape::Line(1, -1)) }, "box(line(1, -1))");
@@ -92,7 +92,8 @@ fn order_is_the_standard_one() {
     let sorted =
         Engine::new().query(format!("msort({text}, L)")).unwrap().first().unwrap().unwrap();
     assert_eq!(&Term::list(terms), sorted.term("L").unwrap());
-    assert_eq!(Term::compound(".", [Term::from(1), Term::atom("[]")]), Term::list([1]));
+    assert_eq!(Term::compound(".", [Term::from(1), Term::list([0; 0])]), Term::list([1]));
+    assert!(Term::list([0; 0]) < Term::atom("A") && Term::atom("A") < Term::atom("[]"));
 }
 
 fn on_a_small_stack(test: fn()) {
