@@ -2,6 +2,7 @@
 
 use super::{Builtin, builtin};
 use crate::database::strip_module;
+use crate::machine::stack::LIMIT;
 use crate::machine::{CATCH, CLEANUP, Machine, Stop};
 use crate::term::{Cell, Fallible, Fault, View};
 
@@ -30,6 +31,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$flag_cleanup(-Choice)", "", |machine, arguments| {
         flag(machine, CLEANUP, arguments[0])
     }),
+    builtin("$flag_limit(-Choice)", "", |machine, arguments| flag(machine, LIMIT, arguments[0])),
     builtin("$unflag(+Choice)", "", |machine, arguments| flag(machine, 0, arguments[0])),
     builtin("$caught(-Ball)", "", |machine, arguments| {
         Ok(machine.take_ball().is_some_and(|ball| machine.unify(arguments[0], ball)))

@@ -11,7 +11,7 @@ use crate::compile::{Code, MAX_REGISTER_ARITY, PredicateId};
 use crate::database::single_sided::guard_and_body;
 use crate::database::{Clause, ClauseSlot, Definition, Origin, Source, Walk};
 use crate::database::{is_protected, prepare_body, split_clause};
-use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, Heap};
+use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, Heap, Map};
 use std::sync::Arc;
 
 /// How often a dynamic rule runs from its stored form before it is worth compiling.
@@ -277,6 +277,7 @@ impl Machine {
             return self.erase_clauses(predicate, |_| true);
         }
         self.work(count);
+        self.note_change(predicate);
         self.database.generation += 1;
         let generation = self.database.generation;
         self.database.change(predicate, |table| table.clear(generation));
@@ -284,6 +285,10 @@ impl Machine {
 
     #[inline(always)]
     fn note_change(&mut self, predicate: PredicateId) {
+        self.codes.touch(predicate);
+        if self.uses.is_watching {
+            self.uses.changed.insert(predicate);
+        }
         if self.database[predicate].definition == Definition::Static && self.is_linked(predicate) {
             self.unlink(predicate);
         }
@@ -308,6 +313,22 @@ impl Machine {
         self.codes.links[predicate.0 as usize].newest_walk = older_walk;
         if self.database[predicate].clauses.as_ref().is_some_and(|table| table.has_dead()) {
             self.database.change(predicate, |table| table.purge(older_walk));
+        }
+    }
+
+    /// Frees the indexes that no open walk needs. Calls build them again if they fit.
+    #[cold]
+    pub(super) fn drop_indexes(&mut self) {
+        let mut needed: Map<PredicateId, usize> = Map::default();
+        for cursor in &self.execution.cursors {
+            let count = needed.entry(cursor.predicate).or_default();
+            *count = cursor.walk.indexes_needed().max(*count);
+        }
+        for predicate in self.database.ids() {
+            let kept = needed.get(&predicate).copied().unwrap_or(0);
+            if self.database[predicate].clauses.as_ref().is_some_and(|it| it.index_count() > kept) {
+                self.database.change(predicate, |table| table.keep_indexes(kept));
+            }
         }
     }
 
@@ -372,15 +393,19 @@ impl Machine {
                     let Some(first) = table.advance(&mut walk, &self.heap, goal) else {
                         return Ok(false);
                     };
-                    break (first, table.advance(&mut walk, &self.heap, goal), walk);
+                    let second = table.advance(&mut walk, &self.heap, goal);
+                    if second.is_none() || self.has_stack_room() {
+                        break (first, second, walk);
+                    }
+                    // This may drop the walk's index, so the walk starts again.
+                    self.stack_room()?;
                 }
-                Err(_) if self.must_do_without(table.index_bytes()) => builds = false,
+                Err(_) if !self.has_room_for_index(table.index_bytes()) => builds = false,
                 Err(shape) => self.database.change(predicate, |table| table.build_index(shape)),
             }
         };
         let barrier = self.execution.choice;
         if let Some(slot) = second {
-            self.stack_room()?;
             let count = if purpose == Purpose::Run { self.register_count(predicate) } else { 3 };
             self.push_choice(count, Stub::NextClause.address());
             let older_walk = std::mem::replace(

@@ -60,6 +60,8 @@ pub struct Link {
     /// Whether that is code made for this predicate, rather than another's entry.
     pub owned: bool,
     pub is_tabled: bool,
+    /// Whether the tables want to hear of its next change.
+    pub is_watched: bool,
     /// The code of a tabled predicate's clauses, since its entry leads to the tables.
     pub clauses: Option<Address>,
     /// The generation of the newest open walk over its clauses, or 0.
@@ -85,6 +87,8 @@ pub struct CodeStore {
     pub links: Vec<Link>,
     /// The predicates outside the library whose entries may not be the `Link` stub.
     pub entered: OrderedMap<PredicateId, ()>,
+    /// The predicates that were watched, and whose clauses or definitions may have changed since.
+    pub touched: Vec<PredicateId>,
     /// By the generation in which the rule was born.
     pub rules: Map<u64, RuleCode>,
     /// Shared with forks until one of them compiles something.
@@ -172,7 +176,17 @@ impl CodeStore {
         called.chain(own).chain(self.hooks.iter().map(|hook| hook.1))
     }
 
+    #[inline(always)]
+    pub fn touch(&mut self, predicate: PredicateId) {
+        let link = &mut self.links[predicate.0 as usize];
+        if link.is_watched {
+            link.is_watched = false;
+            self.touched.push(predicate);
+        }
+    }
+
     pub fn unlink(&mut self, predicate: PredicateId) {
+        self.touch(predicate);
         self.entries[predicate.0 as usize] = Stub::Link.address();
         let link = &mut self.links[predicate.0 as usize];
         let own = [link.entry.take().filter(|_| link.owned), link.clauses.take()];

@@ -143,7 +143,7 @@ impl Machine {
         }
     }
 
-    fn is_traced_goal(&self, choice: usize) -> bool {
+    pub(super) fn is_traced_goal(&self, choice: usize) -> bool {
         let held = self.choice_registers(choice).get(1).and_then(|&term| self.heap.functor(term));
         held.is_some_and(|functor| functor.name() == Atom::TRACE_FRAME)
     }

@@ -5,7 +5,7 @@
 use super::Machine;
 use super::code_store::{Address, Stub};
 use crate::compile::PredicateId;
-use crate::term::{Cell, Fallible};
+use crate::term::{Atom, Cell, Fallible, Functor, Set};
 use std::any::Any;
 
 /// The methods that take the machine are like built-ins: on success the machine proceeds.
@@ -39,6 +39,8 @@ pub struct Roots<'part> {
 pub struct Uses {
     pub is_watching: bool,
     pub predicates: Vec<PredicateId>,
+    /// The predicates whose clauses it has added or erased.
+    pub changed: Set<PredicateId>,
     /// Whether it has made a request, as the call of a host's closure does.
     pub host: bool,
 }
@@ -101,6 +103,29 @@ impl Machine {
         let codes = &mut self.codes;
         for (predicate, ()) in codes.entered.extract_if(.., |&predicate, _| !known(predicate)) {
             codes.entries[predicate.0 as usize] = Stub::Link.address();
+        }
+    }
+
+    /// Has the predicate's next change listed. Changes to others cost the part nothing.
+    pub fn watch_changes(&mut self, predicate: PredicateId) {
+        self.codes.links[predicate.0 as usize].is_watched = true;
+    }
+
+    #[inline(always)]
+    pub fn has_watched_changes(&self) -> bool {
+        !self.codes.touched.is_empty()
+    }
+
+    /// The names whose calls may reach a watched predicate that may have changed.
+    pub fn take_watched_changes(&mut self) -> Vec<PredicateId> {
+        self.codes.touched.drain(..).flat_map(|changed| self.database.affected(changed)).collect()
+    }
+
+    /// Notes that the program has asked about this name, which need not be defined.
+    pub fn note_name(&mut self, module: Atom, functor: Functor) {
+        if self.uses.is_watching && module != Atom::SYSTEM {
+            let name = self.predicate(module, functor);
+            self.note_use(name);
         }
     }
 

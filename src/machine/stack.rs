@@ -39,11 +39,23 @@ pub const DOOMED: u64 = 1 << 11;
 
 /// No cut removes this choice point; see `continuations`.
 pub const FENCE: u64 = 1 << 12;
+/// While its `x[0]` is unbound, a goal runs under a limit, which backtracking to it lifts.
+pub const LIMIT: u64 = 1 << 13;
+/// A fence that is only a copy of a [`CATCH`] or [`LIMIT`] choice point.
+pub const RESTORED: u64 = 1 << 14;
 
 pub const BASE_FRAME: usize = FRAME_WORDS;
 pub const BASE_CHOICE: usize = BASE_FRAME + 1 + CHOICE_WORDS;
 /// Room for the largest frame or choice point.
 pub const STACK_MARGIN: usize = 300;
+
+/// Bindings that are undone for a while, with the trail left as it is.
+pub(super) struct Rewound {
+    /// The trail's entries from here on are undone.
+    length: usize,
+    /// The cells that this has changed, with what they held.
+    present: Vec<(usize, Cell)>,
+}
 
 impl Execution {
     pub fn top(&self) -> usize {
@@ -97,16 +109,11 @@ impl Machine {
         barrier: usize,
         mut visit: impl FnMut(&mut Machine, usize, &[Cell]) -> std::ops::ControlFlow<()>,
     ) {
-        let (mut choice, mut length) = (self.execution.choice, self.execution.trail.len());
-        let mut present = Vec::new();
+        let mut choice = self.execution.choice;
+        let mut rewound = self.start_rewinding();
         while choice > barrier.max(BASE_CHOICE) {
-            while length > self.execution.field(choice, TRAIL) {
-                let entry = self.execution.trail[length - 1];
-                length -= 1 + usize::from(entry.is(crate::term::Tag::Header));
-                present.push((entry.address(), self.heap[entry.address()]));
-                self.heap.set(entry.address(), self.execution.trail[length]);
-            }
-            let only_fails = self.execution.stack[choice - COUNT] & (CATCH | CLEANUP) != 0
+            self.rewind_to(choice, &mut rewound);
+            let only_fails = self.execution.stack[choice - COUNT] & (CATCH | CLEANUP | LIMIT) != 0
                 || self.execution.field(choice, ALTERNATIVE) == Stub::TrustAndFail.address();
             let registers = self.choice_registers(choice).to_vec();
             if !only_fails && visit(self, choice, &registers).is_break() {
@@ -114,14 +121,34 @@ impl Machine {
             }
             choice = self.execution.field(choice, PREVIOUS_CHOICE);
         }
-        present.into_iter().rev().for_each(|(address, value)| self.heap.set(address, value));
+        self.end_rewinding(rewound);
     }
 
-    /// Sets the [`CATCH`] and [`CLEANUP`] flags of the newest choice point.
+    pub(super) fn start_rewinding(&self) -> Rewound {
+        Rewound { length: self.execution.trail.len(), present: Vec::new() }
+    }
+
+    /// Leaves the terms as backtracking to this choice point would, until `end_rewinding`.
+    pub(super) fn rewind_to(&mut self, choice: usize, rewound: &mut Rewound) {
+        while rewound.length > self.execution.field(choice, TRAIL) {
+            let entry = self.execution.trail[rewound.length - 1];
+            rewound.length -= 1 + usize::from(entry.is(crate::term::Tag::Header));
+            rewound.present.push((entry.address(), self.heap[entry.address()]));
+            self.heap.set(entry.address(), self.execution.trail[rewound.length]);
+        }
+    }
+
+    pub(super) fn end_rewinding(&mut self, rewound: Rewound) {
+        for (address, value) in rewound.present.into_iter().rev() {
+            self.heap.set(address, value);
+        }
+    }
+
+    /// Sets the [`CATCH`], [`CLEANUP`] and [`LIMIT`] flags of the newest choice point.
     pub fn flag_choice(&mut self, flags: u64) {
         let count = &mut self.execution.stack[self.execution.choice - COUNT];
         if *count & (BASE | FENCE) == 0 && *count & 255 > 0 {
-            *count = (*count % 256) | flags & (CATCH | CLEANUP);
+            *count = (*count % 256) | flags & (CATCH | CLEANUP | LIMIT);
         }
     }
 
@@ -158,12 +185,16 @@ impl Machine {
         self.heap.release(execution.heap_floor as usize / 8);
     }
 
+    #[inline]
+    pub(super) fn has_stack_room(&self) -> bool {
+        self.execution.top() + STACK_MARGIN <= self.execution.stack.len()
+    }
+
     /// Makes room for one more frame or choice point.
     #[inline]
     pub(super) fn stack_room(&mut self) -> Fallible<()> {
-        let size = self.execution.stack.len();
-        if self.execution.top() + STACK_MARGIN > size {
-            self.grow_stack(size.min(1 << 14))?;
+        if !self.has_stack_room() {
+            self.grow_stack(self.execution.stack.len().min(1 << 14))?;
         }
         Ok(())
     }

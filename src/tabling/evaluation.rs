@@ -10,13 +10,16 @@
 //! the work is left to the leader. So callers outside a component see only complete tables.
 
 use super::answers::{Answers, MAX_CELLS, hash, next_answer, spread};
+use super::refusals::is_stateful;
 use super::store::{Keep, State, Table, Tabled, call_of, table_bytes};
+use super::subgoals::pattern_of;
+use super::uses::Used;
 use super::variants::{goal_of, spell_out, take_answer};
 use crate::builtins::loading::clauses::indicator_text;
 use crate::builtins::tracing::tabled;
 use crate::compile::PredicateId;
-use crate::machine::{Continuation, Machine, Obstacle, Part, Roots};
-use crate::term::{Atom, Cell, Fallible, Fault, OrderedMap, Set};
+use crate::machine::{Continuation, Machine, Part, Roots};
+use crate::term::{Atom, Cell, Fallible, Fault, Map, OrderedMap, Set};
 use crate::trace::TableEvent;
 use std::ops::Range;
 use std::sync::Arc;
@@ -38,9 +41,12 @@ pub struct Tables {
     /// The calls that are going through complete tables.
     readers: Vec<Reader>,
     /// The position in `predicates` of the one whose clauses are running.
-    running: Option<usize>,
-    /// The generation at which the tables were last known to be fresh, in this query.
-    pub checked: Option<u64>,
+    pub(super) running: Option<usize>,
+    pub(super) used: Map<PredicateId, Used>,
+    /// The positions of the predicates that have called the host, whose tables end with the query.
+    pub(super) host_users: Set<usize>,
+    /// The positions of those whose tables go as soon as no table is open.
+    pub(super) deferred: Set<usize>,
     /// Counts tables and answers.
     pub(super) serial: u64,
     pub(super) buffer: Vec<Cell>,
@@ -91,7 +97,7 @@ struct Reader {
 }
 
 impl Tables {
-    fn id(&self, table: usize) -> PredicateId {
+    pub(super) fn id(&self, table: usize) -> PredicateId {
         self.predicates[self.open[table].predicate].declaration.predicate
     }
 
@@ -119,15 +125,15 @@ impl Tables {
     /// Puts the uses so far down to the predicate that was running, and watches for the next one.
     #[inline(always)]
     fn switch_to(&mut self, machine: &mut Machine, next: Option<usize>) {
+        self.refresh(machine);
         if self.running == next {
             return;
         }
-        if let Some(running) = std::mem::replace(&mut self.running, next) {
-            self.predicates[running].note_uses(machine);
-        }
+        self.note_uses(machine);
+        self.running = next;
         machine.uses.host = false;
         match next.map(|next| &self.predicates[next].uses) {
-            Some(uses) => machine.watch_uses(|predicate| uses.contains_key(&predicate)),
+            Some(uses) => machine.watch_uses(|predicate| uses.contains(&predicate)),
             None => machine.uses.is_watching = false,
         }
     }
@@ -136,26 +142,6 @@ impl Tables {
     fn switch_back(&mut self, machine: &mut Machine) {
         let owner = self.generators.last().map(|generator| self.open[generator.owner].predicate);
         self.switch_to(machine, owner);
-    }
-
-    /// Drops the tables that are out of date, and those that used them.
-    pub fn refresh(&mut self, machine: &mut Machine) {
-        let generation = machine.database.generation;
-        if !self.open.is_empty() || self.checked == Some(generation) {
-            return;
-        }
-        let is_new_query = self.checked.replace(generation).is_none();
-        let stale = self.predicates.iter().filter(|entry| entry.1.is_stale(machine, is_new_query));
-        self.abolish_with_users(stale.map(|entry| *entry.0).collect());
-    }
-
-    pub fn abolish_with_users(&mut self, mut doomed: Vec<PredicateId>) {
-        let mut seen: Set<PredicateId> = doomed.iter().copied().collect();
-        while let Some(predicate) = doomed.pop() {
-            let users = self.predicates.iter().filter(|entry| entry.1.depends_on(predicate));
-            doomed.extend(users.map(|entry| *entry.0).filter(|&user| seen.insert(user)));
-            self.bytes -= self.predicates.get_mut(&predicate).map_or(0, |it| it.abolish(|_| true));
-        }
     }
 
     #[inline(always)]
@@ -173,7 +159,7 @@ impl Tables {
     #[inline(always)]
     pub(super) fn variant(&mut self, machine: &mut Machine, position: usize) -> Fallible<Cell> {
         let declaration = &self.predicates[position].declaration;
-        let arity = machine.database.key(declaration.predicate).1.arity();
+        let arity = declaration.arity;
         let mut variables = std::mem::take(&mut machine.scratch);
         self.buffer.clear();
         self.buffer.extend_from_slice(machine.registers(arity));
@@ -238,6 +224,7 @@ impl Tables {
         entry.tables.insert_unique(spread(hash), Table { hash, state: State::Open(table) }, |it| {
             spread(it.hash)
         });
+        entry.open += 1;
         let (bytes, agenda) = (answers.bytes(), self.agenda.len()..self.agenda.len());
         self.serial += 1;
         self.open.push(Open {
@@ -273,8 +260,10 @@ impl Tables {
             return Ok(true);
         }
         self.report(machine, TableEvent::Waits, table, template)?;
-        let continuation =
-            machine.capture(template).map_err(|obstacle| self.refusal(machine, table, obstacle))?;
+        let floor = self.generators.first().map_or(0, |outermost| outermost.choice);
+        let continuation = machine
+            .capture(template, floor, is_stateful)
+            .map_err(|obstacle| self.refusal(machine, table, obstacle))?;
         let Some(generator) = self.generators.last_mut() else { return Ok(false) };
         generator.oldest = generator.oldest.min(table);
         let (owner, bytes) =
@@ -287,9 +276,9 @@ impl Tables {
         self.grow(machine, bytes).map(|()| false)
     }
 
-    #[cold]
-    fn refusal(&self, machine: &mut Machine, table: usize, obstacle: Obstacle) -> Box<Fault> {
-        // The component begins at the newest generator that waits for nothing older.
+    /// The open tables that would be completed together, were the running code to wait for this one.
+    pub(super) fn component(&self, table: usize) -> Range<usize> {
+        // It begins at the newest generator that waits for nothing older.
         let mut start = table;
         for generator in self.generators.iter().rev() {
             start = start.min(generator.oldest);
@@ -297,26 +286,7 @@ impl Tables {
                 break;
             }
         }
-        let members: OrderedMap<PredicateId, ()> =
-            (start..self.open.len()).map(|table| (self.id(table), ())).collect();
-        let names = members
-            .keys()
-            .chain(members.keys().take(1))
-            .map(|&it| indicator_text(machine, machine.database.key(it).1));
-        let cycle = names.collect::<Vec<_>>().join(" -> ");
-        let (action, words) = match obstacle {
-            Obstacle::Negation => (
-                "negate",
-                format!("it depends on its own negation or aggregate, in the cycle {cycle}"),
-            ),
-            Obstacle::Interruption => (
-                "wait_for",
-                format!("a woken goal or a handler cannot take part in the cycle {cycle}"),
-            ),
-        };
-        let culprit = machine.heap.indicator(machine.database.key(self.id(table)).1);
-        Fault::Explained(Fault::Permission(action, "incomplete_table", culprit).into(), words)
-            .into()
+        start..self.open.len()
     }
 
     /// The table that the running code finds answers for.
@@ -356,7 +326,7 @@ impl Tables {
         machine: &mut Machine,
         table: usize,
         consumer: usize,
-        template: Cell,
+        kept: Cell,
     ) -> Fallible<bool> {
         let open = &mut self.open[table];
         let (consumer, fence, end) =
@@ -377,6 +347,7 @@ impl Tables {
             stretch.start = answer.as_ref().map_or(stretch.end, |answer| answer.end);
             self.backlog.pop_if(|it| it.1.is_empty());
             if let Some(answer) = answer {
+                let template = machine.rerun(&consumer.continuation, kept)?;
                 return take_answer(machine, template, answer.cells);
             }
         }
@@ -402,11 +373,9 @@ impl Tables {
             if let Some(owner) = owner.filter(|_| consumer.next < open.answers.cells.len()) {
                 let (table, predicate) = (*table, owner.predicate);
                 generator.owner = consumer.owner.0;
-                let template = machine.reinstate(&consumer.continuation);
+                let kept = machine.reinstate(&consumer.continuation);
                 self.switch_to(machine, Some(predicate));
-                return Some(
-                    template.and_then(|template| self.feed(machine, table, index, template)),
-                );
+                return Some(kept.and_then(|kept| self.feed(machine, table, index, kept)));
             }
         }
     }
@@ -437,6 +406,7 @@ impl Tables {
     fn close(&mut self, is_complete: bool) -> Option<Arc<[Cell]>> {
         let open = self.open.pop()?;
         let (place, entry) = (self.open.len(), &mut self.predicates[open.predicate]);
+        entry.open -= 1;
         self.bytes -=
             open.counted + open.consumers.iter().map(|it| it.continuation.bytes()).sum::<usize>();
         let is_it = |table: &Table| matches!(table.state, State::Open(found) if found == place);
@@ -448,6 +418,9 @@ impl Tables {
         let cells = open.answers.finish();
         (self.bytes, entry.bytes) =
             (self.bytes + table_bytes(&cells), entry.bytes + table_bytes(&cells));
+        if let Some(patterns) = &mut entry.patterns {
+            patterns.insert(pattern_of(call_of(&cells), entry.declaration.arity));
+        }
         table.get_mut().state = State::Complete(cells.clone());
         Some(cells)
     }
@@ -533,8 +506,10 @@ impl Part for Tables {
         while self.readers.pop_if(|reader| reader.choice > choice).is_some() {}
         while self.backlog.pop_if(|stretch| stretch.0 > choice).is_some() {}
         if choice == 0 {
-            let Tables { predicates, serial, bytes, .. } = std::mem::take(self);
-            *self = Tables { predicates, serial, bytes, ..Tables::default() };
+            let Tables { predicates, used, host_users, mut deferred, serial, bytes, .. } =
+                std::mem::take(self);
+            deferred.extend(host_users);
+            *self = Tables { predicates, used, deferred, serial, bytes, ..Tables::default() };
         }
     }
 
@@ -563,21 +538,19 @@ impl Part for Tables {
         let continuations =
             self.open.iter().flat_map(|open| &open.consumers).map(|it| &it.continuation);
         let tables = self.predicates.values().flat_map(|it| &it.tables);
-        let complete = tables.filter_map(|it| {
-            if let State::Complete(cells) = &it.state { Some(&**cells) } else { None }
-        });
-        let blocks = complete
+        let blocks = tables
+            .filter_map(Table::cells)
             .chain(self.open.iter().map(|open| &*open.answers.cells))
             .chain(self.readers.iter().map(|it| &*it.cells));
         let used = self
-            .predicates
-            .values()
-            .flat_map(|it| it.uses.iter())
-            .flat_map(|(&name, found)| found.map(|it| it.0).into_iter().chain([name]));
+            .used
+            .iter()
+            .flat_map(|(&name, used)| used.definition.map(|it| it.0).into_iter().chain([name]));
+        let changed = self.predicates.values().flat_map(|it| &it.changes);
         Roots {
-            blocks: blocks.chain(continuations.clone().map(Continuation::cells)).collect(),
+            blocks: blocks.chain(continuations.clone().flat_map(Continuation::blocks)).collect(),
             code: continuations.flat_map(Continuation::addresses).collect(),
-            predicates: used.chain(self.predicates.keys().copied()).collect(),
+            predicates: used.chain(changed.chain(self.predicates.keys()).copied()).collect(),
         }
     }
 

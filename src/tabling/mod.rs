@@ -3,49 +3,53 @@
 //! The machine meets this folder as its [`Part`](crate::machine::Part), and gives it delimited
 //! continuations. The clauses of a tabled predicate are compiled and run like any others.
 //!
-//! A good order to read in: `answers`, `evaluation`, `store`.
+//! A good order to read in: `answers`, `evaluation`, `store`, `uses`.
 
 mod answers;
 mod evaluation;
 mod modes;
+mod refusals;
 mod store;
+mod subgoals;
+mod uses;
 mod variants;
 
 use crate::builtins::database::expect_head;
 use crate::compile::{MAX_REGISTER_ARITY, PredicateId};
 use crate::machine::{Builtin, Machine, builtin};
-use crate::term::{Atom, Cell, Fallible, Fault};
+use crate::term::{Atom, Cell, Fallible, Fault, Set};
 use evaluation::Tables;
 use std::any::Any;
-use store::{Declaration, Keep, State, Tabled, call_of};
+use store::{Declaration, Keep, State, Tabled};
+use uses::IfOpen;
 
 pub const FILE: &str = include_str!("tabling.pl");
 
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
-    builtin("abolish_all_tables", "Forgets the answers of all complete tables.", |machine, _| {
-        with_tables(machine, |tables, _| {
-            tables.abolish_with_users(tables.predicates.keys().copied().collect());
+    builtin("abolish_all_tables", "Forgets the answers of all tables.", |machine, _| {
+        with_tables(machine, |tables, machine| {
+            let all = (0..tables.predicates.len()).collect();
+            tables.abolish_with_users(machine, all, IfOpen::Defer);
             Ok(true)
         })
     }),
-    builtin("$table(+Head, +Modes, +Incremental)", "", declare),
+    builtin("$table(+Head, +Modes)", "", declare),
     builtin("$untable(+Head)", "", |machine, arguments| {
         let Some(predicate) = tabled(machine, arguments[0])? else { return Ok(true) };
         machine.set_tabled(predicate, false);
-        with_tables(machine, |tables, _| {
-            tables.abolish_with_users(vec![predicate]);
+        with_tables(machine, |tables, machine| {
+            let own = Set::from_iter(tables.predicates.get_index_of(&predicate));
+            tables.abolish_with_users(machine, own, IfOpen::Defer);
             Ok(true)
         })
     }),
-    builtin("$is_tabled(+Head)", "", |machine, arguments| Ok(tabled(machine, arguments[0])?.is_some())),
+    builtin("$is_tabled(+Head)", "", |machine, arguments| {
+        let (module, _, functor) = expect_head(machine, arguments[0])?;
+        machine.note_name(module, functor);
+        Ok(tabled(machine, arguments[0])?.is_some())
+    }),
     builtin("$abolish_subgoals(+Head)", "", abolish_subgoals),
-    builtin("$check_tables", "", |machine, _| {
-        with_tables(machine, |tables, _| {
-            tables.checked = None;
-            Ok(true)
-        })
-    }),
     builtin("$table_settle(+Template)", "", |machine, arguments| {
         with_tables(machine, |tables, machine| tables.settle(machine, arguments[0]))
     }),
@@ -88,17 +92,21 @@ fn declare(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         modes.clear();
     }
     let predicate = machine.own_predicate(module, functor)?;
-    let declaration =
-        Declaration { predicate, modes: modes.into(), is_incremental: arguments[2] == Cell::TRUE };
+    let declaration = Declaration { predicate, arity: functor.arity(), modes: modes.into() };
     machine.part.get_or_insert_with(|| Box::new(Tables::default()));
     with_tables(machine, |tables, machine| {
-        tables.abolish_with_users(vec![predicate]);
-        if tables.predicates.get(&predicate).is_some_and(|entry| !entry.tables.is_empty()) {
-            return Fault::Permission("table", "incomplete_table", machine.heap.indicator(functor))
-                .raise();
-        }
-        tables.predicates.insert(predicate, Tabled::new(declaration));
         machine.set_tabled(predicate, true);
+        let entry = tables.predicates.entry(predicate);
+        let position = entry.index();
+        let entry = entry.or_insert_with(|| Tabled::new(declaration.clone()));
+        if entry.open > 0 && entry.declaration.modes != declaration.modes {
+            let culprit = machine.heap.indicator(functor);
+            let words = "its modes cannot change while one of its tables is being filled";
+            let fault = Fault::Permission("table", "incomplete_table", culprit);
+            return Fault::Explained(fault.into(), words.into()).raise();
+        }
+        entry.declaration = declaration;
+        tables.abolish_with_users(machine, Set::from_iter([position]), IfOpen::Defer);
         Ok(true)
     })
 }
@@ -109,23 +117,7 @@ fn abolish_subgoals(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool>
     let goal = expect_head(machine, arguments[0])?.1;
     with_tables(machine, |tables, machine| {
         let Some(entry) = tables.predicates.get_mut(&predicate) else { return Ok(true) };
-        let modes = entry.declaration.modes.clone();
-        tables.bytes -= entry.abolish(|cells| {
-            let (top, call) = (machine.heap.top(), machine.heap.place(call_of(cells)));
-            let indexes = machine.heap.argument_addresses(goal).enumerate();
-            let mut indexes =
-                indexes.filter(|entry| modes.get(entry.0).is_none_or(|&keep| keep == Keep::Index));
-            let unifies = machine.attempt(|machine, _| {
-                (
-                    indexes.all(|(index, address)| {
-                        machine.unify_unchecked(machine.heap[address], machine.heap[call + index])
-                    }),
-                    false,
-                )
-            });
-            machine.heap.release(top);
-            unifies
-        });
+        tables.bytes -= entry.abolish_subgoals(machine, goal);
         Ok(true)
     })
 }

@@ -1,14 +1,9 @@
-//! The tables of each tabled predicate, and the knowledge of when they are out of date.
-//!
-//! While a table is filled, the machine notes the first use of each predicate. Those uses are kept
-//! for the tabled predicate as a whole, each with a stamp of its clauses. If a stamp changes, all
-//! tables of that predicate go, and with them those of the predicates that used it.
+//! The declaration and the tables of each tabled predicate.
 
 use super::answers::{record, spread};
+use super::subgoals::Pattern;
 use crate::compile::PredicateId;
-use crate::database::{Definition, Stamp};
-use crate::machine::Machine;
-use crate::term::{Atom, Cell, Map};
+use crate::term::{Cell, Set};
 use hashbrown::HashTable;
 use std::sync::Arc;
 
@@ -30,9 +25,9 @@ pub enum Keep {
 #[derive(Clone)]
 pub struct Declaration {
     pub predicate: PredicateId,
+    pub arity: usize,
     /// One for each argument, or none if all are indexes.
     pub modes: Arc<[Keep]>,
-    pub is_incremental: bool,
 }
 
 pub enum State {
@@ -47,14 +42,26 @@ pub struct Table {
     pub state: State,
 }
 
+impl Table {
+    /// Its call and its answers, if it is complete.
+    pub fn cells(&self) -> Option<&[Cell]> {
+        if let State::Complete(cells) = &self.state { Some(cells) } else { None }
+    }
+}
+
 pub struct Tabled {
     pub declaration: Declaration,
     pub tables: HashTable<Table>,
     /// What the complete tables take.
     pub bytes: usize,
-    /// For each name that its clauses called, the definition found and its stamp.
-    pub uses: Map<PredicateId, Option<(PredicateId, Stamp)>>,
-    pub uses_host: bool,
+    /// How many of the tables are open.
+    pub open: usize,
+    /// The names that its clauses have called.
+    pub uses: Set<PredicateId>,
+    /// The predicates that its clauses have changed.
+    pub changes: Set<PredicateId>,
+    /// Those of the complete tables' calls. They are kept only once a program drops tables by goal.
+    pub patterns: Option<Set<Pattern>>,
 }
 
 pub fn table_bytes(cells: &[Cell]) -> usize {
@@ -66,49 +73,17 @@ pub fn call_of(cells: &[Cell]) -> &[Cell] {
     record(cells, 0).map_or(&[], |call| call.cells)
 }
 
-fn definition(machine: &mut Machine, name: PredicateId) -> Option<(PredicateId, Stamp)> {
-    let (module, functor) = machine.database.key(name);
-    let found = machine.resolve(module, functor)?;
-    // The library's own dynamic predicates are its workings, and no part of the program.
-    (machine.database.key(found).0 != Atom::SYSTEM)
-        .then(|| (found, machine.database[found].stamp()))
-}
-
 impl Tabled {
     pub fn new(declaration: Declaration) -> Tabled {
         Tabled {
             declaration,
             tables: HashTable::new(),
             bytes: 0,
-            uses: Map::default(),
-            uses_host: false,
+            open: 0,
+            uses: Set::default(),
+            changes: Set::default(),
+            patterns: None,
         }
-    }
-
-    /// Takes what the machine has noted.
-    pub fn note_uses(&mut self, machine: &mut Machine) {
-        self.uses_host |= std::mem::take(&mut machine.uses.host);
-        while let Some(name) = machine.uses.predicates.pop() {
-            self.uses.entry(name).or_insert_with(|| definition(machine, name));
-        }
-    }
-
-    /// Within one query, only an incremental table follows the changes to dynamic predicates.
-    pub fn is_stale(&self, machine: &mut Machine, is_new_query: bool) -> bool {
-        let follows_all = is_new_query || self.declaration.is_incremental;
-        is_new_query && self.uses_host
-            || self.uses.iter().any(|(&name, &then)| {
-                let now = definition(machine, name);
-                let is_same = now.zip(then).filter(|(now, then)| now.0 == then.0);
-                let is_dynamic = is_same.is_some_and(|(now, _)| {
-                    machine.database[now.0].definition == Definition::Dynamic
-                });
-                now != then && (follows_all || !is_dynamic)
-            })
-    }
-
-    pub fn depends_on(&self, predicate: PredicateId) -> bool {
-        self.uses.values().flatten().any(|used| used.0 == predicate)
     }
 
     /// Drops the complete tables that pass the test, and returns the memory freed.
@@ -121,10 +96,12 @@ impl Tabled {
             }
             _ => true,
         });
-        self.tables.shrink_to(2 * self.tables.len(), |table| spread(table.hash));
-        if self.tables.is_empty() {
-            (self.uses, self.uses_host) = Default::default();
-        }
+        self.shrink();
+        self.patterns = None;
         before - self.bytes
+    }
+
+    pub fn shrink(&mut self) {
+        self.tables.shrink_to(2 * self.tables.len(), |table| spread(table.hash));
     }
 }

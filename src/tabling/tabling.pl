@@ -7,7 +7,7 @@
 %  Makes predicates remember their answers and give each once, so that left recursion and cyclic
 %  data come to an end. Each is Name/Arity, Name//Arity, or a head whose arguments are `_` or say
 %  which answer to keep: `min`, `max`, `first`, `last`, `sum`, lattice(Join/3) or po(Better/2).
-%  With `as incremental`, the tables follow assert/1 and retract/1 within a query too.
+%  The tables follow changes to the predicates that they used, with or without `as incremental`.
 table(Specifications) :- must_be(acyclic, Specifications), each_table(Specifications, [], declare_table).
 
 %! untable(:Specifications)
@@ -42,9 +42,8 @@ declare_table(Module:Head, Options) :-
     Head =.. [Name|Written],
     maplist(table_mode, Written, Modes),
     length(Modes, Arity),
-    ( memberchk(incremental, Options) -> Incremental = true ; Incremental = false ),
     ( memberchk(dynamic, Options) -> dynamic(Module:Name/Arity) ; true ),
-    '$table'(Module:Head, Modes, Incremental),
+    '$table'(Module:Head, Modes),
     exclude(==(index), Modes, Kept),
     retractall(table_modes(Module:Name/Arity, _)),
     assertz(table_modes(Module:Name/Arity, Kept)),
@@ -52,8 +51,8 @@ declare_table(Module:Head, Options) :-
 
 remove_table(Head, _) :- '$untable'(Head).
 
-% A file that is loaded again declares its tables anew, and all tables are checked for changes.
-forget_tables(File) :- forall(retract(tabled_by(File, Head)), '$untable'(Head)), '$check_tables'.
+% A file that is loaded again declares its tables anew.
+forget_tables(File) :- forall(retract(tabled_by(File, Head)), '$untable'(Head)).
 
 table_mode(Written, Mode) :-
     (   ( var(Written) ; Written == (+) ) -> Mode = index

@@ -151,6 +151,15 @@ impl Table {
         self.indexes.push(index);
     }
 
+    pub fn index_count(&self) -> usize {
+        self.indexes.len()
+    }
+
+    /// Drops all indexes after the first `count`.
+    pub fn keep_indexes(&mut self, count: usize) {
+        self.indexes.truncate(count);
+    }
+
     /// Brings an index of the shared clauses up to date with this table's own changes.
     fn catch_up(&self, mut index: Index) -> Index {
         let mut slots: Vec<usize> = self.clauses.unshared().collect();

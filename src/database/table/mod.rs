@@ -207,6 +207,11 @@ impl Table {
 }
 
 impl Walk {
+    /// How many of the table's indexes, from the first, must stay while this walk is open.
+    pub fn indexes_needed(&self) -> usize {
+        self.index.map_or(0, |position| position as usize + 1)
+    }
+
     #[inline(always)]
     fn advance<'table>(
         &mut self,

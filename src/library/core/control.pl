@@ -26,9 +26,11 @@
 '$body'((Either ; Or), Module, Cut) :- !,
     either_or(Either, Or, Module, Cut).
 '$body'((Condition -> Then), Module, Cut) :- !,
-    either_or((Condition -> Then), fail, Module, Cut).
+    ( '$choice'(Local), '$body'(Condition, Module, Local) -> '$body'(Then, Module, Cut) ).
 '$body'((Condition *-> Then), Module, Cut) :- !,
-    either_or((Condition *-> Then), fail, Module, Cut).
+    '$choice'(Local),
+    '$body'(Condition, Module, Local),
+    '$body'(Then, Module, Cut).
 '$body'(!, _, Cut) :- !,
     '$cut'(Cut).
 '$body'(Goal, Module, _) :-
@@ -179,20 +181,22 @@ decide_slowly(\+ Test) :- \+ decide_slowly(Test).
 call_with_inference_limit(Goal, Limit, Result) :-
     must_be(nonneg, Limit),
     '$alarm'(Outer, 0x7ffffffffffffff),
-    catch(within_limit(Goal, Limit, Outer, Outcome), Ball, limit_caught(Ball, Outer, Outcome)),
+    catch(within_limit(_, Goal, Limit, Outer, Outcome), Ball, limit_caught(Ball, Outer, Outcome)),
     Result = Outcome.
 
-within_limit(Goal, Limit, Outer, Outcome) :-
-    '$choice'(Start),
-    ( set_alarm_after(Limit, Outer) ; '$alarm'(_, Outer), fail ),
-    '$choice'(Before),
+% As in catching/4, Exited tells whether Goal is running, for a call in it that waits for a table.
+within_limit(Exited, Goal, Limit, Outer, Outcome) :-
+    '$flag_limit'(Own),
+    set_alarm_after(Limit, Outer),
     call(Goal),
     '$alarm'(_, Outer),
-    '$choice'(After),
-    (   After == Before
-    ->  '$cut'(Start), Outcome = !
-    ;   ( Outcome = true ; set_alarm_after(Limit, Outer), fail )
+    '$choice'(Newest),
+    (   Newest == Own
+    ->  !, Outcome = !
+    ;   Exited = true,
+        ( Outcome = true ; set_alarm_after(Limit, Outer), fail )
     ).
+within_limit(_, _, _, Outer, _) :- '$alarm'(_, Outer), fail.
 
 set_alarm_after(Limit, Outer) :-
     '$meters'(Now, _, _, _),
@@ -216,11 +220,15 @@ call_with_time_limit(Seconds, Goal) :-
     ( Own > Now -> true ; throw(time_limit_exceeded) ),
     '$time_alarm'(Outer, []),
     ( Outer == [] -> Due = Own ; Due is min(Own, Outer) ),
-    (   catch(timed_call(Due, Goal, Outer), Ball, timed_rethrow(Ball, Outer))
-    ->  true
-    ;   '$time_alarm'(_, Outer), fail
-    ).
+    catch(timed_call(_, Due, Goal, Outer), Ball, timed_rethrow(Ball, Outer)).
 
-timed_call(Due, Goal, Outer) :- '$time_alarm'(_, Due), call(Goal), '$time_alarm'(_, Outer).
+timed_call(Exited, Due, Goal, Outer) :-
+    '$flag_limit'(_),
+    '$time_alarm'(_, Due),
+    call(Goal),
+    '$time_alarm'(_, Outer),
+    !,
+    Exited = true.
+timed_call(_, _, _, Outer) :- '$time_alarm'(_, Outer), fail.
 
 timed_rethrow(Ball, Outer) :- '$time_alarm'(_, Outer), '$rethrow'(Ball).

@@ -4,6 +4,9 @@
 //! built-in may overdraw by what could be garbage, up to half the limit, and the next safe point
 //! collects and decides. After an error the program has a reprieve: an eighth more, so that it can
 //! retract what filled the memory, but not store more.
+//!
+//! Indexes only save time, so they give way: one that does not fit is not built, and all are dropped
+//! before memory counts as exhausted.
 
 use crate::compile::HEAP_MARGIN;
 use crate::machine::Machine;
@@ -94,8 +97,14 @@ impl Machine {
 
     /// Refuses a hopeless size, and has an overdraft looked into. Returns the free bytes.
     pub fn afford(&mut self, bytes: usize) -> Fallible<usize> {
-        if bytes > self.spare_bytes() || bytes > self.ceiling() {
+        if bytes > self.ceiling() {
             return Fault::Resource("memory").raise();
+        }
+        if bytes > self.spare_bytes() {
+            self.drop_indexes();
+            if bytes > self.spare_bytes() {
+                return Fault::Resource("memory").raise();
+            }
         }
         let free = self.free_bytes();
         if bytes > free {
@@ -113,9 +122,13 @@ impl Machine {
         }
     }
 
-    /// Whether a mere aid to speed would use up the room that a recovery needs.
-    pub(in crate::machine) fn must_do_without(&self, bytes: usize) -> bool {
-        self.schedule.reprieve != Reprieve::None && bytes > self.free_bytes() / 2
+    /// An index has to leave some memory free, or it would soon be dropped again. After an error it
+    /// has to leave the room that a recovery needs.
+    pub(in crate::machine) fn has_room_for_index(&self, bytes: usize) -> bool {
+        match self.schedule.reprieve {
+            Reprieve::None => bytes + bytes.min(self.limits.memory / 16) <= self.free_bytes(),
+            _ => bytes <= self.free_bytes() / 2,
+        }
     }
 
     pub(in crate::machine) fn grant_reprieve(&mut self) {
@@ -125,7 +138,12 @@ impl Machine {
 
     /// After a collection, decides whether the program may go on.
     pub(in crate::machine) fn judge_memory(&mut self, least_bytes: usize) -> Fallible<()> {
-        let (used, limit) = (self.used_bytes(), self.limits.memory);
+        if self.free_bytes() <= least_bytes || self.schedule.reprieve == Reprieve::Abused {
+            self.close_cursors();
+            self.drop_indexes();
+        }
+        let used = self.used_bytes();
+        let limit = self.limits.memory;
         if used < limit - limit / 8 {
             self.schedule.reprieve = Reprieve::None;
         } else if self.schedule.reprieve == Reprieve::Abused {

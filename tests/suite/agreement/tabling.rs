@@ -1,5 +1,5 @@
-//! Random Datalog programs, with stratified negation, least costs and updates between queries, have
-//! the answers of a naive bottom-up evaluator, however they are run.
+//! Random Datalog programs, with stratified negation, least costs, exceptions, and updates between
+//! and within queries, have the answers of a naive bottom-up evaluator, however they are run.
 
 use super::generator::Random;
 use fourport::{Engine, Term};
@@ -20,6 +20,10 @@ struct Rule {
     /// With the way in which the negation is written.
     negative: Option<(usize, Arguments, usize)>,
     cost: usize,
+    /// Whether its goals are inside a `catch/3` and throw what they find.
+    throws: bool,
+    /// Whether it counts its runs in the database.
+    counts: bool,
 }
 
 struct Program {
@@ -59,6 +63,8 @@ fn program(random: &mut Random) -> Program {
                 positive,
                 negative,
                 cost: random.below(4),
+                throws: random.below(4) == 0,
+                counts: random.below(4) == 0,
             });
         }
     }
@@ -119,12 +125,14 @@ impl Program {
     }
 
     fn source(&self, options: &str) -> String {
-        let mut text = ":- style_check(-singleton).\n:- dynamic p0/2, p1/2.\n".to_owned();
+        let mut text = ":- style_check(-singleton).\n:- dynamic p0/2, p1/2, runs/1.\n".to_owned();
+        text += "runs(0).\ncount :- runs(N), retractall(runs(_)), M is N + 1, assertz(runs(M)).\n";
+        text.extend((0..CONSTANTS).map(|number| format!("constant({}).\n", constant(number))));
         for predicate in FACTS..self.strata.len() {
             let modes = if self.is_costed(predicate) { "_, _, min" } else { "_, _" };
             text += &format!(":- table p{predicate}({modes}) as ({options}).\n");
         }
-        for Rule { head, positive, negative, cost } in &self.rules {
+        for Rule { head, positive, negative, cost, throws, counts } in &self.rules {
             let (mut goals, mut sum) = (Vec::new(), cost.to_string());
             for (index, &(predicate, arguments)) in positive.iter().enumerate() {
                 goals.push(self.goal(predicate, arguments, &format!("C{index}")));
@@ -141,11 +149,17 @@ impl Program {
                     _ => format!("\\+ {goal}"),
                 }
             }));
-            text += &format!(
-                "{} :- {}, C is {sum}.\n",
-                self.goal(head.0, head.1, "C"),
-                goals.join(", ")
-            );
+            goals.extend(counts.then(|| "count".to_owned()));
+            let goal = self.goal(head.0, head.1, "C");
+            let body = format!("{}, C is {sum}", goals.join(", "));
+            // A ball ends the search for others, so each choice of constants has a catch/3 of its own.
+            let choices = (0..4).filter(|it| positive.iter().any(|literal| literal.1.contains(it)));
+            let choices: String = choices.map(|it| format!("constant(V{it}), ")).collect();
+            text += &if *throws {
+                format!("{goal} :- {choices}catch(( {body}, throw(found(C)) ), found(C), true).\n")
+            } else {
+                format!("{goal} :- {body}.\n")
+            };
         }
         text
     }
@@ -172,6 +186,17 @@ fn answers(engine: &mut Engine, goal: &str, slice: Option<u64>) -> Vec<String> {
     found
 }
 
+/// One of the goals that add or remove this fact.
+fn update(random: &mut Random, fact: &str, is_new: bool) -> String {
+    match (is_new, random.below(3)) {
+        (true, 0) => format!("asserta({fact})"),
+        (true, _) => format!("assertz({fact})"),
+        (false, 0) => format!("retract({fact})"),
+        (false, 1) => format!("retractall({fact})"),
+        (false, _) => format!("forall(clause({fact}, true, R), erase(R))"),
+    }
+}
+
 fn check(setup: &str, options: &str, seeds: u64, stops: bool) {
     let mut derived = 0;
     for seed in super::seeds(0..seeds) {
@@ -182,6 +207,7 @@ fn check(setup: &str, options: &str, seeds: u64, stops: bool) {
         assert!(engine.query(setup).unwrap().succeeds().unwrap());
         for round in 0..3 {
             let mut updates = String::new();
+            let is_within_query = random.below(3) > 0;
             for _ in 0..if round == 0 { 16 } else { 2 } {
                 let (predicate, pair) =
                     (random.below(FACTS), [(); 2].map(|()| random.below(CONSTANTS)));
@@ -189,10 +215,13 @@ fn check(setup: &str, options: &str, seeds: u64, stops: bool) {
                 let is_new = facts[predicate].remove(&pair).is_none();
                 facts[predicate].extend(is_new.then_some((pair, 0)));
                 let term: Term = fact.parse().unwrap();
-                match (options == "incremental", is_new) {
+                match (is_within_query, is_new) {
+                    // A call after each update fills tables that the next one outdates.
                     (true, _) => {
+                        let other = program.goal(program.strata.len() - 1, [2, 3], "_");
+                        let other = if round == 0 { "true" } else { &other };
                         updates +=
-                            &format!("{}({fact}), ", if is_new { "assertz" } else { "retract" })
+                            &format!("{}, \\+ \\+ ignore({other}), ", update(random, &fact, is_new))
                     }
                     (false, true) => engine.assert(term).unwrap(),
                     (false, false) => assert!(engine.retract(term).unwrap()),
@@ -246,7 +275,7 @@ fn stored_and_stopped_at_random() {
 }
 
 #[test]
-fn incremental() {
+fn coroutining_and_declared_incremental() {
     check("freeze(_, true)", "incremental", 40, true);
 }
 

@@ -134,6 +134,30 @@ fn a_program_can_remove_what_filled_the_memory() {
 }
 
 #[test]
+fn indexes_give_way_to_the_program() {
+    let engine = &mut engine();
+    let program = ":- dynamic row/8.
+        fill(From, To) :- forall(between(From, To, I), assertz(row(I, I, I, I, I, I, I, I))).
+        row_with(Place, Key, Row) :- functor(Row, row, 8), arg(Place, Row, Key), Row.
+        ask :- forall(between(1, 8, Place), findall(Row, row_with(Place, 7, Row), [row(7, _, _, _, _, _, _, 7)])).";
+    engine.load(program).unwrap();
+    engine.set_memory_limit(4 * LIMIT);
+    // The rows fit with half of their indexes at most, and the lists and later rows with none.
+    let goals = [
+        "fill(1, 25000), ask",
+        "use(100000), ask",
+        "assertz(row(0, 9, 9, 9, 9, 9, 9, 9)), findall(A, (row(A, 9, _, _, _, _, _, _), use(50000), ask), [9, 0])",
+        "fill(25001, 35000), ask",
+    ];
+    check(goals, |goal| {
+        expect(engine, goal, "yes").or_else(|| {
+            let used = engine.memory_used();
+            (used > 4 * LIMIT).then(|| format!("{goal}: {used} bytes are in use"))
+        })
+    });
+}
+
+#[test]
 fn tables_count_against_the_limit() {
     let stores = [
         "create_prolog_flag(A, N, [])",

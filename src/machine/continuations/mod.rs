@@ -7,17 +7,28 @@
 //! no lower than it stood, above a fence: a choice point that no cut passes. Each of its cuts then
 //! removes just the choice points made since.
 
+mod surroundings;
+
 use super::Machine;
 use super::code_store::{Address, Stub};
 use super::stack::*;
+use crate::compile::PredicateId;
 use crate::term::{Atom, Attributes, Cell, Fallible};
+use surroundings::Surroundings;
 
-/// What was left to do between a call and the nearest delimiter, in one allocation.
+/// What was left to do between a call and the nearest delimiter.
+pub struct Continuation {
+    frames: Frames,
+    /// If there are any, the term kept with the frames also holds the `x[0]` of each.
+    surroundings: Option<Box<Surroundings>>,
+}
+
+/// The frames above a delimiter, in one allocation.
 ///
 /// First comes a flat term, whose arguments are the live slots, the delimiter's term and the term
 /// kept with it. Then, for each frame from the innermost: the numbers of its live slots, how many
 /// they are, its size and where its clause goes on. It is read from the end.
-pub struct Continuation {
+struct Frames {
     cells: Box<[Cell]>,
     /// Where the flat term ends.
     term: usize,
@@ -31,19 +42,42 @@ pub enum Obstacle {
     Negation,
     /// It is part of a woken goal or of a clean-up handler, or has no delimiter.
     Interruption,
+    /// One of its callers keeps state that a copy would not share.
+    State,
+    /// It is under a limit that lies within another, which will be gone when the copy runs.
+    NestedLimit,
 }
 
 impl Continuation {
-    pub fn bytes(&self) -> usize {
-        2 * size_of::<Continuation>() + size_of_val(&*self.cells)
+    fn all_frames(&self) -> impl Iterator<Item = &Frames> {
+        let saved = self.surroundings.iter().flat_map(|it| &it.choices);
+        saved.map(|choice| &choice.frames).chain([&self.frames])
     }
 
-    pub fn cells(&self) -> &[Cell] {
+    pub fn bytes(&self) -> usize {
+        self.all_frames().map(|it| 2 * size_of::<Continuation>() + size_of_val(&*it.cells)).sum()
+    }
+
+    /// The flat terms that it holds.
+    pub fn blocks(&self) -> impl Iterator<Item = &[Cell]> {
+        self.all_frames().map(Frames::term)
+    }
+
+    /// The code that it needs.
+    pub fn addresses(&self) -> impl Iterator<Item = Address> {
+        let saved = self.surroundings.iter().flat_map(|it| &it.choices);
+        let returns = self.all_frames().flat_map(Frames::each).map(|frame| frame.0);
+        returns.chain(saved.map(|choice| choice.alternative))
+    }
+}
+
+impl Frames {
+    fn term(&self) -> &[Cell] {
         &self.cells[..self.term]
     }
 
     /// Each frame's address, size and live slots, from the outermost.
-    fn frames(&self) -> impl Iterator<Item = (Address, usize, &[Cell])> {
+    fn each(&self) -> impl Iterator<Item = (Address, usize, &[Cell])> {
         let mut rest = &self.cells[self.term..];
         std::iter::from_fn(move || {
             let (before, [count, size, address]) = rest.split_last_chunk()?;
@@ -51,11 +85,6 @@ impl Continuation {
             (rest, live) = before.split_at(before.len() - count.address());
             Some((address.address(), size.address(), live))
         })
-    }
-
-    /// The code that it needs.
-    pub fn addresses(&self) -> impl Iterator<Item = Address> {
-        self.frames().map(|frame| frame.0)
     }
 }
 
@@ -109,25 +138,80 @@ impl Machine {
         Cell::from_bits(self.execution.stack[self.execution.frame - FRAME_WORDS - 1])
     }
 
-    /// Copies what is to follow the predicate just called, together with `kept`.
-    pub fn capture(&mut self, kept: Cell) -> Result<Continuation, Obstacle> {
+    /// The predicates whose clauses are to go on between this call and the nearest delimiter.
+    pub fn delimited_callers(&self) -> impl Iterator<Item = PredicateId> {
         let execution = &self.execution;
-        let is_fence = |choice: &usize| execution.stack[choice - COUNT] & (FENCE | BASE) != 0;
-        let fence = execution.choices().find(is_fence).unwrap_or(BASE_CHOICE);
-        let mut choices = execution.choices().take_while(|&choice| choice > fence);
-        if choices.any(|choice| self.codes.is_denial(execution.field(choice, ALTERNATIVE)))
-            || self.bags.last().is_some_and(|bag| bag.choice >= fence)
-        {
+        let mut frame = execution.frame;
+        let mut address = execution.continuation;
+        std::iter::from_fn(move || {
+            let (code, _) = self.codes.site(address)?;
+            address = execution.field(frame, FRAME_CONTINUATION);
+            frame = execution.field(frame, PREVIOUS_FRAME);
+            Some(code.predicate)
+        })
+    }
+
+    /// Copies what is to follow the predicate just called, together with `kept`. The copy will run
+    /// above the choice point `floor`.
+    #[inline(always)]
+    pub fn capture(
+        &mut self,
+        kept: Cell,
+        floor: usize,
+        is_stateful: impl Fn(&Machine, PredicateId) -> bool,
+    ) -> Result<Continuation, Obstacle> {
+        let execution = &self.execution;
+        let mut surrounding = Vec::new();
+        let mut choice = execution.choice;
+        while !matches!(execution.stack[choice - COUNT] & (FENCE | RESTORED | BASE), FENCE | BASE) {
+            if self.codes.is_denial(execution.field(choice, ALTERNATIVE)) {
+                return Err(Obstacle::Negation);
+            } else if self.surrounds(choice, CATCH | LIMIT) {
+                surrounding.push(choice);
+            }
+            choice = execution.field(choice, PREVIOUS_CHOICE);
+        }
+        if self.bags.last().is_some_and(|bag| bag.choice >= choice) {
             return Err(Obstacle::Negation);
         }
-        let (mut frame, mut address) = (execution.frame, execution.continuation);
-        let (mut frames, mut terms) = (Vec::with_capacity(16), std::mem::take(&mut self.scratch));
+        let (frame, address) = (execution.frame, execution.continuation);
+        if surrounding.is_empty() {
+            let frames = self.copy_frames(frame, address, kept, is_stateful)?;
+            return Ok(Continuation { frames, surroundings: None });
+        }
+        let is_limit = |choice: &usize| self.surrounds(*choice, LIMIT);
+        let above_floor = || execution.choices().take_while(|&choice| choice > floor);
+        if surrounding.iter().any(is_limit) && above_floor().filter(is_limit).count() > 1 {
+            return Err(Obstacle::NestedLimit);
+        }
+        let exits = surrounding.iter().rev().map(|&choice| self.choice_registers(choice)[0]);
+        let parts: Vec<Cell> = [kept].into_iter().chain(exits).collect();
+        let kept = self.heap.compound(Atom::MINUS, &parts);
+        let frames = self.copy_frames(frame, address, kept, is_stateful)?;
+        let surroundings = self.copy_surroundings(&surrounding).ok_or(Obstacle::Interruption)?;
+        Ok(Continuation { frames, surroundings: Some(Box::new(surroundings)) })
+    }
+
+    /// Copies the frames from this one, whose clause goes on at `address`, to the nearest delimiter.
+    fn copy_frames(
+        &mut self,
+        mut frame: usize,
+        mut address: Address,
+        kept: Cell,
+        is_stateful: impl Fn(&Machine, PredicateId) -> bool,
+    ) -> Result<Frames, Obstacle> {
+        let execution = &self.execution;
+        let mut frames = Vec::with_capacity(16);
+        let mut terms = std::mem::take(&mut self.scratch);
         terms.clear();
         let slot = |frame: usize, slot: usize| {
             Cell::from_bits(execution.stack[frame - FRAME_WORDS - 1 - slot])
         };
         while address != Stub::Delimit.address() {
             let (code, site) = self.codes.site(address).ok_or(Obstacle::Interruption)?;
+            if is_stateful(self, code.predicate) {
+                return Err(Obstacle::State);
+            }
             let before = terms.len();
             for live in site.slots.iter().flat_map(|slots| slots.iter()) {
                 terms.push(slot(frame, live));
@@ -146,29 +230,43 @@ impl Machine {
         self.scratch.clear();
         self.flattener.append(&mut self.heap, whole, Attributes::Keep, &mut self.scratch);
         self.heap.release(top);
-        Ok(Continuation {
+        Ok(Frames {
             cells: [&self.scratch[..], &frames].concat().into(),
             term: self.scratch.len(),
             height,
         })
     }
 
-    /// Pushes a copy of the continuation, and a fence with the term that was kept with it. Each
-    /// time that `Part::retry` then succeeds, the continuation runs. Returns the term.
+    /// Pushes a copy of the continuation, and a fence with a term for [`Machine::rerun`], which it
+    /// returns. Each time that `Part::retry` then succeeds, the continuation runs.
     pub fn reinstate(&mut self, continuation: &Continuation) -> Fallible<Cell> {
-        self.room(continuation.cells.len())?;
-        let whole = self.heap.unflatten(continuation.cells());
+        let kept = self.push_frames(&continuation.frames)?;
+        self.push_fence(kept).map(|_| kept)
+    }
+
+    /// Prepares one run of a reinstated continuation, and returns the term that was kept with it.
+    #[inline(always)]
+    pub fn rerun(&mut self, continuation: &Continuation, term: Cell) -> Fallible<Cell> {
+        let Some(surroundings) = &continuation.surroundings else { return Ok(term) };
+        let parts = self.heap.arguments(term).to_vec();
+        self.restore_surroundings(surroundings, &parts[1..]).map(|()| parts[0])
+    }
+
+    /// Pushes a delimiter and the frames, and returns the term that was kept with them.
+    fn push_frames(&mut self, frames: &Frames) -> Fallible<Cell> {
+        self.room(frames.cells.len())?;
+        let whole = self.heap.unflatten(frames.term());
         let mut next = self.heap.argument_addresses(whole).end - 2;
         let kept = self.heap[next + 1];
-        self.push_frame(continuation.height, 1, Stub::Delimit.address())?;
+        self.push_frame(frames.height, 1, Stub::Delimit.address())?;
         self.set_slot(0, self.heap[next]);
-        for (address, size, live) in continuation.frames() {
+        for (address, size, live) in frames.each() {
             self.push_frame(0, size, address)?;
             for slot in live.iter().rev() {
                 next -= 1;
                 self.set_slot(slot.address(), self.heap[next]);
             }
         }
-        self.push_fence(kept).map(|_| kept)
+        Ok(kept)
     }
 }
