@@ -23,9 +23,23 @@ pub const BUILTINS: &[Builtin] = &[
             (machine.database.key(callee).0, if is_static { Cell::TRUE } else { Cell::NIL });
         Ok(machine.unify(arguments[2], owner.into()) && machine.unify(arguments[3], is_static))
     }),
+    builtin("$is_marking", "", |machine, _| Ok(machine.marking.is_some())),
+    builtin("$break_assertion", "", |machine, _| {
+        machine.broken_assertions += 1;
+        Ok(true)
+    }),
+    builtin("$broken_assertions(-Count)", "", |machine, arguments| {
+        Ok(machine.unify(arguments[0], Cell::count(machine.broken_assertions)))
+    }),
     builtin("$mentions(-Counts)", "", mentions),
     builtin("$may_have_effects(+Name)", "", may_have_effects),
-    builtin("$inherit(+Module, +Former, +Parent)", "", inherit),
+    builtin("$inherit(+Module, +Former, +Parent)", "", |machine, arguments| {
+        let module = program_module(machine, arguments[0])?;
+        let former = machine.expect_atom(arguments[1])?;
+        let parent = program_module(machine, arguments[2])?;
+        machine.inherit(module, former, parent);
+        Ok(true)
+    }),
     builtin("$load_into(+Module)", "", |machine, arguments| {
         let module = program_module(machine, arguments[0])?;
         let module = machine.atoms.pin(module);
@@ -114,36 +128,4 @@ fn may_have_effects(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool>
         }
     }
     Ok(false)
-}
-
-/// Makes a module see the predicates of its parent, in place of those of its former parent. All
-/// modules can call those of `user`, but only an import lets `assert/1` reach the dynamic ones.
-fn inherit(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let module = program_module(machine, arguments[0])?;
-    let (former, parent) =
-        (machine.expect_atom(arguments[1])?, program_module(machine, arguments[2])?);
-    for predicate in program(machine) {
-        if machine.database.key(predicate).0 == module
-            && let Definition::Import(source) = machine.database[predicate].definition
-            && machine.database.key(source).0 == former
-        {
-            machine.define(predicate, Definition::None);
-        }
-    }
-    for predicate in program(machine) {
-        let (owner, functor) = machine.database.key(predicate);
-        let is_wanted = match machine.database[predicate].definition {
-            Definition::None => false,
-            Definition::Dynamic => true,
-            _ => owner != Atom::USER,
-        };
-        if owner == parent && owner != module && is_wanted {
-            let own = machine.predicate(module, functor);
-            if machine.database[own].definition == Definition::None {
-                machine.define(own, Definition::Import(predicate));
-            }
-        }
-    }
-    machine.work(machine.database.count());
-    Ok(true)
 }

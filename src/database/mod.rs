@@ -55,7 +55,7 @@ pub struct Predicate {
     pub public: bool,
     pub multifile: bool,
     pub discontiguous: bool,
-    /// Whether the host defines it, and no text may add to that or replace it.
+    /// Whether no text may add to it or replace it: the host defines it, or tests that mark do.
     pub sealed: bool,
     /// Whether its newest clause is a `=>` rule, so that a goal which no rule matches is an error.
     pub is_single_sided: bool,
@@ -107,6 +107,8 @@ pub struct Database {
     /// The first of the predicates with each name and arity.
     namesakes: Map<Functor, PredicateId>,
     files: Vec<File>,
+    /// Whether `recent` leaves out the private predicates of the library.
+    hides_library: bool,
     /// Counts additions and removals. A call sees the clauses of the generation it began in.
     pub generation: u64,
     /// The memory that predicates, clauses and indexes take.
@@ -121,11 +123,25 @@ impl Database {
             if !is_control(functor)
                 && functor != Functor::QUALIFIED
                 && functor.arity() <= MAX_REGISTER_ARITY
+                && !self.is_hidden(module, found)
             {
                 self.recent.note(module, functor, found);
             }
             Some(found)
         })
+    }
+
+    /// Makes each `call/N` of a private predicate take the slow path, where it can be refused.
+    pub fn hide_library(&mut self) {
+        self.hides_library = true;
+        self.recent = Default::default();
+    }
+
+    fn is_hidden(&self, module: Atom, predicate: PredicateId) -> bool {
+        self.hides_library && module == Atom::SYSTEM && {
+            let entry = &self[predicate];
+            !entry.public && !entry.is_closure && entry.definition != Definition::Dynamic
+        }
     }
 
     /// A predicate found lately. It is never one that `call/N` treats specially.

@@ -11,7 +11,7 @@ use std::time::Duration;
 #[derive(Clone, Copy, Default)]
 pub struct Allowance {
     inferences: Option<u64>,
-    time: Option<Duration>,
+    pub(super) time: Option<Duration>,
     /// What the open query has left of `time`.
     time_left: Option<Duration>,
 }

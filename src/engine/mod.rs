@@ -14,6 +14,7 @@ mod error;
 mod lending;
 mod limits;
 mod loading;
+mod marking;
 mod messages;
 pub(crate) mod parts;
 mod procedures;
@@ -25,6 +26,7 @@ mod shown;
 mod snapshot;
 mod source;
 mod strict;
+mod supervision;
 mod term;
 pub mod testing;
 mod tokens;
@@ -53,6 +55,7 @@ use crate::host::Host;
 use crate::machine::Machine;
 use serde::Serialize;
 use std::fmt;
+use std::sync::Arc;
 
 /// A Prolog program, with a machine to run it.
 ///
@@ -92,6 +95,8 @@ struct Services {
     procedures: procedures::Procedures<'static>,
     causes: cause::Causes,
     reporter: diagnostic::Reporter,
+    /// The tests that mark the program, kept where it cannot reach them.
+    marking_plan: Option<Arc<testing::Plan>>,
 }
 
 impl Engine {

@@ -1,11 +1,18 @@
 //! Running a program's unit tests, with their results as data: see [`Engine::run_tests`].
 //!
 //! Each step of a run is a query of its own, so each test has the engine's limits to itself, and no
-//! test can catch them or halt the run.
+//! test can catch them or halt the run. A clone of the engine is kept aside meanwhile, and takes over
+//! if the step is stopped or leaves the memory full.
 
+use super::supervision::Supervisor;
 use super::{Diagnostic, Engine, ErrorKind, Result, Term, View};
+use crate::syntax::Text;
+use crate::term::Map;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::collections::VecDeque;
+use std::fmt;
+use std::sync::Arc;
+use std::thread::JoinHandle;
 
 /// The most bytes of a value or of the output that a serialized result holds.
 const VALUE_BYTES: usize = 10_000;
@@ -66,18 +73,38 @@ pub struct TestResult {
     pub output: String,
 }
 
+/// The first steps of a run, and the text of each file that they may stand in.
+pub(super) struct Plan {
+    steps: Vec<Term>,
+    texts: Map<u32, Arc<Text>>,
+}
+
 /// The tests of a program, each of which runs when its result is asked for.
-#[derive(Debug)]
 pub struct Tests<'engine> {
     engine: &'engine mut Engine,
+    plan: Arc<Plan>,
     /// The next step comes last.
     steps: Vec<Term>,
     results: VecDeque<TestResult>,
+    /// What the steps since the last result have written.
+    output: String,
+    supervisor: Option<Supervisor>,
+}
+
+/// The further steps and the results that a step gives.
+type Yield = [Vec<Term>; 2];
+
+/// What came of taking a step.
+struct Attempt {
+    outcome: Result<Option<Yield>>,
+    diagnostics: Vec<Diagnostic>,
+    output: String,
 }
 
 impl Engine {
     /// Runs the loaded unit tests in order, each within the engine's limits. An error ends the
-    /// run, and means that it was cancelled or that its output failed.
+    /// run, and means that it was cancelled or that its output failed. If a test reaches a limit,
+    /// halts or leaves the memory full, its changes to the program are undone.
     ///
     /// ```
     /// use fourport::{Engine, testing::TestOutcome};
@@ -96,43 +123,164 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn run_tests(&mut self) -> Result<Tests<'_>> {
-        let plan = self.query_library("test_plan", ["Steps"])?.first()?;
-        let steps = elements(plan.as_ref().and_then(|plan| plan.term("Steps")));
+        let plan = match self.services.marking_plan.clone() {
+            Some(plan) => plan,
+            None => {
+                let answer = self.query_library("test_plan", ["Steps"])?.first()?;
+                Arc::new(self.plan(elements(answer.as_ref().and_then(|it| it.term("Steps")))))
+            }
+        };
+        let steps = plan.steps.iter().rev().cloned().collect();
         Ok(Tests {
             engine: self,
-            steps: steps.into_iter().rev().collect(),
+            plan,
+            steps,
             results: VecDeque::new(),
+            output: String::new(),
+            supervisor: None,
         })
     }
 
-    /// The further steps and the results that a step gives. What it writes is added to `output`.
-    fn take_step(&mut self, step: &Term, output: &mut String) -> Result<[Vec<Term>; 2]> {
-        let taken = self
-            .query_library("take_step", ["Step", "More", "Results"])?
-            .bind("Step", step)
-            .first();
-        // Output counts as the engine's memory, which a report may need.
-        *output += &self.take_output();
-        let why = match taken {
-            Ok(Some(answer)) => return Ok(["More", "Results"].map(|it| elements(answer.term(it)))),
-            Ok(None) => "it could not be run".into(),
-            Err(error) => match error.kind() {
-                ErrorKind::Cancelled | ErrorKind::Io(_) => return Err(error),
-                ErrorKind::TimeLimit => "it did not end within the time limit".into(),
-                ErrorKind::InferenceLimit => "it did not end within the limit of inferences".into(),
-                _ => error.message().to_owned(),
-            },
-        };
-        let query = self.query_library("stop_step", ["Step", "Why", "Results"])?;
-        let answer = query.bind("Step", step).bind("Why", why).first()?;
-        Ok([Vec::new(), elements(answer.as_ref().and_then(|answer| answer.term("Results")))])
+    pub(super) fn plan(&self, steps: Vec<Term>) -> Plan {
+        let files = self.machine.database.files();
+        Plan { steps, texts: files.map(|(number, file)| (number, file.text.clone())).collect() }
     }
 
-    fn test_result(&self, result: &Term) -> Option<TestResult> {
+    fn attempt(&mut self, step: &Term) -> Attempt {
+        let (outcome, diagnostics) = self.gathering(|engine| {
+            let query = engine.query_library("take_step", ["Step", "More", "Results"])?;
+            let answer = query.bind("Step", step).first()?;
+            Ok(answer.map(|answer| ["More", "Results"].map(|name| elements(answer.term(name)))))
+        });
+        Attempt { outcome, diagnostics, output: self.take_output() }
+    }
+
+    /// The results of a step that did not come to its end.
+    fn stop_step(&mut self, step: &Term, why: &str) -> Result<Vec<Term>> {
+        let query = self.query_library("stop_step", ["Step", "Why", "Results"])?;
+        let answer = query.bind("Step", step).bind("Why", why).first()?;
+        Ok(elements(answer.as_ref().and_then(|answer| answer.term("Results"))))
+    }
+
+    /// Whether, garbage aside, the engine holds this many bytes more than `former` does.
+    fn has_outgrown(&mut self, former: &Engine, bytes: usize) -> bool {
+        let most = former.memory_used().saturating_add(bytes);
+        self.memory_used() > most && {
+            self.tidy();
+            self.memory_used() > most
+        }
+    }
+
+    /// Takes the program of an earlier clone, and keeps the streams, the canceller and the tracer.
+    fn go_back_to(&mut self, former: Engine) {
+        let latest = std::mem::replace(&mut self.machine, former.machine);
+        self.machine.host = latest.host;
+        self.machine.limits.cancel = latest.limits.cancel;
+        self.machine.tracing.tracer = latest.tracing.tracer;
+    }
+}
+
+impl Tests<'_> {
+    /// Runs the tests on another thread, so that the time limit holds even for a test that is
+    /// stuck inside one built-in. Such a test fails, and the rest go on in a clone of the engine.
+    ///
+    /// The stuck thread keeps its memory until the built-in returns. It is handed to `abandon`,
+    /// which may lower its priority or just drop it.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// engine.set_time_limit(Some(std::time::Duration::from_secs(10)));
+    /// engine.load(":- begin_tests(u). test(a) :- true. :- end_tests(u).")?;
+    /// assert_eq!(engine.run_tests()?.supervised(drop).count(), 1);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn supervised(self, abandon: fn(JoinHandle<()>)) -> Self {
+        Tests { supervisor: Some(Supervisor::new(abandon)), ..self }
+    }
+
+    /// Takes a step, and adds the steps and the results that it gives.
+    fn take_step(&mut self, step: Term) -> Result<()> {
+        let engine = &mut *self.engine;
+        let options = test_options(&step);
+        engine.close();
+        engine.machine.test_overrides(options.contains(&Term::atom("overrides")));
+        engine.share();
+        let mut former = Some(engine.clone());
+        let attempt = match &mut self.supervisor {
+            Some(supervisor) => {
+                let step = step.clone();
+                supervisor.run(engine, &mut former, move |engine| engine.attempt(&step))
+            }
+            None => Some(engine.attempt(&step)),
+        };
+        let Attempt { outcome, mut diagnostics, output } = attempt.unwrap_or_else(|| Attempt {
+            outcome: Err(ErrorKind::TimeLimit.into()),
+            diagnostics: Vec::new(),
+            output: String::new(),
+        });
+        let results: Vec<TestResult> = match outcome {
+            Ok(Some([more, results])) => {
+                self.steps.extend(more.into_iter().rev());
+                let results: Vec<_> =
+                    results.iter().filter_map(|it| self.plan.result(it)).collect();
+                // Later tests may need what one that passed has stored, so that may store more.
+                if let (Some(result), Some(former)) = (results.first(), former) {
+                    let share = if result.outcome == TestOutcome::Passed { 2 } else { 16 };
+                    if engine.has_outgrown(&former, former.machine.free_bytes() / share) {
+                        engine.go_back_to(former);
+                    }
+                }
+                results
+            }
+            stopped => {
+                let why = why_stopped(stopped)?;
+                former.into_iter().for_each(|former| engine.go_back_to(former));
+                let (results, blame) = engine.gathering(|engine| engine.stop_step(&step, &why));
+                diagnostics.extend(blame);
+                results?.iter().filter_map(|result| self.plan.result(result)).collect()
+            }
+        };
+        self.results.extend(results);
+        match self.results.front_mut() {
+            Some(first) => {
+                first.diagnostics = diagnostics;
+                first.output = std::mem::take(&mut self.output) + &output;
+            }
+            // They are about a unit's setup or cleanup.
+            None => {
+                self.output += &output;
+                engine.services.reporter.handler.iter().for_each(|handler| {
+                    diagnostics.iter().for_each(|diagnostic| handler(diagnostic))
+                })
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Words why a step gave nothing, unless that ends the whole run.
+fn why_stopped(outcome: Result<Option<Yield>>) -> Result<String> {
+    let Err(error) = outcome else { return Ok("it could not be run".into()) };
+    Ok(match error.kind() {
+        ErrorKind::Cancelled | ErrorKind::Io(_) => return Err(error),
+        ErrorKind::TimeLimit => "it did not end within the time limit".into(),
+        ErrorKind::InferenceLimit => "it did not end within the limit of inferences".into(),
+        _ => error.message().to_owned(),
+    })
+}
+
+/// The options of the step `test(Unit, test(Name, Options, Goal, Checks, Place))`.
+fn test_options(step: &Term) -> Vec<Term> {
+    let test = arguments::<2>(step).and_then(|[_, test]| arguments::<5>(test));
+    elements(test.map(|[_, options, ..]| options))
+}
+
+impl Plan {
+    fn result(&self, result: &Term) -> Option<TestResult> {
         use TestOutcome::{Blocked, Failed, Fixme, Passed, Skipped};
         let [unit, name, place, outcome, reason, sides] = arguments(result)?;
         let [file, start, _] = arguments(place)?;
-        let text = &self.machine.database.file(file.to().ok()?)?.text;
+        let text = self.texts.get(&file.to::<u32>().ok()?)?;
         let outcome: String = outcome.to().ok()?;
         let sides = arguments::<2>(sides);
         Some(TestResult {
@@ -152,7 +300,7 @@ impl Engine {
     }
 }
 
-fn elements(list: Option<&Term>) -> Vec<Term> {
+pub(super) fn elements(list: Option<&Term>) -> Vec<Term> {
     list.and_then(Term::as_list).into_iter().flatten().cloned().collect()
 }
 
@@ -165,31 +313,20 @@ impl Iterator for Tests<'_> {
     type Item = Result<TestResult>;
 
     fn next(&mut self) -> Option<Result<TestResult>> {
-        let mut output = String::new();
         while self.results.is_empty() {
-            let (step, engine) = (self.steps.pop()?, &mut *self.engine);
-            let (taken, diagnostics) =
-                engine.gathering(|engine| engine.take_step(&step, &mut output));
-            let [more, results] = match taken {
-                Ok(taken) => taken,
-                Err(error) => {
-                    self.steps.clear();
-                    return Some(Err(error));
-                }
-            };
-            self.steps.extend(more.into_iter().rev());
-            self.results.extend(results.iter().filter_map(|result| engine.test_result(result)));
-            match self.results.front_mut() {
-                Some(first) => {
-                    (first.diagnostics, first.output) = (diagnostics, std::mem::take(&mut output))
-                }
-                // They are about a unit's setup or cleanup.
-                None => engine.services.reporter.handler.iter().for_each(|handler| {
-                    diagnostics.iter().for_each(|diagnostic| handler(diagnostic))
-                }),
+            let step = self.steps.pop()?;
+            if let Err(error) = self.take_step(step) {
+                self.steps.clear();
+                return Some(Err(error));
             }
         }
         self.results.pop_front().map(Ok)
+    }
+}
+
+impl fmt::Debug for Tests<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Tests").finish_non_exhaustive()
     }
 }
 

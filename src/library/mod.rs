@@ -46,6 +46,7 @@ pub const FILES: &[(Topic, &str)] = &[
     (Topic::Debugging, include_str!("std/debug.pl")),
     (Topic::Testing, include_str!("std/test_units.pl")),
     (Topic::Testing, include_str!("std/testing.pl")),
+    (Topic::Testing, include_str!("std/marking.pl")),
     (Topic::Testing, include_str!("std/checking.pl")),
     (Topic::Variables, include_str!("core/coroutining.pl")),
     (Topic::Loading, include_str!("core/loading.pl")),

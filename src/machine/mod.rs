@@ -15,6 +15,7 @@ mod flags;
 mod library;
 mod limits;
 mod loads;
+mod marking;
 mod memory;
 mod numbers;
 mod part;
@@ -157,6 +158,10 @@ pub struct Machine {
     pub part: Option<Box<dyn Part>>,
     pub part_bytes: usize,
     pub uses: part::Uses,
+    /// Set while the program is a submission that tests are marking.
+    pub marking: Option<Box<marking::Marking>>,
+    /// How many assertions have failed in tests. It only grows, so a program cannot hide one.
+    pub broken_assertions: usize,
     meters: safe_point::Meters,
     schedule: memory::Schedule,
     codes: CodeStore,
@@ -218,6 +223,8 @@ impl Machine {
             part: None,
             part_bytes: 0,
             uses: Default::default(),
+            marking: None,
+            broken_assertions: 0,
             meters: safe_point::Meters::default(),
             schedule: memory::Schedule::default(),
             codes: CodeStore::default(),
@@ -253,6 +260,8 @@ impl Machine {
             part: self.part.as_ref().map(|part| part.fork()),
             part_bytes: 0,
             uses: Default::default(),
+            marking: self.marking.clone(),
+            broken_assertions: 0,
             meters: self.meters.clone(),
             schedule: self.schedule.clone(),
             codes: self.codes.clone(),
@@ -264,6 +273,7 @@ impl Machine {
 
     /// Opens a query that calls `goal` in module `user`. The last one must be finished.
     pub fn start(&mut self, goal: Cell, keep: Cell) {
+        let goal = self.authorised(goal, Atom::USER);
         self.open_stack(keep);
         self.execution.registers[0] = goal;
         self.execution.next = Stub::Query.address();

@@ -66,6 +66,11 @@ impl Machine {
     /// The definition that a call in `module` reaches: its own, an import, `user`'s, the library's.
     #[inline]
     pub fn resolve(&mut self, module: Atom, functor: Functor) -> Option<PredicateId> {
+        if self.marking.is_some()
+            && let Some(found) = self.reserved_for_tests(module, functor)
+        {
+            return Some(found);
+        }
         for module in [module, Atom::USER].into_iter().take_while(|_| module != Atom::SYSTEM) {
             let mut found = self.database.find(module, functor);
             // Bounded, because imports may form a cycle.
@@ -87,11 +92,40 @@ impl Machine {
 
     /// Changes how a predicate is defined; calls that found something else before find it anew.
     pub fn define(&mut self, predicate: PredicateId, definition: Definition) {
+        let Some(definition) = self.allowed_definition(predicate, definition) else { return };
         self.database.define(predicate, definition);
         if may_be_inlined(&self.atoms, self.database.key(predicate).1) {
             self.unlink_all();
         }
         self.unlink(predicate);
+    }
+
+    /// Makes a module see the predicates of its parent, in place of those of its former parent. All
+    /// modules can call those of `user`, but only an import lets `assert/1` reach the dynamic ones.
+    pub fn inherit(&mut self, module: Atom, former: Atom, parent: Atom) {
+        for predicate in self.database.ids() {
+            if self.database.key(predicate).0 == module
+                && let Definition::Import(source) = self.database[predicate].definition
+                && self.database.key(source).0 == former
+            {
+                self.define(predicate, Definition::None);
+            }
+        }
+        for predicate in self.database.ids() {
+            let (owner, functor) = self.database.key(predicate);
+            let is_wanted = match self.database[predicate].definition {
+                Definition::None => false,
+                Definition::Dynamic => true,
+                _ => owner != Atom::USER,
+            };
+            if owner == parent && owner != module && is_wanted {
+                let own = self.predicate(module, functor);
+                if self.database[own].definition == Definition::None {
+                    self.define(own, Definition::Import(predicate));
+                }
+            }
+        }
+        self.work(self.database.count());
     }
 
     /// Drops the predicate's code, and the entry of each namesake that may lead to it.
@@ -338,6 +372,7 @@ impl Machine {
         } else {
             vec![Cell::NIL; arity]
         };
+        let module = self.compiling_module(predicate, module);
         let code = self.with_compiler(predicate, |unit| {
             unit.module = module;
             unit.predicate(&terms, &sample, prologue)
@@ -352,6 +387,7 @@ impl Machine {
         job: impl FnOnce(&mut Unit) -> Made,
     ) -> Made {
         let (module, functor) = self.database.key(predicate);
+        let module = self.compiling_module(predicate, module);
         let has_relations = self.catalogue.is_extended();
         let made = job(&mut Unit {
             has_relations,
@@ -380,6 +416,8 @@ impl Machine {
         let (module, closure) = strip_module(&self.heap, self.execution.registers[0], module);
         let own = self.heap.functor(closure).ok_or_else(|| Fault::expected("callable", closure))?;
         let functor = Functor::new(own.name(), (own.arity() + extra).min(Functor::MAX_ARITY));
+        let module =
+            if self.marking.is_some() { self.calling_module(module, functor) } else { module };
         let registers = &mut self.execution.registers;
         if is_control(functor)
             || matches!(functor, Functor::QUALIFIED | WRAPPER)

@@ -145,6 +145,7 @@ impl Machine {
         let handlers = std::mem::take(&mut self.execution.cleanups);
         let handlers: Vec<Cell> =
             handlers.iter().map(|handler| self.heap.unflatten(handler)).collect();
+        let goal = self.authorised(goal, Atom::SYSTEM);
         let arguments = [self.heap.list(woken), self.heap.list(handlers), goal];
         self.enter_library("$wake", &arguments);
     }

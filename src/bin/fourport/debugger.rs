@@ -48,7 +48,7 @@ pub fn attach(engine: &mut Engine) {
 
 /// Applies `--trace` and its filters.
 pub fn start(engine: &mut Engine, options: &Options) {
-    if options.trace {
+    if options.traces() {
         engine.change_tracing(|settings| {
             (settings.mode, settings.leashed) = (Mode::Trace, vec![]);
             (settings.detail, settings.max_depth) = (options.trace_detail, options.trace_depth);

@@ -12,8 +12,8 @@ use std::time::Duration;
 
 /// What `timeout` exits with.
 const TIMED_OUT: i32 = 124;
-/// How long a stopped engine has to return. It cannot while the system holds it, in a write to a
-/// pipe that nobody empties for one.
+/// How long a stopped engine has to return. It cannot while it is inside one long built-in, or
+/// in a write to a pipe that nobody empties.
 const GRACE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,6 +63,18 @@ pub fn start_timer(limit: Duration) {
             exit(Cause::TimeLimit);
         }
     });
+}
+
+/// Runs an action that is to stop itself within this time, and ends the run if it does not.
+pub fn within<Outcome>(limit: Duration, action: impl FnOnce() -> Outcome) -> Outcome {
+    // The channel closes when the action has returned.
+    let (_running, ended) = mpsc::channel::<()>();
+    std::thread::spawn(move || {
+        if ended.recv_timeout(limit.saturating_add(GRACE)) == Err(RecvTimeoutError::Timeout) {
+            exit(Cause::TimeLimit);
+        }
+    });
+    action()
 }
 
 pub fn attend() {

@@ -10,7 +10,6 @@ mod debugger;
 mod debugger_views;
 mod interrupt;
 mod keys;
-mod operands;
 #[cfg(target_os = "linux")]
 mod pages;
 mod prompt;
@@ -20,20 +19,21 @@ mod testing;
 mod tree;
 mod wrap;
 
-use arguments::{Options, Policy};
+use arguments::{Options, Policy, SearchPath, SwiplOptions};
 use fourport::{Engine, Error, ErrorKind, Grant, Result};
 use interrupt::{Cause, StandardInput};
-use operands::{Loader, RUN_MAIN};
 use std::io::{self, BufReader, IsTerminal};
-use std::time::Duration;
 
 const FAILURE: i32 = 1;
 const ERROR: i32 = 2;
 /// What a shell reports for a process that a closed pipe has ended.
 const CLOSED_PIPE: i32 = 141;
 
-/// How long each file of `--test` may take to load, unless `--time-limit` says otherwise.
-const TEST_LOAD_LIMIT: Duration = Duration::from_secs(60);
+// The loader leaves the goal of `initialization(Goal, main)` in the flag `toplevel_goal`, or
+// `prolog` after `initialization(main)`.
+const HAS_MAIN: &str = "current_prolog_flag(toplevel_goal, G), G \\== default, G \\== prolog";
+const RUN_MAIN: &str = "current_prolog_flag(toplevel_goal, G), G";
+const IS_NO_SCRIPT: &str = "current_prolog_flag(toplevel_goal, default)";
 
 struct Session {
     engine: Engine,
@@ -43,7 +43,7 @@ struct Session {
 }
 
 fn main() {
-    let mut session = Session { options: Options::parse(), engine: Engine::new(), flawed: false };
+    let mut session = Session { options: Options::read(), engine: Engine::new(), flawed: false };
     let outcome = session.run();
     if outcome.as_ref().is_err_and(|error| final_status(error).is_none())
         && io::stdout().is_terminal()
@@ -67,6 +67,11 @@ fn status_of(succeeded: bool) -> i32 {
     if succeeded { 0 } else { FAILURE }
 }
 
+/// The faults of a load have been shown already.
+fn despite_faults(outcome: Result<()>) -> Result<()> {
+    outcome.or_else(|error| if error.kind() == ErrorKind::Load { Ok(()) } else { Err(error) })
+}
+
 /// The exit status, if the error is one that ends even the prompt, and without a word.
 fn final_status(error: &Error) -> Option<i32> {
     match error.kind() {
@@ -77,10 +82,15 @@ fn final_status(error: &Error) -> Option<i32> {
 }
 
 /// What the engine can hold under `ulimit -v`, leaving room for the code and for working copies.
+#[cfg(unix)]
 fn addressable_memory() -> Option<usize> {
-    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
-    let cap = limits.split_once("Max address space")?.1.split_whitespace().next()?;
-    Some((cap.parse::<usize>().ok()?.saturating_sub(16 << 20) / 4).max(1 << 20))
+    let cap = rlimit::Resource::AS.get_soft().ok().filter(|&cap| cap != rlimit::INFINITY)?;
+    Some((usize::try_from(cap).ok()?.saturating_sub(16 << 20) / 4).max(1 << 20))
+}
+
+#[cfg(not(unix))]
+fn addressable_memory() -> Option<usize> {
+    None
 }
 
 fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
@@ -89,7 +99,8 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
         engine.grant(Grant::Files);
         engine.grant(Grant::Environment);
     }
-    let halts = [options.on_warning, options.on_error].map(|it| it == Some(Policy::Halt));
+    let swipl = &options.swipl;
+    let halts = [swipl.on_warning, swipl.on_error].map(|it| it == Some(Policy::Halt));
     engine.on_diagnostic(move |diagnostic| {
         screen::diagnose(diagnostic);
         if halts[usize::from(diagnostic.is_error())] {
@@ -98,12 +109,15 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
     });
     interrupt::watch(engine.canceller());
     // A check runs on a clone, which this engine's canceller does not reach.
-    if options.signals && !options.check {
+    if swipl.catches_ctrl_c() && !options.check {
         interrupt::catch_ctrl_c();
     }
     match options.time_limit {
-        limit if options.test => engine.set_time_limit(limit.or(Some(TEST_LOAD_LIMIT))),
-        limit if options.check => engine.set_time_limit(limit),
+        _ if options.test => {}
+        Some(limit) if options.check => {
+            engine.set_time_limit(Some(limit));
+            interrupt::start_timer(limit);
+        }
         Some(limit) => interrupt::start_timer(limit),
         None => {}
     }
@@ -116,7 +130,7 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
     } else {
         engine.set_input(input)
     }
-    if !options.tty {
+    if !swipl.uses_tty() {
         keys::refuse();
     }
     debugger::attach(engine);
@@ -128,16 +142,18 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
     }
     // A trusted program may raise the limit with a flag, unless the user has set one.
     let most = addressable_memory().unwrap_or(usize::MAX / 8);
-    let usual = options.stack_limit.unwrap_or(1 << 30);
+    let usual = swipl.stack_limit.unwrap_or(1 << 30);
     let fixed = options.memory.or(options.sandbox.then_some(usual));
     engine.set_memory_limit(fixed.map_or(most, |memory| memory.min(most)));
     if fixed.is_none() {
         engine.set_flag("stack_limit", most.min(usual))?;
     }
-    for (alias, path) in &options.search_paths {
+    for SearchPath { alias, directories } in &swipl.search_paths {
         let goal =
             "dynamic(file_search_path/2, [multifile(true)]), assertz(file_search_path(A, P))";
-        engine.query(goal)?.bind("A", alias).bind("P", path).succeeds()?;
+        for directory in directories {
+            engine.query(goal)?.bind("A", alias).bind("P", directory).succeeds()?;
+        }
     }
     if let Some(setting) = &options.native_code {
         engine.set_flag("native_code", setting)?;
@@ -151,22 +167,29 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
 impl Session {
     /// Gives the exit status.
     fn run(&mut self) -> Result<i32> {
-        let Session { engine, options, flawed } = self;
-        configure(engine, options)?;
-        if options.check {
-            return checking::run(engine, &options.operands, options.json);
-        } else if options.test {
-            options.operands = testing::files(&options.operands);
+        configure(&mut self.engine, &self.options)?;
+        if self.options.check {
+            return checking::run(&self.engine, &self.options.files(), self.options.json);
         }
+        let loaded = self.load();
+        let Session { engine, options, .. } = self;
         let must_go_on = options.test || options.sandbox && options.has_task();
-        let is_script = match (Loader { engine, flawed }).load_all(options) {
-            // Or a stranger's file could pass for one whose tests all succeed.
-            Err(error) if error.kind() == ErrorKind::Halt(0) && must_go_on => {
-                screen::remark("error: a file halted while it was loading, so no goal was run");
-                return Ok(ERROR);
-            }
-            outcome => outcome?,
-        };
+        // Or a stranger's file could pass for one whose tests all succeed.
+        if must_go_on && loaded.as_ref().is_err_and(|error| error.kind() == ErrorKind::Halt(0)) {
+            screen::remark("error: a file halted while it was loading, so no goal was run");
+            return Ok(ERROR);
+        }
+        loaded?;
+        let is_script = !options.has_task() && engine.query(HAS_MAIN)?.succeeds()?;
+        if let [word, ..] = options.plain_arguments()
+            && options.toplevel.is_none()
+            && engine.query(IS_NO_SCRIPT)?.succeeds()?
+        {
+            let word = word.display();
+            screen::remark(&format!(
+                "% `{word}` is an argument in the flag argv. To load it, write `-s {word}`."
+            ));
+        }
         debugger::start(engine, options);
         if is_script {
             return engine.query(RUN_MAIN)?.succeeds().map(status_of);
@@ -188,16 +211,31 @@ impl Session {
             return Ok(FAILURE);
         }
         match options.toplevel.as_deref() {
-            None if options.has_task() || options.script => Ok(0),
+            None if options.has_task() || options.script.is_some() => Ok(0),
             None | Some("prolog") => prompt::run(engine, options).map(|()| 0),
             Some("halt") => Ok(0),
             Some(goal) => engine.query(goal)?.succeeds().map(status_of),
         }
     }
 
+    /// Loads the files, past any errors in them.
+    fn load(&mut self) -> Result<()> {
+        let Session { engine, options, flawed } = self;
+        engine.set_flag("argv", options.argv())?;
+        engine.set_flag("toplevel_goal", "default")?;
+        let outcome = if options.test {
+            testing::load(engine, options)
+        } else {
+            options.files().iter().try_for_each(|file| despite_faults(engine.load_file(file)))
+        };
+        // Counting catches the errors before a directive that halts, too.
+        *flawed = screen::errors_shown() > 0;
+        outcome
+    }
+
     /// The status once the errors and warnings on the way are counted.
     fn worsened(&self, status: i32) -> i32 {
-        let Options { on_error, on_warning, .. } = self.options;
+        let SwiplOptions { on_error, on_warning, .. } = self.options.swipl;
         let counts =
             |policy, shown| shown > 0 && matches!(policy, Some(Policy::Status | Policy::Halt));
         if self.flawed && on_error.is_none() && status <= FAILURE {

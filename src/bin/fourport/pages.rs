@@ -4,16 +4,10 @@
 //! misses in the cache of addresses. A program that embeds the library chooses its own allocator.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::ffi::{c_int, c_void};
 
 /// Smaller blocks keep small pages, so a short run never pays for clearing a large one.
 const LARGE_BLOCK: usize = 4 << 20;
 const SMALL_PAGE: usize = 4 << 10;
-const MADV_HUGEPAGE: c_int = 14;
-
-unsafe extern "C" {
-    fn madvise(address: *mut c_void, length: usize, advice: c_int) -> c_int;
-}
 
 struct LargePages;
 
@@ -25,8 +19,9 @@ fn advised(block: *mut u8, size: usize) -> *mut u8 {
     if size >= LARGE_BLOCK && !block.is_null() {
         // Whole pages, or the mapping would be split, and could no longer grow without a copy.
         let before = block.addr() % SMALL_PAGE;
+        let start = block.wrapping_sub(before).cast();
         // SAFETY: this advice changes no contents, and if it is refused nothing is lost.
-        unsafe { madvise(block.wrapping_sub(before).cast(), before + size, MADV_HUGEPAGE) };
+        unsafe { libc::madvise(start, before + size, libc::MADV_HUGEPAGE) };
     }
     block
 }

@@ -1,18 +1,56 @@
 //! `--test`: runs the unit tests of the files, and reports each.
 
-use crate::screen;
+use crate::arguments::Options;
+use crate::{despite_faults, interrupt, screen};
 use fourport::testing::{TestOutcome, TestResult};
 use fourport::{Engine, Result};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
+/// How long each file may take to load, unless `--time-limit` says otherwise.
+const DEFAULT_LOAD_LIMIT: Duration = Duration::from_secs(60);
+
+/// Loads the program and its tests. Under `--sandbox` the program has no say in the tests.
+pub fn load(engine: &mut Engine, options: &Options) -> Result<()> {
+    let given = options.files();
+    let files = files(&given);
+    let limit = options.time_limit.unwrap_or(DEFAULT_LOAD_LIMIT);
+    engine.set_time_limit(Some(limit));
+    interrupt::within(limit.saturating_mul(files.len() as u32), || {
+        let (program, tests) = program_and_tests(&given, &files);
+        if options.sandbox && !program.is_empty() && !tests.is_empty() {
+            engine.load_for_marking(program, tests)
+        } else {
+            files.iter().try_for_each(|file| despite_faults(engine.load_file(file)))
+        }
+    })
+}
+
+/// The tests are the `.plt` files, if such files were given or only one file was. Otherwise they
+/// are the last file. A student may choose the first file's name, so that does not make it tests.
+fn program_and_tests<'files>(
+    given: &'files [PathBuf],
+    files: &'files [PathBuf],
+) -> (Vec<&'files PathBuf>, Vec<&'files PathBuf>) {
+    match given {
+        [_] => files.iter().partition(|file| !is_tests(file)),
+        [first, others @ ..] if others.iter().any(|file| is_tests(file)) => {
+            given.iter().partition(|file| *file == first || !is_tests(file))
+        }
+        _ => given.iter().partition(|file| Some(*file) != given.last()),
+    }
+}
+
+fn is_tests(file: &Path) -> bool {
+    file.extension().is_some_and(|ending| ending == "plt")
+}
 
 /// The files to load: those given, each `x.pl` with the `x.plt` and `x_tests.plt` beside it, and
 /// each of those two with its `x.pl`. Tests that are given take the place of those beside.
-pub fn files(given: &[PathBuf]) -> Vec<PathBuf> {
-    let is_tests = |path: &Path| path.extension().is_some_and(|ending| ending == "plt");
+fn files(given: &[PathBuf]) -> Vec<PathBuf> {
     let (has_tests, has_program) =
         (given.iter().any(|it| is_tests(it)), given.iter().any(|it| !is_tests(it)));
     let mut files: Vec<PathBuf> = Vec::new();
@@ -40,7 +78,7 @@ pub fn run(engine: &mut Engine, json: bool, time_limit: Option<Duration>) -> Res
         engine.capture_output();
     }
     let mut outcomes = Vec::new();
-    for result in engine.run_tests()? {
+    for result in engine.run_tests()?.supervised(set_aside) {
         let result = result?;
         match json {
             true => {
@@ -59,6 +97,20 @@ pub fn run(engine: &mut Engine, json: bool, time_limit: Option<Duration>) -> Res
     }
     Ok(if outcomes.contains(&TestOutcome::Failed) { crate::FAILURE } else { 0 })
 }
+
+/// Keeps a thread that is stuck in one built-in from taking processor time from the later tests.
+#[cfg(target_os = "linux")]
+fn set_aside(thread: JoinHandle<()>) {
+    use std::os::unix::thread::JoinHandleExt;
+    // SAFETY: the parameters are integers, and the handle keeps the thread's identifier valid.
+    unsafe {
+        let parameters: libc::sched_param = std::mem::zeroed();
+        libc::pthread_setschedparam(thread.as_pthread_t() as _, libc::SCHED_IDLE, &parameters);
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn set_aside(_: JoinHandle<()>) {}
 
 fn show(result: &TestResult) -> io::Result<()> {
     let TestResult { unit, name, outcome, reason, .. } = result;

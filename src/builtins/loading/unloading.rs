@@ -19,7 +19,7 @@ pub fn erase_file(machine: &mut Machine, owner: u32) -> Vec<(PredicateId, usize)
     let is_own = |clause: &Clause| files.contains(&clause.origin.file);
     for predicate in machine.database.ids() {
         let first = machine.database[predicate].live_clauses().position(|it| is_own(it.1));
-        let Some(before) = first else { continue };
+        let Some(before) = first.filter(|_| !is_marking(machine, predicate)) else { continue };
         machine.erase_clauses(predicate, is_own);
         let entry = &machine.database[predicate];
         if entry.clause_count() > before {
@@ -76,11 +76,16 @@ pub fn unload(machine: &mut Machine, file: u32) {
 /// Removes all that is defined in a module, or imported into it.
 pub fn empty_module(machine: &mut Machine, module: Atom) {
     for predicate in machine.database.ids() {
-        if machine.database.key(predicate).0 == module {
+        if machine.database.key(predicate).0 == module && !is_marking(machine, predicate) {
             machine.erase_clauses(predicate, |_| true);
             undefine(machine, predicate);
         }
     }
+}
+
+/// Whether the predicate belongs to the tests that mark the program, which cannot take it away.
+fn is_marking(machine: &Machine, predicate: PredicateId) -> bool {
+    machine.marking.is_some() && machine.database[predicate].sealed
 }
 
 fn undefine(machine: &mut Machine, predicate: PredicateId) {

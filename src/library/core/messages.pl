@@ -81,8 +81,9 @@ write_message_part(Stream, Prefix, Part) :-
     ;   format(Stream, Part, [])
     ).
 
-% A program that is only being checked has no say in what is reported of it.
-has_message_hook :- \+ '$predicates'(user, message_hook, 3, []), \+ checking_since(_).
+% A program that is being checked or marked has no say in what is reported of it.
+has_message_hook :-
+    \+ '$predicates'(user, message_hook, 3, []), \+ '$is_marking', \+ checking_since(_).
 
 % What the hook reports while it runs comes back to it only if that is of another kind.
 :- dynamic(hooking/1).

@@ -233,7 +233,7 @@ modes_by_inference(Module, Goal, Pairs) :-
     ;   % A recursive call finds this while the clauses are looked at.
         assertz(inferred_modes(Name, Arity, Module, [])),
         functor(Head, Name, Arity),
-        findall(Index-Mode, ( arg(Index, Head, _), inferred_mode(Module, Head, Index, Mode) ), Pairs),
+        findall(Index-Mode, ( between(1, Arity, Index), inferred_mode(Module, Head, Index, Mode) ), Pairs),
         asserta(inferred_modes(Name, Arity, Module, Pairs))
     ).
 

@@ -14,7 +14,8 @@ begin_tests(Unit, Given) :-
     (   '$loading'(File, Parent, Place) -> true
     ;   throw(error(permission_error(begin, test_unit, Unit), context(_, 'it belongs in a file')))
     ),
-    atom_concat(plunit_, Unit, Module),
+    % A submission may hold a copy of the unit that marks it.
+    ( '$is_marking' -> atom_concat(own_, Unit, Module) ; atom_concat(plunit_, Unit, Module) ),
     forall(retract(test_unit(unit(Unit, Module, _, _), Former)), '$inherit'(Module, Former, user)),
     current_prolog_flag(double_quotes, Quotes),
     asserta(open_unit(Module, File, Unit, Parent, Quotes, Place)),
@@ -117,11 +118,12 @@ shared_variables([Variable|Variables], Others, Shared) :-
     shared_variables(Variables, Others, Rest).
 
 % A rule that is never called shows the options' goals to list_undefined/0.
-option_rules(Module, Options, Rules) :-
+option_rules(Module, Options, Rules) :- option_goals(Options, Goals), unrun_goals(Module, Goals, Rules).
+
+option_goals(Options, Goals) :-
     findall(Goal, ( member(Option, Options), Option =.. [Name, Goal], callable(Goal),
                     memberchk(Name, [condition, setup, cleanup, forall, true]) ),
-            Goals),
-    unrun_goals(Module, Goals, Rules).
+            Goals).
 
 test_options(Owner, Given, Options) :-
     ( is_list(Given) -> List = Given ; List = [Given] ),

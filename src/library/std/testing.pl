@@ -9,6 +9,7 @@
 run_tests :- test_plan(Steps), run_steps(Steps).
 run_tests(Which) :- must_be(acyclic, Which), phrase(chosen_units(Which), Steps), run_steps(Steps).
 
+run_steps(_) :- awaits_submission, !.
 run_steps(Steps) :-
     inherit_in_units,
     '$time_alarm'(Due, []),
@@ -131,15 +132,26 @@ step_ending(test(Unit, test(Name, Options, Goal, Checks, Place)), Subject, Endin
     ;   set_up(Subject),
         Unit = unit(_, _, UnitOptions, _),
         (   ( memberchk(timeout(Seconds), Options) ; memberchk(timeout(Seconds), UnitOptions) )
-        ->  Run = call_with_time_limit(Seconds, judge(Subject, Goal, Checks))
+        ->  Run = judge_within(Seconds, Subject, Goal, Checks)
         ;   Run = judge(Subject, Goal, Checks)
         ),
         findall(fixme(Why), member(fixme(Why), Options), Excuses),
+        '$broken_assertions'(Before),
         setup_call_cleanup(asserta(running_test(subject(Module, Words, Place, Excuses)), Reference),
                            once(guarded(Subject, '', Module:Goal, Run)),
                            ( erase(Reference), clean_up_test(Subject) )),
-        ( retract(broken_assertion(Place, Sides)) -> Ending = failed(Sides) ; Ending = passed )
+        (   '$broken_assertions'(Before) -> Ending = passed
+        ;   retract(broken_assertion(Place, Sides)) -> Ending = failed(Sides)
+        ;   Ending = failed([])
+        )
     ).
+
+% The program may catch the ball of the limit, so the clock has the last word.
+judge_within(Seconds, Subject, Goal, Checks) :-
+    get_time(Start),
+    call_with_time_limit(Seconds, judge(Subject, Goal, Checks)),
+    get_time(End),
+    ( End - Start < Seconds -> true ; throw(time_limit_exceeded) ).
 
 set_up(Subject) :-
     Subject = subject(Module, _, Place, Options),
@@ -165,8 +177,10 @@ clean_up_test(subject(Module, Words, Place, Options)) :-
 guarded(Subject, Where, Culprit, Goal) :-
     catch(Goal, Ball, ( pass_outer_ball(Ball), fail_test(Subject, Where, [ball(Ball, Culprit)]) )).
 
+% A program can throw any of these, so none of them may mean that a test has passed or is skipped.
 pass_outer_ball(Ball) :-
-    (   memberchk(Ball, ['$test_ended'(_), '$aborted', unwind(_), inference_limit_exceeded])
+    (   member(Outer, ['$test_ended'(failed(_)), '$aborted', unwind(_), inference_limit_exceeded]),
+        subsumes_term(Outer, Ball)
     ->  '$rethrow'(Ball)
     ;   true
     ).
@@ -298,6 +312,7 @@ blame(subject(_, Words, Place, Options), Why, Details) :-
 :- dynamic(broken_assertion/2).
 
 fail_assertion(Subject, Ball) :-
+    '$break_assertion',
     Subject = subject(_, _, Place, _),
     (   broken_assertion(Place, _)
     ->  true

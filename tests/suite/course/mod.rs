@@ -4,4 +4,6 @@ mod checking;
 #[cfg(all(unix, feature = "cli"))]
 mod commands;
 mod hooks;
+#[cfg(feature = "cli")]
+mod marking;
 mod testing;
