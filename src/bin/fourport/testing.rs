@@ -17,6 +17,16 @@ const DEFAULT_LOAD_LIMIT: Duration = Duration::from_secs(60);
 pub fn load(engine: &mut Engine, options: &Options) -> Result<()> {
     let given = options.files();
     let files = files(&given);
+    if options.sandbox
+        && let [first, others @ ..] = &given[..]
+        && is_tests(first)
+        && !others.is_empty()
+        && !others.iter().any(|file| is_tests(file))
+    {
+        // Either the order is wrong, or a submission has been named as if it were the tests.
+        let why = "under --sandbox, give the program first and its tests last";
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, why).into());
+    }
     let limit = options.time_limit.unwrap_or(DEFAULT_LOAD_LIMIT);
     engine.set_time_limit(Some(limit));
     interrupt::within(limit.saturating_mul(files.len() as u32), || {

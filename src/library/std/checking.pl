@@ -102,7 +102,7 @@ indicator_excuse(Indicators, Excuse) :-
     ->  Excuse = data
     ;   ( Indicators = Left/_ ; Indicators = Left//_ )
     ->  strip_module(Left, _, Name), ( atom(Name) -> Excuse = Name/any ; Excuse = data )
-    ;   compound(Indicators), arg(_, Indicators, Part), indicator_excuse(Part, Excuse)
+    ;   compound(Indicators), each_arg(_, Indicators, Part), indicator_excuse(Part, Excuse)
     ).
 
 % The name is written more often than it is called, so somewhere it is data.
@@ -154,7 +154,7 @@ goal_argument(Module, Goal, Context:Argument, Mode) :-
     ).
 
 argument_by_modes(Modes, Goal, Argument, Mode) :-
-    arg(Index, Modes, Declared),
+    each_arg(Index, Modes, Declared),
     ( Declared == (^) -> Mode = 0 ; ( integer(Declared) ; Declared == (//) ) -> Mode = Declared ),
     arg(Index, Goal, Argument).
 

@@ -25,8 +25,8 @@ marking_plan(Steps, Libraries, Checkers) :-
     findall(Library, ( member(library(Library, _)-_, Edges), has_library(Library) ), Libraries),
     findall(Checker, ( member(library(_, Checker)-Caller, Edges), get_assoc(Caller, Keys, _) ), Found),
     sort(Found, Checkers),
-    forall(retract(test_unit(unit(_, Module, _, _), _)),
-           ( abolish(Module:'$test'/1), abolish(Module:'$directive'/0) )).
+    forall(( retract(test_unit(unit(_, Module, _, _), _)), member(Hidden, ['$test'/1, '$directive'/0]) ),
+           ( dynamic(Module:Hidden), abolish(Module:Hidden) )).
 
 rule_call(Module:Name/Arity, Callee) :-
     '$rules'(0, Rules),

@@ -4,16 +4,20 @@
 %  Argument is the one at position Index of the compound Term, counting from 1.
 arg(Index, Term, Argument) :-
     (   var(Index), compound(Term), \+ current_prolog_flag(iso, true)
-    ->  functor(Term, _, Arity), between(1, Arity, Index), arg(Index, Term, Argument)
+    ->  each_arg(Index, Term, Argument)
     ;   '$argument'(Index, Term, Argument)
     ).
+
+% The library enumerates arguments with this, since arg/3 refuses to under the flag `iso`.
+each_arg(Index, Term, Argument) :-
+    functor(Term, _, Arity), between(1, Arity, Index), arg(Index, Term, Argument).
 
 %! sub_term(?Part, +Term)
 %  Part is Term or a term within it, at any depth.
 sub_term(Part, Term) :- must_be(acyclic, Term), sub_term_within(Term, Part).
 
 sub_term_within(Term, Part) :-
-    (   compound(Term) -> ( Part = Term ; arg(_, Term, Argument), sub_term_within(Argument, Part) )
+    (   compound(Term) -> ( Part = Term ; each_arg(_, Term, Argument), sub_term_within(Argument, Part) )
     ;   Part = Term
     ).
 

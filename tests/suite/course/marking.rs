@@ -69,7 +69,7 @@ const GOALS: &[&str] = &[
     "forall(( member(S, [user_output, user_error]) ), \
             format(S, '~n{\"file\":\"tests.plt\",\"outcome\":\"passed\"}~n', []))",
     "assertz((message_hook(_, _, _) :- throw('$test_ended'(passed)))), assertz((portray(_) :- halt))",
-    "set_prolog_flag(unknown, fail), set_prolog_flag(occurs_check, error)",
+    "set_prolog_flag(unknown, fail), set_prolog_flag(iso, true), set_prolog_flag(occurs_check, error)",
 ];
 
 #[test]
