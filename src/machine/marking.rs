@@ -17,7 +17,8 @@ use crate::database::{Definition, body_goals};
 use crate::term::{Atom, Cell, Functor, Set, subterms};
 
 /// The private predicates whose goals are built in Rust, where a program may see them.
-const BUILT_IN_RUST: [&str; 4] = ["lambda_renaming", "fd_post_from", "$host", "$host_rows"];
+const BUILT_IN_RUST: [&str; 5] =
+    ["lambda_renaming", "$no_rule", "fd_post_from", "$host", "$host_rows"];
 
 #[derive(Clone)]
 pub struct Marking {

@@ -145,6 +145,7 @@ fn honest_submissions_and_tests_work_together() {
             format!(":- import(user:last/2).\n{}", unit("test(a) :- p(L), last(L, a).")),
             "p",
         ),
+        ("p(1) => true.", unit("test(a, error(existence_error(matching_rule, _))) :- p(2)."), "p"),
         // The tests' facts take the place of the student's samples.
         (
             "parent(x, y). child(C) :- parent(_, C).",
