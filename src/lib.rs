@@ -65,7 +65,7 @@ pub use engine::{Canceller, Description, Engine, Grant, Snapshot};
 pub use engine::{Closure, Goal, HostResult, Verdict};
 pub use engine::{Diagnostic, Error, ErrorKind, Result};
 pub use engine::{testing, why};
-pub use host::TimeSource;
+pub use host::{Flusher, TimeSource};
 
 /// Keeps the guide's examples true.
 #[cfg(doctest)]

@@ -1,7 +1,7 @@
 //! What a program may reach outside its engine.
 
 use super::Engine;
-use crate::host::{Buffering, Host, Input, Output, StreamId, Time, TimeSource};
+use crate::host::{Buffering, Flusher, Host, Input, Output, StreamId, Time, TimeSource};
 use crate::term::Random;
 use std::io::{self, BufRead, Write};
 use std::sync::Arc;
@@ -94,6 +94,17 @@ impl Engine {
     /// ```
     pub fn set_error_output(&mut self, writer: impl Write + Send + 'static) {
         self.machine.host.streams.connect_error(Output::writer(writer, Buffering::Line));
+    }
+
+    /// A handle that flushes this engine's streams and files from another thread, for a host that
+    /// may have to end the process while a long built-in runs. Each write then takes a lock.
+    ///
+    /// ```
+    /// let flusher = fourport::Engine::new().flusher();
+    /// std::thread::spawn(move || flusher.flush());
+    /// ```
+    pub fn flusher(&mut self) -> Flusher {
+        self.machine.host.streams.flusher()
     }
 
     /// Takes `user_input` from a reader. A clone does not inherit the reader.

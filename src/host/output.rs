@@ -3,9 +3,10 @@
 //! Bytes that could not be written are reported once and dropped, so that the stream can still be
 //! closed.
 
-use super::Encoding;
+use super::{Encoding, Flusher};
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
+use std::sync::{Arc, Mutex, PoisonError};
 
 const BUFFER: usize = 1 << 13;
 
@@ -22,6 +23,8 @@ enum Sink {
     File(File),
     /// The buffer keeps everything.
     Memory,
+    /// The real output, which a [`Flusher`] can reach too.
+    Shared(Arc<Mutex<Output>>),
 }
 
 pub struct Output {
@@ -52,8 +55,31 @@ impl Output {
         Output::new(Sink::File(file), Buffering::Full)
     }
 
+    /// Puts the buffer behind a lock, for the flusher.
+    pub(super) fn share(&mut self, flusher: &Flusher) {
+        if let Sink::Writer(_) | Sink::File(_) = self.sink {
+            let mut real =
+                Output::new(std::mem::replace(&mut self.sink, Sink::Memory), self.buffering);
+            real.buffer = std::mem::take(&mut self.buffer);
+            let real = Arc::new(Mutex::new(real));
+            flusher.add(&real);
+            self.sink = Sink::Shared(real);
+        }
+    }
+
+    /// Runs an operation on the real output, if this one is shared.
+    #[inline]
+    fn forward<Value>(&mut self, operation: impl FnOnce(&mut Output) -> Value) -> Option<Value> {
+        let Sink::Shared(real) = &self.sink else { return None };
+        let mut real = real.lock().unwrap_or_else(PoisonError::into_inner);
+        real.buffering = self.buffering;
+        let value = operation(&mut real);
+        self.broken = real.broken;
+        Some(value)
+    }
+
     pub(super) fn bytes(&self) -> usize {
-        self.buffer.capacity()
+        if matches!(self.sink, Sink::Shared(_)) { 2 * BUFFER } else { self.buffer.capacity() }
     }
 
     /// Gives the number of bytes that the text became. Memory grows by `spare_bytes` at most.
@@ -63,6 +89,9 @@ impl Output {
         encoding: Encoding,
         spare_bytes: usize,
     ) -> io::Result<usize> {
+        if let Some(outcome) = self.forward(|real| real.write(text, encoding, spare_bytes)) {
+            return outcome;
+        }
         let (before, capacity) = (self.buffer.len(), self.buffer.capacity());
         if matches!(self.sink, Sink::Memory) && before + text.len() > capacity {
             let wanted = before + text.len() + before / 2;
@@ -86,6 +115,7 @@ impl Output {
 
     pub(super) fn flush(&mut self) -> io::Result<()> {
         let sink: &mut dyn Write = match &mut self.sink {
+            Sink::Shared(_) => return self.forward(Output::flush).unwrap_or(Ok(())),
             _ if self.buffer.is_empty() => return Ok(()),
             Sink::Memory => return Ok(()),
             Sink::Writer(writer) => writer,
@@ -108,6 +138,9 @@ impl Output {
     }
 
     pub(super) fn seek(&mut self, offset: u64) -> io::Result<()> {
+        if let Some(outcome) = self.forward(|real| real.seek(offset)) {
+            return outcome;
+        }
         self.flush()?;
         match &mut self.sink {
             Sink::File(file) => file.seek(SeekFrom::Start(offset)).map(drop),

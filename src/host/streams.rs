@@ -5,7 +5,7 @@
 //! `UnexpectedEof` means reading past the end and `OutOfMemory` the memory limit.
 
 use super::editor::{EditedLines, OpenLine};
-use super::{Buffering, Encoding, EndAction, Input, Output};
+use super::{Buffering, Encoding, EndAction, Flusher, Input, Output};
 use crate::syntax::{Dialect, first_outside_comments};
 use crate::term::OrderedMap;
 use std::io::{self, ErrorKind};
@@ -225,6 +225,7 @@ pub struct Streams {
     /// The position in `open` of the stream last asked for, since one operation asks several times.
     latest: usize,
     unreported: Option<io::Error>,
+    flusher: Option<Flusher>,
     made: usize,
     bytes: usize,
 }
@@ -244,6 +245,7 @@ impl Streams {
             open: OrderedMap::default(),
             latest: 0,
             unreported: None,
+            flusher: None,
             made: STANDARD_ALIASES.len(),
             bytes: 0,
         };
@@ -276,7 +278,19 @@ impl Streams {
         self.put(StreamId::ERROR, output.into());
     }
 
+    /// A flusher of the open streams and of all later ones. From now on each write takes a lock.
+    pub fn flusher(&mut self) -> Flusher {
+        let flusher = self.flusher.get_or_insert_default();
+        for output in self.open.values_mut().filter_map(|stream| stream.output().ok()) {
+            output.share(flusher);
+        }
+        flusher.clone()
+    }
+
     fn put(&mut self, id: StreamId, mut stream: Stream) {
+        if let (Some(flusher), Ok(output)) = (&self.flusher, stream.output()) {
+            output.share(flusher);
+        }
         stream.recount(&mut self.bytes);
         self.bytes -= self.open.insert(id, stream).map_or(0, |old| old.counted);
     }

@@ -4,10 +4,10 @@
 //! that what the program has written is flushed.
 
 use crate::screen::remark;
-use fourport::Canceller;
+use fourport::{Canceller, Flusher};
 use std::io::{self, Read};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 /// What `timeout` exits with.
@@ -33,6 +33,8 @@ struct State {
 
 static STATE: Mutex<State> = Mutex::new(State { canceller: None, cause: None, attended: false });
 
+static FLUSHER: OnceLock<Flusher> = OnceLock::new();
+
 fn state() -> MutexGuard<'static, State> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -40,6 +42,22 @@ fn state() -> MutexGuard<'static, State> {
 /// Sets the engine that is to be stopped.
 pub fn watch(canceller: Canceller) {
     state().canceller = Some(canceller);
+}
+
+/// Sets the streams that are to be flushed if the engine does not return in time.
+pub fn keep_output(flusher: Flusher) {
+    _ = FLUSHER.set(flusher);
+}
+
+/// Flushes the streams of an engine that is stuck, without getting stuck in a pipe as well.
+pub fn rescue_output() {
+    let Some(flusher) = FLUSHER.get() else { return };
+    let (done, ended) = mpsc::channel();
+    std::thread::spawn(move || {
+        flusher.flush();
+        done.send(())
+    });
+    _ = ended.recv_timeout(GRACE);
 }
 
 pub fn catch_ctrl_c() {
@@ -105,6 +123,7 @@ pub fn take() -> bool {
 }
 
 pub fn exit(cause: Cause) -> ! {
+    rescue_output();
     std::process::exit(match cause {
         Cause::CtrlC => {
             // A shell leaves its loop over many files only if the signal itself ended the command.

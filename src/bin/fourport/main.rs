@@ -112,6 +112,9 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
     if swipl.catches_ctrl_c() && !options.check {
         interrupt::catch_ctrl_c();
     }
+    if options.time_limit.is_some() || options.test {
+        interrupt::keep_output(engine.flusher());
+    }
     match options.time_limit {
         _ if options.test => {}
         Some(limit) if options.check => {

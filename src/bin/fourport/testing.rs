@@ -88,7 +88,7 @@ pub fn run(engine: &mut Engine, json: bool, time_limit: Option<Duration>) -> Res
         engine.capture_output();
     }
     let mut outcomes = Vec::new();
-    for result in engine.run_tests()?.supervised(set_aside) {
+    for result in engine.run_tests()?.supervised(abandon) {
         let result = result?;
         match json {
             true => {
@@ -106,6 +106,11 @@ pub fn run(engine: &mut Engine, json: bool, time_limit: Option<Duration>) -> Res
         screen::print(&summary(&outcomes))?;
     }
     Ok(if outcomes.contains(&TestOutcome::Failed) { crate::FAILURE } else { 0 })
+}
+
+fn abandon(thread: JoinHandle<()>) {
+    interrupt::rescue_output();
+    set_aside(thread);
 }
 
 /// Keeps a thread that is stuck in one built-in from taking processor time from the later tests.
