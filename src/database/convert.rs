@@ -24,12 +24,22 @@ pub fn strip_module(heap: &Heap, term: Cell, mut module: Atom) -> (Atom, Cell) {
 pub fn split_clause(heap: &mut Heap, term: Cell, module: Atom) -> (Atom, Cell, Cell) {
     let (outer, term) = strip_module(heap, term, module);
     if !term.is(Tag::Structure) || heap[term.address()] != Functor::RULE.0 {
-        return (outer, term, Cell::TRUE);
+        return (outer, plain_head(heap, term), Cell::TRUE);
     }
     let [head, body] = [1, 2].map(|offset| heap.resolve(heap[term.address() + offset]));
     let (module, head) = strip_module(heap, head, outer);
+    let head = plain_head(heap, head);
     let foreign = module != outer && body != Cell::TRUE && !body.is_variable();
     (module, head, if foreign { heap.compound(Atom::COLON, &[outer.into(), body]) } else { body })
+}
+
+/// A head written `name()` is that of `name/0`.
+#[inline(always)]
+fn plain_head(heap: &Heap, head: Cell) -> Cell {
+    match head.is(Tag::Structure).then(|| Functor(heap[head.address()])) {
+        Some(functor) if functor.arity() == 0 => functor.name().into(),
+        _ => head,
+    }
 }
 
 /// The address of each goal in the body at this address, in the order of `Source::goals`, and

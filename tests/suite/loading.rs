@@ -460,6 +460,16 @@ fn matching_rules_are_listed_as_written() {
     check(&[("a.pl", "f(1) => true. f(2).")], "[a]", "", &["not both"]);
 }
 
+#[test]
+fn a_head_with_empty_brackets_is_a_plain_name() {
+    check(
+        &[("a.pl", "setup() :- write(a).")],
+        "[a], setup, clause(setup, B), print(B)",
+        "awrite(a)",
+        &[],
+    );
+}
+
 const SHAPES: &str = ":- module(shapes, [area/2, twice/1, word//0, op(700, xfx, ===>)]).
     :- op(700, xfx, <===), set_prolog_flag(double_quotes, codes).
     :- meta_predicate twice(0).

@@ -206,5 +206,6 @@ fn history_is_kept_between_runs() {
         converse(&mut session, &[(keys, "X = 42.\n?- "), ("\x04", "")]);
         session.exp_eof().unwrap();
     }
+    assert_eq!(std::fs::read(history.with_added_extension("old")).unwrap(), b"#V2\nX = caf\xe9.\n");
     assert!(std::fs::read_to_string(history).unwrap().starts_with("#V2\nX = caf\u{fffd}.\n"));
 }

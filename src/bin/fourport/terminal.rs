@@ -6,12 +6,15 @@ use crate::completion::Vocabulary;
 use crate::interrupt::{self, StandardInput};
 use crate::screen::{self, print, remark};
 use crate::{debugger, keys};
-use fourport::{Engine, Source};
+use fourport::Engine;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Editor};
+use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, ErrorKind, IsTerminal};
 use std::path::{Path, PathBuf};
+
+const NOT_UTF8: &str = "error: the terminal sent text that is not UTF-8";
 
 enum Lines {
     Edited(Box<Editor<Vocabulary, FileHistory>>),
@@ -119,7 +122,11 @@ impl Terminal {
                 if !line.ends_with(b"\n") {
                     print("\n")?;
                 }
-                return Ok((outcome? > 0).then(|| Source::from_bytes("", &line).0.text().into()));
+                let text = String::from_utf8(line).unwrap_or_else(|_| {
+                    remark(NOT_UTF8);
+                    "\n".into()
+                });
+                return Ok((outcome? > 0).then_some(text));
             }
         };
         loop {
@@ -128,7 +135,7 @@ impl Terminal {
                 Err(ReadlineError::Eof) => return Ok(None),
                 Err(ReadlineError::Interrupted) => return Err(interrupt::broken_read()),
                 Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => {
-                    remark("error: the terminal sent text that is not UTF-8");
+                    remark(NOT_UTF8);
                 }
                 Err(error) => return Err(io::Error::other(error)),
             }
@@ -143,11 +150,13 @@ impl Terminal {
     }
 }
 
-/// Makes the file UTF-8, without which the editor neither reads nor writes it.
+/// Makes the file UTF-8, without which the editor neither reads nor writes it. Its own bytes are
+/// kept beside it.
 fn mend_history(file: &Path) -> io::Result<()> {
     let bytes = if file.is_file() { std::fs::read(file)? } else { Vec::new() };
-    match str::from_utf8(&bytes) {
-        Ok(_) => Ok(()),
-        Err(_) => std::fs::write(file, Source::from_bytes("", &bytes).0.text()),
+    if let Cow::Owned(text) = String::from_utf8_lossy(&bytes) {
+        std::fs::copy(file, file.with_added_extension("old"))?;
+        std::fs::write(file, text)?;
     }
+    Ok(())
 }

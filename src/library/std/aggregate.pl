@@ -58,7 +58,7 @@ aggregate_simple(Summary) :- aggregate_start(Summary, _).
 % Any other compound term gives one summary for each of its arguments.
 aggregate_check(Summary) :-
     (   compound(Summary), \+ aggregate_simple(Summary)
-    ->  forall(arg(_, Summary, Part), aggregate_check_simple(Part))
+    ->  forall(each_arg(_, Summary, Part), aggregate_check_simple(Part))
     ;   aggregate_check_simple(Summary)
     ).
 
