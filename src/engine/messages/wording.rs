@@ -248,6 +248,7 @@ pub fn describe(
         ("format", [_, ..]) if let Ok(words) = text_of(machine, arguments[0]) => {
             format!("format error: {}", words.chars().take(200).collect::<String>())
         }
+        ("io_error", [action, _]) => format!("cannot {action}"),
         _ => format!("uncaught exception: {}", show(machine, parts.ball)),
     };
     if let Some(reason) = parts.reason.as_ref().filter(|reason| !message.contains(*reason)) {
