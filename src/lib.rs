@@ -44,27 +44,38 @@
 #![warn(missing_docs)]
 
 mod builtins;
+mod clpfd;
 mod compile;
-mod constraints;
 mod database;
+mod debug;
 mod engine;
+mod events;
 mod host;
+#[cfg(jit)]
+mod jit;
 mod layered;
 mod library;
+mod load;
 mod machine;
-#[cfg(all(feature = "native", any(target_arch = "x86_64", all(target_arch = "aarch64", unix))))]
-mod native;
+mod messages;
 mod syntax;
 mod tabling;
 mod term;
-pub mod trace;
+mod values;
 
+/// The events of a traced query, and the views that are made of them.
+pub mod trace {
+    pub use crate::debug::{Counts, Failure, Format, Profile, Proof, SearchTree, Step};
+    pub use crate::events::*;
+}
+
+pub use debug::why;
+pub use engine::testing;
 pub use engine::{Answer, Document, Prepared, Query, Shown, Source, Term, View};
 pub use engine::{Borrowing, Fallible, HostError, Scope, ScopedClosure, borrowing, fallible};
 pub use engine::{Canceller, Description, Engine, Grant, Snapshot};
 pub use engine::{Closure, Goal, HostResult, Verdict};
 pub use engine::{Diagnostic, Error, ErrorKind, Result};
-pub use engine::{testing, why};
 pub use host::{Flusher, TimeSource};
 
 /// Keeps the guide's examples true.

@@ -16,7 +16,6 @@ mod iso_8601;
 mod lambdas;
 mod lazy_lists;
 mod lists;
-pub mod loading;
 mod operators;
 mod ranking;
 mod solutions;
@@ -25,7 +24,6 @@ mod system;
 mod terms;
 mod testing;
 pub mod text;
-pub mod tracing;
 mod unification;
 pub mod variables;
 
@@ -61,11 +59,6 @@ pub const TABLES: &[(Topic, &[Builtin])] = &[
     (Topic::Variables, variables::BUILTINS),
     (Topic::System, flags::BUILTINS),
     (Topic::Grammars, operators::BUILTINS),
-    (Topic::Loading, loading::clauses::BUILTINS),
-    (Topic::Loading, loading::sources::BUILTINS),
-    (Topic::Loading, loading::modules::BUILTINS),
     (Topic::Testing, testing::BUILTINS),
     (Topic::Help, help::BUILTINS),
-    (Topic::Debugging, tracing::BUILTINS),
-    (Topic::Debugging, tracing::CONTROLS),
 ];

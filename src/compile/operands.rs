@@ -99,7 +99,7 @@ pub struct Orders(pub u8);
 impl Orders {
     pub const EQUAL: Orders = Orders(2);
     pub const UNEQUAL: Orders = Orders(13);
-    #[cfg(feature = "native")]
+    #[cfg(jit)]
     pub const LESS_OR_GREATER: Orders = Orders(5);
     pub const ORDERED: Orders = Orders(7);
     const TESTS: [(Atom, Atom, u8); 6] = [

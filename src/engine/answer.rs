@@ -1,8 +1,8 @@
 //! One answer: the values of a query's variables, and their conversion to a row.
 
 use super::query::Run;
-use super::term::{Decoder, Exporter, Readings, Wide, settle};
 use super::{Error, Result, Term};
+use crate::values::{Decoder, Exporter, Readings, Wide, settle};
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 use std::fmt;

@@ -1,11 +1,12 @@
 //! Adding and removing clauses from Rust.
 
 use super::cause::HostError;
-use super::{Engine, Error, ErrorKind, Result, Term, View, term::row};
+use super::{Engine, Error, ErrorKind, Result, Term, View};
 use crate::compile::PredicateId;
 use crate::database::{ClauseSlot, Definition};
 use crate::machine::{Machine, Placement};
 use crate::term::{Atom, Fallible, Fault, Functor};
+use crate::values::row;
 use serde::Serialize;
 
 /// The parts of `acme:staff/1`. The module and the arity may be left out.

@@ -2,8 +2,8 @@
 
 use super::clauses::{Indicator, check_arity};
 use super::procedures::{Procedure, Reply};
-use super::term::row;
 use super::{Engine, Error, Result, Term, View};
+use crate::values::row;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::sync::Arc;

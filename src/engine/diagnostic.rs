@@ -1,7 +1,7 @@
 //! Errors and warnings about a place in a text, and their way to the host.
 
-use super::messages::Ledger;
 use super::{Engine, Source};
+use crate::messages::Ledger;
 use crate::syntax::{self, Class, Severity};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::fmt;
@@ -22,13 +22,13 @@ const MOST_KEPT: usize = 100;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
-    pub(super) words: syntax::Diagnostic,
-    pub(super) source: Option<Source>,
+    pub(crate) words: syntax::Diagnostic,
+    pub(crate) source: Option<Source>,
 }
 
 impl Diagnostic {
     /// The span of `words`, if any, is in `source`.
-    pub(super) fn new(mut words: syntax::Diagnostic, source: Option<&Source>) -> Diagnostic {
+    pub(crate) fn new(mut words: syntax::Diagnostic, source: Option<&Source>) -> Diagnostic {
         words.file = words.file.or_else(|| source?.name().map(String::from));
         Diagnostic { words, source: source.cloned() }
     }

@@ -1,9 +1,9 @@
 //! The one error type.
 
 use super::cause::Cause;
-use super::term::Complaint;
 use super::{Diagnostic, Source, Term};
 use crate::syntax::{self, SyntaxError};
+use crate::values::Complaint;
 use serde::de::{Expected, Unexpected};
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -108,7 +108,7 @@ impl Error {
         &self.0.diagnostics
     }
 
-    pub(super) fn new(kind: ErrorKind, diagnostics: Vec<Diagnostic>) -> Error {
+    pub(crate) fn new(kind: ErrorKind, diagnostics: Vec<Diagnostic>) -> Error {
         Error(Box::new(Details {
             kind,
             term: None,
@@ -118,7 +118,7 @@ impl Error {
         }))
     }
 
-    pub(super) fn complaint(&self) -> Complaint {
+    pub(crate) fn complaint(&self) -> Complaint {
         self.0.complaint
     }
 
@@ -130,40 +130,40 @@ impl Error {
     }
 
     /// The same error, with words before its message.
-    pub(super) fn in_context(&self, context: &str) -> Error {
+    pub(crate) fn in_context(&self, context: &str) -> Error {
         let mut error = Error::conversion(format!("{context}: {}", self.message()));
         error.0.complaint = self.0.complaint;
         error
     }
 
-    pub(super) fn with_cause(mut self, cause: Option<Cause>) -> Error {
+    pub(crate) fn with_cause(mut self, cause: Option<Cause>) -> Error {
         self.0.cause = cause.map(|cause| Arc::new(AssertUnwindSafe(cause)));
         self
     }
 
-    pub(super) fn with_term(mut self, term: Term) -> Error {
+    pub(crate) fn with_term(mut self, term: Term) -> Error {
         self.0.term = Some(term);
         self
     }
 
-    pub(super) fn plain(kind: ErrorKind, message: impl Into<String>) -> Error {
+    pub(crate) fn plain(kind: ErrorKind, message: impl Into<String>) -> Error {
         Error::new(kind, vec![Diagnostic::new(syntax::Diagnostic::error(message), None)])
     }
 
-    pub(super) fn conversion(message: impl Into<String>) -> Error {
+    pub(crate) fn conversion(message: impl Into<String>) -> Error {
         Error::plain(ErrorKind::Conversion, message)
     }
 
     /// The first diagnostic's words.
-    pub(super) fn message(&self) -> &str {
+    pub(crate) fn message(&self) -> &str {
         self.diagnostics().first().map_or("", Diagnostic::message)
     }
 
-    pub(super) fn syntax(error: &SyntaxError, source: &Source) -> Error {
+    pub(crate) fn syntax(error: &SyntaxError, source: &Source) -> Error {
         Error::unreadable(error.problem.name(), error.diagnostic(source.text()), source)
     }
 
-    pub(super) fn unreadable(problem: &str, words: syntax::Diagnostic, source: &Source) -> Error {
+    pub(crate) fn unreadable(problem: &str, words: syntax::Diagnostic, source: &Source) -> Error {
         let formal = Term::compound("syntax_error", [problem]);
         Error::new(ErrorKind::Syntax, vec![Diagnostic::new(words, Some(source))])
             .with_term(Term::compound("error", [formal, Term::variable("_")]))

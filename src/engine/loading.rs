@@ -5,9 +5,9 @@
 
 use super::running::library_goal;
 use super::{Engine, Error, ErrorKind, Result, Source};
-use crate::builtins::loading::sources::read_granted;
 use crate::database::File;
 use crate::host::{Host, Location};
+use crate::load::sources::read_granted;
 use crate::machine::Machine;
 use crate::syntax::Text;
 use crate::term::Cell;

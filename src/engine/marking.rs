@@ -2,7 +2,7 @@
 
 use super::testing::elements;
 use super::{Engine, Result, Term};
-use crate::builtins::loading::sources::read_granted;
+use crate::load::sources::read_granted;
 use crate::term::Set;
 use std::path::Path;
 use std::sync::Arc;

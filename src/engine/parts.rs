@@ -2,17 +2,14 @@
 
 use crate::host::Host;
 use crate::machine::{Catalogue, Machine, Topic};
-use crate::{builtins, constraints, library, tabling};
+use crate::{builtins, clpfd, debug, library, load, tabling};
 use std::sync::OnceLock;
 
 /// A machine with all its parts.
 pub fn machine(host: Host) -> Machine {
     let machine = Machine::new(host, catalogue());
-    #[cfg(all(
-        feature = "native",
-        any(target_arch = "x86_64", all(target_arch = "aarch64", unix))
-    ))]
-    let machine = machine.with_translator(crate::native::TRANSLATOR);
+    #[cfg(jit)]
+    let machine = machine.with_translator(crate::jit::TRANSLATOR);
     machine
 }
 
@@ -20,8 +17,9 @@ pub fn machine(host: Host) -> Machine {
 pub fn catalogue() -> &'static Catalogue {
     static CATALOGUE: OnceLock<Catalogue> = OnceLock::new();
     CATALOGUE.get_or_init(|| {
-        let core = Catalogue::default().with(builtins::TABLES, library::FILES, None);
-        let files = [(Topic::Tabling, tabling::FILE), (Topic::Constraints, constraints::IMPORT)];
+        let tables = [builtins::TABLES, load::TABLES, debug::TABLES].concat();
+        let core = Catalogue::default().with(&tables, library::FILES, None);
+        let files = [(Topic::Tabling, tabling::FILE), (Topic::Constraints, clpfd::IMPORT)];
         core.with(&[(Topic::Tabling, tabling::BUILTINS)], &files, Some(with_constraints))
     })
 }
@@ -29,7 +27,7 @@ pub fn catalogue() -> &'static Catalogue {
 fn with_constraints() -> &'static Catalogue {
     static CATALOGUE: OnceLock<Catalogue> = OnceLock::new();
     CATALOGUE.get_or_init(|| {
-        let files = constraints::FILES.map(|file| (Topic::Constraints, file));
-        catalogue().clone().with(&[(Topic::Constraints, constraints::BUILTINS)], &files, None)
+        let files = clpfd::FILES.map(|file| (Topic::Constraints, file));
+        catalogue().clone().with(&[(Topic::Constraints, clpfd::BUILTINS)], &files, None)
     })
 }

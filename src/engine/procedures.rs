@@ -9,12 +9,12 @@ use super::cause::{Cause, Causes};
 use super::clauses::Indicator;
 use super::closures::BadInput;
 use super::running::library_goal;
-use super::term::{Exporter, Variables};
 use super::{Engine, Error, HostResult, Result, Term};
 use crate::compile::PredicateId;
 use crate::database::Origin;
 use crate::machine::{Machine, Placement};
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Map};
+use crate::values::{Exporter, Variables};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 

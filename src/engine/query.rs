@@ -2,10 +2,10 @@
 
 use super::procedures::Lent;
 use super::running::library_goal;
-use super::term::Variables;
 use super::{Answer, Engine, Error, Result, Shown, Source, Term};
 use crate::syntax::Reader;
 use crate::term::{Atom, Cell, Functor, Tag};
+use crate::values::Variables;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt;

@@ -1,12 +1,12 @@
 //! Driving the machine: opening a query, serving its requests and closing it.
 
-use super::messages::explain;
 use super::procedures::Lent;
-use super::term::{Exporter, Variables};
 use super::{Engine, Error, ErrorKind, Result, Services, Term};
 use crate::machine::{Limit, Machine, Stop};
+use crate::messages::explain;
 use crate::syntax::Severity;
 use crate::term::{Atom, Cell, Fallible};
+use crate::values::{Exporter, Variables};
 
 /// The least growth of memory between two collections that end a query.
 pub const LEAST_LITTER: usize = 1 << 20;

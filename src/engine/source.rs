@@ -63,7 +63,7 @@ macro_rules! prolog {
 /// # Ok::<(), fourport::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Source(pub(super) Arc<Text>, Making);
+pub struct Source(pub(crate) Arc<Text>, Making);
 
 #[derive(Clone)]
 enum Making {
@@ -104,12 +104,12 @@ impl Source {
     }
 
     /// The name by which loading it again would replace it.
-    pub(super) fn own_name(&self) -> Option<&str> {
+    pub(crate) fn own_name(&self) -> Option<&str> {
         self.name().filter(|_| matches!(self.1, Making::Text))
     }
 
     /// The fault of a value that was named in the macro.
-    pub(super) fn check_values(&self) -> Result<()> {
+    pub(crate) fn check_values(&self) -> Result<()> {
         if let Making::Refused(fault) = &self.1 { Err(Error::conversion(&**fault)) } else { Ok(()) }
     }
 
@@ -117,11 +117,11 @@ impl Source {
         Source::of(Text::new(name, text))
     }
 
-    pub(super) fn of(text: Arc<Text>) -> Source {
+    pub(crate) fn of(text: Arc<Text>) -> Source {
         Source(text, Making::Text)
     }
 
-    pub(super) fn lines(&self) -> &Lines {
+    pub(crate) fn lines(&self) -> &Lines {
         self.0.lines()
     }
 }

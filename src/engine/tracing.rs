@@ -1,7 +1,7 @@
 //! Tracing from Rust: a tracer for the whole engine, and the debugger's settings.
 
 use super::Engine;
-use crate::trace::{Mode, Runaway, Settings, Tracer};
+use crate::events::{Mode, Runaway, Settings, Tracer};
 use std::any::Any;
 
 /// The debugger's settings, and its tracer.

@@ -1,6 +1,7 @@
 //! The part of the system that is written in Prolog, one file a topic.
 //!
-//! `core/` is what the engine needs to run, and `std/` what programs call. All files form one
+//! `core/` is what the engine needs to run, and `std/` what programs call. The Prolog of the
+//! loader, the messages and the tracer lies beside their Rust. All files form one
 //! module, which is read lazily, a name at a time. `machine/catalogue.rs` describes their form.
 
 use crate::machine::Topic;
@@ -40,8 +41,8 @@ pub const FILES: &[(Topic, &str)] = &[
     (Topic::Collections, include_str!("std/options.pl")),
     (Topic::Collections, include_str!("std/documents.pl")),
     (Topic::Errors, include_str!("std/errors.pl")),
-    (Topic::Errors, include_str!("core/messages.pl")),
-    (Topic::Debugging, include_str!("core/tracing.pl")),
+    (Topic::Errors, include_str!("../messages/messages.pl")),
+    (Topic::Debugging, include_str!("../debug/traced/tracing.pl")),
     (Topic::Debugging, include_str!("std/explaining.pl")),
     (Topic::Debugging, include_str!("std/debug.pl")),
     (Topic::Testing, include_str!("std/test_units.pl")),
@@ -49,10 +50,10 @@ pub const FILES: &[(Topic, &str)] = &[
     (Topic::Testing, include_str!("std/marking.pl")),
     (Topic::Testing, include_str!("std/checking.pl")),
     (Topic::Variables, include_str!("core/coroutining.pl")),
-    (Topic::Loading, include_str!("core/loading.pl")),
-    (Topic::Loading, include_str!("core/modules.pl")),
-    (Topic::Loading, include_str!("core/libraries.pl")),
-    (Topic::Loading, include_str!("core/expansion.pl")),
+    (Topic::Loading, include_str!("../load/loading.pl")),
+    (Topic::Loading, include_str!("../load/modules.pl")),
+    (Topic::Loading, include_str!("../load/libraries.pl")),
+    (Topic::Loading, include_str!("../load/expansion.pl")),
     (Topic::System, include_str!("std/flags.pl")),
     (Topic::System, include_str!("std/system.pl")),
     (Topic::System, include_str!("std/dates.pl")),

@@ -1,4 +1,4 @@
-//! The state of the loads under way, which `builtins/loading/` drives.
+//! The state of the loads under way, which `load/` drives.
 
 use super::flags::ModuleSyntax;
 use super::{Caller, Machine};

@@ -41,12 +41,12 @@ pub use stack::{CATCH, CLEANUP};
 
 use crate::compile::PredicateId;
 use crate::database::Database;
+use crate::events::Tracing;
 use crate::host::Host;
 use crate::syntax::Operators;
 use crate::term::{
     Atom, Atoms, BitSet, Cell, Fallible, Flattener, Heap, OrderedMap, Random, Revisits,
 };
-use crate::trace::Tracing;
 use code_store::{Address, CodeStore};
 use std::sync::Arc;
 

@@ -3,7 +3,7 @@
 //! Frames, choice points and entries only ever hold addresses of bytecode. A step that has native
 //! code holds its address as a shortcut, so the collector, exceptions and tabling know nothing of
 //! it. Native code comes back with `next` at an instruction of which it has done nothing.
-#![cfg_attr(not(feature = "native"), allow(dead_code))]
+#![cfg_attr(not(jit), allow(dead_code))]
 
 use super::code_store::{Address, Stub};
 use super::stack::ALTERNATIVE;
@@ -14,8 +14,7 @@ use std::mem::offset_of;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 /// Whether this build can make native code.
-pub const HAS_NATIVE_CODE: bool =
-    cfg!(all(feature = "native", any(target_arch = "x86_64", all(target_arch = "aarch64", unix))));
+pub const HAS_NATIVE_CODE: bool = cfg!(jit);
 
 /// Code is translated once control has come to it this often, and this much more for each step.
 /// By then, interpreting has cost about what translating will.
@@ -34,7 +33,7 @@ pub const MAX_LOOKS: usize = 12;
 /// How many words native code has for its own use while it unifies.
 pub const SPARE_WORDS: usize = 64;
 
-/// What the machine asks of `native/`.
+/// What the machine asks of `jit/`.
 #[derive(Clone, Copy)]
 pub struct Translator {
     /// Takes verified code. `None` if it declines, or if the system refuses executable memory.

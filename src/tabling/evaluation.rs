@@ -15,12 +15,12 @@ use super::store::{Keep, State, Table, Tabled, call_of, table_bytes};
 use super::subgoals::pattern_of;
 use super::uses::Used;
 use super::variants::{goal_of, spell_out, take_answer};
-use crate::builtins::loading::clauses::indicator_text;
-use crate::builtins::tracing::tabled;
 use crate::compile::PredicateId;
+use crate::debug::traced::tabled;
+use crate::events::TableEvent;
+use crate::load::clauses::indicator_text;
 use crate::machine::{Continuation, Machine, Part, Roots};
 use crate::term::{Atom, Cell, Fallible, Fault, Map, OrderedMap, Set};
-use crate::trace::TableEvent;
 use std::ops::Range;
 use std::sync::Arc;
 

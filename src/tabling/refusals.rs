@@ -1,8 +1,8 @@
 //! The calls that cannot wait for a table, and the errors that say why.
 
 use super::evaluation::Tables;
-use crate::builtins::loading::clauses::indicator_text;
 use crate::compile::PredicateId;
+use crate::load::clauses::indicator_text;
 use crate::machine::{Machine, Obstacle};
 use crate::term::{Atom, Fault, OrderedMap};
 

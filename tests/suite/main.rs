@@ -15,7 +15,7 @@ mod laws;
 mod limits;
 mod loading;
 mod messages;
-#[cfg(all(feature = "native", any(target_arch = "x86_64", all(target_arch = "aarch64", unix))))]
+#[cfg(jit)]
 mod native;
 mod primitives;
 mod programs;
@@ -28,11 +28,4 @@ mod tracing;
 mod tree;
 
 /// A goal after which all code is translated at once, in a build that can translate.
-const TRANSLATE_ALL: &str = if cfg!(all(
-    feature = "native",
-    any(target_arch = "x86_64", all(target_arch = "aarch64", unix))
-)) {
-    "set_prolog_flag(native_code, always)"
-} else {
-    "true"
-};
+const TRANSLATE_ALL: &str = if cfg!(jit) { "set_prolog_flag(native_code, always)" } else { "true" };

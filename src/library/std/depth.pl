@@ -1,4 +1,4 @@
-% Search with a bounded depth. The goal runs in traced form, where builtins/tracing/depth.rs counts.
+% Search with a bounded depth. The goal runs in traced form, where debug/traced/depth.rs counts.
 
 %! call_with_depth_limit(:Goal, +Limit, -Result)
 %  Runs Goal, failing any call nested deeper than Limit. Result is the greatest depth reached, or

@@ -1,0 +1,170 @@
+//! The stumps of the tree: the ways that a cut has thrown away.
+//!
+//! A `!` and a `->` say what they drop. The cuts inside a built-in such as `once/1`, `\+` or
+//! `limit/2` make no event, so each proof that a built-in is handed leaves an offer: the ways that
+//! were open then. Those that the search neither goes back to nor still has were cut.
+
+use super::fold::Tip;
+use super::lines::{along, title};
+use super::{Kind, SearchTree};
+use crate::events::Kind as Step;
+use crate::events::{Alternative, Branch, Event, Inspector};
+use crate::term::Set;
+
+#[derive(Clone, Debug)]
+struct Stump {
+    /// The edge that would have been taken.
+    tip: Tip,
+    /// Which alternative it is part of.
+    identity: Identity,
+}
+
+/// When an alternative arose, whether it is a branch, and whether it is a built-in's answers.
+type Identity = (u64, bool, bool);
+
+fn identity(way: &Alternative) -> Identity {
+    (way.since, way.is_branch, way.clauses.is_empty())
+}
+
+/// The first ways that are open after an event. A cut is told before it drops the newest ones.
+pub fn ways_after(
+    event: &Event,
+    since: u64,
+    most: usize,
+    query: &dyn Inspector,
+) -> Vec<Alternative> {
+    let dropped = if let Step::Cut { pruned } = &event.kind { pruned.len() } else { 0 };
+    if dropped >= Alternative::MOST_PRUNED {
+        return vec![];
+    }
+    query.alternatives_since(since, dropped + most).into_iter().skip(dropped).collect()
+}
+
+/// The ways that arose between two events, and were open at the second.
+#[derive(Clone, Debug)]
+struct Offer {
+    from: u64,
+    to: u64,
+    stumps: Vec<Stump>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Stumps {
+    /// Those that wait for the next node, so that the way taken comes before the ways dropped.
+    due: Vec<Stump>,
+    offers: Vec<Offer>,
+}
+
+impl Stumps {
+    /// Settles the offers that the search has left, on going back to the event `standing`.
+    pub fn backtrack(&mut self, event: &Event, standing: u64) {
+        let takes_up = |offer: &Offer| match event.kind {
+            Step::Redo => offer.from < event.invocation && event.invocation <= offer.to,
+            Step::Branch { branch: Branch::Or, .. } => {
+                offer.from <= standing && standing < offer.to
+            }
+            _ => false,
+        };
+        while let Some(offer) = self.offers.pop_if(|offer| offer.to > standing || takes_up(offer)) {
+            if !takes_up(&offer) && !matches!(event.kind, Step::Exception { .. }) {
+                self.due.extend(offer.stumps);
+            }
+        }
+    }
+}
+
+impl SearchTree {
+    /// Finds out what an event throws away, and what it offers to a built-in.
+    pub(super) fn note_cuts(&mut self, event: &Event, query: &mut dyn Inspector) {
+        match &event.kind {
+            Step::Cut { pruned } => {
+                self.drop_all(pruned);
+                self.add_stumps();
+            }
+            Step::Branch { pruned, otherwise, .. } => {
+                self.drop_all(pruned);
+                if let Some(way) = otherwise {
+                    let stumps = self.stumps_of(way, "else");
+                    self.growth.stumps.due.extend(stumps);
+                }
+            }
+            Step::Exit => self.settle_offers(event, query),
+            _ => {}
+        }
+        if let Some(caller) = event.proving().filter(|&caller| caller > 0)
+            && self.growth.tip_after(caller).may_cut
+            && query.waiting(1).is_empty()
+        {
+            let from = self.growth.stumps.offers.last().map_or(0, |offer| offer.to).max(caller);
+            let ways = self.open_ways(from, event, query);
+            let stumps = ways.iter().flat_map(|way| self.stumps_of(way, "or")).collect();
+            self.growth.stumps.offers.push(Offer { from, to: event.number, stumps });
+        }
+    }
+
+    /// The ways since an event. Finding them takes time, which counts towards the tree's limit.
+    fn open_ways(&mut self, since: u64, event: &Event, query: &dyn Inspector) -> Vec<Alternative> {
+        let ways = ways_after(event, since, Alternative::MOST_PRUNED, query);
+        self.growth.events += ways.len() / 4;
+        ways
+    }
+
+    /// When a built-in exits, what it was offered and has not kept open is cut.
+    fn settle_offers(&mut self, event: &Event, query: &dyn Inspector) {
+        let (invocation, offers) = (event.invocation, &mut self.growth.stumps.offers);
+        let own = offers.split_off(offers.partition_point(|offer| offer.to < invocation));
+        if own.iter().any(|offer| !offer.stumps.is_empty()) {
+            let open: Set<Identity> =
+                self.open_ways(invocation, event, query).iter().map(identity).collect();
+            let offered = own.into_iter().rev().flat_map(|offer| offer.stumps);
+            self.growth.stumps.due.extend(offered.filter(|stump| !open.contains(&stump.identity)));
+        }
+    }
+
+    fn drop_all(&mut self, pruned: &[Alternative]) {
+        let mut stumps = Vec::from_iter(pruned.iter().flat_map(|way| self.stumps_of(way, "or")));
+        if let Some(last) = stumps.last().filter(|_| pruned.len() >= Alternative::MOST_PRUNED) {
+            let mut rest = last.clone();
+            (rest.tip.label, rest.tip.clause) = (vec!["the choices above, too".into()], None);
+            stumps.push(rest);
+        }
+        self.growth.stumps.due.extend(stumps);
+    }
+
+    /// A stump for each clause of an alternative, or for all of it. `side` is the word for a branch.
+    fn stumps_of(&mut self, way: &Alternative, side: &str) -> Vec<Stump> {
+        let start = self.growth.tip_after(way.since);
+        let stump = |label: Vec<String>, clause| {
+            let mut tip = start.clone();
+            (tip.label, tip.clause) = (label, clause);
+            Stump { tip, identity: identity(way) }
+        };
+        if way.is_branch {
+            // The bindings are on the edge beside it.
+            let first = start.label.iter().take(1).cloned().collect();
+            return vec![stump(along(first, side), start.clause)];
+        }
+        let clauses = way.clauses.iter();
+        let mut stumps = Vec::from_iter(
+            clauses.map(|clause| stump(vec![title(clause)], Some(self.locate(clause)))),
+        );
+        if way.has_more_clauses {
+            stumps.push(stump(vec!["later clauses".into()], None));
+        } else if stumps.is_empty() {
+            stumps.push(stump(vec!["more answers".into()], None));
+        }
+        stumps
+    }
+
+    pub(super) fn add_stumps(&mut self) {
+        for Stump { tip, .. } in std::mem::take(&mut self.growth.stumps.due) {
+            if !self.is_complete() {
+                return;
+            } else if self.nodes.len() >= self.most_nodes {
+                self.leave_out(&tip);
+            } else {
+                self.push(&tip, Kind::Cut, vec!["✂ cut off".into()]);
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Asking why a query holds or fails.
+
+use super::{Query, Result};
+use crate::debug::traced::kept_goals;
+use crate::debug::why::{Explanation, Recorder};
+
+impl<Row> Query<'_, Row> {
+    /// Looks for an answer, once, and tells why there is one or none. It runs as a trace does, so
+    /// it is much slower than [`Query::succeeds`].
+    ///
+    /// ```
+    /// use fourport::why::Cause;
+    ///
+    /// let mut engine = fourport::Engine::new();
+    /// engine.load("may(User) :- staff(User), \\+ banned(User).  staff(eve).  banned(eve).")?;
+    /// let why = engine.query("may(User)")?.bind("User", "eve").explain()?;
+    /// assert!(!why.holds);
+    /// let Cause::Goal { failure, .. } = &why.failure.as_ref().unwrap().reasons[0].cause else { panic!() };
+    /// assert_eq!(failure.refutation[0].goal, "banned(eve)".parse()?);
+    /// assert!(serde_json::to_string(&why).unwrap().starts_with(r#"{"holds":false,"#));
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn explain(mut self) -> Result<Explanation> {
+        self.run.expect_new("`explain`");
+        let outer = self.run.engine.start_observing(Box::<Recorder>::default());
+        self.run.engine.machine.tracing.reports_all_misses = true;
+        let outcome = self.run.step();
+        self.run.engine.machine.tracing.reports_all_misses = false;
+        let recorder: Recorder = self.run.engine.stop_observing(outer);
+        Ok(match outcome? {
+            true => recorder.into_proof(kept_goals(&mut self.run.engine.machine)),
+            false => recorder.into_failure(),
+        })
+    }
+}

@@ -1,0 +1,298 @@
+//! The primitives under `load/loading.pl` that read terms and add clauses.
+//!
+//! Runs of plain clauses are added here. Every other term goes to Prolog, and so does control
+//! every so often, which gives limits, interrupts and the collector their turn.
+
+use super::forgotten::forgotten_neck;
+use super::sources::TYPED;
+use crate::compile::PredicateId;
+use crate::database::{Definition, Origin, Source, body_goals, strip_module};
+use crate::machine::{Builtin, Load, Machine, Placement, builtin};
+use crate::syntax::{Class, Diagnostic, Read, Reader, Severity, Span, quote_atom, review};
+use crate::term::{Atom, Cell, Fallible, Fault, Functor, Heap, Map};
+
+pub const BUILTINS: &[Builtin] = &[
+    builtin("$load_clauses(+Mode, -Next)", "", load_clauses),
+    builtin("$add_expanded(+Clause, +Bindings, -Notices)", "", add_expanded),
+];
+
+/// How much text one run of clauses takes, in bytes.
+const RUN_BYTES: usize = 1 << 15;
+
+/// The load under way. A program can reach the primitives when there is none.
+pub(super) fn current(machine: &mut Machine) -> Fallible<&mut Load> {
+    let missing = || Fault::Existence("load_context", Cell::NIL).into();
+    machine.loads.open.last_mut().ok_or_else(missing)
+}
+
+/// `name/arity`, as a message writes it.
+pub fn indicator_text(machine: &Machine, functor: Functor) -> String {
+    let name = machine.atoms.text(functor.name());
+    let short: String = name.chars().take(80).collect();
+    let cut = if short.len() < name.len() { "..." } else { "" };
+    format!("{}{cut}/{}", quote_atom(&short, machine.flags.iso), functor.arity())
+}
+
+fn notice(machine: &mut Machine, diagnostic: Diagnostic) {
+    let text = machine.loads.open.last().map(|load| load.reading.text.clone());
+    machine.loads.notices.push((diagnostic, text));
+}
+
+/// Mode is `add`, `expand` if every term must go to Prolog, or `skip` if only directives count.
+/// Next is `term(Term, Bindings)`, `more` or `end`, paired with the count of waiting notices.
+fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let [adds, skips] = ["add", "skip"].map(|mode| machine.atom(mode) == arguments[0]);
+    let hooks = ["term_expansion", "goal_expansion"];
+    let hooks = hooks.map(|name| Functor::new(machine.atoms.intern(name), 2));
+    let source = current(machine)?.reading.text.clone();
+    let (text, start) = (&*source.text, current(machine)?.reading.position);
+    let mut position = start;
+    let next = loop {
+        if position - start > RUN_BYTES || !machine.loads.notices.is_empty() {
+            break machine.atom("more");
+        }
+        let (top, dialect) = (machine.heap.top(), machine.flags.dialect());
+        let before = position;
+        let Machine { heap, atoms, operators, .. } = machine;
+        let read = Reader { heap, atoms, operators, dialect }.read(text, &mut position);
+        current(machine)?.reading.position = position;
+        if let Some(error) = source.damage.error(text, Span::new(before, position), dialect) {
+            if !skips {
+                notice(machine, error);
+            }
+            machine.heap.release(top);
+            continue;
+        }
+        let read = match read {
+            Ok(Some(read)) if read.term != Atom::END_OF_FILE.into() => read,
+            Ok(_) => {
+                let load = current(machine)?;
+                let outer = load.includers.pop().map(|outer| load.reading = outer);
+                break machine.atom(if outer.is_some() { "more" } else { "end" });
+            }
+            Err(_) if skips => continue,
+            Err(error) => {
+                notice(machine, error.diagnostic(text).of(Class::Syntax));
+                continue;
+            }
+        };
+        current(machine)?.span = read.span;
+        let module = current(machine)?.module;
+        if let Some(warning) = forgotten_neck(machine, module, &read, text).filter(|_| !skips) {
+            notice(machine, warning);
+        }
+        let functor = machine.heap.functor(read.term);
+        let is = |name: Atom, arity: usize| functor == Some(Functor::new(name, arity));
+        let is_directive = is(Atom::NECK, 1) || is(Atom::QUERY, 1);
+        let is_sound = skips || is(Atom::QUERY, 1) || check(machine, &read, text)?;
+        if is_sound && (is_directive || !skips) {
+            if is_directive || !adds || is(Atom::GRAMMAR_ARROW, 2) {
+                break hand_over(machine, &read, text)?;
+            }
+            let is_rule = is(Atom::NECK, 2) || is(Atom::MATCH_ARROW, 2);
+            let source = (is_rule || !read.variables.is_empty()).then(|| {
+                let names = read.variables.iter().map(|it| (it.cell, it.name.of(text)));
+                let goals = written_goals(&machine.heap, &read).into_iter().map(|goal| goal.1);
+                source_of(&machine.heap, read.term, read.span, names.collect(), goals.collect())
+            });
+            let predicate = add(machine, read.term, source)?;
+            if hooks.contains(&machine.database.key(predicate).1) {
+                break machine.atom("more");
+            }
+        }
+        machine.heap.release(top);
+    };
+    machine.work(16 * (position - start));
+    let notices = Cell::count(machine.loads.notices.len());
+    let next = machine.heap.compound(Atom::MINUS, &[next, notices]);
+    Ok(machine.unify(arguments[1], next))
+}
+
+/// Reports the slips in a term, and tells whether it should be used.
+fn check(machine: &mut Machine, read: &Read, text: &str) -> Fallible<bool> {
+    let mut is_sound = true;
+    for mut remark in review(&machine.heap, &machine.atoms, read, text) {
+        is_sound &= remark.severity != Severity::Error;
+        if remark.class == Class::Singletons {
+            if !current(machine)?.checks_singletons {
+                continue;
+            }
+            if looks_like_query(machine, read)? {
+                let note = "this is a fact, true for any value. If it is meant as a query, type \
+                            it at the prompt, or put `:-` before it";
+                remark.notes.push(note.into());
+            }
+        }
+        notice(machine, remark);
+    }
+    Ok(is_sound)
+}
+
+/// Whether a fact has only single variables, and its predicate is defined already.
+fn looks_like_query(machine: &mut Machine, read: &Read) -> Fallible<bool> {
+    let module = current(machine)?.module;
+    let functor = machine.heap.functor(read.term).filter(|it| it.name() != Atom::NECK);
+    Ok(read.variables.iter().all(|variable| variable.occurrences == 1)
+        && functor.is_some_and(|functor| machine.resolve(module, functor).is_some()))
+}
+
+fn hand_over(machine: &mut Machine, read: &Read, text: &str) -> Fallible<Cell> {
+    current(machine)?.goals = written_goals(&machine.heap, read);
+    let bindings = read.variables.iter().map(|variable| {
+        let name = machine.atom(variable.name.of(text));
+        machine.heap.compound(Atom::EQUALS, &[name, variable.cell])
+    });
+    let bindings: Vec<Cell> = bindings.collect();
+    let bindings = machine.heap.list(bindings);
+    Ok(machine.structure("term", &[read.term, bindings]))
+}
+
+/// The name and the text of each goal of a rule. The terminals of a grammar count as `=`.
+fn written_goals(heap: &Heap, read: &Read) -> Vec<(Option<Atom>, Span)> {
+    let rule = strip_module(heap, read.term, Atom::USER).1;
+    let is_grammar = heap.unpack::<2>(rule, Atom::GRAMMAR_ARROW).is_some();
+    let mut found = match heap.unpack::<2>(rule, Atom::MATCH_ARROW) {
+        Some(_) => written_guard(heap, read, rule),
+        None if is_grammar || heap.unpack::<2>(rule, Atom::NECK).is_some() => Vec::new(),
+        None => return Vec::new(),
+    };
+    let mut goals = body_goals(heap, rule.address() + 2);
+    goals.reverse();
+    while let Some((address, _)) = goals.pop() {
+        let goal = heap.resolve(heap[address]);
+        if is_grammar && heap.unpack::<1>(goal, Atom::CURLY).is_some() {
+            goals.extend(body_goals(heap, goal.address() + 1).into_iter().rev());
+            continue;
+        }
+        let name = heap.functor(goal).map(Functor::name);
+        let is_terminal = is_grammar && matches!(name, None | Some(Atom::DOT | Atom::NIL));
+        let span = read.span_at(address).unwrap_or(read.span);
+        found.push((if is_terminal { Some(Atom::EQUALS) } else { name }, span));
+    }
+    found
+}
+
+/// The goals of a `=>` rule before its body: those of its guard, and the cut that the arrow is.
+fn written_guard(heap: &Heap, read: &Read, rule: Cell) -> Vec<(Option<Atom>, Span)> {
+    let span_at = |address: usize| read.span_at(address).unwrap_or(read.span);
+    let left = heap.resolve(heap[rule.address() + 1]);
+    let guard = heap.unpack::<2>(left, Atom::COMMA).map(|_| body_goals(heap, left.address() + 2));
+    let goals = (guard.into_iter().flatten())
+        .map(|(address, _)| (heap.functor(heap[address]).map(Functor::name), span_at(address)));
+    let start = span_at(rule.address() + 1).end;
+    let arrow = Span { start, end: span_at(rule.address() + 2).start.max(start) };
+    goals.chain([(Some(Atom::CUT), arrow)]).collect()
+}
+
+fn source_of(
+    heap: &Heap,
+    clause: Cell,
+    span: Span,
+    names: Map<Cell, &str>,
+    goals: Vec<Span>,
+) -> Source {
+    let name = |variable: &Cell| names.get(variable).map(|&name| name.into());
+    Source { span, names: heap.variables(clause).iter().map(name).collect(), goals }
+}
+
+/// Adds a clause that came of the term last read. Its goals take the places of the written goals
+/// with the same names, in order, and a goal that was not written takes that of its neighbour.
+fn add_expanded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let module = current(machine)?.module;
+    let with_cut = machine.single_sided_clause(arguments[0], module);
+    let Machine { heap, atoms, loads, .. } = &*machine;
+    let (load, clause) = (&loads.open[loads.open.len() - 1], arguments[0]);
+    let bindings = heap.elements(arguments[1])?.into_iter().filter_map(|binding| {
+        let [name, variable] = heap.unpack(binding, Atom::EQUALS)?;
+        Some((variable, atoms.text(name.as_atom()?)))
+    });
+    let rule = strip_module(heap, with_cut.unwrap_or(clause), Atom::USER).1;
+    let is_rule = heap.unpack::<2>(rule, Atom::NECK).is_some();
+    let goals = if is_rule { body_goals(heap, rule.address() + 2) } else { Vec::new() };
+    let (mut written, mut span) = (&load.goals[..], load.span);
+    let goals = goals.into_iter().map(|(address, _)| {
+        let name = heap.functor(heap[address]).map(Functor::name);
+        // Translation adds unifications of its own, and drops some goals.
+        let reach = if name == Some(Atom::EQUALS) { 1 } else { 4 };
+        if let Some(index) = written.iter().take(reach).position(|goal| goal.0 == name) {
+            (span, written) = (written[index].1, &written[index + 1..]);
+        }
+        span
+    });
+    let source = source_of(heap, clause, load.span, bindings.collect(), goals.collect());
+    add(machine, clause, Some(source).filter(|source| is_rule || !source.names.is_empty()))?;
+    let count = Cell::count(machine.loads.notices.len());
+    Ok(machine.unify(arguments[2], count))
+}
+
+fn add(machine: &mut Machine, clause: Cell, source: Option<Source>) -> Fallible<PredicateId> {
+    let Load { reading, span, module, previous, has_sources, .. } = current(machine)?;
+    *has_sources |= source.is_some();
+    let passed = reading.text.text.as_bytes().get(reading.counted..span.start).unwrap_or_default();
+    reading.line += passed.iter().filter(|&&byte| byte == b'\n').count() as u32;
+    reading.counted += passed.len();
+    let origin = Origin { file: reading.file, line: reading.line };
+    let (module, previous) = (*module, *previous);
+    let (predicate, _) = machine.add_clause(clause, module, Placement::Loaded(origin, source))?;
+    if previous != Some(predicate) {
+        begin_predicate(machine, predicate, clause)?;
+    }
+    Ok(predicate)
+}
+
+/// Deals with a clause whose predicate differs from that of the clause before it.
+fn begin_predicate(machine: &mut Machine, predicate: PredicateId, clause: Cell) -> Fallible<()> {
+    let (entry, functor) = (&machine.database[predicate], machine.database.key(predicate).1);
+    let may_be_apart = entry.discontiguous || entry.multifile;
+    let load = current(machine)?;
+    let (span, file, owner) = (load.span, load.reading.file, load.file);
+    load.previous = Some(predicate);
+    let Some(start) = load.defined.get_mut(&predicate) else {
+        load.defined.insert(predicate, Some((file, span)));
+        redefine(machine, predicate, owner, span);
+        return Ok(());
+    };
+    let Some((first_file, first)) = start.take_if(|_| load.checks_contiguity && !may_be_apart)
+    else {
+        return Ok(());
+    };
+    let name = indicator_text(machine, functor);
+    let mut help = format!("move them together, or declare `:- discontiguous {name}.`");
+    let has_rules = machine.database[predicate].live_clauses().any(|clause| clause.1.is_rule);
+    if has_rules && machine.heap.functor(clause) == Some(functor) {
+        help += "; if this is a query, type it at the prompt, or put `:-` before it";
+    }
+    let mut warning = Diagnostic::warning(format!("the clauses of {name} are not together"));
+    let earlier = machine.database.file(first_file).map(|file| file.text.place(first.start));
+    warning.notes.extend(earlier.map(|place| format!("they begin at {place}; all are kept")));
+    notice(machine, warning.of(Class::Discontiguous).at(span, "").with_help(help));
+    Ok(())
+}
+
+/// Erases the clauses before the newest, if another file gave some.
+fn redefine(machine: &mut Machine, predicate: PredicateId, owner: u32, span: Span) {
+    let (database, entry) = (&machine.database, &machine.database[predicate]);
+    if entry.multifile || database.file(owner).is_none_or(|file| file.path.is_none()) {
+        return;
+    }
+    let rival = entry.live_clauses().find_map(|(_, clause)| {
+        let file = database.file(clause.origin.file)?;
+        (file.owner != owner).then_some((file.text.name.as_deref()?, clause.origin.line))
+    });
+    let Some((file, line)) = rival else { return };
+    let name = indicator_text(machine, database.key(predicate).1);
+    let kind = if entry.definition == Definition::Dynamic { "dynamic " } else { "" };
+    let mut warning = Diagnostic::warning(format!("this redefines {kind}{name}"));
+    let place =
+        if file == TYPED { "that was typed before".into() } else { format!("at {file}:{line}") };
+    warning.notes.push(format!("the definition {place} is dropped"));
+    let own = database.file(owner).and_then(|own| own.text.name.as_deref());
+    let help = if own == Some(TYPED) || file == TYPED {
+        format!("all the clauses of {name} must come together: in one file, or after one `[user].`")
+    } else {
+        format!("to keep the clauses of both files, declare `:- multifile {name}.`")
+    };
+    notice(machine, warning.of(Class::Redefinition).at(span, "").with_help(help));
+    let newest = machine.database.generation;
+    machine.erase_clauses(predicate, |clause| clause.born != newest);
+}

@@ -1,0 +1,116 @@
+//! The primitives under `load/modules.pl`: imports, and declarations about predicates.
+
+use super::clauses::current;
+use super::unloading::empty_module;
+use crate::builtins::database::{expect_head, expect_indicator};
+use crate::compile::PredicateId;
+use crate::database::Definition;
+use crate::machine::{Builtin, Machine, builtin};
+use crate::syntax::{Dialect, Quotes};
+use crate::term::{Atom, Cell, Fallible, Fault, View};
+
+pub const BUILTINS: &[Builtin] = &[
+    builtin("$enter_module(+Module)", "", enter_module),
+    builtin("$empty_module(+Module)", "", |machine, arguments| {
+        let module = machine.expect_atom(arguments[0])?;
+        if module == Atom::SYSTEM || module == Atom::USER {
+            return Fault::Permission("modify", "module", arguments[0]).raise();
+        }
+        empty_module(machine, module);
+        Ok(true)
+    }),
+    builtin("$import(+Indicator, +Module)", "", import),
+    builtin("$modules(-Modules)", "", |machine, arguments| {
+        let modules = machine.database.modules().iter().map(|&module| module.into()).collect();
+        machine.unify_list(arguments[0], modules)
+    }),
+    builtin("$discontiguous(+Indicator)", "", |machine, arguments| {
+        let predicate = declare(machine, arguments[0])?;
+        machine.database[predicate].discontiguous = true;
+        Ok(true)
+    }),
+    builtin("$multifile(+Indicator)", "", |machine, arguments| {
+        let predicate = declare(machine, arguments[0])?;
+        machine.database[predicate].multifile = true;
+        Ok(true)
+    }),
+    builtin("$meta_predicate(+Head)", "", meta_predicate),
+    builtin("$defining_file(+Head, -File)", "", |machine, arguments| {
+        let (module, _, functor) = expect_head(machine, arguments[0])?;
+        let Some(predicate) = machine.resolve(module, functor) else { return Ok(false) };
+        let database = &machine.database;
+        let file =
+            database[predicate].live_clauses().find_map(|it| database.file(it.1.origin.file));
+        let owner = file.map(|file| Cell::count(file.owner as usize));
+        Ok(owner.is_some_and(|owner| machine.unify(arguments[1], owner)))
+    }),
+];
+
+/// Makes the rest of the file a module, whose operators and quotes are its own.
+fn enter_module(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let module = machine.expect_atom(arguments[0])?;
+    if module == Atom::SYSTEM {
+        return Fault::Permission("create", "module", arguments[0]).raise();
+    }
+    current(machine)?.module = machine.atoms.pin(module);
+    if module != Atom::USER {
+        let flags = &machine.flags;
+        let outer = (machine.operators.clone(), [flags.double_quotes, flags.back_quotes]);
+        current(machine)?.outer_syntax.get_or_insert(outer);
+        let Dialect { double_quotes, back_quotes, .. } = Dialect::new(machine.flags.iso);
+        let double_quotes =
+            if machine.flags.strings_are_atoms { Quotes::Atom } else { double_quotes };
+        (machine.flags.double_quotes, machine.flags.back_quotes) = (double_quotes, back_quotes);
+    }
+    Ok(true)
+}
+
+/// The predicate of a declaration. From now on a call fails if it has no clauses.
+fn declare(machine: &mut Machine, indicator: Cell) -> Fallible<PredicateId> {
+    let (module, functor) = expect_indicator(machine, indicator)?;
+    let predicate = machine.own_predicate(module, functor)?;
+    if machine.database[predicate].definition == Definition::None {
+        machine.define(predicate, Definition::Static);
+    }
+    Ok(predicate)
+}
+
+/// Makes `From:Name/Arity` known in a module, unless that defines its own.
+fn import(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (from, functor) = expect_indicator(machine, arguments[0])?;
+    let into = machine.expect_atom(arguments[1])?;
+    let (exported, own) = (machine.predicate(from, functor), machine.own_predicate(into, functor)?);
+    match machine.database[own].definition {
+        Definition::None if own != exported => machine.define(own, Definition::Import(exported)),
+        Definition::Import(other) if other != exported => {
+            let other = machine.database.key(other).0;
+            if machine.resolve(other, functor) != machine.resolve(from, functor) {
+                let reason = format!("it is already imported from {}", machine.atoms.text(other));
+                let fault = Fault::Permission("import", "procedure", arguments[0]);
+                return Fault::Explained(fault.into(), reason).raise();
+            }
+        }
+        _ => {}
+    }
+    Ok(true)
+}
+
+fn meta_predicate(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (module, head, functor) = expect_head(machine, arguments[0])?;
+    let mut mask = 0;
+    for (index, &mode) in machine.heap.arguments(head).iter().enumerate() {
+        let is_meta = match machine.heap.view(mode) {
+            View::Integer(0..=9) => true,
+            View::Atom(mode) => matches!(mode, Atom::COLON | Atom::CARET | Atom::INTEGER_DIVIDE),
+            View::Variable(_) => return Fault::Instantiation.raise(),
+            _ => return Fault::Domain("meta_argument_specifier", mode).raise(),
+        };
+        if is_meta {
+            mask |= 1u32.checked_shl(index as u32).ok_or(Fault::Representation("max_arity"))?;
+        }
+    }
+    let predicate = machine.own_predicate(module, functor)?;
+    machine.database[predicate].meta_arguments = mask;
+    machine.unlink(predicate);
+    Ok(true)
+}

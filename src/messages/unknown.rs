@@ -1,0 +1,177 @@
+//! Advice for a predicate that does not exist: near names, other arities, and what Fourport lacks.
+
+use crate::load::clauses::indicator_text;
+use crate::machine::{Description, Machine};
+use crate::syntax::Diagnostic;
+use crate::term::{Atom, Functor};
+use std::sync::OnceLock;
+
+/// What Fourport lacks: its libraries, its name in words, and its best-known predicates.
+const LACKING: &[(&str, &str, &str)] = &[
+    ("bounds", "library(bounds), but it has library(clpfd)", ""),
+    (
+        "",
+        "automata, sets or counting options in clpfd",
+        "automaton global_cardinality in_set fd_set fdset_parts fdset_min fdset_max fdset_size \
+         fdset_member fdset_to_list list_to_fdset fdset_union fdset_intersection fdset_subtract \
+         fdset_complement fdset_singleton fdset_interval fdset_to_range range_to_fdset empty_fdset",
+    ),
+    ("clpr clpq", "clpr or clpq (constraints over reals and rationals)", "{} maximize minimize"),
+    ("wfs", "well-founded semantics for tables", "undefined call_delays call_residual_program"),
+    ("http", "HTTP library", "http_server http_handler http_open http_get www_form_encode"),
+    ("dicts", "dicts", "get_dict put_dict dict_pairs dict_create is_dict :<"),
+    (
+        "chr",
+        "CHR (constraint handling rules)",
+        "chr_constraint chr_option find_chr_constraint chr_show_store",
+    ),
+    ("thread", "threads", "thread_create thread_join mutex_create thread_send_message"),
+    ("pce", "XPCE (graphics)", "pce_begin_class pce_image_directory"),
+    (
+        "socket",
+        "sockets",
+        "tcp_socket tcp_connect tcp_bind tcp_listen tcp_accept tcp_open_socket \
+         tcp_close_socket tcp_host_to_address",
+    ),
+    ("process", "way to run other programs", "shell process_create www_open_url"),
+    ("sgml xpath", "HTML or XML parser", "load_html load_xml load_structure xpath dtd"),
+    ("pcre", "regular expressions", "re_match re_matchsub re_replace re_split"),
+    ("rbtrees nb_set", "red-black trees or nb_set (use assoc)", "rb_new rb_empty empty_nb_set"),
+    ("tty", "cursor control", "tty_clear tty_goto tty_size"),
+    ("md5 sha crypto", "cryptographic hashes", "md5_hash sha_hash crypto_data_hash"),
+    ("rationals", "rational numbers", "rdiv rational rationalize numerator denominator"),
+    ("continuations", "delimited continuations", "shift call_continuation"),
+];
+
+fn has_word(words: &str, word: &str) -> bool {
+    words.split_whitespace().any(|known| known == word)
+}
+
+/// The message for `library(Name)`, as written.
+pub fn lacking_library(library: &str) -> String {
+    let mut parts = library.split(['(', ')', '/', '\'']);
+    match parts.find_map(|part| LACKING.iter().find(|lack| has_word(lack.0, part))) {
+        Some(lack) => format!("Fourport has no {}", lack.1),
+        None => format!("Fourport has no {library}"),
+    }
+}
+
+/// The feature that a predicate or a function belongs to, if Fourport lacks it.
+pub fn lacking_feature(name: &str) -> Option<&'static str> {
+    LACKING.iter().find(|lack| has_word(lack.2, name)).map(|lack| lack.1)
+}
+
+/// Adds the likely fix. `is_typed` tells that the call was the whole query.
+pub fn advise(machine: &Machine, missing: (Atom, Functor), is_typed: bool, words: &mut Diagnostic) {
+    let (name, arity) = (machine.atoms.text(missing.1.name()), missing.1.arity());
+    let clauses = "put clauses in a file and load it with `[file].`, or type them after `[user].`";
+    let help = match (name, arity) {
+        (":-" | "-->", 2) => {
+            words.message = "a rule is not a query".into();
+            clauses.into()
+        }
+        (":-" | "?-", 1) => format!("leave out the `{name}`: a query is just its goals"),
+        ("exit" | "quit" | "bye" | "q", 0) => "to leave, type `halt.` or press Ctrl-D".into(),
+        ("edit", 0 | 1) if is_typed => {
+            "Fourport has no editor: change the file in your own, and then type `make.`".into()
+        }
+        ("dir" | "cwd" | "cat" | "clear" | "cls", 0 | 1) if is_typed => {
+            "this prompt is not a shell, but it has `ls.`, `pwd.` and `cd(Directory).`".into()
+        }
+        ("main", 0) => "no file that is loaded defines main/0 or main/1".into(),
+        // Only these are described and yet missing.
+        _ if library(machine).iter().any(|it| it.name == name && it.arity == arity) => {
+            "it is a part of clpfd: put `:- use_module(library(clpfd)).` at the top of the file"
+                .into()
+        }
+        _ if let Some(help) = namesakes(machine, missing) => help,
+        _ if let Some(feature) = lacking_feature(name).filter(|_| !is_slip(machine, missing.1)) => {
+            words.message = format!("Fourport has no {feature}: {}", words.message);
+            return;
+        }
+        _ if let Some(help) = near_names(machine, missing.1) => help,
+        _ if is_typed => format!("a query asks, and adds no fact: {clauses}"),
+        _ => {
+            let name = indicator_text(machine, missing.1);
+            format!("define it, or declare `:- dynamic {name}.` if it may have no clauses")
+        }
+    };
+    words.help = Some(help);
+}
+
+/// The module and the functor of each predicate of the program.
+fn defined(machine: &Machine) -> impl Iterator<Item = (Atom, Functor)> {
+    machine.database.defined().filter(|key| key.0 != Atom::SYSTEM)
+}
+
+/// The library's public predicates, which are the same for all engines.
+fn library(machine: &Machine) -> &'static [Description] {
+    static LIBRARY: OnceLock<Vec<Description>> = OnceLock::new();
+    LIBRARY.get_or_init(|| machine.catalogue.descriptions())
+}
+
+/// Whether the program has a predicate whose name is this one, or one keystroke from it.
+pub fn is_slip(machine: &Machine, functor: Functor) -> bool {
+    let wanted = machine.atoms.text(functor.name());
+    defined(machine).any(|(_, other)| {
+        let name = machine.atoms.text(other.name());
+        name == wanted
+            || other.arity() == functor.arity()
+                && (5..80).contains(&wanted.len())
+                && name.len() < 90
+                && strsim::osa_distance(wanted, name) == 1
+    })
+}
+
+/// The same predicate in another module, or the same name with other arities.
+fn namesakes(machine: &Machine, (module, functor): (Atom, Functor)) -> Option<String> {
+    let name = machine.atoms.text(functor.name());
+    if let Some((other, _)) = defined(machine).find(|key| key.1 == functor && key.0 != module) {
+        let other = machine.atoms.text(other);
+        return Some(format!(
+            "module {other} has it: export and import it, or call `{other}:{name}`"
+        ));
+    }
+    let own = defined(machine).filter(|key| key.1.name() == functor.name());
+    let library = library(machine).iter().filter(|it| it.name == name);
+    let mut arities: Vec<usize> =
+        own.map(|key| key.1.arity()).chain(library.map(|it| it.arity)).collect();
+    arities.retain(|&arity| arity != functor.arity());
+    arities.sort();
+    arities.dedup();
+    let others = arities.iter().take(6).map(|&arity| Functor::new(functor.name(), arity));
+    let others: Vec<String> = others.map(|other| indicator_text(machine, other)).collect();
+    let count = functor.arity();
+    let plural = if count == 1 { "" } else { "s" };
+    (!others.is_empty()).then(|| {
+        format!("there is {}, but this call has {count} argument{plural}", others.join(" and "))
+    })
+}
+
+/// The closest names, the program's own and those of the same arity first.
+fn near_names(machine: &Machine, functor: Functor) -> Option<String> {
+    let bare = |name: &str| name.to_lowercase().replace('_', "");
+    let wanted = Some(bare(machine.atoms.text(functor.name()))).filter(|name| name.len() < 80)?;
+    let own = defined(machine).map(|(_, it)| (machine.atoms.text(it.name()), it.arity(), false));
+    let all = own.chain(library(machine).iter().map(|it| (&*it.name, it.arity, true)));
+    // Comparing is slow, and a check may ask about many names in a large program.
+    let could_be_near = |name: &str| {
+        let letters = name.chars().filter(|&character| character != '_').count();
+        letters.abs_diff(wanted.chars().count()) <= 3
+    };
+    let near = all.filter(|it| it.0.len() < 90 && could_be_near(it.0)).filter_map(
+        |(name, arity, is_library)| {
+            let (distance, differs) =
+                (strsim::osa_distance(&wanted, &bare(name)), arity != functor.arity());
+            let most = if differs || is_library { wanted.len() / 4 } else { wanted.len() / 3 };
+            (distance <= most.min(3)).then_some(((distance, differs, is_library), name, arity))
+        },
+    );
+    let mut near: Vec<_> = near.collect();
+    near.sort();
+    near.dedup();
+    let best = near.first()?.0;
+    let names = near.iter().take_while(|it| it.0 == best).take(3);
+    let names: Vec<String> = names.map(|(_, name, arity)| format!("{name}/{arity}")).collect();
+    Some(format!("did you mean {}?", names.join(" or ")))
+}
