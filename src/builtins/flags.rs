@@ -6,7 +6,7 @@ use super::flag_rules::{
 use super::io::reading::named_options;
 use super::{Builtin, builtin};
 use crate::host::Encoding;
-use crate::machine::shortcuts::HAS_NATIVE_CODE;
+use crate::machine::native_entry::HAS_NATIVE_CODE;
 use crate::machine::{Machine, NativeCode, OccursCheck, Unknown};
 use crate::syntax::{Dialect, Operators, Quotes};
 use crate::term::{Atom, Attributes, Cell, Clock, Fallible, Fault, Functor};

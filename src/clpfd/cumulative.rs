@@ -6,7 +6,7 @@
 
 use super::integer::Integer;
 use super::propagator::{DATA, Propagator, Verdict};
-use super::solver::{Failure, Solver, Step};
+use super::solver::{Failure, Propagation, Solver};
 use super::variable::Variable;
 
 struct Task<Value> {
@@ -20,7 +20,7 @@ struct Task<Value> {
 
 impl Solver<'_> {
     #[inline(never)]
-    pub fn cumulative<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+    pub fn cumulative<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         let limit = Value::read(&self.machine.heap, self.part(propagator, DATA));
         let variables: Vec<Variable> = self.variables(propagator).collect();
         let was_ground = variables.iter().all(|&variable| self.is_fixed(variable));

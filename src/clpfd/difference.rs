@@ -3,7 +3,7 @@
 
 use super::integer::Integer;
 use super::narrowing::shifted;
-use super::solver::{Solver, Step};
+use super::solver::{Propagation, Solver};
 use super::variable::{DIFFERENCES, Variable, WORD_BITS, number};
 use crate::term::{Atom, Cell, Functor};
 
@@ -80,7 +80,7 @@ impl Solver<'_> {
         &mut self,
         variable: Variable,
         value: &Value,
-    ) -> Step {
+    ) -> Propagation {
         let mut link = self.fields(variable)[DIFFERENCES];
         if let Some(value) = value.small().filter(|_| link != Cell::NIL && !self.is_traced) {
             link = self.pass_to_words(variable, value)?;
@@ -104,7 +104,7 @@ impl Solver<'_> {
     /// Follows differences as far as they lead to domains of one word, and returns the next link.
     /// No processor can guess which of those lose a value, so a batch is found without a branch.
     #[inline(always)]
-    fn pass_to_words(&mut self, variable: Variable, value: i64) -> Step<Cell> {
+    fn pass_to_words(&mut self, variable: Variable, value: i64) -> Propagation<Cell> {
         let mut link = self.fields(variable)[DIFFERENCES];
         let (mut batch, mut links) = ([(variable, 0); BATCH], self.longest_list());
         loop {

@@ -4,7 +4,7 @@
 use super::graph::{Graph, Matching};
 use super::integer::Integer;
 use super::propagator::{DATA, Propagator, Verdict};
-use super::solver::{Failure, Solver, Step};
+use super::solver::{Failure, Propagation, Solver};
 use super::variable::{Variable, WORD_BITS, low_bits};
 use crate::term::{Cell, OrderedMap};
 
@@ -17,7 +17,7 @@ impl Solver<'_> {
         propagator: Propagator,
         owner: Variable,
         value: &Value,
-    ) -> Step {
+    ) -> Propagation {
         let arguments = self.arguments(propagator);
         self.steps += arguments.len();
         let passed = self.part(propagator, DATA).as_small().unwrap_or(0) as u64;
@@ -56,7 +56,7 @@ impl Solver<'_> {
         mut among: u64,
         owner: Variable,
         value: Option<i64>,
-    ) -> Step<(u64, u64)> {
+    ) -> Propagation<(u64, u64)> {
         let (records, mut own, mut holders) = (self.argument_cells(propagator), 0, 0);
         while among != 0 {
             let index = among.trailing_zeros();
@@ -74,7 +74,10 @@ impl Solver<'_> {
 
     /// Runs once, for the values known already. Later ones are passed on as they come.
     #[inline(never)]
-    pub fn all_different<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+    pub fn all_different<Value: Integer>(
+        &mut self,
+        propagator: Propagator,
+    ) -> Propagation<Verdict> {
         if let Some(outcome) = self.remove_known_at_once(propagator) {
             return outcome.map(|()| Verdict::Settled);
         }
@@ -87,7 +90,7 @@ impl Solver<'_> {
     }
 
     /// Looks at each variable only twice, if the known values are small and close together.
-    fn remove_known_at_once(&mut self, propagator: Propagator) -> Option<Step> {
+    fn remove_known_at_once(&mut self, propagator: Propagator) -> Option<Propagation> {
         let arguments = self.arguments(propagator);
         (arguments.len() < WORD_BITS as usize && !self.is_traced).then_some(())?;
         let (mut known, mut values, mut least) = (0_u64, 0_u64, i64::MAX);
@@ -115,7 +118,7 @@ impl Solver<'_> {
 
     /// Works beside an `all_different`, so fixed variables and their values are out of the way.
     #[inline(never)]
-    pub fn all_distinct<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+    pub fn all_distinct<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         let open: Vec<Variable> =
             self.variables(propagator).filter(|&it| !self.is_fixed(it)).collect();
         // A variable with a value for each of the others never runs short, and forces nothing.
@@ -157,7 +160,7 @@ impl Solver<'_> {
         choices: &Graph,
         values: &[Value],
         limits: &[(usize, usize)],
-    ) -> Step<Matching> {
+    ) -> Propagation<Matching> {
         self.steps += 8 * choices.size();
         let matching = Matching::find(choices, limits).ok_or(Failure)?;
         for (index, &variable) in variables.iter().enumerate() {
@@ -172,7 +175,7 @@ impl Solver<'_> {
 
     /// The data lists the values. The arguments are a count for each, and then the variables.
     #[inline(never)]
-    pub fn cardinality<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+    pub fn cardinality<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         let (heap, mut values) = (&self.machine.heap, Vec::new());
         heap.walk_list(self.part(propagator, DATA), |value| values.push(Value::read(heap, value)));
         let arguments: Vec<Variable> = self.variables(propagator).collect();
@@ -200,7 +203,7 @@ impl Solver<'_> {
 
     /// Each variable is the successor of its node. Works beside an `all_different`.
     #[inline(never)]
-    pub fn circuit<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+    pub fn circuit<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         let nodes: Vec<Variable> = self.variables(propagator).collect();
         let mut roads = Graph::new();
         for &node in &nodes {

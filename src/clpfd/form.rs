@@ -5,7 +5,7 @@
 use super::integer::{Extended, Integer};
 use super::linear::MAX_CHANNELLED;
 use super::propagator::Kind;
-use super::solver::{Cells, Failure, Solver, Step};
+use super::solver::{Cells, Failure, Propagation, Solver};
 use super::variable::{Event, Variable};
 use crate::term::{Atom, Cell, Functor, Heap, Tag};
 use smallvec::SmallVec;
@@ -139,7 +139,7 @@ impl Solver<'_> {
         kind: Kind,
         form: &mut Form<Value>,
         truth: Option<Variable>,
-    ) -> Step {
+    ) -> Propagation {
         // Even a variable that cancels out has to be an integer.
         if form.terms.iter().any(|term| term.1.sign().is_eq()) {
             for (term, _) in form.terms.iter().filter(|term| term.1.sign().is_eq()) {
@@ -213,7 +213,7 @@ impl Solver<'_> {
         (term, is_below): (Cell, bool),
         value: Cell,
         truth: Option<Variable>,
-    ) -> Step {
+    ) -> Propagation {
         if let Some(truth) = truth {
             let arguments = [self.variable(term)?, truth].map(Variable::record);
             return self.post(Kind::IsValue, Event::Any, [Cell::NIL, value], &arguments);

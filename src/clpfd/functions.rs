@@ -6,7 +6,7 @@
 use super::integer::{Extended, Integer, MAX_BOUND_BITS};
 use super::propagator::{DATA, Propagator, Verdict};
 use super::set::Set;
-use super::solver::{Failure, Solver, Step};
+use super::solver::{Failure, Propagation, Solver};
 use super::variable::Variable;
 use crate::term::{Atom, Cell};
 
@@ -59,7 +59,11 @@ impl Solver<'_> {
     }
 
     #[inline]
-    fn within<Value: Integer>(&mut self, variable: Variable, (low, high): Interval<Value>) -> Step {
+    fn within<Value: Integer>(
+        &mut self,
+        variable: Variable,
+        (low, high): Interval<Value>,
+    ) -> Propagation {
         self.narrow(variable, &low, &high)
     }
 
@@ -83,7 +87,7 @@ impl Solver<'_> {
     }
 
     #[inline(never)]
-    pub fn function<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+    pub fn function<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         let variables @ [left, right, _] = self.operands(propagator)?;
         let (name, was_ground) =
             (self.operator(propagator), self.is_fixed(left) && self.is_fixed(right));
@@ -105,7 +109,7 @@ impl Solver<'_> {
     }
 
     /// With fixed operands the evaluator finds the result, within the limits on memory and time.
-    pub fn wide_function(&mut self, propagator: Propagator) -> Step<Verdict> {
+    pub fn wide_function(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         let (variables @ [left, right, result], name) =
             (self.operands(propagator)?, self.operator(propagator));
         match (self.value::<Extended>(left), self.value::<Extended>(right), name) {
@@ -121,7 +125,12 @@ impl Solver<'_> {
         }
     }
 
-    fn evaluate(&mut self, name: Atom, operands: [Extended; 2], result: Variable) -> Step<Verdict> {
+    fn evaluate(
+        &mut self,
+        name: Atom,
+        operands: [Extended; 2],
+        result: Variable,
+    ) -> Propagation<Verdict> {
         let is_undefined = match name {
             Atom::INTEGER_DIVIDE | Atom::DIV | Atom::MOD | Atom::REM => operands[1].sign().is_eq(),
             Atom::CARET => operands[1].sign().is_lt() && operands[0].magnitude() != Extended::of(1),
@@ -149,7 +158,7 @@ impl Solver<'_> {
 
     /// The usual product. It divides only to move a bound.
     #[inline(always)]
-    fn positive_product(&mut self, [left, right, result]: [Variable; 3]) -> Step<Verdict> {
+    fn positive_product(&mut self, [left, right, result]: [Variable; 3]) -> Propagation<Verdict> {
         let ((a, b), (c, d)) = (self.bounds::<i64>(left), self.bounds::<i64>(right));
         self.narrow(result, &(a * c), &(b * d))?;
         let (low, high) = self.bounds::<i64>(result);
@@ -165,7 +174,10 @@ impl Solver<'_> {
     }
 
     #[inline(never)]
-    fn product<Value: Integer>(&mut self, [left, right, result]: [Variable; 3]) -> Step<Verdict> {
+    fn product<Value: Integer>(
+        &mut self,
+        [left, right, result]: [Variable; 3],
+    ) -> Propagation<Verdict> {
         let ((a, b), (c, d)) = (self.bounds::<Value>(left), self.bounds::<Value>(right));
         if a.bits().max(b.bits()) + c.bits().max(d.bits()) <= MAX_BOUND_BITS {
             let mut hull = nothing();
@@ -207,7 +219,7 @@ impl Solver<'_> {
         &mut self,
         [base, _, result]: [Variable; 3],
         exponent: usize,
-    ) -> Step<Verdict> {
+    ) -> Propagation<Verdict> {
         let is_odd = exponent % 2 == 1;
         let (bounds, powers) = (self.bounds::<Value>(base), self.powers::<Value>(base, exponent));
         self.within(result, powers.clone())?;
@@ -246,7 +258,10 @@ impl Solver<'_> {
         )
     }
 
-    fn power(&mut self, variables @ [base, exponent, result]: [Variable; 3]) -> Step<Verdict> {
+    fn power(
+        &mut self,
+        variables @ [base, exponent, result]: [Variable; 3],
+    ) -> Propagation<Verdict> {
         let of = Extended::of;
         let count = |value: &Extended| usize::try_from(value.small()?).ok();
         let ones = Set::from_iter([(of(-1), of(-1)), (of(1), of(1))]);
@@ -291,7 +306,11 @@ impl Solver<'_> {
         hull
     }
 
-    fn keep_sizes<Value: Integer>(&mut self, variable: Variable, sizes: Interval<Value>) -> Step {
+    fn keep_sizes<Value: Integer>(
+        &mut self,
+        variable: Variable,
+        sizes: Interval<Value>,
+    ) -> Propagation {
         self.restrict(variable, &Set::from_iter([negated(&sizes), sizes]))
     }
 
@@ -301,7 +320,7 @@ impl Solver<'_> {
         &mut self,
         variables @ [_, divisor, result]: [Variable; 3],
         rounds_down: bool,
-    ) -> Step<Verdict> {
+    ) -> Propagation<Verdict> {
         self.remove(divisor, &Value::of(0))?;
         let was_decided = self.is_fixed(divisor) && self.is_fixed(result);
         let (bounds, mut hulls) =
@@ -355,7 +374,7 @@ impl Solver<'_> {
         &mut self,
         variables @ [_, divisor, _]: [Variable; 3],
         is_mod: bool,
-    ) -> Step<Verdict> {
+    ) -> Propagation<Verdict> {
         self.remove(divisor, &Value::of(0))?;
         let (bounds, mut hulls) =
             (variables.map(|it| self.bounds::<Value>(it)), [(); 3].map(|()| nothing()));
@@ -390,7 +409,7 @@ impl Solver<'_> {
         &mut self,
         variables @ [left, right, result]: [Variable; 3],
         is_min: bool,
-    ) -> Step<Verdict> {
+    ) -> Propagation<Verdict> {
         let turn = |part: Interval<Value>| if is_min { negated(&part) } else { part };
         let [first, second, _] = variables.map(|it| turn(self.bounds::<Value>(it)));
         self.within(
@@ -408,7 +427,10 @@ impl Solver<'_> {
     }
 
     #[inline(never)]
-    fn absolute<Value: Integer>(&mut self, [operand, _, result]: [Variable; 3]) -> Step<Verdict> {
+    fn absolute<Value: Integer>(
+        &mut self,
+        [operand, _, result]: [Variable; 3],
+    ) -> Propagation<Verdict> {
         let values = self.domain::<Value>(operand);
         self.restrict(result, &values.intervals().iter().cloned().map(magnitudes).collect())?;
         let (sizes, is_decided) = (self.domain::<Value>(result), self.is_fixed(result));

@@ -10,7 +10,7 @@
 //! been made yet.
 
 use super::integer::{Extended, Integer};
-use super::solver::{Failure, Solver, Step, solve};
+use super::solver::{Failure, Propagation, Solver, solve};
 use super::variable::{MAX, MIN, WORD_BITS, low_bits, number};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible, Functor, Tag};
@@ -86,7 +86,7 @@ pub fn branch<const TAKES: bool>(machine: &mut Machine, arguments: &[Cell]) -> F
 
 impl Solver<'_> {
     #[inline(always)]
-    pub fn search(&self, term: Cell) -> Step<Search> {
+    pub fn search(&self, term: Cell) -> Propagation<Search> {
         let &[_, strategy, _, _] = self.shaped(term, SEARCH)?;
         let strategy = number(self.machine.heap.resolve(strategy));
         Ok(Search { address: term.address(), strategy })
@@ -94,7 +94,7 @@ impl Solver<'_> {
 
     /// Unifies a primitive's result.
     #[inline(always)]
-    pub fn give(&mut self, result: Cell, made: Cell) -> Step {
+    pub fn give(&mut self, result: Cell, made: Cell) -> Propagation {
         if result.is(Tag::Variable) && self.machine.heap[result.address()] == result {
             self.machine.bind(result, made);
             return Ok(());
@@ -103,7 +103,7 @@ impl Solver<'_> {
     }
 
     #[inline(always)]
-    fn decide<const TAKES: bool>(&mut self, term: Cell, value: Cell) -> Step {
+    fn decide<const TAKES: bool>(&mut self, term: Cell, value: Cell) -> Propagation {
         let variable = self.variable(term)?;
         match self.small_bounds(variable).and(value.as_small()) {
             Some(value) if TAKES => self.fix(variable, &value)?,

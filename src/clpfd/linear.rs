@@ -10,7 +10,7 @@
 
 use super::integer::{Extended, Integer};
 use super::propagator::{DATA, GOAL, Kind, Propagator, Verdict};
-use super::solver::{Failure, Solver, Step};
+use super::solver::{Failure, Propagation, Solver};
 use super::variable::{Variable, WORD_BITS, low_bits};
 
 /// An equation of at most this many variables passes holes on, and not only bounds.
@@ -112,7 +112,7 @@ impl Solver<'_> {
     }
 
     #[inline(always)]
-    fn term_at<Value: Integer>(&self, address: usize) -> Step<Term<Value>> {
+    fn term_at<Value: Integer>(&self, address: usize) -> Propagation<Term<Value>> {
         let heap = &self.machine.heap;
         let (coefficient, variable) =
             (Value::read_known(heap, heap[address]), self.of_record(heap[address + 1])?);
@@ -130,7 +130,7 @@ impl Solver<'_> {
     }
 
     #[inline(always)]
-    fn sum<Value: Integer>(&self, propagator: Propagator) -> Step<Sum<Value>> {
+    fn sum<Value: Integer>(&self, propagator: Propagator) -> Propagation<Sum<Value>> {
         let constant = Value::read(&self.machine.heap, self.part(propagator, DATA));
         let end = || End { finite: Value::of(0), infinite: 0 };
         let mut sum = Sum { low: end(), high: end(), open: 0, last_open: [0; 2] };
@@ -152,7 +152,11 @@ impl Solver<'_> {
     }
 
     #[inline(never)]
-    pub fn linear<Value: Integer>(&mut self, propagator: Propagator, kind: Kind) -> Step<Verdict> {
+    pub fn linear<Value: Integer>(
+        &mut self,
+        propagator: Propagator,
+        kind: Kind,
+    ) -> Propagation<Verdict> {
         let sum = self.sum::<Value>(propagator)?;
         let (low, high) = (sum.low.value(Value::LOWEST), sum.high.value(Value::HIGHEST));
         let wanted = match self.truth(propagator).map(|truth| (truth, self.value::<i64>(truth))) {
@@ -205,7 +209,7 @@ impl Solver<'_> {
         propagator: Propagator,
         sum: &Sum<Value>,
         [least, most]: [Option<Value>; 2],
-    ) -> Step<Verdict> {
+    ) -> Propagation<Verdict> {
         let (mut is_exact, mut open) = (true, 0);
         for address in self.term_addresses(propagator) {
             let Term { coefficient, variable, low, high } = self.term_at::<Value>(address)?;
@@ -237,7 +241,7 @@ impl Solver<'_> {
 
     /// The only open variable, and the value of it that makes the sum 0, if one does.
     #[inline(always)]
-    fn root_of<Value: Integer>(&self, sum: &Sum<Value>) -> Step<Option<(Variable, Value)>> {
+    fn root_of<Value: Integer>(&self, sum: &Sum<Value>) -> Propagation<Option<(Variable, Value)>> {
         let term = self.term_at::<Value>(sum.last_open[1])?;
         let wanted = sum.low.without(&term.low).ok_or(Failure)?.negated();
         let value = wanted.floor(&term.coefficient);
@@ -246,7 +250,7 @@ impl Solver<'_> {
 
     /// Whether the sum is sure to be 0, or sure not to be.
     #[inline(always)]
-    fn is_zero<Value: Integer>(&self, sum: &Sum<Value>) -> Step<Option<bool>> {
+    fn is_zero<Value: Integer>(&self, sum: &Sum<Value>) -> Propagation<Option<bool>> {
         let spans_zero = sum.low.value(Value::LOWEST).sign().is_le()
             && sum.high.value(Value::HIGHEST).sign().is_ge();
         let is_possible = spans_zero
@@ -257,7 +261,7 @@ impl Solver<'_> {
         Ok((!is_possible || sum.open == 0).then_some(is_possible))
     }
 
-    fn avoid_zero<Value: Integer>(&mut self, sum: &Sum<Value>) -> Step<Verdict> {
+    fn avoid_zero<Value: Integer>(&mut self, sum: &Sum<Value>) -> Propagation<Verdict> {
         match self.is_zero(sum)? {
             Some(true) => return Err(Failure),
             Some(false) => {}
@@ -276,7 +280,7 @@ impl Solver<'_> {
         &mut self,
         propagator: Propagator,
         sum: Sum<Value>,
-    ) -> Step<Verdict> {
+    ) -> Propagation<Verdict> {
         if sum.open != 2 {
             return Ok(Verdict::Settled);
         }
@@ -304,7 +308,7 @@ impl Solver<'_> {
         right: Variable,
         is_mirrored: bool,
         offset: &Value,
-    ) -> Step {
+    ) -> Propagation {
         let turned = |set: super::set::Set<Value>| if is_mirrored { set.negated() } else { set };
         self.restrict(left, &turned(self.domain(right)).shifted(offset))?;
         self.restrict(right, &turned(self.domain::<Value>(left).shifted(&offset.negated())))

@@ -3,14 +3,14 @@
 use super::integer::Integer;
 use super::propagator::{DATA, Propagator, Verdict};
 use super::set::Set;
-use super::solver::{Failure, Solver, Step};
+use super::solver::{Failure, Propagation, Solver};
 use super::variable::Variable;
 use crate::term::{Atom, Cell};
 
 impl Solver<'_> {
     /// `Variable #= Data #<==> Truth`, which is common enough to have a quick propagator.
     #[inline(always)]
-    pub fn is_value<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+    pub fn is_value<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         let [variable, truth] = self.operands(propagator)?;
         let value = Value::read(&self.machine.heap, self.part(propagator, DATA));
         match self.value::<i64>(truth) {
@@ -25,7 +25,7 @@ impl Solver<'_> {
 
     /// `Variable in Data #<==> Truth`.
     #[inline(never)]
-    pub fn is_member<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+    pub fn is_member<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         let [variable, truth] = self.operands(propagator)?;
         let set = Set::<Value>::of_list(&self.machine.heap, self.part(propagator, DATA));
         let domain = self.domain::<Value>(variable);
@@ -42,7 +42,7 @@ impl Solver<'_> {
 
     /// Binds the data to `<`, `=` or `>` once the order of the two variables is known.
     #[inline(never)]
-    pub fn order<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+    pub fn order<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         let ([left, right], order) = (self.operands(propagator)?, self.part(propagator, DATA));
         let (first, second) = (self.bounds::<Value>(left), self.bounds::<Value>(right));
         let found = match () {
@@ -56,7 +56,7 @@ impl Solver<'_> {
 
     /// The arguments are the index, the value, and the elements.
     #[inline(never)]
-    pub fn element<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+    pub fn element<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         let [index, value] = self.operands(propagator)?;
         let elements = self.arguments(propagator).skip(2);
         self.narrow(index, &Value::of(1), &Value::of(elements.len() as i64))?;
@@ -82,7 +82,7 @@ impl Solver<'_> {
 
     /// The data is the list of rows that are still possible.
     #[inline(never)]
-    pub fn tuples<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+    pub fn tuples<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         let variables: Vec<Variable> = self.variables(propagator).collect();
         let heap = &self.machine.heap;
         let (mut rows, mut columns) = (Vec::<Cell>::new(), vec![Vec::new(); variables.len()]);

@@ -127,7 +127,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$fd_adopt(+Packed)", "", packed::adopt),
     builtin("$fd_replace(+Packed)", "", packed::replace),
     builtin("$fd_forget(+Number)", "", |machine, arguments| {
-        machine.annex.remove(arguments[0].address());
+        machine.solver_state.remove(arguments[0].address());
         Ok(true)
     }),
     builtin("$fd_is_traced", "", |machine, _| Ok(machine.flags.tracing)),

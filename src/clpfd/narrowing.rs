@@ -5,7 +5,7 @@
 
 use super::integer::{Extended, Integer};
 use super::set::Set;
-use super::solver::{Failure, Solver, Step};
+use super::solver::{Failure, Propagation, Solver};
 use super::variable::{
     BASE, DIFFERENCES, Event, HOLES, MAX, MIN, RANGE, TERM, Variable, WORD_BITS, low_bits, number,
 };
@@ -40,7 +40,7 @@ impl Solver<'_> {
         variable: Variable,
         low: &Value,
         high: &Value,
-    ) -> Step {
+    ) -> Propagation {
         let (min, max) = self.bounds::<Value>(variable);
         if *low <= min && *high >= max {
             return Ok(());
@@ -55,7 +55,7 @@ impl Solver<'_> {
         variable: Variable,
         low: &Value,
         high: &Value,
-    ) -> Step {
+    ) -> Propagation {
         match (self.fields(variable)[HOLES], low.small(), high.small()) {
             (RANGE, Some(low), Some(high)) if !self.is_traced => {
                 self.shrink_range(variable, low, high)
@@ -71,7 +71,7 @@ impl Solver<'_> {
     }
 
     #[inline(never)]
-    fn shrink_range(&mut self, variable: Variable, low: i64, high: i64) -> Step {
+    fn shrink_range(&mut self, variable: Variable, low: i64, high: i64) -> Propagation {
         (low <= high).then_some(()).ok_or(Failure)?;
         let (fields, [min, max]) = (self.fields(variable), [low, high].map(Cell::small));
         let moved = [min != fields[MIN], max != fields[MAX]];
@@ -85,7 +85,7 @@ impl Solver<'_> {
         variable: Variable,
         low: &Value,
         high: &Value,
-    ) -> Step {
+    ) -> Propagation {
         match (self.small_bounds(variable), low.small().zip(high.small())) {
             (Some(_), Some((low, high))) if self.is_quick(variable) && !self.is_whole(variable) => {
                 self.move_bounds(variable, low, high)
@@ -104,12 +104,12 @@ impl Solver<'_> {
         variable: Variable,
         low: &Value,
         high: &Value,
-    ) -> Step {
+    ) -> Propagation {
         self.restrict(variable, &Set::range(low.clone(), high.clone()))
     }
 
     #[inline(always)]
-    pub fn fix<Value: Integer>(&mut self, variable: Variable, value: &Value) -> Step {
+    pub fn fix<Value: Integer>(&mut self, variable: Variable, value: &Value) -> Propagation {
         self.narrow(variable, value, value)
     }
 
@@ -120,7 +120,7 @@ impl Solver<'_> {
 
     /// Both lie within the present bounds, and one differs from them.
     #[inline(always)]
-    fn move_bounds(&mut self, variable: Variable, mut low: i64, mut high: i64) -> Step {
+    fn move_bounds(&mut self, variable: Variable, mut low: i64, mut high: i64) -> Propagation {
         if low > high {
             return Err(Failure);
         } else if !self.is_whole(variable) {
@@ -135,7 +135,7 @@ impl Solver<'_> {
 
     /// Gives a domain of one word fewer bits.
     #[inline(never)]
-    pub fn shrink_word(&mut self, variable: Variable, word: u64) -> Step {
+    pub fn shrink_word(&mut self, variable: Variable, word: u64) -> Propagation {
         let word = std::num::NonZero::new(word & low_bits(WORD_BITS)).ok_or(Failure)?;
         let fields = self.fields(variable);
         // Adding to the cell itself cannot overflow, even for a forged base.
@@ -157,7 +157,7 @@ impl Solver<'_> {
 
     /// The least and the greatest member between the two, of a domain of several words.
     #[inline(never)]
-    fn members_within(&self, variable: Variable, low: i64, high: i64) -> Step<(i64, i64)> {
+    fn members_within(&self, variable: Variable, low: i64, high: i64) -> Propagation<(i64, i64)> {
         let stretch = |start: i64| {
             let bits = self.bits_from(variable, start) & low_bits(high - start + 1);
             Some((start, std::num::NonZero::new(bits)?))
@@ -177,7 +177,7 @@ impl Solver<'_> {
     }
 
     #[inline(never)]
-    fn set_bounds(&mut self, variable: Variable, min: Cell, max: Cell) -> Step {
+    fn set_bounds(&mut self, variable: Variable, min: Cell, max: Cell) -> Propagation {
         // Either bound of a vast domain may have moved unheard before.
         let moved = match self.small_bounds(variable) {
             Some((low, high)) if high - low <= VAST => {
@@ -196,7 +196,7 @@ impl Solver<'_> {
         min: Cell,
         max: Cell,
         moved: [bool; 2],
-    ) -> Step {
+    ) -> Propagation {
         self.wake_orderings(variable, moved);
         self.wake(variable, Event::Bounds);
         self.wake(variable, Event::Any);
@@ -241,7 +241,7 @@ impl Solver<'_> {
 
     /// Binds the program's variable to the one value left.
     #[inline(always)]
-    fn bind(&mut self, variable: Variable, term: Cell, value: Cell) -> Step {
+    fn bind(&mut self, variable: Variable, term: Cell, value: Cell) -> Propagation {
         if !self.is_unwatched(variable, term) {
             return self.bind_shared(variable, term, value);
         }
@@ -251,7 +251,7 @@ impl Solver<'_> {
     }
 
     #[inline(never)]
-    fn bind_shared(&mut self, variable: Variable, known: Cell, value: Cell) -> Step {
+    fn bind_shared(&mut self, variable: Variable, known: Cell, value: Cell) -> Propagation {
         let term = self.machine.heap.resolve(known);
         if term != known && term.is(Tag::Attributed) {
             return self.bind(variable, term, value);
@@ -262,7 +262,7 @@ impl Solver<'_> {
     }
 
     #[inline(always)]
-    pub fn remove<Value: Integer>(&mut self, variable: Variable, value: &Value) -> Step {
+    pub fn remove<Value: Integer>(&mut self, variable: Variable, value: &Value) -> Propagation {
         match value.small() {
             Some(value)
                 if let Some((base, word)) = self.word(variable)
@@ -279,7 +279,7 @@ impl Solver<'_> {
 
     /// Removes the values whose bits are set; bit 0 stands for `start`.
     #[inline(always)]
-    pub fn remove_bits(&mut self, variable: Variable, start: i64, bits: u64) -> Step {
+    pub fn remove_bits(&mut self, variable: Variable, start: i64, bits: u64) -> Propagation {
         let Some((base, word)) = self.word(variable).filter(|_| !self.is_traced) else {
             return self.remove_each(variable, start, bits);
         };
@@ -289,7 +289,7 @@ impl Solver<'_> {
 
     /// Of a domain of one word, keeps the values whose bits are set; bit 0 stands for `start`.
     #[inline(always)]
-    pub fn keep_bits(&mut self, variable: Variable, (start, bits): (i64, u64)) -> Step {
+    pub fn keep_bits(&mut self, variable: Variable, (start, bits): (i64, u64)) -> Propagation {
         let (base, word) = self.word(variable).ok_or(Failure)?;
         let kept = word & shifted(bits, start.wrapping_sub(base));
         if kept == word { Ok(()) } else { self.shrink_word(variable, kept) }
@@ -309,7 +309,7 @@ impl Solver<'_> {
     }
 
     #[inline(never)]
-    fn remove_each(&mut self, variable: Variable, start: i64, mut bits: u64) -> Step {
+    fn remove_each(&mut self, variable: Variable, start: i64, mut bits: u64) -> Propagation {
         while bits != 0 {
             self.remove_from_wide(variable, start.offset(bits.trailing_zeros().into()))?;
             bits &= bits - 1;
@@ -318,7 +318,7 @@ impl Solver<'_> {
     }
 
     #[inline(never)]
-    fn remove_from_wide(&mut self, variable: Variable, value: i64) -> Step {
+    fn remove_from_wide(&mut self, variable: Variable, value: i64) -> Propagation {
         let Some((min, max)) = self.small_bounds(variable) else {
             return self.remove_slowly(variable, &value);
         };
@@ -347,7 +347,7 @@ impl Solver<'_> {
     }
 
     #[inline(never)]
-    fn remove_slowly<Value: Integer>(&mut self, variable: Variable, value: &Value) -> Step {
+    fn remove_slowly<Value: Integer>(&mut self, variable: Variable, value: &Value) -> Propagation {
         let term = value.write(&mut self.machine.heap);
         let value = Extended::read(&self.machine.heap, term);
         self.restrict(variable, &Set::single(&value).complement())
@@ -355,7 +355,11 @@ impl Solver<'_> {
 
     /// Keeps the values that are in the set.
     #[inline(never)]
-    pub fn restrict<Value: Integer>(&mut self, variable: Variable, allowed: &Set<Value>) -> Step {
+    pub fn restrict<Value: Integer>(
+        &mut self,
+        variable: Variable,
+        allowed: &Set<Value>,
+    ) -> Propagation {
         let before = self.domain::<Value>(variable);
         let after = before.intersection(allowed);
         self.steps += 4 * before.intervals().len();
@@ -440,7 +444,7 @@ impl Solver<'_> {
         variable: Variable,
         before: &Set<Value>,
         after: &Set<Value>,
-    ) -> Step {
+    ) -> Propagation {
         let mut text = |set: &Set<Value>| {
             let mut text = |value: &Value| {
                 let term = value.write(&mut self.machine.heap);

@@ -8,7 +8,7 @@ use super::functions::is_unary;
 use super::integer::{Extended, Integer};
 use super::propagator::Kind;
 use super::set::is_integer;
-use super::solver::{Solver, Step};
+use super::solver::{Propagation, Solver};
 use super::variable::{Event, Variable};
 use crate::term::{Atom, Cell, Fault, Heap, View};
 use smallvec::SmallVec;
@@ -33,7 +33,7 @@ pub fn relate(
     relation: Atom,
     [left, right]: [Cell; 2],
     truth: Option<Variable>,
-) -> Step {
+) -> Propagation {
     let mut form = Form::default();
     if let Some(kind) = form.read_small(&solver.machine.heap, relation, [left, right]) {
         return solver.post_linear(kind, &mut form, truth);
@@ -47,7 +47,7 @@ pub fn relate(
 }
 
 /// Posts that one of two constraints holds, if both relate short sums. Tells whether it did.
-pub fn either_relation(solver: &mut Solver, constraints: [Cell; 2]) -> Step<bool> {
+pub fn either_relation(solver: &mut Solver, constraints: [Cell; 2]) -> Propagation<bool> {
     let heap = &solver.machine.heap;
     let [Some(first), Some(second)] = constraints.map(|it| {
         let View::Compound(relation, &[left, right]) = heap.view(it) else { return None };
@@ -122,7 +122,7 @@ impl Posting<'_, '_> {
         relation: Atom,
         [left, right]: [Cell; 2],
         truth: Option<Variable>,
-    ) -> Step {
+    ) -> Propagation {
         let is_plain = |term: Cell| !self.heap().resolve(term).is_compound();
         for (plain, part) in [(left, right), (right, left)]
             .into_iter()
@@ -163,7 +163,7 @@ impl Posting<'_, '_> {
 
     /// Stops a cyclic expression, and one so shared that it could never be spelled out.
     #[inline]
-    fn count_part(&mut self, part: Cell) -> Step {
+    fn count_part(&mut self, part: Cell) -> Propagation {
         self.parts += 1;
         self.solver.steps += 4;
         if self.parts < 1024 {
@@ -182,7 +182,7 @@ impl Posting<'_, '_> {
     }
 
     /// The variable that stands for an expression.
-    fn operand(&mut self, term: Cell) -> Step<Variable> {
+    fn operand(&mut self, term: Cell) -> Propagation<Variable> {
         let term = self.heap().resolve(term);
         if term.is_variable() {
             return self.solver.variable(term);
@@ -198,7 +198,7 @@ impl Posting<'_, '_> {
     }
 
     /// Constrains the variable to be the value of the expression.
-    fn define(&mut self, part: Cell, result: Variable) -> Step {
+    fn define(&mut self, part: Cell, result: Variable) -> Propagation {
         self.count_part(part)?;
         let Some((mut name, [left, right])) = function(self.heap(), part) else {
             let mut form = self.gather(&[(self.solver.term(result), -1), (part, 1)])?;
@@ -227,7 +227,7 @@ impl Posting<'_, '_> {
     }
 
     /// The sum of multiples of expressions, with each variable once.
-    fn gather(&mut self, sides: &[(Cell, i64)]) -> Step<Form<Extended>> {
+    fn gather(&mut self, sides: &[(Cell, i64)]) -> Propagation<Form<Extended>> {
         let mut form = Form { terms: SmallVec::new(), constant: Extended::of(0) };
         let mut pending: Vec<(Cell, Extended)> = Vec::new();
         let mut sides = sides.iter().rev().map(|&(side, sign)| (side, Extended::of(sign)));

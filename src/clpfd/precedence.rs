@@ -13,7 +13,7 @@
 use super::form::Form;
 use super::integer::Integer;
 use super::propagator::{ARGUMENTS, DATA, Kind, ORIGIN, Propagator, RETIRED, STATE, Verdict};
-use super::solver::{Failure, Solver, Step};
+use super::solver::{Failure, Propagation, Solver};
 use super::variable::{Event, MAX, MIN, Variable, number};
 use crate::term::{Atom, Cell, Functor, Heap, View};
 
@@ -73,12 +73,15 @@ fn as_precedence(heap: &Heap, constraint: Cell) -> Option<(Cell, i64, Cell)> {
 
 impl Solver<'_> {
     #[inline(always)]
-    pub fn precedence_of(&mut self, (less, gap, more): (Cell, i64, Cell)) -> Step<Precedence> {
+    pub fn precedence_of(
+        &mut self,
+        (less, gap, more): (Cell, i64, Cell),
+    ) -> Propagation<Precedence> {
         Ok(Precedence { less: self.variable(less)?, gap, more: self.variable(more)? })
     }
 
     /// The truth, if there is one, is neither of the two variables.
-    pub fn post_precedence(&mut self, order: Precedence, truth: Option<Variable>) -> Step {
+    pub fn post_precedence(&mut self, order: Precedence, truth: Option<Variable>) -> Propagation {
         if let Some(truth) = truth {
             return self.post_sides([order, order.negated()], [Some(truth), None]);
         }
@@ -98,7 +101,7 @@ impl Solver<'_> {
     }
 
     /// Posts that one of two constraints holds, if they can be its sides. Tells whether it did.
-    pub fn post_either(&mut self, constraints: [Cell; 2]) -> Step<bool> {
+    pub fn post_either(&mut self, constraints: [Cell; 2]) -> Propagation<bool> {
         let [Some(first), Some(second)] =
             constraints.map(|it| as_precedence(&self.machine.heap, it))
         else {
@@ -113,7 +116,7 @@ impl Solver<'_> {
 
     /// Posts that one of two truths is 1, if they are those of two orderings that exclude each
     /// other. One propagator then does the work of three. Tells whether it did.
-    pub fn post_either_truth(&mut self, terms: [Cell; 2]) -> Step<bool> {
+    pub fn post_either_truth(&mut self, terms: [Cell; 2]) -> Propagation<bool> {
         let [Some((first, one, truth)), Some((second, other, other_truth))] =
             terms.map(|term| self.latest_reified(term))
         else {
@@ -139,7 +142,7 @@ impl Solver<'_> {
         is_open.then_some((propagator, self.side(propagator, 0).ok()?, truth))
     }
 
-    fn post_sides(&mut self, sides: [Precedence; 2], truths: [Option<Variable>; 2]) -> Step {
+    fn post_sides(&mut self, sides: [Precedence; 2], truths: [Option<Variable>; 2]) -> Propagation {
         let mut arguments = [Cell::NIL; CELLS - ARGUMENTS];
         arguments[..TRUTHS].copy_from_slice(sides.map(Precedence::cells).as_flattened());
         arguments[TRUTHS..]
@@ -203,7 +206,7 @@ impl Solver<'_> {
         variable: Variable,
         [moved, unmoved]: [i64; 2],
         term: Cell,
-    ) -> Step<Entry> {
+    ) -> Propagation<Entry> {
         let cells: &[Cell; CELLS] = self.shaped(term, PRECEDENCE)?;
         let own = ARGUMENTS + if HAS_RISEN { 1 } else { 2 };
         let (side, chosen) = (usize::from(cells[own] != variable.record()), cells[DATA]);
@@ -227,7 +230,7 @@ impl Solver<'_> {
     }
 
     #[inline(always)]
-    pub fn precedence<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+    pub fn precedence<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         match self.chosen_side(propagator) {
             Some(side) => self.enforce::<Value>(self.side(propagator, side)?),
             None => self.choose_side::<Value>(propagator),
@@ -235,7 +238,7 @@ impl Solver<'_> {
     }
 
     #[inline(never)]
-    fn choose_side<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+    fn choose_side<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         let (first, second) = (self.side(propagator, 0)?, self.side(propagator, 1)?);
         let [truth, other_truth] = self.truths(propagator);
         let is_first = if let Some(value) = truth.and_then(|it| self.value::<i64>(it)) {
@@ -269,7 +272,7 @@ impl Solver<'_> {
     }
 
     #[inline(always)]
-    pub fn side(&self, propagator: Propagator, side: usize) -> Step<Precedence> {
+    pub fn side(&self, propagator: Propagator, side: usize) -> Propagation<Precedence> {
         let sides = self.argument_cells(propagator).as_chunks().0;
         let &[gap, less, more] = sides.get(side).ok_or(Failure)?;
         Ok(Precedence {
@@ -313,7 +316,7 @@ impl Solver<'_> {
     fn enforce<Value: Integer>(
         &mut self,
         Precedence { less, gap, more }: Precedence,
-    ) -> Step<Verdict> {
+    ) -> Propagation<Verdict> {
         let ((earliest, mut last), (mut first, latest)) =
             (self.bounds::<Value>(less), self.bounds::<Value>(more));
         let (low, high) = (earliest.offset(gap), latest.offset(-gap));

@@ -6,7 +6,7 @@
 //!
 //! `Origin` is where the tracer saw it posted, and `Goal` how a global constraint was written.
 
-use super::solver::{Failure, Solver, Step};
+use super::solver::{Failure, Propagation, Solver};
 use super::variable::{Event, Variable, number};
 use crate::term::{Atom, Cell, Functor, Tag};
 use std::ops::Range;
@@ -92,7 +92,7 @@ impl Solver<'_> {
         event: Event,
         [goal, data]: [Cell; 2],
         arguments: &[Cell],
-    ) -> Step {
+    ) -> Propagation {
         let propagator = self.make(kind, false, [goal, data], arguments)?;
         for &argument in arguments {
             if let Ok(variable) = self.of_record(argument) {
@@ -112,7 +112,7 @@ impl Solver<'_> {
         fits_words: bool,
         [goal, data]: [Cell; 2],
         arguments: &[Cell],
-    ) -> Step<Propagator> {
+    ) -> Propagation<Propagator> {
         let room = self.machine.room(3 * arguments.len());
         self.check(room)?;
         let is_costly = kind >= Kind::Element || arguments.len() > FEW_ARGUMENTS;
@@ -183,7 +183,10 @@ impl Solver<'_> {
 
     /// The arguments of a propagator that has just this many variables.
     #[inline(always)]
-    pub fn operands<const COUNT: usize>(&self, propagator: Propagator) -> Step<[Variable; COUNT]> {
+    pub fn operands<const COUNT: usize>(
+        &self,
+        propagator: Propagator,
+    ) -> Propagation<[Variable; COUNT]> {
         let cells = self.argument_cells(propagator).first_chunk::<COUNT>().ok_or(Failure)?;
         let mut variables = [self.of_record(cells[0])?; COUNT];
         for (variable, &cell) in variables.iter_mut().zip(cells) {

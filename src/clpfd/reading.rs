@@ -5,7 +5,7 @@
 //! heap, though, and the heap does not shrink under a built-in. So these reads need no bounds check.
 
 use super::propagator::{ARGUMENTS, Propagator};
-use super::solver::{Failure, Solver, Step};
+use super::solver::{Failure, Propagation, Solver};
 use super::variable::{FIELDS, Variable};
 use crate::term::{Atom, Cell, Functor, Tag};
 
@@ -28,7 +28,11 @@ impl Solver<'_> {
 
     /// The header and the arguments of a compound, which must have this functor.
     #[inline(always)]
-    pub fn shaped<const COUNT: usize>(&self, term: Cell, functor: Functor) -> Step<&[Cell; COUNT]> {
+    pub fn shaped<const COUNT: usize>(
+        &self,
+        term: Cell,
+        functor: Functor,
+    ) -> Propagation<&[Cell; COUNT]> {
         let fits = COUNT == 1 + functor.arity() && self.header(term) == Some(functor.0);
         fits.then(|| self.cells(term.address())).ok_or(Failure)
     }
@@ -48,7 +52,7 @@ impl Solver<'_> {
 
     /// Fails for a term that only a program can have put in a record's place.
     #[inline(always)]
-    pub fn of_record(&self, record: Cell) -> Step<Variable> {
+    pub fn of_record(&self, record: Cell) -> Propagation<Variable> {
         self.shaped::<{ FIELDS + 1 }>(record, RECORD).map(|_| Variable(record.address()))
     }
 

@@ -6,7 +6,7 @@
 use super::integer::Integer;
 use super::linear::MAX_CHANNELLED;
 use super::propagator::{DATA, GOAL, Kind, Propagator, Verdict};
-use super::solver::{Failure, Solver, Step};
+use super::solver::{Failure, Propagation, Solver};
 use super::variable::{Variable, WORD_BITS, low_bits, number};
 use crate::term::Cell;
 use smallvec::SmallVec;
@@ -53,7 +53,7 @@ impl Solver<'_> {
 
     /// Runs an equation or an inequality.
     #[inline(never)]
-    pub fn small_sum(&mut self, propagator: Propagator, kind: Kind) -> Step<Verdict> {
+    pub fn small_sum(&mut self, propagator: Propagator, kind: Kind) -> Propagation<Verdict> {
         let (least, most) =
             match (kind, self.truth(propagator).map_or(Some(1), |it| self.value(it))) {
                 (Kind::Equal, Some(1)) => (0, 0),
@@ -125,7 +125,7 @@ impl Solver<'_> {
 
     /// Lets a term rise and fall only so far. Returns how far its least and greatest values moved.
     #[inline(always)]
-    fn confine_term(&mut self, term: &OpenTerm, room: [i64; 2]) -> Step<[i64; 2]> {
+    fn confine_term(&mut self, term: &OpenTerm, room: [i64; 2]) -> Propagation<[i64; 2]> {
         let turned =
             |[one, other]: [i64; 2]| if term.coefficient < 0 { [other, one] } else { [one, other] };
         let (size, (min, max)) = (term.coefficient.abs(), self.bounds::<i64>(term.variable));
@@ -145,7 +145,7 @@ impl Solver<'_> {
     /// An equation `±X ±Y + Constant = 0` takes two shifts on domains of one word, and only bounds
     /// on ranges. So does one of three such variables, once one is fixed. `None` for any other.
     #[inline(always)]
-    pub fn short_equation(&mut self, propagator: Propagator) -> Option<Step<Verdict>> {
+    pub fn short_equation(&mut self, propagator: Propagator) -> Option<Propagation<Verdict>> {
         let mut constant = number(self.part(propagator, DATA));
         let (first, second) = match *self.argument_cells(propagator) {
             [Cell::NIL, a, x, b, y] => ((a, x), (b, y)),
@@ -191,7 +191,7 @@ impl Solver<'_> {
 
     /// Narrows the bounds for `±X ±Y + Constant = 0`.
     #[inline(always)]
-    fn balance(&mut self, [first, second]: [(i64, Variable); 2], constant: i64) -> Step {
+    fn balance(&mut self, [first, second]: [(i64, Variable); 2], constant: i64) -> Propagation {
         for ((sign, variable), (other_sign, other)) in [(first, second), (second, first)] {
             let (min, max) = self.bounds::<i64>(other);
             let image = |value: i64| value.times(&other_sign).plus(&constant).times(&-sign);

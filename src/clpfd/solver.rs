@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 
 /// A domain is empty, or else [`Solver::refuse`] has noted an error.
 pub struct Failure;
-pub type Step<Outcome = ()> = Result<Outcome, Failure>;
+pub type Propagation<Outcome = ()> = Result<Outcome, Failure>;
 
 /// A list that is seldom long, so that posting a small constraint allocates nothing.
 pub type Cells = SmallVec<[Cell; 32]>;
@@ -46,7 +46,7 @@ pub struct Solver<'machine> {
 #[inline(always)]
 pub fn solve<Made>(
     machine: &mut Machine,
-    work: impl FnOnce(&mut Solver) -> Step<Made>,
+    work: impl FnOnce(&mut Solver) -> Propagation<Made>,
 ) -> Fallible<bool> {
     let mut solver = Solver::new(machine);
     let outcome = work(&mut solver).map(drop);
@@ -77,7 +77,7 @@ impl<'machine> Solver<'machine> {
     }
 
     #[inline(always)]
-    fn finish(&mut self, outcome: Step) -> Fallible<bool> {
+    fn finish(&mut self, outcome: Propagation) -> Fallible<bool> {
         let holds = outcome.and_then(|()| self.settle()).is_ok();
         if self.is_traced && !holds && self.fault.is_none() {
             self.fault = narrowed(self.machine, Cell::NIL, String::new(), None, self.origin).err();
@@ -123,13 +123,13 @@ impl<'machine> Solver<'machine> {
 
     /// Ends the built-in with an error.
     #[cold]
-    pub fn refuse<Outcome>(&mut self, fault: impl Into<Box<Fault>>) -> Step<Outcome> {
+    pub fn refuse<Outcome>(&mut self, fault: impl Into<Box<Fault>>) -> Propagation<Outcome> {
         self.fault = Some(fault.into());
         Err(Failure)
     }
 
     /// Like `?`, for an error of the rest of the engine.
-    pub fn check<Outcome>(&mut self, outcome: Fallible<Outcome>) -> Step<Outcome> {
+    pub fn check<Outcome>(&mut self, outcome: Fallible<Outcome>) -> Propagation<Outcome> {
         outcome.or_else(|fault| self.refuse(fault))
     }
 
@@ -176,12 +176,12 @@ impl<'machine> Solver<'machine> {
 
     /// Runs until the queue is empty or the slice is over.
     #[inline(always)]
-    pub fn settle(&mut self) -> Step {
+    pub fn settle(&mut self) -> Propagation {
         if self.is_at_rest() { Ok(()) } else { self.propagate() }
     }
 
     #[inline(never)]
-    fn propagate(&mut self) -> Step {
+    fn propagate(&mut self) -> Propagation {
         loop {
             while self.fixed != LAST {
                 let variable = Variable(self.fixed);
@@ -233,7 +233,7 @@ impl<'machine> Solver<'machine> {
 
     /// Takes a variable's new value from all that must differ from it, and wakes those who wait.
     #[inline(always)]
-    fn pass_value(&mut self, variable: Variable) -> Step {
+    fn pass_value(&mut self, variable: Variable) -> Propagation {
         match self.fields(variable)[MIN].as_small() {
             Some(value) => self.pass(variable, value),
             None => self.pass(variable, self.bounds::<Extended>(variable).0),
@@ -241,7 +241,7 @@ impl<'machine> Solver<'machine> {
     }
 
     #[inline(never)]
-    fn pass<Value: Integer>(&mut self, variable: Variable, value: Value) -> Step {
+    fn pass<Value: Integer>(&mut self, variable: Variable, value: Value) -> Propagation {
         self.pass_to_differences(variable, &value)?;
         let mut list = self.fields(variable)[Event::Value as usize];
         for _ in self.longest_list() {
@@ -285,7 +285,7 @@ impl<'machine> Solver<'machine> {
     }
 
     #[inline(never)]
-    fn run_any(&mut self, propagator: Propagator) -> Step<Verdict> {
+    fn run_any(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         self.origin = self.part(propagator, ORIGIN);
         self.steps += 4 + self.arguments(propagator).len();
         if !self.runs_in_words(propagator) {
@@ -300,7 +300,7 @@ impl<'machine> Solver<'machine> {
     }
 
     #[inline(never)]
-    fn run_wide(&mut self, propagator: Propagator) -> Step<Verdict> {
+    fn run_wide(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         match self.kind(propagator) {
             Kind::Function => self.wide_function(propagator),
             _ => self.run::<Extended>(propagator),
@@ -308,7 +308,7 @@ impl<'machine> Solver<'machine> {
     }
 
     #[inline(always)]
-    fn run<Value: Integer>(&mut self, propagator: Propagator) -> Step<Verdict> {
+    fn run<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         match self.kind(propagator) {
             kind @ (Kind::Equal | Kind::AtMost | Kind::Unequal) => {
                 self.linear::<Value>(propagator, kind)

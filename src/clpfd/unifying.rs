@@ -6,7 +6,7 @@
 use super::integer::{Extended, Integer};
 use super::propagator::{Kind, ORIGIN, Propagator};
 use super::set::is_integer;
-use super::solver::{Solver, Step};
+use super::solver::{Propagation, Solver};
 use super::variable::{DIFFERENCES, Event, HANDED_OVER, Variable};
 use crate::builtins::variables::put_attribute;
 use crate::term::{Atom, Cell, Fault};
@@ -17,7 +17,7 @@ type Waiting = SmallVec<[(Propagator, Event); 16]>;
 
 impl Solver<'_> {
     /// The variable of this record has been bound to `other`. Returns the goals to post again.
-    pub fn unified(&mut self, record: Cell, other: Cell) -> Step<Vec<Cell>> {
+    pub fn unified(&mut self, record: Cell, other: Cell) -> Propagation<Vec<Cell>> {
         let variable = self.of_record(record)?;
         if !other.is_variable() {
             if !is_integer(&self.machine.heap, other) {
@@ -63,7 +63,7 @@ impl Solver<'_> {
 
     /// Unifies two constrained variables without waking any goal. `None`, with nothing done, unless
     /// only this solver waits on the younger and has nothing to post again. The queue must be empty.
-    pub fn unify_quietly(&mut self, terms: [Cell; 2]) -> Option<Step> {
+    pub fn unify_quietly(&mut self, terms: [Cell; 2]) -> Option<Propagation> {
         let [one, other] = terms.map(|term| self.machine.heap.resolve(term));
         let (older, younger) =
             if one.address() < other.address() { (one, other) } else { (other, one) };
@@ -116,7 +116,7 @@ impl Solver<'_> {
         self.enqueue(propagator);
     }
 
-    fn join_domains(&mut self, variable: Variable, survivor: Variable) -> Step {
+    fn join_domains(&mut self, variable: Variable, survivor: Variable) -> Propagation {
         self.machine.assign(variable.0 + DIFFERENCES, HANDED_OVER);
         match self.word(variable).filter(|_| self.word(survivor).is_some() && !self.is_traced) {
             Some(word) => self.keep_bits(survivor, word),

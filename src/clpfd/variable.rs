@@ -21,7 +21,7 @@
 use super::integer::{Extended, Integer};
 use super::reading::RECORD;
 use super::set::{Set, is_integer};
-use super::solver::{Solver, Step};
+use super::solver::{Propagation, Solver};
 use crate::builtins::variables::{attribute, put_attribute};
 use crate::term::{Atom, Cell, Fault, Functor, Tag};
 use std::ops::Range;
@@ -105,13 +105,13 @@ impl Solver<'_> {
 
     /// The record of a variable or an integer, made if there is none.
     #[inline(always)]
-    pub fn variable(&mut self, term: Cell) -> Step<Variable> {
+    pub fn variable(&mut self, term: Cell) -> Propagation<Variable> {
         let term = self.machine.heap.resolve(term);
         self.known(term).map_or_else(|| self.new_record(term), Ok)
     }
 
     #[inline(never)]
-    fn new_record(&mut self, term: Cell) -> Step<Variable> {
+    fn new_record(&mut self, term: Cell) -> Propagation<Variable> {
         if !term.is_variable() && !is_integer(&self.machine.heap, term) {
             return self.refuse(Fault::Type("integer", term));
         }
@@ -132,7 +132,7 @@ impl Solver<'_> {
     /// The record of a variable that is to lie between two small bounds. Nothing waits on one that
     /// is new, so its domain is simply written.
     #[inline]
-    pub fn variable_within(&mut self, term: Cell, low: i64, high: i64) -> Step<Variable> {
+    pub fn variable_within(&mut self, term: Cell, low: i64, high: i64) -> Propagation<Variable> {
         let is_new = self.machine.heap.resolve(term).is(Tag::Variable);
         let variable = self.variable(term)?;
         if is_new && low < high && !self.is_traced {
@@ -145,7 +145,7 @@ impl Solver<'_> {
     }
 
     /// A variable that stands for part of an expression.
-    pub fn auxiliary(&mut self) -> Step<Variable> {
+    pub fn auxiliary(&mut self) -> Propagation<Variable> {
         let term = self.machine.heap.variable();
         self.variable(term)
     }

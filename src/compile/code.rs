@@ -17,32 +17,32 @@ pub struct PredicateId(pub u32);
 
 /// An instruction as the machine runs it.
 #[repr(C)]
-pub struct Step {
+pub struct StoredInstruction {
     pub instruction: Instruction,
     /// Above zero, the address of native code that goes on from here. That of an alternative
     /// backtracks first, which does no harm if the machine has just done so. Below zero, it counts
     /// up as control arrives here. Zero means that there will be no native code.
-    pub shortcut: AtomicIsize,
+    pub native_entry: AtomicIsize,
 }
 
-impl Step {
-    pub const fn new(instruction: Instruction, shortcut: isize) -> Step {
-        Step { instruction, shortcut: AtomicIsize::new(shortcut) }
+impl StoredInstruction {
+    pub const fn new(instruction: Instruction, native_entry: isize) -> StoredInstruction {
+        StoredInstruction { instruction, native_entry: AtomicIsize::new(native_entry) }
     }
 }
 
 /// The native code of a [`Code`].
 pub struct Translation {
-    /// The shortcut of each step.
-    pub shortcuts: Vec<isize>,
+    /// The native entry of each step.
+    pub native_entries: Vec<isize>,
     pub bytes: usize,
-    /// Owns the pages that the shortcuts lead into.
+    /// Owns the pages that the native entries lead into.
     pub _memory: Box<dyn Send + Sync>,
 }
 
 pub struct Code {
     pub predicate: PredicateId,
-    pub steps: Box<[Step]>,
+    pub steps: Box<[StoredInstruction]>,
     /// How many registers are set when it is entered.
     pub registers: usize,
     /// About how often control has come to it as bytecode.
@@ -100,8 +100,9 @@ impl Code {
             }
         }
         let serves = matches!(instructions.last(), Some(Instruction::Service(_)));
-        let steps =
-            instructions.into_iter().map(|it| Step::new(it, if serves { 0 } else { -ARRIVALS }));
+        let steps = instructions
+            .into_iter()
+            .map(|it| StoredInstruction::new(it, if serves { 0 } else { -ARRIVALS }));
         Code {
             predicate,
             steps: steps.collect(),
@@ -119,7 +120,10 @@ impl Code {
     /// Whether it only leads to one of the machine's services. Such code is never translated: a
     /// service wants to know which predicate was called, and native calls do not note that.
     pub fn serves(&self) -> bool {
-        matches!(self.steps.last(), Some(Step { instruction: Instruction::Service(_), .. }))
+        matches!(
+            self.steps.last(),
+            Some(StoredInstruction { instruction: Instruction::Service(_), .. })
+        )
     }
 
     pub fn site(&self, position: usize) -> Option<&Site> {

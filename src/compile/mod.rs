@@ -33,7 +33,7 @@ mod select;
 mod standing;
 mod verify;
 
-pub use code::{ARRIVALS, Code, PredicateId, Site, Step, Translation};
+pub use code::{ARRIVALS, Code, PredicateId, Site, StoredInstruction, Translation};
 pub use effects::Effect;
 pub use inlining::may_be_inlined;
 pub use instruction::*;

@@ -83,7 +83,7 @@ pub struct Engine {
     open: bool,
     /// The goal of the latest query and whether it has parameters, for explaining its errors.
     asked: Option<(Term, bool)>,
-    /// The litter at which a query ends with a collection.
+    /// The garbage at which a query ends with a collection.
     tidy_at: usize,
 }
 
@@ -113,7 +113,7 @@ impl Engine {
             strict: false,
             open: false,
             asked: None,
-            tidy_at: running::LEAST_LITTER,
+            tidy_at: running::LEAST_GARBAGE,
         }
     }
 

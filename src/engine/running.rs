@@ -9,7 +9,7 @@ use crate::term::{Atom, Cell, Fallible};
 use crate::values::{Exporter, Variables};
 
 /// The least growth of memory between two collections that end a query.
-pub const LEAST_LITTER: usize = 1 << 20;
+pub const LEAST_GARBAGE: usize = 1 << 20;
 
 impl Services {
     /// Answers `'$request'(Request)`. A program can send any term, so none is trusted.
@@ -93,7 +93,7 @@ impl Engine {
         if self.machine.inferences() != inferences {
             _ = self.machine.host.streams.flush_all();
         }
-        if self.litter() > self.tidy_at {
+        if self.garbage() > self.tidy_at {
             self.tidy();
         }
     }
@@ -109,11 +109,11 @@ impl Engine {
             self.canceller().cancel();
         }
         self.machine.finish();
-        self.tidy_at = self.litter() + self.machine.used_bytes() / 2 + LEAST_LITTER;
+        self.tidy_at = self.garbage() + self.machine.used_bytes() / 2 + LEAST_GARBAGE;
     }
 
     /// The memory that may hold garbage, which clauses and indexes do not.
-    fn litter(&self) -> usize {
+    fn garbage(&self) -> usize {
         let database = &self.machine.database;
         self.machine.used_bytes() - database.bytes + database.predicate_bytes()
     }

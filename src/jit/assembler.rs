@@ -5,7 +5,7 @@
 //! branch needs one side that is not a constant.
 
 use super::processor::KEPT_REGISTERS;
-use crate::machine::shortcuts::{Field, Helper};
+use crate::machine::native_entry::{Field, Helper};
 use crate::term::{Cell, Tag};
 
 /// A processor register, by its position in the back end's table.

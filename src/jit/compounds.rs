@@ -6,7 +6,7 @@
 use super::assembler::{Condition::*, *};
 use super::processor::KEPT_REGISTERS;
 use super::routines::{restore, save};
-use crate::machine::shortcuts::{self, Field, MAX_LOOKS, SPARE_WORDS};
+use crate::machine::native_entry::{self, Field, MAX_LOOKS, SPARE_WORDS};
 use crate::term::Tag;
 
 /// How many compounds a unification enters before it starts again in Rust, which knows of cycles.
@@ -229,7 +229,7 @@ pub fn unify(code: &mut Assembler) {
     code.copy(LEFT, spare_word(0));
     code.copy(RIGHT, spare_word(1));
     code.offset(SPARE, MACHINE, -(Field::Registers as i32));
-    code.emit(Operation::CallRust(shortcuts::unify));
+    code.emit(Operation::CallRust(native_entry::unify));
     restore(code, 0..KEPT_REGISTERS);
     code.emit(Operation::Return);
 }

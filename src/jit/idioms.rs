@@ -1,7 +1,7 @@
 //! Short sequences of operations on cells, which the lowering and the routines both use.
 
 use super::assembler::{Condition::*, *};
-use crate::machine::shortcuts::Field;
+use crate::machine::native_entry::Field;
 use crate::term::Tag;
 
 impl Assembler {

@@ -27,7 +27,7 @@ use x86_64 as processor;
 
 use crate::compile::{Code, Translation};
 use crate::machine::Catalogue;
-use crate::machine::shortcuts::Translator;
+use crate::machine::native_entry::Translator;
 use assembler::{Assembler, Label};
 use dynasmrt::mmap::MutableBuffer;
 use dynasmrt::{ExecutableBuffer, cache_control};
@@ -42,9 +42,10 @@ const CACHE_LINE: usize = 64;
 fn translate(code: &Code, catalogue: &Catalogue) -> Option<Translation> {
     let (assembler, entries) = lower::lower(code, catalogue, routines::shared()?)?;
     let pages = Pages::new(assembler)?;
-    let shortcut = |entry: &Option<Label>| entry.map_or(0, |label| pages.address(label) as isize);
+    let native_entry =
+        |entry: &Option<Label>| entry.map_or(0, |label| pages.address(label) as isize);
     Some(Translation {
-        shortcuts: entries.iter().map(shortcut).collect(),
+        native_entries: entries.iter().map(native_entry).collect(),
         bytes: pages.buffer.size() + size_of::<isize>() * entries.len(),
         _memory: Box::new(pages.buffer),
     })

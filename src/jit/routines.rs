@@ -5,7 +5,7 @@ use super::assembler::*;
 use super::compounds::{short_look, unify};
 use super::processor::{self, KEPT_REGISTERS};
 use crate::machine::Machine;
-use crate::machine::shortcuts::Field;
+use crate::machine::native_entry::Field;
 use std::sync::OnceLock;
 
 /// The routines' addresses. Those that are called keep all registers but the three spare ones.
@@ -38,14 +38,14 @@ pub fn shared() -> Option<&'static Routines> {
 }
 
 /// # Safety
-/// The shortcut is that of the machine's next step, or of the newest alternative if that step is
+/// The native entry is that of the machine's next step, or of the newest alternative if that step is
 /// to fail. The machine's window is open.
-pub unsafe fn run(machine: *mut Machine, shortcut: isize) {
-    let routines = shared().expect("no shortcut is made without the routines");
+pub unsafe fn run(machine: *mut Machine, native_entry: isize) {
+    let routines = shared().expect("no native_entry is made without the routines");
     // SAFETY: `enter` was assembled as such a function, and the caller promises the rest.
     unsafe {
         let enter = std::mem::transmute::<usize, processor::Entry>(routines.enter);
-        enter(machine.byte_add(Field::Registers as usize), shortcut);
+        enter(machine.byte_add(Field::Registers as usize), native_entry);
     }
 }
 

@@ -4,7 +4,7 @@
 //! definition or a mode changes. Code that is no longer an entry is retired: it stays until a
 //! collection finds no frame or choice point in it.
 
-use crate::compile::{Code, Instruction, PredicateId, Service, Site, Step};
+use crate::compile::{Code, Instruction, PredicateId, Service, Site, StoredInstruction};
 use crate::database::Database;
 use crate::term::{Atom, Map, OrderedMap, Set};
 use std::collections::BTreeMap;
@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 /// Where an instruction is in memory. The [`CodeStore`] owns all code that an address may point into.
 pub type Address = usize;
-pub const INSTRUCTION_BYTES: usize = size_of::<Step>();
+pub const INSTRUCTION_BYTES: usize = size_of::<StoredInstruction>();
 
 /// The machine's own code.
 #[derive(Clone, Copy)]
@@ -31,19 +31,19 @@ pub enum Stub {
     Exhausted,
 }
 
-static STUBS: [Step; 12] = [
-    Step::new(Instruction::Trust, 0),
-    Step::new(Instruction::Fail, 0),
-    Step::new(Instruction::Proceed, 0),
-    Step::new(Instruction::Service(Service::Link), 0),
-    Step::new(Instruction::Service(Service::Enter), 0),
-    Step::new(Instruction::Meta { extra: 0, module: Atom::USER }, 0),
-    Step::new(Instruction::Service(Service::NextClause), 0),
-    Step::new(Instruction::Service(Service::Resume), 0),
-    Step::new(Instruction::Service(Service::Retry), 0),
-    Step::new(Instruction::Service(Service::Delimit), 0),
-    Step::new(Instruction::Service(Service::Answer), 0),
-    Step::new(Instruction::Service(Service::Exhausted), 0),
+static STUBS: [StoredInstruction; 12] = [
+    StoredInstruction::new(Instruction::Trust, 0),
+    StoredInstruction::new(Instruction::Fail, 0),
+    StoredInstruction::new(Instruction::Proceed, 0),
+    StoredInstruction::new(Instruction::Service(Service::Link), 0),
+    StoredInstruction::new(Instruction::Service(Service::Enter), 0),
+    StoredInstruction::new(Instruction::Meta { extra: 0, module: Atom::USER }, 0),
+    StoredInstruction::new(Instruction::Service(Service::NextClause), 0),
+    StoredInstruction::new(Instruction::Service(Service::Resume), 0),
+    StoredInstruction::new(Instruction::Service(Service::Retry), 0),
+    StoredInstruction::new(Instruction::Service(Service::Delimit), 0),
+    StoredInstruction::new(Instruction::Service(Service::Answer), 0),
+    StoredInstruction::new(Instruction::Service(Service::Exhausted), 0),
 ];
 
 impl Stub {

@@ -46,8 +46,9 @@ impl Machine {
     #[cold]
     pub(super) fn raise(&mut self, fault: Fault, place: Option<Address>) {
         let exhausted = matches!(fault, Fault::Resource("memory"));
-        let words =
-            exhausted.then(|| self.with_part(|part, machine| part.relieve(machine))).flatten();
+        let words = exhausted
+            .then(|| self.with_tabling(|tabling, machine| tabling.relieve(machine)))
+            .flatten();
         let fault =
             words.into_iter().fold(fault, |fault, words| Fault::Explained(fault.into(), words));
         let culprit = self.trace_back(place);
@@ -134,7 +135,7 @@ impl Machine {
         self.undo(self.execution.field(choice, TRAIL));
         self.execution.frame = self.execution.field(choice, FRAME);
         self.bags.truncate(self.bags.partition_point(|bag| bag.choice < choice));
-        self.with_part(|part, machine| part.unwind(machine, choice));
+        self.with_tabling(|tabling, machine| tabling.unwind(machine, choice));
         if catcher.is_some() {
             (self.execution.ball, self.execution.next) = (Some(ball), Stub::Fail.address());
         } else {

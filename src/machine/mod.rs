@@ -3,7 +3,6 @@
 //! It is resumable and never re-entered: [`Machine::run`] returns with all state in the machine,
 //! and no built-in calls it. Terms move only at safe points, where a predicate is entered or left.
 
-mod annex;
 mod arguments;
 mod catalogue;
 mod clauses;
@@ -17,15 +16,16 @@ mod limits;
 mod loads;
 mod marking;
 mod memory;
+pub mod native_entry;
 mod numbers;
-mod part;
 mod resolving;
 mod safe_point;
-pub mod shortcuts;
 mod single_sided;
 mod slow_path;
+mod solver_state;
 pub mod stack;
 pub mod stored_body;
+mod tabling_hooks;
 mod unify;
 
 pub use catalogue::{Builtin, Catalogue, Description, Topic, builtin};
@@ -36,8 +36,8 @@ pub use exceptions::Caller;
 pub use flags::{Flags, NativeCode, OccursCheck, Unknown};
 pub use limits::{Limit, Limits};
 pub use loads::{Load, Loads, Reading};
-pub use part::{Part, Roots};
 pub use stack::{CATCH, CLEANUP};
+pub use tabling_hooks::{Roots, TablingHooks};
 
 use crate::compile::PredicateId;
 use crate::database::Database;
@@ -83,7 +83,7 @@ pub struct Bag {
 #[derive(Clone)]
 #[repr(C)]
 struct Execution {
-    window: shortcuts::Window,
+    window: native_entry::Window,
     /// The instruction to run next, and the one to go to when the current predicate succeeds.
     next: Address,
     continuation: Address,
@@ -122,7 +122,7 @@ struct Execution {
     /// Buffers of one unification, kept to save allocations. Each starts by clearing them.
     unifying: Vec<unify::Run>,
     revisits: Option<Revisits>,
-    spare_words: [u64; shortcuts::SPARE_WORDS],
+    spare_words: [u64; native_entry::SPARE_WORDS],
     /// What [`Machine::run`] is about to return.
     stop: Option<Stop>,
 }
@@ -144,7 +144,7 @@ pub struct Machine {
     /// For each global variable, a structure that holds its value.
     pub globals: OrderedMap<Atom, Cell>,
     pub bags: Vec<Bag>,
-    pub annex: annex::Annex,
+    pub solver_state: solver_state::SolverState,
     /// The calls that led to the latest exception, innermost first.
     pub backtrace: Vec<Caller>,
     pub loads: Loads,
@@ -155,9 +155,9 @@ pub struct Machine {
     /// Empty buffers for text, which built-ins borrow to save allocations.
     pub buffers: Vec<String>,
     /// The tables, with the memory that they take and what they need to know of the calls.
-    pub part: Option<Box<dyn Part>>,
-    pub part_bytes: usize,
-    pub uses: part::Uses,
+    pub tabling: Option<Box<dyn TablingHooks>>,
+    pub table_bytes: usize,
+    pub uses: tabling_hooks::Uses,
     /// Set while the program is a submission that tests are marking.
     pub marking: Option<Box<marking::Marking>>,
     /// How many assertions have failed in tests. It only grows, so a program cannot hide one.
@@ -165,7 +165,7 @@ pub struct Machine {
     meters: safe_point::Meters,
     schedule: memory::Schedule,
     codes: CodeStore,
-    translator: Option<shortcuts::Translator>,
+    translator: Option<native_entry::Translator>,
     /// The catalogue's items that have been read, and the operators they are read with.
     items_read: BitSet,
     library_operators: Option<Arc<Operators>>,
@@ -213,15 +213,15 @@ impl Machine {
             context: Atom::USER,
             globals: OrderedMap::default(),
             bags: vec![],
-            annex: Default::default(),
+            solver_state: Default::default(),
             backtrace: vec![],
             loads: Loads::default(),
             tracing: Tracing::default(),
             flattener: Flattener::default(),
             scratch: vec![],
             buffers: vec![],
-            part: None,
-            part_bytes: 0,
+            tabling: None,
+            table_bytes: 0,
             uses: Default::default(),
             marking: None,
             broken_assertions: 0,
@@ -250,15 +250,15 @@ impl Machine {
             context: Atom::USER,
             globals: self.globals.clone(),
             bags: vec![],
-            annex: Default::default(),
+            solver_state: Default::default(),
             backtrace: vec![],
             loads: Loads::default(),
             tracing: self.tracing.fork(),
             flattener: Flattener::default(),
             scratch: vec![],
             buffers: vec![],
-            part: self.part.as_ref().map(|part| part.fork()),
-            part_bytes: 0,
+            tabling: self.tabling.as_ref().map(|tabling| tabling.fork()),
+            table_bytes: 0,
             uses: Default::default(),
             marking: self.marking.clone(),
             broken_assertions: 0,

@@ -211,16 +211,17 @@ impl Machine {
             }
             Service::Resume => return Ok(self.resume()),
             Service::Tabled(predicate) => {
-                return self.serve_part(|part, machine| part.call(machine, predicate));
+                return self.serve_tabling(|tabling, machine| tabling.call(machine, predicate));
             }
             Service::Retry => {
-                return self.serve_part(|part, machine| {
-                    part.retry(machine, machine.execution.registers[0])
+                return self.serve_tabling(|tabling, machine| {
+                    tabling.retry(machine, machine.execution.registers[0])
                 });
             }
             Service::Delimit => {
-                return self
-                    .serve_part(|part, machine| part.delimit(machine, machine.delimiter_term()));
+                return self.serve_tabling(|tabling, machine| {
+                    tabling.delimit(machine, machine.delimiter_term())
+                });
             }
             Service::Answer => {
                 (self.execution.next, self.execution.stop) =

@@ -173,12 +173,12 @@ impl Machine {
             self.execution.stack[self.execution.choice - COUNT] &= !FENCE;
             self.cut(BASE_CHOICE);
         }
-        self.with_part(|part, machine| part.unwind(machine, 0));
+        self.with_tabling(|tabling, machine| tabling.unwind(machine, 0));
         self.undo(0);
         self.execution.choice = 0;
         self.close_cursors();
         self.bags.clear();
-        self.annex = Default::default();
+        self.solver_state = Default::default();
         let execution = &mut self.execution;
         (execution.next, execution.stop, execution.ball) = (Stub::Exhausted.address(), None, None);
         execution.trail_below = 0;

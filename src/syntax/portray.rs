@@ -69,10 +69,10 @@ pub fn write_clause(
     let names = letter_names(heap, atoms, operators, clause, options)?;
     let options = WriteOptions { names: Some(&|cell| names.get(&cell).cloned()), ..*options };
     let limit = output.len().saturating_add(options.max_bytes);
-    let mut layout = Layout { heap, atoms, operators, options, output, steps: Vec::new() };
+    let mut layout = Layout { heap, atoms, operators, options, output, pieces: Vec::new() };
     layout.clause(clause);
-    while let Some(step) = layout.steps.pop() {
-        layout.take(step)?;
+    while let Some(piece) = layout.pieces.pop() {
+        layout.take(piece)?;
         if layout.output.len() > limit {
             return Err(TooLong);
         }
@@ -83,7 +83,7 @@ pub fn write_clause(
 
 /// The numbers are columns, except that a flat term has a priority.
 #[derive(Clone, Copy)]
-enum Step {
+enum Piece {
     Text(&'static str),
     Line(usize),
     Flat(Cell, u16),
@@ -94,7 +94,7 @@ enum Step {
     Goal(Cell, usize),
     Data(Cell, usize),
 }
-use Step::{Branches, Data, Flat, Goal, Goals, Line, Text};
+use Piece::{Branches, Data, Flat, Goal, Goals, Line, Text};
 
 struct Layout<'write> {
     heap: &'write Heap,
@@ -102,12 +102,12 @@ struct Layout<'write> {
     operators: &'write Operators,
     options: WriteOptions<'write>,
     output: &'write mut String,
-    steps: Vec<Step>,
+    pieces: Vec<Piece>,
 }
 
 impl Layout<'_> {
-    fn plan(&mut self, steps: &[Step]) {
-        self.steps.extend(steps.iter().rev());
+    fn plan(&mut self, pieces: &[Piece]) {
+        self.pieces.extend(pieces.iter().rev());
     }
 
     fn clause(&mut self, clause: Cell) {
@@ -164,9 +164,9 @@ impl Layout<'_> {
                 .is_ok()
     }
 
-    fn take(&mut self, step: Step) -> Result<(), TooLong> {
+    fn take(&mut self, piece: Piece) -> Result<(), TooLong> {
         let heap = self.heap;
-        match step {
+        match piece {
             Text(text) => self.output.push_str(text),
             Line(column) => *self.output += &format!("\n{:1$}", "", column.min(DEEPEST)),
             Flat(term, priority) => {
@@ -262,7 +262,7 @@ impl Layout<'_> {
             _ => return self.plan(&[Flat(term, 999)]),
         }
         for (index, &part) in parts.iter().enumerate().rev() {
-            self.steps.push(if calls && self.is_control(part) {
+            self.pieces.push(if calls && self.is_control(part) {
                 Goal(part, column)
             } else {
                 Data(part, column)

@@ -100,9 +100,9 @@ pub fn write_term(
 ) -> Result<(), TooLong> {
     let term = heap.resolve(term);
     let limit = output.len().saturating_add(options.max_bytes);
-    let (steps, cycles, last) = (Vec::new(), Map::default(), ' ');
+    let (tasks, cycles, last) = (Vec::new(), Map::default(), ' ');
     let mut writer =
-        Writer { heap, atoms, operators, options, output, steps, cycles, last, prefix: None };
+        Writer { heap, atoms, operators, options, output, tasks, cycles, last, prefix: None };
     let place = Context { priority: options.priority, operand: options.priority < 999, depth: 1 };
     if term.is_compound() && writer.substitute_cycles(term) {
         writer.token("@(");
@@ -116,8 +116,8 @@ pub fn write_term(
         if patience == 0 && !limits_depth(options) && writer.subterms(term) > options.max_bytes {
             break;
         }
-        match writer.steps.pop() {
-            Some(step) => writer.take(step),
+        match writer.tasks.pop() {
+            Some(task) => writer.take(task),
             None => return Ok(()),
         }
     }
@@ -169,7 +169,7 @@ impl Context {
 }
 
 #[derive(Clone, Copy)]
-enum Step {
+enum Task {
     Term(Cell, Context),
     /// A term that is written out even if it is a named cycle.
     Expand(Cell, Context),
@@ -188,7 +188,7 @@ struct Writer<'write> {
     operators: &'write Operators,
     options: &'write WriteOptions<'write>,
     output: &'write mut String,
-    steps: Vec<Step>,
+    tasks: Vec<Task>,
     cycles: Map<Cell, String>,
     last: char,
     /// The last token, if it was a prefix operator.
@@ -215,14 +215,14 @@ impl Writer<'_> {
         if unnamed.is_empty() {
             return false;
         }
-        self.steps.extend([')', ']'].map(Step::Punctuation));
+        self.tasks.extend([')', ']'].map(Task::Punctuation));
         for (index, &cycle) in unnamed.iter().enumerate().rev() {
             let side = Context::operand(699, 1);
-            self.steps.extend([Step::Expand(cycle, side), Step::Infix(Atom::EQUALS)]);
-            let separator = Step::Punctuation(if index == 0 { '[' } else { ',' });
-            self.steps.extend([Step::Term(cycle, side), separator]);
+            self.tasks.extend([Task::Expand(cycle, side), Task::Infix(Atom::EQUALS)]);
+            let separator = Task::Punctuation(if index == 0 { '[' } else { ',' });
+            self.tasks.extend([Task::Term(cycle, side), separator]);
         }
-        self.steps.extend([Step::Punctuation(','), Step::Term(term, Context::argument(1))]);
+        self.tasks.extend([Task::Punctuation(','), Task::Term(term, Context::argument(1))]);
         true
     }
 
@@ -281,34 +281,34 @@ impl Writer<'_> {
 
     fn bracket(&mut self, open: char, close: char) {
         self.punctuation(open);
-        self.steps.push(Step::Punctuation(close));
+        self.tasks.push(Task::Punctuation(close));
     }
 
     fn too_deep(&self, depth: u32) -> bool {
         (1..depth as usize).contains(&self.options.max_depth)
     }
 
-    fn take(&mut self, step: Step) {
-        match step {
-            Step::Term(term, place) => {
+    fn take(&mut self, task: Task) {
+        match task {
+            Task::Term(term, place) => {
                 let term = self.heap.resolve(term);
                 match self.cycles.get(&term) {
                     Some(name) => _ = self.token(&name.clone()),
                     None => self.expand(term, place),
                 }
             }
-            Step::Expand(term, place) => self.expand(term, place),
-            Step::Arguments(term, index, depth) => {
+            Task::Expand(term, place) => self.expand(term, place),
+            Task::Arguments(term, index, depth) => {
                 let Some(&argument) = self.heap.arguments(term).get(index as usize) else {
                     return self.punctuation(')');
                 };
                 if index > 0 {
                     self.punctuation(',');
                 }
-                let rest = Step::Arguments(term, index + 1, depth);
-                self.steps.extend([rest, Step::Term(argument, Context::argument(depth))]);
+                let rest = Task::Arguments(term, index + 1, depth);
+                self.tasks.extend([rest, Task::Term(argument, Context::argument(depth))]);
             }
-            Step::Tail(tail, depth) => {
+            Task::Tail(tail, depth) => {
                 let (tail, deeper) = (self.heap.resolve(tail), depth.saturating_add(1));
                 if tail.is(Tag::List) && !self.too_deep(deeper) && !self.cycles.contains_key(&tail)
                 {
@@ -317,24 +317,24 @@ impl Writer<'_> {
                 } else if tail != Cell::NIL {
                     self.punctuation('|');
                     let depth = if tail.is(Tag::List) { deeper } else { depth };
-                    self.steps.push(Step::Term(tail, Context::argument(depth)));
+                    self.tasks.push(Task::Term(tail, Context::argument(depth)));
                 }
             }
-            Step::Infix(Atom::COMMA) => self.punctuation(','),
-            Step::Infix(Atom::BAR) => _ = self.token(if self.options.spacing { "| " } else { "|" }),
-            Step::Infix(name) => {
+            Task::Infix(Atom::COMMA) => self.punctuation(','),
+            Task::Infix(Atom::BAR) => _ = self.token(if self.options.spacing { "| " } else { "|" }),
+            Task::Infix(name) => {
                 if self.atom(name) && (!self.options.iso || is_alphanumeric(self.last)) {
                     self.punctuation(' ');
                 }
             }
-            Step::Postfix(name) => _ = self.atom(name),
-            Step::Punctuation(mark) => self.punctuation(mark),
+            Task::Postfix(name) => _ = self.atom(name),
+            Task::Punctuation(mark) => self.punctuation(mark),
         }
     }
 
     fn element(&mut self, list: Cell, depth: u32) {
         let [head, tail] = [0, 1].map(|offset| self.heap[list.address() + offset]);
-        self.steps.extend([Step::Tail(tail, depth), Step::Term(head, Context::argument(depth))]);
+        self.tasks.extend([Task::Tail(tail, depth), Task::Term(head, Context::argument(depth))]);
     }
 
     /// Writes the start of a resolved term, and plans the rest.
@@ -419,7 +419,7 @@ impl Writer<'_> {
             self.token(&name);
         } else if let (Atom::CURLY, &[inside], false) = (name, arguments, options.ignore_ops) {
             self.bracket('{', '}');
-            self.steps.push(Step::Term(inside, Context { priority: 1200, operand: false, depth }));
+            self.tasks.push(Task::Term(inside, Context { priority: 1200, operand: false, depth }));
         } else if let Some(operator) = self.operator(term) {
             // A postfix operator that is infix too would take what follows it as an operand.
             let ambiguous = place.operand
@@ -432,7 +432,7 @@ impl Writer<'_> {
         } else {
             self.atom(name);
             self.punctuation('(');
-            self.steps.push(Step::Arguments(term, 0, depth));
+            self.tasks.push(Task::Arguments(term, 0, depth));
         }
     }
 
@@ -451,19 +451,19 @@ impl Writer<'_> {
                     {
                         self.bracket('(', ')');
                         let inside = Context { priority: 1200, operand: false, depth };
-                        return self.steps.push(Step::Term(first, inside));
+                        return self.tasks.push(Task::Term(first, inside));
                     }
                 }
-                return self.steps.push(Step::Term(first, right));
+                return self.tasks.push(Task::Term(first, right));
             }
             Fixity::Infix => {
-                self.steps.extend([Step::Term(arguments[1], right), Step::Infix(name)])
+                self.tasks.extend([Task::Term(arguments[1], right), Task::Infix(name)])
             }
-            Fixity::Postfix => self.steps.push(Step::Postfix(name)),
+            Fixity::Postfix => self.tasks.push(Task::Postfix(name)),
         }
         // A left operand that is open to its right at this priority would swallow the operator.
         let open = inner.is_some_and(|it| matches!(it.specifier, Specifier::Fy | Specifier::Xfy));
         let priority = if open { operator.priority - 1 } else { operator.left() };
-        self.steps.push(Step::Term(first, Context::operand(priority, depth)));
+        self.tasks.push(Task::Term(first, Context::operand(priority, depth)));
     }
 }

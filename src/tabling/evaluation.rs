@@ -19,7 +19,7 @@ use crate::compile::PredicateId;
 use crate::debug::traced::tabled;
 use crate::events::TableEvent;
 use crate::load::clauses::indicator_text;
-use crate::machine::{Continuation, Machine, Part, Roots};
+use crate::machine::{Continuation, Machine, Roots, TablingHooks};
 use crate::term::{Atom, Cell, Fallible, Fault, Map, OrderedMap, Set};
 use std::ops::Range;
 use std::sync::Arc;
@@ -148,7 +148,7 @@ impl Tables {
     pub(super) fn grow(&mut self, machine: &mut Machine, bytes: usize) -> Fallible<()> {
         self.bytes += bytes;
         if self.bytes.abs_diff(self.watched_bytes) > UNWATCHED_BYTES {
-            (self.watched_bytes, machine.part_bytes) = (self.bytes, self.bytes());
+            (self.watched_bytes, machine.table_bytes) = (self.bytes, self.bytes());
             machine.afford(1)?;
         }
         Ok(())
@@ -457,7 +457,7 @@ impl Tables {
     }
 }
 
-impl Part for Tables {
+impl TablingHooks for Tables {
     fn call(&mut self, machine: &mut Machine, predicate: PredicateId) -> Fallible<bool> {
         self.refresh(machine);
         let Some(position) = self.predicates.get_index_of(&predicate) else { return Ok(false) };
@@ -555,7 +555,7 @@ impl Part for Tables {
     }
 
     /// A clone starts with no tables, so that making one stays cheap.
-    fn fork(&self) -> Box<dyn Part> {
+    fn fork(&self) -> Box<dyn TablingHooks> {
         let predicates =
             self.predicates.iter().map(|(&id, it)| (id, Tabled::new(it.declaration.clone())));
         Box::new(Tables { predicates: predicates.collect(), ..Tables::default() })

@@ -1,6 +1,6 @@
 //! Tabling: a predicate declared with `table/1` finds each answer once, and remembers it.
 //!
-//! The machine meets this folder as its [`Part`](crate::machine::Part), and gives it delimited
+//! The machine meets this folder as its [`TablingHooks`](crate::machine::TablingHooks), and gives it delimited
 //! continuations. The clauses of a tabled predicate are compiled and run like any others.
 //!
 //! A good order to read in: `answers`, `evaluation`, `store`, `uses`.
@@ -61,8 +61,9 @@ fn with_tables(
     machine: &mut Machine,
     job: impl FnOnce(&mut Tables, &mut Machine) -> Fallible<bool>,
 ) -> Fallible<bool> {
-    let outcome = machine
-        .with_part(|part, machine| Some(job((part as &mut dyn Any).downcast_mut()?, machine)));
+    let outcome = machine.with_tabling(|tabling, machine| {
+        Some(job((tabling as &mut dyn Any).downcast_mut()?, machine))
+    });
     outcome.unwrap_or(Ok(true))
 }
 
@@ -93,7 +94,7 @@ fn declare(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     }
     let predicate = machine.own_predicate(module, functor)?;
     let declaration = Declaration { predicate, arity: functor.arity(), modes: modes.into() };
-    machine.part.get_or_insert_with(|| Box::new(Tables::default()));
+    machine.tabling.get_or_insert_with(|| Box::new(Tables::default()));
     with_tables(machine, |tables, machine| {
         machine.set_tabled(predicate, true);
         let entry = tables.predicates.entry(predicate);

@@ -150,7 +150,7 @@ impl Heap {
 
     /// As [`Heap::cycles`], entering only the compounds whose functors pass the test.
     pub fn cycles_through(&self, term: Cell, enters: fn(Functor) -> bool) -> Vec<Cell> {
-        enum Step {
+        enum Visit {
             Enter(Cell),
             Leave(usize),
         }
@@ -159,11 +159,11 @@ impl Heap {
         if self.is_small_tree(term) {
             return cycles;
         }
-        let mut pending = vec![Step::Enter(term)];
+        let mut pending = vec![Visit::Enter(term)];
         while let Some(step) = pending.pop() {
             match step {
-                Step::Leave(address) => _ = left.insert(address),
-                Step::Enter(term) => {
+                Visit::Leave(address) => _ = left.insert(address),
+                Visit::Enter(term) => {
                     let term = self.resolve(term);
                     if !term.is_compound()
                         || left.has(term.address())
@@ -172,8 +172,9 @@ impl Heap {
                         continue;
                     }
                     if entered.insert(term.address()) {
-                        pending.push(Step::Leave(term.address()));
-                        pending.extend(self.arguments(term).iter().rev().copied().map(Step::Enter));
+                        pending.push(Visit::Leave(term.address()));
+                        pending
+                            .extend(self.arguments(term).iter().rev().copied().map(Visit::Enter));
                     } else if reported.insert(term) {
                         cycles.push(term);
                     }

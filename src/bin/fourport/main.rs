@@ -2,6 +2,8 @@
 //!
 //! It uses only the crate's public API, and sets up nothing that the run at hand does not need.
 
+#[cfg(target_os = "linux")]
+mod allocator;
 mod answers;
 mod arguments;
 mod checking;
@@ -10,8 +12,6 @@ mod debugger;
 mod debugger_views;
 mod interrupt;
 mod keys;
-#[cfg(target_os = "linux")]
-mod pages;
 mod prompt;
 mod screen;
 mod terminal;

@@ -5,7 +5,7 @@
 //! trail nor the queue grows with the length of a propagation.
 
 use crate::clpfd::narrowing::shifted;
-use crate::clpfd::solver::{Failure, Step};
+use crate::clpfd::solver::{Failure, Propagation};
 use std::collections::VecDeque;
 
 /// The position of a variable or of a constraint in its table.
@@ -196,7 +196,7 @@ impl Domains {
 
     /// Gives a narrow domain fewer bits.
     #[inline(never)]
-    fn shrink(&mut self, variable: Index, bits: u64) -> Step {
+    fn shrink(&mut self, variable: Index, bits: u64) -> Propagation {
         let bits = std::num::NonZero::new(bits).ok_or(Failure)?;
         let (start, first) = (self[variable].min, bits.trailing_zeros());
         self.change(
@@ -210,7 +210,7 @@ impl Domains {
 
     /// Keeps the values from `low` to `high`.
     #[inline(never)]
-    pub fn narrow(&mut self, variable: Index, low: i64, high: i64) -> Step {
+    pub fn narrow(&mut self, variable: Index, low: i64, high: i64) -> Propagation {
         let domain = &self[variable];
         let (mut low, mut high) = (low.max(domain.min), high.min(domain.max));
         if low > high {
@@ -237,7 +237,7 @@ impl Domains {
 
     /// Of a narrow domain, keeps the values whose bits are set; bit 0 stands for `start`.
     #[inline(always)]
-    pub fn keep(&mut self, variable: Index, start: i64, bits: u64) -> Step {
+    pub fn keep(&mut self, variable: Index, start: i64, bits: u64) -> Propagation {
         let domain = &self[variable];
         let kept = domain.bits & shifted(bits, start - domain.min);
         if kept == domain.bits { Ok(()) } else { self.shrink(variable, kept) }
@@ -245,7 +245,7 @@ impl Domains {
 
     /// The opposite of [`Domains::keep`].
     #[inline(always)]
-    pub fn remove(&mut self, variable: Index, start: i64, bits: u64) -> Step {
+    pub fn remove(&mut self, variable: Index, start: i64, bits: u64) -> Propagation {
         let domain = &self[variable];
         let doomed = domain.bits & shifted(bits, start - domain.min);
         if doomed == 0 { Ok(()) } else { self.shrink(variable, domain.bits ^ doomed) }

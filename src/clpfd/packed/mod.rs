@@ -81,7 +81,7 @@ pub fn pack(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         }
         let packed =
             Packed { search, views, count: terms.len(), told: 0, model_bytes: LINK_BYTES * links };
-        let number = solver.machine.annex.add(packed, LINK_BYTES * links);
+        let number = solver.machine.solver_state.add(packed, LINK_BYTES * links);
         let parts = [
             Cell::count(number),
             solver.machine.heap.compound(Atom::MINUS, &terms),
@@ -112,14 +112,14 @@ fn advance<Verdict>(
     judge: impl FnOnce(&mut Packed, Found, &mut Heap, Cell) -> Option<Verdict>,
 ) -> Option<Verdict> {
     let (number, variables, limit) = parts(&machine.heap, term)?;
-    let (packed, counted) = machine.annex.get::<Packed>(number)?;
+    let (packed, counted) = machine.solver_state.get::<Packed>(number)?;
     (Functor(machine.heap[variables.address()]).arity() == packed.count).then_some(())?;
     let before = packed.search.steps;
     let found = packed.search.find(limit);
     let (steps, bytes) = (packed.search.steps - before, packed.model_bytes + packed.search.bytes());
     let verdict = judge(packed, found, &mut machine.heap, variables);
     if bytes != counted {
-        machine.annex.resize(number, bytes);
+        machine.solver_state.resize(number, bytes);
     }
     machine.work(steps as usize);
     verdict

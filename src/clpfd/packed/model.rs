@@ -6,7 +6,7 @@
 use super::domains::{Domain, Domains, Events, FALLEN, FIXED, Index, NOBODY, RISEN};
 use super::product::Product;
 use super::sum::Sum;
-use crate::clpfd::solver::{Failure, Step};
+use crate::clpfd::solver::{Failure, Propagation};
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
@@ -103,7 +103,7 @@ impl View {
     }
 
     #[inline(always)]
-    pub fn narrow(self, domains: &mut Domains, low: i64, high: i64) -> Step {
+    pub fn narrow(self, domains: &mut Domains, low: i64, high: i64) -> Propagation {
         domains.narrow(self.variable, low - self.offset, high - self.offset)
     }
 }
@@ -116,7 +116,7 @@ impl Condition {
     }
 
     #[inline(never)]
-    pub fn decide(self, domains: &mut Domains, holds: bool) -> Step {
+    pub fn decide(self, domains: &mut Domains, holds: bool) -> Propagation {
         match self.is_known(domains) {
             Some(known) if known != holds => return Err(Failure),
             Some(_) => {}
@@ -138,7 +138,7 @@ impl Ordering {
         &self,
         condition: Option<Condition>,
         domains: &mut Domains,
-    ) -> Step {
+    ) -> Propagation {
         let (less, more) = (&domains[self.less], &domains[self.more]);
         let (low, high) = (less.min + self.gap, more.max - self.gap);
         if if UPWARDS { low <= more.min } else { high >= less.max } {
@@ -153,7 +153,7 @@ impl Ordering {
     }
 
     #[inline(always)]
-    fn enforce(&self, domains: &mut Domains) -> Step {
+    fn enforce(&self, domains: &mut Domains) -> Propagation {
         self.pass::<true>(None, domains)?;
         self.pass::<false>(None, domains)
     }
@@ -169,7 +169,7 @@ impl Model {
         agenda: &mut Agenda,
         first_open: Index,
         (steps, end): (&mut u64, u64),
-    ) -> Step {
+    ) -> Propagation {
         while *steps < end {
             if let Some((variable, events, author)) = domains.next_change() {
                 let links = &self.links[variable as usize];
@@ -229,7 +229,7 @@ impl Links {
     }
 
     #[inline(always)]
-    fn pass_value(&self, value: i64, first_open: Index, domains: &mut Domains) -> Step {
+    fn pass_value(&self, value: i64, first_open: Index, domains: &mut Domains) -> Propagation {
         for difference in self.differences.iter().take_while(|it| it.other >= first_open) {
             domains.remove(difference.other, value + difference.offset, difference.bits)?;
         }
@@ -238,7 +238,7 @@ impl Links {
     }
 
     #[inline(never)]
-    fn pass_bounds(&self, events: Events, domains: &mut Domains) -> Step {
+    fn pass_bounds(&self, events: Events, domains: &mut Domains) -> Propagation {
         for (ordering, condition) in if events & RISEN != 0 { &self.as_less[..] } else { &[] } {
             ordering.pass::<true>(Some(*condition), domains)?;
         }
@@ -257,7 +257,7 @@ impl Links {
 }
 
 #[inline(never)]
-fn place_lone_values(members: &[View], domains: &mut Domains) -> Step {
+fn place_lone_values(members: &[View], domains: &mut Domains) -> Propagation {
     let values = |domain: &Domain, offset: i64| domain.bits << (domain.min + offset);
     let (mut offered, mut shared) = (0_u64, 0);
     for &View { variable, offset } in members {

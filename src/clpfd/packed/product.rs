@@ -5,7 +5,7 @@
 use super::domains::Domains;
 use super::model::View;
 use crate::clpfd::integer::Integer;
-use crate::clpfd::solver::Step;
+use crate::clpfd::solver::Propagation;
 
 pub struct Product {
     /// A square has no second factor.
@@ -16,7 +16,7 @@ pub struct Product {
 impl Product {
     /// One pass. What it changes wakes it again.
     #[inline(never)]
-    pub fn narrow(&self, domains: &mut Domains) -> Step {
+    pub fn narrow(&self, domains: &mut Domains) -> Propagation {
         let (left, right) = (self.factors.0, self.factors.1.unwrap_or(self.factors.0));
         let (first, second) = (left.bounds(domains), right.bounds(domains));
         let reach = (first.0 * second.0, first.1 * second.1);

@@ -3,7 +3,7 @@
 
 use super::domains::{Domains, Index};
 use super::model::Condition;
-use crate::clpfd::solver::{Failure, Step};
+use crate::clpfd::solver::{Failure, Propagation};
 
 /// No sum comes near this.
 const NO_LIMIT: i64 = 1 << 61;
@@ -29,7 +29,7 @@ struct Extent {
 impl Sum {
     /// Narrows what it can, and tells whether running again now would change nothing.
     #[inline(never)]
-    pub fn settle(&self, domains: &mut Domains) -> Step<bool> {
+    pub fn settle(&self, domains: &mut Domains) -> Propagation<bool> {
         let extent = self.extent(domains);
         match (self.condition.is_known(domains), self.is_equation) {
             (Some(true), false) => return self.confine(domains, extent, -NO_LIMIT, 0),
@@ -82,7 +82,13 @@ impl Sum {
 
     /// One pass, in which no term may go further from its own ends than the sum may from its ends.
     #[inline(always)]
-    fn confine(&self, domains: &mut Domains, extent: Extent, least: i64, most: i64) -> Step<bool> {
+    fn confine(
+        &self,
+        domains: &mut Domains,
+        extent: Extent,
+        least: i64,
+        most: i64,
+    ) -> Propagation<bool> {
         let (mut rise, mut fall, mut widest) = (most - extent.low, extent.high - least, 0);
         if rise.min(fall) >= extent.widest {
             return Ok(true);
@@ -110,7 +116,7 @@ impl Sum {
 
     /// The bounds of the two already match, so their bits only have to be lined up.
     #[inline(always)]
-    fn channel(&self, domains: &mut Domains) -> Step {
+    fn channel(&self, domains: &mut Domains) -> Propagation {
         let is_open = |term: (i64, Index)| !domains[term.1].is_fixed();
         let ((first, left), (second, right)) = match self.terms[..] {
             [one, other] => (one, other),

@@ -6,7 +6,7 @@
 use super::{Kinds, Lane, Lowering, Value, constant};
 use crate::compile::{self, Jump, Operator, Orders};
 use crate::jit::assembler::{Condition::*, *};
-use crate::machine::shortcuts::Field;
+use crate::machine::native_entry::Field;
 use crate::term::{Atom, Cell, Tag};
 
 /// A register, or else a small integer.

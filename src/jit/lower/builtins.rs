@@ -5,7 +5,7 @@ use super::terms::PARKED;
 use super::{Kinds, Lowering};
 use crate::compile;
 use crate::jit::assembler::{Condition::*, *};
-use crate::machine::shortcuts::Field;
+use crate::machine::native_entry::Field;
 use crate::term::{Atom, Cell, Functor, Tag};
 
 /// The built-ins count the work on a wider structure.

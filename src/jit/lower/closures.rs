@@ -4,7 +4,7 @@ use super::Lowering;
 use super::terms::PARKED;
 use crate::database::Recent;
 use crate::jit::assembler::{Condition::*, *};
-use crate::machine::shortcuts::Field;
+use crate::machine::native_entry::Field;
 use crate::term::{Atom, Cell, Functor, Tag};
 
 /// The most arguments that a closure may bring, and the most that may be added to them.

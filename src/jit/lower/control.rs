@@ -1,13 +1,13 @@
 //! Calls, exits, frames and choice points.
 //!
-//! To go to an address of bytecode, native code jumps to that step's shortcut, or else goes back to
+//! To go to an address of bytecode, native code jumps to that step's native entry, or else goes back to
 //! the machine. To fail, it goes to the alternative, whose own code undoes the bindings.
 
 use super::{Kinds, Knowledge, Lane, Lowering, land};
-use crate::compile::{self, Instruction, Jump, PredicateId, Step};
+use crate::compile::{self, Instruction, Jump, PredicateId, StoredInstruction};
 use crate::jit::assembler::{Condition::*, FRAME, *};
 use crate::machine::Stub;
-use crate::machine::shortcuts::Field;
+use crate::machine::native_entry::Field;
 use crate::machine::stack::{self, *};
 use crate::term::Tag;
 
@@ -38,7 +38,7 @@ impl Lowering<'_> {
         self.place(exits.fail);
         self.copy(LEFT, Field::Choice);
         self.copy(LEFT, field(LEFT, ALTERNATIVE));
-        self.take_shortcut(fail_there);
+        self.enter_native_code(fail_there);
         for (label, stub, then) in [
             (fail_there, Stub::Fail, exits.leave),
             (exits.stop_on_exit, Stub::Proceed, exits.leave),
@@ -55,8 +55,8 @@ impl Lowering<'_> {
     }
 
     /// Jumps to the native code of the step at `LEFT`, if it has any.
-    fn take_shortcut(&mut self, otherwise: Label) -> Option<usize> {
-        self.copy(SPARE, at(LEFT, std::mem::offset_of!(Step, shortcut) as i32));
+    fn enter_native_code(&mut self, otherwise: Label) -> Option<usize> {
+        self.copy(SPARE, at(LEFT, std::mem::offset_of!(StoredInstruction, native_entry) as i32));
         self.branch(SPARE, AtMost, 0, otherwise);
         self.emit(Operation::JumpTo(SPARE.into()));
         None
@@ -79,7 +79,7 @@ impl Lowering<'_> {
         self.branch(TOP, AtLeast, Field::HeapLimit, exits.stop_on_call);
         self.copy(LEFT, Field::Entries);
         self.copy(LEFT, word(LEFT, RIGHT, 0));
-        self.take_shortcut(exits.leave_by_call)
+        self.enter_native_code(exits.leave_by_call)
     }
 
     pub(super) fn restart(&mut self, predicate: PredicateId) -> Option<usize> {
@@ -97,7 +97,7 @@ impl Lowering<'_> {
         let exits = self.exits;
         self.copy(LEFT, continuation);
         self.branch(TOP, AtLeast, Field::HeapLimit, exits.stop_on_exit);
-        self.take_shortcut(exits.leave)
+        self.enter_native_code(exits.leave)
     }
 
     /// An exit counts as a call while a choice point keeps the frame, as in the inner loop.

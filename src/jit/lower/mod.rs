@@ -19,9 +19,9 @@ mod ways;
 
 use super::assembler::*;
 use super::routines::Routines;
-use crate::compile::{self, Code, Instruction, Jump, Operator, Step};
+use crate::compile::{self, Code, Instruction, Jump, Operator, StoredInstruction};
 use crate::machine::Catalogue;
-use crate::machine::shortcuts::Field;
+use crate::machine::native_entry::Field;
 use crate::machine::stack::FRAME_WORDS;
 use crate::term::{Cell, Functor, Tag};
 use control::Exits;
@@ -41,7 +41,7 @@ type Value = (Place, Kinds);
 struct Lowering<'code> {
     assembler: Assembler,
     aside: Vec<Operation>,
-    steps: &'code [Step],
+    steps: &'code [StoredInstruction],
     catalogue: &'code Catalogue,
     routines: &'static Routines,
     exits: Exits,
@@ -69,7 +69,7 @@ impl std::ops::DerefMut for Lowering<'_> {
     }
 }
 
-/// The operations, and for each step the label that is its shortcut.
+/// The operations, and for each step the label that is its native entry.
 pub fn lower(
     code: &Code,
     catalogue: &Catalogue,
@@ -90,12 +90,13 @@ pub fn lower(
         known: Knowledge::NONE,
         slow: None,
     };
-    let shortcuts = (0..code.steps.len()).map(|position| lowering.first_lane(position)).collect();
+    let native_entries =
+        (0..code.steps.len()).map(|position| lowering.first_lane(position)).collect();
     lowering.lane = Lane::Numbers;
     (0..code.steps.len()).for_each(|position| lowering.step(position));
     lowering.exits();
     lowering.assembler.operations.append(&mut lowering.aside);
-    Some((lowering.assembler, shortcuts))
+    Some((lowering.assembler, native_entries))
 }
 
 fn y(slot: compile::Slot) -> Place {
@@ -107,7 +108,7 @@ fn constant(cell: Cell) -> Value {
 }
 
 impl Lowering<'_> {
-    /// Lowers an instruction with the ways into it, and returns its shortcut.
+    /// Lowers an instruction with the ways into it, and returns its native entry.
     fn first_lane(&mut self, position: usize) -> Option<Label> {
         let ways = self.ways[position];
         self.known = Knowledge::NONE;
@@ -123,7 +124,7 @@ impl Lowering<'_> {
             self.align();
         }
         self.step(position);
-        // One shortcut cannot serve both for backtracking and for going on.
+        // One native entry cannot serve both for backtracking and for going on.
         ways.by_failure.map_or(entry, |(label, _)| Some(label).filter(|_| !ways.plainly))
     }
 

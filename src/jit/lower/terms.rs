@@ -6,7 +6,7 @@
 use super::{Kinds, Lowering, Value, constant, y};
 use crate::compile::{self, Instruction, Jump, OperandKind, SCRATCH, Slot};
 use crate::jit::assembler::{Condition::*, *};
-use crate::machine::shortcuts::Field;
+use crate::machine::native_entry::Field;
 use crate::term::{Atom, Cell, Functor, Tag};
 
 /// Keeps a compound while its own register is overwritten. No bytecode uses it.

@@ -1,7 +1,7 @@
 //! A first pass over the bytecode, which finds where native code has to let control come in.
 
 use super::{arithmetic, terms};
-use crate::compile::{Effect, Instruction, Jump, Step};
+use crate::compile::{Effect, Instruction, Jump, StoredInstruction};
 use crate::jit::assembler::{Assembler, Label};
 
 /// How control can come to an instruction.
@@ -17,7 +17,7 @@ pub struct Ways {
 
 /// The ways to each instruction. `None` if choice points of two sizes share an alternative, which
 /// the compiler does not let happen.
-pub fn survey(steps: &[Step], assembler: &mut Assembler) -> Option<Vec<Ways>> {
+pub fn survey(steps: &[StoredInstruction], assembler: &mut Assembler) -> Option<Vec<Ways>> {
     let mut ways = vec![Ways::default(); steps.len() + 1];
     ways[0].from_outside = true;
     for (position, step) in steps.iter().enumerate() {

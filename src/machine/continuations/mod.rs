@@ -1,4 +1,4 @@
-//! Delimited continuations, and the choice points that a [`Part`](super::Part) owns.
+//! Delimited continuations, and the choice points that a [`TablingHooks`](super::TablingHooks) owns.
 //!
 //! A delimiter is a frame of the machine's own, with a term in `y[0]`. The frames above one can be
 //! copied out, and pushed again later, any number of times.

@@ -2,7 +2,7 @@
 
 use super::raw::{Exit, Flow, Raw};
 use super::slow_unless;
-use crate::compile::{MAX_REGISTER_ARITY, PredicateId, Register, Step};
+use crate::compile::{MAX_REGISTER_ARITY, PredicateId, Register, StoredInstruction};
 use crate::machine::code_store::Stub;
 use crate::term::{Atom, Cell, Functor, Tag};
 use std::hint::cold_path;
@@ -16,7 +16,8 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
         // One test for two: the or is negative if the fuel has run out or the heap is at its limit.
         if (execution.fuel | (execution.heap_limit as i64 - 1 - self.top as i64)) < 0 {
             cold_path();
-            (execution.predicate, self.next) = (*predicate, Stub::Enter.address() as *const Step);
+            (execution.predicate, self.next) =
+                (*predicate, Stub::Enter.address() as *const StoredInstruction);
             return Err(Exit::Slow);
         }
         Ok(())
@@ -26,7 +27,7 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
     pub(super) fn enter(&mut self, predicate: PredicateId) -> Flow {
         self.machine.execution.predicate = predicate;
         self.count_call(&predicate)?;
-        self.next = self.machine.codes.entries[predicate.0 as usize] as *const Step;
+        self.next = self.machine.codes.entries[predicate.0 as usize] as *const StoredInstruction;
         self.arrive()
     }
 
@@ -95,10 +96,10 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
     pub(super) fn proceed(&mut self) -> Flow {
         if self.top >= self.machine.execution.heap_limit {
             cold_path();
-            self.next = Stub::Proceed.address() as *const Step;
+            self.next = Stub::Proceed.address() as *const StoredInstruction;
             return Err(Exit::Slow);
         }
-        self.next = self.machine.execution.continuation as *const Step;
+        self.next = self.machine.execution.continuation as *const StoredInstruction;
         self.arrive()
     }
 }

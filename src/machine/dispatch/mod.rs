@@ -15,7 +15,7 @@ use super::code_store::Stub;
 use super::numbers::{both_small, on_float, on_integer};
 use super::stack::*;
 use super::{Machine, OccursCheck};
-use crate::compile::{Batch, Instruction, Jump, Operator, Register, Step, Transfer};
+use crate::compile::{Batch, Instruction, Jump, Operator, Register, StoredInstruction, Transfer};
 use crate::term::{Cell, Functor, Tag};
 use arithmetic::{accepts_cells, small};
 use raw::{Exit, Flow, Raw};
@@ -45,8 +45,8 @@ impl Machine {
     #[inline(never)]
     fn dispatch_while<const CHECKED: bool>(&mut self) {
         while self.execution.stop.is_none() && self.checks_occurs() == CHECKED {
-            if !CHECKED && self.may_take_shortcut() {
-                self.take_shortcuts();
+            if !CHECKED && self.may_enter_native_code() {
+                self.run_native_code();
                 if self.execution.stop.is_some() || self.checks_occurs() {
                     return;
                 }
@@ -56,7 +56,7 @@ impl Machine {
                 match raw.step() {
                     Ok(()) => {}
                     Err(Exit::Fail) if CHECKED && raw.machine.execution.occurs_error.is_some() => {
-                        raw.next = Stub::Fail.address() as *const Step;
+                        raw.next = Stub::Fail.address() as *const StoredInstruction;
                         break true;
                     }
                     Err(Exit::Fail) if raw.retry().is_ok() => {}
@@ -407,7 +407,7 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
     }
 
     #[inline(always)]
-    fn target_of(&self, jump: &Jump) -> *const Step {
+    fn target_of(&self, jump: &Jump) -> *const StoredInstruction {
         self.next.wrapping_offset(jump.0.into())
     }
 

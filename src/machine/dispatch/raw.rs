@@ -12,9 +12,9 @@
 //! Nothing here allocates or calls out, but for general unification and wide integers, so that the compiler can
 //! keep the state in processor registers.
 
-use crate::compile::{Instruction, REGISTERS, Register, Slot, Step, key};
+use crate::compile::{Instruction, REGISTERS, Register, Slot, StoredInstruction, key};
 use crate::machine::Machine;
-use crate::machine::shortcuts::arrive;
+use crate::machine::native_entry::arrive;
 use crate::machine::stack::*;
 use crate::machine::unify::binding;
 use crate::term::{Cell, Tag};
@@ -33,7 +33,7 @@ pub type Flow = Result<(), Exit>;
 /// `CHECKED` tells whether bindings need the occurs check.
 pub struct Raw<'machine, const CHECKED: bool> {
     pub machine: &'machine mut Machine,
-    pub next: *const Step,
+    pub next: *const StoredInstruction,
     heap: *mut u8,
     /// The heap's top, as a byte offset.
     pub top: u64,
@@ -46,7 +46,7 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
     pub fn new(machine: &'machine mut Machine) -> Self {
         machine.restore_margins();
         Raw {
-            next: machine.execution.next as *const Step,
+            next: machine.execution.next as *const StoredInstruction,
             heap: machine.heap.as_mut_ptr().cast(),
             top: machine.heap_top(),
             frame: machine.execution.stack.as_mut_ptr().wrapping_add(machine.execution.frame),
@@ -318,7 +318,7 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
     }
 
     #[inline(always)]
-    pub fn push_choice(&mut self, count: u8, alternative: *const Step) -> Flow {
+    pub fn push_choice(&mut self, count: u8, alternative: *const StoredInstruction) -> Flow {
         let (start, count) = (self.machine.execution.top(), count as usize);
         let choice = start + count + CHOICE_WORDS;
         if choice > self.machine.execution.stack.len() {
@@ -380,7 +380,7 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
             self.machine.execution.registers.as_mut_ptr(),
             count,
         );
-        self.next = *self.word(end, ALTERNATIVE) as *const Step;
+        self.next = *self.word(end, ALTERNATIVE) as *const StoredInstruction;
     }
 }
 

@@ -3,7 +3,7 @@
 use super::raw::{Exit, Flow, Raw};
 use super::slow_unless;
 use crate::compile::{Instruction, OperandKind, Register};
-use crate::machine::shortcuts::MAX_LOOKS;
+use crate::machine::native_entry::MAX_LOOKS;
 use crate::term::{Cell, Functor, Tag};
 
 impl<const CHECKED: bool> Raw<'_, CHECKED> {

@@ -55,8 +55,8 @@ impl Machine {
             + self.database.bytes
             + self.atoms.bytes()
             + self.flags.bytes
-            + self.part_bytes
-            + self.annex.bytes
+            + self.table_bytes
+            + self.solver_state.bytes
             + self.codes.bytes
             + self.host.streams.bytes()
     }

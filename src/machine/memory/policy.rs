@@ -13,7 +13,7 @@ const MIN_GROWTH: usize = 1 << 18;
 /// Up to this growth, memory counts for less than the time to collect.
 const AMPLE_GROWTH: usize = 1 << 21;
 /// The least growth of atoms and discarded code between two sweeps, in bytes.
-const MIN_LITTER: usize = 1 << 21;
+const MIN_GARBAGE: usize = 1 << 21;
 
 #[derive(Clone)]
 pub struct Schedule {
@@ -22,7 +22,7 @@ pub struct Schedule {
     /// The length of the trail that does.
     trail_cells: usize,
     /// The size of atoms, predicates and discarded code that calls for a sweep as well.
-    litter_bytes: usize,
+    garbage_bytes: usize,
     collections: u64,
     /// The heap's size after the last collection.
     pub surviving_cells: usize,
@@ -34,7 +34,7 @@ impl Default for Schedule {
         Schedule {
             heap_cells: MIN_GROWTH,
             trail_cells: MIN_GROWTH,
-            litter_bytes: MIN_LITTER,
+            garbage_bytes: MIN_GARBAGE,
             collections: 0,
             surviving_cells: 0,
             reprieve: Reprieve::None,
@@ -49,18 +49,18 @@ impl Machine {
 
     /// Makes the next safe point collect the heap, atoms and code.
     pub fn request_collection(&mut self) {
-        self.schedule.litter_bytes = 0;
+        self.schedule.garbage_bytes = 0;
         self.execution.request_safe_point();
     }
 
     /// Collects if it is time to, and makes room for the heap to grow until the next time.
     pub(in crate::machine) fn tend_memory(&mut self, live_registers: usize) -> Fallible<()> {
-        let littered = self.litter_bytes() >= self.schedule.litter_bytes;
+        let wasted = self.garbage_bytes() >= self.schedule.garbage_bytes;
         let grown = self.heap.top() >= self.schedule.heap_cells
             || self.execution.trail.len() >= self.schedule.trail_cells;
-        if littered || grown || self.flags.collect_always || self.free_bytes() == 0 {
+        if wasted || grown || self.flags.collect_always || self.free_bytes() == 0 {
             self.schedule.collections += 1;
-            let sweeps = littered
+            let sweeps = wasted
                 || self.free_bytes() == 0
                 || self.flags.collect_always && self.schedule.collections.is_multiple_of(64);
             if self.collect(live_registers, sweeps).is_none() {
@@ -72,7 +72,7 @@ impl Machine {
             // With less than this to spare, the machine would do little but collect.
             let least_bytes = live / 2;
             if !sweeps && self.free_bytes() <= least_bytes {
-                self.schedule.litter_bytes = 0;
+                self.schedule.garbage_bytes = 0;
                 return self.tend_memory(live_registers);
             }
             let outcome = self.judge_memory(least_bytes);
@@ -81,9 +81,9 @@ impl Machine {
             self.schedule.heap_cells = self.heap.top() + growth.min(spare / 2);
             self.schedule.trail_cells = self.execution.trail.len() + live.max(MIN_GROWTH);
             if sweeps {
-                let kept = self.litter_bytes();
-                self.schedule.litter_bytes =
-                    kept + ((8 * live + self.database.bytes + kept) / 2).max(MIN_LITTER);
+                let kept = self.garbage_bytes();
+                self.schedule.garbage_bytes =
+                    kept + ((8 * live + self.database.bytes + kept) / 2).max(MIN_GARBAGE);
             }
             outcome?;
         }
@@ -92,7 +92,7 @@ impl Machine {
     }
 
     /// The memory of which only a sweep finds the garbage.
-    fn litter_bytes(&self) -> usize {
+    fn garbage_bytes(&self) -> usize {
         self.atoms.bytes() + self.codes.retired_bytes + self.database.predicate_bytes()
     }
 

@@ -5,14 +5,14 @@
 use std::any::Any;
 
 #[derive(Default)]
-pub struct Annex {
+pub struct SolverState {
     /// Each one's number, bytes and state, oldest first.
     entries: Vec<(usize, usize, Box<dyn Any + Send + Sync>)>,
     last_number: usize,
     pub bytes: usize,
 }
 
-impl Annex {
+impl SolverState {
     pub fn add(&mut self, state: impl Any + Send + Sync, bytes: usize) -> usize {
         (self.last_number, self.bytes) = (self.last_number + 1, self.bytes + bytes);
         self.entries.push((self.last_number, bytes, Box::new(state)));

@@ -1,6 +1,6 @@
-//! The machine's side of tabling: the few moments at which it asks the tables, as a [`Part`].
+//! The machine's side of tabling: the few moments at which it asks the tables, through [`TablingHooks`].
 //!
-//! A machine has no part until a program declares a table, and until then pays nothing.
+//! A machine has no hooks until a program declares a table, and until then pays nothing.
 
 use super::Machine;
 use super::code_store::{Address, Stub};
@@ -9,7 +9,7 @@ use crate::term::{Atom, Cell, Fallible, Functor, Set};
 use std::any::Any;
 
 /// The methods that take the machine are like built-ins: on success the machine proceeds.
-pub trait Part: Any + Send + Sync {
+pub trait TablingHooks: Any + Send + Sync {
     /// A tabled predicate is called, with its arguments in the registers.
     fn call(&mut self, machine: &mut Machine, predicate: PredicateId) -> Fallible<bool>;
     /// Backtracking has reached one of its choice points, which keeps this term.
@@ -23,18 +23,18 @@ pub trait Part: Any + Send + Sync {
     fn bytes(&self) -> usize;
     /// What a sweep must keep for it.
     fn roots(&self) -> Roots<'_>;
-    /// The part for a machine with the same program.
-    fn fork(&self) -> Box<dyn Part>;
+    /// The hooks for a machine with the same program.
+    fn fork(&self) -> Box<dyn TablingHooks>;
 }
 
 #[derive(Default)]
-pub struct Roots<'part> {
-    pub blocks: Vec<&'part [Cell]>,
+pub struct Roots<'tabling> {
+    pub blocks: Vec<&'tabling [Cell]>,
     pub code: Vec<Address>,
     pub predicates: Vec<PredicateId>,
 }
 
-/// What the program has used since the part last asked; see [`Machine::watch_uses`].
+/// What the program has used since the tables last asked; see [`Machine::watch_uses`].
 #[derive(Default)]
 pub struct Uses {
     pub is_watching: bool,
@@ -46,24 +46,24 @@ pub struct Uses {
 }
 
 impl Machine {
-    /// Lends the part, which is out of the machine meanwhile.
+    /// Lends the tables, which are out of the machine meanwhile.
     #[inline]
-    pub fn with_part<Outcome: Default>(
+    pub fn with_tabling<Outcome: Default>(
         &mut self,
-        job: impl FnOnce(&mut dyn Part, &mut Machine) -> Outcome,
+        job: impl FnOnce(&mut dyn TablingHooks, &mut Machine) -> Outcome,
     ) -> Outcome {
-        let Some(mut part) = self.part.take() else { return Outcome::default() };
-        let outcome = job(&mut *part, self);
-        (self.part_bytes, self.part) = (part.bytes(), Some(part));
+        let Some(mut tabling) = self.tabling.take() else { return Outcome::default() };
+        let outcome = job(&mut *tabling, self);
+        (self.table_bytes, self.tabling) = (tabling.bytes(), Some(tabling));
         outcome
     }
 
-    /// Runs one of the part's methods as the current instruction. These keep `part_bytes` up to date
+    /// Runs one of the hooks as the current instruction. These keep `table_bytes` up to date
     /// themselves, now and then.
     #[inline]
-    pub(super) fn serve_part(
+    pub(super) fn serve_tabling(
         &mut self,
-        job: impl FnOnce(&mut dyn Part, &mut Machine) -> Fallible<bool>,
+        job: impl FnOnce(&mut dyn TablingHooks, &mut Machine) -> Fallible<bool>,
     ) -> Fallible<bool> {
         self.execution.next = Stub::Proceed.address();
         // Answers can flow for ever without any call, so each step counts as one.
@@ -71,21 +71,21 @@ impl Machine {
         if self.execution.fuel < 0 {
             self.execution.request_safe_point();
         }
-        let Some(mut part) = self.part.take() else { return Ok(false) };
-        let outcome = job(&mut *part, self);
-        self.part = Some(part);
+        let Some(mut tabling) = self.tabling.take() else { return Ok(false) };
+        let outcome = job(&mut *tabling, self);
+        self.tabling = Some(tabling);
         outcome
     }
 
     pub(super) fn part_roots(&self) -> Roots<'_> {
-        self.part.as_ref().map(|part| part.roots()).unwrap_or_default()
+        self.tabling.as_ref().map(|tabling| tabling.roots()).unwrap_or_default()
     }
 
     pub fn is_tabled(&self, predicate: PredicateId) -> bool {
         self.codes.links.get(predicate.0 as usize).is_some_and(|link| link.is_tabled)
     }
 
-    /// Sends calls of the predicate to the part, or no longer.
+    /// Sends calls of the predicate to the tables, or no longer.
     pub fn set_tabled(&mut self, predicate: PredicateId, is_tabled: bool) {
         self.codes.links[predicate.0 as usize].is_tabled = is_tabled;
         self.unlink(predicate);
@@ -106,7 +106,7 @@ impl Machine {
         }
     }
 
-    /// Has the predicate's next change listed. Changes to others cost the part nothing.
+    /// Has the predicate's next change listed. Changes to others cost the tables nothing.
     pub fn watch_changes(&mut self, predicate: PredicateId) {
         self.codes.links[predicate.0 as usize].is_watched = true;
     }

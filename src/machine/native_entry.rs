@@ -1,14 +1,14 @@
 //! The machine's side of native code: when to translate, and how to go in and come out.
 //!
 //! Frames, choice points and entries only ever hold addresses of bytecode. A step that has native
-//! code holds its address as a shortcut, so the collector, exceptions and tabling know nothing of
+//! code holds its address as a native entry, so the collector, exceptions and tabling know nothing of
 //! it. Native code comes back with `next` at an instruction of which it has done nothing.
 #![cfg_attr(not(jit), allow(dead_code))]
 
 use super::code_store::{Address, Stub};
 use super::stack::ALTERNATIVE;
 use super::{Catalogue, Machine, NativeCode};
-use crate::compile::{ARRIVALS, Code, Instruction, Step, Translation};
+use crate::compile::{ARRIVALS, Code, Instruction, StoredInstruction, Translation};
 use crate::term::Cell;
 use std::mem::offset_of;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -38,7 +38,7 @@ pub const SPARE_WORDS: usize = 64;
 pub struct Translator {
     /// Takes verified code. `None` if it declines, or if the system refuses executable memory.
     pub translate: fn(&Code, &Catalogue) -> Option<Translation>,
-    /// Runs from a shortcut, on a machine whose window is open.
+    /// Runs from a native entry, on a machine whose window is open.
     pub run: unsafe fn(*mut Machine, isize),
 }
 
@@ -99,22 +99,22 @@ pub extern "C" fn unify(left: Cell, right: Cell, machine: &mut Machine) -> i64 {
 
 /// Counts an arrival at the step. True if it has native code, or its count has run out.
 ///
-/// Engines on other threads may count at once, and even overwrite a shortcut with a count. Then
-/// the count runs out again, and the shortcut is put back.
+/// Engines on other threads may count at once, and even overwrite a native entry with a count. Then
+/// the count runs out again, and the native entry is put back.
 #[inline(always)]
-pub fn arrive(step: &Step) -> bool {
-    let shortcut = step.shortcut.load(Relaxed);
-    if shortcut < -1 {
-        step.shortcut.store(shortcut + 1, Relaxed);
+pub fn arrive(step: &StoredInstruction) -> bool {
+    let native_entry = step.native_entry.load(Relaxed);
+    if native_entry < -1 {
+        step.native_entry.store(native_entry + 1, Relaxed);
     }
-    shortcut >= -1 && shortcut != 0
+    native_entry >= -1 && native_entry != 0
 }
 
 /// Takes an address that the machine holds as its next one, or in a choice point.
 #[inline(always)]
-fn step_at<'code>(address: Address) -> &'code Step {
+fn step_at<'code>(address: Address) -> &'code StoredInstruction {
     // SAFETY: only a collection frees code, and only code that no such address points into.
-    unsafe { &*(address as *const Step) }
+    unsafe { &*(address as *const StoredInstruction) }
 }
 
 impl Machine {
@@ -129,13 +129,13 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn may_take_shortcut(&self) -> bool {
-        self.counts_arrivals() && self.destination().shortcut.load(Relaxed) != 0
+    pub(super) fn may_enter_native_code(&self) -> bool {
+        self.counts_arrivals() && self.destination().native_entry.load(Relaxed) != 0
     }
 
     /// The step to go on at. The native code of an alternative does the backtracking itself.
     #[inline(always)]
-    fn destination<'code>(&self) -> &'code Step {
+    fn destination<'code>(&self) -> &'code StoredInstruction {
         step_at(match self.execution.next {
             next if next != Stub::Fail.address() => next,
             _ => self.execution.field(self.execution.choice, ALTERNATIVE),
@@ -144,22 +144,22 @@ impl Machine {
 
     /// Runs native code and the services that it calls, until the inner loop has to go on.
     #[inline(never)]
-    pub(super) fn take_shortcuts(&mut self) {
+    pub(super) fn run_native_code(&mut self) {
         let Some(translator) = self.translator else { return };
         let (first, fuel) = (self.destination(), self.execution.fuel);
         // Only an address is kept, since a service may free the code.
         let entry =
-            (first.shortcut.load(Relaxed) > 0).then_some(std::ptr::from_ref(first) as Address);
+            (first.native_entry.load(Relaxed) > 0).then_some(std::ptr::from_ref(first) as Address);
         while self.execution.stop.is_none() && self.counts_arrivals() && !self.checks_occurs() {
             let destination = self.destination();
-            let shortcut = destination.shortcut.load(Acquire);
-            if shortcut > 0 {
+            let native_entry = destination.native_entry.load(Acquire);
+            if native_entry > 0 {
                 self.restore_margins();
                 self.open_window();
-                // SAFETY: the shortcut is that of verified code, which does what the inner loop would.
-                unsafe { (translator.run)(self, shortcut) };
+                // SAFETY: the native entry is that of verified code, which does what the inner loop would.
+                unsafe { (translator.run)(self, native_entry) };
                 self.close_window();
-            } else if shortcut == -1 {
+            } else if native_entry == -1 {
                 self.add_heat(destination);
                 continue;
             }
@@ -174,7 +174,7 @@ impl Machine {
                     | Instruction::PutLiteral { .. }
             ) {
                 self.slow_path(&step.instruction);
-            } else if !arrive(step) || step.shortcut.load(Relaxed) > 0 {
+            } else if !arrive(step) || step.native_entry.load(Relaxed) > 0 {
                 // This is not translated yet, or is a case that native code leaves alone.
                 return self.judge(entry, self.execution.fuel != fuel);
             }
@@ -195,16 +195,16 @@ impl Machine {
     fn rest(&mut self, entry: Address) {
         self.meters.fruitless = 0;
         let step = self.codes.locate(entry).and_then(|(code, position)| code.steps.get(position));
-        if let Some(step) = step.filter(|step| step.shortcut.load(Relaxed) > 0) {
-            step.shortcut.store(-REST, Relaxed);
+        if let Some(step) = step.filter(|step| step.native_entry.load(Relaxed) > 0) {
+            step.native_entry.store(-REST, Relaxed);
         }
     }
 
     /// The step's count has run out. Translates its code if that is hot, or else counts anew.
     #[cold]
-    fn add_heat(&mut self, step: &Step) {
+    fn add_heat(&mut self, step: &StoredInstruction) {
         let address = std::ptr::from_ref(step) as Address;
-        step.shortcut.store(-ARRIVALS, Relaxed);
+        step.native_entry.store(-ARRIVALS, Relaxed);
         let is_hot = |(code, _): (&Code, usize)| {
             code.heat.fetch_add(ARRIVALS as usize, Relaxed) >= HOT + HOT_PER_STEP * code.steps.len()
         };
@@ -230,8 +230,8 @@ impl Machine {
                 .inspect(|made| paid = Some(made.bytes))
         });
         for (position, step) in code.steps.iter().enumerate() {
-            let shortcut = translation.as_ref().map_or(0, |made| made.shortcuts[position]);
-            step.shortcut.store(shortcut, Release);
+            let native_entry = translation.as_ref().map_or(0, |made| made.native_entries[position]);
+            step.native_entry.store(native_entry, Release);
         }
         if let Some(bytes) = paid {
             self.codes.charge(code.steps.as_ptr() as Address, bytes);
