@@ -53,15 +53,14 @@ mod events;
 mod host;
 #[cfg(jit)]
 mod jit;
-mod layered;
 mod library;
 mod load;
 mod machine;
 mod messages;
-mod syntax;
 mod tabling;
-mod term;
 mod values;
+
+use fourport_syntax::{layered, syntax, term};
 
 /// The events of a traced query, and the views that are made of them.
 pub mod trace {

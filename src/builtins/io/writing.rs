@@ -6,9 +6,7 @@ use super::reading::{named_options, option_word};
 use super::{open_stream, output_stream, put_text};
 use crate::builtins::text::with_buffer;
 use crate::machine::{Builtin, Machine, builtin};
-use crate::syntax::{
-    TooLong, WriteOptions, is_symbol, letter_names, needs_space, write_clause, write_term,
-};
+use crate::syntax::{WriteOptions, is_symbol, letter_names, needs_space, write_clause, write_term};
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, ListEnd, Map};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -44,12 +42,6 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     builtin("portray_clause(+Stream, +Clause)", "As portray_clause/1, to Stream.", portray_clause),
 ];
-
-impl From<TooLong> for Box<Fault> {
-    fn from(_: TooLong) -> Box<Fault> {
-        Box::new(Fault::Resource("memory"))
-    }
-}
 
 /// What the options of `write_term/2` ask for.
 #[derive(Default)]

@@ -40,6 +40,7 @@ impl<Item> From<Vec<Item>> for Layered<Item> {
 
 impl<Item: Clone> Layered<Item> {
     #[inline]
+    #[expect(clippy::len_without_is_empty, reason = "nothing asks")]
     pub fn len(&self) -> usize {
         self.start + self.own.len()
     }

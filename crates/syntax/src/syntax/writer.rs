@@ -9,7 +9,7 @@ use super::spelling::{is_variable_name, quote};
 use super::{
     Fixity, Operator, Operators, Specifier, append_number, format_number, quote_atom, variable_name,
 };
-use crate::term::{Atom, Atoms, Cell, Heap, Map, Number, Tag, View};
+use crate::term::{Atom, Atoms, Cell, Fault, Heap, Map, Number, Tag, View};
 
 /// A text this short and of limited depth leaves cycles unnamed.
 const GLANCE_BYTES: usize = 512;
@@ -72,6 +72,12 @@ impl WriteOptions<'_> {
 /// The text would pass `max_bytes`. Its start has been added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TooLong;
+
+impl From<TooLong> for Box<Fault> {
+    fn from(_: TooLong) -> Box<Fault> {
+        Box::new(Fault::Resource("memory"))
+    }
+}
 
 /// As [`write_term`], but a text that is too long ends in `...`. Tells whether it is whole.
 pub fn write_abridged(
