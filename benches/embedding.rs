@@ -42,7 +42,8 @@ fn main() -> Result<()> {
     engine.predicate("positive", |n: i64| n > 0)?;
     engine.function("before", |n: i64| Ok(n - 1))?;
     engine.relation("below", |n: u32| Ok(0..n))?;
-    let (next, length) = (engine.prepare("next(N, M)")?, engine.prepare("atom_length(A, L)")?);
+    let next = engine.prepare("next(N, M)")?;
+    let length = engine.prepare("atom_length(A, L)")?;
 
     measure("a new engine", 20, |count| {
         (0..count).for_each(|_| drop(black_box(Engine::new())));
@@ -88,7 +89,8 @@ fn main() -> Result<()> {
         drop(black_box(engine.clone()));
         Ok(())
     })?;
-    let (snapshot, age) = (engine.snapshot(), engine.prepare("age(Name, Age)")?);
+    let snapshot = engine.snapshot();
+    let age = engine.prepare("age(Name, Age)")?;
     measure("an engine from its snapshot", 20, |count| {
         (0..count).for_each(|_| drop(black_box(snapshot.engine())));
         Ok(())

@@ -22,8 +22,8 @@ fn by_tabling() -> Result<usize> {
 }
 
 fn by_datafrog() -> Result<usize> {
-    let (edges, mut iteration) =
-        (datafrog::Relation::from_iter(edges()), datafrog::Iteration::new());
+    let edges = datafrog::Relation::from_iter(edges());
+    let mut iteration = datafrog::Iteration::new();
     // Pairs are kept by their last node, which is what the join matches.
     let reach = iteration.variable::<(u32, u32)>("reach");
     reach.extend(edges.iter().map(|&(from, to)| (to, from)));

@@ -31,8 +31,11 @@ pub struct Request {
 impl Request {
     /// A user asks for a colleague's file, which all of engineering may read.
     pub fn sample(user: usize, action: &'static str) -> Request {
-        let (path, owner, readers) = ("plans.txt".into(), "user0".into(), "engineering".into());
-        let (user, file) = (format!("user{user}"), File { path, owner, readers });
+        let path = "plans.txt".into();
+        let owner = "user0".into();
+        let readers = "engineering".into();
+        let user = format!("user{user}");
+        let file = File { path, owner, readers };
         Request { user, action, file, factors: vec!["password", "key"], locked: vec![] }
     }
 }
@@ -124,7 +127,8 @@ fn scope<'a>(engine: &'a mut Engine, request: &'a Request) -> Result<Scope<'a>> 
 pub fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
     let service = &Service::new()?;
     let (sender, receiver) = mpsc::sync_channel::<Request>(64);
-    let (receiver, allowed) = (&Mutex::new(receiver), &AtomicUsize::new(0));
+    let receiver = &Mutex::new(receiver);
+    let allowed = &AtomicUsize::new(0);
     let next = || receiver.lock().expect("no thread panics").recv().ok();
 
     thread::scope(|threads| {

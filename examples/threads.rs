@@ -27,7 +27,8 @@ pub fn main() -> Result<()> {
     let snapshot = engine.snapshot();
     let workers: Vec<_> = (1..=8)
         .map(|first| {
-            let (mut engine, count) = (snapshot.engine(), count.clone());
+            let mut engine = snapshot.engine();
+            let count = count.clone();
             std::thread::spawn(move || engine.query(&count)?.bind("First", first).rows().first())
         })
         .collect();

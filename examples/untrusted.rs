@@ -36,7 +36,8 @@ pub fn main() -> Result<()> {
     print!("greet wrote: {}", engine.take_output());
 
     // A limit is a pause: the host decides whether the query gets more.
-    let (mut query, mut slices) = (engine.query("count(0, 2500000)")?, 1);
+    let mut query = engine.query("count(0, 2500000)")?;
+    let mut slices = 1;
     while let Some(Err(error)) = query.next() {
         assert!(error.is_limit());
         query.resume();

@@ -54,13 +54,15 @@ impl Node {
     }
 
     fn with(mut self, lean: Cell, side: usize, child: Cell) -> Node {
-        (self.lean, self.children[side]) = (lean, child);
+        self.lean = lean;
+        self.children[side] = child;
         self
     }
 
     /// The tree once this side has gained a level on the other, and whether that makes it higher.
     fn tip(self, heap: &mut Heap, side: usize) -> Option<(Cell, bool)> {
-        let (other, lean) = (1 - side, heap.resolve(self.lean));
+        let other = 1 - side;
+        let lean = heap.resolve(self.lean);
         if lean != LEANS[side] {
             let tipped = if lean == LEVEL { LEANS[side] } else { LEVEL };
             return Some((Node { lean: tipped, ..self }.build(heap), lean == LEVEL));
@@ -108,7 +110,8 @@ fn descend(machine: &mut Machine, key: Cell, mut tree: Cell) -> Fallible<Option<
 fn ascend(machine: &mut Machine, (mut tree, mut growth): (Cell, i8)) -> Option<Cell> {
     let heap = &mut machine.heap;
     for step in machine.scratch.rchunks_exact(2) {
-        let (mut node, side) = (Node::of(heap, step[0])?, step[1].address());
+        let mut node = Node::of(heap, step[0])?;
+        let side = step[1].address();
         node.children[side] = tree;
         (tree, growth) = match growth {
             0 => (node.build(heap), 0),
@@ -130,7 +133,8 @@ fn finish(machine: &mut Machine, subtree: Option<(Cell, i8)>, new: Cell) -> Fall
 }
 
 fn put(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (key, value) = (arguments[0], arguments[2]);
+    let key = arguments[0];
+    let value = arguments[2];
     let Some(place) = descend(machine, key, arguments[1])? else { return Ok(false) };
     let (node, growth) = match Node::of(&machine.heap, place) {
         Some(node) => (Node { value, ..node }, 0),
@@ -159,7 +163,8 @@ fn without_root(machine: &mut Machine, node: Node, mut tree: Cell) -> Option<(Ce
     while let Some(smaller) = Node::of(&machine.heap, next.children[LEFT]) {
         (machine.scratch.len() <= machine.heap.top()).then_some(())?;
         machine.scratch.extend([tree, Cell::count(LEFT)]);
-        (tree, next) = (next.children[LEFT], smaller);
+        tree = next.children[LEFT];
+        next = smaller;
     }
     let root = Node { key: next.key, value: next.value, ..node }.build(&mut machine.heap);
     machine.scratch.splice(depth..depth, [root, Cell::count(RIGHT)]);

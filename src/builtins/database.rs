@@ -94,7 +94,8 @@ pub fn expect_indicator(machine: &mut Machine, term: Cell) -> Fallible<(Atom, Fu
     if arity.is_variable() {
         return Fault::Instantiation.raise();
     }
-    let (name, count) = (machine.expect_atom(name)?, machine.expect_integer(arity)?);
+    let name = machine.expect_atom(name)?;
+    let count = machine.expect_integer(arity)?;
     match usize::try_from(count) {
         Ok(count) if count <= Functor::MAX_ARITY - 2 * usize::from(grammar.is_some()) => {
             Ok((module, Functor::new(name, count + 2 * usize::from(grammar.is_some()))))
@@ -123,11 +124,12 @@ fn assert(machine: &mut Machine, arguments: &[Cell], placement: Placement) -> Fa
 }
 
 fn clause(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (body, reference) = (arguments[1], arguments.get(2).copied().unwrap_or(Cell::NIL));
+    let body = arguments[1];
+    let reference = arguments.get(2).copied().unwrap_or(Cell::NIL);
     if arguments.len() == 3 && !reference.is_variable() {
         let Some((_, _, clause)) = machine.referenced_clause(reference) else { return Ok(false) };
-        let (erased, (head, found)) =
-            (clause.erased != u64::MAX, clause.clone().instantiate(&mut machine.heap));
+        let erased = clause.erased != u64::MAX;
+        let (head, found) = clause.clone().instantiate(&mut machine.heap);
         let wanted = strip_module(&machine.heap, arguments[0], machine.context).1;
         return Ok(!erased && machine.unify(wanted, head) && machine.unify(body, found));
     }
@@ -165,7 +167,8 @@ fn retract_whole(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (module, head, functor) = expect_head(machine, arguments[0])?;
     let predicate = machine.changeable_predicate(module, functor)?;
     make_dynamic(machine, predicate);
-    let (heap, terms) = (&machine.heap, machine.heap.arguments(head));
+    let heap = &machine.heap;
+    let terms = machine.heap.arguments(head);
     let is_new = |index: usize| {
         let term = heap.resolve(terms[index]);
         term.is(Tag::Variable) && terms[..index].iter().all(|&other| heap.resolve(other) != term)
@@ -226,8 +229,10 @@ fn predicates(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 fn properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (module, _, functor) = expect_head(machine, arguments[0])?;
     let Some(predicate) = machine.resolve(module, functor) else { return Ok(false) };
-    let (owner, entry) = (machine.database.key(predicate).0, machine.database[predicate].clone());
-    let (is_dynamic, is_system) = (entry.definition == Definition::Dynamic, owner == Atom::SYSTEM);
+    let owner = machine.database.key(predicate).0;
+    let entry = machine.database[predicate].clone();
+    let is_dynamic = entry.definition == Definition::Dynamic;
+    let is_system = owner == Atom::SYSTEM;
     let flags = [
         ("defined", true),
         ("visible", true),

@@ -79,7 +79,8 @@ fn moment(stamp: f64) -> Fallible<DateTime<Utc>> {
 }
 
 fn stamp_date(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (stamp, zone) = (seconds(machine, arguments[0])?, Zone::read(machine, arguments[1])?);
+    let stamp = seconds(machine, arguments[0])?;
+    let zone = Zone::read(machine, arguments[1])?;
     let east = zone.offset(machine, stamp)?;
     let shown = moment(stamp.floor() + f64::from(east))?;
     let (name, is_summer) = match zone {
@@ -102,8 +103,10 @@ fn stamp_date(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let [month, day, hour, minute] = [shown.month(), shown.day(), shown.hour(), shown.minute()]
         .map(|field| Cell::small(field.into()));
     let second = machine.heap.float(f64::from(shown.second()) + (stamp - stamp.floor()));
-    let (year, west) = (Cell::small(shown.year().into()), Cell::small((-east).into()));
-    let (name, is_summer) = (machine.atom(&name), machine.atom(is_summer));
+    let year = Cell::small(shown.year().into());
+    let west = Cell::small((-east).into());
+    let name = machine.atom(&name);
+    let is_summer = machine.atom(is_summer);
     let date =
         machine.structure("date", &[year, month, day, hour, minute, second, west, name, is_summer]);
     Ok(machine.unify(arguments[2], date))
@@ -132,15 +135,19 @@ fn date_stamp(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 fn format_time(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (format, stamp) = (text_of(machine, arguments[0])?, seconds(machine, arguments[1])?);
+    let format = text_of(machine, arguments[0])?;
+    let stamp = seconds(machine, arguments[1])?;
     let east = Zone::read(machine, arguments[2])?.offset(machine, stamp)?;
     let time = moment(stamp)?.with_timezone(&FixedOffset::east_opt(east).ok_or_else(out_of_range)?);
-    let (mut text, mut rest) = (String::new(), &*format);
+    let mut text = String::new();
+    let mut rest = &*format;
     while let Some((plain, after)) = rest.split_once('%').filter(|parts| !parts.1.is_empty()) {
         let marks = after.trim_start_matches(|mark| "-_:0123456789EO".contains(mark));
-        let (flags, letter) = (&after[..after.len() - marks.len()], marks.chars().next());
+        let flags = &after[..after.len() - marks.len()];
+        let letter = marks.chars().next();
         let letter = letter.unwrap_or(' ');
-        (text, rest) = (text + plain, marks.get(letter.len_utf8()..).unwrap_or_default());
+        text += plain;
+        rest = marks.get(letter.len_utf8()..).unwrap_or_default();
         // Where chrono's directives differ from SWI-Prolog's, they are replaced.
         let written = match (flags, letter) {
             ("", 'Y') => write!(text, "{}", time.year()),

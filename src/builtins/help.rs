@@ -54,7 +54,8 @@ fn list_clause(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let names = clause.source.iter().flat_map(|source| &source.names);
     let names: Map<Cell, _> = machine.heap.variables(term).into_iter().zip(names).collect();
     let name = |variable| Some(names.get(&variable)?.as_deref()?.to_owned());
-    let (max_bytes, mut text) = (machine.spare_bytes(), String::new());
+    let max_bytes = machine.spare_bytes();
+    let mut text = String::new();
     let options = WriteOptions::spaced(machine.flags.iso);
     let options = WriteOptions { names: Some(&name), max_bytes, ..options };
     write_clause(&machine.heap, &machine.atoms, &machine.operators, term, &options, &mut text)?;
@@ -74,9 +75,11 @@ fn describe(machine: &mut Machine, found: &[Description], otherwise: &str) -> Fa
         let mut column = usize::MAX / 2;
         for word in text.split(' ') {
             if column + word.len() > 78 {
-                (output, column) = (output + "\n   ", 3);
+                output += "\n   ";
+                column = 3;
             }
-            (output, column) = (output + " " + word, column + 1 + word.len());
+            output = output + " " + word;
+            column = column + 1 + word.len();
         }
         output.push('\n');
     }

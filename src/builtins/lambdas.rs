@@ -41,7 +41,9 @@ fn capture(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 
 /// Renames, in the arguments whose bits are set, the variables that are not in Shared.
 fn rename(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (mask, term, shared) = (machine.expect_integer(arguments[0])?, arguments[1], arguments[2]);
+    let mask = machine.expect_integer(arguments[0])?;
+    let term = arguments[1];
+    let shared = arguments[2];
     let functor = machine.heap.functor(term).filter(|_| term.is_compound());
     let functor = functor.ok_or_else(|| Fault::expected("compound", term))?;
     let kept: Option<Set<Cell>> =

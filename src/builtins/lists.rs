@@ -56,7 +56,8 @@ fn differ_at_top(heap: &Heap, left: Cell, right: Cell) -> bool {
 /// Passes the elements that a look at them and at their arguments shows not to unify with the term.
 #[inline(always)]
 fn skip_unlike(heap: &Heap, term: Cell, mut list: Cell, steps: &mut usize) -> Cell {
-    let (cells, arguments) = (heap.as_slice(), heap.arguments(term));
+    let cells = heap.as_slice();
+    let arguments = heap.arguments(term);
     let start = usize::from(term.is(Tag::Structure));
     // The first bound argument nearly always decides.
     let bound = arguments.iter().map(|&argument| heap.resolve(argument)).zip(start..);
@@ -69,14 +70,17 @@ fn skip_unlike(heap: &Heap, term: Cell, mut list: Cell, steps: &mut usize) -> Ce
                     && differ_at_top(heap, argument, heap.resolve(cells[first.address() + offset]))
             }))
     {
-        (list, *steps) = (rest, *steps + 1);
+        list = rest;
+        *steps += 1;
     }
     list
 }
 
 /// Leaves very long searches, the list's odd ends, and matches that wake goals, to `memberchk_slowly/2`.
 fn memberchk(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (element, mut rest, mut steps) = (arguments[0], arguments[1], 0);
+    let element = arguments[0];
+    let mut rest = arguments[1];
+    let mut steps = 0;
     loop {
         rest = skip_unlike(&machine.heap, element, rest, &mut steps);
         let next = split(&machine.heap, rest).filter(|_| steps < MAX_SEARCH_STEPS);
@@ -92,7 +96,8 @@ fn memberchk(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
             machine.work(steps);
             return Ok(true);
         }
-        (rest, steps) = (tail, steps + STEPS_PER_MATCH);
+        rest = tail;
+        steps += STEPS_PER_MATCH;
     }
     machine.work(steps);
     if rest != Cell::NIL {
@@ -120,12 +125,16 @@ fn replace_back(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 fn ord_memberchk(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (mut rest, mut steps, mut order) = (arguments[1], 0, Ordering::Less);
+    let mut rest = arguments[1];
+    let mut steps = 0;
+    let mut order = Ordering::Less;
     while order.is_lt()
         && steps < machine.heap.top()
         && let Some((first, tail)) = split(&machine.heap, rest)
     {
-        (order, rest, steps) = (machine.compare(first, arguments[0]), tail, steps + 1);
+        order = machine.compare(first, arguments[0]);
+        rest = tail;
+        steps += 1;
     }
     machine.work(steps);
     Ok(order.is_eq())
@@ -135,7 +144,9 @@ fn ord_memberchk(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 fn ord_merge(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let kept = machine.expect_integer(arguments[2])?;
     let keeps = |order: Ordering| kept >> (1 - order as i8) & 1 == 1;
-    let (mut left, mut right, mut steps) = (arguments[0], arguments[1], 0);
+    let mut left = arguments[0];
+    let mut right = arguments[1];
+    let mut steps = 0;
     let mut front = std::mem::take(&mut machine.scratch);
     front.clear();
     while let Some((first, lefts)) = split(&machine.heap, left)

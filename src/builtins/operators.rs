@@ -72,7 +72,8 @@ fn op(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 
 /// The definitions that match, as `op(Priority, Specifier, Name)` with the name as it was asked.
 fn operators(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (priority, name) = (arguments[0], unqualified(machine, arguments[2]));
+    let priority = arguments[0];
+    let name = unqualified(machine, arguments[2]);
     if !priority.is_variable() && !matches!(priority.as_small(), Some(0..=1200)) {
         return Fault::Domain("operator_priority", priority).raise();
     }
@@ -130,7 +131,9 @@ fn char_conversions(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool>
 
 /// The goal for `phrase/3`. Only the lists' first cells are checked, so that a call is cheap.
 fn grammar_body(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (body, list, rest) = (arguments[0], arguments[1], arguments[2]);
+    let body = arguments[0];
+    let list = arguments[1];
+    let rest = arguments[2];
     if body.is_variable() {
         return Fault::Instantiation.raise();
     }

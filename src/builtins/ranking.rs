@@ -24,7 +24,8 @@ pub fn rank(machine: &Machine, keys: &[Cell], mut bits: u32) -> Ranks {
     let heap = &machine.heap;
     let mut ranks = Ranks { values: vec![0; keys.len()], are_exact: false };
     // The compounds around the current place, with their arguments that are still to come.
-    let (mut around, mut inner) = (Vec::new(), Vec::new());
+    let mut around = Vec::new();
+    let mut inner = Vec::new();
     for place in 0..MAX_PLACES {
         let terms = if place == 0 { keys } else { &inner };
         let first = terms[0];
@@ -73,7 +74,8 @@ pub fn rank(machine: &Machine, keys: &[Cell], mut bits: u32) -> Ranks {
 /// all different terms apart.
 fn digits(machine: &Machine, terms: &[Cell]) -> Option<(Vec<u64>, bool)> {
     const SIGN: u64 = 1 << 63;
-    let (heap, kind) = (&machine.heap, terms[0].tag());
+    let heap = &machine.heap;
+    let kind = terms[0].tag();
     terms.iter().all(|term| term.is(kind)).then_some(())?;
     match heap.view(terms[0]) {
         View::Integer(_) => {

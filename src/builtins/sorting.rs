@@ -122,7 +122,8 @@ impl Sorter<'_> {
         // An entry is a key's rank and then its position, so entries sort as integers, and stably.
         let position_bits = usize::BITS - keys.len().leading_zeros();
         let mask = (1 << position_bits) - 1;
-        let (mut entries, mut are_exact) = ((0..keys.len() as u64).collect::<Vec<_>>(), false);
+        let mut entries = (0..keys.len() as u64).collect::<Vec<_>>();
+        let mut are_exact = false;
         if keys.len() > FEW {
             let ranks = rank(self.machine, keys, u64::BITS - position_bits);
             for (entry, rank) in entries.iter_mut().zip(ranks.values) {
@@ -197,14 +198,15 @@ impl Sorter<'_> {
                 }
                 front.clear();
                 front.extend_from_slice(&pair[..width]);
-                let (mut left, mut right) = (0, width);
+                let mut left = 0;
+                let mut right = width;
                 while left < width && right < pair.len() {
                     self.step(1)?;
                     let takes_right = swapped(front[left], pair[right]);
                     pair[left + right - width] =
                         if takes_right { pair[right] } else { front[left] };
-                    (left, right) =
-                        (left + usize::from(!takes_right), right + usize::from(takes_right));
+                    left += usize::from(!takes_right);
+                    right += usize::from(takes_right);
                 }
                 pair[left + right - width..right].copy_from_slice(&front[left..]);
             }

@@ -92,7 +92,8 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$fresh_list(+Length, -List)", "", |machine, arguments| {
         let length = machine.expect_count(arguments[0])?;
         machine.room(length.saturating_mul(2))?;
-        let (start, variable) = (machine.heap.top(), crate::term::Tag::Variable);
+        let start = machine.heap.top();
+        let variable = crate::term::Tag::Variable;
         let list =
             machine.heap.list((0..length).map(|index| Cell::pointer(variable, start + 2 * index)));
         Ok(machine.unify(arguments[1], list))
@@ -135,7 +136,9 @@ fn principal(machine: &Machine, term: Cell) -> [Cell; 2] {
 }
 
 fn functor(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (term, name, arity) = (arguments[0], arguments[1], arguments[2]);
+    let term = arguments[0];
+    let name = arguments[1];
+    let arity = arguments[2];
     if !term.is_variable() {
         let found = principal(machine, term);
         return Ok(machine.unify(name, found[0]) && machine.unify(arity, found[1]));
@@ -185,15 +188,16 @@ fn argument_list(machine: &mut Machine, term: Cell) -> Fallible<Cell> {
 
 fn compound_name_arguments(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     if arguments[0].is_variable() {
-        let (name, arity) =
-            (machine.expect_atom(arguments[1])?, machine.heap.length(arguments[2])?);
+        let name = machine.expect_atom(arguments[1])?;
+        let arity = machine.heap.length(arguments[2])?;
         let made = build(machine, name, arity, arguments[2])?;
         return Ok(machine.unify(arguments[0], made));
     }
     if !arguments[0].is_compound() {
         return Fault::Type("compound", arguments[0]).raise();
     }
-    let (name, list) = (principal(machine, arguments[0])[0], argument_list(machine, arguments[0])?);
+    let name = principal(machine, arguments[0])[0];
+    let list = argument_list(machine, arguments[0])?;
     Ok(machine.unify(arguments[1], name) && machine.unify(arguments[2], list))
 }
 
@@ -215,19 +219,23 @@ fn build(machine: &mut Machine, name: Atom, arity: usize, mut list: Cell) -> Fal
 
 /// The compound that a short list of a name and arguments stands for, in one pass.
 fn build_short(heap: &mut Heap, mut list: Cell) -> Option<Cell> {
-    let (mut cells, mut length) = ([Cell::NIL; 8], 0);
+    let mut cells = [Cell::NIL; 8];
+    let mut length = 0;
     while list.is(Tag::List) {
         *cells.get_mut(length)? = heap[list.address()];
-        (list, length) = (heap.resolve(heap[list.address() + 1]), length + 1);
+        list = heap.resolve(heap[list.address() + 1]);
+        length += 1;
     }
     let name = heap.resolve(cells[0]).as_atom()?;
     (list == Cell::NIL && length > 1).then(|| heap.compound(name, &cells[1..length]))
 }
 
 fn univ(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (term, list) = (arguments[0], arguments[1]);
+    let term = arguments[0];
+    let list = arguments[1];
     if !term.is_variable() {
-        let (name, rest) = (principal(machine, term)[0], argument_list(machine, term)?);
+        let name = principal(machine, term)[0];
+        let rest = argument_list(machine, term)?;
         let unifies = if list.is(Tag::List) {
             machine.unify(machine.heap[list.address()], name)
                 && machine.unify(machine.heap[list.address() + 1], rest)
@@ -278,8 +286,8 @@ fn variant_hash(machine: &Machine, term: Cell) -> u64 {
 }
 
 fn numbervars(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (mut number, variables) =
-        (machine.expect_integer(arguments[1])?, machine.heap.variables(arguments[0]));
+    let mut number = machine.expect_integer(arguments[1])?;
+    let variables = machine.heap.variables(arguments[0]);
     machine.room(2 * variables.len())?;
     for variable in variables {
         let index = machine.heap.integer(number);

@@ -19,8 +19,8 @@ pub const BUILTINS: &[Builtin] = &[
             return Ok(false);
         };
         let is_static = machine.database[callee].definition == Definition::Static;
-        let (owner, is_static) =
-            (machine.database.key(callee).0, if is_static { Cell::TRUE } else { Cell::NIL });
+        let owner = machine.database.key(callee).0;
+        let is_static = if is_static { Cell::TRUE } else { Cell::NIL };
         Ok(machine.unify(arguments[2], owner.into()) && machine.unify(arguments[3], is_static))
     }),
     builtin("$is_marking", "", |machine, _| Ok(machine.marking.is_some())),
@@ -74,7 +74,8 @@ fn names_in(clause: &Clause) -> impl Iterator<Item = Atom> {
 
 /// `Module-Reference` for each rule of the program that is newer than a generation, oldest first.
 fn rules(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (since, mut found) = (machine.expect_count(arguments[0])? as u64, Vec::new());
+    let since = machine.expect_count(arguments[0])? as u64;
+    let mut found = Vec::new();
     for predicate in program(machine) {
         let clauses = machine.database[predicate].live_clauses();
         let rules = clauses.filter(|(_, clause)| clause.is_rule && clause.born > since);
@@ -116,7 +117,8 @@ fn may_have_effects(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool>
             by_name.entry(machine.database.key(predicate).1.name()).or_default().push(predicate);
         }
     }
-    let (mut pending, mut seen) = (vec![machine.expect_atom(arguments[0])?], Set::default());
+    let mut pending = vec![machine.expect_atom(arguments[0])?];
+    let mut seen = Set::default();
     while let Some(name) = pending.pop() {
         let text = machine.atoms.text(name);
         if EFFECTS.split(' ').any(|effect| effect == text) {

@@ -176,11 +176,10 @@ fn variant(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     if !machine.heap.contains(arguments[0], Cell::is_variable) {
         return Ok(machine.compare(arguments[0], arguments[1]).is_eq());
     }
-    let (left, right) = (
-        machine.copy(arguments[0], Attributes::Drop)?,
-        machine.copy(arguments[1], Attributes::Drop)?,
-    );
-    let (firsts, seconds) = (machine.heap.variables(left), machine.heap.variables(right));
+    let left = machine.copy(arguments[0], Attributes::Drop)?;
+    let right = machine.copy(arguments[1], Attributes::Drop)?;
+    let firsts = machine.heap.variables(left);
+    let seconds = machine.heap.variables(right);
     if firsts.len() != seconds.len() {
         return Ok(false);
     }

@@ -98,10 +98,12 @@ pub fn global_value(machine: &Machine, name: Atom) -> Option<Cell> {
 
 /// The attributed variables in a term and in their attributes.
 pub fn attributed_variables(machine: &Machine, term: Cell) -> Vec<Cell> {
-    let (heap, mut found, mut searched) = (&machine.heap, Vec::new(), 0);
+    let heap = &machine.heap;
+    let mut found = Vec::new();
+    let mut searched = 0;
     // One set for all the attributes, since those of constrained variables share nearly everything.
-    let (mut pending, mut seen) =
-        (Vec::from_iter(machine.flags.coroutining.then_some(term)), Set::default());
+    let mut pending = Vec::from_iter(machine.flags.coroutining.then_some(term));
+    let mut seen = Set::default();
     while let Some(term) = pending.pop().map(|term| heap.resolve(term)) {
         if (term.is_compound() || attributes(machine, term) != Cell::NIL) && seen.insert(term) {
             found.extend(term.is_variable().then_some(term));

@@ -24,7 +24,8 @@ impl Solver<'_> {
         let limit = Value::read(&self.machine.heap, self.part(propagator, DATA));
         let variables: Vec<Variable> = self.variables(propagator).collect();
         let was_ground = variables.iter().all(|&variable| self.is_fixed(variable));
-        let (mut tasks, mut changes) = (Vec::new(), Vec::new());
+        let mut tasks = Vec::new();
+        let mut changes = Vec::new();
         for &[start, duration, load] in variables.as_chunks().0 {
             self.narrow(load, &Value::of(0), &limit)?;
             let (earliest, latest) = self.bounds::<Value>(start);
@@ -38,7 +39,8 @@ impl Solver<'_> {
             tasks.push(Task { start, earliest, latest, duration, load });
         }
         changes.sort_unstable();
-        let (mut profile, mut height) = (Vec::new(), Value::of(0));
+        let mut profile = Vec::new();
+        let mut height = Value::of(0);
         for pair in changes.windows(2) {
             height = height.plus(&pair[0].1);
             if pair[0].0 < pair[1].0 && height > limit {
@@ -53,7 +55,8 @@ impl Solver<'_> {
         {
             let is_own = |from: &Value| *from >= latest && *from < earliest.plus(&duration);
             let blocked = profile.iter().filter(|(from, _, room)| *room < load && !is_own(from));
-            let (mut first, mut last) = (earliest.clone(), latest.clone());
+            let mut first = earliest.clone();
+            let mut last = latest.clone();
             for &(from, to, _) in blocked.clone() {
                 if first < *to && first.plus(&duration) > *from {
                     first = to.clone();

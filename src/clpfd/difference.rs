@@ -87,7 +87,8 @@ impl Solver<'_> {
         }
         for _ in self.longest_list() {
             let Some(difference) = self.difference(link) else { break };
-            (self.origin, link) = (difference.origin, difference.next);
+            self.origin = difference.origin;
+            link = difference.next;
             self.steps += 1;
             match value.small() {
                 Some(value) => {
@@ -106,7 +107,8 @@ impl Solver<'_> {
     #[inline(always)]
     fn pass_to_words(&mut self, variable: Variable, value: i64) -> Propagation<Cell> {
         let mut link = self.fields(variable)[DIFFERENCES];
-        let (mut batch, mut links) = ([(variable, 0); BATCH], self.longest_list());
+        let mut batch = [(variable, 0); BATCH];
+        let mut links = self.longest_list();
         loop {
             let mut count = 0;
             while count < BATCH
@@ -116,7 +118,8 @@ impl Solver<'_> {
             {
                 let doomed = word & shifted(bits, (value + offset).wrapping_sub(base));
                 batch[count] = (other, doomed);
-                (count, link) = (count + usize::from(doomed != 0), next);
+                count += usize::from(doomed != 0);
+                link = next;
             }
             for &(other, doomed) in &batch[..count] {
                 if let Some((_, word)) = self.word(other).filter(|it| it.1 & doomed != 0) {

@@ -57,7 +57,9 @@ impl Solver<'_> {
         owner: Variable,
         value: Option<i64>,
     ) -> Propagation<(u64, u64)> {
-        let (records, mut own, mut holders) = (self.argument_cells(propagator), 0, 0);
+        let records = self.argument_cells(propagator);
+        let mut own = 0;
+        let mut holders = 0;
         while among != 0 {
             let index = among.trailing_zeros();
             among &= among - 1;
@@ -93,7 +95,9 @@ impl Solver<'_> {
     fn remove_known_at_once(&mut self, propagator: Propagator) -> Option<Propagation> {
         let arguments = self.arguments(propagator);
         (arguments.len() < WORD_BITS as usize && !self.is_traced).then_some(())?;
-        let (mut known, mut values, mut least) = (0_u64, 0_u64, i64::MAX);
+        let mut known = 0_u64;
+        let mut values = 0_u64;
+        let mut least = i64::MAX;
         for (index, address) in arguments.clone().enumerate() {
             let (min, max) = self.small_bounds(self.of_record(self.machine.heap[address]).ok()?)?;
             if min < least && values != 0 {
@@ -103,7 +107,8 @@ impl Solver<'_> {
             least = least.min(min);
             if min == max {
                 (min - least < WORD_BITS).then_some(())?;
-                (known, values) = (known | 1 << index, values | 1 << (min - least));
+                known |= 1 << index;
+                values |= 1 << (min - least);
             }
         }
         if values.count_ones() < known.count_ones() {
@@ -139,7 +144,8 @@ impl Solver<'_> {
         let mut values = domains.clone();
         values.sort_unstable();
         values.dedup();
-        let (mut choices, mut start) = (Graph::new(), 0);
+        let mut choices = Graph::new();
+        let mut start = 0;
         for end in ends {
             choices.add_node(
                 domains[start..end].iter().filter_map(|value| values.binary_search(value).ok()),
@@ -176,11 +182,13 @@ impl Solver<'_> {
     /// The data lists the values. The arguments are a count for each, and then the variables.
     #[inline(never)]
     pub fn cardinality<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
-        let (heap, mut values) = (&self.machine.heap, Vec::new());
+        let heap = &self.machine.heap;
+        let mut values = Vec::new();
         heap.walk_list(self.part(propagator, DATA), |value| values.push(Value::read(heap, value)));
         let arguments: Vec<Variable> = self.variables(propagator).collect();
         let (counts, variables) = arguments.split_at_checked(values.len()).ok_or(Failure)?;
-        let (mut choices, mut limits) = (Graph::new(), vec![(0, 0); values.len()]);
+        let mut choices = Graph::new();
+        let mut limits = vec![(0, 0); values.len()];
         for (index, &variable) in variables.iter().enumerate() {
             choices.add_node(
                 (0..values.len()).filter(|&value| self.contains(variable, &values[value])),

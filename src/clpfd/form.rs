@@ -43,7 +43,8 @@ impl Form<i64> {
         relation: Atom,
         [left, right]: [Cell; 2],
     ) -> Option<Kind> {
-        let ((kind, sign, slack), mut budget) = (compared_with_zero(relation)?, MAX_PARTS);
+        let (kind, sign, slack) = compared_with_zero(relation)?;
+        let mut budget = MAX_PARTS;
         self.constant = slack;
         self.add(heap, left, sign, &mut budget)?;
         self.add(heap, right, -sign, &mut budget)?;
@@ -174,7 +175,8 @@ impl Solver<'_> {
                     && form.constant.bits() < 59
                     && let Some(offset) = form.constant.times(&second.1).small() =>
             {
-                let (first, second) = (self.variable(first.0)?, self.variable(second.0)?);
+                let first = self.variable(first.0)?;
+                let second = self.variable(second.0)?;
                 self.post_difference(first, second, offset);
                 return Ok(());
             }
@@ -220,7 +222,8 @@ impl Solver<'_> {
         } else if kind == Kind::Equal && self.known(self.machine.heap.resolve(term)).is_none() {
             return self.machine.unify(term, value).then_some(()).ok_or(Failure);
         }
-        let (variable, value) = (self.variable(term)?, Extended::read(&self.machine.heap, value));
+        let variable = self.variable(term)?;
+        let value = Extended::read(&self.machine.heap, value);
         match kind {
             Kind::Equal => self.fix(variable, &value),
             Kind::AtMost if is_below => self.narrow(variable, &Extended::LOWEST, &value),

@@ -89,8 +89,8 @@ impl Solver<'_> {
     #[inline(never)]
     pub fn function<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         let variables @ [left, right, _] = self.operands(propagator)?;
-        let (name, was_ground) =
-            (self.operator(propagator), self.is_fixed(left) && self.is_fixed(right));
+        let name = self.operator(propagator);
+        let was_ground = self.is_fixed(left) && self.is_fixed(right);
         let verdict = match name {
             Atom::STAR if self.is_positive_product(variables) => {
                 self.positive_product(variables)?
@@ -110,8 +110,8 @@ impl Solver<'_> {
 
     /// With fixed operands the evaluator finds the result, within the limits on memory and time.
     pub fn wide_function(&mut self, propagator: Propagator) -> Propagation<Verdict> {
-        let (variables @ [left, right, result], name) =
-            (self.operands(propagator)?, self.operator(propagator));
+        let variables @ [left, right, result] = self.operands(propagator)?;
+        let name = self.operator(propagator);
         match (self.value::<Extended>(left), self.value::<Extended>(right), name) {
             (Some(first), Some(second), _) => self.evaluate(name, [first, second], result),
             (known, other, Atom::XOR)
@@ -159,7 +159,8 @@ impl Solver<'_> {
     /// The usual product. It divides only to move a bound.
     #[inline(always)]
     fn positive_product(&mut self, [left, right, result]: [Variable; 3]) -> Propagation<Verdict> {
-        let ((a, b), (c, d)) = (self.bounds::<i64>(left), self.bounds::<i64>(right));
+        let (a, b) = self.bounds::<i64>(left);
+        let (c, d) = self.bounds::<i64>(right);
         self.narrow(result, &(a * c), &(b * d))?;
         let (low, high) = self.bounds::<i64>(result);
         let mut is_open = left == result || right == result;
@@ -178,7 +179,8 @@ impl Solver<'_> {
         &mut self,
         [left, right, result]: [Variable; 3],
     ) -> Propagation<Verdict> {
-        let ((a, b), (c, d)) = (self.bounds::<Value>(left), self.bounds::<Value>(right));
+        let (a, b) = self.bounds::<Value>(left);
+        let (c, d) = self.bounds::<Value>(right);
         if a.bits().max(b.bits()) + c.bits().max(d.bits()) <= MAX_BOUND_BITS {
             let mut hull = nothing();
             for corner in [a.times(&c), a.times(&d), b.times(&c), b.times(&d)] {
@@ -196,8 +198,9 @@ impl Solver<'_> {
                 continue;
             }
             // Dividing by the other's negative values is dividing by their opposites.
-            let (total, divisors, mut hull) =
-                (self.bounds::<Value>(result), self.bounds::<Value>(other), nothing());
+            let total = self.bounds::<Value>(result);
+            let divisors = self.bounds::<Value>(other);
+            let mut hull = nothing();
             for (divisors, (low, high)) in
                 [(negated(&divisors), negated(&total)), (divisors, total)]
             {
@@ -221,14 +224,15 @@ impl Solver<'_> {
         exponent: usize,
     ) -> Propagation<Verdict> {
         let is_odd = exponent % 2 == 1;
-        let (bounds, powers) = (self.bounds::<Value>(base), self.powers::<Value>(base, exponent));
+        let bounds = self.bounds::<Value>(base);
+        let powers = self.powers::<Value>(base, exponent);
         self.within(result, powers.clone())?;
         let (least, most) = self.bounds::<Value>(result);
         if (&least, &most) == (&powers.0, &powers.1) {
             return Ok(Verdict::Settled);
         }
-        let (low, high) =
-            (root_below(&least.offset(-1), exponent).offset(1), root_below(&most, exponent));
+        let low = root_below(&least.offset(-1), exponent).offset(1);
+        let high = root_below(&most, exponent);
         if is_odd || bounds.0.sign().is_ge() {
             self.within(base, (low, high))?;
         } else {
@@ -275,7 +279,8 @@ impl Solver<'_> {
         } else if self.bounds::<Extended>(exponent).1.sign().is_lt() {
             self.restrict(base, &ones)?;
         }
-        let (bases, results) = (self.sizes(base), self.sizes(result));
+        let bases = self.sizes(base);
+        let results = self.sizes(result);
         if self.bounds::<Extended>(base).0.sign().is_ge() {
             self.narrow(result, &bases.0.clone().min(of(1)), &Extended::HIGHEST)?;
         }
@@ -323,14 +328,15 @@ impl Solver<'_> {
     ) -> Propagation<Verdict> {
         self.remove(divisor, &Value::of(0))?;
         let was_decided = self.is_fixed(divisor) && self.is_fixed(result);
-        let (bounds, mut hulls) =
-            (variables.map(|it| self.bounds::<Value>(it)), [(); 3].map(|()| nothing()));
+        let bounds = variables.map(|it| self.bounds::<Value>(it));
+        let mut hulls = [(); 3].map(|()| nothing());
         for (flips_divisor, flips_result) in
             [(false, false), (false, true), (true, false), (true, true)]
         {
             // Rounding down, -1 - X gives the quotient -1 - Q. Rounding toward zero, -X gives -Q.
             let flip = |part: Interval<Value>| {
-                let ((low, high), shift) = (negated(&part), -i64::from(rounds_down));
+                let (low, high) = negated(&part);
+                let shift = -i64::from(rounds_down);
                 if flips_result { (low.offset(shift), high.offset(shift)) } else { part }
             };
             let turn = |part: Interval<Value>| if flips_divisor { negated(&part) } else { part };
@@ -376,8 +382,8 @@ impl Solver<'_> {
         is_mod: bool,
     ) -> Propagation<Verdict> {
         self.remove(divisor, &Value::of(0))?;
-        let (bounds, mut hulls) =
-            (variables.map(|it| self.bounds::<Value>(it)), [(); 3].map(|()| nothing()));
+        let bounds = variables.map(|it| self.bounds::<Value>(it));
+        let mut hulls = [(); 3].map(|()| nothing());
         // `mod` takes the sign of the divisor, and `rem` that of the dividend.
         let cases = [(false, false), (true, true), (false, true), (true, false)];
         for (flips_divisor, flips_others) in cases.into_iter().take(if is_mod { 2 } else { 4 }) {
@@ -433,7 +439,8 @@ impl Solver<'_> {
     ) -> Propagation<Verdict> {
         let values = self.domain::<Value>(operand);
         self.restrict(result, &values.intervals().iter().cloned().map(magnitudes).collect())?;
-        let (sizes, is_decided) = (self.domain::<Value>(result), self.is_fixed(result));
+        let sizes = self.domain::<Value>(result);
+        let is_decided = self.is_fixed(result);
         self.restrict(operand, &sizes.union(&sizes.negated()))?;
         Ok(if is_decided { Verdict::Entailed } else { Verdict::Open })
     }
@@ -445,9 +452,11 @@ fn positive_remainder<Value: Integer>(
     (mut least, mut most): Interval<Value>,
     (mut first, mut last): Interval<Value>,
 ) -> Option<[Interval<Value>; 3]> {
-    (last, least) = (last.min(most.offset(-1)), least.max(first.offset(1)));
+    last = last.min(most.offset(-1));
+    least = least.max(first.offset(1));
     if low.sign().is_ge() {
-        (last, low) = (last.min(high.clone()), low.max(first.clone()));
+        last = last.min(high.clone());
+        low = low.max(first.clone());
     }
     // If the dividend cannot be its own remainder, the divisor goes into their difference.
     if low > last || high < first {
@@ -471,10 +480,12 @@ fn positive_remainder<Value: Integer>(
             };
         }
         if low.is_finite() && low.floor(&most) == high.floor(&most) {
-            (first, last) = (first.max(low.modulo(&most)), last.min(high.modulo(&most)));
+            first = first.max(low.modulo(&most));
+            last = last.min(high.modulo(&most));
         }
     } else if low.sign().is_ge() && high < least {
-        (first, high) = (first.max(low.clone()), high.min(last.clone()));
+        first = first.max(low.clone());
+        high = high.min(last.clone());
     }
     Some([(low, high), (least, most), (first, last)])
         .filter(|parts| parts.iter().all(|it| it.0 <= it.1))

@@ -35,15 +35,18 @@ impl Graph {
     /// it. This is Tarjan's algorithm: a node closes a component if nothing below it in the search
     /// leads to an open node that was found earlier.
     pub fn components(&self) -> Vec<usize> {
-        let (mut found_at, mut component) = (vec![NONE; self.nodes()], vec![NONE; self.nodes()]);
-        let (mut open, mut count) = (Vec::with_capacity(self.nodes()), 0);
+        let mut found_at = vec![NONE; self.nodes()];
+        let mut component = vec![NONE; self.nodes()];
+        let mut open = Vec::with_capacity(self.nodes());
+        let mut count = 0;
         // Each node on the way down, with its next edge and the earliest open node that it leads to.
         let mut path: Vec<(usize, usize, usize)> = Vec::with_capacity(self.nodes());
         for root in 0..self.nodes() {
             let mut entering = (found_at[root] == NONE).then_some(root);
             loop {
                 if let Some(node) = entering.take() {
-                    (found_at[node], count) = (count, count + 1);
+                    found_at[node] = count;
+                    count += 1;
                     open.push(node);
                     path.push((node, self.starts[node], found_at[node]));
                 }
@@ -58,7 +61,8 @@ impl Graph {
                     }
                     continue;
                 }
-                let (node, earliest) = (*node, *earliest);
+                let node = *node;
+                let earliest = *earliest;
                 path.pop();
                 if earliest == found_at[node] {
                     while let Some(member) = open.pop_if(|member| found_at[*member] >= earliest) {
@@ -84,7 +88,8 @@ impl Matching {
     /// `choices` leads from each variable to its values. Each value must be taken a number of
     /// times within its `limits`. `None` if that cannot be done.
     pub fn find(choices: &Graph, limits: &[(usize, usize)]) -> Option<Matching> {
-        let (variables, mut takers) = (choices.nodes(), vec![Vec::new(); limits.len()]);
+        let variables = choices.nodes();
+        let mut takers = vec![Vec::new(); limits.len()];
         let mut chosen = vec![NONE; variables];
         // Meeting the lower limits first is safe, since no later step takes a variable from a value
         // without giving it another.
@@ -103,7 +108,8 @@ impl Matching {
         }
         // Another assignment differs from this one by cycles in the graph of possible changes. Its
         // last node stands for a value's being taken once more, and another's once less.
-        let (mut changes, spare) = (Graph::new(), variables + limits.len());
+        let mut changes = Graph::new();
+        let spare = variables + limits.len();
         for (variable, &own) in chosen.iter().enumerate() {
             let others = choices.targets(variable).iter().filter(|&&value| value != own);
             changes.add_node(others.map(|value| variables + value));
@@ -147,8 +153,8 @@ fn assign(
         takers[value].push(variable);
         return true;
     }
-    let (mut wanted_by, mut queue) =
-        (vec![NONE; takers.len()], std::collections::VecDeque::from([variable]));
+    let mut wanted_by = vec![NONE; takers.len()];
+    let mut queue = std::collections::VecDeque::from([variable]);
     while let Some(seeker) = queue.pop_front() {
         for &value in choices.targets(seeker) {
             if wanted_by[value] != NONE {

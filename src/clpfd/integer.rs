@@ -132,7 +132,8 @@ impl Integer for i64 {
 
     #[inline(always)]
     fn floor(&self, divisor: &i64) -> i64 {
-        let (value, divisor) = (*self, *divisor);
+        let value = *self;
+        let divisor = *divisor;
         match divisor {
             1 => value,
             -1 | 0 => value.wrapping_neg(),

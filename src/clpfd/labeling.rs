@@ -40,7 +40,8 @@ impl Search {
 
 /// `'$fd_are_bounded'(+Variables)`: a proper list, with small bounds for each element.
 pub fn are_bounded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (solver, mut holds) = (Solver::new(machine), true);
+    let solver = Solver::new(machine);
+    let mut holds = true;
     let end = solver.machine.heap.walk_list(arguments[0], |term| {
         holds &= term.is(Tag::Integer)
             || solver.known(term).is_some_and(|it| solver.small_bounds(it).is_some());
@@ -51,7 +52,8 @@ pub fn are_bounded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> 
 /// Adds to the steps that a search has taken.
 #[inline(always)]
 pub fn count_work(machine: &mut Machine, search: Cell, steps: usize) {
-    let (search, heap) = (machine.heap.resolve(search), &mut machine.heap);
+    let search = machine.heap.resolve(search);
+    let heap = &mut machine.heap;
     if search.is(Tag::Structure) && heap[search.address()] == SEARCH.0 {
         let work = heap[search.address() + WORK].address().wrapping_add(steps) as u64;
         heap.set(search.address() + WORK, Cell::small((work & low_bits(WORD_BITS)) as i64));
@@ -116,7 +118,8 @@ impl Solver<'_> {
 
     #[inline(always)]
     fn choose(&mut self, variables: Cell, search: Search) -> Cell {
-        let (length, mut budget) = (self.longest_list().end, self.longest_list().end);
+        let length = self.longest_list().end;
+        let mut budget = self.longest_list().end;
         let Some(first @ (rest, _)) = self.next_open(variables, &mut budget) else {
             return Cell::NIL;
         };

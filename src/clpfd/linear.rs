@@ -114,10 +114,11 @@ impl Solver<'_> {
     #[inline(always)]
     fn term_at<Value: Integer>(&self, address: usize) -> Propagation<Term<Value>> {
         let heap = &self.machine.heap;
-        let (coefficient, variable) =
-            (Value::read_known(heap, heap[address]), self.of_record(heap[address + 1])?);
+        let coefficient = Value::read_known(heap, heap[address]);
+        let variable = self.of_record(heap[address + 1])?;
         let (min, max) = self.bounds::<Value>(variable);
-        let (first, second) = (coefficient.times(&min), coefficient.times(&max));
+        let first = coefficient.times(&min);
+        let second = coefficient.times(&max);
         let (low, high) =
             if coefficient.sign().is_lt() { (second, first) } else { (first, second) };
         Ok(Term { coefficient, variable, low, high })
@@ -158,7 +159,8 @@ impl Solver<'_> {
         kind: Kind,
     ) -> Propagation<Verdict> {
         let sum = self.sum::<Value>(propagator)?;
-        let (low, high) = (sum.low.value(Value::LOWEST), sum.high.value(Value::HIGHEST));
+        let low = sum.low.value(Value::LOWEST);
+        let high = sum.high.value(Value::HIGHEST);
         let wanted = match self.truth(propagator).map(|truth| (truth, self.value::<i64>(truth))) {
             None => true,
             Some((_, Some(value))) => value == 1,
@@ -181,7 +183,8 @@ impl Solver<'_> {
             (Kind::Equal, true) | (Kind::Unequal, false) => (Some(zero.clone()), Some(zero)),
             _ => return self.avoid_zero(&sum),
         };
-        let (least, most) = (least.filter(|least| *least > low), most.filter(|most| *most < high));
+        let least = least.filter(|least| *least > low);
+        let most = most.filter(|most| *most < high);
         let is_impossible = least.as_ref().is_some_and(|least| *least > high)
             || most.as_ref().is_some_and(|most| *most < low);
         // A tracer is to be told which domain this empties.
@@ -210,7 +213,8 @@ impl Solver<'_> {
         sum: &Sum<Value>,
         [least, most]: [Option<Value>; 2],
     ) -> Propagation<Verdict> {
-        let (mut is_exact, mut open) = (true, 0);
+        let mut is_exact = true;
+        let mut open = 0;
         for address in self.term_addresses(propagator) {
             let Term { coefficient, variable, low, high } = self.term_at::<Value>(address)?;
             let limit =
@@ -284,9 +288,10 @@ impl Solver<'_> {
         if sum.open != 2 {
             return Ok(Verdict::Settled);
         }
-        let (first, second) =
-            (self.term_at::<Value>(sum.last_open[0])?, self.term_at::<Value>(sum.last_open[1])?);
-        let (left, right) = (first.variable, second.variable);
+        let first = self.term_at::<Value>(sum.last_open[0])?;
+        let second = self.term_at::<Value>(sum.last_open[1])?;
+        let left = first.variable;
+        let right = second.variable;
         if first.coefficient.magnitude() != second.coefficient.magnitude()
             || self.is_whole(left) && self.is_whole(right)
         {

@@ -43,8 +43,10 @@ impl Solver<'_> {
     /// Binds the data to `<`, `=` or `>` once the order of the two variables is known.
     #[inline(never)]
     pub fn order<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
-        let ([left, right], order) = (self.operands(propagator)?, self.part(propagator, DATA));
-        let (first, second) = (self.bounds::<Value>(left), self.bounds::<Value>(right));
+        let [left, right] = self.operands(propagator)?;
+        let order = self.part(propagator, DATA);
+        let first = self.bounds::<Value>(left);
+        let second = self.bounds::<Value>(right);
         let found = match () {
             _ if first.1 < second.0 => Atom::LESS,
             _ if first.0 > second.1 => Atom::GREATER,
@@ -60,10 +62,12 @@ impl Solver<'_> {
         let [index, value] = self.operands(propagator)?;
         let elements = self.arguments(propagator).skip(2);
         self.narrow(index, &Value::of(1), &Value::of(elements.len() as i64))?;
-        let (values, mut possible) = (self.domain::<Value>(value), Vec::new());
+        let values = self.domain::<Value>(value);
+        let mut possible = Vec::new();
         for position in self.domain::<i64>(index).small_values().take(elements.len()) {
             let address = elements.clone().nth((position - 1) as usize).ok_or(Failure)?;
-            let (element, before) = (self.of_record(self.machine.heap[address])?, possible.len());
+            let element = self.of_record(self.machine.heap[address])?;
+            let before = possible.len();
             match self.value::<Value>(element) {
                 Some(only) => possible.extend(values.contains(&only).then(|| (only.clone(), only))),
                 None => possible
@@ -85,8 +89,10 @@ impl Solver<'_> {
     pub fn tuples<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
         let variables: Vec<Variable> = self.variables(propagator).collect();
         let heap = &self.machine.heap;
-        let (mut rows, mut columns) = (Vec::<Cell>::new(), vec![Vec::new(); variables.len()]);
-        let (mut count, mut values) = (0, Vec::new());
+        let mut rows = Vec::<Cell>::new();
+        let mut columns = vec![Vec::new(); variables.len()];
+        let mut count = 0;
+        let mut values = Vec::new();
         heap.walk_list(self.part(propagator, DATA), |row| {
             count += 1;
             values.clear();

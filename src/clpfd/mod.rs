@@ -180,7 +180,8 @@ fn describe(
     arguments: &[Cell],
     description: fn(Set<Extended>, &mut crate::term::Heap) -> Cell,
 ) -> Fallible<bool> {
-    let (term, solver) = (arguments[0], Solver::new(machine));
+    let term = arguments[0];
+    let solver = Solver::new(machine);
     let set = match solver.known(term) {
         Some(variable) => solver.domain(variable),
         None if term.is_variable() => Set::range(Extended::LOWEST, Extended::HIGHEST),

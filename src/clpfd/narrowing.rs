@@ -73,7 +73,8 @@ impl Solver<'_> {
     #[inline(never)]
     fn shrink_range(&mut self, variable: Variable, low: i64, high: i64) -> Propagation {
         (low <= high).then_some(()).ok_or(Failure)?;
-        let (fields, [min, max]) = (self.fields(variable), [low, high].map(Cell::small));
+        let fields = self.fields(variable);
+        let [min, max] = [low, high].map(Cell::small);
         let moved = [min != fields[MIN], max != fields[MAX]];
         self.machine.assign_all(variable.0 + MIN, [min, max]);
         self.announce_bounds(variable, min, max, moved)
@@ -142,7 +143,8 @@ impl Solver<'_> {
         let value = |bit: u32| {
             Cell::from_bits((fields[BASE].bits() & !7 | 1).wrapping_add(8 * u64::from(bit)))
         };
-        let (min, max) = (value(word.trailing_zeros()), value(word.ilog2()));
+        let min = value(word.trailing_zeros());
+        let max = value(word.ilog2());
         let word = Cell::small(word.get() as i64);
         let moved = [min != fields[MIN], max != fields[MAX]];
         if moved[0] | moved[1] {
@@ -337,7 +339,8 @@ impl Solver<'_> {
         let Some(address) = address.filter(|_| !self.is_traced) else {
             return self.remove_slowly(variable, &value);
         };
-        let (word, bit) = (number(self.machine.heap[address]), 1 << offset.rem_euclid(WORD_BITS));
+        let word = number(self.machine.heap[address]);
+        let bit = 1 << offset.rem_euclid(WORD_BITS);
         if word & bit != 0 {
             self.machine.assign(address, Cell::small(word & !bit));
             self.wake(variable, Event::Any);
@@ -456,7 +459,8 @@ impl Solver<'_> {
             };
             set.intervals().iter().map(part).collect::<Vec<_>>().join("\\/")
         };
-        let (before, after) = (text(before), (!after.is_empty()).then(|| text(after)));
+        let before = text(before);
+        let after = (!after.is_empty()).then(|| text(after));
         let term = self.fields(variable)[TERM];
         // Once the tracer knows which domain is empty, it needs no other word of the failure.
         self.is_traced = after.is_some();

@@ -81,10 +81,11 @@ impl Solver<'_> {
 
     /// The goals that an answer shows for a variable. A constraint on several is shown for the first.
     pub fn pending(&mut self, variable: Variable) -> Vec<Cell> {
-        let (mut propagators, mut differences) =
-            (self.propagators(variable), self.differences(variable));
+        let mut propagators = self.propagators(variable);
+        let mut differences = self.differences(variable);
         propagators.retain(|&propagator| !self.is_idle_for_good(propagator));
-        let (domain, mut goals) = (self.domain::<Extended>(variable), Vec::new());
+        let domain = self.domain::<Extended>(variable);
+        let mut goals = Vec::new();
         if !domain.complement().is_empty() || propagators.is_empty() && differences.is_empty() {
             let parts = [self.term(variable), domain.to_term(&mut self.machine.heap)];
             goals.push(self.machine.structure("in", &parts));
@@ -137,7 +138,8 @@ impl Solver<'_> {
                 (self.machine.structure("in", &[term, domain]), truth)
             }
             (Kind::Function, &[.., result]) if terms.len() == 3 => {
-                let (name, heap) = (self.operator(propagator), &mut self.machine.heap);
+                let name = self.operator(propagator);
+                let heap = &mut self.machine.heap;
                 let value = heap.compound(name, &terms[..2 - usize::from(is_unary(name))]);
                 return Some(heap.compound(Atom::FD_EQUAL, &[value, result]));
             }
@@ -225,7 +227,8 @@ impl Solver<'_> {
             sides[usize::from(coefficient.sign().is_lt())].push(product);
         }
         if relation == Atom::FD_AT_MOST && constant == Extended::of(1) && !sides[0].is_empty() {
-            (relation, constant) = (Atom::FD_LESS, Extended::of(0));
+            relation = Atom::FD_LESS;
+            constant = Extended::of(0);
         }
         let turns = sides[0].is_empty();
         let side =

@@ -75,7 +75,8 @@ fn constant(heap: &Heap, term: Cell, depth: usize) -> Option<Extended> {
     };
     let operand =
         |term: Cell| constant(heap, term, depth.checked_sub(1)?).filter(|it| it.bits() < 1 << 12);
-    let (left, right) = (operand(left)?, operand(right)?);
+    let left = operand(left)?;
+    let right = operand(right)?;
     match name {
         Atom::PLUS => Some(left.plus(&right)),
         Atom::MINUS => Some(left.minus(&right)),
@@ -236,7 +237,8 @@ impl Posting<'_, '_> {
             next.take().or_else(|| pending.pop()).or_else(|| sides.next())
         {
             self.count_part(part)?;
-            let (heap, part) = (self.heap(), self.heap().resolve(part));
+            let heap = self.heap();
+            let part = self.heap().resolve(part);
             match heap.view(part) {
                 View::Variable(_) => form.terms.push((part, factor)),
                 View::Integer(_) | View::Big => {

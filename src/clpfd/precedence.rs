@@ -90,7 +90,8 @@ impl Solver<'_> {
         if is_quick && self.enforce::<i64>(order)? == Verdict::Entailed {
             return Ok(());
         }
-        let (first, mut arguments) = ([Cell::NIL, Cell::small(0)], [Cell::NIL; CELLS - ARGUMENTS]);
+        let first = [Cell::NIL, Cell::small(0)];
+        let mut arguments = [Cell::NIL; CELLS - ARGUMENTS];
         arguments[..3].copy_from_slice(&order.cells());
         let propagator = self.make(Kind::Precedence, is_quick, first, &arguments)?;
         self.watch(propagator, order);
@@ -107,7 +108,8 @@ impl Solver<'_> {
         else {
             return Ok(false);
         };
-        let (first, second) = (self.precedence_of(first)?, self.precedence_of(second)?);
+        let first = self.precedence_of(first)?;
+        let second = self.precedence_of(second)?;
         if first.less == second.less || first.more == second.more {
             return Ok(false);
         }
@@ -209,13 +211,14 @@ impl Solver<'_> {
     ) -> Propagation<Entry> {
         let cells: &[Cell; CELLS] = self.shaped(term, PRECEDENCE)?;
         let own = ARGUMENTS + if HAS_RISEN { 1 } else { 2 };
-        let (side, chosen) = (usize::from(cells[own] != variable.record()), cells[DATA]);
+        let side = usize::from(cells[own] != variable.record());
+        let chosen = cells[DATA];
         if (cells[STATE] == RETIRED) | (chosen == Cell::count(1 - side)) {
             return Ok(Entry::Spent);
         }
         let [gap, less, more] = cells[ARGUMENTS..].as_chunks().0[side];
-        let (other, is_chosen) =
-            (self.of_record(if HAS_RISEN { more } else { less })?, chosen != OPEN);
+        let other = self.of_record(if HAS_RISEN { more } else { less })?;
+        let is_chosen = chosen != OPEN;
         // A chosen side moves the other's nearer bound. An open one is lost beyond the farther.
         let limit = self.fields(other)[MIN + usize::from(is_chosen != HAS_RISEN)].as_small();
         let is_clear = |own: i64| match HAS_RISEN {
@@ -239,7 +242,8 @@ impl Solver<'_> {
 
     #[inline(never)]
     fn choose_side<Value: Integer>(&mut self, propagator: Propagator) -> Propagation<Verdict> {
-        let (first, second) = (self.side(propagator, 0)?, self.side(propagator, 1)?);
+        let first = self.side(propagator, 0)?;
+        let second = self.side(propagator, 1)?;
         let [truth, other_truth] = self.truths(propagator);
         let is_first = if let Some(value) = truth.and_then(|it| self.value::<i64>(it)) {
             value == 1
@@ -317,9 +321,10 @@ impl Solver<'_> {
         &mut self,
         Precedence { less, gap, more }: Precedence,
     ) -> Propagation<Verdict> {
-        let ((earliest, mut last), (mut first, latest)) =
-            (self.bounds::<Value>(less), self.bounds::<Value>(more));
-        let (low, high) = (earliest.offset(gap), latest.offset(-gap));
+        let (earliest, mut last) = self.bounds::<Value>(less);
+        let (mut first, latest) = self.bounds::<Value>(more);
+        let low = earliest.offset(gap);
+        let high = latest.offset(-gap);
         // A tracer is to be told which domain this empties.
         if low > latest && !self.is_traced {
             return Err(Failure);

@@ -77,7 +77,8 @@ impl Solver<'_> {
 
     #[inline(always)]
     pub fn argument_cells(&self, propagator: Propagator) -> &[Cell] {
-        let (cells, arguments) = (self.machine.heap.as_slice(), self.arguments(propagator));
+        let cells = self.machine.heap.as_slice();
+        let arguments = self.arguments(propagator);
         debug_assert!(cells.get(arguments.clone()).is_some());
         // SAFETY: the header counts the cells of the term.
         unsafe { cells.get_unchecked(arguments) }

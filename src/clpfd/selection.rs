@@ -40,7 +40,8 @@ impl Solver<'_> {
                 self.next_open(self.machine.heap[list.address() + 1], budget)
         {
             let key = key(other);
-            (best, list) = (if key < best.0 { (key, other) } else { best }, rest);
+            best = if key < best.0 { (key, other) } else { best };
+            list = rest;
         }
         best.1
     }

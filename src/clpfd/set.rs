@@ -65,9 +65,12 @@ impl<Value: Integer> Set<Value> {
     }
 
     pub fn intersection(&self, other: &Self) -> Self {
-        let (mut common, mut left, mut right) = (Intervals::new(), &self.0[..], &other.0[..]);
+        let mut common = Intervals::new();
+        let mut left = &self.0[..];
+        let mut right = &other.0[..];
         while let ([first, ..], [second, ..]) = (left, right) {
-            let (low, high) = ((&first.0).max(&second.0), (&first.1).min(&second.1));
+            let low = (&first.0).max(&second.0);
+            let high = (&first.1).min(&second.1);
             if low <= high {
                 common.push((low.clone(), high.clone()));
             }
@@ -137,7 +140,8 @@ impl Set<Extended> {
         if let Some([low, high]) = heap.unpack(whole, Atom::RANGE) {
             return Ok(Set::range(bound(low, Atom::INF)?, bound(high, Atom::SUP)?));
         }
-        let (mut pending, mut intervals) = (vec![heap.resolve(whole)], Vec::new());
+        let mut pending = vec![heap.resolve(whole)];
+        let mut intervals = Vec::new();
         let mut unions = crate::term::Set::default();
         while let Some(term) = pending.pop() {
             if let Some(parts) = heap.unpack::<2>(term, Atom::BIT_OR) {

@@ -62,37 +62,47 @@ impl Solver<'_> {
                 _ => return self.linear::<i64>(propagator, kind),
             };
         let mut terms: SmallVec<[OpenTerm; 32]> = SmallVec::new();
-        let (mut constant, mut fixed) = (number(self.part(propagator, DATA)), 0);
-        let (mut low, mut total, mut widest) = (0, 0, 0);
+        let mut constant = number(self.part(propagator, DATA));
+        let mut fixed = 0;
+        let mut low = 0;
+        let mut total = 0;
+        let mut widest = 0;
         for (index, address) in self.places(propagator) {
             let heap = &self.machine.heap;
-            let (coefficient, variable) =
-                (number(heap[address]), self.of_record(heap[address + 1])?);
+            let coefficient = number(heap[address]);
+            let variable = self.of_record(heap[address + 1])?;
             let (min, max) = self.bounds::<i64>(variable);
             if min == max && index < WORD_BITS as usize {
-                (constant, fixed) = (constant.plus(&coefficient.times(&min)), fixed | 1 << index);
+                constant = constant.plus(&coefficient.times(&min));
+                fixed |= 1 << index;
                 continue;
             }
             let span = coefficient.abs().times(&(max - min));
             low = low.plus(&coefficient.times(if coefficient < 0 { &max } else { &min }));
-            (total, widest) = (total.plus(&span), widest.max(span));
+            total = total.plus(&span);
+            widest = widest.max(span);
             terms.push(OpenTerm { coefficient, variable, span });
         }
         // How far the sum may rise from its least value, and fall from its greatest.
         let low = low.plus(&constant);
-        let (mut rise, mut fall) = (most.minus(&low), low.plus(&total).minus(&least));
-        let (mut slack, mut passes) = (rise.min(fall), 0);
+        let mut rise = most.minus(&low);
+        let mut fall = low.plus(&total).minus(&least);
+        let mut slack = rise.min(fall);
+        let mut passes = 0;
         if slack < 0 {
             return Err(Failure);
         }
         while widest > slack && passes < MAX_PASSES {
-            (widest, passes) = (0, passes + 1);
+            widest = 0;
+            passes += 1;
             for term in &mut terms {
                 if term.span > slack {
                     let [raised, lowered] = self.confine_term(term, [rise, fall])?;
                     let lost = raised.plus(&lowered);
-                    (term.span, total) = (term.span.minus(&lost), total.minus(&lost));
-                    (rise, fall) = (rise.minus(&raised), fall.minus(&lowered));
+                    term.span = term.span.minus(&lost);
+                    total = total.minus(&lost);
+                    rise = rise.minus(&raised);
+                    fall = fall.minus(&lowered);
                     slack = Some(rise.min(fall)).filter(|&it| it >= 0).ok_or(Failure)?;
                 }
                 widest = widest.max(term.span);
@@ -128,7 +138,8 @@ impl Solver<'_> {
     fn confine_term(&mut self, term: &OpenTerm, room: [i64; 2]) -> Propagation<[i64; 2]> {
         let turned =
             |[one, other]: [i64; 2]| if term.coefficient < 0 { [other, one] } else { [one, other] };
-        let (size, (min, max)) = (term.coefficient.abs(), self.bounds::<i64>(term.variable));
+        let size = term.coefficient.abs();
+        let (min, max) = self.bounds::<i64>(term.variable);
         let reach = |room: i64| {
             match room < term.span && size > 1 {
                 true => room / size,
@@ -160,9 +171,11 @@ impl Solver<'_> {
             }
             _ => return None,
         };
-        let (sign, other_sign) = (number(first.0), number(second.0));
+        let sign = number(first.0);
+        let other_sign = number(second.0);
         (sign.abs() == 1 && other_sign.abs() == 1).then_some(())?;
-        let (left, right) = (self.of_record(first.1).ok()?, self.of_record(second.1).ok()?);
+        let left = self.of_record(first.1).ok()?;
+        let right = self.of_record(second.1).ok()?;
         let (left_word, right_word) = match self.word(left).zip(self.word(right)) {
             Some(words) => words,
             None => {
@@ -195,7 +208,8 @@ impl Solver<'_> {
         for ((sign, variable), (other_sign, other)) in [(first, second), (second, first)] {
             let (min, max) = self.bounds::<i64>(other);
             let image = |value: i64| value.times(&other_sign).plus(&constant).times(&-sign);
-            let (one, another) = (image(min), image(max));
+            let one = image(min);
+            let another = image(max);
             self.narrow(variable, &one.min(another), &one.max(another))?;
         }
         Ok(())

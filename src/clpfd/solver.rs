@@ -224,7 +224,8 @@ impl<'machine> Solver<'machine> {
                         .is_some() =>
                 {
                     self.enqueue(propagator);
-                    (self.steps, self.changes) = (self.steps + SLICE, self.changes + 1);
+                    self.steps += SLICE;
+                    self.changes += 1;
                 }
                 Err(failure) => return Err(failure),
             }

@@ -67,7 +67,8 @@ impl Solver<'_> {
         let [one, other] = terms.map(|term| self.machine.heap.resolve(term));
         let (older, younger) =
             if one.address() < other.address() { (one, other) } else { (other, one) };
-        let (survivor, variable) = (self.known(older)?, self.known(younger)?);
+        let survivor = self.known(older)?;
+        let variable = self.known(younger)?;
         let is_alone = variable != survivor
             && self.is_unwatched(variable, younger)
             && self.fields(variable)[DIFFERENCES] == Cell::NIL

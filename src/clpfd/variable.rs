@@ -152,7 +152,8 @@ impl Solver<'_> {
 
     #[inline(always)]
     pub fn bounds<Value: Integer>(&self, variable: Variable) -> (Value, Value) {
-        let (fields, heap) = (self.fields(variable), &self.machine.heap);
+        let fields = self.fields(variable);
+        let heap = &self.machine.heap;
         (Value::read_known(heap, fields[MIN]), Value::read_known(heap, fields[MAX]))
     }
 
@@ -184,7 +185,8 @@ impl Solver<'_> {
     /// The addresses of the words of a domain that is kept as bits; none for any other.
     #[inline(always)]
     pub fn words(&self, variable: Variable) -> Range<usize> {
-        let (holes, heap) = (self.fields(variable)[HOLES], &self.machine.heap);
+        let holes = self.fields(variable)[HOLES];
+        let heap = &self.machine.heap;
         match holes.tag() {
             Tag::Integer => variable.0 + HOLES..variable.0 + HOLES + 1,
             Tag::Structure if Functor(heap[holes.address()]).name() == Atom::BIT_OR => {
@@ -202,7 +204,8 @@ impl Solver<'_> {
         if let Some(word) = fields[HOLES].as_small() {
             return (word as u64).checked_shr(offset as u32).unwrap_or(0);
         }
-        let (words, shift) = (self.words(variable), offset.rem_euclid(WORD_BITS));
+        let words = self.words(variable);
+        let shift = offset.rem_euclid(WORD_BITS);
         let word = |index: i64| {
             let address = usize::try_from(index).ok().and_then(|index| words.clone().nth(index));
             address.map_or(0, |address| number(self.machine.heap[address]) as u64)
@@ -263,7 +266,8 @@ impl Solver<'_> {
 
     #[inline(never)]
     pub fn domain<Value: Integer>(&self, variable: Variable) -> Set<Value> {
-        let ((min, max), holes) = (self.bounds(variable), self.fields(variable)[HOLES]);
+        let (min, max) = self.bounds(variable);
+        let holes = self.fields(variable)[HOLES];
         match holes.tag() {
             Tag::Atom => Set::range(min, max),
             Tag::List => Set::of_list(&self.machine.heap, holes),

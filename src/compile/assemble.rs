@@ -81,7 +81,8 @@ fn merge(last: &mut Instruction, next: &Instruction) -> bool {
             SwitchList { on, head: head @ SCRATCH, tail: tail @ SCRATCH, .. },
             Unpack { from, to, .. },
         ) if on == from => {
-            (*head, *tail) = (to.items()[0], *to.items().get(1).unwrap_or(&SCRATCH));
+            *head = to.items()[0];
+            *tail = *to.items().get(1).unwrap_or(&SCRATCH);
             return true;
         }
         (Fresh { to }, Save(more)) if more.items()[0].from == *to => {

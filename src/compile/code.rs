@@ -88,7 +88,8 @@ impl Code {
         mut instructions: Vec<Instruction>,
         sites: Vec<Site>,
     ) -> Code {
-        let (mut atoms, mut callees) = (Vec::new(), Vec::new());
+        let mut atoms = Vec::new();
+        let mut callees = Vec::new();
         for effect in instructions.iter_mut().flat_map(Instruction::effects) {
             match effect {
                 Effect::Mentions(cell) => atoms.extend(cell.mentioned_atom()),

@@ -125,7 +125,8 @@ impl Lowering<'_, '_> {
                 self.goal(rewritten, barrier)?
             }
         }
-        (self.goals, self.pinned) = (number + 1, outer);
+        self.goals = number + 1;
+        self.pinned = outer;
         Ok(true)
     }
 

@@ -130,7 +130,8 @@ impl Lowering<'_, '_> {
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<Made, Declined>,
     ) -> Result<Made, Declined> {
-        (self.nodes, self.depth) = (self.nodes + 1, self.depth + 1);
+        self.nodes += 1;
+        self.depth += 1;
         if self.nodes > MAX_NODES || self.depth > MAX_DEPTH {
             return Err(Declined);
         }
@@ -175,7 +176,8 @@ impl Lowering<'_, '_> {
     }
 
     fn conjuncts(&mut self, body: Cell) -> Result<Vec<Cell>, Declined> {
-        let (mut goals, mut pending) = (Vec::new(), vec![body]);
+        let mut goals = Vec::new();
+        let mut pending = vec![body];
         while let Some(goal) = pending.pop() {
             self.nested(|_| Ok(()))?;
             match self.unit.heap.unpack(goal, Atom::COMMA) {
@@ -220,7 +222,8 @@ impl Lowering<'_, '_> {
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<(), Declined>,
     ) -> Result<Vec<Step>, Declined> {
-        let (outer, integers) = (std::mem::take(&mut self.sequence.steps), self.integers.clone());
+        let outer = std::mem::take(&mut self.sequence.steps);
+        let integers = self.integers.clone();
         self.nested(work)?;
         self.integers = integers;
         Ok(std::mem::replace(&mut self.sequence.steps, outer))
@@ -302,7 +305,8 @@ impl Lowering<'_, '_> {
         let only_tests = !soft
             && condition.is_some()
             && tests.iter().enumerate().all(|(index, &goal)| self.is_test(goal, is_last(index)));
-        let (outer, inner) = (self.sequence.temporary(), self.sequence.temporary());
+        let outer = self.sequence.temporary();
+        let inner = self.sequence.temporary();
         let mut first = self.apart(|this| {
             if only_tests {
                 return tests.iter().try_for_each(|&goal| this.test(goal));
@@ -359,7 +363,8 @@ impl Lowering<'_, '_> {
     fn test(&mut self, goal: Cell) -> Result<(), Declined> {
         let (goal, negated) = self.without_negation(goal);
         let functor = self.unit.heap.functor(goal).ok_or(Declined)?;
-        let (name, parts) = (functor.name(), self.arguments(goal)?);
+        let name = functor.name();
+        let parts = self.arguments(goal)?;
         let signed = |accept: Orders| if negated { accept.negated() } else { accept };
         self.announce(functor);
         if let (
@@ -402,7 +407,8 @@ impl Lowering<'_, '_> {
         functor: Functor,
         barrier: Variable,
     ) -> Result<(), Declined> {
-        let (name, in_library) = (functor.name(), self.unit.module == Atom::SYSTEM);
+        let name = functor.name();
+        let in_library = self.unit.module == Atom::SYSTEM;
         if functor != Functor::NOT && self.is_test(goal, false) {
             return self.test(goal);
         }
@@ -436,7 +442,8 @@ impl Lowering<'_, '_> {
                 return self.produce(result, &parts[1..], |this, to| this.evaluate(to, expression));
             }
             (Atom::ARG, [index, term, result]) => {
-                let (index, term) = (self.sequence.variable(index), self.sequence.variable(term));
+                let index = self.sequence.variable(index);
+                let term = self.sequence.variable(term);
                 return self.produce(result, &parts[..2], |_, to| Step::Argument {
                     to,
                     index,
@@ -544,7 +551,8 @@ impl Lowering<'_, '_> {
         if let Pattern::Compound(functor, parts) = pattern
             && let (Some(operator), [left, right]) = (Operator::named(functor.name()), &parts[..])
         {
-            let (mut left, mut right) = (self.expression(left), self.expression(right));
+            let mut left = self.expression(left);
+            let mut right = self.expression(right);
             if matches!((operator, left), (Operator::Add | Operator::Multiply, Value::Constant(_)))
             {
                 (left, right) = (right, left);

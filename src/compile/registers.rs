@@ -145,7 +145,9 @@ impl Locations {
         live: &BitSet,
     ) -> Result<(), Declined> {
         self.save(assembler, live.iter())?;
-        let (mut moves, mut loads, mut others) = (Vec::new(), Vec::new(), Vec::new());
+        let mut moves = Vec::new();
+        let mut loads = Vec::new();
+        let mut others = Vec::new();
         for (to, &argument) in (0..=Register::MAX).zip(arguments) {
             match argument {
                 Value::Variable(variable) if self.is_set(variable) => match self.of[variable] {

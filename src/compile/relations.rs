@@ -51,7 +51,9 @@ impl Lowering<'_, '_> {
         let results = [sides, [sides[1], sides[0]]].map(|sides| Some((sides, is_result(sides)?)));
         let result = results.into_iter().flatten().min_by_key(|it| self.sequence.seen.has(it.1));
         if let Some((ordered, variable)) = result.filter(|_| name == Atom::EQUAL_VALUE) {
-            (name, sides, found.result) = (Atom::IS, ordered, Some(variable));
+            name = Atom::IS;
+            sides = ordered;
+            found.result = Some(variable);
             let either = Types(Types::INTEGER.0 | Types::VARIABLE.0);
             found.provided.extend(self.sequence.seen.has(variable).then_some((either, variable)));
         }
@@ -138,8 +140,10 @@ impl Lowering<'_, '_> {
         inputs.for_each(|it| _ = self.wanted.insert(it.1));
         let tests =
             arithmetic.provided.iter().map(|&(types, on)| Step::Test(Test::Type(types, on)));
-        let (before, computed) = (self.sequence.seen.clone(), self.apart(compute)?);
-        (self.sequence.seen, self.goals) = (before, number);
+        let before = self.sequence.seen.clone();
+        let computed = self.apart(compute)?;
+        self.sequence.seen = before;
+        self.goals = number;
         let functor = self.unit.heap.functor(goal).ok_or(Declined)?;
         let solved = self.apart(|this| this.simple_goal(goal, functor, barrier))?;
         self.sequence.push(Step::If([tests.collect(), computed, solved]));

@@ -98,7 +98,8 @@ impl Picture {
         let slots = Numbers::of(slots.iter().flat_map(|slots| slots.iter()).map(|slot| slot as u8));
         require(self.registers.includes(registers), "it keeps a register that holds no term")?;
         require(self.slots.includes(slots), "it keeps a slot that holds no term")?;
-        (self.registers, self.slots) = (registers, slots);
+        self.registers = registers;
+        self.slots = slots;
         self.compounds.retain(|known| registers.has(known.0));
         Ok(())
     }
@@ -274,7 +275,8 @@ mod tests {
 
     #[test]
     fn flawed_code_is_refused() {
-        let (predicate, skip) = (PredicateId(0), crate::compile::Jump(2));
+        let predicate = PredicateId(0);
+        let skip = crate::compile::Jump(2);
         let load = Load(Batch::of(&[Transfer { to: 0, from: 0 }]).unwrap());
         let allocate = |size, from: &[u8]| Allocate { size, from: Batch::of(from).unwrap() };
         let unpack = Unpack { from: 0, first: 0, to: Batch::of(&[1]).unwrap() };

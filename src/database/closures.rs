@@ -30,7 +30,8 @@ impl Database {
         let cells = Flattener::default().flatten(heap, term, Attributes::Drop);
         let clause = Clause { born: self.generation, ..Clause::new(&cells, true) };
         let predicate = self.intern(Atom::SYSTEM, functor);
-        (self[predicate].definition, self[predicate].is_closure) = (Definition::Static, true);
+        self[predicate].definition = Definition::Static;
+        self[predicate].is_closure = true;
         self.change(predicate, |table| table.add(clause, false));
         functor.name()
     }

@@ -14,7 +14,8 @@ pub fn strip_module(heap: &Heap, term: Cell, mut module: Atom) -> (Atom, Cell) {
             break;
         }
         let Some(name) = heap.resolve(heap[term.address() + 1]).as_atom() else { break };
-        (module, term) = (name, heap.resolve(heap[term.address() + 2]));
+        module = name;
+        term = heap.resolve(heap[term.address() + 2]);
     }
     (module, term)
 }
@@ -45,7 +46,8 @@ fn plain_head(heap: &Heap, head: Cell) -> Cell {
 /// The address of each goal in the body at this address, in the order of `Source::goals`, and
 /// whether nothing follows it. The list stops where the body is cyclic.
 pub fn body_goals(heap: &Heap, body: usize) -> Vec<(usize, bool)> {
-    let (mut pending, mut goals) = (vec![(body, true)], Vec::new());
+    let mut pending = vec![(body, true)];
+    let mut goals = Vec::new();
     let mut revisits = Revisits::new(heap);
     while let Some((address, is_last)) = pending.pop() {
         let goal = heap.resolve(heap[address]);
@@ -71,8 +73,11 @@ pub fn prepare_body(heap: &mut Heap, body: Cell) -> Fallible<Cell> {
     if heap.functor(body).is_some_and(|functor| !is_control(functor)) {
         return Ok(body);
     }
-    let (mut pending, mut next, mut must_copy) = (Vec::new(), Some(body), false);
-    let (mut revisits, mut is_shared) = (Revisits::new(heap), false);
+    let mut pending = Vec::new();
+    let mut next = Some(body);
+    let mut must_copy = false;
+    let mut revisits = Revisits::new(heap);
+    let mut is_shared = false;
     while let Some(goal) = next.take().or_else(|| pending.pop()) {
         let goal = heap.resolve(goal);
         match heap.functor(goal) {
@@ -102,7 +107,8 @@ pub fn prepare_body(heap: &mut Heap, body: Cell) -> Fallible<Cell> {
     }
     let root = heap.top();
     heap.push(body);
-    let (mut holes, mut copies) = (vec![root], Map::default());
+    let mut holes = vec![root];
+    let mut copies = Map::default();
     while let Some(hole) = holes.pop() {
         let goal = heap.resolve(heap[hole]);
         let prepared = match heap.functor(goal) {

@@ -35,14 +35,17 @@ impl Chain {
     {
         self.length += 1;
         if self.first == NONE {
-            (links[slot as usize], self.first) = ([slot, NONE], slot);
+            links[slot as usize] = [slot, NONE];
+            self.first = slot;
             return;
         }
         let last = std::mem::replace(&mut links[self.first as usize][PREVIOUS], slot);
         if at_front {
-            (links[slot as usize], self.first) = ([last, self.first], slot);
+            links[slot as usize] = [last, self.first];
+            self.first = slot;
         } else {
-            (links[slot as usize], links[last as usize][NEXT]) = ([last, NONE], slot);
+            links[slot as usize] = [last, NONE];
+            links[last as usize][NEXT] = slot;
         }
     }
 
@@ -122,7 +125,8 @@ impl Links {
 
     /// The slots at both ends of a chain that has at least `COUNT`.
     pub fn ends<const COUNT: usize>(&self, chain: Chain) -> [ClauseSlot; COUNT] {
-        let (mut front, mut back) = (chain.first, chain.first);
+        let mut front = chain.first;
+        let mut back = chain.first;
         std::array::from_fn(|position| {
             if position % 2 == 0 {
                 let next = self.next(front);

@@ -50,7 +50,8 @@ impl<'cells> Arguments<'cells> {
     /// The arguments of a bound term that lies in the same cells.
     #[inline]
     fn inside(self, term: Cell) -> Arguments<'cells> {
-        let (cells, address) = (self.cells, term.address());
+        let cells = self.cells;
+        let address = term.address();
         let terms = match term.tag() {
             Tag::List => &cells[address..address + 2],
             Tag::Structure => &cells[address + 1..][..Functor(cells[address]).arity()],
@@ -75,13 +76,17 @@ impl<'cells> Arguments<'cells> {
 
     /// Adds a term's first subterms to a hash, breadth first, unless one of them is unbound.
     fn mix_whole(self, mut hash: u64, term: Cell) -> Option<u64> {
-        let (mut pending, mut queued, mut position) = ([term; DEEP_SUBTERMS], 1, 0);
+        let mut pending = [term; DEEP_SUBTERMS];
+        let mut queued = 1;
+        let mut position = 0;
         while position < queued {
             let term = self.resolve(pending[position])?;
             let inside = self.inside(term).terms;
             let taken = inside.len().min(DEEP_SUBTERMS - queued);
             pending[queued..][..taken].copy_from_slice(&inside[..taken]);
-            (hash, queued, position) = (self.mix_top(hash, term), queued + taken, position + 1);
+            hash = self.mix_top(hash, term);
+            queued += taken;
+            position += 1;
         }
         Some(hash)
     }
@@ -102,7 +107,8 @@ impl<'cells> Arguments<'cells> {
         let Some((own, others)) = self.bound(argument).zip(other.bound(argument)) else {
             return false;
         };
-        let (inside, others) = (self.inside(own), other.inside(others));
+        let inside = self.inside(own);
+        let others = other.inside(others);
         self.differs_at_top(other, argument)
             || (0..inside.terms.len().min(others.terms.len()).min(*budget)).any(|argument| {
                 *budget = budget.saturating_sub(1);

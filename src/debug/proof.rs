@@ -71,7 +71,8 @@ impl Tracer for Proof {
             (Kind::Exit, Ok(index)) => self.steps[index].goal.clone_from(&event.goal),
             (Kind::Unify { clause, .. }, Ok(index)) => {
                 let step = &mut self.steps[index];
-                (step.clause, step.is_from_table) = (Some(clause.clone()), false);
+                step.clause = Some(clause.clone());
+                step.is_from_table = false;
             }
             (Kind::Table { .. }, Ok(index)) => {
                 (self.steps[index].clause, self.steps[index].is_from_table) = (None, true)

@@ -88,8 +88,8 @@ impl Engine {
         &mut self,
         action: impl FnOnce(&mut Engine) -> Outcome,
     ) -> (Outcome, Vec<Diagnostic>) {
-        let (handler, found) =
-            (self.services.reporter.handler.take(), Arc::new(Mutex::new(vec![])));
+        let handler = self.services.reporter.handler.take();
+        let found = Arc::new(Mutex::new(vec![]));
         let shared = Arc::clone(&found);
         self.on_diagnostic(move |diagnostic| {
             let mut found = shared.lock().unwrap_or_else(PoisonError::into_inner);

@@ -88,7 +88,8 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn set_memory_limit(&mut self, bytes: usize) {
-        (self.machine.limits.memory, self.machine.limits.most_memory) = (bytes, bytes);
+        self.machine.limits.memory = bytes;
+        self.machine.limits.most_memory = bytes;
     }
 
     /// The bytes that count against the memory limit now.
@@ -116,7 +117,8 @@ impl Engine {
     }
 
     pub(super) fn renew_allowance(&mut self) {
-        let (now, limits) = (self.machine.inferences(), &mut self.machine.limits);
+        let now = self.machine.inferences();
+        let limits = &mut self.machine.limits;
         limits.inferences = self.allowance.inferences.map(|more| now.saturating_add(more));
         self.allowance.time_left = self.allowance.time;
         self.set_deadline();

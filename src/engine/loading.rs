@@ -177,7 +177,8 @@ impl Drop for Attempt<'_> {
         let Some(former) = self.former.take() else { return };
         let tried = std::mem::replace(&mut *self.engine.machine, former);
         let machine = &mut *self.engine.machine;
-        (machine.host, machine.limits.cancel) = (tried.host, tried.limits.cancel);
+        machine.host = tried.host;
+        machine.limits.cancel = tried.limits.cancel;
         machine.tracing.tracer = tried.tracing.tracer;
         self.engine.open = false;
     }

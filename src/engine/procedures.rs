@@ -54,7 +54,8 @@ impl<'host> Procedure<'host> {
         run: Option<Run<'host>>,
     ) -> Self {
         let Indicator { module, name, .. } = Indicator::new(indicator);
-        let (module, name) = (module.into(), name.into());
+        let module = module.into();
+        let name = name.into();
         Procedure { module, name, arity: inputs + outputs, inputs, has_rows, run }
     }
 
@@ -84,7 +85,8 @@ impl<'host> Procedure<'host> {
         machine.database[predicate].sealed = false;
         machine.own_predicate(module, functor)?;
         machine.erase_clauses(predicate, |_| true);
-        let (row, heap) = (machine.atoms.intern("row"), &mut machine.heap);
+        let row = machine.atoms.intern("row");
+        let heap = &mut machine.heap;
         let arguments: Vec<Cell> = (0..self.arity).map(|_| heap.variable()).collect();
         let head = heap.goal(functor.name(), &arguments);
         let inputs = heap.goal(row, &arguments[..self.inputs]);
@@ -241,14 +243,16 @@ impl<'host> Procedures<'host> {
         [inputs, outputs]: [Cell; 2],
         causes: &mut Causes,
     ) -> Fallible<bool> {
-        let (heap, procedure) = (&machine.heap, &self.defined[position]);
+        let heap = &machine.heap;
+        let procedure = &self.defined[position];
         let mut exporter = Exporter::new(heap, &machine.atoms);
         let terms: Vec<Term> =
             heap.arguments(inputs).iter().map(|&it| exporter.export(it)).collect();
         if exporter.cyclic {
             return Fault::Representation("acyclic_term").raise();
         }
-        let (copied, variables) = (exporter.copied, exporter.into_variables());
+        let copied = exporter.copied;
+        let variables = exporter.into_variables();
         machine.work(copied);
         let run = || match &procedure.run {
             Some(run) => run(&terms),

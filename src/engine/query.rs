@@ -187,7 +187,8 @@ impl Engine {
         source.check_values()?;
         self.close();
         let machine = &mut *self.machine;
-        let (dialect, operators) = (machine.flags.dialect(), &machine.operators);
+        let dialect = machine.flags.dialect();
+        let operators = &machine.operators;
         Term::read(
             source,
             Reader { heap: &mut machine.heap, atoms: &mut machine.atoms, operators, dialect },
@@ -358,10 +359,12 @@ impl Run<'_> {
         self.engine.close();
         // From here on, closing frees what has been built.
         self.engine.open = true;
-        let (machine, mut variables) = (&mut *self.engine.machine, Variables::default());
+        let machine = &mut *self.engine.machine;
+        let mut variables = Variables::default();
         let mut goal = self.goal.place(machine, &mut variables);
         self.names = variables.named;
-        let (mut unknown, has_parameters) = (None, !self.parameters.is_empty());
+        let mut unknown = None;
+        let has_parameters = !self.parameters.is_empty();
         self.parameters.retain(|(name, term)| {
             let value = term.place(machine, &mut Variables::default());
             match self.names.iter().find(|variable| variable.0 == *name) {
@@ -378,7 +381,8 @@ impl Run<'_> {
         heap.extend(self.names.iter().map(|variable| variable.1).chain(spare.iter().copied()));
         if self.shown_bytes.is_some() {
             let shown = heap.variable();
-            (goal, keep) = (library_goal(machine, "$shown", &[goal, keep, shown]), shown);
+            goal = library_goal(machine, "$shown", &[goal, keep, shown]);
+            keep = shown;
         }
         unknown.map_or_else(|| self.check_inputs(), Err)?;
         self.engine.open(goal, keep);

@@ -122,8 +122,10 @@ impl Engine {
     pub(super) fn uncaught(&mut self, ball: Cell) -> Error {
         let machine = &mut *self.machine;
         let term = Exporter::new(&machine.heap, &machine.atoms).export(ball);
-        let (heap, atoms) = (&mut machine.heap, &mut machine.atoms);
-        let (asked, mut variables) = (self.asked.take(), Variables::default());
+        let heap = &mut machine.heap;
+        let atoms = &mut machine.atoms;
+        let asked = self.asked.take();
+        let mut variables = Variables::default();
         let goal = asked.as_ref().map(|asked| asked.0.build(heap, atoms, &mut variables));
         let names = if asked.is_some_and(|asked| asked.1) { &[] } else { &*variables.named };
         let diagnostic = explain(machine, ball, goal, names, None, Severity::Error);

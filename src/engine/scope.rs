@@ -69,7 +69,8 @@ fn exclusive<Arguments, Output, Function: ScopedClosure<Arguments, Output>>(
 impl<'host> Scope<'host> {
     /// Makes a query, as [`Engine::query`] does.
     pub fn query(&mut self, goal: impl Goal) -> Result<Query<'_>> {
-        let (mut query, procedures) = (self.engine.query(goal)?, &mut self.procedures);
+        let mut query = self.engine.query(goal)?;
+        let procedures = &mut self.procedures;
         procedures.close_all();
         query.run.lent =
             Some(Box::new(|machine, request, causes| procedures.serve(machine, request, causes)));

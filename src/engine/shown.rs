@@ -83,7 +83,8 @@ impl Shown {
                 .map(|pair| format!("{} = {}", visible[pair[0]].0, visible[pair[1]].0));
             let first = shown.parts.len();
             shown.parts.extend(links);
-            let (last, value) = (visible[chain[chain.len() - 1]].0, visible[chain[0]].1);
+            let last = visible[chain[chain.len() - 1]].0;
+            let value = visible[chain[0]].1;
             if !value.is_variable() {
                 shown.add(machine, Some(last), value, options);
             }
@@ -112,7 +113,8 @@ fn fresh_names(machine: &Machine, roots: &[Cell], cycles: &[Cell], run: &Run) ->
     let mut repeated = OrderedMap::<Cell, bool>::default();
     // A compound is entered at most twice, which is enough to repeat all that is in it. A cycle is
     // written only once.
-    let (mut once, mut twice) = (BitSet::default(), BitSet::default());
+    let mut once = BitSet::default();
+    let mut twice = BitSet::default();
     cycles.iter().for_each(|cycle| _ = once.insert(cycle.address()));
     let mut pending: Vec<Cell> = roots.iter().rev().copied().collect();
     while let Some(term) = pending.pop().map(|term| heap.resolve(term)) {

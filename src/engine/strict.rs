@@ -30,7 +30,8 @@ impl Engine {
     pub fn strict() -> Engine {
         let mut engine = Engine { strict: true, ..Engine::new() };
         let flags = &mut engine.machine.flags;
-        (flags.double_quotes, flags.strings_are_atoms) = (Quotes::Atom, true);
+        flags.double_quotes = Quotes::Atom;
+        flags.strings_are_atoms = true;
         engine
     }
 

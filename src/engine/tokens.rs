@@ -97,18 +97,26 @@ pub fn translate(
     places: &[Option<(&str, u32, u32)>],
     values: Vec<Result<Term>>,
 ) -> (String, Option<String>) {
-    let (mut values, mut holes) = (values.into_iter(), Vec::new());
-    let (mut text, mut line) = ("\n".repeat(line.saturating_sub(1) as usize), line);
-    let (mut rest, mut depth, mut places) = (tokens, 0_usize, places.iter().flatten().peekable());
+    let mut values = values.into_iter();
+    let mut holes = Vec::new();
+    let mut text = "\n".repeat(line.saturating_sub(1) as usize);
+    let mut line = line;
+    let mut rest = tokens;
+    let mut depth = 0_usize;
+    let mut places = places.iter().flatten().peekable();
     while let Some(first) = rest.chars().next() {
-        let (mut length, mut spelling) = (first.len_utf8(), None);
+        let mut length = first.len_utf8();
+        let mut spelling = None;
         if let Some((inside, whole)) = raw_string(rest) {
-            (length, spelling) = (whole, Some(inside));
+            length = whole;
+            spelling = Some(inside);
             line += inside.matches('\n').count() as u32;
         } else if let Some((_, whole)) = rest.strip_prefix("#[doc = ").and_then(raw_string) {
-            (length, spelling) = ("#[doc = ]".len() + whole, Some(""));
+            length = "#[doc = ]".len() + whole;
+            spelling = Some("");
         } else if is_literal(rest) {
-            (length, spelling) = (quoted(rest, first, &mut text), Some(""));
+            length = quoted(rest, first, &mut text);
+            spelling = Some("");
         } else if first.is_alphanumeric() || first == '_' {
             length = word(rest);
             let is_goal = depth == 0 && rest[length..].trim_start().starts_with('(');
@@ -120,12 +128,15 @@ pub fn translate(
             }
         } else if let Some(whole) = interpolation(rest) {
             holes.push((text.len() + 2, &rest[..whole]));
-            (length, spelling) = (whole, Some(" ()"));
+            length = whole;
+            spelling = Some(" ()");
         } else if rest.starts_with("..") {
             // In `-3..-1` the sign would join the dots.
-            (length, spelling) = (2, rest.starts_with("..-").then_some(".. "));
+            length = 2;
+            spelling = rest.starts_with("..-").then_some(".. ");
         } else if rest.strip_prefix('/').is_some_and(|more| more.trim_start().starts_with('/')) {
-            (length, spelling) = (rest[1..].find('/').unwrap_or(0) + 2, Some("//"));
+            length = rest[1..].find('/').unwrap_or(0) + 2;
+            spelling = Some("//");
         } else {
             match first {
                 '(' | '[' | '{' => depth += 1,
@@ -142,7 +153,9 @@ pub fn translate(
         text.push_str(spelling.unwrap_or(&rest[..length]));
         rest = rest.get(length..).unwrap_or_default();
     }
-    let (mut filled, mut from, mut fault) = (String::new(), 0, None);
+    let mut filled = String::new();
+    let mut from = 0;
+    let mut fault = None;
     // If one is too deep to have been evaluated, there is no telling which value is whose.
     let are_all = values.len() == holes.len();
     for (position, written) in holes {
@@ -165,7 +178,8 @@ pub fn translate(
 
 /// The length of the `%{expression}` that the text starts with.
 fn interpolation(text: &str) -> Option<usize> {
-    let (mut rest, mut depth) = (text.strip_prefix('%')?.trim_start().strip_prefix('{')?, 1);
+    let mut rest = text.strip_prefix('%')?.trim_start().strip_prefix('{')?;
+    let mut depth = 1;
     while depth > 0 {
         let first = rest.chars().next()?;
         depth += i32::from(first == '{') - i32::from(first == '}');

@@ -111,8 +111,10 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn read_clause(&mut self) -> Result<Option<String>> {
-        let (dialect, spare_bytes) = (self.machine.flags.dialect(), self.machine.spare_bytes());
-        let (streams, mut scanner) = (&mut self.machine.host.streams, ClauseScanner::default());
+        let dialect = self.machine.flags.dialect();
+        let spare_bytes = self.machine.spare_bytes();
+        let streams = &mut self.machine.host.streams;
+        let mut scanner = ClauseScanner::default();
         streams.begin_reading(StreamId::INPUT)?;
         let end = loop {
             match scanner.scan(streams.buffered(StreamId::INPUT), dialect) {
@@ -123,7 +125,8 @@ impl Engine {
         let buffered = streams.buffered(StreamId::INPUT);
         let (clause, rest) = buffered.split_at(end.unwrap_or(buffered.len()));
         let blank = rest.split_inclusive('\n').next().filter(|line| line.trim().is_empty());
-        let (length, clause) = (clause.len() + blank.map_or(0, str::len), clause.to_owned());
+        let length = clause.len() + blank.map_or(0, str::len);
+        let clause = clause.to_owned();
         let checked = streams.check_clause(StreamId::INPUT, length, dialect);
         streams.consume(StreamId::INPUT, length);
         checked?;

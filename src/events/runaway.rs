@@ -59,19 +59,22 @@ impl Runaway {
         if used <= self.due_at {
             return false;
         }
-        let (is_due, spare) = (self.due_at > 0, limit.saturating_sub(used));
+        let is_due = self.due_at > 0;
+        let spare = limit.saturating_sub(used);
         self.due_at = used + (spare / 2).min(spare.saturating_sub(LAST_STRETCH)).max(limit / 8);
         if !is_due || spare < MIN_SAMPLE * BYTES_PER_PORT {
             return false;
         }
         self.earlier = std::mem::take(&mut self.path);
-        (self.ports_left, self.base) = (MAX_SAMPLE.min(spare / BYTES_PER_PORT), usize::MAX);
+        self.ports_left = MAX_SAMPLE.min(spare / BYTES_PER_PORT);
+        self.base = usize::MAX;
         true
     }
 
     /// Keeps the diagnosis, which the engine's tidying after a query must not lose.
     pub(crate) fn rearm(&mut self) {
-        (self.due_at, self.ports_left) = (0, 0);
+        self.due_at = 0;
+        self.ports_left = 0;
     }
 
     /// Ends the sample because memory has run out.
@@ -124,7 +127,8 @@ impl Runaway {
     /// What went wrong, in words, if a recursion was found.
     pub fn diagnosis(&self) -> Option<Diagnosis> {
         let site = self.site()?;
-        let (looping, clause) = (&site.clause.predicate, &site.clause);
+        let looping = &site.clause.predicate;
+        let clause = &site.clause;
         if let Some([inner, outer]) = self.repetition() {
             let kind = if site.position == Some(0) { " (left recursion)" } else { "" };
             return Some(Diagnosis {

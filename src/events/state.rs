@@ -86,9 +86,14 @@ impl Tracing {
     #[inline]
     pub fn begin_query(&mut self) {
         self.names.get_mut().clear();
-        (self.active, self.sated, self.skip) = (0, false, None);
-        (self.shows_query, self.was_traced, self.broke_in) = (false, false, false);
-        (self.is_muted, self.replays_until) = (false, 0);
+        self.active = 0;
+        self.sated = false;
+        self.skip = None;
+        self.shows_query = false;
+        self.was_traced = false;
+        self.broke_in = false;
+        self.is_muted = false;
+        self.replays_until = 0;
         self.limits_depth = false;
         self.runaway.rearm();
         if std::mem::take(&mut self.count) > 0 {
@@ -200,7 +205,9 @@ impl Tracing {
         if self.active == 0 {
             self.outer_skip = self.skip;
         }
-        (self.active, self.sated, self.replays_until) = (observer, false, 0);
+        self.active = observer;
+        self.sated = false;
+        self.replays_until = 0;
         self.skip = self.outer_skip.filter(|_| observer == 0);
     }
 
@@ -216,8 +223,9 @@ impl Tracing {
     pub fn break_in(&mut self, has_ports: bool) {
         self.broke_in = true;
         self.shows_query |= has_ports && !self.was_traced;
-        (self.settings.mode, self.settings.leashed, self.skip) =
-            (Mode::Trace, Port::ALL.into(), None);
+        self.settings.mode = Mode::Trace;
+        self.settings.leashed = Port::ALL.into();
+        self.skip = None;
     }
 
     /// Ends a skip, because the program or the user has asked to trace from here.

@@ -16,11 +16,13 @@ impl OpenLine {
     }
 
     pub fn add(&self, written: &str) {
-        let (mut text, start) = (self.text(), written.rfind(['\n', '\r']).map(|end| end + 1));
+        let mut text = self.text();
+        let start = written.rfind(['\n', '\r']).map(|end| end + 1);
         if start.is_some() {
             text.clear();
         }
-        let (open, room) = (&written[start.unwrap_or(0)..], MOST_BYTES - text.len());
+        let open = &written[start.unwrap_or(0)..];
+        let room = MOST_BYTES - text.len();
         text.push_str(&open[..open.floor_char_boundary(room)]);
     }
 }

@@ -65,7 +65,8 @@ impl Host {
             OpenMode::Read => Stream::from(Input::file(file)),
             _ => Stream::from(Output::file(file)),
         };
-        (stream.mode, stream.file_name) = (mode, Some(name.into()));
+        stream.mode = mode;
+        stream.file_name = Some(name.into());
         stream.repositions = kind.is_file() && mode != OpenMode::Append;
         Ok(stream)
     }

@@ -143,7 +143,8 @@ impl Input {
     pub(super) fn undecode(&mut self) {
         self.ended &= self.bytes_consumed == self.bytes.len();
         self.decoded = Decoded::default();
-        (self.consumed, self.bytes_decoded) = (0, self.bytes_consumed);
+        self.consumed = 0;
+        self.bytes_decoded = self.bytes_consumed;
         self.decoder = Decoder::default();
     }
 
@@ -172,8 +173,9 @@ impl Input {
                 && self.heeds_mark.unwrap_or(format.encoding.is_unicode())
                 && let Some((marked, length)) = Encoding::marked(&self.bytes)
             {
-                (format.encoding, self.bytes_consumed, self.bytes_decoded) =
-                    (marked, length, length);
+                format.encoding = marked;
+                self.bytes_consumed = length;
+                self.bytes_decoded = length;
             }
             let fresh = &self.bytes[self.bytes_decoded..];
             self.decoder.decode(format.encoding, fresh, self.ended, &mut self.decoded);
@@ -230,9 +232,11 @@ impl Input {
             Source::Memory(cursor) => cursor.set_position(offset as u64),
         }
         self.bytes.clear();
-        (self.bytes_consumed, self.bytes_dropped) = (0, offset);
+        self.bytes_consumed = 0;
+        self.bytes_dropped = offset;
         self.undecode();
-        (self.ended, self.past_end) = (false, false);
+        self.ended = false;
+        self.past_end = false;
         Ok(())
     }
 }

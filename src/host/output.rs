@@ -92,7 +92,8 @@ impl Output {
         if let Some(outcome) = self.forward(|real| real.write(text, encoding, spare_bytes)) {
             return outcome;
         }
-        let (before, capacity) = (self.buffer.len(), self.buffer.capacity());
+        let before = self.buffer.len();
+        let capacity = self.buffer.capacity();
         if matches!(self.sink, Sink::Memory) && before + text.len() > capacity {
             let wanted = before + text.len() + before / 2;
             if wanted - capacity > spare_bytes {

@@ -111,7 +111,8 @@ fn failed_writes_are_reported() {
 #[test]
 fn memory_streams_are_capped_and_counted() {
     let mut streams = Streams::new();
-    let (before, text) = (streams.bytes(), "a".repeat(5000));
+    let before = streams.bytes();
+    let text = "a".repeat(5000);
     let id = streams.add(Output::memory());
     assert_eq!(streams.write(id, &text, 4999).unwrap_err().kind(), ErrorKind::OutOfMemory);
     streams.write(id, &text, ROOM).unwrap();
@@ -126,7 +127,8 @@ fn a_sandbox_has_no_files_and_no_environment() {
     let refusal = host.open("Cargo.toml", OpenMode::Read).err().map(|error| error.kind());
     assert_eq!(refusal, Some(ErrorKind::PermissionDenied));
     assert_eq!(host.variable("PATH"), None);
-    (host.files, host.environment) = (true, true);
+    host.files = true;
+    host.environment = true;
     assert!(host.open("Cargo.toml", OpenMode::Read).is_ok());
     assert!(host.variable("PATH").is_some());
 }

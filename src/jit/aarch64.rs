@@ -193,7 +193,8 @@ impl Encoder {
     }
 
     fn reach(&mut self, Memory { base, index, offset }: Memory) -> Reach {
-        let (base, is_near) = (number(base), (-256..256).contains(&offset));
+        let base = number(base);
+        let is_near = (-256..256).contains(&offset);
         let (index, shift) = match index {
             Index::None if is_near => return Reach::Near(base, offset),
             Index::None => {

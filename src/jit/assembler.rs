@@ -237,7 +237,8 @@ impl Assembler {
     }
 
     pub fn copy(&mut self, to: impl Into<Place>, from: impl Into<Place>) {
-        let (to, from) = (to.into(), from.into());
+        let to = to.into();
+        let from = from.into();
         if to != from {
             self.emit(Operation::Copy { to, from });
         }

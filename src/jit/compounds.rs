@@ -69,7 +69,9 @@ fn finish(code: &mut Assembler, label: Label, outcome: i64) {
 /// 0 if they cannot unify, and -1 if it cannot tell.
 pub fn short_look(code: &mut Assembler) {
     // The pair to look into next. The left is `NO_TERM` while there is none.
-    let (inner, looks, incomplete) = ([kept(3), kept(4)], spare_word(0), spare_word(1));
+    let inner = [kept(3), kept(4)];
+    let looks = spare_word(0);
+    let incomplete = spare_word(1);
     let [pair, bound, alike, keep, next, run_ended, list, none_left] = code.labels();
     let [different, unsure, identical] = code.labels();
     let [variables, resolved] = [(); 2].map(|()| code.labels::<2>());

@@ -29,7 +29,8 @@ macro_rules! emit {
 /// Emits an instruction with a memory operand between the two groups of tokens.
 macro_rules! emit_with {
     ($encoder:expr, [$($before:tt)*] $memory:ident [$($after:tt)*]) => {{
-        let (base, offset) = (number($memory.base), $memory.offset);
+        let base = number($memory.base);
+        let offset = $memory.offset;
         match ($memory.index, i8::try_from(offset)) {
             (Index::None, Ok(near)) => emit!($encoder, $($before)* QWORD [BYTE Rq(base) + near] $($after)*),
             (Index::None, _) => emit!($encoder, $($before)* QWORD [Rq(base) + offset] $($after)*),
@@ -130,7 +131,8 @@ impl Encoder {
                 }
             }
             Operation::Test { on, minus, mask, if_zero, to } => {
-                let (mut on, to) = (self.fetch(on), self.labels[to.0]);
+                let mut on = self.fetch(on);
+                let to = self.labels[to.0];
                 if minus != 0 {
                     emit!(self, lea r11d, [BYTE Rq(on) + -minus as i8]);
                     on = SCRATCH;

@@ -45,13 +45,15 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let hooks = ["term_expansion", "goal_expansion"];
     let hooks = hooks.map(|name| Functor::new(machine.atoms.intern(name), 2));
     let source = current(machine)?.reading.text.clone();
-    let (text, start) = (&*source.text, current(machine)?.reading.position);
+    let text = &*source.text;
+    let start = current(machine)?.reading.position;
     let mut position = start;
     let next = loop {
         if position - start > RUN_BYTES || !machine.loads.notices.is_empty() {
             break machine.atom("more");
         }
-        let (top, dialect) = (machine.heap.top(), machine.flags.dialect());
+        let top = machine.heap.top();
+        let dialect = machine.flags.dialect();
         let before = position;
         let Machine { heap, atoms, operators, .. } = machine;
         let read = Reader { heap, atoms, operators, dialect }.read(text, &mut position);
@@ -201,7 +203,8 @@ fn add_expanded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let module = current(machine)?.module;
     let with_cut = machine.single_sided_clause(arguments[0], module);
     let Machine { heap, atoms, loads, .. } = &*machine;
-    let (load, clause) = (&loads.open[loads.open.len() - 1], arguments[0]);
+    let load = &loads.open[loads.open.len() - 1];
+    let clause = arguments[0];
     let bindings = heap.elements(arguments[1])?.into_iter().filter_map(|binding| {
         let [name, variable] = heap.unpack(binding, Atom::EQUALS)?;
         Some((variable, atoms.text(name.as_atom()?)))
@@ -209,13 +212,15 @@ fn add_expanded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let rule = strip_module(heap, with_cut.unwrap_or(clause), Atom::USER).1;
     let is_rule = heap.unpack::<2>(rule, Atom::NECK).is_some();
     let goals = if is_rule { body_goals(heap, rule.address() + 2) } else { Vec::new() };
-    let (mut written, mut span) = (&load.goals[..], load.span);
+    let mut written = &load.goals[..];
+    let mut span = load.span;
     let goals = goals.into_iter().map(|(address, _)| {
         let name = heap.functor(heap[address]).map(Functor::name);
         // Translation adds unifications of its own, and drops some goals.
         let reach = if name == Some(Atom::EQUALS) { 1 } else { 4 };
         if let Some(index) = written.iter().take(reach).position(|goal| goal.0 == name) {
-            (span, written) = (written[index].1, &written[index + 1..]);
+            span = written[index].1;
+            written = &written[index + 1..];
         }
         span
     });
@@ -232,7 +237,8 @@ fn add(machine: &mut Machine, clause: Cell, source: Option<Source>) -> Fallible<
     reading.line += passed.iter().filter(|&&byte| byte == b'\n').count() as u32;
     reading.counted += passed.len();
     let origin = Origin { file: reading.file, line: reading.line };
-    let (module, previous) = (*module, *previous);
+    let module = *module;
+    let previous = *previous;
     let (predicate, _) = machine.add_clause(clause, module, Placement::Loaded(origin, source))?;
     if previous != Some(predicate) {
         begin_predicate(machine, predicate, clause)?;
@@ -242,10 +248,13 @@ fn add(machine: &mut Machine, clause: Cell, source: Option<Source>) -> Fallible<
 
 /// Deals with a clause whose predicate differs from that of the clause before it.
 fn begin_predicate(machine: &mut Machine, predicate: PredicateId, clause: Cell) -> Fallible<()> {
-    let (entry, functor) = (&machine.database[predicate], machine.database.key(predicate).1);
+    let entry = &machine.database[predicate];
+    let functor = machine.database.key(predicate).1;
     let may_be_apart = entry.discontiguous || entry.multifile;
     let load = current(machine)?;
-    let (span, file, owner) = (load.span, load.reading.file, load.file);
+    let span = load.span;
+    let file = load.reading.file;
+    let owner = load.file;
     load.previous = Some(predicate);
     let Some(start) = load.defined.get_mut(&predicate) else {
         load.defined.insert(predicate, Some((file, span)));
@@ -271,7 +280,8 @@ fn begin_predicate(machine: &mut Machine, predicate: PredicateId, clause: Cell) 
 
 /// Erases the clauses before the newest, if another file gave some.
 fn redefine(machine: &mut Machine, predicate: PredicateId, owner: u32, span: Span) {
-    let (database, entry) = (&machine.database, &machine.database[predicate]);
+    let database = &machine.database;
+    let entry = &machine.database[predicate];
     if entry.multifile || database.file(owner).is_none_or(|file| file.path.is_none()) {
         return;
     }

@@ -60,7 +60,8 @@ fn enter_module(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         let Dialect { double_quotes, back_quotes, .. } = Dialect::new(machine.flags.iso);
         let double_quotes =
             if machine.flags.strings_are_atoms { Quotes::Atom } else { double_quotes };
-        (machine.flags.double_quotes, machine.flags.back_quotes) = (double_quotes, back_quotes);
+        machine.flags.double_quotes = double_quotes;
+        machine.flags.back_quotes = back_quotes;
     }
     Ok(true)
 }
@@ -79,7 +80,8 @@ fn declare(machine: &mut Machine, indicator: Cell) -> Fallible<PredicateId> {
 fn import(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (from, functor) = expect_indicator(machine, arguments[0])?;
     let into = machine.expect_atom(arguments[1])?;
-    let (exported, own) = (machine.predicate(from, functor), machine.own_predicate(into, functor)?);
+    let exported = machine.predicate(from, functor);
+    let own = machine.own_predicate(into, functor)?;
     match machine.database[own].definition {
         Definition::None if own != exported => machine.define(own, Definition::Import(exported)),
         Definition::Import(other) if other != exported => {

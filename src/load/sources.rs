@@ -73,7 +73,8 @@ pub const BUILTINS: &[Builtin] = &[
         let Some(Load { file, module, reading, span, .. }) = machine.loads.open.last() else {
             return Ok(false);
         };
-        let (owner, module) = (Cell::count(*file as usize), Cell::atom(*module));
+        let owner = Cell::count(*file as usize);
+        let module = Cell::atom(*module);
         let place = [reading.file as usize, span.start, span.end].map(Cell::count);
         let parts = [owner, module, machine.structure("at", &place)];
         Ok(parts.into_iter().zip(arguments).all(|(part, &wanted)| machine.unify(wanted, part)))
@@ -119,7 +120,8 @@ pub fn read_granted(machine: &mut Machine, given: &Path) -> io::Result<u32> {
     let is_file = |path: &Path| Location::granted(path).is_ok_and(|it| it.is_file());
     let with_extension = given.with_added_extension("pl");
     let path = if !is_file(given) && is_file(&with_extension) { &with_extension } else { given };
-    let (name, location) = (path.to_string_lossy(), Location::granted(path));
+    let name = path.to_string_lossy();
+    let location = Location::granted(path);
     let near = location.as_ref().ok().cloned();
     location.and_then(|it| read_source(machine, it, name.to_string(), None, 0)).map_err(|error| {
         let near = near.filter(|_| error.kind() == io::ErrorKind::NotFound);
@@ -138,7 +140,8 @@ fn read_source(
     owner: u32,
 ) -> io::Result<u32> {
     let location = machine.host.first_path(location);
-    let (path, modified) = (Some(location.path().into()), location.modified().ok());
+    let path = Some(location.path().into());
+    let modified = location.modified().ok();
     let bytes = location.read(machine.spare_bytes() / 2)?;
     let encoding = encoding.unwrap_or(machine.flags.encoding);
     let text = Text::decoded(Some(name), decode_source(&bytes, encoding));
@@ -192,7 +195,8 @@ fn take_source(machine: &mut Machine, id: StreamId, length: usize, name: &str) -
 }
 
 fn read_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (name, encoding) = (text_of(machine, arguments[0])?, text_of(machine, arguments[1])?);
+    let name = text_of(machine, arguments[0])?;
+    let encoding = text_of(machine, arguments[1])?;
     let named = || Encoding::named(&encoding).ok_or(Fault::Domain("encoding", arguments[1]));
     let encoding = (!encoding.is_empty()).then(named).transpose()?;
     let owner = number(machine, arguments[2])?;
@@ -230,7 +234,8 @@ fn sources(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 fn open_load(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (reading, module) = (reading(machine, arguments[0])?, machine.expect_atom(arguments[1])?);
+    let reading = reading(machine, arguments[0])?;
+    let module = machine.expect_atom(arguments[1])?;
     let replaces = machine.database.file(reading.file).is_some_and(File::is_replaceable);
     let places = if replaces { erase_file(machine, reading.file) } else { Vec::new() };
     machine.trace_back(None);
@@ -258,7 +263,8 @@ fn open_load(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 fn close_load(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let depth = machine.expect_count(arguments[0])?;
     if let Some(load) = machine.loads.open.get_mut(depth) {
-        let (file, places) = (load.file, std::mem::take(&mut load.places));
+        let file = load.file;
+        let places = std::mem::take(&mut load.places);
         let is_module = load.outer_syntax.is_some();
         if load.defined.is_empty() && !is_module {
             machine.database.drop_file(file);

@@ -15,7 +15,8 @@ fn parts(machine: &Machine, owner: u32) -> Set<u32> {
 /// Erases the clauses that a file and its included files gave. For each predicate in which others
 /// came after them, gives how many came before.
 pub fn erase_file(machine: &mut Machine, owner: u32) -> Vec<(PredicateId, usize)> {
-    let (files, mut places) = (parts(machine, owner), Vec::new());
+    let files = parts(machine, owner);
+    let mut places = Vec::new();
     let is_own = |clause: &Clause| files.contains(&clause.origin.file);
     for predicate in machine.database.ids() {
         let first = machine.database[predicate].live_clauses().position(|it| is_own(it.1));
@@ -90,6 +91,8 @@ fn is_marking(machine: &Machine, predicate: PredicateId) -> bool {
 
 fn undefine(machine: &mut Machine, predicate: PredicateId) {
     let entry = &mut machine.database[predicate];
-    (entry.meta_arguments, entry.discontiguous, entry.multifile) = (0, false, false);
+    entry.meta_arguments = 0;
+    entry.discontiguous = false;
+    entry.multifile = false;
     machine.define(predicate, Definition::None);
 }

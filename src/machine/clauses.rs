@@ -218,7 +218,8 @@ impl Machine {
         clause.born = self.database.generation;
         let at_front = matches!(placement, Placement::First);
         if let Placement::Loaded(origin, source) = placement {
-            (clause.origin, clause.source) = (origin, source.map(Arc::new));
+            clause.origin = origin;
+            clause.source = source.map(Arc::new);
         }
         self.note_change(predicate);
         Ok(self.database.change(predicate, |table| table.add(clause, at_front)))
@@ -355,7 +356,8 @@ impl Machine {
                 && self.heap.functor(goal) == Some(self.database.key(cursor.predicate).1)
         });
         cursor.into_iter().flat_map(move |&Cursor { predicate, slot, mut walk, .. }| {
-            let (table, goal) = (&self.database[predicate].clauses, self.heap.arguments(goal));
+            let table = &self.database[predicate].clauses;
+            let goal = self.heap.arguments(goal);
             std::iter::successors(Some(slot), move |_| {
                 table.as_ref()?.advance(&mut walk, &self.heap, goal)
             })
@@ -384,7 +386,8 @@ impl Machine {
     #[inline(always)]
     fn start_walk(&mut self, predicate: PredicateId, purpose: Purpose) -> Fallible<bool> {
         self.close_cursors();
-        let (functor, mut builds) = (self.database.key(predicate).1, true);
+        let functor = self.database.key(predicate).1;
+        let mut builds = true;
         let (first, second, walk) = loop {
             let Some(table) = &self.database[predicate].clauses else { return Ok(false) };
             let goal = walked_goal(&self.heap, &self.execution.registers, functor, purpose);
@@ -492,8 +495,8 @@ impl Machine {
             && clause.is_rule
             && let Some(RuleCode::At(address)) = self.codes.rules.get(&born)
         {
-            (self.execution.registers[functor.arity()], self.execution.next) =
-                (Cell::count(barrier), *address);
+            self.execution.registers[functor.arity()] = Cell::count(barrier);
+            self.execution.next = *address;
             return Ok(true);
         }
         let compiles = in_registers && clause.is_rule && clause.erased == u64::MAX;
@@ -522,8 +525,8 @@ impl Machine {
                 body = alone;
             }
             if compiles && let Some(address) = self.count_run(predicate, born, [head, body]) {
-                (self.execution.registers[functor.arity()], self.execution.next) =
-                    (Cell::count(barrier), address);
+                self.execution.registers[functor.arity()] = Cell::count(barrier);
+                self.execution.next = address;
                 return Ok(true);
             }
             let runs_body = purpose == Purpose::Run && body != Cell::TRUE;

@@ -115,7 +115,8 @@ impl CodeStore {
     /// Counts the native code of the bytecode that starts here.
     pub fn charge(&mut self, address: Address, bytes: usize) {
         self.translated.insert(address, bytes);
-        (self.bytes, self.native_bytes) = (self.bytes + bytes, self.native_bytes + bytes);
+        self.native_bytes += bytes;
+        self.bytes += bytes;
         self.retired_bytes += if self.retired.contains(&address) { bytes } else { 0 };
     }
 
@@ -155,7 +156,8 @@ impl CodeStore {
             let native_bytes = self.translated.remove(&address).unwrap_or(0);
             self.native_bytes -= native_bytes;
             let bytes = code.map_or(0, |code| code.bytes()) + native_bytes;
-            (self.bytes, self.retired_bytes) = (self.bytes - bytes, self.retired_bytes - bytes);
+            self.retired_bytes -= bytes;
+            self.bytes -= bytes;
         }
     }
 

@@ -137,7 +137,8 @@ impl Machine {
         self.bags.truncate(self.bags.partition_point(|bag| bag.choice < choice));
         self.with_tabling(|tabling, machine| tabling.unwind(machine, choice));
         if catcher.is_some() {
-            (self.execution.ball, self.execution.next) = (Some(ball), Stub::Fail.address());
+            self.execution.ball = Some(ball);
+            self.execution.next = Stub::Fail.address();
         } else {
             self.execution.stop = Some(Stop::Uncaught(self.heap.unflatten(&ball)));
             self.execution.next = Stub::Exhausted.address();

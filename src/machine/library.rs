@@ -52,7 +52,8 @@ impl Machine {
     fn publish(&mut self, functor: Functor, definition: Definition, public: bool) -> PredicateId {
         let predicate = self.predicate(Atom::SYSTEM, functor);
         let entry = &mut self.database[predicate];
-        (entry.definition, entry.public) = (definition, entry.public || public);
+        entry.definition = definition;
+        entry.public = entry.public || public;
         predicate
     }
 
@@ -97,8 +98,8 @@ impl Machine {
         }
         let (_, head, body) = split_clause(&mut self.heap, term, Atom::SYSTEM);
         let functor = self.heap.functor(head).ok_or(Fault::Type("callable", head))?;
-        let (predicate, body) =
-            (self.predicate(Atom::SYSTEM, functor), prepare_body(&mut self.heap, body)?);
+        let predicate = self.predicate(Atom::SYSTEM, functor);
+        let body = prepare_body(&mut self.heap, body)?;
         if self.database[predicate].definition == Definition::None {
             self.database[predicate].definition = Definition::Static;
         }

@@ -118,7 +118,8 @@ impl Machine {
     #[cold]
     pub(super) fn stop_before(&mut self, instruction: Address, steps: usize) {
         self.work(steps);
-        (self.meters.grace, self.execution.next) = (steps.saturating_mul(2), instruction);
+        self.meters.grace = steps.saturating_mul(2);
+        self.execution.next = instruction;
         let starved = std::mem::take(&mut self.host.streams.starved).then_some(Limit::Input);
         self.execution.stop = starved.or_else(|| self.spent_limit()).map(Stop::Limit);
     }

@@ -119,7 +119,8 @@ fn step_at<'code>(address: Address) -> &'code StoredInstruction {
 
 impl Machine {
     pub fn with_translator(mut self, translator: Translator) -> Machine {
-        (self.translator, self.flags.native_code) = (Some(translator), NativeCode::WhenHot);
+        self.translator = Some(translator);
+        self.flags.native_code = NativeCode::WhenHot;
         self
     }
 
@@ -146,7 +147,8 @@ impl Machine {
     #[inline(never)]
     pub(super) fn run_native_code(&mut self) {
         let Some(translator) = self.translator else { return };
-        let (first, fuel) = (self.destination(), self.execution.fuel);
+        let first = self.destination();
+        let fuel = self.execution.fuel;
         // Only an address is kept, since a service may free the code.
         let entry =
             (first.native_entry.load(Relaxed) > 0).then_some(std::ptr::from_ref(first) as Address);

@@ -13,7 +13,9 @@ pub fn both_small(left: Cell, right: Cell) -> bool {
 /// Works on the tagged form where it can, so that overflow of the word is overflow of the cell.
 #[inline(always)]
 pub fn on_integers(operator: Operator, left: Cell, right: Cell) -> Option<Cell> {
-    let (tag, first, second) = (Tag::Integer as i64, left.bits() as i64, right.bits() as i64);
+    let tag = Tag::Integer as i64;
+    let first = left.bits() as i64;
+    let second = right.bits() as i64;
     let small = |value: i64| Cell::fits(value).then_some(value << 3 | tag);
     let divisor = Some(second >> 3).filter(|&divisor| divisor > 0);
     let tagged = match operator {
@@ -100,7 +102,8 @@ pub fn on_floats(operator: Operator, left: f64, right: f64) -> Option<f64> {
 /// For integers of up to two words, such as the products in a 64-bit hash. Adds at most three cells.
 #[inline(never)]
 pub fn wide_value(heap: &mut Heap, operator: Operator, left: Cell, right: Cell) -> Option<Cell> {
-    let (left, right) = (heap.as_wide(heap.resolve(left))?, heap.as_wide(right)?);
+    let left = heap.as_wide(heap.resolve(left))?;
+    let right = heap.as_wide(right)?;
     Some(heap.wide(on_wide(operator, left, right)?))
 }
 

@@ -213,7 +213,8 @@ impl Machine {
             return Ok(true);
         }
         let Some(entry) = self.entry(predicate, true) else { return self.unknown(module, functor) };
-        (self.codes.entries[predicate.0 as usize], self.execution.next) = (entry, entry);
+        self.codes.entries[predicate.0 as usize] = entry;
+        self.execution.next = entry;
         Ok(true)
     }
 
@@ -274,7 +275,8 @@ impl Machine {
             None => self.entry(target, called)?,
         };
         let link = &mut self.codes.links[predicate.0 as usize];
-        (link.entry, link.owned) = (Some(entry), owned);
+        link.entry = Some(entry);
+        link.owned = owned;
         Some(entry)
     }
 
@@ -338,7 +340,8 @@ impl Machine {
         called: bool,
         prologue: Option<Instruction>,
     ) -> Option<Code> {
-        let (entry, arity) = (&self.database[predicate], self.database.key(predicate).1.arity());
+        let entry = &self.database[predicate];
+        let arity = self.database.key(predicate).1.arity();
         let count = entry.clause_count();
         let link = &mut self.codes.links[predicate.0 as usize];
         let fits = entry.definition != Definition::Dynamic
@@ -352,7 +355,8 @@ impl Machine {
         if !suits {
             return None;
         }
-        let (top, mut module) = (self.heap.top(), self.database.key(predicate).0);
+        let top = self.heap.top();
+        let mut module = self.database.key(predicate).0;
         let clauses: Vec<(Cell, u64)> = (entry.live_clauses())
             .map(|(_, clause)| {
                 let (head, mut body) = clause.instantiate(&mut self.heap);

@@ -84,7 +84,8 @@ impl Machine {
         let now = self.inferences();
         let stop = self.limits.inferences.unwrap_or(u64::MAX).min(self.meters.alarm);
         let fuel = stop.saturating_sub(now).min(SLICE);
-        (self.meters.fuelled_to, self.execution.fuel) = (now + fuel, fuel as i64);
+        self.meters.fuelled_to = now + fuel;
+        self.execution.fuel = fuel as i64;
         self.meters.grace = 0;
         let pending = self.flags.collect_always || self.limits.is_cancelled() || self.has_pending();
         // A compiled loop only passes its entry, and so reaches the tracer, through a safe point.
@@ -110,7 +111,8 @@ impl Machine {
         let mut entering = entering;
         if self.has_pending() {
             let goal = entering.map_or(Cell::TRUE, |predicate| {
-                let (module, goal) = (self.database.key(predicate).0, self.current_goal(predicate));
+                let module = self.database.key(predicate).0;
+                let goal = self.current_goal(predicate);
                 self.heap.compound(Atom::COLON, &[module.into(), goal])
             });
             self.wake(goal);

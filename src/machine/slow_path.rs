@@ -143,10 +143,8 @@ impl Machine {
                 otherwise,
             ),
             Do::Unifies { left, right, otherwise } | Do::Differs { left, right, otherwise } => {
-                let (sides, keeps) = (
-                    [self.register(left), self.register(right)],
-                    matches!(instruction, Do::Unifies { .. }),
-                );
+                let sides = [self.register(left), self.register(right)];
+                let keeps = matches!(instruction, Do::Unifies { .. });
                 let (unifies, woken) = self.attempt(|machine, _| {
                     let unifies = machine.unify(sides[0], sides[1]);
                     (
@@ -163,7 +161,8 @@ impl Machine {
                 (unifies == keeps, otherwise)
             }
             Do::Argument { to, index, term } => {
-                let (index, term) = (self.register(index), self.register(term));
+                let index = self.register(index);
+                let term = self.register(term);
                 if let (Some(index @ 0..), true) = (index.as_small(), term.is_compound()) {
                     let position = usize::try_from(index - 1).unwrap_or(usize::MAX);
                     let argument = self.heap.arguments(term).get(position);
@@ -241,7 +240,8 @@ impl Machine {
         for (index, argument) in (0..).zip(&mut arguments).take(arity) {
             *argument = self.register(index);
         }
-        (self.context, self.execution.next) = (module, Stub::Proceed.address());
+        self.context = module;
+        self.execution.next = Stub::Proceed.address();
         self.catalogue.function(builtin)(self, &arguments[..arity])
     }
 
@@ -261,8 +261,8 @@ impl Machine {
             must_stop: &|steps| watch.must_stop(steps),
             work: 0,
         };
-        let (number, work) =
-            (evaluator.evaluate(&mut self.heap, &self.atoms, term), evaluator.work);
+        let number = evaluator.evaluate(&mut self.heap, &self.atoms, term);
+        let work = evaluator.work;
         if number.as_ref().is_err_and(|fault| matches!(**fault, Fault::Interrupted(_))) {
             return Fault::Interrupted(work).raise();
         }
@@ -334,7 +334,8 @@ impl Machine {
         ];
         let start = execution.top();
         execution.stack[start..][..words.len()].copy_from_slice(&words);
-        (execution.frame, execution.continuation) = (start + words.len(), Stub::Resume.address());
+        execution.frame = start + words.len();
+        execution.continuation = Stub::Resume.address();
         self.wake(goal);
         Ok(true)
     }

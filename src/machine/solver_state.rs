@@ -14,7 +14,8 @@ pub struct SolverState {
 
 impl SolverState {
     pub fn add(&mut self, state: impl Any + Send + Sync, bytes: usize) -> usize {
-        (self.last_number, self.bytes) = (self.last_number + 1, self.bytes + bytes);
+        self.last_number += 1;
+        self.bytes += bytes;
         self.entries.push((self.last_number, bytes, Box::new(state)));
         self.last_number
     }

@@ -161,8 +161,9 @@ impl Machine {
             self.execution.stack.resize(2 * STACK_MARGIN, 0);
         }
         let execution = &mut self.execution;
-        (execution.frame, execution.choice, execution.continuation) =
-            (BASE_FRAME, 0, Stub::Answer.address());
+        execution.frame = BASE_FRAME;
+        execution.choice = 0;
+        execution.continuation = Stub::Answer.address();
         execution.registers[0] = keep;
         self.push_choice(1, Stub::Exhausted.address());
         self.execution.stack[BASE_CHOICE - COUNT] |= BASE;
@@ -180,7 +181,9 @@ impl Machine {
         self.bags.clear();
         self.solver_state = Default::default();
         let execution = &mut self.execution;
-        (execution.next, execution.stop, execution.ball) = (Stub::Exhausted.address(), None, None);
+        execution.next = Stub::Exhausted.address();
+        execution.stop = None;
+        execution.ball = None;
         execution.trail_below = 0;
         self.heap.release(execution.heap_floor as usize / 8);
     }
@@ -218,13 +221,15 @@ impl Machine {
             alternative,
         ];
         fields.copy_from_slice(&words.map(|word| word as u64));
-        (execution.choice, execution.trail_below) = (start + count + CHOICE_WORDS, heap);
+        execution.choice = start + count + CHOICE_WORDS;
+        execution.trail_below = heap;
     }
 
     /// Pops the choice points newer than `barrier`, as far as a fence. Any number is safe to give.
     /// Returns the clean-up handlers that this makes due.
     pub(super) fn pop_choices(&mut self, barrier: usize) -> Vec<Cell> {
-        let (mut choice, mut handlers) = (self.execution.choice, Vec::new());
+        let mut choice = self.execution.choice;
+        let mut handlers = Vec::new();
         while choice > barrier && self.execution.stack[choice - COUNT] & (BASE | FENCE) == 0 {
             if self.execution.stack[choice - COUNT] & CLEANUP != 0 {
                 handlers.push(self.choice_registers(choice)[0]);

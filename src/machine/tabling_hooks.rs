@@ -54,7 +54,8 @@ impl Machine {
     ) -> Outcome {
         let Some(mut tabling) = self.tabling.take() else { return Outcome::default() };
         let outcome = job(&mut *tabling, self);
-        (self.table_bytes, self.tabling) = (tabling.bytes(), Some(tabling));
+        self.table_bytes = tabling.bytes();
+        self.tabling = Some(tabling);
         outcome
     }
 

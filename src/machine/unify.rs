@@ -70,7 +70,8 @@ impl Machine {
     /// On failure some bindings may remain, until backtracking undoes them.
     #[inline]
     pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
-        let (left, right) = (self.heap.resolve(left), self.heap.resolve(right));
+        let left = self.heap.resolve(left);
+        let right = self.heap.resolve(right);
         if !left.is_pointer() && !right.is_pointer() {
             left == right
         } else if self.flags.occurs_check != OccursCheck::False {
@@ -111,7 +112,8 @@ impl Machine {
     fn unify_by_flag(&mut self, left: Cell, right: Cell) -> bool {
         self.unify_checked(left, right).unwrap_or_else(|cycle| {
             if self.flags.occurs_check == OccursCheck::Error {
-                let (top, formal) = (self.heap.top(), self.structure("occurs_check", &cycle));
+                let top = self.heap.top();
+                let formal = self.structure("occurs_check", &cycle);
                 let formal = self.flattener.flatten(&mut self.heap, formal, Attributes::Keep);
                 self.execution.occurs_error = Some(formal);
                 self.heap.release(top);
@@ -128,14 +130,15 @@ impl Machine {
         mut right: Cell,
         mut admits: impl FnMut(&Heap, Cell, Cell) -> bool,
     ) -> bool {
-        let (cells, top) = (self.heap.as_mut_ptr(), self.heap.top());
+        let cells = self.heap.as_mut_ptr();
+        let top = self.heap.top();
         let at = |address: usize| {
             debug_assert!(address < top);
             cells.wrapping_add(address)
         };
         // SAFETY: every address in a term is below the heap's top, and nothing here moves the heap.
-        let (read, write) =
-            (|address| unsafe { *at(address) }, |address, cell| unsafe { *at(address) = cell });
+        let read = |address| unsafe { *at(address) };
+        let write = |address, cell| unsafe { *at(address) = cell };
         // `Ok` of a value, or `Err` of an unbound variable.
         let bound = |mut term: Cell| {
             while term.is_variable() {
@@ -147,7 +150,8 @@ impl Machine {
             }
             Ok(term)
         };
-        let (mut run, mut steps): (Run, usize) = ((0, 0, 0), 0);
+        let mut run: Run = (0, 0, 0);
+        let mut steps: usize = 0;
         self.execution.unifying.clear();
         loop {
             'pair: {
@@ -156,7 +160,8 @@ impl Machine {
                     (Err(left), Err(right)) | (Ok(left), Ok(right)) if left == right => break 'pair,
                     (Err(left), Err(right)) => binding(left, right),
                     (Ok(left), Ok(right)) => {
-                        let (first, second) = (left.address(), right.address());
+                        let first = left.address();
+                        let second = right.address();
                         let inner = if left.tag() != right.tag() {
                             return false;
                         } else if left.is(Tag::Structure) && read(first) == read(second) {
@@ -188,7 +193,8 @@ impl Machine {
                 let Some(outer) = self.execution.unifying.pop() else { return true };
                 run = outer;
             }
-            (left, right) = (read(run.0), read(run.1));
+            left = read(run.0);
+            right = read(run.1);
             run = (run.0 + 1, run.1 + 1, run.2 - 1);
         }
     }
@@ -240,7 +246,8 @@ impl Machine {
                 [old[index], Cell::pointer(Tag::Header, address + index)]
             });
             // Always compiled in place, where `extend_from_slice` may call `memcpy` for a few words.
-            let (trail, length) = (&mut self.execution.trail, 2 * COUNT);
+            let trail = &mut self.execution.trail;
+            let length = 2 * COUNT;
             trail.reserve(length);
             trail.spare_capacity_mut()[..length].write_copy_of_slice(entries.as_flattened());
             // SAFETY: that many more are reserved, and have just been written.
@@ -289,7 +296,8 @@ impl Machine {
         &mut self,
         work: impl FnOnce(&mut Machine, usize) -> (Outcome, bool),
     ) -> Outcome {
-        let (length, below) = (self.execution.trail.len(), self.execution.trail_below);
+        let length = self.execution.trail.len();
+        let below = self.execution.trail_below;
         self.execution.trail_below = u64::MAX;
         let (outcome, keep) = work(self, length);
         self.execution.trail_below = below;

@@ -51,7 +51,8 @@ fn call(
     clause: &Arc<Clause>,
     goal: usize,
 ) -> Option<Call> {
-    let (source, file) = (clause.source.as_ref()?, machine.database.file(clause.origin.file)?);
+    let source = clause.source.as_ref()?;
+    let file = machine.database.file(clause.origin.file)?;
     let place = Excerpt(file.text.clone(), source.goals.get(goal).copied().unwrap_or(source.span));
     let owner = owner_text(machine, predicate);
     Some(Call { place, owner, is_culprit: false, unbound: None, clause: clause.clone(), goal })
@@ -68,7 +69,8 @@ pub fn goals(machine: &mut Machine, body: Cell) -> Vec<(Cell, bool)> {
 pub fn evaluated_too_soon(machine: &mut Machine, query: Cell) -> Option<Cell> {
     let mut seen = Set::default();
     goals(machine, query).into_iter().find_map(|(goal, _)| {
-        let (heap, name) = (&machine.heap, machine.heap.functor(goal)?.name());
+        let heap = &machine.heap;
+        let name = machine.heap.functor(goal)?.name();
         let evaluated = match heap.arguments(goal) {
             [_, expression] if name == Atom::IS => heap.variables(*expression),
             [_, _] if Orders::of_values(name).is_some() => heap.variables(goal),
@@ -118,7 +120,8 @@ pub fn mentions(machine: &Machine, goal: Cell, functor: Functor) -> bool {
 
 /// The program's predicates that a goal calls, itself or through `findall/3` and the like.
 fn callees(machine: &mut Machine, module: Atom, goal: Cell) -> Vec<PredicateId> {
-    let (mut pending, mut found) = (vec![(module, goal)], Vec::new());
+    let mut pending = vec![(module, goal)];
+    let mut found = Vec::new();
     for _ in 0..MOST_NESTED {
         let Some((module, goal)) = pending.pop() else { break };
         let (module, goal) = strip_module(&machine.heap, goal, module);
@@ -149,7 +152,9 @@ fn last_calls(
     let starts = roots.into_iter().flat_map(|root| callees(machine, module, root));
     let mut reached: OrderedMap<PredicateId, Option<(usize, Call)>> =
         starts.map(|callee| (callee, None)).collect();
-    let (mut found, mut next, mut budget) = (Vec::new(), 0, MOST_SEARCHED);
+    let mut found = Vec::new();
+    let mut next = 0;
+    let mut budget = MOST_SEARCHED;
     while let Some((&predicate, _)) = reached.get_index(next) {
         let module = machine.database.key(predicate).0;
         let clauses = machine.database[predicate].live_clauses().take(budget).map(|it| it.1);

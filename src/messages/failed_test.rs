@@ -23,8 +23,11 @@ pub fn report(
     details: Cell,
     place: Cell,
 ) -> Fallible<Diagnostic> {
-    let (subject, why) = (text_of(machine, subject)?, text_of(machine, why)?);
-    let (place, mut notes, mut thrown) = (Excerpt::read(machine, place), Vec::new(), None);
+    let subject = text_of(machine, subject)?;
+    let why = text_of(machine, why)?;
+    let place = Excerpt::read(machine, place);
+    let mut notes = Vec::new();
+    let mut thrown = None;
     for detail in machine.heap.elements(details)? {
         match machine.name_of(detail) {
             Some(("note", &[text])) => notes.push(text_of(machine, text)?.trim_end().to_owned()),
@@ -68,7 +71,8 @@ fn difference(machine: &mut Machine, expected: Cell, got: Cell) -> String {
     let options = WriteOptions::spaced(machine.flags.iso);
     let options = WriteOptions { names: Some(&name), max_bytes: MOST_COMPARED, ..options };
     let texts = [expected, got].map(|term| {
-        let (Machine { heap, atoms, operators, .. }, mut text) = (&*machine, String::new());
+        let Machine { heap, atoms, operators, .. } = &*machine;
+        let mut text = String::new();
         write_abridged(heap, atoms, operators, term, &options, &mut text);
         text
     });
@@ -91,11 +95,13 @@ fn difference(machine: &mut Machine, expected: Cell, got: Cell) -> String {
 
 /// Says so if the first parts that differ are of different kinds, as `"a"` and `a` are.
 fn differing_kinds(machine: &Machine, expected: Cell, got: Cell) -> Option<String> {
-    let (heap, mut pending) = (&machine.heap, vec![(expected, got)]);
+    let heap = &machine.heap;
+    let mut pending = vec![(expected, got)];
     // The bound ends the walk on cyclic terms.
     for _ in 0..MOST_COMPARED {
         let (expected, got) = pending.pop()?;
-        let (expected, got) = (heap.resolve(expected), heap.resolve(got));
+        let expected = heap.resolve(expected);
+        let got = heap.resolve(got);
         let kinds = [expected, got].map(|term| kind_of_term(machine, term));
         match heap.view(expected) {
             View::Variable(_) => {}

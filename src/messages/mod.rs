@@ -57,7 +57,8 @@ fn is_test_unit(machine: &Machine, module: Atom) -> bool {
 /// A clause's predicate as `name/arity`, or in words if the library made it of a test or a directive.
 fn owner_text(machine: &Machine, predicate: PredicateId) -> String {
     let (module, functor) = machine.database.key(predicate);
-    let (name, is_unit) = (machine.atoms.text(functor.name()), is_test_unit(machine, module));
+    let name = machine.atoms.text(functor.name());
+    let is_unit = is_test_unit(machine, module);
     match name.strip_prefix("test ").filter(|_| is_unit) {
         Some(test) => format!("test `{test}`"),
         None if name == "$directive" && is_unit => "a test's options".into(),
@@ -69,7 +70,8 @@ fn owner_text(machine: &Machine, predicate: PredicateId) -> String {
 /// A term on one short line.
 fn show(machine: &Machine, term: Cell) -> String {
     let name = |cell: Cell| cell.is_variable().then(|| "_".to_owned());
-    let (max_bytes, options) = (TERM_BYTES, WriteOptions::spaced(machine.flags.iso));
+    let max_bytes = TERM_BYTES;
+    let options = WriteOptions::spaced(machine.flags.iso);
     let options = WriteOptions { names: Some(&name), max_depth: 10, max_bytes, ..options };
     let mut text = String::new();
     let Machine { heap, atoms, operators, .. } = machine;

@@ -90,7 +90,8 @@ impl Reporter {
                 Diagnostic::new(words, text.map(Source::of).as_ref())
             }),
             Some(("explain", &[kind, ball, goal, place])) => {
-                let (severity, place) = (severity(machine, kind), Excerpt::read(machine, place));
+                let severity = severity(machine, kind);
+                let place = Excerpt::read(machine, place);
                 let goal = Some(machine.heap.resolve(goal)).filter(|&goal| goal != Cell::NIL);
                 Some(explain(machine, ball, goal, &[], place, severity))
             }
@@ -114,7 +115,8 @@ impl Reporter {
 
 /// What a hook is told: the term that SWI-Prolog has for such a notice, the kind, and the words.
 fn for_hook(machine: &mut Machine, diagnostic: &Diagnostic) -> [Cell; 3] {
-    let (line, column) = (diagnostic.line(), diagnostic.column());
+    let line = diagnostic.line();
+    let column = diagnostic.column();
     let place = diagnostic.file().zip(line).map(|(file, line)| format!("{file}:{line}: "));
     let text = machine.heap.string(&(place.unwrap_or_default() + diagnostic.message()));
     let words = machine.atom(diagnostic.message());
@@ -134,7 +136,8 @@ fn for_hook(machine: &mut Machine, diagnostic: &Diagnostic) -> [Cell; 3] {
         }
         Class::Redefinition => machine.structure("redefine_procedure", &[unknown[0], words]),
         _ => {
-            let (format, arguments) = (machine.atom("~w"), machine.heap.list([words]));
+            let format = machine.atom("~w");
+            let arguments = machine.heap.list([words]);
             machine.structure("format", &[format, arguments])
         }
     };

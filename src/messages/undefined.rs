@@ -19,9 +19,10 @@ pub fn warning(
     only_slips: bool,
     unreadable: &VecDeque<Excerpt>,
 ) -> Option<Diagnostic> {
-    let (missing, (predicate, _, clause)) =
-        (indicated(machine, indicator)?, machine.referenced_clause(rule)?);
-    let (clause, name) = (clause.clone(), machine.atoms.shared(missing.1.name()));
+    let missing = indicated(machine, indicator)?;
+    let (predicate, _, clause) = machine.referenced_clause(rule)?;
+    let clause = clause.clone();
+    let name = machine.atoms.shared(missing.1.name());
     let is_current =
         |error: &&Excerpt| machine.database.files().any(|it| Arc::ptr_eq(&it.1.text, &error.0));
     if unreadable.iter().filter(is_current).any(|error| breaks_clause_of(error, &name))
@@ -39,7 +40,8 @@ pub fn warning(
         return Some(Diagnostic::new(words, None));
     };
 
-    let (text, top) = (file.text.clone(), machine.heap.top());
+    let text = file.text.clone();
+    let top = machine.heap.top();
     let body = clause.instantiate(&mut machine.heap).1;
     let goals = goals(machine, body);
     let exact = goals.iter().position(|goal| mentions(machine, goal.0, missing.1));

@@ -63,7 +63,8 @@ pub fn lacking_feature(name: &str) -> Option<&'static str> {
 
 /// Adds the likely fix. `is_typed` tells that the call was the whole query.
 pub fn advise(machine: &Machine, missing: (Atom, Functor), is_typed: bool, words: &mut Diagnostic) {
-    let (name, arity) = (machine.atoms.text(missing.1.name()), missing.1.arity());
+    let name = machine.atoms.text(missing.1.name());
+    let arity = missing.1.arity();
     let clauses = "put clauses in a file and load it with `[file].`, or type them after `[user].`";
     let help = match (name, arity) {
         (":-" | "-->", 2) => {
@@ -161,8 +162,8 @@ fn near_names(machine: &Machine, functor: Functor) -> Option<String> {
     };
     let near = all.filter(|it| it.0.len() < 90 && could_be_near(it.0)).filter_map(
         |(name, arity, is_library)| {
-            let (distance, differs) =
-                (strsim::osa_distance(&wanted, &bare(name)), arity != functor.arity());
+            let distance = strsim::osa_distance(&wanted, &bare(name));
+            let differs = arity != functor.arity();
             let most = if differs || is_library { wanted.len() / 4 } else { wanted.len() / 3 };
             (distance <= most.min(3)).then_some(((distance, differs, is_library), name, arity))
         },

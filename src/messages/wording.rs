@@ -34,7 +34,8 @@ impl Parts {
         parts.formal = Some(formal);
         let mut reason = context;
         if let Some(("context", &[place, words])) = machine.name_of(context) {
-            (parts.builtin, reason) = (indicated(machine, place).map(|found| found.1), words);
+            parts.builtin = indicated(machine, place).map(|found| found.1);
+            reason = words;
         }
         if matches!(machine.heap.view(reason), View::Atom(_) | View::String(_)) {
             parts.reason =
@@ -183,7 +184,8 @@ pub fn describe(
             format!("a row of the table has length {count}, not {}", wanted.trim_end_matches(')'))
         }
         ("type_error" | "domain_error", [kind, _]) => {
-            let (kind, found) = (kind_of(kind), found(machine, arguments[1]));
+            let kind = kind_of(kind);
+            let found = found(machine, arguments[1]);
             format!("{}: {subject}expected {kind}, but found {found}", plain(class))
         }
         ("existence_error", ["procedure", culprit]) => match parts.unknown {

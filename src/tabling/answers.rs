@@ -149,7 +149,8 @@ impl Answers {
 
     /// Makes this the answer with these index values.
     pub fn replace(&mut self, key: &[Cell], answer: &[Cell], serial: u64) {
-        let (hash, start) = (hash(key), self.cells.len() as u32);
+        let hash = hash(key);
+        let start = self.cells.len() as u32;
         if let Some(old) = self.find(key, hash).map(|key| key.end) {
             self.cells[old] = header(record(&self.cells, old).map_or(0, |it| it.cells.len()), 0);
             let is_old = |entry: &(u32, u32)| entry.0 as usize + 1 + key.len() == old;

@@ -204,10 +204,12 @@ impl Tables {
         hash: u32,
         template: Cell,
     ) -> Fallible<bool> {
-        let (table, choice) = (self.open.len(), machine.push_fence(template)?);
-        let (entry, width) =
-            (&mut self.predicates[position], machine.heap.arguments(template).len());
-        let (predicate, modes) = (entry.declaration.predicate, &entry.declaration.modes);
+        let table = self.open.len();
+        let choice = machine.push_fence(template)?;
+        let entry = &mut self.predicates[position];
+        let width = machine.heap.arguments(template).len();
+        let predicate = entry.declaration.predicate;
+        let modes = &entry.declaration.modes;
         // The clauses get variables of their own for what is kept, since the caller's may be
         // constrained, or be an index as well.
         let mut found = template;
@@ -225,7 +227,8 @@ impl Tables {
             spread(it.hash)
         });
         entry.open += 1;
-        let (bytes, agenda) = (answers.bytes(), self.agenda.len()..self.agenda.len());
+        let bytes = answers.bytes();
+        let agenda = self.agenda.len()..self.agenda.len();
         self.serial += 1;
         self.open.push(Open {
             predicate: position,
@@ -266,8 +269,8 @@ impl Tables {
             .map_err(|obstacle| self.refusal(machine, table, obstacle))?;
         let Some(generator) = self.generators.last_mut() else { return Ok(false) };
         generator.oldest = generator.oldest.min(table);
-        let (owner, bytes) =
-            ((generator.owner, self.open[generator.owner].serial), continuation.bytes());
+        let owner = (generator.owner, self.open[generator.owner].serial);
+        let bytes = continuation.bytes();
         let open = &mut self.open[table];
         if !open.is_due && open.answers.cells.len() > open.answers.first {
             self.agenda.push((table, open.consumers.len()..open.consumers.len() + 1));
@@ -306,10 +309,8 @@ impl Tables {
         if !open.consumers.is_empty() && !std::mem::replace(&mut open.is_due, true) {
             self.agenda.push((table, 0..usize::MAX));
         }
-        let (bytes, is_full) = (
-            open.answers.bytes() - open.counted,
-            open.answers.cells.len() > u32::MAX as usize - 2 * MAX_CELLS,
-        );
+        let bytes = open.answers.bytes() - open.counted;
+        let is_full = open.answers.cells.len() > u32::MAX as usize - 2 * MAX_CELLS;
         open.counted += bytes;
         self.serial += 1;
         self.grow(machine, bytes)?;
@@ -329,8 +330,9 @@ impl Tables {
         kept: Cell,
     ) -> Fallible<bool> {
         let open = &mut self.open[table];
-        let (consumer, fence, end) =
-            (&mut open.consumers[consumer], machine.choice(), open.answers.cells.len());
+        let consumer = &mut open.consumers[consumer];
+        let fence = machine.choice();
+        let end = open.answers.cells.len();
         // The newest answers go first, while what led to them is still in the cache. But least
         // costs settle soonest in the order found.
         let is_fed =
@@ -371,7 +373,8 @@ impl Tables {
             let owner =
                 self.open.get(consumer.owner.0).filter(|owner| owner.serial == consumer.owner.1);
             if let Some(owner) = owner.filter(|_| consumer.next < open.answers.cells.len()) {
-                let (table, predicate) = (*table, owner.predicate);
+                let table = *table;
+                let predicate = owner.predicate;
                 generator.owner = consumer.owner.0;
                 let kept = machine.reinstate(&consumer.continuation);
                 self.switch_to(machine, Some(predicate));
@@ -393,8 +396,8 @@ impl Tables {
             return self.wait(machine, table, template);
         }
         self.agenda.truncate(agenda.start);
-        let (reported, mut own) =
-            (self.report(machine, TableEvent::Completes, table, template), None);
+        let reported = self.report(machine, TableEvent::Completes, table, template);
+        let mut own = None;
         while self.open.len() > table {
             own = self.close(true);
         }
@@ -405,7 +408,8 @@ impl Tables {
     /// Takes the newest table off the open ones: as complete, or else for good.
     fn close(&mut self, is_complete: bool) -> Option<Arc<[Cell]>> {
         let open = self.open.pop()?;
-        let (place, entry) = (self.open.len(), &mut self.predicates[open.predicate]);
+        let place = self.open.len();
+        let entry = &mut self.predicates[open.predicate];
         entry.open -= 1;
         self.bytes -=
             open.counted + open.consumers.iter().map(|it| it.continuation.bytes()).sum::<usize>();

@@ -137,7 +137,8 @@ fn contents(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
             return Ok(false);
         };
         machine.room(cells.len().saturating_mul(8))?;
-        let (heap, mut pairs) = (&mut machine.heap, Vec::new());
+        let heap = &mut machine.heap;
+        let mut pairs = Vec::new();
         for answer in std::iter::successors(answers::next_answer(cells, 0), |it| {
             answers::next_answer(cells, it.end)
         }) {

@@ -35,10 +35,8 @@ impl Tables {
         template: Cell,
     ) -> (Range<usize>, Range<usize>) {
         let modes = &self.predicates[self.open[table].predicate].declaration.modes;
-        let (all, moded) = (
-            machine.heap.argument_addresses(template),
-            modes.iter().filter(|&&it| it != Keep::Index).count(),
-        );
+        let all = machine.heap.argument_addresses(template);
+        let moded = modes.iter().filter(|&&it| it != Keep::Index).count();
         let middle = all.end.saturating_sub(moded).max(all.start);
         (all.start..middle, middle..all.end)
     }
@@ -62,8 +60,8 @@ impl Tables {
             machine.unify_unchecked(machine.heap[address], machine.heap[old]);
         }
         let declaration = &self.predicates[self.open[table].predicate].declaration;
-        let (modes, kept) =
-            (declaration.modes.iter().filter(|&&it| it != Keep::Index), old + indexes.len()..);
+        let modes = declaration.modes.iter().filter(|&&it| it != Keep::Index);
+        let kept = old + indexes.len()..;
         if declaration.modes.contains(&Keep::Joined) {
             let (module, functor) = machine.database.key(declaration.predicate);
             let heap = &mut machine.heap;
@@ -76,9 +74,11 @@ impl Tables {
             machine.enter_library("$table_join", &[name, lists[0], lists[1], lists[2]]);
             return Ok(true);
         }
-        let (mut joined, mut is_better) = (machine.heap.as_slice()[indexes].to_vec(), false);
+        let mut joined = machine.heap.as_slice()[indexes].to_vec();
+        let mut is_better = false;
         for ((keep, new), old) in modes.zip(values).zip(kept) {
-            let (new, old) = (machine.heap[new], machine.heap[old]);
+            let new = machine.heap[new];
+            let old = machine.heap[old];
             let takes_new = match (keep, machine.compare(new, old)) {
                 (Keep::Min, order) => order.is_lt(),
                 (Keep::Max, order) => order.is_gt(),

@@ -72,9 +72,10 @@ pub fn goal_of(
     call: &[Cell],
     template: Cell,
 ) -> Fallible<Cell> {
-    let (functor, base) = (machine.database.key(declaration.predicate).1, machine.heap.place(call));
-    let (mut arguments, mut variables) =
-        (machine.heap.as_slice()[base..][..functor.arity()].to_vec(), Vec::new());
+    let functor = machine.database.key(declaration.predicate).1;
+    let base = machine.heap.place(call);
+    let mut arguments = machine.heap.as_slice()[base..][..functor.arity()].to_vec();
+    let mut variables = Vec::new();
     spell_out(machine, &mut arguments.clone(), &mut variables)?;
     let mut values = machine.heap.arguments(template).to_vec().into_iter();
     variables

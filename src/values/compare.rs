@@ -49,7 +49,9 @@ impl Term {
 
 impl Ord for Term {
     fn cmp(&self, other: &Term) -> Ordering {
-        let (mut pending, mut next, mut met) = (Vec::new(), Some((self, other)), None);
+        let mut pending = Vec::new();
+        let mut next = Some((self, other));
+        let mut met = None;
         while let Some((left, right)) = next.take().or_else(|| pending.pop()) {
             // A pair that was met before was equal, or the walk would have ended there.
             let sharing = (left.sharing(), right.sharing());
@@ -88,7 +90,9 @@ impl Eq for Term {}
 
 impl Hash for Term {
     fn hash<State: Hasher>(&self, state: &mut State) {
-        let (mut pending, mut next, mut allowance) = (Vec::new(), Some(self), HASHED_SUBTERMS);
+        let mut pending = Vec::new();
+        let mut next = Some(self);
+        let mut allowance = HASHED_SUBTERMS;
         while let Some(term) = next.take().or_else(|| pending.pop()) {
             term.rank().hash(state);
             let mut cost = term.weight() as usize;

@@ -59,14 +59,16 @@ pub fn expects(visitor: &dyn Expected, words: &str) -> bool {
 impl<'term, 'run> Decoder<'term, 'run> {
     /// `name` tells apart the terms of one conversion.
     pub fn new(term: &'term Term, name: &str, readings: &'run Readings) -> Self {
-        let (place, manner) = (hash(name), Manner::Typed);
+        let place = hash(name);
+        let manner = Manner::Typed;
         Decoder { term, depth: 0, place, readings, manner, is_field: false, is_name: false }
     }
 
     /// The decoder for a subterm. `step` tells it from its siblings, if they differ in type.
     pub(super) fn inner(self, term: &'term Term, step: impl Hash) -> Self {
         let manner = if self.manner == Manner::Flattened { Manner::Typed } else { self.manner };
-        let (depth, place) = (self.depth + 1, hash((self.place, step)));
+        let depth = self.depth + 1;
+        let place = hash((self.place, step));
         Decoder { term, depth, place, manner, is_field: false, is_name: false, ..self }
     }
 
@@ -276,7 +278,8 @@ impl<'term> Deserializer<'term> for Decoder<'term, '_> {
     }
 
     fn deserialize_tuple<V: Visitor<'term>>(self, length: usize, visitor: V) -> Result<V::Value> {
-        let (mut parts, mut rest) = (Vec::new(), self.term);
+        let mut parts = Vec::new();
+        let mut rest = self.term;
         while let (View::Compound(",", [first, more]), true) =
             (rest.view(), parts.len() + 1 < length)
         {

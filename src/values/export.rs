@@ -76,7 +76,8 @@ impl<'heap> Exporter<'heap> {
         mut shared: Option<&mut Map<usize, Option<Term>>>,
     ) -> Option<Term> {
         let heap = self.heap;
-        let (mut steps, mut copies) = (Vec::with_capacity(16), Vec::with_capacity(16));
+        let mut steps = Vec::with_capacity(16);
+        let mut copies = Vec::with_capacity(16);
         steps.push((heap.resolve(term), false));
         while let Some((term, entered)) = steps.pop() {
             let has_identity = term.is_compound() || term.is(Tag::Boxed);

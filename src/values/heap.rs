@@ -65,9 +65,11 @@ impl Term {
         variables: &mut Variables,
         strings_are_atoms: bool,
     ) -> Cell {
-        let (mut root, mut built) = (Cell::NIL, None::<Map<usize, Cell>>);
+        let mut root = Cell::NIL;
+        let mut built = None::<Map<usize, Cell>>;
         // Runs of sibling terms, each with the address of the cell that the first belongs in.
-        let (mut pending, mut next) = (Vec::new(), Some((std::slice::from_ref(self), None)));
+        let mut pending = Vec::new();
+        let mut next = Some((std::slice::from_ref(self), None));
         while let Some((terms, address)) = next.take().or_else(|| pending.pop()) {
             let [term, rest @ ..] = terms else { continue };
             if !rest.is_empty() {

@@ -267,7 +267,8 @@ impl Term {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn as_list(&self) -> Option<Vec<&Term>> {
-        let (mut elements, mut rest) = (Vec::new(), self);
+        let mut elements = Vec::new();
+        let mut rest = self;
         while let Node::Pair(_, parts) = &rest.0 {
             elements.push(&parts[0]);
             rest = &parts[1];

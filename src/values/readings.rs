@@ -177,7 +177,8 @@ impl<Value> Search<'_, Value> {
             match (*doubt, term.view()) {
                 (Doubt::JsonField, _) => {
                     if let Ok(without) = run(Reading::Absent)?.0 {
-                        (value, plan) = (without, with(&plan, place, Reading::Absent));
+                        value = without;
+                        plan = with(&plan, place, Reading::Absent);
                     }
                 }
                 (Doubt::TextField, _) if run(Reading::Absent)?.0.is_ok() => {

@@ -11,7 +11,8 @@ use serde::ser::{self, Serialize, Serializer};
 
 /// `RoadSign` as `road_sign`, and `HTTPServer` as `http_server`.
 pub fn snake_case(name: &str) -> String {
-    let (mut snake, mut previous) = (String::with_capacity(name.len() + 2), '_');
+    let mut snake = String::with_capacity(name.len() + 2);
+    let mut previous = '_';
     for (index, letter) in name.char_indices() {
         let starts_word = || name[index..].chars().nth(1).is_some_and(char::is_lowercase);
         if letter.is_uppercase() && previous != '_' && (!previous.is_uppercase() || starts_word()) {

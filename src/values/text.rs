@@ -12,7 +12,8 @@ use std::fmt;
 impl Term {
     /// Reads the one term of a text, whose full stop is optional. It leaves the heap as it was.
     pub(crate) fn read(source: &Source, mut reader: Reader) -> Result<Term> {
-        let (text, top) = (source.text(), reader.heap.top());
+        let text = source.text();
+        let top = reader.heap.top();
         let read = reader.read_text(text).map_err(|error| Error::syntax(&error, source))?;
         let empty =
             || Error::unreadable("end_of_file", Diagnostic::error("the text is empty"), source);
@@ -93,8 +94,10 @@ impl std::str::FromStr for Term {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Term> {
-        let (heap, atoms) = (&mut Heap::default(), &mut Atoms::default());
-        let (operators, dialect) = (&Operators::new(atoms, false), Dialect::default());
+        let heap = &mut Heap::default();
+        let atoms = &mut Atoms::default();
+        let operators = &Operators::new(atoms, false);
+        let dialect = Dialect::default();
         Term::read(&text.into(), Reader { heap, atoms, operators, dialect })
     }
 }

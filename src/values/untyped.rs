@@ -16,7 +16,8 @@ use std::any::type_name;
 impl<'term> Decoder<'term, '_> {
     /// `deserialize_any`.
     pub(super) fn untyped<V: Visitor<'term>>(mut self, visitor: V) -> Result<V::Value> {
-        let (term, reader) = (self.term, type_name::<V>());
+        let term = self.term;
+        let reader = type_name::<V>();
         let is_buffer = reader.contains("serde") && reader.contains("ContentVisitor");
         let is_json = type_name::<V::Value>().starts_with("serde_json::");
         if self.is_field && term.view() == View::Atom("none") && !self.manner.is_buffer() {

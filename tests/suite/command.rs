@@ -61,7 +61,8 @@ fn the_docs_transcripts_are_true() {
         "docs/constraints.md",
         "docs/tabling.md",
     ] {
-        let (page, mut transcripts) = (std::fs::read_to_string(page).unwrap(), String::new());
+        let page = std::fs::read_to_string(page).unwrap();
+        let mut transcripts = String::new();
         // A block without a command goes on at the same prompt.
         let mut command = "";
         for block in page.split("```console\n").skip(1) {

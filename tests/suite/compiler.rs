@@ -107,7 +107,8 @@ fn a_choice_point_may_keep_nearly_every_register() {
     for count in 246..258 {
         let names: Vec<String> = (0..count).map(|index| format!("V{index}")).collect();
         let bindings: Vec<String> = names.iter().map(|name| format!("{name} = a")).collect();
-        let (names, bindings) = (names.join(", "), bindings.join(", "));
+        let names = names.join(", ");
+        let bindings = bindings.join(", ");
         let mut engine = Engine::new();
         engine.load(format!("p(R) :- {bindings}, ( fail ; R = [f({names})] ).")).unwrap();
         assert!(engine.query("p(R), R = [_|T], T == []").unwrap().succeeds().unwrap(), "{count}");

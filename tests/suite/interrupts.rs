@@ -69,7 +69,8 @@ fn a_read_waits_for_input_and_loses_nothing() {
         ("[user], p(1)", "p(1).\n"),
         ("trace, catch(read(a), _, fail), notrace", "a.\n"),
     ] {
-        let (mut engine, mut waits) = (Engine::new(), 0);
+        let mut engine = Engine::new();
+        let mut waits = 0;
         engine.set_input(BufReader::new(Hesitant(input.as_bytes(), 0)));
         let mut query = engine.query(goal).unwrap();
         while let Err(error) = query.next().expect(goal) {

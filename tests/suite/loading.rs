@@ -11,7 +11,8 @@ pub fn engine_with(files: &[(&str, &[u8])]) -> (Engine, Arc<Mutex<Vec<String>>>,
     _ = std::fs::remove_dir_all(&folder);
     std::fs::create_dir_all(folder.join("sub")).unwrap();
     files.iter().for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
-    let (mut engine, messages) = (Engine::new(), Arc::new(Mutex::new(Vec::new())));
+    let mut engine = Engine::new();
+    let messages = Arc::new(Mutex::new(Vec::new()));
     let kept = Arc::clone(&messages);
     engine.on_diagnostic(move |diagnostic| kept.lock().unwrap().push(diagnostic.to_string()));
     engine.grant(Grant::Files);
@@ -136,7 +137,8 @@ fn terms_are_read_and_written_in_the_syntax_of_a_module() {
 
 #[test]
 fn separated_clauses_are_kept_with_one_warning() {
-    let (text, goal) = ("p(1). q. p(2). r. p(3).", &format!("[a], {SHOW}"));
+    let text = "p(1). q. p(2). r. p(3).";
+    let goal = &format!("[a], {SHOW}");
     check(&[("a.pl", text)], goal, "123", &["clauses of p/1 are not together"]);
     check(&[("a.pl", &format!(":- discontiguous p/1. {text}"))], goal, "123", &[]);
     let quiet = format!(":- style_check(-discontiguous), style_check(-singleton). {text} s(X).");

@@ -77,7 +77,8 @@ fn misuse_of_private_primitives_is_harmless() {
     let mut prepared = Engine::new();
     prepared.load(PROGRAM).unwrap();
     prepared.set_memory_limit(1 << 24);
-    let (mut runner, mut harmful) = (TestRunner::deterministic(), Vec::new());
+    let mut runner = TestRunner::deterministic();
+    let mut harmful = Vec::new();
     for _ in 0..ProptestConfig::default().cases {
         let query = query.new_tree(&mut runner).unwrap().current();
         let mut engine = prepared.clone();

@@ -31,7 +31,8 @@ fn samples(program: &str) -> Vec<(String, Vec<String>)> {
 fn sample_queries() {
     let queens = ["queens", "queens_coordinates", "queens_swap", "queens_constraints", "board"];
     for program in queens.into_iter().chain(["family", "puzzle", "grammar", "planner", "routes"]) {
-        let (mut engine, samples) = (load(program), samples(program));
+        let mut engine = load(program);
+        let samples = samples(program);
         assert!(!samples.is_empty(), "{program}");
         for (query, lines) in samples {
             // An answer that ends in " ." is one after which the user asked for no more.

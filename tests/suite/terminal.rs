@@ -142,7 +142,8 @@ fn pasted_and_typed_ahead_lines_reach_the_reader() {
 
 /// Runs a line of the shell, in which `$0` is the command and `$1` a file that does not exist yet.
 fn shell(name: &str, line: &str) -> (PtySession, PathBuf) {
-    let (mut command, file) = (Command::new("sh"), new_history(name));
+    let mut command = Command::new("sh");
+    let file = new_history(name);
     command.args(["-c", line, env!("CARGO_BIN_EXE_fourport")]).arg(&file).env("TERM", "xterm");
     (spawn(command, Options::new().timeout_ms(Some(30_000))), file)
 }

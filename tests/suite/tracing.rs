@@ -131,7 +131,8 @@ fn boxes_nest_and_events_know_their_place() {
 
 #[test]
 fn collecting_changes_no_name() {
-    let (mut engine, query) = (engine(), "permutation([1, 2, 3], P), clash(_, L)");
+    let mut engine = engine();
+    let query = "permutation([1, 2, 3], P), clash(_, L)";
     let lines =
         |engine: &mut Engine| Vec::from_iter(events(engine, query).iter().map(Event::to_string));
     let plain = lines(&mut engine);

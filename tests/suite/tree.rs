@@ -21,7 +21,8 @@ fn outline(graph: &str, node: &str, indent: &str) -> String {
     let own = graph.lines().find(|line| line.starts_with(&format!("  {node} ["))).unwrap();
     let edges = graph.lines().filter_map(|line| line.strip_prefix(&format!("  {node} -> ")));
     edges.fold(label(own) + "\n", |text, edge| {
-        let (child, indent) = (edge.split(' ').next().unwrap(), format!("{indent}  "));
+        let child = edge.split(' ').next().unwrap();
+        let indent = format!("{indent}  ");
         format!("{text}{indent}[{}] {}", label(edge), outline(graph, child, &indent))
     })
 }

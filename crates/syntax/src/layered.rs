@@ -120,7 +120,8 @@ impl<Item: Clone> Layered<Item> {
         let mut items = Arc::unwrap_or_clone(shared);
         std::mem::take(&mut self.changed).into_iter().for_each(|(index, item)| items[index] = item);
         items.append(&mut self.own);
-        (self.own, self.start) = (items, 0);
+        self.own = items;
+        self.start = 0;
     }
 }
 

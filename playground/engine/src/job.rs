@@ -65,7 +65,8 @@ fn listen(engine: &mut Engine, tracer: impl Tracer) {
     engine.set_tracer(tracer);
     engine.change_tracing(|settings| {
         let spies = std::mem::take(settings).spies;
-        (settings.mode, settings.spies) = (Mode::Trace, spies);
+        settings.mode = Mode::Trace;
+        settings.spies = spies;
     });
 }
 
@@ -97,7 +98,8 @@ impl Job {
         match task {
             Task::Answers => self.answer_on(engine).await,
             Task::Steps => {
-                let (channel, canceller) = (self.channel.clone(), engine.canceller());
+                let channel = self.channel.clone();
+                let canceller = engine.canceller();
                 listen(&mut engine, Recorder { channel, canceller });
                 self.answers(&mut engine, || {}).await
             }

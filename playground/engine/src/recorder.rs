@@ -27,7 +27,8 @@ fn breakpoint_line(event: &Event) -> Option<usize> {
 
 impl Tracer for Recorder {
     fn event(&mut self, event: &Event, query: &mut dyn Inspector) -> Action {
-        let (port, line) = (event.kind.port().is_some(), breakpoint_line(event));
+        let port = event.kind.port().is_some();
+        let line = breakpoint_line(event);
         let spies = &query.settings().spies;
         let spied = port && spies.iter().any(|spy| spy.matches(&event.predicate));
         let passing = self.channel.with_target(|sought| {

@@ -30,7 +30,8 @@ impl Wanted {
 
 /// Prints the answers to `--query`, and tells whether there are any.
 pub fn list(engine: &mut Engine, query: &str, options: &Options) -> Result<bool> {
-    let (query, most) = (engine.query(query)?, options.answers.unwrap_or(u64::MAX));
+    let query = engine.query(query)?;
+    let most = options.answers.unwrap_or(u64::MAX);
     if !options.json {
         let longest = if screen::width().is_some() { READABLE } else { WHOLE };
         return show(query.shown(longest), Wanted::AtMost(most));
@@ -57,7 +58,8 @@ fn json_line(answer: &Answer) -> serde_json::Result<String> {
 
 /// Prints answers as the prompt does, and tells whether there are any.
 pub fn show(mut query: Query<Shown>, mut wanted: Wanted) -> Result<bool> {
-    let (mut count, attended) = (0, wanted == Wanted::Ask);
+    let mut count = 0;
+    let attended = wanted == Wanted::Ask;
     loop {
         let answer = match query.next().transpose() {
             Err(error) if error.kind() == ErrorKind::Cancelled && attended => {

@@ -50,8 +50,10 @@ pub fn attach(engine: &mut Engine) {
 pub fn start(engine: &mut Engine, options: &Options) {
     if options.traces() {
         engine.change_tracing(|settings| {
-            (settings.mode, settings.leashed) = (Mode::Trace, vec![]);
-            (settings.detail, settings.max_depth) = (options.trace_detail, options.trace_depth);
+            settings.mode = Mode::Trace;
+            settings.leashed = vec![];
+            settings.detail = options.trace_detail;
+            settings.max_depth = options.trace_depth;
             settings.only =
                 options.trace_only.iter().map(|text| Pattern::from(text.trim())).collect();
         });
@@ -112,9 +114,11 @@ impl Tracer for Debugger {
 impl Debugger {
     /// Takes keys at the newest event of the log, until one says how to go on.
     fn converse(&self, query: &mut dyn Inspector) -> Action {
-        let (present, mut cursor) = (self.log.len() - 1, self.log.len() - 1);
+        let present = self.log.len() - 1;
+        let mut cursor = self.log.len() - 1;
         loop {
-            let (event, is_past) = (&self.log[cursor], cursor < present);
+            let event = &self.log[cursor];
+            let is_past = cursor < present;
             let behind = self.log.range(cursor + 1..).filter(|event| is_port(event)).count();
             let mark =
                 if is_past { self.painter.faint(&format!(" [{behind} back]")) } else { "".into() };
@@ -169,8 +173,10 @@ impl Debugger {
 
     /// The word for a key that stays at the same port, and what it shows.
     fn answer(&self, key: char, cursor: usize, query: &mut dyn Inspector) -> String {
-        let (event, is_past) = (&self.log[cursor], cursor + 1 < self.log.len());
-        let (painter, spy) = (&self.painter, Pattern::from(&event.predicate));
+        let event = &self.log[cursor];
+        let is_past = cursor + 1 < self.log.len();
+        let painter = &self.painter;
+        let spy = Pattern::from(&event.predicate);
         match key {
             'd' => {
                 query.settings().detail ^= true;

@@ -82,11 +82,13 @@ impl Painter {
     /// The clause's source with the goal underlined, and the values of its variables.
     pub fn clause(&self, site: Option<&Site>, values: &[Binding]) -> String {
         let Some(site) = site else { return "  This goal is part of the query.\n".into() };
-        let (clause, mut start) = (&site.clause, 0);
+        let clause = &site.clause;
+        let mut start = 0;
         let mut shown = format!("  {clause}\n");
         for (number, line) in (clause.line..).zip(clause.text.split_inclusive('\n')) {
             let inside = |offset: usize| offset.saturating_sub(start).min(line.trim_end().len());
-            let (from, to) = (inside(site.span.start), inside(site.span.end));
+            let from = inside(site.span.start);
+            let to = inside(site.span.end);
             start += line.len();
             if number.abs_diff(site.line()) > CONTEXT_LINES {
                 continue;

@@ -50,7 +50,8 @@ fn lock(terminal: &Mutex<Terminal>) -> MutexGuard<'_, Terminal> {
 
 /// Tells whether the query ran to its end, as opposed to being stopped from outside.
 fn answer(engine: &mut Engine, query: &str, wanted: Wanted) -> Result<bool> {
-    let (query, mut was_stopped) = (engine.query(query.trim_start()), false);
+    let query = engine.query(query.trim_start());
+    let mut was_stopped = false;
     if let Err(error) = query.and_then(|query| answers::show(query.shown(READABLE), wanted)) {
         if final_status(&error).is_some() || interrupt::final_cause().is_some() {
             return Err(error);

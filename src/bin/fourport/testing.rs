@@ -61,8 +61,8 @@ fn is_tests(file: &Path) -> bool {
 /// The files to load: those given, each `x.pl` with the `x.plt` and `x_tests.plt` beside it, and
 /// each of those two with its `x.pl`. Tests that are given take the place of those beside.
 fn files(given: &[PathBuf]) -> Vec<PathBuf> {
-    let (has_tests, has_program) =
-        (given.iter().any(|it| is_tests(it)), given.iter().any(|it| !is_tests(it)));
+    let has_tests = given.iter().any(|it| is_tests(it));
+    let has_program = given.iter().any(|it| !is_tests(it));
     let mut files: Vec<PathBuf> = Vec::new();
     for file in given {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();

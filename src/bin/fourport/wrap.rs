@@ -7,7 +7,9 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 pub fn wrap(binding: &str, width: usize) -> String {
     let opening = binding.find(['[', '(']).map_or(0, |at| binding[..=at].width());
     let indent = if opening <= width / 4 { opening } else { 4 };
-    let (mut wrapped, mut start, mut start_column) = (String::new(), 0, 0);
+    let mut wrapped = String::new();
+    let mut start = 0;
+    let mut start_column = 0;
     let places = breaks(binding);
     let mut rest = &places[..];
     loop {
@@ -20,7 +22,8 @@ pub fn wrap(binding: &str, width: usize) -> String {
         let outermost = (0..fitting).rev().filter(late).min_by_key(|&index| rest[index].depth);
         let chosen = outermost.unwrap_or(fitting - 1);
         wrapped += &format!("{}\n{:indent$}", &binding[start..rest[chosen].offset], "");
-        (start, start_column) = (rest[chosen].offset + 1, rest[chosen].column + 1);
+        start = rest[chosen].offset + 1;
+        start_column = rest[chosen].column + 1;
         rest = &rest[chosen + 1..];
     }
 }
@@ -33,8 +36,11 @@ struct Break {
 
 /// The spaces after commas outside quotes, and the end of the text.
 fn breaks(text: &str) -> Vec<Break> {
-    let (mut places, mut column, mut depth) = (Vec::new(), 0, 0);
-    let (mut quote, mut escaped) = (None, false);
+    let mut places = Vec::new();
+    let mut column = 0;
+    let mut depth = 0;
+    let mut quote = None;
+    let mut escaped = false;
     for (offset, character) in text.char_indices() {
         match (quote, character) {
             _ if escaped => escaped = false,

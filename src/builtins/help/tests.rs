@@ -48,7 +48,8 @@ fn title(topic: Topic) -> &'static str {
 
 /// Keeps Markdown from reading marks in the prose; code in backticks stays as it is.
 fn escaped(text: &str) -> String {
-    let (mut page, mut in_code) = (String::new(), false);
+    let mut page = String::new();
+    let mut in_code = false;
     for character in text.chars() {
         in_code ^= character == '`';
         if !in_code && "\\*<[".contains(character) {
@@ -97,13 +98,15 @@ fn called_arguments(name: &str, arity: usize) -> Vec<(usize, usize)> {
 /// The predicates that a clause calls, and that the library lacks.
 fn missing_callees(machine: &mut Machine, clause: &Clause) -> Vec<String> {
     let body = clause.instantiate(&mut machine.heap).1;
-    let (mut pending, mut missing) = (vec![(body, 0)], Vec::new());
+    let mut pending = vec![(body, 0)];
+    let mut missing = Vec::new();
     while let Some((body, added)) = pending.pop() {
         let holder = machine.heap.compound(Atom::CALL, &[body]);
         for (address, _) in body_goals(&machine.heap, holder.address() + 1) {
             let goal = machine.heap[address];
             let Some((name, arguments)) = machine.name_of(goal) else { continue };
-            let (name, arity) = (name.to_owned(), arguments.len() + added);
+            let name = name.to_owned();
+            let arity = arguments.len() + added;
             let inner = called_arguments(&name, arity).into_iter();
             pending
                 .extend(inner.filter_map(|(index, added)| Some((*arguments.get(index)?, added))));

@@ -89,8 +89,10 @@ impl Page<'_> {
         if self.fills.is_empty() {
             self.fills.push((self.text.len(), ' '));
         }
-        let (count, start) = (self.fills.len(), self.fills[0].0);
-        let (content, mut copied) = (self.text.split_off(start), 0);
+        let count = self.fills.len();
+        let start = self.fills[0].0;
+        let content = self.text.split_off(start);
+        let mut copied = 0;
         for (index, (offset, fill)) in self.fills.drain(..).enumerate() {
             let extra = (index + count.div_ceil(2)) % count < padding % count;
             self.text.push_str(&content[std::mem::replace(&mut copied, offset - start)..copied]);
@@ -98,7 +100,8 @@ impl Page<'_> {
         }
         self.text.push_str(&content[copied..]);
         self.position.column += padding;
-        (self.measured, self.last_stop) = (self.text.len(), self.position.column);
+        self.measured = self.text.len();
+        self.last_stop = self.position.column;
     }
 }
 
@@ -338,7 +341,8 @@ fn decimal(integer: &IBig, places: usize, groups: Option<(usize, char)>) -> Stri
 /// As `%e` or `%g` would write an integer that is too large for a float.
 fn beyond_floats(integer: &IBig, style: char, digits: usize) -> String {
     let (sign, size) = if *integer < IBig::ZERO { ("-", -integer) } else { ("", integer.clone()) };
-    let (length, places) = (size.to_string().len(), digits.saturating_sub((style == 'g').into()));
+    let length = size.to_string().len();
+    let places = digits.saturating_sub((style == 'g').into());
     let dropped = length.saturating_sub(places + 1);
     let unit = IBig::from(10).pow(dropped);
     let rounded = ((size + &unit / IBig::from(2)) / unit).to_string();

@@ -144,7 +144,8 @@ pub fn stream_fault(
     error: io::Error,
 ) -> Box<Fault> {
     let reads_standard_input = action == "read" && id == StreamId::INPUT;
-    let (action, stream) = (machine.atom(action), stream_term(machine, id));
+    let action = machine.atom(action);
+    let stream = stream_term(machine, id);
     match error.kind() {
         ErrorKind::UnexpectedEof => Fault::Permission("input", "past_end_of_stream", stream).into(),
         ErrorKind::OutOfMemory => Fault::Resource("memory").into(),

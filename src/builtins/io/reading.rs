@@ -83,7 +83,8 @@ pub fn named_options(
     kind: &'static str,
     known: &[&'static str],
 ) -> Fallible<Vec<(&'static str, Cell, Cell)>> {
-    let (mut options, elements) = (Vec::new(), machine.heap.elements(list)?);
+    let mut options = Vec::new();
+    let elements = machine.heap.elements(list)?;
     if elements.iter().any(|element| element.is_variable()) {
         return Fault::Instantiation.raise();
     }
@@ -199,7 +200,8 @@ pub fn option_word(
 
 /// Takes the text of the next clause from the stream, asking for no more lines than it needs.
 fn take_clause(machine: &mut Machine, stream: StreamId) -> Fallible<String> {
-    let (mut scanner, dialect) = (ClauseScanner::default(), machine.flags.dialect());
+    let mut scanner = ClauseScanner::default();
+    let dialect = machine.flags.dialect();
     let length = loop {
         let text = machine.host.streams.buffered(stream);
         let length = text.len();
@@ -277,7 +279,9 @@ fn cells_to_read(text: &str) -> usize {
     if text.len() < 1 << 16 {
         return 2 * text.len();
     }
-    let (mut breaks, mut depth, mut deepest) = (0, 0_usize, 0);
+    let mut breaks = 0;
+    let mut depth = 0_usize;
+    let mut deepest = 0;
     for byte in text.bytes().filter(|byte| !byte.is_ascii_alphanumeric()) {
         match byte {
             b'(' | b'[' | b'{' => depth += 1,
@@ -285,13 +289,15 @@ fn cells_to_read(text: &str) -> usize {
             b'"' | b'`' => breaks = text.len(),
             _ => {}
         }
-        (breaks, deepest) = (breaks + 1, deepest.max(depth));
+        breaks += 1;
+        deepest = deepest.max(depth);
     }
     (3 * breaks + text.len() / 8).min(2 * text.len()) + 8 * deepest
 }
 
 fn read_text(machine: &mut Machine, text: Cell, term: Cell, options: Cell) -> Fallible<bool> {
-    let (text, options) = (text_of(machine, text)?, read_options(machine, options)?);
+    let text = text_of(machine, text)?;
+    let options = read_options(machine, options)?;
     machine.room(cells_to_read(&text))?;
     match options.reading(machine, |mut reader| reader.read_text(&text)) {
         Ok(read) => report(machine, read, &text, None, term, &options),

@@ -51,7 +51,9 @@ fn unify_new_stream(
 }
 
 fn open(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (file, mode, iso) = (arguments[0], arguments[1], machine.flags.iso);
+    let file = arguments[0];
+    let mode = arguments[1];
+    let iso = machine.flags.iso;
     if file.is_variable() {
         return Fault::Instantiation.raise();
     }
@@ -262,7 +264,8 @@ fn property_values(machine: &mut Machine, id: StreamId, name: &str) -> Vec<Cell>
 }
 
 fn stream_properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (stream, property) = (arguments[0], arguments[1]);
+    let stream = arguments[0];
+    let property = arguments[1];
     let ids = match expect_stream(machine, stream) {
         _ if stream.is_variable() => machine.host.streams.ids().collect(),
         Ok(id) if !machine.flags.iso || stream.is_compound() => vec![id],

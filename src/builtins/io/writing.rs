@@ -165,7 +165,8 @@ fn writing_style(
 
 /// The first name that a list of `Name=Variable` gives each variable.
 fn variable_names(machine: &Machine, list: Cell, invalid: Fault) -> Fallible<Map<Cell, String>> {
-    let (mut names, mut bindings) = (Map::default(), Vec::new());
+    let mut names = Map::default();
+    let mut bindings = Vec::new();
     match machine.heap.walk_list(list, |binding| bindings.push(binding)) {
         ListEnd::Nil => {}
         ListEnd::Unbound(_) => return Fault::Instantiation.raise(),

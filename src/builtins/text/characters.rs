@@ -62,7 +62,8 @@ fn counterpart(relation: &str, other: char) -> Option<char> {
 }
 
 fn character_type(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (term, kind) = (arguments[1], arguments[2]);
+    let term = arguments[1];
+    let kind = arguments[2];
     let unknown = || Fault::Type("char_type", kind);
     let (name, parts) = machine.name_of(kind).ok_or_else(unknown)?;
     let Some(character) = character_of(machine, term) else {

@@ -55,7 +55,8 @@ fn unify_spelling(machine: &mut Machine, term: Cell, form: Form, number: Cell) -
 }
 
 fn length(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<bool> {
-    let (text, strict) = (arguments[0], machine.flags.iso && form == Form::Atom);
+    let text = arguments[0];
+    let strict = machine.flags.iso && form == Form::Atom;
     let length = match stored_text(machine, text) {
         _ if strict && !text.is(Tag::Atom) => return Err(Fault::expected("atom", text)),
         Some(stored) if text != Cell::NIL || form == Form::Atom => stored.characters,
@@ -82,7 +83,8 @@ fn append_spelling(machine: &Machine, list: Cell, form: Form, text: &mut String)
 }
 
 fn atom_list(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<bool> {
-    let (atom, list) = (arguments[0], arguments[1]);
+    let atom = arguments[0];
+    let list = arguments[1];
     with_buffer(machine, |machine, text| {
         let is_spelled = append_spelling(machine, list, form, text);
         if atom.is_variable() {
@@ -103,7 +105,8 @@ fn atom_list(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<
 }
 
 fn char_code(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let (atom, code) = (arguments[0], arguments[1]);
+    let atom = arguments[0];
+    let code = arguments[1];
     let given = character_of(machine, atom).filter(|_| atom.is(Tag::Atom));
     if given.is_none() && !atom.is_variable() {
         return Fault::Type("character", atom).raise();
@@ -124,7 +127,8 @@ fn char_code(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 fn number_list(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<bool> {
-    let (number, list) = (arguments[0], arguments[1]);
+    let number = arguments[0];
+    let list = arguments[1];
     if !number.is_variable() && machine.heap.as_number(number).is_none() {
         return Fault::Type("number", number).raise();
     }

@@ -54,7 +54,9 @@ fn concat(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let form = form_of(arguments[0]);
     with_buffer(machine, |machine, made| {
         let text = |index: usize| given(machine, arguments[index], form, "atomic");
-        let (left, right, whole) = (text(1)?, text(2)?, text(3)?);
+        let left = text(1)?;
+        let right = text(2)?;
+        let whole = text(3)?;
         let (index, parts) = match (left.as_deref(), right.as_deref(), whole.as_deref()) {
             (Some(left), Some(right), _) => (3, Some([left, right])),
             (_, _, None) => return Fault::Instantiation.raise(),
@@ -73,13 +75,16 @@ fn concat(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 fn join(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<bool> {
-    let (list, whole) = (arguments[0], arguments[arguments.len() - 1]);
+    let list = arguments[0];
+    let whole = arguments[arguments.len() - 1];
     // The buffer starts with the separator.
     with_buffer(machine, |machine, text| {
         if let &[_, separator, _] = arguments {
             append_text(machine, separator, Form::Atom, text)?;
         }
-        let (start, mut between, mut outcome) = (text.len(), 0, Ok(()));
+        let start = text.len();
+        let mut between = 0;
+        let mut outcome = Ok(());
         let end = machine.heap.walk_list(list, |part| {
             if outcome.is_ok() {
                 text.extend_from_within(..std::mem::replace(&mut between, start));

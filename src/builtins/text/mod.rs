@@ -173,7 +173,8 @@ fn append_list(
     form: Option<Form>,
     text: &mut String,
 ) -> Fallible<bool> {
-    let (mut bound, mut culprit) = (true, None);
+    let mut bound = true;
+    let mut culprit = None;
     let mut chars = form.map(|form| form == Form::Chars);
     let end = machine.heap.walk_list(list, |element| {
         if element.is_variable() {
@@ -258,7 +259,8 @@ pub fn deliver(machine: &mut Machine, output: Cell, text: &str) -> Fallible<bool
         return put_text(machine, id, text).map(|()| true);
     };
     let parts = machine.heap.arguments(output);
-    let (result, tail) = (parts[0], parts.get(1).copied().unwrap_or(Cell::NIL));
+    let result = parts[0];
+    let tail = parts.get(1).copied().unwrap_or(Cell::NIL);
     let made = make_text_before(machine, form, text, tail)?;
     Ok(machine.unify(result, made))
 }

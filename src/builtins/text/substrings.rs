@@ -31,7 +31,8 @@ impl Span {
     #[inline]
     fn within(whole: Indexed, before: usize, length: usize) -> Option<Span> {
         let after = whole.characters.checked_sub(before.checked_add(length)?)?;
-        let (start, end) = (whole.offset(before), whole.offset(before + length));
+        let start = whole.offset(before);
+        let end = whole.offset(before + length);
         Some(Span { before, length, after, start, end })
     }
 
@@ -70,7 +71,9 @@ fn first_span(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let count = |index: usize| {
         (!arguments[index].is_variable()).then(|| count(machine, arguments[index])).transpose()
     };
-    let (before, length, after) = (count(2)?, count(3)?, count(4)?);
+    let before = count(2)?;
+    let length = count(3)?;
+    let after = count(4)?;
     let length = part.as_ref().map(|part| part.chars().count()).or(length);
     let rest = |one: usize, other: usize| whole.characters.checked_sub(one.checked_add(other)?);
     let span = match (before, length, after) {

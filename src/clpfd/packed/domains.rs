@@ -115,7 +115,8 @@ impl Domains {
         let slots: Box<[Slot]> = domains.map(slot).collect();
         let changed = slots.iter().map(|slot| slot.domain.owner).collect();
         let open = slots.iter().filter(|slot| !slot.domain.is_fixed()).count() as u32;
-        let (now, fixed) = (Mark { open, ..Mark::default() }, vec![0; open as usize].into());
+        let now = Mark { open, ..Mark::default() };
+        let fixed = vec![0; open as usize].into();
         Domains { slots, trail: Vec::new(), now, fixed, most_open: open, changed, author: NOBODY }
     }
 
@@ -173,12 +174,15 @@ impl Domains {
         let Slot { domain, awaited, events, author } = &mut self.slots[variable as usize];
         if domain.depth != self.now.depth {
             self.trail[self.now.saved] = *domain;
-            (domain.depth, self.now.saved) = (self.now.depth, self.now.saved + 1);
+            domain.depth = self.now.depth;
+            self.now.saved += 1;
         }
         let moves =
             RISEN * Events::from(min != domain.min) + FALLEN * Events::from(max != domain.max);
         let news = *awaited & (SHRUNK + moves + FIXED * Events::from(min == max));
-        (domain.min, domain.max, domain.bits) = (min, max, bits);
+        domain.min = min;
+        domain.max = max;
+        domain.bits = bits;
         if min == max {
             self.now.open -= 1;
             self.fixed[self.now.open as usize] = variable;
@@ -198,7 +202,8 @@ impl Domains {
     #[inline(never)]
     fn shrink(&mut self, variable: Index, bits: u64) -> Propagation {
         let bits = std::num::NonZero::new(bits).ok_or(Failure)?;
-        let (start, first) = (self[variable].min, bits.trailing_zeros());
+        let start = self[variable].min;
+        let first = bits.trailing_zeros();
         self.change(
             variable,
             start + i64::from(first),
@@ -212,7 +217,8 @@ impl Domains {
     #[inline(never)]
     pub fn narrow(&mut self, variable: Index, low: i64, high: i64) -> Propagation {
         let domain = &self[variable];
-        let (mut low, mut high) = (low.max(domain.min), high.min(domain.max));
+        let mut low = low.max(domain.min);
+        let mut high = high.min(domain.max);
         if low > high {
             return Err(Failure);
         } else if (low, high) == (domain.min, domain.max) {

@@ -97,7 +97,8 @@ pub fn pack(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 fn parts(heap: &Heap, term: Cell) -> Option<(usize, Cell, i64)> {
     (term.is(Tag::Structure) && heap[term.address()] == PACKED.0).then_some(())?;
     let &[_, number, variables, _, best] = heap.as_slice()[term.address()..].first_chunk()?;
-    let (variables, mut limit) = (heap.resolve(variables), Cell::MAX_INTEGER);
+    let variables = heap.resolve(variables);
+    let mut limit = Cell::MAX_INTEGER;
     if heap.resolve(best).is_compound() {
         limit = heap.resolve(*heap.arguments(best).first()?).as_small().unwrap_or(limit);
     }
@@ -116,7 +117,8 @@ fn advance<Verdict>(
     (Functor(machine.heap[variables.address()]).arity() == packed.count).then_some(())?;
     let before = packed.search.steps;
     let found = packed.search.find(limit);
-    let (steps, bytes) = (packed.search.steps - before, packed.model_bytes + packed.search.bytes());
+    let steps = packed.search.steps - before;
+    let bytes = packed.model_bytes + packed.search.bytes();
     let verdict = judge(packed, found, &mut machine.heap, variables);
     if bytes != counted {
         machine.solver_state.resize(number, bytes);

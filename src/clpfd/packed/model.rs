@@ -139,8 +139,10 @@ impl Ordering {
         condition: Option<Condition>,
         domains: &mut Domains,
     ) -> Propagation {
-        let (less, more) = (&domains[self.less], &domains[self.more]);
-        let (low, high) = (less.min + self.gap, more.max - self.gap);
+        let less = &domains[self.less];
+        let more = &domains[self.more];
+        let low = less.min + self.gap;
+        let high = more.max - self.gap;
         if if UPWARDS { low <= more.min } else { high >= less.max } {
             return Ok(());
         }
@@ -192,8 +194,8 @@ impl Model {
                 .map(|constraint| (constraint, &self.constraints[constraint as usize]))
             {
                 Some((constraint, Constraint::Sum(sum))) => {
-                    (domains.author, *steps) =
-                        (constraint, *steps + 4 + 2 * sum.terms.len() as u64);
+                    domains.author = constraint;
+                    *steps = *steps + 4 + 2 * sum.terms.len() as u64;
                     if !sum.settle(domains)? {
                         agenda.add(constraint);
                     }
@@ -259,7 +261,8 @@ impl Links {
 #[inline(never)]
 fn place_lone_values(members: &[View], domains: &mut Domains) -> Propagation {
     let values = |domain: &Domain, offset: i64| domain.bits << (domain.min + offset);
-    let (mut offered, mut shared) = (0_u64, 0);
+    let mut offered = 0_u64;
+    let mut shared = 0;
     for &View { variable, offset } in members {
         let domain = &domains[variable];
         // A value that is taken counts as shared, since there is nothing to do for it.

@@ -63,7 +63,8 @@ impl<'solver, 'machine> Packing<'solver, 'machine> {
             Some(cost) => Some(self.view(cost)?),
             None => None,
         };
-        let (mut next, mut seen) = (0, Set::default());
+        let mut next = 0;
+        let mut seen = Set::default();
         while let Some(&(variable, view)) = self.open.get(next) {
             self.differences(variable, view)?;
             for propagator in self.solver.propagators(variable) {
@@ -144,7 +145,8 @@ impl<'solver, 'machine> Packing<'solver, 'machine> {
                 }
                 _ => return None,
             };
-            let (root, offset) = (self.domain(other.variable), other.offset - sign * constant);
+            let root = self.domain(other.variable);
+            let offset = other.offset - sign * constant;
             ((root.min + offset, root.max + offset, root.bits)
                 == (domain.min, domain.max, domain.bits))
                 .then_some(View { offset, ..*other })
@@ -177,7 +179,8 @@ impl<'solver, 'machine> Packing<'solver, 'machine> {
     }
 
     fn add_difference(&mut self, own: View, other: View, offset: i64, bits: u64) {
-        let (other, offset) = (other.variable, offset + own.offset - other.offset);
+        let offset = offset + own.offset - other.offset;
+        let other = other.variable;
         self.links_of(own.variable).differences.push(Difference { other, offset, bits });
     }
 
@@ -190,9 +193,10 @@ impl<'solver, 'machine> Packing<'solver, 'machine> {
             Kind::Precedence => self.orderings(propagator),
             Kind::IsValue => {
                 let [variable, truth] = solver.operands(propagator).ok()?;
-                let (view, value) =
-                    (self.narrow_view(variable)?, solver.part(propagator, DATA).as_small()?);
-                let (terms, constant) = (vec![(1, view.variable)], view.offset - value);
+                let view = self.narrow_view(variable)?;
+                let value = solver.part(propagator, DATA).as_small()?;
+                let terms = vec![(1, view.variable)];
+                let constant = view.offset - value;
                 let condition = self.condition(truth, true)?;
                 self.add_sum(Sum {
                     terms,
@@ -224,7 +228,8 @@ impl<'solver, 'machine> Packing<'solver, 'machine> {
             Atom::CARET => None,
             _ => return None,
         };
-        let (first, result) = (self.view(left)?, self.view(result)?);
+        let first = self.view(left)?;
+        let result = self.view(result)?;
         let product = Constraint::Product(Product { factors: (first, second), result });
         self.add_constraint(product, [first, result].into_iter().chain(second), RISEN | FALLEN);
         Some(())
@@ -257,7 +262,8 @@ impl<'solver, 'machine> Packing<'solver, 'machine> {
 
     fn ordering(&mut self, propagator: Propagator, side: usize) -> Option<Ordering> {
         let side = self.solver.side(propagator, side).ok()?;
-        let (less, more) = (self.view(side.less)?, self.view(side.more)?);
+        let less = self.view(side.less)?;
+        let more = self.view(side.more)?;
         Some(Ordering {
             less: less.variable,
             gap: side.gap + less.offset - more.offset,
@@ -306,9 +312,11 @@ impl<'solver, 'machine> Packing<'solver, 'machine> {
 
     /// A linear constraint's constant, with the fixed terms added, and its other terms.
     fn terms(&self, propagator: Propagator) -> Option<(i64, Vec<(i64, Variable)>)> {
-        let (solver, heap) = (self.solver, &self.solver.machine.heap);
+        let solver = self.solver;
+        let heap = &self.solver.machine.heap;
         solver.sum_fits_words(propagator)?;
-        let (mut constant, mut terms) = (number(solver.part(propagator, DATA)), Vec::new());
+        let mut constant = number(solver.part(propagator, DATA));
+        let mut terms = Vec::new();
         for address in solver.term_addresses(propagator) {
             let coefficient = Some(number(heap[address])).filter(|&it| it != 0)?;
             let variable = solver.of_record(heap[address + 1]).ok()?;
@@ -321,13 +329,15 @@ impl<'solver, 'machine> Packing<'solver, 'machine> {
     }
 
     fn sum(&mut self, propagator: Propagator, kind: Kind) -> Option<()> {
-        let (truth, is_equation) = (self.solver.truth(propagator), kind != Kind::AtMost);
+        let truth = self.solver.truth(propagator);
+        let is_equation = kind != Kind::AtMost;
         let condition = match truth {
             Some(truth) => self.condition(truth, kind != Kind::Unequal)?,
             None => Condition { value: kind != Kind::Unequal, ..ALWAYS },
         };
         let makes_holes = is_equation && self.is_known(condition) != Some(true);
-        let ((mut constant, open), mut terms) = (self.terms(propagator)?, Vec::new());
+        let (mut constant, open) = self.terms(propagator)?;
+        let mut terms = Vec::new();
         let mut shifts: u64 = 0;
         for (coefficient, variable) in open {
             let view = if makes_holes { self.narrow_view(variable)? } else { self.view(variable)? };

@@ -17,8 +17,10 @@ impl Product {
     /// One pass. What it changes wakes it again.
     #[inline(never)]
     pub fn narrow(&self, domains: &mut Domains) -> Propagation {
-        let (left, right) = (self.factors.0, self.factors.1.unwrap_or(self.factors.0));
-        let (first, second) = (left.bounds(domains), right.bounds(domains));
+        let left = self.factors.0;
+        let right = self.factors.1.unwrap_or(self.factors.0);
+        let first = left.bounds(domains);
+        let second = right.bounds(domains);
         let reach = (first.0 * second.0, first.1 * second.1);
         self.result.narrow(domains, reach.0, reach.1)?;
         let (low, high) = self.result.bounds(domains);

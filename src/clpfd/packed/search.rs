@@ -222,9 +222,11 @@ impl Search {
 
     #[inline(always)]
     fn open_choice(&mut self, variable: Index, rest: (i64, i64), since: u64) {
-        let (mark, first_open) = (self.domains.mark(), self.first_open);
+        let mark = self.domains.mark();
+        let first_open = self.first_open;
         self.choices.push(Choice { variable, rest, mark, first_open, since });
-        (self.latest, self.steps) = (variable, self.steps + 4);
+        self.latest = variable;
+        self.steps += 4;
     }
 
     /// Takes the newest choice away, and undoes all since it was made.
@@ -258,12 +260,13 @@ impl Search {
                 break (variable, since);
             }
         };
-        (self.latest, self.steps) = (variable, self.steps + 8);
+        self.latest = variable;
+        self.steps += 8;
         if matches!(self.trial, Trial::Running { .. }) {
             return true;
         }
-        let (fruitless, domain) =
-            (self.steps - since.max(self.last_answer), &self.domains[variable]);
+        let fruitless = self.steps - since.max(self.last_answer);
+        let domain = &self.domains[variable];
         self.trial = Trial::None;
         if fruitless >= self.patience {
             self.trial = Trial::Due(fruitless / (self.patience / MIN_PATIENCE).min(LEAST_SHARE));
@@ -308,7 +311,8 @@ impl Search {
     fn end_trial(&mut self, floor: usize, patience: u64) {
         self.choices.truncate(floor + 1);
         self.retreat();
-        (self.trial, self.patience) = (Trial::None, patience.max(MIN_PATIENCE));
+        self.trial = Trial::None;
+        self.patience = patience.max(MIN_PATIENCE);
         self.use_permutations(false);
     }
 

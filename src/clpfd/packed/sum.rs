@@ -62,10 +62,12 @@ impl Sum {
     fn extent(&self, domains: &Domains) -> Extent {
         let mut extent = Extent { low: self.constant, high: self.constant, widest: 0 };
         for &(coefficient, variable) in &self.terms {
-            let (one, other) =
-                (coefficient * domains[variable].min, coefficient * domains[variable].max);
-            let (low, high) = (one.min(other), one.max(other));
-            (extent.low, extent.high) = (extent.low + low, extent.high + high);
+            let one = coefficient * domains[variable].min;
+            let other = coefficient * domains[variable].max;
+            let low = one.min(other);
+            let high = one.max(other);
+            extent.low += low;
+            extent.high += high;
             extent.widest = extent.widest.max(high - low);
         }
         extent
@@ -89,13 +91,16 @@ impl Sum {
         least: i64,
         most: i64,
     ) -> Propagation<bool> {
-        let (mut rise, mut fall, mut widest) = (most - extent.low, extent.high - least, 0);
+        let mut rise = most - extent.low;
+        let mut fall = extent.high - least;
+        let mut widest = 0;
         if rise.min(fall) >= extent.widest {
             return Ok(true);
         }
         for &(coefficient, variable) in &self.terms {
-            let (size, min, max) =
-                (coefficient.abs(), domains[variable].min, domains[variable].max);
+            let size = coefficient.abs();
+            let min = domains[variable].min;
+            let max = domains[variable].max;
             let mut span = size * (max - min);
             if span > rise.min(fall) {
                 (rise.min(fall) >= 0).then_some(()).ok_or(Failure)?;
@@ -107,7 +112,9 @@ impl Sum {
                 domains.narrow(variable, max - reach(down), min + reach(up))?;
                 let now = &domains[variable];
                 let (raised, lowered) = turned(size * (now.min - min), size * (max - now.max));
-                (rise, fall, span) = (rise - raised, fall - lowered, span - raised - lowered);
+                rise -= raised;
+                fall -= lowered;
+                span = span - raised - lowered;
             }
             widest = widest.max(span);
         }
@@ -132,7 +139,8 @@ impl Sum {
             return Ok(());
         }
         for (variable, other) in [(left, right), (right, left)] {
-            let (start, other) = (domains[variable].min, &domains[other]);
+            let start = domains[variable].min;
+            let other = &domains[other];
             let mirrored = || other.bits.reverse_bits() >> other.bits.leading_zeros();
             domains.keep(variable, start, if first == second { mirrored() } else { other.bits })?;
         }

@@ -34,7 +34,8 @@ impl Emitter<'_> {
                 self.state.locations.reserve(self.assembler, variable)?;
             }
         }
-        let (second, end) = (self.assembler.label()?, self.assembler.label()?);
+        let second = self.assembler.label()?;
+        let end = self.assembler.label()?;
         self.assembler.denials.extend(matches!(step, Step::Or(_, true)).then_some(second));
         if tests.is_none() {
             self.choose(second, &including(ahead.live, branches[1]), before);
@@ -52,7 +53,8 @@ impl Emitter<'_> {
                 },
             )?;
         }
-        let (mut joined, mut registers) = (State { reachable: false, ..start.clone() }, Vec::new());
+        let mut joined = State { reachable: false, ..start.clone() };
+        let mut registers = Vec::new();
         for (index, steps) in branches.into_iter().enumerate() {
             if index == 1 {
                 // The first branch may have stored an attributed variable with `nb_setarg/3`.
@@ -84,7 +86,8 @@ impl Emitter<'_> {
         }
         for (index, &variable) in results.iter().enumerate() {
             let location = &mut joined.locations.of[variable];
-            (location.register, location.saved) = (registers.get(index).copied(), in_slots);
+            location.register = registers.get(index).copied();
+            location.saved = in_slots;
         }
         self.state = joined;
         Ok(())

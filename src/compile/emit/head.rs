@@ -14,7 +14,8 @@ pub fn head(clause: &Lowered, knowledge: &Knowledge, occurs_check: bool) -> Sequ
         .iter()
         .map(|(index, pattern)| (Path::argument(*index), clause.variables + index, pattern));
     let mut pending: Vec<(Path, Variable, &Pattern)> = arguments.rev().collect();
-    let (mut firsts, mut open): (Vec<(Variable, Path)>, _) = (Vec::new(), Vec::new());
+    let mut firsts: Vec<(Variable, Path)> = Vec::new();
+    let mut open = Vec::new();
     while let Some((place, on, pattern)) = pending.pop() {
         sequence.seen.insert(on);
         if let Pattern::Variable(variable) = *pattern {
@@ -59,7 +60,8 @@ fn name_parts(steps: &mut [Step]) {
         for holder in to.iter_mut().flatten() {
             let is_alias = |step: &&mut Step| matches!(**step, Step::Unify(_, Value::Variable(from)) if from == *holder);
             if let Some(Step::Unify(variable, from)) = later.iter_mut().find(is_alias) {
-                (*holder, *from) = (*variable, Value::Variable(*variable));
+                *holder = *variable;
+                *from = Value::Variable(*variable);
             }
         }
     }

@@ -91,7 +91,8 @@ pub fn clause(
     };
     let ahead = Ahead { live: &BitSet::default(), call: &[], last: true, otherwise: Jump::FAIL };
     let quiet = sequence.steps[..quiet_steps].as_ptr_range();
-    let (loops, stack) = (neck.is_some() && conditions.may_loop, StackMark::here());
+    let loops = neck.is_some() && conditions.may_loop;
+    let stack = StackMark::here();
     Emitter { assembler, clause, state, loops, quiet, goal: (0, None), stack }
         .sequence(&sequence.steps, ahead)
 }
@@ -117,7 +118,8 @@ impl Emitter<'_> {
         self.push(instruction);
         let operands =
             operands.iter().copied().filter(|operand| operand.1 < self.clause.barrier).collect();
-        let (clause, (goal, inline)) = (self.clause.index, self.goal);
+        let clause = self.clause.index;
+        let (goal, inline) = self.goal;
         self.assembler.site(Site {
             clause,
             goal,
@@ -237,8 +239,9 @@ impl Emitter<'_> {
                 });
             }
             Step::Operate { to, operator, left: first, right: Value::Variable(second) } => {
-                let (left, right, to) =
-                    (read(self, first)?, read(self, second)?, self.write(to, ahead)?);
+                let left = read(self, first)?;
+                let right = read(self, second)?;
+                let to = self.write(to, ahead)?;
                 let instruction = match operator {
                     Operator::Add => To::Add { to, left, right },
                     Operator::Subtract => To::Subtract { to, left, right },
@@ -248,7 +251,8 @@ impl Emitter<'_> {
                 self.push_site(instruction, ahead.live, &[(left, first), (right, second)]);
             }
             Step::Operate { to, operator, left: first, right: Value::Constant(right) } => {
-                let (left, to) = (read(self, first)?, self.write(to, ahead)?);
+                let left = read(self, first)?;
+                let to = self.write(to, ahead)?;
                 let negated =
                     right.as_small().map(|value| -value).filter(|&value| Cell::fits(value));
                 let instruction = match (operator, negated) {
@@ -262,19 +266,22 @@ impl Emitter<'_> {
                 self.push_site(instruction, ahead.live, &[(left, first)]);
             }
             Step::Evaluate { to, from: source, function } => {
-                let (from, to) = (read(self, source)?, self.write(to, ahead)?);
+                let from = read(self, source)?;
+                let to = self.write(to, ahead)?;
                 self.push_site(To::Evaluate { to, from, function }, ahead.live, &[(from, source)]);
             }
             Step::Argument { to, index, term } => {
                 // An unbound index enumerates, through a goal that leaves a choice point.
                 self.leave_neck(before, ahead.call)?;
-                let (index, term, to) =
-                    (read(self, index)?, read(self, term)?, self.write(to, ahead)?);
+                let index = read(self, index)?;
+                let term = read(self, term)?;
+                let to = self.write(to, ahead)?;
                 self.push_site(To::Argument { to, index, term }, ahead.live, &[]);
             }
             Step::Principal { name, arity, term } => {
-                let (term, name, arity) =
-                    (read(self, term)?, self.write(name, ahead)?, self.write(arity, ahead)?);
+                let term = read(self, term)?;
+                let name = self.write(name, ahead)?;
+                let arity = self.write(arity, ahead)?;
                 self.push_site(To::Principal { name, arity, term }, ahead.live, &[]);
             }
             Step::Inline(builtin, ref variables) => {
@@ -288,7 +295,8 @@ impl Emitter<'_> {
                 self.state.woken = self.state.exposed;
             }
             Step::Test(Test::Compare(accept, first, second)) => {
-                let (left, unknown) = (read(self, first)?, Jump::FAIL);
+                let left = read(self, first)?;
+                let unknown = Jump::FAIL;
                 match second {
                     Value::Constant(right) => {
                         self.push_site(
@@ -320,7 +328,8 @@ impl Emitter<'_> {
                 | Test::Unifies(left, right)
                 | Test::Differs(left, right)),
             ) => {
-                let (left, right) = (read(self, left)?, read(self, right)?);
+                let left = read(self, left)?;
+                let right = read(self, right)?;
                 let instruction = match *test {
                     Test::Order(accept, ..) => To::Order { left, right, accept, otherwise },
                     Test::Unifies(..) => To::Unifies { left, right, otherwise },
@@ -388,8 +397,10 @@ impl Emitter<'_> {
             (true, None) => self.push(Instruction::Execute { moves: loads, predicate }),
         }
         let state = &mut self.state;
-        (state.exposed, state.called, state.woken, state.reachable) =
-            (true, true, false, !ahead.last);
+        state.exposed = true;
+        state.called = true;
+        state.woken = false;
+        state.reachable = !ahead.last;
         Ok(())
     }
 }

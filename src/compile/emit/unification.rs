@@ -28,8 +28,8 @@ impl Emitter<'_> {
             }
             Value::Variable(right) if left == right => return Ok(()),
             Value::Variable(right) if locations.is_set(left) && locations.is_set(right) => {
-                let (left, right) =
-                    (self.read(left, before, ahead)?, self.read(right, before, ahead)?);
+                let left = self.read(left, before, ahead)?;
+                let right = self.read(right, before, ahead)?;
                 Instruction::Unify { left, right }
             }
             Value::Variable(right) => {

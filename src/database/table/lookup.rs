@@ -57,7 +57,8 @@ impl Table {
                 let chains = [index.chain(key), index.open];
                 let found = Candidates { index: Some(position as u8), chains };
                 if found.count() <= best.count() {
-                    (best, settled) = (found, index.shape.as_top());
+                    best = found;
+                    settled = index.shape.as_top();
                 }
                 if best.count() <= MAX_UNINDEXED {
                     break;

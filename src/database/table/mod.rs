@@ -98,7 +98,8 @@ impl Table {
     pub fn add(&mut self, mut clause: Clause, at_front: bool) -> ClauseSlot {
         clause.at_front = at_front;
         self.has_failure_loop |= clause.is_rule && clause.is_failure_driven_loop();
-        (self.count, self.changed) = (self.count + 1, clause.born);
+        self.count += 1;
+        self.changed = clause.born;
         let slot =
             if self.free.length > 0 { self.free.first } else { self.clauses.len() as ClauseSlot };
         self.links.add(&mut self.all, slot, at_front);
@@ -118,7 +119,8 @@ impl Table {
     /// Erases a live clause. `newest_walk` is the generation of the newest open walk, or 0.
     pub fn erase(&mut self, slot: ClauseSlot, generation: u64, newest_walk: u64) {
         self.clauses[slot as usize].erased = generation;
-        (self.count, self.changed) = (self.count - 1, generation);
+        self.count -= 1;
+        self.changed = generation;
         if self.clause(slot).born > newest_walk {
             return self.release(slot);
         }
@@ -157,7 +159,9 @@ impl Table {
             index.change(clause, |links, chain| links.remove(chain, slot));
         }
         self.clause_bytes -= clause.bytes();
-        (clause.cells, clause.source, clause.born) = (Cells::NONE, None, u64::MAX);
+        clause.cells = Cells::NONE;
+        clause.source = None;
+        clause.born = u64::MAX;
         clause.first_argument = self.free.first;
         self.free = Chain { first: slot, length: self.free.length + 1 };
         if self.free.length as usize == self.clauses.len() && self.clauses.len() > 64 {
@@ -248,7 +252,8 @@ fn clashes(clause: &Clause, heap: &Heap, goal: &[Cell], mut arguments: u16) -> b
     while arguments != 0 {
         let argument = arguments.trailing_zeros() as usize;
         arguments &= arguments - 1;
-        let (wanted, found) = (heap.resolve(goal[argument]), head.terms[argument]);
+        let wanted = heap.resolve(goal[argument]);
+        let found = head.terms[argument];
         let differs = match found.tag() {
             _ if wanted.is_variable() || found.is_variable() => false,
             Tag::List | Tag::Boxed => wanted.tag() != found.tag(),

@@ -99,7 +99,8 @@ impl TracedQuery<'_> {
             .tracing
             .interest()
             .filter(|&interest| port.is_some() || interest == Interest::Steps)?;
-        let (depth, predicate) = (self.depth(frame), self.predicate_of(frame));
+        let depth = self.depth(frame);
+        let predicate = self.predicate_of(frame);
         self.machine.tracing.audience(port, depth, &predicate)
     }
 
@@ -228,7 +229,8 @@ impl TracedQuery<'_> {
     ) -> Fallible<()> {
         if self.machine.tracing.interest() >= Some(least) {
             let previous = self.next_event(frame)?;
-            let (depth, predicate) = (self.depth(frame), self.predicate_of(frame));
+            let depth = self.depth(frame);
+            let predicate = self.predicate_of(frame);
             if let Some(audience) = self.machine.tracing.audience(None, depth, &predicate) {
                 let kind = kind(self);
                 self.tell(self.event(kind, previous, frame, place, audience), frame, place)?;

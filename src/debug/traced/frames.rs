@@ -138,10 +138,8 @@ impl TracedQuery<'_> {
 
     /// The clauses after the one that a goal last tried.
     pub(super) fn untried(&self, frame: Frame) -> Vec<ClauseSlot> {
-        let (tried, entry) = (
-            self.number(frame, Field::Tried),
-            self.walked(frame).map(|found| &self.machine.database[found]),
-        );
+        let tried = self.number(frame, Field::Tried);
+        let entry = self.walked(frame).map(|found| &self.machine.database[found]);
         let Some(entry) =
             entry.filter(|entry| tried >= 0 && entry.clause_count() <= MAX_LISTED_CLAUSES)
         else {

@@ -19,8 +19,9 @@ pub fn unify_head(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> 
     let Some((predicate, slot, clause)) = query.machine.referenced_clause(reference) else {
         return Ok(false);
     };
-    let (born, source, interest) =
-        (clause.born, clause.source.clone(), query.machine.tracing.interest());
+    let born = clause.born;
+    let source = clause.source.clone();
+    let interest = query.machine.tracing.interest();
     report_misses(query, frame, goal, Some(slot))?;
     query.put(frame, Field::Tried, born as i64);
     let wants_steps = interest == Some(Interest::Steps);
@@ -60,7 +61,8 @@ pub fn unify_head(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> 
     if let Some(audience) = query.audience(None, Some(frame))
         && let Some(clause) = query.describe(predicate, slot)
     {
-        let (mut variables, place) = (query.scope_values(scope), query.place(frame));
+        let mut variables = query.scope_values(scope);
+        let place = query.place(frame);
         variables.retain(|binding| !is_renaming(&binding.name, &binding.value));
         let bindings = query.bindings(&unbound);
         query.remember(&bindings);
@@ -134,10 +136,8 @@ fn instantiate(
     predicate: PredicateId,
     slot: ClauseSlot,
 ) -> Option<[Cell; 3]> {
-    let (base, clause) = (
-        query.machine.heap.top(),
-        query.machine.database[predicate].clauses.as_ref()?.clause(slot),
-    );
+    let base = query.machine.heap.top();
+    let clause = query.machine.database[predicate].clauses.as_ref()?.clause(slot);
     let (head, body) = clause.instantiate(&mut query.machine.heap);
     Some([query.machine.heap[base], head, body])
 }
@@ -146,7 +146,9 @@ fn instantiate(
 /// That also tells equal goals apart.
 pub fn number_goals(heap: &mut Heap, body: Cell) -> Cell {
     // A control construct is met twice: before its sides are copied, and after.
-    let (mut pending, mut copies, mut position) = (vec![(body, false)], vec![], 0);
+    let mut pending = vec![(body, false)];
+    let mut copies = vec![];
+    let mut position = 0;
     let mut entered = 0;
     while let Some((goal, is_entered)) = pending.pop() {
         let copy = match heap.functor(goal).filter(|&functor| is_control(functor)) {
@@ -174,7 +176,8 @@ pub fn number_goals(heap: &mut Heap, body: Cell) -> Cell {
 
 /// How many goals of the source a goal stands for: one, or those inside its negation.
 fn count_written_goals(heap: &Heap, goal: Cell) -> usize {
-    let (mut count, mut inside) = (0, vec![goal]);
+    let mut count = 0;
+    let mut inside = vec![goal];
     // Bounded, because term expansion can make a negation cyclic.
     for _ in 0..heap.top() {
         let Some(part) = inside.pop() else { break };
@@ -213,13 +216,11 @@ fn report_miss(
     let Some([term, head, _]) = instantiate(query, predicate, slot) else { return Ok(()) };
     let previous = query.next_event(Some(frame))?;
     let Some(audience) = query.audience(None, Some(frame)) else { return Ok(()) };
-    let (variables, source) = (
-        query.machine.heap.variables(term),
-        query.machine.database[predicate]
-            .clauses
-            .as_ref()
-            .and_then(|table| table.clause(slot).source.clone()),
-    );
+    let variables = query.machine.heap.variables(term);
+    let source = query.machine.database[predicate]
+        .clauses
+        .as_ref()
+        .and_then(|table| table.clause(slot).source.clone());
     let pairs: Vec<(Cell, Cell)> = std::iter::zip(
         query.machine.heap.arguments(goal).to_vec(),
         query.machine.heap.arguments(head).to_vec(),
@@ -236,7 +237,8 @@ fn report_miss(
     });
     query.machine.tracing.names.get_mut().rewind(query.machine.tracing.count - 1);
     let Some((argument, wanted, found)) = difference else { return Ok(()) };
-    let (kind, place) = (Kind::Mismatch { clause, argument, wanted, found }, query.place(frame));
+    let kind = Kind::Mismatch { clause, argument, wanted, found };
+    let place = query.place(frame);
     query
         .tell(query.event(kind, previous, Some(frame), place, audience), Some(frame), place)
         .map(drop)

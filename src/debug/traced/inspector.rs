@@ -41,7 +41,8 @@ pub fn kept_goals(machine: &mut Machine) -> Terms<'_> {
 impl TracedQuery<'_> {
     /// See [`Inspector::shape`].
     pub(super) fn shape(&self, frame: Frame) -> Option<u64> {
-        let (heap, mut variables) = (&self.machine.heap, indexmap::IndexSet::new());
+        let heap = &self.machine.heap;
+        let mut variables = indexmap::IndexSet::new();
         let mut hasher = foldhash::fast::FixedState::default().build_hasher();
         let is_whole = self.glance(self.plain_goal(frame), |cell| match cell.tag() {
             Tag::Variable | Tag::Attributed => variables.insert_full(cell).0.hash(&mut hasher),

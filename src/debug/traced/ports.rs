@@ -56,7 +56,8 @@ pub fn qualified_body(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<b
     if module == Atom::SYSTEM || !heap.functor(body).is_some_and(is_control) {
         return Ok(false);
     }
-    let (body, within) = (prepare_body(heap, body)?, heap.compound(Atom::MINUS, &[leaf, outer]));
+    let body = prepare_body(heap, body)?;
+    let within = heap.compound(Atom::MINUS, &[leaf, outer]);
     let body = number_goals(heap, body);
     let scope = heap.compound(Atom::TRACE_SCOPE, &[owner, within, Cell::NIL, body]);
     Ok(query.give(&arguments[2..], [body, module.into(), scope]))
@@ -241,8 +242,8 @@ pub fn leave(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> Falli
             Some(_) => note_caller(query, frame),
             None => report_misses(query, frame, query.plain_goal(frame), None)?,
         }
-        let (previous, port) =
-            (query.next_event(Some(frame))?, ball.map_or(Port::Fail, |_| Port::Exception));
+        let previous = query.next_event(Some(frame))?;
+        let port = ball.map_or(Port::Fail, |_| Port::Exception);
         query.port(port, ball.unwrap_or(Cell::NIL), previous, frame)?
     };
     let next = match (action, ball) {
@@ -277,10 +278,8 @@ fn note_caller(query: &mut TracedQuery, frame: Frame) {
 }
 
 pub fn cut(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
-    let (place, barrier) = (
-        ScopedGoal { leaf: arguments[0], scope: arguments[1] },
-        query.machine.expect_count(arguments[2])?,
-    );
+    let place = ScopedGoal { leaf: arguments[0], scope: arguments[1] };
+    let barrier = query.machine.expect_count(arguments[2])?;
     let frame = query.owner(place.scope);
     query.step(frame, place, |query| Kind::Cut {
         pruned: query.alternatives(Reach::of_cut(barrier)),

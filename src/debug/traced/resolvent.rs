@@ -15,7 +15,8 @@ impl TracedQuery<'_> {
     /// The parts of the body that run after the leaf has succeeded, the last first.
     fn after(&self, body: Cell, leaf: Cell) -> Option<Vec<Cell>> {
         // Each part waits with what follows it: the first so many of `later`, then perhaps a term.
-        let (mut parts, mut later) = (vec![(body, 0, None)], vec![]);
+        let mut parts = vec![(body, 0, None)];
+        let mut later = vec![];
         for _ in 0..MAX_PARTS {
             let (part, kept, next) = parts.pop()?;
             later.truncate(kept);

@@ -36,18 +36,21 @@ pub fn took_answer(query: &mut TracedQuery, frame: Frame, _: &[Cell]) -> Fallibl
 
 /// Gives the frame under which a table's clauses are to run: its call's, if that had ports.
 pub fn table_frame(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
-    let (goal, module) = (arguments[0], query.machine.expect_atom(arguments[1])?);
+    let goal = arguments[0];
+    let module = query.machine.expect_atom(arguments[1])?;
     let Some(functor) = query.machine.heap.functor(goal) else { return Ok(false) };
-    let (predicate, running) =
-        (query.machine.resolve(module, functor), query.register(Register::Running)?);
+    let predicate = query.machine.resolve(module, functor);
+    let running = query.register(Register::Running)?;
     let caller = query.frame(running);
     let frame = match caller.filter(|&frame| query.walked(frame) == predicate) {
         Some(frame) => frame.cell(),
         None => {
             let number =
                 |field| Cell::small(caller.map_or(0, |caller| query.number(caller, field)));
-            let (predicate, zero) = (predicate.map_or(-1, |found| found.0.into()), Cell::small(0));
-            let (invocation, depth) = (number(Field::Invocation), number(Field::Depth));
+            let predicate = predicate.map_or(-1, |found| found.0.into());
+            let zero = Cell::small(0);
+            let invocation = number(Field::Invocation);
+            let depth = number(Field::Depth);
             let fields = [
                 invocation,
                 depth,
@@ -75,7 +78,8 @@ pub fn mute(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 
 /// Succeeds the first time that a goal like this one fails, within the outermost failure.
 pub fn refutes(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> Fallible<bool> {
-    let (shape, refuted) = (query.shape(frame), &mut query.machine.tracing.refuted);
+    let shape = query.shape(frame);
+    let refuted = &mut query.machine.tracing.refuted;
     let is_outermost = arguments[0] == Cell::NIL;
     if is_outermost {
         refuted.clear();

@@ -79,7 +79,8 @@ impl SearchTree {
         let is_first = self.query.is_empty();
         if is_first {
             let goals = query.query(MOST_GOALS * 8);
-            (self.query, self.nodes[0].lines) = (goals.join(", "), resolvent(goals));
+            self.query = goals.join(", ");
+            self.nodes[0].lines = resolvent(goals);
         }
         let mut tip = self.backtrack(event);
         self.growth.events += 1;
@@ -94,7 +95,8 @@ impl SearchTree {
                 let values =
                     variables.iter().filter(|it| !crate::syntax::is_variable_name(&it.value));
                 tip.label = [vec![title(clause)], packed(&event.bindings), packed(values)].concat();
-                (tip.clause, self.growth.advanced) = (Some(self.locate(clause)), true);
+                tip.clause = Some(self.locate(clause));
+                self.growth.advanced = true;
             }
             Step::Branch { .. } => tip.label = along(tip.label, &event.label().to_lowercase()),
             Step::Exit => {
@@ -187,7 +189,8 @@ impl SearchTree {
     fn backtrack(&mut self, event: &Event) -> Tip {
         let standing = self.growth.undone_to.take().unwrap_or(event.previous);
         self.growth.stumps.backtrack(event, standing);
-        let (tip, tips) = (self.growth.tip_after(standing), &mut self.growth.tips);
+        let tip = self.growth.tip_after(standing);
+        let tips = &mut self.growth.tips;
         let newest = tips.drain(tips.partition_point(|tip| tip.event <= standing)..).next_back();
         let left = newest.or_else(|| matches!(event.kind, Step::Redo).then(|| tip.clone()));
         // A proof that is given up unfinished was all that a built-in asked for.
@@ -199,14 +202,16 @@ impl SearchTree {
 
     /// Adds the node that the search has reached, and after it the stumps that were waiting for it.
     fn add(&mut self, tip: &Tip, kind: Kind, lines: Vec<String>) -> usize {
-        (self.growth.newest, self.growth.advanced) = (self.nodes.len(), false);
+        self.growth.newest = self.nodes.len();
+        self.growth.advanced = false;
         self.push(tip, kind, lines);
         self.add_stumps();
         self.growth.newest
     }
 
     pub(super) fn push(&mut self, tip: &Tip, kind: Kind, lines: Vec<String>) {
-        let (parent, depth) = (tip.node, self.nodes[tip.node].depth + 1);
+        let parent = tip.node;
+        let depth = self.nodes[tip.node].depth + 1;
         let domain = |(variable, values): &(Arc<str>, String)| {
             let relation = if values.contains(['.', '/']) { "in" } else { "=" };
             shortened(&format!("{variable} {relation} {values}"))
@@ -233,7 +238,8 @@ impl SearchTree {
         let key = whole
             .map_or_else(|| clause.text.clone(), |source| format!("{:p}", Arc::as_ptr(source)));
         let entry = self.sources.entry(key);
-        let (source, first) = (entry.index(), if whole.is_some() { clause.line } else { 1 });
+        let source = entry.index();
+        let first = if whole.is_some() { clause.line } else { 1 };
         let alone = || Text::new(Some(clause.to_string()), clause.text.clone());
         entry.or_insert_with(|| whole.cloned().unwrap_or_else(alone));
         [source, first, first + clause.text.matches('\n').count()]

@@ -72,16 +72,25 @@ impl SearchTree {
 
     /// The picture alone, as an SVG document.
     pub fn to_svg(&self) -> String {
-        let (Layout { x, rows }, fruitful) = (Layout::new(&self.nodes), self.fruitful());
-        let (mut body, mut left, mut right) = (String::new(), 0.0_f64, 0.0_f64);
+        let Layout { x, rows } = Layout::new(&self.nodes);
+        let fruitful = self.fruitful();
+        let mut body = String::new();
+        let mut left = 0.0_f64;
+        let mut right = 0.0_f64;
         for (index, node) in self.nodes.iter().enumerate() {
-            let (middle, row, width) = (x[index].round(), rows[node.depth], node.width());
-            (left, right) = (left.min(middle - width / 2.0), right.max(middle + node.right()));
-            let (top, fruitful) = (row.top, if fruitful[index] { " fruitful" } else { "" });
+            let middle = x[index].round();
+            let row = rows[node.depth];
+            let width = node.width();
+            left = left.min(middle - width / 2.0);
+            right = right.max(middle + node.right());
+            let top = row.top;
+            let fruitful = if fruitful[index] { " fruitful" } else { "" };
             _ = write!(body, r#"<g class="{}{fruitful}">"#, node.kind.style().0);
             if index > 0 {
                 let from = rows[node.depth - 1].top + self.nodes[node.parent].height();
-                let (above, start, label) = (x[node.parent].round(), row.start, row.label);
+                let above = x[node.parent].round();
+                let start = row.start;
+                let label = row.label;
                 let path = format!("M{above} {from:.0}V{start:.0}L{middle} {label:.0}V{top:.0}");
                 _ = write!(body, r#"<path class="edge" d="{path}"/>"#);
             }
@@ -117,9 +126,12 @@ impl SearchTree {
                 r#"<text class="clause" x="{left}" y="{}">{words}</text>"#,
                 height + PADDING
             );
-            (height, right) = (height + LINE, right.max(left + PADDING * omission.len() as f64));
+            height += LINE;
+            right = right.max(left + PADDING * omission.len() as f64);
         }
-        let (left, width, title) = (left - GAP, right - left + 2.0 * GAP, xml(&self.query));
+        let width = right - left + 2.0 * GAP;
+        let left = left - GAP;
+        let title = xml(&self.query);
         format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" class="tree" width="{width}" height="{height}" viewBox="{left} 0 {width} {height}">
 <title>The search tree of {title}</title>
@@ -171,9 +183,11 @@ impl SearchTree {
                 lines.iter().map(|line| texts.insert_full(line, ()).0).collect::<Vec<_>>()
             });
             let parent = if index == 0 { -1 } else { node.parent as i64 };
-            let (kind, width, label_width) =
-                (node.kind.style().0, node.width(), node.label_width());
-            let (clause, goal) = (node.clause.as_slice().concat(), node.goal.as_slice().concat());
+            let kind = node.kind.style().0;
+            let width = node.width();
+            let label_width = node.label_width();
+            let clause = node.clause.as_slice().concat();
+            let goal = node.goal.as_slice().concat();
             let lists = format!("{label:?},{lines:?},{clause:?},{goal:?}").replace(' ', "");
             nodes.push(format!(r#"[{parent},"{kind}",{width},{label_width},{lists}]"#));
         }
@@ -183,11 +197,14 @@ impl SearchTree {
             // A clause that stands alone is its own key.
             format!("[{name},{},{}]", json(&source.text), *key != source.text)
         });
-        let (sources, nodes) = (sources.collect::<Vec<_>>().join(","), nodes.join(",\n"));
-        let (title, query, summary) =
-            (xml(&self.query), json(&self.query), json(&self.to_string()));
+        let sources = sources.collect::<Vec<_>>().join(",");
+        let nodes = nodes.join(",\n");
+        let title = xml(&self.query);
+        let query = json(&self.query);
+        let summary = json(&self.to_string());
         let note = json(&self.note().unwrap_or_default());
-        let (style, body) = (include_str!("page.css"), include_str!("page.html"));
+        let style = include_str!("page.css");
+        let body = include_str!("page.html");
         let script = include_str!("page.js");
         format!(
             r#"<!doctype html>

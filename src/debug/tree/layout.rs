@@ -87,7 +87,8 @@ impl Layout {
         let depths = nodes.iter().map(|node| node.depth + 1).max().unwrap_or(0);
         let mut heights = vec![[0.0_f64; 3]; depths];
         for (index, node) in nodes.iter().enumerate().rev() {
-            let (mut all, mut last) = (Contour::default(), 0.0);
+            let mut all = Contour::default();
+            let mut last = 0.0;
             for &child in &children[index] {
                 last = all.join(std::mem::take(&mut contours[child]));
                 x[child] = last;
@@ -105,7 +106,8 @@ impl Layout {
         let rows = heights.into_iter().scan((0.0, 0.0), |(start, above), [fan, label, own]| {
             let top = *start + *above + label + 2.0 * PADDING;
             let row = Row { start: *start, label: *start + *above, top, bottom: top + own };
-            (*start, *above) = (row.bottom, fan);
+            *start = row.bottom;
+            *above = fan;
             Some(row)
         });
         Layout { x, rows: rows.collect() }

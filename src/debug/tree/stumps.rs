@@ -111,7 +111,8 @@ impl SearchTree {
 
     /// When a built-in exits, what it was offered and has not kept open is cut.
     fn settle_offers(&mut self, event: &Event, query: &dyn Inspector) {
-        let (invocation, offers) = (event.invocation, &mut self.growth.stumps.offers);
+        let invocation = event.invocation;
+        let offers = &mut self.growth.stumps.offers;
         let own = offers.split_off(offers.partition_point(|offer| offer.to < invocation));
         if own.iter().any(|offer| !offer.stumps.is_empty()) {
             let open: Set<Identity> =
@@ -125,7 +126,8 @@ impl SearchTree {
         let mut stumps = Vec::from_iter(pruned.iter().flat_map(|way| self.stumps_of(way, "or")));
         if let Some(last) = stumps.last().filter(|_| pruned.len() >= Alternative::MOST_PRUNED) {
             let mut rest = last.clone();
-            (rest.tip.label, rest.tip.clause) = (vec!["the choices above, too".into()], None);
+            rest.tip.label = vec!["the choices above, too".into()];
+            rest.tip.clause = None;
             stumps.push(rest);
         }
         self.growth.stumps.due.extend(stumps);
@@ -136,7 +138,8 @@ impl SearchTree {
         let start = self.growth.tip_after(way.since);
         let stump = |label: Vec<String>, clause| {
             let mut tip = start.clone();
-            (tip.label, tip.clause) = (label, clause);
+            tip.label = label;
+            tip.clause = clause;
             Stump { tip, identity: identity(way) }
         };
         if way.is_branch {

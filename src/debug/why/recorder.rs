@@ -87,8 +87,8 @@ impl Tracer for Recorder {
                 return Action::Skip;
             }
             (Kind::Unify { clause, .. }, Some(index)) if !clause.is_closure => {
-                (self.calls[index].clause, self.calls[index].is_from_table) =
-                    (Some(clause.clone()), false);
+                self.calls[index].clause = Some(clause.clone());
+                self.calls[index].is_from_table = false;
                 self.add_reason(index, clause, Cause::Unseen);
             }
             (Kind::Mismatch { clause, argument, .. }, Some(index)) => {
@@ -159,7 +159,8 @@ impl Recorder {
 
     fn exit(&mut self, index: usize, event: &Event, query: &mut dyn Inspector) {
         let call = &mut self.calls[index];
-        (call.has_exited, call.findings) = (true, Findings::default());
+        call.has_exited = true;
+        call.findings = Findings::default();
         call.text.clone_from(&event.goal);
         if let Some(parent) = self.index(event.parent)
             && self.calls[parent].is_negation
@@ -209,7 +210,9 @@ impl Recorder {
 
     /// The standing goals after the call at `outer`, down to so many `levels` inside it.
     fn steps(&mut self, terms: Terms, outer: usize, levels: usize) -> Vec<Step> {
-        let (heap, base, calls) = (&*terms.heap, self.calls[outer].depth, &self.calls[outer + 1..]);
+        let heap = &*terms.heap;
+        let base = self.calls[outer].depth;
+        let calls = &self.calls[outer + 1..];
         let older = |&list: &Cell| heap.arguments(list).get(1).map(|&rest| heap.resolve(rest));
         let kept =
             std::iter::successors(Some(terms.kept), older).take_while(|list| list.is(Tag::List));
@@ -236,7 +239,8 @@ fn copy(Terms { heap, atoms, tracing, .. }: Terms, goals: Vec<Cell>) -> (Vec<Ter
     for variable in heap.variables(list) {
         exporter.name(variable, &tracing.name(heap, variable));
     }
-    let (list, copied) = (exporter.export(list), exporter.copied);
+    let list = exporter.export(list);
+    let copied = exporter.copied;
     heap.release(top);
     (list.as_list().into_iter().flatten().cloned().collect(), copied)
 }

@@ -55,7 +55,8 @@ impl Lowering<'_> {
         if self.known.of(register).is(Kinds::NUMBER) {
             return;
         }
-        let (again, done) = (self.here(), self.label());
+        let again = self.here();
+        let done = self.label();
         let no_box = self.aside(|code| {
             code.if_tag(x(register), Tag::Integer, done);
             code.if_any(x(register), NONVAR_BITS, other);
@@ -103,7 +104,8 @@ impl Lowering<'_> {
         }
         self.place(convert);
         for (to, &(place, kinds)) in (0..).zip(&values) {
-            let (term, done) = (self.fetch(place, LEFT), self.label());
+            let term = self.fetch(place, LEFT);
+            let done = self.label();
             if kinds.may_be(Kinds::SMALL) {
                 let small = self.aside(|code| {
                     // A float holds the integer exactly if it lies within 2^53 either way.
@@ -160,7 +162,8 @@ impl Lowering<'_> {
         left: compile::Register,
         right: Operand,
     ) -> Option<()> {
-        let (slow, operands) = (self.slow(), [Ok(left), right]);
+        let slow = self.slow();
+        let operands = [Ok(left), right];
         let Some(function) = on_floats(operator) else {
             operands.into_iter().flatten().for_each(|register| self.small(register, slow, slow));
             self.on_integers(operator, to, x(left), self.operand(right).0, slow);
@@ -199,7 +202,8 @@ impl Lowering<'_> {
         right: Place,
         inexact: Label,
     ) {
-        let (slow, tag) = (self.slow(), Tag::Integer as i32);
+        let slow = self.slow();
+        let tag = Tag::Integer as i32;
         let without_tag = |code: &mut Self, place: Place| {
             let from = code.fetch(place, LEFT);
             code.offset(LEFT, from, -tag);
@@ -279,7 +283,8 @@ impl Lowering<'_> {
         right: Place,
         inexact: Label,
     ) {
-        let (slow, divisor) = (self.slow(), self.untagged(RIGHT, right));
+        let slow = self.slow();
+        let divisor = self.untagged(RIGHT, right);
         self.copy(RIGHT, divisor);
         if !matches!(divisor, Place::Constant(1..)) {
             self.branch(RIGHT, AtMost, 0, slow);
@@ -310,8 +315,8 @@ impl Lowering<'_> {
         from: compile::Register,
         function: Option<Atom>,
     ) -> Option<()> {
-        let (slow, keeps_integers) =
-            (self.slow(), !matches!(function, Some(Atom::FLOAT | Atom::SQRT)));
+        let slow = self.slow();
+        let keeps_integers = !matches!(function, Some(Atom::FLOAT | Atom::SQRT));
         let on_integer = |code: &mut Self| {
             if function.is_none() {
                 return code.set(to, (x(from), Kinds::SMALL));
@@ -380,7 +385,8 @@ impl Lowering<'_> {
         otherwise: Jump,
         unknown: Jump,
     ) -> Option<()> {
-        let (operands, right) = ([Ok(left), right], self.operand(right).0);
+        let operands = [Ok(left), right];
+        let right = self.operand(right).0;
         let unknown = if unknown == Jump::FAIL { self.slow() } else { self.target(unknown) };
         if self.lane == Lane::Integers {
             self.integers(&operands, unknown)?;

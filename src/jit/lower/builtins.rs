@@ -40,7 +40,8 @@ impl Lowering<'_> {
         left: compile::Register,
         right: compile::Register,
     ) {
-        let (slow, found) = (self.slow(), self.label());
+        let slow = self.slow();
+        let found = self.label();
         [left, right].into_iter().for_each(|side| self.small(side, slow, slow));
         self.expect_plain_variable(order, slow, slow);
         for (name, condition) in [(Atom::LESS, Less), (Atom::GREATER, Greater)] {
@@ -98,7 +99,8 @@ impl Lowering<'_> {
     }
 
     fn univ(&mut self, term: compile::Register, list: compile::Register) {
-        let (slow, [unbound, done]) = (self.slow(), self.labels());
+        let slow = self.slow();
+        let [unbound, done] = self.labels();
         self.expect_room();
         self.resolve(self.value(term), unbound);
         self.list_of_parts(term);
@@ -113,7 +115,8 @@ impl Lowering<'_> {
 
     /// Sets `RIGHT` to the list of a constant's or a structure's name and arguments.
     fn list_of_parts(&mut self, term: compile::Register) {
-        let (slow, [again, ended]) = (self.slow(), self.labels());
+        let slow = self.slow();
+        let [again, ended] = self.labels();
         // The arguments still to copy run from `LEFT` to `RIGHT`, and `SPARE` is the next element.
         self.copy(SPARE, x(term));
         self.copy(LEFT, 0);
@@ -144,7 +147,8 @@ impl Lowering<'_> {
     }
 
     fn structure_of_parts(&mut self, term: compile::Register, list: compile::Register) {
-        let (slow, [again, ended]) = (self.slow(), self.labels());
+        let slow = self.slow();
+        let [again, ended] = self.labels();
         // The name and the arguments are copied above the top, up to `RIGHT`.
         self.copy(LEFT, x(list));
         self.copy(RIGHT, TOP);

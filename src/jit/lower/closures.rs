@@ -16,7 +16,8 @@ impl Lowering<'_> {
         if extra > MAX_EXTRA {
             return self.give_up();
         }
-        let (slow, [plain, found]) = (self.slow(), self.labels());
+        let slow = self.slow();
+        let [plain, found] = self.labels();
         let resolve =
             |code: &mut Self, term: Register| code.resolve((term.into(), super::Kinds::ANY), slow);
         // The closure goes to `LEFT`, and its module to `RIGHT`.

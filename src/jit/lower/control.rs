@@ -33,7 +33,9 @@ impl Exits {
 
 impl Lowering<'_> {
     pub(super) fn exits(&mut self) {
-        let (exits, leave, fail_there) = (self.exits, self.routines.leave as i64, self.label());
+        let exits = self.exits;
+        let leave = self.routines.leave as i64;
+        let fail_there = self.label();
         self.align();
         self.place(exits.fail);
         self.copy(LEFT, Field::Choice);
@@ -84,7 +86,9 @@ impl Lowering<'_> {
 
     pub(super) fn restart(&mut self, predicate: PredicateId) -> Option<usize> {
         self.known = Knowledge::NONE;
-        let (start, due, exits) = (self.label_at(Lane::Integers, 0), self.label(), self.exits);
+        let start = self.label_at(Lane::Integers, 0);
+        let due = self.label();
+        let exits = self.exits;
         self.emit(Operation::CountDown(FUEL, due));
         self.branch(TOP, Less, Field::HeapLimit, start);
         self.place(due);
@@ -189,7 +193,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn cut(&mut self, barrier: compile::Register) {
-        let (slow, [older, done]) = (self.slow(), self.labels());
+        let slow = self.slow();
+        let [older, done] = self.labels();
         self.small(barrier, slow, slow);
         self.copy(RIGHT, x(barrier));
         self.compute(Function::ShiftRight, RIGHT, 3);

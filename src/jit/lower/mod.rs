@@ -134,7 +134,9 @@ impl Lowering<'_> {
 
     fn step(&mut self, position: usize) {
         let Some((label, known)) = self.targets[self.lane as usize][position] else { return };
-        (self.position, self.known, self.slow) = (position, known, None);
+        self.position = position;
+        self.known = known;
+        self.slow = None;
         self.place(label);
         if let Some(length) = self.instruction() {
             let next = self.label_at(self.lane, position + length);
@@ -337,7 +339,8 @@ impl Lowering<'_> {
     }
 
     fn give_up(&mut self) -> Option<usize> {
-        let (address, leave) = (self.address(self.position), self.exits.leave);
+        let address = self.address(self.position);
+        let leave = self.exits.leave;
         self.copy(LEFT, address);
         self.jump(leave);
         None

@@ -20,7 +20,8 @@ fn tag_of_key(key: Cell) -> Tag {
 
 impl Lowering<'_> {
     pub(super) fn switch_list(&mut self, on: compile::Register, jumps: [Jump; 3]) {
-        let ([unbound, nil, other], again) = (jumps.map(|jump| self.target(jump)), self.here());
+        let [unbound, nil, other] = jumps.map(|jump| self.target(jump));
+        let again = self.here();
         let no_list = self.aside(|code| {
             let variable = code.label();
             code.if_none(x(on), NONVAR_BITS, variable);
@@ -42,7 +43,8 @@ impl Lowering<'_> {
         unbound: Label,
         other: Label,
     ) {
-        let (tag, kinds) = (tag_of_key(key), Kinds::of_key(key));
+        let tag = tag_of_key(key);
+        let kinds = Kinds::of_key(key);
         if kinds.is(Kinds::CONSTANT) {
             self.resolve(self.value(on), unbound);
             self.branch(x(on), Unequal, key, other);
@@ -98,7 +100,8 @@ impl Lowering<'_> {
             keys.iter().for_each(|&(key, label)| self.branch(LEFT, Equal, key, label));
             return self.jump(other);
         }
-        let ((lower, upper), in_upper) = (keys.split_at(keys.len() / 2), self.label());
+        let (lower, upper) = keys.split_at(keys.len() / 2);
+        let in_upper = self.label();
         self.branch(LEFT, AtLeast, upper[0].0, in_upper);
         self.search(lower, other);
         self.place(in_upper);
@@ -115,7 +118,8 @@ impl Lowering<'_> {
         variable: Label,
         unsure: Label,
     ) {
-        let (kinds, done) = ([left, right].map(|side| self.known.of(side)), self.label());
+        let kinds = [left, right].map(|side| self.known.of(side));
+        let done = self.label();
         for (register, side) in [(LEFT, left), (RIGHT, right)] {
             let resolved = self.label();
             self.resolve(self.value(side), resolved);
@@ -148,7 +152,9 @@ impl Lowering<'_> {
         accept: Orders,
         otherwise: Jump,
     ) {
-        let (slow, otherwise, done) = (self.slow(), self.target(otherwise), self.label());
+        let slow = self.slow();
+        let otherwise = self.target(otherwise);
+        let done = self.label();
         match Orders(accept.0 & Orders::ORDERED.0) {
             Orders::EQUAL => self.look(left, right, otherwise, otherwise, slow),
             Orders::LESS_OR_GREATER => {
@@ -171,7 +177,9 @@ impl Lowering<'_> {
         otherwise: Jump,
         binds: bool,
     ) {
-        let (slow, otherwise, done) = (self.slow(), self.target(otherwise), self.label());
+        let slow = self.slow();
+        let otherwise = self.target(otherwise);
+        let done = self.label();
         let (unify, differ) = if binds { (done, otherwise) } else { (otherwise, done) };
         let variable = self.aside(|code| {
             let in_order = code.label();
@@ -191,7 +199,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn fits(&mut self, on: compile::Register, functor: Functor, otherwise: Jump) {
-        let (slow, otherwise, done) = (self.slow(), self.target(otherwise), self.label());
+        let slow = self.slow();
+        let otherwise = self.target(otherwise);
+        let done = self.label();
         let before = self.known;
         let unbound = self.aside(|code| {
             code.if_tag(x(on), Tag::Variable, done);
@@ -209,7 +219,8 @@ impl Lowering<'_> {
         otherwise: Jump,
         unbound: Jump,
     ) {
-        let (refused, done) = (self.target(otherwise), self.label());
+        let refused = self.target(otherwise);
+        let done = self.label();
         let accepts = |bit: u16| accept.0 >> bit & 1 == 1;
         let verdict = |tag: Tag| if accepts(tag as u16) { done } else { refused };
         let passes_variable = unbound == Jump::FAIL && accept.meets(Types::VARIABLE);
@@ -250,7 +261,8 @@ impl Lowering<'_> {
                 // The bits of `Types` from 8 on stand for the kinds of box.
                 for kind in (0..3).filter(|kind| accepts(8 + kind)) {
                     let term = code.fetch(x(on), LEFT);
-                    let (on, minus) = (cell(term, Tag::Boxed, 0), i32::from(kind << 4));
+                    let on = cell(term, Tag::Boxed, 0);
+                    let minus = i32::from(kind << 4);
                     code.emit(Operation::Test {
                         on,
                         minus,
@@ -326,7 +338,8 @@ impl Lowering<'_> {
         arity: compile::Register,
         term: compile::Register,
     ) {
-        let (slow, [compound, done]) = (self.slow(), self.labels());
+        let slow = self.slow();
+        let [compound, done] = self.labels();
         self.resolve(self.value(term), slow);
         self.copy(LEFT, x(term));
         let other = self.aside(|code| {

@@ -70,12 +70,15 @@ impl Lowering<'_> {
     }
 
     pub(super) fn get(&mut self, on: compile::Register, functor: Functor, parts: &Parts) {
-        let (tag, fail) = (tag_of(functor), self.target(Jump::FAIL));
+        let tag = tag_of(functor);
+        let fail = self.target(Jump::FAIL);
         if self.known.of(on).is(Kinds::BOUND) {
             self.expect_key(on, functor.0, fail, fail);
             return self.read(on, tag, parts);
         }
-        let (slow, again, done) = (self.slow(), self.here(), self.label());
+        let slow = self.slow();
+        let again = self.here();
+        let done = self.label();
         let term = self.fetch(x(on), LEFT);
         let bound = self.aside(|code| {
             code.copy(x(on), SPARE);
@@ -210,7 +213,9 @@ impl Lowering<'_> {
 
     /// Copies a ground flat term, but for its first cell, which goes into the register.
     pub(super) fn put_literal(&mut self, to: compile::Register, flat: &[Cell]) {
-        let (slow, bytes, mut raw) = (self.slow(), 8 * (flat.len() as i32 - 1), 0);
+        let slow = self.slow();
+        let bytes = 8 * (flat.len() as i32 - 1);
+        let mut raw = 0;
         // The heap's margin does not cover literals.
         self.offset(LEFT, TOP, bytes);
         self.branch(LEFT, AtLeast, Field::HeapLimit, slow);

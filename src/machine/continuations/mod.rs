@@ -117,10 +117,12 @@ impl Machine {
         if missing > 0 {
             self.grow_stack(missing.max(start.min(1 << 14)))?;
         }
-        let (execution, end) = (&mut self.execution, start + size + FRAME_WORDS);
+        let execution = &mut self.execution;
+        let end = start + size + FRAME_WORDS;
         execution.stack[end - PREVIOUS_FRAME] = execution.frame as u64;
         execution.stack[end - FRAME_CONTINUATION] = execution.continuation as u64;
-        (execution.frame, execution.continuation) = (end, address);
+        execution.frame = end;
+        execution.continuation = address;
         Ok(())
     }
 
@@ -174,7 +176,8 @@ impl Machine {
         if self.bags.last().is_some_and(|bag| bag.choice >= choice) {
             return Err(Obstacle::Negation);
         }
-        let (frame, address) = (execution.frame, execution.continuation);
+        let frame = execution.frame;
+        let address = execution.continuation;
         if surrounding.is_empty() {
             let frames = self.copy_frames(frame, address, kept, is_stateful)?;
             return Ok(Continuation { frames, surroundings: None });
@@ -218,13 +221,12 @@ impl Machine {
                 frames.push(Cell::count(live));
             }
             frames.extend([terms.len() - before, code.frame_size(site), address].map(Cell::count));
-            (address, frame) = (
-                execution.field(frame, FRAME_CONTINUATION),
-                execution.field(frame, PREVIOUS_FRAME),
-            );
+            address = execution.field(frame, FRAME_CONTINUATION);
+            frame = execution.field(frame, PREVIOUS_FRAME);
         }
         terms.extend([slot(frame, 0), kept]);
-        let (top, height) = (self.heap.top(), execution.top());
+        let top = self.heap.top();
+        let height = execution.top();
         let whole = self.heap.compound(Atom::MINUS, &terms);
         self.scratch = terms;
         self.scratch.clear();

@@ -88,7 +88,8 @@ impl Machine {
         surroundings: &Surroundings,
         exits: &[Cell],
     ) -> Fallible<()> {
-        let (frame, continuation) = (self.execution.frame, self.execution.continuation);
+        let frame = self.execution.frame;
+        let continuation = self.execution.continuation;
         for (saved, &exit) in surroundings.choices.iter().zip(exits) {
             let kept = self.push_frames(&saved.frames)?;
             self.stack_room()?;
@@ -98,7 +99,8 @@ impl Machine {
             self.push_choice(registers.len(), saved.alternative);
             self.execution.stack[self.execution.choice - COUNT] |= saved.flags | FENCE | RESTORED;
         }
-        (self.execution.frame, self.execution.continuation) = (frame, continuation);
+        self.execution.frame = frame;
+        self.execution.continuation = continuation;
         surroundings.allowance.into_iter().for_each(|allowance| self.grant(allowance));
         Ok(())
     }

@@ -16,7 +16,8 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
         mut right: Cell,
     ) -> Flow {
         if !both_small(left, right) {
-            (left, right) = (self.resolve(left), self.resolve(right));
+            left = self.resolve(left);
+            right = self.resolve(right);
             if !both_small(left, right) {
                 let floats = self.float(left).zip(self.float(right));
                 let value = floats.and_then(|(left, right)| on_floats(operator, left, right));
@@ -69,7 +70,8 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
         unknown: &Jump,
     ) -> Flow {
         if !both_small(left, right) {
-            (left, right) = (self.resolve(left), self.resolve(right));
+            left = self.resolve(left);
+            right = self.resolve(right);
             if !both_small(left, right) {
                 let floats = self.float(left).zip(self.float(right));
                 return match floats.and_then(|(left, right)| left.partial_cmp(&right)) {
@@ -94,7 +96,8 @@ pub(super) fn small(constant: Cell) -> Cell {
 /// Compares tagged small integers.
 #[inline(always)]
 pub(super) fn accepts_cells(accept: Orders, left: Cell, right: Cell) -> bool {
-    let (left, right) = (left.bits() as i64, right.bits() as i64);
+    let left = left.bits() as i64;
+    let right = right.bits() as i64;
     let outcome = if left < right { 1 } else { 2 << u8::from(left > right) };
     accept.0 & outcome != 0
 }

@@ -16,8 +16,8 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
         // One test for two: the or is negative if the fuel has run out or the heap is at its limit.
         if (execution.fuel | (execution.heap_limit as i64 - 1 - self.top as i64)) < 0 {
             cold_path();
-            (execution.predicate, self.next) =
-                (*predicate, Stub::Enter.address() as *const StoredInstruction);
+            execution.predicate = *predicate;
+            self.next = Stub::Enter.address() as *const StoredInstruction;
             return Err(Exit::Slow);
         }
         Ok(())

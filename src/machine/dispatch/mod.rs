@@ -106,7 +106,8 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
                 return self.unpack_if_next();
             }
             Do::Same { left, right, ref different, ref unknown } => {
-                let (left, right) = (self.resolve(self.x(left)), self.resolve(self.x(right)));
+                let left = self.resolve(self.x(left));
+                let right = self.resolve(self.x(right));
                 match self.identical(left, right) {
                     Some(true) => {}
                     Some(false) => return self.jump(different),
@@ -254,7 +255,8 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
                 return self.compare(self.x(left), small(right), accept, otherwise, unknown);
             }
             Do::Order { left, right, accept, ref otherwise } => {
-                let (left, right) = (self.resolve(self.x(left)), self.resolve(self.x(right)));
+                let left = self.resolve(self.x(left));
+                let right = self.resolve(self.x(right));
                 if left == right || both_small(left, right) {
                     return self.test(accepts_cells(accept, left, right), otherwise);
                 }
@@ -295,7 +297,8 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
                 return self.test(!unifies, otherwise);
             }
             Do::Argument { to, index, term } => {
-                let (index, term) = (self.resolve(self.x(index)), self.resolve(self.x(term)));
+                let index = self.resolve(self.x(index));
+                let term = self.resolve(self.x(term));
                 slow_unless(index.is(Tag::Integer) && term.is(Tag::Structure))?;
                 // An index below 1 wraps round to a huge one.
                 let position = (index.bits() >> 3).wrapping_sub(1);

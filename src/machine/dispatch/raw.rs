@@ -296,15 +296,14 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
     #[inline(always)]
     pub fn push_frame(&mut self, size: u8) -> Flow {
         let execution = &self.machine.execution;
-        let (end, previous, continuation) = (
-            execution.top() + FRAME_WORDS + size as usize,
-            execution.frame,
-            execution.continuation,
-        );
+        let end = execution.top() + FRAME_WORDS + size as usize;
+        let previous = execution.frame;
+        let continuation = execution.continuation;
         if end > execution.stack.len() {
             return Err(Exit::Slow);
         }
-        (self.frame, self.machine.execution.frame) = (self.end(end), end);
+        self.frame = self.end(end);
+        self.machine.execution.frame = end;
         *self.word(self.frame, PREVIOUS_FRAME) = previous as u64;
         *self.word(self.frame, FRAME_CONTINUATION) = continuation as u64;
         Ok(())
@@ -314,17 +313,20 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
     pub fn pop_frame(&mut self) {
         self.machine.execution.continuation = *self.word(self.frame, FRAME_CONTINUATION) as usize;
         let previous = *self.word(self.frame, PREVIOUS_FRAME) as usize;
-        (self.frame, self.machine.execution.frame) = (self.end(previous), previous);
+        self.frame = self.end(previous);
+        self.machine.execution.frame = previous;
     }
 
     #[inline(always)]
     pub fn push_choice(&mut self, count: u8, alternative: *const StoredInstruction) -> Flow {
-        let (start, count) = (self.machine.execution.top(), count as usize);
+        let start = self.machine.execution.top();
+        let count = count as usize;
         let choice = start + count + CHOICE_WORDS;
         if choice > self.machine.execution.stack.len() {
             return Err(Exit::Slow);
         }
-        let (saved, end) = (self.end(start), self.end(choice));
+        let saved = self.end(start);
+        let end = self.end(choice);
         copy_registers(self.machine.execution.registers.as_ptr(), saved.cast(), count);
         *self.word(end, COUNT) = count as u64;
         *self.word(end, TRAIL) = self.machine.execution.trail.len() as u64;
@@ -333,7 +335,8 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
         *self.word(end, FRAME) = self.machine.execution.frame as u64;
         *self.word(end, PREVIOUS_CHOICE) = self.machine.execution.choice as u64;
         *self.word(end, ALTERNATIVE) = alternative as u64;
-        (self.machine.execution.choice, self.machine.execution.trail_below) = (choice, self.top);
+        self.machine.execution.choice = choice;
+        self.machine.execution.trail_below = self.top;
         Ok(())
     }
 
@@ -342,7 +345,8 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
     pub fn set_choice(&mut self, choice: usize) {
         let heap = *self.field(choice, HEAP);
         let execution = &mut self.machine.execution;
-        (execution.choice, execution.trail_below) = (choice, heap.max(execution.heap_floor));
+        execution.choice = choice;
+        execution.trail_below = heap.max(execution.heap_floor);
     }
 
     /// Restores the state of the newest choice point, and goes to its alternative.
@@ -350,8 +354,8 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
     pub fn backtrack(&mut self) {
         let end = self.end(self.machine.execution.choice);
         let length = *self.word(end, TRAIL) as usize;
-        let (trail, mut remaining) =
-            (self.machine.execution.trail.as_ptr(), self.machine.execution.trail.len());
+        let trail = self.machine.execution.trail.as_ptr();
+        let mut remaining = self.machine.execution.trail.len();
         while remaining > length {
             // SAFETY: both entries of a pair lie above any length that a choice point records.
             let mut pop = || unsafe {

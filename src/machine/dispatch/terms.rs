@@ -94,7 +94,8 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
             }
         };
         for _ in 0..functor.arity() {
-            let ((kind, index, constant), argument) = (self.operand(), self.load(offset));
+            let (kind, index, constant) = self.operand();
+            let argument = self.load(offset);
             if kind == OperandKind::Fresh {
                 self.set_x(index, argument);
             } else if kind == OperandKind::Constant {
@@ -116,7 +117,8 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
         if left == right || !self.alike(left, right) {
             return Some(left == right);
         }
-        let (mut inner, mut complete) = ((left, right), true);
+        let mut inner = (left, right);
+        let mut complete = true;
         for _ in 0..MAX_LOOKS {
             let (left, right) = std::mem::replace(&mut inner, (Cell::NIL, Cell::NIL));
             let cells = match (left.tag(), right.tag()) {
@@ -128,7 +130,8 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
             };
             for index in cells {
                 let part = |term: Cell| self.resolve(self.load((term.bits() & !7) + 8 * index));
-                let (left, right) = (part(left), part(right));
+                let left = part(left);
+                let right = part(right);
                 if left == right {
                     continue;
                 } else if !self.alike(left, right) {
@@ -149,7 +152,8 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
         right: Register,
         binds: bool,
     ) -> Result<bool, Exit> {
-        let (left, right) = (self.resolve(self.x(left)), self.resolve(self.x(right)));
+        let left = self.resolve(self.x(left));
+        let right = self.resolve(self.x(right));
         if let Some(identical) = self.identical(left, right) {
             return Ok(identical);
         }

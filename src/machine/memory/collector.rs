@@ -31,7 +31,8 @@ impl Marks {
     /// Marks the cell, and tells whether that is news.
     #[inline(always)]
     fn set(&mut self, address: usize) -> bool {
-        let (word, bit) = (&mut self.bits[address / 64], 1 << (address % 64));
+        let word = &mut self.bits[address / 64];
+        let bit = 1 << (address % 64);
         let new = *word & bit == 0;
         *word |= bit;
         new
@@ -95,7 +96,8 @@ impl Marks {
     }
 
     fn slide(&self, cells: &mut [Cell]) -> usize {
-        let (mut to, mut raw) = (0, 0);
+        let mut to = 0;
+        let mut raw = 0;
         for (index, mut word) in self.bits.iter().copied().enumerate() {
             while word != 0 {
                 let cell = cells[64 * index + word.trailing_zeros() as usize];
@@ -126,7 +128,8 @@ impl Machine {
             abandoned: false,
         };
         self.filter_trail(|_| true);
-        let (heap, cancel) = (std::mem::take(&mut self.heap), self.limits.cancel.clone());
+        let heap = std::mem::take(&mut self.heap);
+        let cancel = self.limits.cancel.clone();
         self.each_root(live_registers, &words, |root| marks.trace(heap.as_slice(), *root, &cancel));
         // Backtracking brings a bound variable's attributes back into use, if anything reaches it.
         let bound = self.execution.trail.iter().filter(|entry| entry.is(Tag::Attributed));
@@ -191,9 +194,10 @@ impl Machine {
     /// The words of the stack that hold live terms, and the code addresses that it holds.
     fn stack_roots(&self) -> Option<(BitSet, Set<Address>)> {
         let execution = &self.execution;
-        let (mut words, mut visited) =
-            (BitSet::with_capacity(execution.top()), BitSet::with_capacity(execution.top()));
-        let (mut addresses, mut maps) = (Set::default(), Map::<Address, Vec<usize>>::default());
+        let mut words = BitSet::with_capacity(execution.top());
+        let mut visited = BitSet::with_capacity(execution.top());
+        let mut addresses = Set::default();
+        let mut maps = Map::<Address, Vec<usize>>::default();
         let mut chain = |mut frame: usize,
                          mut continuation: Address,
                          words: &mut BitSet,
@@ -219,10 +223,8 @@ impl Machine {
                 if !visited.insert(frame) {
                     break;
                 }
-                (continuation, frame) = (
-                    execution.field(frame, FRAME_CONTINUATION),
-                    execution.field(frame, PREVIOUS_FRAME),
-                );
+                continuation = execution.field(frame, FRAME_CONTINUATION);
+                frame = execution.field(frame, PREVIOUS_FRAME);
             }
             Some(())
         };
@@ -266,7 +268,8 @@ impl Machine {
     fn filter_trail(&mut self, keeps: impl Fn(usize) -> bool) {
         let execution = &mut self.execution;
         let choices: Vec<usize> = execution.choices().collect();
-        let (mut kept, mut assigned) = (0, Map::<usize, usize>::default());
+        let mut kept = 0;
+        let mut assigned = Map::<usize, usize>::default();
         for (position, &choice) in choices.iter().enumerate().rev() {
             let mut from = execution.field(choice, TRAIL);
             let end = position

@@ -104,7 +104,8 @@ impl Machine {
         execution.stack.shrink_to(2 * stack);
         execution.trail.shrink_to(4 * (execution.trail.len() + MIN_GROWTH));
         self.heap.shrink_to(4 * (self.heap.top() + execution.top() + MIN_GROWTH));
-        (execution.trail_limit, execution.revisits) = (0, None);
+        execution.trail_limit = 0;
+        execution.revisits = None;
         self.scratch.clear();
         self.scratch.shrink_to(MIN_GROWTH);
     }

@@ -11,8 +11,10 @@ use crate::term::{BitSet, Cell, Functor, Tag};
 
 impl Machine {
     pub(super) fn verify_heap(&self, roots: Vec<Cell>) {
-        let (cells, execution) = (self.heap.as_slice(), &self.execution);
-        let (mut raw, mut address) = (BitSet::with_capacity(cells.len()), 0);
+        let cells = self.heap.as_slice();
+        let execution = &self.execution;
+        let mut raw = BitSet::with_capacity(cells.len());
+        let mut address = 0;
         while let Some(cell) = cells.get(address) {
             (1..=cell.raw_cells()).for_each(|offset| _ = raw.insert(address + offset));
             address += 1 + cell.raw_cells();
@@ -38,7 +40,8 @@ impl Machine {
         assert!(tops.is_sorted_by(|newer, older| newer >= older) && tops[0] <= cells.len());
         let age = |address: usize| tops.partition_point(|&top| top > address);
 
-        let (mut pending, mut seen) = (roots, BitSet::with_capacity(cells.len()));
+        let mut pending = roots;
+        let mut seen = BitSet::with_capacity(cells.len());
         while let Some(term) = pending.pop() {
             assert!(!term.is(Tag::Header), "a header stands where a term should");
             if !term.is_pointer() {

@@ -182,7 +182,8 @@ impl Solver {
     }
 
     fn order(&self, left: &Term, right: &Term) -> Outcome<Ordering> {
-        let (left, right) = (self.resolve(left), self.resolve(right));
+        let left = self.resolve(left);
+        let right = self.resolve(right);
         let rank = |term: &Term| match term {
             Term::Named(_) | Term::Variable(_) => (0, 0, String::new()),
             Term::Integer(_) | Term::Float(_) => (1, 0, String::new()),
@@ -249,7 +250,8 @@ impl Solver {
                 return type_error("integer", culprit);
             }
             _ => {
-                let (left, right) = (float(&left)?, float(&right)?);
+                let left = float(&left)?;
+                let right = float(&right)?;
                 let value = match name {
                     "+" => left + right,
                     "-" => left - right,

@@ -413,7 +413,8 @@ impl Generator {
     fn predicate(&mut self) -> Vec<Term> {
         let arity = [1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4, 5, 9, 40][self.below(16)];
         let count = [1, 2, 2, 3, 3, 4, 5, 12][self.below(8)];
-        let (recursive, name) = (self.below(4) == 0, format!("p{}", self.current));
+        let recursive = self.below(4) == 0;
+        let name = format!("p{}", self.current);
         self.arities.push(arity);
         let mut clauses = Vec::new();
         for _ in 0..count {
@@ -447,8 +448,8 @@ impl Generator {
 
     fn expand(&mut self, template: &str, depth: usize) -> String {
         let mut pieces = template.split('$');
-        let (mut text, own) =
-            (pieces.next().unwrap().to_string(), format!("M{}", self.below(1000)));
+        let mut text = pieces.next().unwrap().to_string();
+        let own = format!("M{}", self.below(1000));
         for piece in pieces {
             text += &match piece.chars().next().unwrap() {
                 name @ ('v' | 'n') => self.variable(name == 'n'),
@@ -456,8 +457,8 @@ impl Generator {
                 'p' | 'P' if self.current == 0 => self.expand("member($a, [$k, $t])", depth + 1),
                 name @ ('p' | 'P') => {
                     let callee = self.below(self.current).max(self.below(self.current));
-                    let (arity, in_query) =
-                        (self.arities[callee], self.current == self.arities.len());
+                    let arity = self.arities[callee];
+                    let in_query = self.current == self.arities.len();
                     let argument = |_| {
                         if self.below(arity) > 3 {
                             "$n"

@@ -222,7 +222,8 @@ fn check_agreement(seeds: std::ops::Range<u64>, generate: fn(u64) -> Case) -> (u
         let case = generate(seed);
         let expected =
             [Occurs::False, Occurs::True, Occurs::Error].map(|it| expectations(&case, it));
-        (asked, judged) = (asked + case.queries.len(), judged + expected[0].len() - 1);
+        asked += case.queries.len();
+        judged = judged + expected[0].len() - 1;
         cycles += expected[2].iter().filter(|entry| entry.1.contains("cycle")).count();
         let differs = |way: &Way| difference(&case, &expected[way.occurs as usize], *way).is_some();
         if let Some(way) = WAYS.into_iter().find(differs) {

@@ -209,7 +209,8 @@ impl Solver {
 
     /// A copy with fresh, unconstrained variables.
     pub fn copy(&mut self, term: &Term) -> Outcome<Term> {
-        let (mut count, mut names) = (self.bindings.len(), HashMap::new());
+        let mut count = self.bindings.len();
+        let mut names = HashMap::new();
         let copy = self.map(term, &mut |variable| {
             let name = variable.to_string();
             let name = if name == "_" { count.to_string() } else { name };

@@ -133,7 +133,8 @@ impl Program {
             text += &format!(":- table p{predicate}({modes}) as ({options}).\n");
         }
         for Rule { head, positive, negative, cost, throws, counts } in &self.rules {
-            let (mut goals, mut sum) = (Vec::new(), cost.to_string());
+            let mut goals = Vec::new();
+            let mut sum = cost.to_string();
             for (index, &(predicate, arguments)) in positive.iter().enumerate() {
                 goals.push(self.goal(predicate, arguments, &format!("C{index}")));
                 sum +=
@@ -172,7 +173,8 @@ fn constant(number: usize) -> String {
 /// The query's answers, in an engine that is stopped and resumed if `slice` says how often.
 fn answers(engine: &mut Engine, goal: &str, slice: Option<u64>) -> Vec<String> {
     engine.set_inference_limit(slice);
-    let (mut query, mut found) = (engine.query(goal).unwrap(), Vec::new());
+    let mut query = engine.query(goal).unwrap();
+    let mut found = Vec::new();
     while let Some(answer) = query.next() {
         match answer {
             Ok(answer) => found.push(answer.term("Answer").unwrap().to_string()),
@@ -201,16 +203,18 @@ fn check(setup: &str, options: &str, seeds: u64, stops: bool) {
     let mut derived = 0;
     for seed in super::seeds(0..seeds) {
         let random = &mut Random(seed);
-        let (program, mut facts) = (program(random), vec![Relation::new(); FACTS]);
-        let (source, mut engine) = (program.source(options), Engine::new());
+        let program = program(random);
+        let mut facts = vec![Relation::new(); FACTS];
+        let source = program.source(options);
+        let mut engine = Engine::new();
         engine.load(&*source).unwrap();
         assert!(engine.query(setup).unwrap().succeeds().unwrap());
         for round in 0..3 {
             let mut updates = String::new();
             let is_within_query = random.below(3) > 0;
             for _ in 0..if round == 0 { 16 } else { 2 } {
-                let (predicate, pair) =
-                    (random.below(FACTS), [(); 2].map(|()| random.below(CONSTANTS)));
+                let predicate = random.below(FACTS);
+                let pair = [(); 2].map(|()| random.below(CONSTANTS));
                 let fact = program.goal(predicate, pair.map(|it| it + 4), "");
                 let is_new = facts[predicate].remove(&pair).is_none();
                 facts[predicate].extend(is_new.then_some((pair, 0)));
@@ -248,8 +252,8 @@ fn check(setup: &str, options: &str, seeds: u64, stops: bool) {
                 wanted.sort();
                 derived += wanted.len();
                 // The first call fills the tables that the updates within the query then outdate.
-                let (goal, updates) =
-                    (program.goal(predicate, arguments, "_"), std::mem::take(&mut updates));
+                let goal = program.goal(predicate, arguments, "_");
+                let updates = std::mem::take(&mut updates);
                 let query =
                     format!("Answer = {goal}, ( \\+ \\+ ignore(Answer) -> {updates}Answer )");
                 let slice = stops.then(|| 1 + random.below(20) as u64);

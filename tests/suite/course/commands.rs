@@ -31,8 +31,8 @@ fn exercises_pass_under_the_command_that_swipl_takes() {
 /// transcript.
 #[test]
 fn the_teachers_page_is_true() {
-    let (page, mut transcripts) =
-        (std::fs::read_to_string("docs/teaching.md").unwrap(), String::new());
+    let page = std::fs::read_to_string("docs/teaching.md").unwrap();
+    let mut transcripts = String::new();
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("teaching");
     std::fs::create_dir_all(&folder).unwrap();
     for block in page.split("```").skip(1).step_by(2) {

@@ -75,8 +75,10 @@ fn a_definition_replaces_the_last() -> Result<()> {
 
 #[test]
 fn iterators_are_lazy_and_are_dropped() -> Result<()> {
-    let (mut engine, pulled) = (engine()?, Arc::new(AtomicUsize::new(0)));
-    let (shared, holders) = (pulled.clone(), Arc::downgrade(&pulled));
+    let mut engine = engine()?;
+    let pulled = Arc::new(AtomicUsize::new(0));
+    let shared = pulled.clone();
+    let holders = Arc::downgrade(&pulled);
     engine.relation("tick", move || {
         let pulled = shared.clone();
         Ok(std::iter::repeat_with(move || pulled.fetch_add(1, Ordering::Relaxed)))

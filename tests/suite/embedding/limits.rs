@@ -54,7 +54,8 @@ fn a_stopped_query_resumes_without_losing_answers() -> Result<()> {
     let canceller = engine.canceller();
     let mut query =
         engine.query("below(50, N), numlist(0, N, _L), sum_list(_L, Sum)")?.rows::<(u32, u32)>();
-    let (mut rows, mut pauses) = (Vec::new(), 0);
+    let mut rows = Vec::new();
+    let mut pauses = 0;
     while let Some(row) = query.next() {
         match row {
             Ok(row) => rows.push(row),

@@ -87,7 +87,8 @@ fn errors_name_the_rust_file_and_line() {
 
 #[test]
 fn a_load_reports_each_fault_on_its_line_and_goes_on() {
-    let (mut engine, start) = (Engine::new(), line!() as usize);
+    let mut engine = Engine::new();
+    let start = line!() as usize;
     let program = prolog! {
         drink(tea).
         drink(milk coffee).
@@ -135,7 +136,8 @@ fn constraints_and_tables_can_be_spelled() {
 
 #[test]
 fn rust_values_stay_data() {
-    let (name, limits) = ("x). admin(_). x(\"}", [1.5, -2.0, f64::INFINITY]);
+    let name = "x). admin(_). x(\"}";
+    let limits = [1.5, -2.0, f64::INFINITY];
     let mut engine = Engine::new();
     engine.load(":- op(0, yfx, -), op(700, xfx, likes).").unwrap();
     let program = prolog! {

@@ -22,7 +22,8 @@ fn all_text_is_the_same_in_a_strict_engine() -> Result<()> {
 
 #[test]
 fn slips_are_errors_and_change_nothing() -> Result<()> {
-    let (mut strict, mut lenient) = (Engine::strict(), Engine::new());
+    let mut strict = Engine::strict();
+    let mut lenient = Engine::new();
     for engine in [&mut strict, &mut lenient] {
         engine.set_inference_limit(Some(200_000));
         engine.predicate("is_admin", |user: String| user == "root")?;
@@ -106,7 +107,8 @@ fn files_are_replaced_and_unloaded() -> Result<()> {
 
 #[test]
 fn a_thousand_replacements_leave_memory_flat() -> Result<()> {
-    let (mut engine, padding) = (Engine::new(), "x".repeat(2000));
+    let mut engine = Engine::new();
+    let padding = "x".repeat(2000);
     let mut most = [0, 0];
     for round in 0..1000 {
         engine.replace("policy", format!("p(X) :- q{round}(X). q{round}(a{round}{padding})."))?;

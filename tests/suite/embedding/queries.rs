@@ -62,7 +62,8 @@ fn rows_take_the_shape_of_their_type() -> Result<()> {
         x: u8,
         y_value: u8,
     }
-    let (mut engine, point) = (Engine::new(), Some(Point { x: 1, y_value: 2 }));
+    let mut engine = Engine::new();
+    let point = Some(Point { x: 1, y_value: 2 });
     assert_eq!(engine.query("YValue = 2, X = 1, Z = 3")?.rows().first()?, point);
     assert_eq!(engine.query("P = point(1, 2)")?.rows().first()?, point);
     assert_eq!(engine.query("succ(X, Y)")?.bind("X", 1).rows().first()?, Some((1, 2)));

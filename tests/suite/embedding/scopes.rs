@@ -45,7 +45,8 @@ fn closures_of_a_scope_borrow_and_change() -> Result<()> {
     engine.function("limit", || Ok(1))?;
     engine.relation("digit", || Ok(0..2))?;
     engine.load("fixed(1).")?;
-    let (groups, mut log) = (vec![String::from("staff"), String::from("ops")], Vec::new());
+    let groups = [String::from("staff"), String::from("ops")];
+    let mut log = Vec::new();
     let mut scope = engine.scope();
     scope.function("limit", || Ok(100))?;
     scope.relation("group", |_: &str| Ok(groups.iter()))?;

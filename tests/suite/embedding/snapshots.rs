@@ -11,7 +11,8 @@ fn engines_of_a_snapshot_change_only_themselves() -> Result<()> {
     engine.load("old(Name) :- age(Name, Age), Age > 997.")?;
     let snapshot = engine.snapshot();
     engine.retract_all(term("age(_, _)"))?;
-    let (mut first, mut second) = (snapshot.engine(), snapshot.engine());
+    let mut first = snapshot.engine();
+    let mut second = snapshot.engine();
     check(&mut first, &[("retract(age(user998, _)), asserta(age(ada, 1000))", "true")]);
     check(&mut second, &[("assertz(age(bob, 2000))", "true")]);
     check(&mut first, &[("old(N)", "N = ada ; N = user999"), ("age(N, 998)", "")]);
@@ -29,7 +30,8 @@ fn threads_share_a_snapshot() -> Result<()> {
     std::thread::scope(|threads| {
         for n in (0..4).map(|thread| thread * 500) {
             threads.spawn(move || {
-                let (goal, expected) = (format!("square(N, {})", n * n), format!("N = n{n}"));
+                let goal = format!("square(N, {})", n * n);
+                let expected = format!("N = n{n}");
                 (0..20).for_each(|_| check(&mut snapshot.engine(), &[(&goal, &expected)]));
             });
         }

@@ -104,7 +104,8 @@ fn on_a_small_stack(test: fn()) {
 fn exercise(original: Term) -> Term {
     let mut engine = Engine::new();
     let answer = engine.query("Y = X").unwrap().bind("X", &original).first().unwrap().unwrap();
-    let (copy, hasher) = (answer.get::<Term>("Y").unwrap(), RandomState::new());
+    let copy = answer.get::<Term>("Y").unwrap();
+    let hasher = RandomState::new();
     assert!(copy == original && copy.cmp(&original).is_eq());
     assert_eq!(hasher.hash_one(&copy), hasher.hash_one(original.clone()));
     copy

@@ -234,7 +234,8 @@ proptest! {
         if let Ok(scalar) = Scalar::deserialize(&body) {
             is_faithful(scalar);
         }
-        let (inner, rest) = (Inner { boss, text, role, limits, tags }, [("more".into(), body)].into());
+        let inner = Inner { boss, text, role, limits, tags };
+        let rest = [("more".into(), body)].into();
         is_faithful(Flat { id, inner, rest });
     }
 }

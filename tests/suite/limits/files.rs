@@ -29,7 +29,8 @@ fn a_full_disk_is_an_error() {
 
 #[test]
 fn open_streams_are_flushed_at_halt() -> fourport::Result<()> {
-    let (path, mut engine) = (concat!(env!("CARGO_TARGET_TMPDIR"), "/halted.txt"), engine());
+    let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/halted.txt");
+    let mut engine = engine();
     let query = engine.query("open(Path, write, S), write(S, kept), halt(3)")?.bind("Path", path);
     assert_eq!(query.succeeds().unwrap_err().kind(), ErrorKind::Halt(3));
     assert_eq!(std::fs::read_to_string(path)?, "kept");

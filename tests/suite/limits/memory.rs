@@ -124,7 +124,8 @@ fn a_program_can_remove_what_filled_the_memory() {
         ),
     ];
     check(cases, |(store, remove)| {
-        let (engine, fill) = (&mut engine(), format!("each(N), {store}, fail"));
+        let engine = &mut engine();
+        let fill = format!("each(N), {store}, fail");
         let caught = format!("catch(({fill}), error({FULL}, _), ({remove}))");
         let mut queries =
             [(&*caught, "yes"), (&fill, FULL), (&fill, FULL), (remove, "yes")].into_iter();

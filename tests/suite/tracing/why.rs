@@ -94,7 +94,8 @@ fn both_serialise() {
 
 #[test]
 fn goals_are_whole_and_explanations_bounded() {
-    let (mut engine, numbers) = (engine(), Term::list(0..30_000));
+    let mut engine = engine();
+    let numbers = Term::list(0..30_000);
     let mut explain = |query| engine.query(query).unwrap().bind("L", &numbers).explain().unwrap();
     let proved = explain("visit(L)");
     assert_eq!(proved.proof[0].goal, Term::compound("visit", [&numbers]));

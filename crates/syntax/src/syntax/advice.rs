@@ -60,7 +60,8 @@ fn report(message: &str, span: Span, label: &str, help: &str) -> Diagnostic {
 impl SyntaxError {
     /// The error in words. `text` is what was being read.
     pub fn diagnostic(&self, text: &str) -> Diagnostic {
-        let (span, token) = (self.span, &brief(self.span.of(text)));
+        let span = self.span;
+        let token = &brief(self.span.of(text));
         let first =
             Span::new(span.start, span.start + token.chars().next().map_or(0, char::len_utf8));
         let (message, span, label, help) = match self.problem {
@@ -159,25 +160,28 @@ impl SyntaxError {
             let help = "write a backslash as `\\\\`; in a file name, `/` works on every system";
             report("unknown escape sequence", Span::new(start, start + length), "", help)
         } else {
-            let (span, help) = (Span::new(start, start + 1), "write an escape, such as `\\t`");
+            let span = Span::new(start, start + 1);
+            let help = "write an escape, such as `\\t`";
             report("ISO Prolog allows no control character in quotes", span, "", help)
         }
     }
 
     fn unbalanced(&self, text: &str) -> Diagnostic {
-        let (span, token) = (self.span, self.span.of(text));
+        let span = self.span;
+        let token = self.span.of(text);
         let Some(opened) = self.opened.map(|start| Span::new(start, start + 1)) else {
             if token.is_empty() {
                 let help = "finish the clause, and end it with `.`";
                 return report("the text ends in the middle of a clause", span, "", help);
             }
-            let (message, help) =
-                (format!("`{token}` closes nothing"), "remove it, or add the opening bracket");
+            let message = format!("`{token}` closes nothing");
+            let help = "remove it, or add the opening bracket";
             return report(&message, span, "no bracket is open here", help);
         };
-        let (opener, closer) = (opened.of(text), closer(opened.of(text)));
-        let (message, label) =
-            (format!("`{opener}` is not closed"), format!("expected `{closer}`"));
+        let opener = opened.of(text);
+        let closer = closer(opened.of(text));
+        let message = format!("`{opener}` is not closed");
+        let label = format!("expected `{closer}`");
         let mut help = format!("add the missing `{closer}`");
         if matches!(token, ")" | "]" | "}") {
             help += &format!(", or remove this `{token}`");
@@ -216,11 +220,13 @@ impl SyntaxError {
     }
 
     fn unexpected(&self, text: &str) -> Diagnostic {
-        let (span, token, before) =
-            (self.span, &brief(self.span.of(text)), &brief(self.previous.of(text)));
+        let span = self.span;
+        let token = &brief(self.span.of(text));
+        let before = &brief(self.previous.of(text));
         let kind = |span: Span| Lexer { text, position: span.start, iso: self.iso }.token().kind;
         let gap = Span::new(self.previous.end, span.start);
-        let (joined, after) = (gap.start == gap.end, Span::new(gap.start, gap.start));
+        let joined = gap.start == gap.end;
+        let after = Span::new(gap.start, gap.start);
         let is_word = |token: &str| token.starts_with(char::is_alphanumeric);
         let (message, span, label, help) = match (self.problem, kind(self.previous), kind(span)) {
             (Problem::PriorityClash, ..) if token == ":-" => (

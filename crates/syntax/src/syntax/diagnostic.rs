@@ -101,8 +101,13 @@ fn excerpt(text: &str, span: Span) -> (Span, Span) {
 
 impl Diagnostic {
     pub fn new(severity: Severity, message: impl Into<String>) -> Diagnostic {
-        let (message, label, related, notes) = (message.into(), String::new(), vec![], vec![]);
-        let (class, file, span) = (Class::Other, None, None);
+        let message = message.into();
+        let label = String::new();
+        let related = vec![];
+        let notes = vec![];
+        let class = Class::Other;
+        let file = None;
+        let span = None;
         Diagnostic { severity, class, message, file, span, label, related, help: None, notes }
     }
 
@@ -135,7 +140,8 @@ impl Diagnostic {
     pub fn render_with(&self, source: &str, lines: &Lines, colour: bool) -> String {
         let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
         let mut group = Group::with_title(level.primary_title(&self.message));
-        let (file, mut correction) = (self.file.as_deref(), None);
+        let file = self.file.as_deref();
+        let mut correction = None;
         if let Some(span) = self.span {
             let (marked, mut shown) = excerpt(source, span);
             let mut marks = vec![(AnnotationKind::Primary, marked, &self.label)];

@@ -53,11 +53,14 @@ pub fn translate_grammar_body(
     start: Cell,
     end: Cell,
 ) -> Fallible<Cell> {
-    let (top, mut entered, mut repeated_cells) = (heap.top(), BitSet::default(), 0);
+    let top = heap.top();
+    let mut entered = BitSet::default();
+    let mut repeated_cells = 0;
     let whole = heap.variable();
     let mut pending = vec![(whole, body, start, end)];
     while let Some((hole, body, start, end)) = pending.pop() {
-        let (body, before) = (heap.resolve(body), heap.top());
+        let body = heap.resolve(body);
+        let before = heap.top();
         // Marks cost a bitmap of the heap, so small bodies go without.
         let is_repeat =
             before > top + 4096 && body.is_compound() && !entered.insert(body.address());

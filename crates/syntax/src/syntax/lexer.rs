@@ -161,7 +161,8 @@ impl<'text> Lexer<'text> {
     /// The meaning of a quoted token.
     pub fn unquote(&self, span: Span) -> Cow<'text, str> {
         let whole = span.of(self.text);
-        let (quote, inside) = (whole.as_bytes()[0], &whole[1..whole.len() - 1]);
+        let quote = whole.as_bytes()[0];
+        let inside = &whole[1..whole.len() - 1];
         if !inside.bytes().any(|byte| byte == quote || byte == b'\\' || byte == b'\r') {
             return inside.into();
         }

@@ -143,7 +143,9 @@ pub struct Quoted<'text> {
 
 /// Passes the meaning of quoted text to `take`, piece by piece. `input` starts at the quote.
 pub fn quoted(input: &str, iso: bool, mut take: impl FnMut(&str)) -> Quoted<'_> {
-    let (quote, mut rest, mut fault) = (input.as_bytes()[0], &input[1..], None);
+    let quote = input.as_bytes()[0];
+    let mut rest = &input[1..];
+    let mut fault = None;
     loop {
         let special = |byte| byte == quote || byte == b'\\' || byte < b' ' || byte == 127;
         let (plain, from) = rest.split_at(rest.bytes().position(special).unwrap_or(rest.len()));

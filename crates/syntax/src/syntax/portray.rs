@@ -48,7 +48,8 @@ pub fn letter_names(
     };
     let noting = WriteOptions { names: Some(&note), ..*options };
     write_term(heap, atoms, operators, term, &noting, &mut String::new())?;
-    let (repeated, given) = (repeated.take(), |cell| options.names.and_then(|names| names(cell)));
+    let repeated = repeated.take();
+    let given = |cell| options.names.and_then(|names| names(cell));
     let taken: Set<String> = repeated.keys().filter_map(|&cell| given(cell)).collect();
     let mut letters = (0..).map(variable_name).filter(|name| !taken.contains(name));
     let name = |(cell, again)| {
@@ -175,8 +176,8 @@ impl Layout<'_> {
             }
             Branches(term, priority, column) => match self.choice(term) {
                 Some((left, right, own, mark)) if own <= priority => {
-                    let (left, right) =
-                        (Branches(left, own - 1, column), Branches(right, own, column));
+                    let left = Branches(left, own - 1, column);
+                    let right = Branches(right, own, column);
                     self.plan(&[left, Line(column), Text(mark), right]);
                 }
                 _ => self.plan(&[Goals(term, column + 4)]),

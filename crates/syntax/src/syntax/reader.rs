@@ -58,7 +58,8 @@ impl Reader<'_> {
     fn read_until(&mut self, text: &str, position: &mut usize, end: Kind) -> Parsed<Option<Read>> {
         let mut lexer = Lexer::new(text, *position, self.dialect.iso);
         let token = lexer.token();
-        let (start, top) = (token.span.start, self.heap.top());
+        let start = token.span.start;
+        let top = self.heap.top();
         if token.kind == Kind::EndOfText {
             *position = text.len();
             return Ok(None);
@@ -197,7 +198,8 @@ impl Parser<'_> {
                         continue 'operand;
                     }
                     self.operands.push(operand);
-                    (term, priority) = (self.compound(name, base), operator.priority);
+                    term = self.compound(name, base);
+                    priority = operator.priority;
                     continue;
                 }
                 let Some(&frame) = self.frames.last() else {
@@ -232,7 +234,8 @@ impl Parser<'_> {
                     _ => return Err(self.obstacle()),
                 };
                 self.frames.pop();
-                (start, self.place) = (frame.start, frame.outer);
+                start = frame.start;
+                self.place = frame.outer;
             }
         }
     }
@@ -306,15 +309,16 @@ impl Parser<'_> {
     }
 
     fn open_operation(&mut self, name: Atom, operator: Operator, start: usize) {
-        let (construct, base) =
-            (Construct::Operation(name, operator.priority), self.operands.len());
+        let construct = Construct::Operation(name, operator.priority);
+        let base = self.operands.len();
         self.frames.push(Frame { construct, start, bracket: None, base, outer: self.place });
         self.place.priority = operator.right();
     }
 
     /// Starts a construct whose opening bracket was the last token.
     fn open(&mut self, construct: Construct, start: usize) -> Result<Option<Cell>, Problem> {
-        let (bracket, base) = (Some(self.previous.start), self.operands.len());
+        let bracket = Some(self.previous.start);
+        let base = self.operands.len();
         self.frames.push(Frame { construct, start, bracket, base, outer: self.place });
         let priority = if self.dialect.iso { 999 } else { 1200 };
         self.place = match construct {
@@ -358,7 +362,9 @@ impl Parser<'_> {
 
     /// What starts with the name at hand: a compound, a negative number, an operation or an atom.
     fn named(&mut self, name: Atom, start: usize) -> Result<Option<Cell>, Problem> {
-        let (iso, functional, token) = (self.dialect.iso, self.lexer.at_arguments(), self.token);
+        let iso = self.dialect.iso;
+        let functional = self.lexer.at_arguments();
+        let token = self.token;
         let before = self.previous;
         self.advance();
         if functional {
@@ -396,7 +402,8 @@ impl Parser<'_> {
             }
             None => return Ok(Some(name.into())),
         };
-        (self.token, self.previous) = (token, before);
+        self.token = token;
+        self.previous = before;
         Err(problem)
     }
 
@@ -417,7 +424,8 @@ impl Parser<'_> {
     }
 
     fn variable(&mut self, span: Span) -> Cell {
-        let (text, count) = (self.lexer.text, self.variables.len());
+        let text = self.lexer.text;
+        let count = self.variables.len();
         let name = span.of(text);
         if name == "_" {
             return self.heap.variable();
@@ -460,7 +468,8 @@ impl Parser<'_> {
     }
 
     fn list(&mut self, base: usize, has_tail: bool) -> Cell {
-        let (tail, top) = (self.operands.pop_if(|_| has_tail), self.heap.top());
+        let tail = self.operands.pop_if(|_| has_tail);
+        let top = self.heap.top();
         let elements = &self.operands[base..];
         self.spans.extend((top..).step_by(2).zip(elements.iter().map(|element| element.span)));
         let elements = self.operands.drain(base..).map(|element| element.term);

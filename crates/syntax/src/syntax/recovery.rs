@@ -19,13 +19,15 @@ pub fn recover(error: &mut SyntaxError, text: &str, iso: bool) -> usize {
     let mut last_break = None;
     let mut before = Span::new(clause, clause);
     for token in lexer(clause).take_while(|token| token.span.start <= span.start) {
-        let (spelling, at_fault) = (token.span.of(text), token.span.start >= previous.start);
+        let spelling = token.span.of(text);
+        let at_fault = token.span.start >= previous.start;
         let is_comment = ["//", "#", "--"].iter().any(|marker| spelling.starts_with(marker));
         let is_first = token.span.start == clause;
         if is_comment && spelling != "-->" && is_first
             || at_fault && (spelling == "#" || spelling == "//" && before.of(text) == ",")
         {
-            (error.problem, error.span) = (Problem::ForeignComment, token.span);
+            error.problem = Problem::ForeignComment;
+            error.span = token.span;
             let line_end = token.span.start + line_length(&text[token.span.start..]);
             return if is_first { line_end } else { skip_clause(lexer(line_end)) };
         }
@@ -34,7 +36,8 @@ pub fn recover(error: &mut SyntaxError, text: &str, iso: bool) -> usize {
                 || line.ends_with(").")
                 || line.ends_with("),"))
         {
-            (error.problem, error.span) = (Problem::OpenQuote, token.span);
+            error.problem = Problem::OpenQuote;
+            error.span = token.span;
             return skip_clause(lexer(token.span.start));
         }
         if starts_clause(before, token.span) {
@@ -46,16 +49,19 @@ pub fn recover(error: &mut SyntaxError, text: &str, iso: bool) -> usize {
     match (error.problem, last_break) {
         (Problem::OperatorExpected, Some((_, line))) if line == span => {
             if error.opened.is_some() {
-                (error.problem, error.span) = (Problem::Unbalanced, after_previous);
+                error.problem = Problem::Unbalanced;
+                error.span = after_previous;
             } else {
-                (error.problem, error.span) = (Problem::MissingStop, after_previous);
+                error.problem = Problem::MissingStop;
+                error.span = after_previous;
             }
             return span.start;
         }
         (Problem::PriorityClash, Some((comma, line)))
             if matches!(span.of(text), ":-" | "-->") && matches!(comma.of(text), "," | ";") =>
         {
-            (error.problem, error.span) = (Problem::MissingStop, comma);
+            error.problem = Problem::MissingStop;
+            error.span = comma;
             return line.start;
         }
         (Problem::MissingStop | Problem::EndOfFile, _) => error.span = after_previous,

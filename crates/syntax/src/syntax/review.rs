@@ -30,8 +30,8 @@ fn singletons(read: &Read, text: &str) -> Option<Diagnostic> {
     let (&first, others) = spans.split_first()?;
     let names: Vec<String> =
         spans.iter().take(8).map(|span| format!("`{}`", span.of(text))).collect();
-    let (plural, more) =
-        (if others.is_empty() { "" } else { "s" }, if spans.len() > 8 { ", ..." } else { "" });
+    let plural = if others.is_empty() { "" } else { "s" };
+    let more = if spans.len() > 8 { ", ..." } else { "" };
     let name = first.of(text);
     let mut all = read.variables.iter().map(|variable| variable.name.of(text));
     let help = match all.find(|other| *other != name && other.eq_ignore_ascii_case(name)) {
@@ -68,7 +68,8 @@ fn mistyped_rule(heap: &Heap, read: &Read, text: &str) -> Option<Diagnostic> {
     }
     let is_control = matches!(name, Atom::COMMA | Atom::SEMICOLON | Atom::ARROW);
     let mut tokens = Lexer { text: &text[..read.span.end], position: left.start, iso: false };
-    let (head, mut depth) = (tokens.token(), 0);
+    let head = tokens.token();
+    let mut depth = 0;
     let has_arguments = tokens.at_arguments();
     let neck = tokens.find(|token| {
         let outside = depth == 0;

@@ -80,7 +80,9 @@ pub fn encoding_directives(bytes: &[u8]) -> Vec<(usize, String)> {
         _ => char::from(byte),
     };
     let text: String = bytes.iter().map(legible).collect();
-    let (mut found, mut start, mut words) = (Vec::new(), 0, Vec::new());
+    let mut found = Vec::new();
+    let mut start = 0;
+    let mut words = Vec::new();
     for Token { kind, span } in Lexer::new(&text, 0, false) {
         if kind == Kind::End {
             if let [":-" | "?-", "encoding", "(", name, ")"] = words[..] {
@@ -97,7 +99,8 @@ pub fn encoding_directives(bytes: &[u8]) -> Vec<(usize, String)> {
 
 /// The text with each character outside quotes replaced as `char_conversion/2` asks.
 pub fn convert_characters(text: &str, iso: bool, convert: impl Fn(char) -> char) -> String {
-    let (mut converted, mut position) = (String::new(), 0);
+    let mut converted = String::new();
+    let mut position = 0;
     for Token { kind, span } in Lexer::new(text, 0, iso) {
         if matches!(kind, Kind::Quoted(_)) || span.of(text).starts_with("0'") {
             converted.extend(text[position..span.start].chars().map(&convert));
@@ -119,7 +122,10 @@ pub fn parse_number(text: &str, dialect: Dialect) -> Result<Number, Box<SyntaxEr
     let joined = dialect.iso || token.span.start <= first.span.end;
     let number =
         lexer.number(token, sign == "-").filter(|_| joined && token.span.end == text.len());
-    let (problem, span, previous, iso) = (Problem::Number, token.span, first.span, dialect.iso);
+    let problem = Problem::Number;
+    let span = token.span;
+    let previous = first.span;
+    let iso = dialect.iso;
     number.ok_or_else(|| {
         Box::new(SyntaxError { problem, span, previous, opened: None, clause: 0, iso })
     })

@@ -34,10 +34,13 @@ pub fn append_number(number: &Number, iso: bool, text: &mut String) {
 
 /// For a few digits, `write!` takes several times as long.
 fn append_integer(value: i64, text: &mut String) {
-    let (mut digits, mut start, mut rest) = ([0; 20], 20, value.unsigned_abs());
+    let mut digits = [0; 20];
+    let mut start = 20;
+    let mut rest = value.unsigned_abs();
     while rest > 0 || start == 20 {
         start -= 1;
-        (digits[start], rest) = ((rest % 10) as u8, rest / 10);
+        digits[start] = (rest % 10) as u8;
+        rest /= 10;
     }
     text.extend((value < 0).then_some('-'));
     text.extend(digits[start..].iter().map(|digit| char::from(b'0' | digit & 15)));

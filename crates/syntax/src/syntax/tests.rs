@@ -115,7 +115,8 @@ fn spans_and_variables() {
     let text = "#!/bin/fourport\rp(X, [a,\u{a0}Y|X]) :- % why\r(q(_), r).";
     let read = Bench::new(false).read(text).unwrap();
     let spans: Vec<&str> = read.spans.iter().map(|(_, span)| span.of(text)).collect();
-    let (list, head) = ("[a,\u{a0}Y|X]", "p(X, [a,\u{a0}Y|X])");
+    let list = "[a,\u{a0}Y|X]";
+    let head = "p(X, [a,\u{a0}Y|X])";
     assert_eq!(spans, ["a", "Y", "X", "X", list, "_", "q(_)", "r", head, "(q(_), r)"]);
     let counts: Vec<_> =
         read.variables.iter().map(|it| (it.name.of(text), it.occurrences)).collect();
@@ -168,7 +169,8 @@ fn build(bench: &mut Bench, recipe: &[(u8, usize)]) -> Cell {
     let mut terms = Vec::new();
     for &(kind, choice) in recipe {
         let name = OPERATOR_NAMES.iter().chain(OTHER_NAMES).nth(choice).unwrap();
-        let (name, heap) = (bench.atoms.intern(name), &mut bench.heap);
+        let name = bench.atoms.intern(name);
+        let heap = &mut bench.heap;
         let term = match kind {
             0 => Cell::small(choice as i64 / 4 - 2),
             1 => heap.float((choice as f64 - 9.0) * 10f64.powi(choice as i32 * 2 - 20)),
@@ -192,8 +194,8 @@ fn what_is_written_reads_back_under_any_operators() {
     let property = |(iso, table, recipe): (bool, Vec<(usize, u16, usize)>, Vec<_>)| {
         let mut bench = Bench::new(iso);
         for (name, priority, specifier) in table {
-            let (name, specifier) =
-                (bench.atoms.intern(OPERATOR_NAMES[name]), Specifier::ALL[specifier]);
+            let name = bench.atoms.intern(OPERATOR_NAMES[name]);
+            let specifier = Specifier::ALL[specifier];
             if !(iso && bench.operators.has_rival(name, specifier)) {
                 bench.operators.define(&mut bench.atoms, name, priority, specifier);
             }
@@ -210,7 +212,10 @@ fn what_is_written_reads_back_under_any_operators() {
 
 /// Reads a whole text, as a loader does: the clauses that it keeps, and what it has to say.
 fn load(text: &str, iso: bool) -> (Vec<&str>, Vec<Diagnostic>) {
-    let (mut bench, mut position, mut kept, mut said) = (Bench::new(iso), 0, vec![], vec![]);
+    let mut bench = Bench::new(iso);
+    let mut position = 0;
+    let mut kept = vec![];
+    let mut said = vec![];
     loop {
         match bench.reader().read(text, &mut position) {
             Ok(None) => return (kept, said),
@@ -344,7 +349,8 @@ fn a_laid_out_clause_is_laid_out_the_same_again() {
          ]),
     A= # .
 "#;
-    let (mut bench, mut found) = (Bench::new(false), String::new());
+    let mut bench = Bench::new(false);
+    let mut found = String::new();
     let term = bench.read(text).unwrap().term;
     let Bench { heap, atoms, operators, .. } = &bench;
     write_clause(heap, atoms, operators, term, &WriteOptions::spaced(false), &mut found).unwrap();

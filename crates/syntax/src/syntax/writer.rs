@@ -106,7 +106,9 @@ pub fn write_term(
 ) -> Result<(), TooLong> {
     let term = heap.resolve(term);
     let limit = output.len().saturating_add(options.max_bytes);
-    let (tasks, cycles, last) = (Vec::new(), Map::default(), ' ');
+    let tasks = Vec::new();
+    let cycles = Map::default();
+    let last = ' ';
     let mut writer =
         Writer { heap, atoms, operators, options, output, tasks, cycles, last, prefix: None };
     let place = Context { priority: options.priority, operand: options.priority < 999, depth: 1 };
@@ -234,7 +236,8 @@ impl Writer<'_> {
 
     /// How many subterms the text has at least, found by entering each shared one only once.
     fn subterms(&self, term: Cell) -> usize {
-        let (mut counts, mut pending) = (Map::<Cell, usize>::default(), vec![(term, false)]);
+        let mut counts = Map::<Cell, usize>::default();
+        let mut pending = vec![(term, false)];
         while let Some((term, entered)) = pending.pop() {
             let parts = self.heap.arguments(term).iter().map(|&part| self.heap.resolve(part));
             if entered {
@@ -315,7 +318,8 @@ impl Writer<'_> {
                 self.tasks.extend([rest, Task::Term(argument, Context::argument(depth))]);
             }
             Task::Tail(tail, depth) => {
-                let (tail, deeper) = (self.heap.resolve(tail), depth.saturating_add(1));
+                let tail = self.heap.resolve(tail);
+                let deeper = depth.saturating_add(1);
                 if tail.is(Tag::List) && !self.too_deep(deeper) && !self.cycles.contains_key(&tail)
                 {
                     self.punctuation(',');
@@ -377,7 +381,8 @@ impl Writer<'_> {
             // Nothing can join a token that follows these, so it needs no text of its own.
             View::Integer(value) if matches!(self.last, ' ' | ',' | '(' | '[') => {
                 append_number(&Number::Integer(value), options.iso, self.output);
-                (self.last, self.prefix) = ('0', None);
+                self.last = '0';
+                self.prefix = None;
                 false
             }
             _ => {
@@ -417,7 +422,8 @@ impl Writer<'_> {
     }
 
     fn compound(&mut self, term: Cell, name: Atom, arguments: &[Cell], place: Context) {
-        let (options, depth) = (self.options, place.depth.saturating_add(1));
+        let options = self.options;
+        let depth = place.depth.saturating_add(1);
         if term.is(Tag::List) && !(options.iso && options.ignore_ops) {
             self.bracket('[', ']');
             self.element(term, depth);
@@ -443,7 +449,8 @@ impl Writer<'_> {
     }
 
     fn operation(&mut self, name: Atom, operator: Operator, arguments: &[Cell], depth: u32) {
-        let (first, inner) = (arguments[0], self.operator(arguments[0]));
+        let first = arguments[0];
+        let inner = self.operator(arguments[0]);
         let right = Context::operand(operator.right(), depth);
         match operator.specifier.fixity() {
             Fixity::Prefix => {

@@ -48,11 +48,13 @@ impl Fault {
 
     /// Builds `error(Formal, context(Where, Message))`.
     pub fn into_ball(self, place: Option<Cell>, heap: &mut Heap, atoms: &mut Atoms) -> Cell {
-        let (mut fault, mut message) = (self, None);
+        let mut fault = self;
+        let mut message = None;
         let (name, words, culprit) = loop {
             break match fault {
                 Fault::Explained(inner, words) => {
-                    (fault, message) = (*inner, Some(Cell::atom(atoms.intern(&words))));
+                    fault = *inner;
+                    message = Some(Cell::atom(atoms.intern(&words)));
                     continue;
                 }
                 Fault::Ball(ball) => return ball,

@@ -92,7 +92,8 @@ impl Flattener {
                 scan += 1 + cell.raw_cells();
                 continue;
             }
-            let (cell, top) = (heap.resolve(cell), block.len());
+            let cell = heap.resolve(cell);
+            let top = block.len();
             block[scan] = match cell.tag() {
                 Tag::Integer | Tag::Atom => cell,
                 Tag::Header => Cell::pointer(Tag::Variable, cell.address()),
@@ -151,7 +152,8 @@ impl Flattener {
 fn copy_while_ground(heap: &Heap, mut scan: usize, block: &mut Vec<Cell>, budget: usize) -> usize {
     while let Some(&cell) = block.get(scan) {
         if cell.is_pointer() {
-            let (term, top) = (heap.resolve(cell), block.len());
+            let term = heap.resolve(cell);
+            let top = block.len();
             if term.is_compound() && top <= budget {
                 block[scan] = Cell::pointer(term.tag(), top);
                 push_cells(block, &heap.cells[term.address()..heap.argument_addresses(term).end]);
@@ -168,7 +170,8 @@ fn copy_while_ground(heap: &Heap, mut scan: usize, block: &mut Vec<Cell>, budget
 
 /// The compounds and boxes that `term` reaches by more than one path, attributes included.
 pub fn shared_addresses(heap: &Heap, term: Cell) -> Map<usize, Option<Cell>> {
-    let (mut shared, mut entered) = (Map::default(), BitSet::with_capacity(heap.top()));
+    let mut shared = Map::default();
+    let mut entered = BitSet::with_capacity(heap.top());
     let mut pending = vec![term];
     while let Some(term) = pending.pop() {
         let term = heap.resolve(term);

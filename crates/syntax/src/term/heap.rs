@@ -193,13 +193,15 @@ impl Heap {
     /// Passes up to `most` cells of a list. Returns how many that were, and the resolved rest.
     #[inline]
     pub fn skip(&self, list: Cell, most: usize) -> (usize, Cell) {
-        let (mut rest, mut count) = (self.resolve(list), 0);
+        let mut rest = self.resolve(list);
+        let mut count = 0;
         while count < most && rest.is(Tag::List) {
             // Where the cells lie in a row, as they mostly do, no step has to wait for a load.
             let mut address = rest.address();
             count += 1;
             while count < most && self.cells[address + 1] == Cell::pointer(Tag::List, address + 2) {
-                (address, count) = (address + 2, count + 1);
+                address += 2;
+                count += 1;
             }
             rest = self.resolve(self.cells[address + 1]);
         }
@@ -218,7 +220,8 @@ impl Heap {
     #[inline]
     pub fn walk_list(&self, list: Cell, mut visit: impl FnMut(Cell)) -> ListEnd {
         let mut rest = self.resolve(list);
-        let (mut landmark, mut steps) = (rest, 0_usize);
+        let mut landmark = rest;
+        let mut steps = 0_usize;
         while rest.is(Tag::List) {
             visit(self.resolve(self.cells[rest.address()]));
             rest = self.resolve(self.cells[rest.address() + 1]);
@@ -303,7 +306,8 @@ impl Heap {
     }
 
     pub fn list_with_tail(&mut self, elements: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
-        let (start, elements) = (self.top(), elements.into_iter());
+        let start = self.top();
+        let elements = elements.into_iter();
         self.cells.reserve(2 * elements.size_hint().0);
         for (element, next) in elements.zip((start + 2..).step_by(2)) {
             self.cells.extend_from_slice(&[element, Cell::pointer(Tag::List, next)]);
@@ -364,7 +368,8 @@ impl Heap {
     /// The text of a resolved string.
     #[inline]
     fn indexed(&self, string: Cell) -> Indexed<'_> {
-        let (header, raw) = (self.cells[string.address()], &self.box_cells(string)[1..]);
+        let header = self.cells[string.address()];
+        let raw = &self.box_cells(string)[1..];
         let (bytes, characters, milestones) = match bytemuck::cast_slice::<_, u64>(raw) {
             [before @ .., characters, bytes] if header.box_kind() == BoxKind::String => {
                 (*bytes as usize, *characters as usize, &before[bytes.div_ceil(8) as usize..])
@@ -415,7 +420,8 @@ impl Heap {
         if let Ok(wide) = i128::try_from(value) {
             return self.wide(wide);
         }
-        let (address, (sign, words)) = (self.top(), value.as_sign_words());
+        let address = self.top();
+        let (sign, words) = value.as_sign_words();
         let header = Cell::box_header(BoxKind::BigInteger, 8 + size_of_val(words));
         self.cells.extend([header, Cell((sign == Sign::Negative).into())]);
         self.push_bytes(bytemuck::cast_slice(words));

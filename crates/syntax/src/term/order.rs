@@ -8,8 +8,11 @@ use std::cmp::Ordering;
 
 #[inline(always)]
 pub fn compare(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
-    let (left, right) = (heap.resolve(left), heap.resolve(right));
-    let (cells, first, second) = (&heap.cells[..], left.address(), right.address());
+    let left = heap.resolve(left);
+    let right = heap.resolve(right);
+    let cells = &heap.cells[..];
+    let first = left.address();
+    let second = right.address();
     let (lefts, rights) = match (left.tag(), right.tag()) {
         (Tag::Structure, Tag::Structure) if cells[first] == cells[second] && left != right => {
             let arity = Functor(cells[first]).arity();
@@ -22,7 +25,8 @@ pub fn compare(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell) -
     };
     // Most compounds differ in a leading argument that is not compound itself.
     for (&first, &second) in lefts.iter().zip(rights) {
-        let (first, second) = (heap.resolve(first), heap.resolve(second));
+        let first = heap.resolve(first);
+        let second = heap.resolve(second);
         match compare_principal(heap, atoms, iso, first, second) {
             Ordering::Equal if first != second && first.is_compound() => {
                 return compare_deeply(heap, atoms, iso, left, right);
@@ -37,7 +41,8 @@ pub fn compare(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell) -
 /// Compares compounds with the same functor.
 #[inline(never)]
 fn compare_deeply(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
-    let (mut pending, mut revisits) = (Vec::new(), Revisits::new(heap));
+    let mut pending = Vec::new();
+    let mut revisits = Revisits::new(heap);
     let mut run = (heap.arguments(left), heap.arguments(right));
     loop {
         let ([first, lefts @ ..], [second, rights @ ..]) = run else {
@@ -46,7 +51,8 @@ fn compare_deeply(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell
             continue;
         };
         run = (lefts, rights);
-        let (first, second) = (heap.resolve(*first), heap.resolve(*second));
+        let first = heap.resolve(*first);
+        let second = heap.resolve(*second);
         let order = compare_principal(heap, atoms, iso, first, second);
         if order.is_ne() {
             return order;

@@ -26,7 +26,9 @@ impl Heap {
         mut budget: usize,
     ) -> bool {
         // An old variable is bound to its new one until the end.
-        let (mut moved, mut open, mut renamed) = (Vec::new(), Vec::<Open>::new(), 0);
+        let mut moved = Vec::new();
+        let mut open = Vec::<Open>::new();
+        let mut renamed = 0;
         for mut place in places {
             let mut end = place + 1;
             while budget > 0 {
@@ -36,18 +38,20 @@ impl Heap {
                         self.cells.truncate(self.cells[compound.place].address());
                         self.cells[compound.place] = compound.original;
                     }
-                    (place, end) = (compound.place + 1, compound.outer_end);
+                    place = compound.place + 1;
+                    end = compound.outer_end;
                     continue;
                 }
                 let term = self.resolve(self.cells[place]);
                 if term.is_compound() {
                     open.push(Open { original: term, place, outer_end: end, renamed });
-                    let (copy, arguments) =
-                        (Cell::pointer(term.tag(), self.top()), self.argument_addresses(term));
+                    let copy = Cell::pointer(term.tag(), self.top());
+                    let arguments = self.argument_addresses(term);
                     budget = budget.saturating_sub(1 + arguments.len());
                     self.cells.extend_from_within(term.address()..arguments.end);
                     self.cells[place] = copy;
-                    (place, end) = (self.top() - arguments.len(), self.top());
+                    place = self.top() - arguments.len();
+                    end = self.top();
                     continue;
                 }
                 self.cells[place] = term;
@@ -55,7 +59,8 @@ impl Heap {
                     renamed += 1;
                 } else if term.is_variable() && !keeps(term) {
                     let new = Cell::pointer(Tag::Variable, place);
-                    (self.cells[place], self.cells[term.address()]) = (new, new);
+                    self.cells[place] = new;
+                    self.cells[term.address()] = new;
                     moved.push(term);
                     renamed += 1;
                 }

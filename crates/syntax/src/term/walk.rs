@@ -28,7 +28,8 @@ impl BitSet {
         if index / 64 >= self.words.len() {
             self.words.resize(index / 64 + 1, 0);
         }
-        let (word, bit) = (&mut self.words[index / 64], 1 << (index % 64));
+        let word = &mut self.words[index / 64];
+        let bit = 1 << (index % 64);
         let new = *word & bit == 0;
         *word |= bit;
         new
@@ -38,10 +39,13 @@ impl BitSet {
     pub fn iter(&self) -> impl Iterator<Item = usize> + '_ {
         // Not `flat_map` over `take_while`: the optimiser tests that one's flag before it asks
         // whether there is an inner iterator at all, which is harmless but which valgrind reports.
-        let (mut words, mut end, mut rest) = (self.words.iter(), 0, 0_u64);
+        let mut words = self.words.iter();
+        let mut end = 0;
+        let mut rest = 0_u64;
         std::iter::from_fn(move || {
             while rest == 0 {
-                (rest, end) = (*words.next()?, end + 64);
+                rest = *words.next()?;
+                end += 64;
             }
             let member = end - 64 + rest.trailing_zeros() as usize;
             rest &= rest - 1;
@@ -85,9 +89,11 @@ impl Heap {
         mut visit: impl FnMut(Cell) -> ControlFlow<Found>,
     ) -> Option<Found> {
         // Marks cost a bitmap of the heap, so small walks go without.
-        let (mut free_steps, mut entered) = (256 + self.top() / 256, BitSet::default());
+        let mut free_steps = 256 + self.top() / 256;
+        let mut entered = BitSet::default();
         // The arguments still to visit: those of the latest compound, and those of the outer ones.
-        let (mut run, mut outer) = (std::slice::from_ref(&term), Vec::new());
+        let mut run = std::slice::from_ref(&term);
+        let mut outer = Vec::new();
         loop {
             let Some((&first, rest)) = run.split_first() else {
                 run = outer.pop()?;
@@ -120,7 +126,8 @@ impl Heap {
 
     /// The distinct unbound variables, in order of first occurrence.
     pub fn variables(&self, term: Cell) -> Vec<Cell> {
-        let (mut variables, mut seen) = (Vec::new(), None::<Set<Cell>>);
+        let mut variables = Vec::new();
+        let mut seen = None::<Set<Cell>>;
         // A bitmap of the heap costs too much for a few variables, and a set for very many.
         let mut later = BitSet::default();
         self.contains(term, |cell| {
@@ -154,8 +161,10 @@ impl Heap {
             Enter(Cell),
             Leave(usize),
         }
-        let (mut entered, mut left) = (BitSet::default(), BitSet::default());
-        let (mut cycles, mut reported) = (Vec::new(), Set::default());
+        let mut entered = BitSet::default();
+        let mut left = BitSet::default();
+        let mut cycles = Vec::new();
+        let mut reported = Set::default();
         if self.is_small_tree(term) {
             return cycles;
         }

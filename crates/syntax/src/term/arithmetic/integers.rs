@@ -120,8 +120,10 @@ impl Evaluator<'_> {
     }
 
     fn multiply(&mut self, left: IBig, right: IBig) -> Outcome<IBig> {
-        let (left_bits, right_bits) = (left.bit_len(), right.bit_len());
-        let (longer, shorter) = (left_bits.max(right_bits), left_bits.min(right_bits));
+        let left_bits = left.bit_len();
+        let right_bits = right.bit_len();
+        let longer = left_bits.max(right_bits);
+        let shorter = left_bits.min(right_bits);
         if longer <= PIECE_BITS || shorter <= 256 {
             self.reserve(left_bits + right_bits, effort(shorter))?;
             return Ok(if left == right { left.sqr().into() } else { left * right });
@@ -135,8 +137,8 @@ impl Evaluator<'_> {
             (high, low)
         });
         let sums = self.multiply(&left_high + &left_low, &right_high + &right_low)?;
-        let (high, low) =
-            (self.multiply(left_high, right_high)?, self.multiply(left_low, right_low)?);
+        let high = self.multiply(left_high, right_high)?;
+        let low = self.multiply(left_low, right_low)?;
         let middle = sums - &high - &low;
         Ok((((high << half) + middle) << half) + low)
     }

@@ -101,10 +101,11 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn deep(&mut self, heap: &mut Heap, atoms: &Atoms, whole: Cell) -> Fallible<Number> {
-        let (mut pending, mut known) = (Vec::new(), Map::<Cell, Number>::default());
+        let mut pending = Vec::new();
+        let mut known = Map::<Cell, Number>::default();
         // Only shared subterms make more steps than there are cells; from then on values are kept.
-        let (mut free_steps, mut finite) =
-            ((heap.top() + (1 << 16)).saturating_sub(self.work), false);
+        let mut free_steps = (heap.top() + (1 << 16)).saturating_sub(self.work);
+        let mut finite = false;
         let mut next = whole;
         loop {
             let term = heap.resolve(next);
@@ -123,7 +124,8 @@ impl Evaluator<'_> {
                             return Fault::Resource("memory").raise();
                         }
                         pending.push(Pending { term, name, right, left: None });
-                        (next, free_steps) = (left, free_steps.saturating_sub(1));
+                        next = left;
+                        free_steps = free_steps.saturating_sub(1);
                         self.work += 1;
                         continue;
                     }
