@@ -139,7 +139,10 @@ fn clause(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     }
     let found =
         machine.recent_dynamic(module, functor).or_else(|| machine.resolve(module, functor));
-    let Some(predicate) = found else { return Ok(false) };
+    let Some(predicate) = found else {
+        machine.note_name(module, functor);
+        return Ok(false);
+    };
     let is_open = match machine.database[predicate].definition {
         Definition::Static if machine.database.key(predicate).0 == Atom::SYSTEM => {
             !machine.flags.iso && !is_protected(machine.atoms.text(functor.name()), functor.arity())
@@ -195,6 +198,7 @@ fn predicates(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let candidates: Vec<PredicateId> = match known {
         Some(((module, name), arity)) if (0..=Functor::MAX_ARITY as i64).contains(&arity) => {
             let functor = Functor::new(name, arity as usize);
+            machine.note_name(module, functor);
             let defined = |module: &Atom| {
                 machine
                     .database
@@ -228,6 +232,7 @@ fn predicates(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 
 fn properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (module, _, functor) = expect_head(machine, arguments[0])?;
+    machine.note_name(module, functor);
     let Some(predicate) = machine.resolve(module, functor) else { return Ok(false) };
     let owner = machine.database.key(predicate).0;
     let entry = machine.database[predicate].clone();

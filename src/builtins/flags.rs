@@ -258,7 +258,8 @@ pub fn set_iso(machine: &mut Machine, iso: bool) {
             );
         }
     }
-    (machine.flags.iso, machine.flags.double_quotes) = (iso, Dialect::new(iso).double_quotes);
+    machine.flags.iso = iso;
+    machine.flags.double_quotes = Dialect::new(iso).double_quotes;
 }
 
 /// The value of a flag, if there is one of that name.

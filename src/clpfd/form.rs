@@ -68,7 +68,8 @@ impl Form<i64> {
                 .filter(|it| it.unsigned_abs() < MAX_SMALL)
         };
         loop {
-            (part, *budget) = (heap.resolve(part), budget.checked_sub(1)?);
+            *budget = budget.checked_sub(1)?;
+            part = heap.resolve(part);
             if part.is_variable() {
                 self.terms.push((part, factor));
                 return Some(());

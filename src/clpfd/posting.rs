@@ -220,7 +220,8 @@ impl Posting<'_, '_> {
         };
         if let Some((operator, operand)) = rewritten {
             let operand = operand.write(&mut self.solver.machine.heap);
-            (name, second) = (operator, self.solver.variable(operand)?);
+            second = self.solver.variable(operand)?;
+            name = operator;
         }
         let event = if name == Atom::ABS { Event::Any } else { Event::Bounds };
         let arguments = [first, second, result].map(Variable::record);

@@ -86,7 +86,8 @@ impl Host {
         let buffering = if is_seen { Buffering::Line } else { Buffering::Full };
         let mut output = Output::writer(io::stdout(), buffering);
         let mut error = Output::writer(io::stderr(), Buffering::None);
-        (output.is_terminal, error.is_terminal) = (is_seen, io::stderr().is_terminal());
+        output.is_terminal = is_seen;
+        error.is_terminal = io::stderr().is_terminal();
         self.streams.connect_input(input);
         self.streams.connect_output(output);
         self.streams.connect_error(error);

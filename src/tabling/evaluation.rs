@@ -148,7 +148,8 @@ impl Tables {
     pub(super) fn grow(&mut self, machine: &mut Machine, bytes: usize) -> Fallible<()> {
         self.bytes += bytes;
         if self.bytes.abs_diff(self.watched_bytes) > UNWATCHED_BYTES {
-            (self.watched_bytes, machine.table_bytes) = (self.bytes, self.bytes());
+            machine.table_bytes = self.bytes();
+            self.watched_bytes = self.bytes;
             machine.afford(1)?;
         }
         Ok(())
@@ -420,8 +421,9 @@ impl Tables {
             return None;
         }
         let cells = open.answers.finish();
-        (self.bytes, entry.bytes) =
-            (self.bytes + table_bytes(&cells), entry.bytes + table_bytes(&cells));
+
+        self.bytes += table_bytes(&cells);
+        entry.bytes += table_bytes(&cells);
         if let Some(patterns) = &mut entry.patterns {
             patterns.insert(pattern_of(call_of(&cells), entry.declaration.arity));
         }

@@ -88,6 +88,16 @@ fn tables_follow_every_kind_of_change_within_a_query() {
 }
 
 #[test]
+fn a_table_follows_a_predicate_that_it_only_asked_about() {
+    for test in
+        ["clause(late, _)", "current_predicate(late/0)", "predicate_property(late, defined)"]
+    {
+        let mut engine = engine(&format!(":- table seen/1. seen(yes) :- {test}."));
+        assert_eq!(ask(&mut engine, "\\+ seen(_), assertz(late), seen(X)").0, "yes", "{test}");
+    }
+}
+
+#[test]
 fn an_unrelated_change_leaves_the_tables() {
     let goal = "\\+ \\+ top(_), assertz(log(1)), assertz(other:fact(c)), assertz(deep(c)), top(X)";
     assert_eq!(ask(&mut engine(CHAIN), goal), pair("ab", "t"));

@@ -159,7 +159,9 @@ impl Domains {
         for saved in self.trail[mark.saved..self.now.saved].iter().rev() {
             self.slots[saved.owner as usize].domain = *saved;
         }
-        (self.now, self.author, self.most_open) = (mark, NOBODY, self.most_open.max(mark.open));
+        self.most_open = self.most_open.max(mark.open);
+        self.now = mark;
+        self.author = NOBODY;
     }
 
     #[inline(always)]
@@ -228,7 +230,8 @@ impl Domains {
         if domain.is_narrow() {
             let kept =
                 std::num::NonZero::new(bits & domain.bits >> (low - domain.min)).ok_or(Failure)?;
-            (low, high) = (low + i64::from(kept.trailing_zeros()), low + i64::from(kept.ilog2()));
+            high = low + i64::from(kept.ilog2());
+            low += i64::from(kept.trailing_zeros());
             bits = kept.get() >> kept.trailing_zeros();
         }
         self.change(variable, low, high, bits);

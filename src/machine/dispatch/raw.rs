@@ -377,7 +377,8 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
         self.machine.execution.trail_below = self.top;
         self.machine.execution.continuation = *self.word(end, CONTINUATION) as usize;
         let frame = *self.word(end, FRAME) as usize;
-        (self.frame, self.machine.execution.frame) = (self.end(frame), frame);
+        self.frame = self.end(frame);
+        self.machine.execution.frame = frame;
         let count = *self.word(end, COUNT) as u8 as usize;
         copy_registers(
             end.wrapping_sub(CHOICE_WORDS + count).cast(),
