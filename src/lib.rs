@@ -50,6 +50,7 @@ mod database;
 mod debug;
 mod engine;
 mod events;
+mod frontend;
 mod host;
 #[cfg(jit)]
 mod jit;
@@ -58,6 +59,7 @@ mod load;
 mod machine;
 mod messages;
 mod tabling;
+mod teaching;
 mod values;
 
 use fourport_syntax::{layered, syntax, term};
@@ -69,13 +71,14 @@ pub mod trace {
 }
 
 pub use debug::why;
-pub use engine::testing;
 pub use engine::{Answer, Document, Prepared, Query, Shown, Source, Term, View};
 pub use engine::{Borrowing, Fallible, HostError, Scope, ScopedClosure, borrowing, fallible};
-pub use engine::{Canceller, Description, Engine, Grant, Snapshot};
+pub use engine::{Canceller, Engine, Grant, Snapshot};
 pub use engine::{Closure, Goal, HostResult, Verdict};
 pub use engine::{Diagnostic, Error, ErrorKind, Result};
+pub use frontend::{Description, Frontend};
 pub use host::{Flusher, TimeSource};
+pub use teaching::testing;
 
 /// Keeps the guide's examples true.
 #[cfg(doctest)]

@@ -55,7 +55,7 @@ impl Binding {
 }
 
 impl Answer {
-    pub(super) fn read(run: &Run) -> Result<Answer> {
+    pub(crate) fn read(run: &Run) -> Result<Answer> {
         let machine = &run.engine.machine;
         let (values, goals) = run.values();
         let variables = run.names.iter().zip(values);

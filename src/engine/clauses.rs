@@ -139,7 +139,7 @@ impl Engine {
         self.add_clause(&clause).map(drop)
     }
 
-    pub(super) fn add_clause(&mut self, clause: &Term) -> Result<(PredicateId, ClauseSlot)> {
+    pub(crate) fn add_clause(&mut self, clause: &Term) -> Result<(PredicateId, ClauseSlot)> {
         self.with_term(clause, |machine, clause| {
             if machine.used_bytes() >= machine.limits.memory {
                 return Fault::Resource("memory").raise();

@@ -59,7 +59,7 @@ impl<Function, Arguments, Output> Closure<Arguments, Output> for Function where
 {
 }
 
-pub(super) mod sealed {
+pub(crate) mod sealed {
     use super::{HostResult, Term};
 
     pub trait Verdict {
@@ -109,7 +109,7 @@ macro_rules! for_each_arity {
         }
     };
 }
-pub(super) use for_each_arity;
+pub(crate) use for_each_arity;
 
 for_each_arity!(closures);
 

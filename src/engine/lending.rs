@@ -32,7 +32,7 @@ impl<Function, Arguments, Output> ScopedClosure<Arguments, Output> for Function 
 {
 }
 
-pub(super) mod sealed {
+pub(crate) mod sealed {
     use super::{DeserializeOwned, HostResult, Term};
 
     pub trait ScopedClosure<Arguments, Output> {

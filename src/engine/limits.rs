@@ -11,7 +11,7 @@ use std::time::Duration;
 #[derive(Clone, Copy, Default)]
 pub struct Allowance {
     inferences: Option<u64>,
-    pub(super) time: Option<Duration>,
+    pub(crate) time: Option<Duration>,
     /// What the open query has left of `time`.
     time_left: Option<Duration>,
 }
@@ -116,7 +116,7 @@ impl Engine {
         Canceller(self.machine.limits.cancel.clone())
     }
 
-    pub(super) fn renew_allowance(&mut self) {
+    pub(crate) fn renew_allowance(&mut self) {
         let now = self.machine.inferences();
         let limits = &mut self.machine.limits;
         limits.inferences = self.allowance.inferences.map(|more| now.saturating_add(more));
@@ -131,16 +131,16 @@ impl Engine {
         deadline
     }
 
-    pub(super) fn start_clock(&mut self) -> Result<Option<Deadline>> {
+    pub(crate) fn start_clock(&mut self) -> Result<Option<Deadline>> {
         let deadline = self.set_deadline();
         self.check_limits().map(|()| deadline)
     }
 
-    pub(super) fn check_limits(&self) -> Result<()> {
+    pub(crate) fn check_limits(&self) -> Result<()> {
         self.machine.spent_limit().map_or(Ok(()), |limit| Err(limit.into()))
     }
 
-    pub(super) fn stop_clock(&mut self, deadline: Option<Deadline>) {
+    pub(crate) fn stop_clock(&mut self, deadline: Option<Deadline>) {
         self.allowance.time_left = deadline.map(|deadline| deadline.left());
     }
 }

@@ -5,39 +5,31 @@
 
 mod answer;
 mod cause;
-mod checking;
 mod clauses;
 mod closures;
-mod descriptions;
-pub(crate) mod diagnostic;
 mod error;
 mod explaining;
 mod lending;
 mod limits;
 mod loading;
-mod marking;
 pub(crate) mod parts;
 mod procedures;
 mod query;
-mod running;
+pub(crate) mod running;
 mod sandbox;
 mod scope;
 mod shown;
 mod snapshot;
 mod source;
 mod strict;
-mod supervision;
-pub mod testing;
 mod tokens;
-mod toplevel;
 mod tracing;
 
+pub use crate::messages::Diagnostic;
 pub use crate::values::{Document, Term, View};
 pub use answer::Answer;
 pub use cause::HostError;
 pub use closures::{Closure, HostResult, Verdict};
-pub use descriptions::Description;
-pub use diagnostic::Diagnostic;
 pub use error::{Error, ErrorKind, Result};
 pub use lending::{Borrowing, Fallible, ScopedClosure, borrowing, fallible};
 pub use limits::Canceller;
@@ -73,12 +65,12 @@ use std::sync::Arc;
 /// # Ok::<(), fourport::Error>(())
 /// ```
 pub struct Engine {
-    machine: Box<Machine>,
-    services: Services,
-    allowance: limits::Allowance,
+    pub(crate) machine: Box<Machine>,
+    pub(crate) services: Services,
+    pub(crate) allowance: limits::Allowance,
     outlet: sandbox::Outlet,
     /// Whether slips are errors; see [`Engine::strict`].
-    strict: bool,
+    pub(crate) strict: bool,
     /// Whether the machine has a query to finish.
     open: bool,
     /// The goal of the latest query and whether it has parameters, for explaining its errors.
@@ -89,12 +81,12 @@ pub struct Engine {
 
 /// What answers the machine's requests.
 #[derive(Clone, Default)]
-struct Services {
+pub(crate) struct Services {
     procedures: procedures::Procedures<'static>,
     causes: cause::Causes,
-    reporter: diagnostic::Reporter,
+    pub reporter: crate::messages::Reporter,
     /// The tests that mark the program, kept where it cannot reach them.
-    marking_plan: Option<Arc<testing::Plan>>,
+    pub marking_plan: Option<Arc<crate::testing::Plan>>,
 }
 
 impl Engine {

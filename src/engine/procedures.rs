@@ -313,7 +313,7 @@ pub fn expect_no_clauses(machine: &mut Machine, predicate: PredicateId) -> Falli
 }
 
 impl Engine {
-    pub(super) fn define(&mut self, procedure: Procedure<'static>) -> Result<()> {
+    pub(crate) fn define(&mut self, procedure: Procedure<'static>) -> Result<()> {
         let strict = self.strict;
         self.with_machine(|machine, services| {
             let predicate = procedure.predicate(machine);

@@ -98,14 +98,14 @@ impl sealed::Goal for &Prepared {
 /// ```
 #[must_use = "a query runs only when it is asked for an answer"]
 pub struct Query<'engine, Row = Answer> {
-    pub(super) run: Run<'engine>,
+    pub(crate) run: Run<'engine>,
     read: fn(&Run) -> Result<Row>,
     /// Whether `read` looks at the goals that wait.
     reads_residuals: bool,
 }
 
 /// A query, whatever its answers are turned into.
-pub(super) struct Run<'engine> {
+pub(crate) struct Run<'engine> {
     pub engine: &'engine mut Engine,
     pub lent: Lent<'engine>,
     goal: Term,
@@ -279,9 +279,9 @@ impl<Row> Query<'_, Row> {
         }
     }
 
-    /// [`Engine::end_line`], between answers.
+    /// [`Frontend::end_line`](crate::Frontend::end_line), between answers.
     pub fn end_line(&mut self) -> Result<()> {
-        self.run.engine.end_line()
+        self.run.engine.frontend().end_line()
     }
 
     /// Traces the rest of the query, and later ones, with every port leashed. Goals

@@ -29,7 +29,7 @@ pub fn library_goal(machine: &mut Machine, name: &str, arguments: &[Cell]) -> Ce
 
 impl Engine {
     /// Opens a query on terms that were built since [`Engine::close`].
-    pub(super) fn open(&mut self, goal: Cell, keep: Cell) {
+    pub(crate) fn open(&mut self, goal: Cell, keep: Cell) {
         self.renew_allowance();
         self.machine.tracing.runaway = Default::default();
         self.machine.start(goal, keep);
@@ -37,12 +37,12 @@ impl Engine {
     }
 
     /// Runs to the next answer, and tells whether there is one.
-    pub(super) fn advance(&mut self) -> Result<bool> {
+    pub(crate) fn advance(&mut self) -> Result<bool> {
         self.advance_with(&mut None)
     }
 
     /// [`Engine::advance`], with the closures of a scope.
-    pub(super) fn advance_with(&mut self, lent: &mut Lent) -> Result<bool> {
+    pub(crate) fn advance_with(&mut self, lent: &mut Lent) -> Result<bool> {
         let started = self.start_clock()?;
         let outcome = loop {
             break match self.machine.run() {
@@ -74,12 +74,12 @@ impl Engine {
     }
 
     /// Drops the open query, if there is one, and runs its clean-up handlers.
-    pub(super) fn close(&mut self) {
+    pub(crate) fn close(&mut self) {
         self.close_with(&mut None);
     }
 
     /// [`Engine::close`], with the closures of a scope.
-    pub(super) fn close_with(&mut self, lent: &mut Lent) {
+    pub(crate) fn close_with(&mut self, lent: &mut Lent) {
         if !std::mem::take(&mut self.open) {
             return;
         }
@@ -101,7 +101,7 @@ impl Engine {
     /// Collects between queries. Short ones never reach a safe point and would pile up dead atoms,
     /// and any may leave dead terms under those of the global variables.
     #[cold]
-    pub(super) fn tidy(&mut self) {
+    pub(crate) fn tidy(&mut self) {
         self.renew_allowance();
         self.machine.start(Cell::TRUE, Cell::NIL);
         self.machine.request_collection();
@@ -119,7 +119,7 @@ impl Engine {
     }
 
     /// The error for a ball that nothing caught.
-    pub(super) fn uncaught(&mut self, ball: Cell) -> Error {
+    pub(crate) fn uncaught(&mut self, ball: Cell) -> Error {
         let machine = &mut *self.machine;
         let term = Exporter::new(&machine.heap, &machine.atoms).export(ball);
         let heap = &mut machine.heap;
@@ -134,7 +134,7 @@ impl Engine {
     }
 
     /// Lends a term to an action that runs no Prolog.
-    pub(super) fn with_term<Outcome>(
+    pub(crate) fn with_term<Outcome>(
         &mut self,
         term: &Term,
         action: impl FnOnce(&mut Machine, Cell) -> Fallible<Outcome>,
@@ -146,7 +146,7 @@ impl Engine {
     }
 
     /// Runs an action that runs no Prolog, and frees the terms that it builds.
-    pub(super) fn with_machine<Outcome>(
+    pub(crate) fn with_machine<Outcome>(
         &mut self,
         action: impl FnOnce(&mut Machine, &mut Services) -> Fallible<Outcome>,
     ) -> Result<Outcome> {

@@ -1,10 +1,8 @@
 //! What a program may reach outside its engine.
 
 use super::Engine;
-use crate::host::{Buffering, Flusher, Host, Input, Output, StreamId, Time, TimeSource};
-use crate::term::Random;
-use std::io::{self, BufRead, Write};
-use std::sync::Arc;
+use crate::host::{Buffering, Host, Input, Output, StreamId};
+use std::io::{BufRead, Write};
 
 /// A part of the world that [`Engine::grant`] opens to a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -96,20 +94,9 @@ impl Engine {
         self.machine.host.streams.connect_error(Output::writer(writer, Buffering::Line));
     }
 
-    /// A handle that flushes this engine's streams and files from another thread, for a host that
-    /// may have to end the process while a long built-in runs. Each write then takes a lock.
-    ///
-    /// ```
-    /// let flusher = fourport::Engine::new().flusher();
-    /// std::thread::spawn(move || flusher.flush());
-    /// ```
-    pub fn flusher(&mut self) -> Flusher {
-        self.machine.host.streams.flusher()
-    }
-
     /// Takes `user_input` from a reader. A clone does not inherit the reader.
     ///
-    /// A reader that has no text yet and cannot wait gives [`io::ErrorKind::WouldBlock`]. The query
+    /// A reader that has no text yet and cannot wait gives [`std::io::ErrorKind::WouldBlock`]. The query
     /// then stops with [`ErrorKind::WaitingForInput`](super::ErrorKind::WaitingForInput), and
     /// reads on, with nothing lost, once it is [resumed](super::Query::resume).
     ///
@@ -123,44 +110,7 @@ impl Engine {
         self.machine.host.streams.connect_input(Input::reader(reader, false));
     }
 
-    /// As [`Engine::set_input`], for what a person types: reading shows the prompt `|: `, and
-    /// an [interrupted](io::ErrorKind::Interrupted) read is an error, not tried again.
-    ///
-    /// ```
-    /// let mut engine = fourport::Engine::new();
-    /// engine.capture_output();
-    /// engine.set_terminal_input("tea.\n".as_bytes());
-    /// assert!(engine.query("read(tea)")?.succeeds()?);
-    /// assert_eq!(engine.take_output(), "|: ");
-    /// # Ok::<(), fourport::Error>(())
-    /// ```
-    pub fn set_terminal_input(&mut self, reader: impl BufRead + Send + 'static) {
-        self.machine.host.streams.connect_input(Input::reader(reader, true));
-    }
-
-    /// Lets `get_single_char/1` take a key without waiting for Enter. `None` is the end of input.
-    ///
-    /// ```
-    /// let mut engine = fourport::Engine::new();
-    /// engine.set_key_reader(|| Ok(Some('y')));
-    /// assert!(engine.query("get_single_char(0'y)")?.succeeds()?);
-    /// # Ok::<(), fourport::Error>(())
-    /// ```
-    pub fn set_key_reader(
-        &mut self,
-        read: impl FnMut() -> io::Result<Option<char>> + Send + 'static,
-    ) {
-        self.machine.host.key_reader = Some(Box::new(read));
-    }
-
-    /// Replaces the system's clocks and its sleep, here and in later clones, and seeds the random
-    /// numbers anew. In a browser, time stands still and no time limit holds until this is called.
-    pub fn set_time_source(&mut self, source: impl TimeSource + 'static) {
-        self.machine.host.time = Time(Some(Arc::new(source)));
-        self.machine.random = Random::new(self.machine.host.seed());
-    }
-
-    pub(super) fn fork_host(&self) -> Host {
+    pub(crate) fn fork_host(&self) -> Host {
         let mut host = self.machine.host.fork();
         if self.outlet.standard {
             host.grant_standard_streams();

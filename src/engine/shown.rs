@@ -36,7 +36,7 @@ impl Shown {
         self.cut
     }
 
-    pub(super) fn read(run: &Run) -> Shown {
+    pub(crate) fn read(run: &Run) -> Shown {
         let machine = &*run.engine.machine;
         let heap = &machine.heap;
         let [values, goals] = heap.unpack(machine.kept(), Atom::MINUS).unwrap_or([Cell::NIL; 2]);

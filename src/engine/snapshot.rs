@@ -45,7 +45,7 @@ impl Engine {
     }
 
     /// Makes the time of a clone independent of the number of clauses and atoms.
-    pub(super) fn share(&mut self) {
+    pub(crate) fn share(&mut self) {
         self.machine.atoms.share();
         self.machine.database.share();
     }

@@ -36,7 +36,7 @@ impl Engine {
     }
 
     /// Makes a clone that checks a text report what a strict engine would refuse, and load on.
-    pub(super) fn prepare_to_check(&mut self) {
+    pub(crate) fn prepare_to_check(&mut self) {
         self.strict = false;
         for procedure in self.services.procedures.defined.iter() {
             let predicate = procedure.predicate(&mut self.machine);
@@ -45,14 +45,14 @@ impl Engine {
     }
 
     /// The error of a load with these findings, all of which are errors to a strict engine.
-    pub(super) fn load_error(&self, mut findings: Vec<Diagnostic>) -> Error {
+    pub(crate) fn load_error(&self, mut findings: Vec<Diagnostic>) -> Error {
         for finding in findings.iter_mut().filter(|_| self.strict) {
             finding.words.severity = Severity::Error;
         }
         Error::new(ErrorKind::Load, findings)
     }
 
-    pub(super) fn refuse_undefined_calls(&mut self) -> Result<()> {
+    pub(crate) fn refuse_undefined_calls(&mut self) -> Result<()> {
         if !self.strict {
             return Ok(());
         }

@@ -26,11 +26,6 @@ impl Engine {
         self.machine.tracing.tracer = Some(Box::new(tracer));
     }
 
-    /// The tracer that was set, if it has this type.
-    pub fn tracer<Kind: Tracer>(&mut self) -> Option<&mut Kind> {
-        (&mut **self.machine.tracing.tracer.as_mut()? as &mut dyn Any).downcast_mut()
-    }
-
     /// The debugger's settings.
     pub fn tracing(&self) -> &Settings {
         &self.machine.tracing.settings
@@ -68,7 +63,7 @@ impl Engine {
     }
 
     /// Sends every event to `tracer`, and gives what [`Engine::stop_observing`] is to put back.
-    pub(super) fn start_observing(&mut self, tracer: Box<dyn Tracer>) -> Listener {
+    pub(crate) fn start_observing(&mut self, tracer: Box<dyn Tracer>) -> Listener {
         let tracing = &mut self.machine.tracing;
         let unfiltered = Settings { mode: Mode::Trace, leashed: vec![], ..Settings::default() };
         let outer =
@@ -77,7 +72,7 @@ impl Engine {
         outer
     }
 
-    pub(super) fn stop_observing<Kind: Tracer>(&mut self, (settings, outer): Listener) -> Kind {
+    pub(crate) fn stop_observing<Kind: Tracer>(&mut self, (settings, outer): Listener) -> Kind {
         let tracer: Option<Box<dyn Any>> =
             std::mem::replace(&mut self.machine.tracing.tracer, outer).map(|tracer| tracer as _);
         self.change_tracing(|current| *current = settings);

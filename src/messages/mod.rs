@@ -4,6 +4,7 @@
 
 mod calls;
 mod constraints;
+mod diagnostic;
 mod failed_test;
 mod requests;
 mod undefined;
@@ -13,11 +14,12 @@ mod wording;
 pub use requests::Ledger;
 
 use crate::compile::PredicateId;
-use crate::engine::{Diagnostic, Source};
+use crate::engine::Source;
 use crate::load::clauses::indicator_text;
 use crate::machine::Machine;
 use crate::syntax::{self, Severity, Span, Text, WriteOptions, write_abridged};
 use crate::term::{Atom, Cell};
+pub use diagnostic::{Diagnostic, Reporter};
 use std::sync::Arc;
 
 /// The most bytes of a term that a message shows.

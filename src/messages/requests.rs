@@ -3,9 +3,9 @@
 
 use super::{Excerpt, explain, failed_test, undefined};
 use crate::builtins::text::text_of;
-use crate::engine::diagnostic::Reporter;
 use crate::engine::{Diagnostic, Source};
 use crate::machine::Machine;
+use crate::messages::Reporter;
 use crate::syntax::{self, Class, Severity};
 use crate::term::{Atom, Cell, Fallible, Fault};
 use std::collections::VecDeque;

@@ -98,7 +98,7 @@ impl TimeSource for Dream {
 #[test]
 fn clocks_sleep_and_the_time_limit_follow_the_embedder() {
     let mut engine = Engine::new();
-    engine.set_time_source(Dream(Mutex::new(Duration::from_secs(1000))));
+    engine.frontend().set_time_source(Dream(Mutex::new(Duration::from_secs(1000))));
     let mut engine = engine.clone();
     engine.set_time_limit(Some(Duration::from_secs(100)));
     let goal = "get_time(1000.0), sleep(60), get_time(T), round(T) =:= 1060, cputime =:= T";

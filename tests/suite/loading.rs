@@ -115,9 +115,11 @@ fn faults_in_data_give_the_file_and_the_line() {
         assert!(error.contains(words), "{error}");
     }
     engine.set_input(&b"% \xe9\na.\nb('\xe9').\nc."[..]);
-    assert!(engine.read_clause().unwrap().is_some());
-    assert!(engine.read_clause().unwrap_err().to_string().contains("line 3 of the input"));
-    assert_eq!(engine.read_clause().unwrap().as_deref(), Some("c."));
+    assert!(engine.frontend().read_clause().unwrap().is_some());
+    assert!(
+        engine.frontend().read_clause().unwrap_err().to_string().contains("line 3 of the input")
+    );
+    assert_eq!(engine.frontend().read_clause().unwrap().as_deref(), Some("c."));
 }
 
 #[test]

@@ -117,7 +117,7 @@ impl Job {
         let channel = self.channel.clone();
         engine.set_output(channel.clone());
         engine.set_error_output(channel.clone());
-        engine.set_terminal_input(BufReader::new(channel.clone()));
+        engine.frontend().set_terminal_input(BufReader::new(channel.clone()));
         engine.on_diagnostic(move |diagnostic| channel.report(diagnostic));
         engine
     }
@@ -125,14 +125,14 @@ impl Job {
     /// As at a prompt, faulty clauses are reported and the rest of the program can be asked.
     async fn load(&self) -> Outcome<Engine> {
         let mut engine = self.connect(workspace::new_engine(workspace::SLICE));
-        match self.next(&mut engine.loading(self.subject.program.source())?, || true).await {
+        match self.next(&mut engine.frontend().loading(self.subject.program.source())?, || true).await {
             // A script ends its `main` like this, and can still be asked about.
             Err(Ending::Error(error)) if matches!(error.kind(), ErrorKind::Halt(_)) => {
                 self.report(&error)
             }
             outcome => drop(outcome?),
         }
-        engine.end_line()?;
+        engine.frontend().end_line()?;
         Ok(engine)
     }
 
@@ -163,7 +163,7 @@ impl Job {
     async fn answer_on(&self, mut engine: Engine) -> Outcome {
         self.workspace.begin(&self.subject, &engine);
         let outcome = self.answers(&mut engine, || {}).await;
-        _ = engine.end_line();
+        _ = engine.frontend().end_line();
         // After a runaway assertion, keeping it would leave no room for the next query.
         if engine.memory_used() < workspace::MEMORY / 2 {
             self.workspace.give_back(engine);

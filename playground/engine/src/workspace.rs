@@ -16,7 +16,7 @@ pub const SLICE: Duration = Duration::from_millis(50);
 /// An engine whose queries stop, and can be resumed, after `time`.
 pub fn new_engine(time: Duration) -> Engine {
     let mut engine = Engine::new();
-    engine.set_time_source(crate::clock::Browser);
+    engine.frontend().set_time_source(crate::clock::Browser);
     engine.set_memory_limit(MEMORY);
     engine.set_time_limit(Some(time));
     engine

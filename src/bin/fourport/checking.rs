@@ -5,8 +5,8 @@ use fourport::{Diagnostic, Engine, Result};
 use std::path::PathBuf;
 
 /// Gives the exit status: 2 if the files have errors, else 1 if they call what is undefined.
-pub fn run(engine: &Engine, files: &[PathBuf], json: bool) -> Result<i32> {
-    let found = engine.check_files(files)?;
+pub fn run(engine: &mut Engine, files: &[PathBuf], json: bool) -> Result<i32> {
+    let found = engine.frontend().check_files(files)?;
     for diagnostic in &found {
         match json {
             true => screen::print(&format!(

@@ -62,7 +62,7 @@ pub fn start(engine: &mut Engine, options: &Options) {
 
 /// Keeps stepping back from going into the query before.
 pub fn forget(engine: &mut Engine) {
-    if let Some(debugger) = engine.tracer::<Debugger>() {
+    if let Some(debugger) = engine.frontend().tracer::<Debugger>() {
         debugger.log.clear();
     }
 }

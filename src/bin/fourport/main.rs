@@ -7,14 +7,12 @@ mod allocator;
 mod answers;
 mod arguments;
 mod checking;
-mod completion;
 mod debugger;
 mod debugger_views;
 mod interrupt;
 mod keys;
 mod prompt;
 mod screen;
-mod terminal;
 mod testing;
 mod tree;
 mod wrap;
@@ -48,7 +46,7 @@ fn main() {
     if outcome.as_ref().is_err_and(|error| final_status(error).is_none())
         && io::stdout().is_terminal()
     {
-        _ = session.engine.end_line();
+        _ = session.engine.frontend().end_line();
     }
     if let Some(cause) = interrupt::final_cause() {
         interrupt::exit(cause);
@@ -113,7 +111,7 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
         interrupt::catch_ctrl_c();
     }
     if options.time_limit.is_some() || options.test {
-        interrupt::keep_output(engine.flusher());
+        interrupt::keep_output(engine.frontend().flusher());
     }
     match options.time_limit {
         _ if options.test => {}
@@ -129,7 +127,7 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
         engine.set_input(io::empty());
         keys::refuse();
     } else if io::stdin().is_terminal() {
-        engine.set_terminal_input(input)
+        engine.frontend().set_terminal_input(input)
     } else {
         engine.set_input(input)
     }
@@ -138,7 +136,7 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
     }
     debugger::attach(engine);
     if keys::available() {
-        engine.set_key_reader(keys::character);
+        engine.frontend().set_key_reader(keys::character);
     }
     if options.json {
         engine.set_output(io::stderr());
@@ -172,7 +170,7 @@ impl Session {
     fn run(&mut self) -> Result<i32> {
         configure(&mut self.engine, &self.options)?;
         if self.options.check {
-            return checking::run(&self.engine, &self.options.files(), self.options.json);
+            return checking::run(&mut self.engine, &self.options.files(), self.options.json);
         }
         let loaded = self.load();
         let Session { engine, options, .. } = self;

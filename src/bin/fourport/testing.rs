@@ -32,7 +32,7 @@ pub fn load(engine: &mut Engine, options: &Options) -> Result<()> {
     interrupt::within(limit.saturating_mul(files.len() as u32), || {
         let (program, tests) = program_and_tests(&given, &files);
         if options.sandbox && !program.is_empty() && !tests.is_empty() {
-            engine.load_for_marking(program, tests)
+            engine.frontend().load_for_marking(program, tests)
         } else {
             files.iter().try_for_each(|file| despite_faults(engine.load_file(file)))
         }

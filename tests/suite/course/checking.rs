@@ -84,7 +84,7 @@ fn the_projects_own_programs_are_clean() {
         for path in paths.filter(|path| path.extension() == Some("pl".as_ref())) {
             let mut engine = Engine::new();
             engine.grant(fourport::Grant::Files);
-            let found = engine.check_files([&path]).unwrap();
+            let found = engine.frontend().check_files([&path]).unwrap();
             assert!(found.iter().all(|it| it.code() != "undefined_call"), "{}", found[0]);
         }
     }

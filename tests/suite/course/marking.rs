@@ -206,7 +206,10 @@ fn the_language_is_the_same_for_a_submission() {
         engine.grant(fourport::Grant::Files);
         engine.capture_output();
         let files = ["support/check", topic].map(|name| format!("tests/language/{name}.pl"));
-        engine.load_for_marking(files, ["tests/course/exercises/runs_tests.plt"]).unwrap();
+        engine
+            .frontend()
+            .load_for_marking(files, ["tests/course/exercises/runs_tests.plt"])
+            .unwrap();
         let passed = engine.query("check_cases").unwrap().succeeds().unwrap();
         assert!(passed, "{topic}: {}", engine.take_output());
     }

@@ -48,7 +48,7 @@ fn sweep(deep: &'static str, inferences: u64, thorough: bool) {
         fresh.load(":- use_module(library(clpfd)).").unwrap();
         assert_eq!(expect(&mut fresh, &format!("{deep}, nb_setval(deep, A)"), "yes"), None);
         fresh.set_inference_limit(Some(inferences));
-        let predicates = Engine::new().predicates();
+        let predicates = Engine::new().frontend().predicates();
         assert!(predicates.len() > 500);
         check(predicates, |(name, arity)| {
             let mut engine = fresh.clone();

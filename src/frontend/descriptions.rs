@@ -1,6 +1,6 @@
 //! What `help/1` says, as data for an editor's help and completion.
 
-use super::Engine;
+use super::Frontend;
 
 /// What `help/1` says of a built-in or library predicate.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,16 +16,16 @@ pub struct Description {
     pub text: String,
 }
 
-impl Engine {
+impl Frontend<'_> {
     /// Describes each built-in and library predicate.
     ///
     /// ```
-    /// let descriptions = fourport::Engine::new().descriptions();
+    /// let descriptions = fourport::Engine::new().frontend().descriptions();
     /// let retract = descriptions.iter().find(|it| it.name == "retract").expect("a built-in");
     /// assert_eq!((retract.arity, &*retract.signature), (1, "retract(+Clause)"));
     /// ```
     pub fn descriptions(&self) -> Vec<Description> {
-        let all = self.machine.catalogue.descriptions().into_iter();
+        let all = self.engine.machine.catalogue.descriptions().into_iter();
         all.map(|it| Description {
             name: it.name.into_owned(),
             arity: it.arity,

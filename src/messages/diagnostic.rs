@@ -1,6 +1,6 @@
 //! Errors and warnings about a place in a text, and their way to the host.
 
-use super::{Engine, Source};
+use crate::engine::{Engine, Source};
 use crate::messages::Ledger;
 use crate::syntax::{self, Class, Severity};
 use serde::ser::{Serialize, SerializeMap, Serializer};

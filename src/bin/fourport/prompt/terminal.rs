@@ -2,7 +2,7 @@
 //!
 //! Both take them from here, so what is pasted or typed ahead reaches whichever asks next.
 
-use crate::completion::Vocabulary;
+use super::completion::Vocabulary;
 use crate::interrupt::{self, StandardInput};
 use crate::screen::{self, print, remark};
 use crate::{debugger, keys};
@@ -51,20 +51,22 @@ impl Terminal {
     }
 
     /// Reads lines up to a full stop. `None` is the end of the input.
-    pub fn query(&mut self, engine: &Engine) -> io::Result<Option<String>> {
+    pub fn query(&mut self, engine: &mut Engine) -> io::Result<Option<String>> {
         if let Lines::Edited(editor) = &mut self.lines {
             editor.set_helper(Some(Vocabulary::of(engine)));
         }
         loop {
-            if let Some(end) = engine.clause_end(&self.typed) {
+            if let Some(end) = engine.frontend().clause_end(&self.typed) {
                 let query: String = self.typed.drain(..end).collect();
                 // The program's input starts on the next line, unless this one holds more.
                 let rest = self.typed.split_inclusive('\n').next();
-                self.typed.drain(..rest.filter(|rest| engine.is_blank(rest)).map_or(0, str::len));
+                self.typed.drain(
+                    ..rest.filter(|rest| engine.frontend().is_blank(rest)).map_or(0, str::len),
+                );
                 self.remember(query.trim());
                 return Ok(Some(query));
             }
-            if engine.is_blank(&self.typed) {
+            if engine.frontend().is_blank(&self.typed) {
                 self.typed.clear();
             }
             let prompt = if self.typed.is_empty() { debugger::prompt(engine) } else { "|    " };

@@ -5,7 +5,7 @@
 //! if the step is stopped or leaves the memory full.
 
 use super::supervision::Supervisor;
-use super::{Diagnostic, Engine, ErrorKind, Result, Term, View};
+use crate::engine::{Diagnostic, Engine, ErrorKind, Result, Term, View};
 use crate::syntax::Text;
 use crate::term::Map;
 use serde::ser::{Serialize, SerializeMap, Serializer};
@@ -55,7 +55,7 @@ pub struct TestResult {
     pub unit: String,
     /// The test's name, and after it the values of a `forall` option.
     pub name: String,
-    /// The name of the file or the [`Source`](super::Source).
+    /// The name of the file or the [`Source`](crate::engine::Source).
     pub file: Option<String>,
     /// The line on which the test begins, from 1.
     pub line: usize,
@@ -74,7 +74,7 @@ pub struct TestResult {
 }
 
 /// The first steps of a run, and the text of each file that they may stand in.
-pub(super) struct Plan {
+pub(crate) struct Plan {
     steps: Vec<Term>,
     texts: Map<u32, Arc<Text>>,
 }

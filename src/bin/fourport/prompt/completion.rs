@@ -11,8 +11,9 @@ const LOADERS: [&str; 4] = ["consult(", "ensure_loaded(", "use_module(", "load_f
 pub struct Vocabulary(Vec<String>);
 
 impl Vocabulary {
-    pub fn of(engine: &Engine) -> Vocabulary {
-        let mut names: Vec<String> = engine.predicates().into_iter().map(|it| it.0).collect();
+    pub fn of(engine: &mut Engine) -> Vocabulary {
+        let mut names: Vec<String> =
+            engine.frontend().predicates().into_iter().map(|it| it.0).collect();
         names.dedup();
         Vocabulary(names)
     }

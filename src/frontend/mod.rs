@@ -1,10 +1,31 @@
-//! What a prompt needs to know of an engine, besides its answers.
+//! What a prompt, a page or an editor needs of an engine, and an embedder does not.
 
-use super::{Engine, Error, ErrorKind, Query, Result, Source, Term};
+mod descriptions;
+
+pub use descriptions::Description;
+
 use crate::database::File;
-use crate::host::{Encoding, StreamId, decode_source};
+use crate::engine::{Engine, Error, ErrorKind, Query, Result, Source, Term};
+use crate::events::Tracer;
+use crate::host::{Encoding, Flusher, Input, StreamId, Time, TimeSource, decode_source};
 use crate::syntax::{ClauseScanner, Dialect, Span, Text, clause_end, is_blank};
-use crate::term::Atom;
+use crate::term::{Atom, Random};
+use std::any::Any;
+use std::io::{self, BufRead};
+use std::sync::Arc;
+
+/// The methods of an engine that only a prompt, a page or an editor needs. [`Engine::frontend`]
+/// gives it.
+pub struct Frontend<'engine> {
+    pub(crate) engine: &'engine mut Engine,
+}
+
+impl Engine {
+    /// The further methods that a program like the `fourport` command is built on.
+    pub fn frontend(&mut self) -> Frontend<'_> {
+        Frontend { engine: self }
+    }
+}
 
 impl Source {
     /// The text of a file's bytes, decoded as `consult/1` does it. Invalid bytes become U+FFFD. If
@@ -32,7 +53,7 @@ impl Source {
     }
 }
 
-impl Engine {
+impl<'engine> Frontend<'engine> {
     /// [`Engine::load`] as a query with one answer, so that a load which a limit or a lack of input
     /// has stopped can be [resumed](Query::resume). The faults of the text go only to
     /// [`Engine::on_diagnostic`]. A [strict](Engine::strict) engine refuses it.
@@ -40,7 +61,7 @@ impl Engine {
     /// ```
     /// let mut engine = fourport::Engine::new();
     /// engine.set_inference_limit(Some(1000));
-    /// let mut load = engine.loading(":- forall(between(1, 5000, _), true). done.")?;
+    /// let mut load = engine.frontend().loading(":- forall(between(1, 5000, _), true). done.")?;
     /// while load.next().is_some_and(|outcome| outcome.is_err_and(|error| error.is_limit())) {
     ///     load.resume();
     /// }
@@ -48,47 +69,47 @@ impl Engine {
     /// assert!(engine.query("done")?.succeeds()?);
     /// # Ok::<(), fourport::Error>(())
     /// ```
-    pub fn loading(&mut self, source: impl Into<Source>) -> Result<Query<'_>> {
+    pub fn loading(self, source: impl Into<Source>) -> Result<Query<'engine>> {
         let source = source.into();
         source.check_values()?;
-        if self.strict {
+        if self.engine.strict {
             let reason = "a strict engine loads all or nothing: use `load`";
             return Err(Error::plain(ErrorKind::Load, reason));
         }
-        self.close();
+        self.engine.close();
         let file = File::new(source.0);
-        let goal = Term::compound("$load_file", [self.machine.database.add_file(file)]);
-        self.query(Term::compound(":", [Term::atom("system"), goal]))
+        let goal = Term::compound("$load_file", [self.engine.machine.database.add_file(file)]);
+        self.engine.query(Term::compound(":", [Term::atom("system"), goal]))
     }
 
     /// Where the text's first clause ends, in bytes, or `None` if its full stop is still to come.
     ///
     /// ```
-    /// let engine = fourport::Engine::new();
-    /// assert_eq!(engine.clause_end("X = 'a. b"), None);
-    /// assert_eq!(engine.clause_end("X = 1. Y"), Some(6));
+    /// let mut engine = fourport::Engine::new();
+    /// assert_eq!(engine.frontend().clause_end("X = 'a. b"), None);
+    /// assert_eq!(engine.frontend().clause_end("X = 1. Y"), Some(6));
     /// ```
     pub fn clause_end(&self, text: &str) -> Option<usize> {
-        clause_end(text, self.machine.flags.dialect())
+        clause_end(text, self.engine.machine.flags.dialect())
     }
 
     /// Whether the text holds nothing but layout and whole comments.
     ///
     /// ```
-    /// let engine = fourport::Engine::new();
-    /// assert!(engine.is_blank(" /* tea */ % cake") && !engine.is_blank("/* tea"));
+    /// let mut engine = fourport::Engine::new();
+    /// assert!(engine.frontend().is_blank(" /* tea */ % cake") && !engine.frontend().is_blank("/* tea"));
     /// ```
     pub fn is_blank(&self, text: &str) -> bool {
-        is_blank(text, self.machine.flags.dialect())
+        is_blank(text, self.engine.machine.flags.dialect())
     }
 
-    /// As [`Engine::set_terminal_input`], for a line editor. `read` is told what the program has
+    /// As [`Frontend::set_terminal_input`](crate::Frontend::set_terminal_input), for a line editor. `read` is told what the program has
     /// written on the cursor's line, which an editor must draw again, and gives the next line with
     /// its line feed, or `None` at the end.
     ///
     /// ```
     /// let mut engine = fourport::Engine::new();
-    /// engine.set_line_reader(|shown| Ok(Some(format!("{shown:?}.\n"))));
+    /// engine.frontend().set_line_reader(|shown| Ok(Some(format!("{shown:?}.\n"))));
     /// assert!(engine.query(r#"format("Hello.~nName? "), read("Name? ")"#)?.succeeds()?);
     /// # Ok::<(), fourport::Error>(())
     /// ```
@@ -96,7 +117,7 @@ impl Engine {
         &mut self,
         read: impl FnMut(&str) -> std::io::Result<Option<String>> + Send + 'static,
     ) {
-        self.machine.host.streams.connect_editor(read);
+        self.engine.machine.host.streams.connect_editor(read);
     }
 
     /// Takes the text of one clause from `user_input`, and leaves the next line for the program
@@ -105,15 +126,15 @@ impl Engine {
     /// ```
     /// let mut engine = fourport::Engine::new();
     /// engine.set_input("get_char(C).\nx".as_bytes());
-    /// let query = engine.read_clause()?.expect("a query");
+    /// let query = engine.frontend().read_clause()?.expect("a query");
     /// assert_eq!(engine.query(query)?.rows().first()?, Some('x'));
-    /// assert_eq!(engine.read_clause()?, None);
+    /// assert_eq!(engine.frontend().read_clause()?, None);
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn read_clause(&mut self) -> Result<Option<String>> {
-        let dialect = self.machine.flags.dialect();
-        let spare_bytes = self.machine.spare_bytes();
-        let streams = &mut self.machine.host.streams;
+        let dialect = self.engine.machine.flags.dialect();
+        let spare_bytes = self.engine.machine.spare_bytes();
+        let streams = &mut self.engine.machine.host.streams;
         let mut scanner = ClauseScanner::default();
         streams.begin_reading(StreamId::INPUT)?;
         let end = loop {
@@ -140,13 +161,13 @@ impl Engine {
     /// let mut engine = fourport::Engine::new();
     /// engine.capture_output();
     /// engine.query("write(tea)")?.succeeds()?;
-    /// engine.end_line()?;
-    /// engine.end_line()?;
+    /// engine.frontend().end_line()?;
+    /// engine.frontend().end_line()?;
     /// assert_eq!(engine.take_output(), "tea\n");
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn end_line(&mut self) -> Result<()> {
-        let streams = &mut self.machine.host.streams;
+        let streams = &mut self.engine.machine.host.streams;
         for id in [StreamId::OUTPUT, StreamId::ERROR] {
             if streams.get(id)?.position.column > 0 {
                 streams.write(id, "\n", usize::MAX)?;
@@ -159,16 +180,70 @@ impl Engine {
     /// The name and arity of each predicate that a query can call, sorted.
     ///
     /// ```
-    /// assert!(fourport::Engine::new().predicates().contains(&("append".into(), 3)));
+    /// assert!(fourport::Engine::new().frontend().predicates().contains(&("append".into(), 3)));
     /// ```
     pub fn predicates(&self) -> Vec<(String, usize)> {
-        let own = self.machine.database.defined().filter(|key| key.0 == Atom::USER);
-        let own = own.map(|(_, it)| (self.machine.atoms.text(it.name()).to_owned(), it.arity()));
-        let library = self.machine.catalogue.descriptions().into_iter();
+        let own = self.engine.machine.database.defined().filter(|key| key.0 == Atom::USER);
+        let own =
+            own.map(|(_, it)| (self.engine.machine.atoms.text(it.name()).to_owned(), it.arity()));
+        let library = self.engine.machine.catalogue.descriptions().into_iter();
         let mut all: Vec<_> =
             own.chain(library.map(|it| (it.name.into_owned(), it.arity))).collect();
         all.sort();
         all.dedup();
         all
+    }
+
+    /// As [`Engine::set_input`], for what a person types: reading shows the prompt `|: `, and
+    /// an [interrupted](io::ErrorKind::Interrupted) read is an error, not tried again.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// engine.capture_output();
+    /// engine.frontend().set_terminal_input("tea.\n".as_bytes());
+    /// assert!(engine.query("read(tea)")?.succeeds()?);
+    /// assert_eq!(engine.take_output(), "|: ");
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn set_terminal_input(&mut self, reader: impl BufRead + Send + 'static) {
+        self.engine.machine.host.streams.connect_input(Input::reader(reader, true));
+    }
+
+    /// Lets `get_single_char/1` take a key without waiting for Enter. `None` is the end of input.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// engine.frontend().set_key_reader(|| Ok(Some('y')));
+    /// assert!(engine.query("get_single_char(0'y)")?.succeeds()?);
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn set_key_reader(
+        &mut self,
+        read: impl FnMut() -> io::Result<Option<char>> + Send + 'static,
+    ) {
+        self.engine.machine.host.key_reader = Some(Box::new(read));
+    }
+
+    /// Replaces the system's clocks and its sleep, here and in later clones, and seeds the random
+    /// numbers anew. In a browser, time stands still and no time limit holds until this is called.
+    pub fn set_time_source(&mut self, source: impl TimeSource + 'static) {
+        self.engine.machine.host.time = Time(Some(Arc::new(source)));
+        self.engine.machine.random = Random::new(self.engine.machine.host.seed());
+    }
+
+    /// A handle that flushes this engine's streams and files from another thread, for a host that
+    /// may have to end the process while a long built-in runs. Each write then takes a lock.
+    ///
+    /// ```
+    /// let flusher = fourport::Engine::new().frontend().flusher();
+    /// std::thread::spawn(move || flusher.flush());
+    /// ```
+    pub fn flusher(&mut self) -> Flusher {
+        self.engine.machine.host.streams.flusher()
+    }
+
+    /// The tracer that was set, if it has this type.
+    pub fn tracer<Kind: Tracer>(self) -> Option<&'engine mut Kind> {
+        (&mut **self.engine.machine.tracing.tracer.as_mut()? as &mut dyn Any).downcast_mut()
     }
 }

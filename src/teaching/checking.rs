@@ -1,6 +1,7 @@
 //! Checking a program without running it. The search itself is `library/std/checking.pl`.
 
-use super::{Diagnostic, Engine, ErrorKind, Query, Result, Source, Term};
+use crate::Frontend;
+use crate::engine::{Diagnostic, Engine, ErrorKind, Query, Result, Source, Term};
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -22,21 +23,6 @@ impl Engine {
     /// ```
     pub fn check(&self, source: impl Into<Source>) -> Result<Vec<Diagnostic>> {
         self.check_loads(|engine| despite_faults(engine.load(source)))
-    }
-
-    /// As [`Engine::check`], for the files of one program.
-    ///
-    /// ```
-    /// assert!(fourport::Engine::new().check_files(["programs/queens.pl"])?.is_empty());
-    /// # Ok::<(), fourport::Error>(())
-    /// ```
-    pub fn check_files(
-        &self,
-        paths: impl IntoIterator<Item: AsRef<Path>>,
-    ) -> Result<Vec<Diagnostic>> {
-        self.check_loads(|engine| {
-            paths.into_iter().try_for_each(|path| despite_faults(engine.load_file(path)))
-        })
     }
 
     /// The calls of undefined predicates in the loaded program, of which `check/0` would warn.
@@ -110,4 +96,21 @@ const MOST_GATHERED: usize = 10_000;
 /// The faults of a load have been gathered already.
 fn despite_faults(outcome: Result<()>) -> Result<()> {
     outcome.or_else(|error| if error.kind() == ErrorKind::Load { Ok(()) } else { Err(error) })
+}
+
+impl Frontend<'_> {
+    /// As [`Engine::check`], for the files of one program.
+    ///
+    /// ```
+    /// assert!(fourport::Engine::new().frontend().check_files(["programs/queens.pl"])?.is_empty());
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn check_files(
+        &self,
+        paths: impl IntoIterator<Item: AsRef<Path>>,
+    ) -> Result<Vec<Diagnostic>> {
+        self.engine.check_loads(|engine| {
+            paths.into_iter().try_for_each(|path| despite_faults(engine.load_file(path)))
+        })
+    }
 }

@@ -2,13 +2,16 @@
 //!
 //! At a terminal only `halt`, the end of the input and a stream that fails end it.
 
+mod completion;
+mod terminal;
+
 use crate::answers::{self, READABLE, Wanted};
 use crate::arguments::Options;
 use crate::screen::{self, print, remark};
-use crate::terminal::Terminal;
 use crate::{debugger, final_status, interrupt, keys};
 use fourport::{Engine, ErrorKind, Result};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use terminal::Terminal;
 
 const GREETING: &str = concat!(
     "Fourport ",
@@ -18,12 +21,12 @@ const GREETING: &str = concat!(
 
 pub fn run(engine: &mut Engine, options: &Options) -> Result<()> {
     if !keys::is_attended() {
-        while let Some(query) = engine.read_clause()? {
+        while let Some(query) = engine.frontend().read_clause()? {
             answer(engine, &query, Wanted::ALL)?;
         }
         return Ok(());
     }
-    engine.end_line()?;
+    engine.frontend().end_line()?;
     if !options.quiet {
         remark(GREETING);
     }
@@ -37,7 +40,7 @@ pub fn run(engine: &mut Engine, options: &Options) -> Result<()> {
         debugger::forget(engine);
         // What the last query left unread of a line is not for this one.
         let shared = Arc::clone(&terminal);
-        engine.set_line_reader(move |shown| lock(&shared).program_line(shown));
+        engine.frontend().set_line_reader(move |shown| lock(&shared).program_line(shown));
         if !answer(engine, &query, wanted)? {
             lock(&terminal).drop_typed();
         }
@@ -56,11 +59,11 @@ fn answer(engine: &mut Engine, query: &str, wanted: Wanted) -> Result<bool> {
         if final_status(&error).is_some() || interrupt::final_cause().is_some() {
             return Err(error);
         }
-        engine.end_line()?;
+        engine.frontend().end_line()?;
         was_stopped = interrupt::take() || error.kind() == ErrorKind::Cancelled;
         if was_stopped { remark("% Execution aborted.") } else { screen::report(&error) }
     }
-    engine.end_line()?;
+    engine.frontend().end_line()?;
     print("\n")?;
     Ok(!was_stopped)
 }

@@ -3,7 +3,7 @@
 //! A limit is noticed between built-ins, and inside only some of them. One that takes an hour, such
 //! as the `gcd` of two huge integers, can only be left behind with its thread.
 
-use super::Engine;
+use crate::engine::Engine;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
