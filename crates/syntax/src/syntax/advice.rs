@@ -334,6 +334,16 @@ impl SyntaxError {
                     &*format!("a name of several words needs `_` or quotes: '{before} {token}'"),
                 )
             }
+            (_, _, Kind::Name | Kind::Quoted(b'\''))
+                if self.opened.is_none() && gap.of(text).contains('\n') =>
+            {
+                (
+                    "missing full stop or comma",
+                    after,
+                    &*format!("expected `,` or `.` before `{token}`"),
+                    "put `.` after a clause, `,` between its goals, and `:-` after a rule's head",
+                )
+            }
             _ => (
                 &*format!("expected `,` or an operator before `{token}`"),
                 after,

@@ -1,23 +1,41 @@
 //! After a syntax error: finds the slip that most likely caused it, and where to read on.
 //!
 //! Layout means nothing to the reader, but it shows what the author meant: a line that is indented
-//! no more than its clause's first line probably starts a new clause.
+//! no more than its clause's first line probably starts a new clause. So may one that an editor has
+//! indented, if it cannot be a goal of the clause before it.
 
 use super::lexer::{Kind, Lexer, Token, line_length};
 use super::{Problem, Span, SyntaxError};
 
+/// How far to look for the end of a head. The limit keeps a text with many errors linear.
+const MOST_HEAD_TOKENS: usize = 200;
+
 /// Moves the error to its likely cause, and gives the position of the next clause.
 #[cold]
 pub fn recover(error: &mut SyntaxError, text: &str, iso: bool) -> usize {
-    let SyntaxError { span, previous, clause, .. } = *error;
+    let SyntaxError { span, previous, clause, opened, .. } = *error;
     let lexer = |position| Lexer { text, position, iso };
-    let starts_clause = |before: Span, token: Span| {
-        let indentation = text[before.end..token.start].rsplit(['\n', '\r']).next().unwrap_or("");
-        indentation.len() < token.start - before.end && text[..clause].ends_with(indentation)
+    let starts_clause = |before: Span, token: Token, has_body: bool| {
+        let gap = &text[before.end..token.span.start];
+        let Some((_, indentation)) = gap.rsplit_once(['\n', '\r']) else { return false };
+        if text[..clause].ends_with(indentation) {
+            return true;
+        }
+        if !matches!(token.kind, Kind::Name | Kind::Quoted(b'\'')) {
+            return false;
+        }
+        match after_head(lexer(token.span.start)) {
+            Some(next) if is_neck(next.span.of(text)) => true,
+            // Several goals after a head more likely lack the `:-` before them.
+            Some(next) if matches!(next.span.of(text), "," | ";") => false,
+            // Within brackets it is more likely the next argument.
+            _ => !has_body && opened.is_none() && before.of(text) != ",",
+        }
     };
     // The token before the last line that looks like the start of a clause, and that line.
     let mut last_break = None;
     let mut before = Span::new(clause, clause);
+    let mut has_body = false;
     for token in lexer(clause).take_while(|token| token.span.start <= span.start) {
         let spelling = token.span.of(text);
         let at_fault = token.span.start >= previous.start;
@@ -40,9 +58,10 @@ pub fn recover(error: &mut SyntaxError, text: &str, iso: bool) -> usize {
             error.span = token.span;
             return skip_clause(lexer(token.span.start));
         }
-        if starts_clause(before, token.span) {
+        if starts_clause(before, token, has_body) {
             last_break = Some((before, token.span));
         }
+        has_body |= is_neck(spelling) || spelling == "?-";
         before = token.span;
     }
     let after_previous = Span::new(previous.end, previous.end);
@@ -57,8 +76,18 @@ pub fn recover(error: &mut SyntaxError, text: &str, iso: bool) -> usize {
             }
             return span.start;
         }
+        // A directive follows a rule that was not ended.
+        (Problem::PriorityClash, _)
+            if span.of(text) == ":-"
+                && error.opened.is_none()
+                && text[previous.end..span.start].contains(['\n', '\r'])
+                && last_break.is_none_or(|(_, line)| line == span) =>
+        {
+            (error.problem, error.span) = (Problem::MissingStop, after_previous);
+            return span.start;
+        }
         (Problem::PriorityClash, Some((comma, line)))
-            if matches!(span.of(text), ":-" | "-->") && matches!(comma.of(text), "," | ";") =>
+            if is_neck(span.of(text)) && matches!(comma.of(text), "," | ";") =>
         {
             error.problem = Problem::MissingStop;
             error.span = comma;
@@ -68,6 +97,24 @@ pub fn recover(error: &mut SyntaxError, text: &str, iso: bool) -> usize {
         _ => {}
     }
     skip_clause(lexer(span.start))
+}
+
+fn is_neck(token: &str) -> bool {
+    matches!(token, ":-" | "-->")
+}
+
+/// The token after a name and its arguments.
+fn after_head(lexer: Lexer) -> Option<Token> {
+    let mut depth = 0;
+    lexer.skip(1).take(MOST_HEAD_TOKENS).find(|token| {
+        let is_after = depth == 0 && token.kind != Kind::Punctuation(b'(');
+        match token.kind {
+            Kind::Punctuation(b'(') => depth += 1,
+            Kind::Punctuation(b')') => depth -= 1,
+            _ => {}
+        }
+        is_after || token.kind == Kind::End
+    })
 }
 
 /// The first line of quoted text that does not close on it.

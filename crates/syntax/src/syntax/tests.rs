@@ -234,6 +234,9 @@ const SLIPS: &[(&str, &str)] = &[
     ("p :-\n    q«» % why", "missing full stop"),
     ("p :- q«,»\nr :- s.", "missing full stop"),
     ("p :-\n    q«»\n    r.", "expected `,`"),
+    ("p :-\n    q«»\n    r.", "missing full stop or comma"),
+    ("p(X)«»\n    q(X), r(X).", "`:-` after a rule's head"),
+    ("p(a,\n  b«»\n  c).", "expected `,` or an operator"),
     ("p(a)«.»q(b).", "needs a space"),
     ("p :- q«,» .", "nothing follows"),
     ("p« »(a).", "must touch"),
@@ -287,6 +290,28 @@ fn each_slip_is_explained_once_and_the_next_clause_loads() {
         load("m:p(a). m:p(X) :- X. p :- (q(X) ; r(X)), s(X). a - b. p(_A, __b, _c, _c).", false).1,
         []
     );
+}
+
+#[test]
+fn a_missing_full_stop_is_called_that_however_the_next_line_is_indented() {
+    let pairs = [
+        ("p(a)", "p(b)."),
+        ("p(a)", "q(X) :- r(X)."),
+        ("p", "'Q' --> r."),
+        ("p :-\n    q", "r(f(X), [a, b]) :-\n    s(X)."),
+        ("p :-\n    q,", "r :- s."),
+        ("p :- q", ":- r."),
+        (":- dynamic(p/1)", "q :- p(_)."),
+    ];
+    for (first, second) in pairs {
+        for indentation in ["", " ", "    ", "\t", "\n        "] {
+            let text = format!("{first}\n{indentation}{second}\n");
+            let (kept, said) = load(&text, false);
+            let messages: Vec<&str> = said.iter().map(|said| &*said.message).collect();
+            assert_eq!(messages, ["syntax error: missing full stop"], "{text}");
+            assert_eq!(kept, [second.trim_end_matches('.')], "{text}");
+        }
+    }
 }
 
 #[test]
