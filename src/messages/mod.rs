@@ -25,6 +25,9 @@ use std::sync::Arc;
 /// The most bytes of a term that a message shows.
 const TERM_BYTES: usize = 160;
 
+/// A web page has no files, no shell and no options, so advice must not send its user to those.
+const IN_BROWSER: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));
+
 /// A part of a loaded text.
 #[derive(Clone)]
 pub struct Excerpt(Arc<Text>, Span);

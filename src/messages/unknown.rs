@@ -1,5 +1,6 @@
 //! Advice for a predicate that does not exist: near names, other arities, and what Fourport lacks.
 
+use super::IN_BROWSER;
 use crate::load::clauses::indicator_text;
 use crate::machine::{Description, Machine};
 use crate::syntax::Diagnostic;
@@ -65,21 +66,28 @@ pub fn lacking_feature(name: &str) -> Option<&'static str> {
 pub fn advise(machine: &Machine, missing: (Atom, Functor), is_typed: bool, words: &mut Diagnostic) {
     let name = machine.atoms.text(missing.1.name());
     let arity = missing.1.arity();
-    let clauses = "put clauses in a file and load it with `[file].`, or type them after `[user].`";
+    let clauses = if IN_BROWSER {
+        "write clauses in the program, and then ask about them"
+    } else {
+        "put clauses in a file and load it with `[file].`, or type them after `[user].`"
+    };
+    let is_at_prompt = is_typed && !IN_BROWSER;
     let help = match (name, arity) {
         (":-" | "-->", 2) => {
             words.message = "a rule is not a query".into();
             clauses.into()
         }
         (":-" | "?-", 1) => format!("leave out the `{name}`: a query is just its goals"),
-        ("exit" | "quit" | "bye" | "q", 0) => "to leave, type `halt.` or press Ctrl-D".into(),
-        ("edit", 0 | 1) if is_typed => {
+        ("exit" | "quit" | "bye" | "q", 0) if !IN_BROWSER => {
+            "to leave, type `halt.` or press Ctrl-D".into()
+        }
+        ("edit", 0 | 1) if is_at_prompt => {
             "Fourport has no editor: change the file in your own, and then type `make.`".into()
         }
-        ("dir" | "cwd" | "cat" | "clear" | "cls", 0 | 1) if is_typed => {
+        ("dir" | "cwd" | "cat" | "clear" | "cls", 0 | 1) if is_at_prompt => {
             "this prompt is not a shell, but it has `ls.`, `pwd.` and `cd(Directory).`".into()
         }
-        ("main", 0) => "no file that is loaded defines main/0 or main/1".into(),
+        ("main", 0) if !IN_BROWSER => "no file that is loaded defines main/0 or main/1".into(),
         // Only these are described and yet missing.
         _ if library(machine).iter().any(|it| it.name == name && it.arity == arity) => {
             "it is a part of clpfd: put `:- use_module(library(clpfd)).` at the top of the file"

@@ -234,7 +234,11 @@ pub fn describe(
         }
         ("resource_error", [resource]) => {
             if *resource == "memory" {
-                help = "look for a recursion that never ends, or raise the memory limit";
+                help = if super::IN_BROWSER {
+                    "look for a recursion that never ends, or try a smaller problem"
+                } else {
+                    "look for a recursion that never ends, or raise the memory limit"
+                };
             }
             format!("resource error: not enough {}", plain(resource))
         }

@@ -3,7 +3,18 @@
 %! help
 %  Says where to begin.
 help :-
-    forall(help_line(Query, Words), format('~w~t~30|~w~n', [Query, Words])).
+    forall(( help_line(Query, Words), \+ ( needs_terminal(Query), in_browser ) ),
+           format('~w~t~30|~w~n', [Query, Words])).
+
+in_browser :-
+    \+ current_prolog_flag(unix, true),
+    \+ current_prolog_flag(windows, true).
+
+needs_terminal('[family].').
+needs_terminal('make.').
+needs_terminal('[user].').
+needs_terminal('search_tree(Goal, \'t.html\').').
+needs_terminal('halt.').
 
 help_line('[family].', 'load the file family.pl').
 help_line('make.', 'load again the files that have changed').
