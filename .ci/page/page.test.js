@@ -202,6 +202,7 @@ onTree("fruitless.html", QUEENS, "permutation([1,2,3,4,5,6],P), P = [] ; halt", 
 
 onTree("phone.html", QUEENS, FIVE_QUEENS, async (page) => {
   assert.ok((await inSight(page, ".success .box", "#canvas")) > 0);
+  assert.equal(await inSight(page, '[data-step="0"] .box', "#canvas"), 1);
   assert.ok(((await page.locator("#source").boundingBox())?.height ?? 0) > 70);
   assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(20, 24, 31)");
   const width = async () => (await page.locator(".success .box").first().boundingBox())?.width ?? 0;

@@ -20,8 +20,9 @@ export function setUpTheme(): void {
 }
 
 export function setUpDivider(): void {
-  const [divider, main] = [find("divider"), find("main")];
-  const stacked = matchMedia("(max-width: 760px)");
+  const divider = find("divider");
+  const main = find("main");
+  const stacked = matchMedia("(max-width: 760px) and (min-height: 451px), (max-width: 540px)");
   const orient = (): void =>
     void (divider.ariaOrientation = stacked.matches ? "horizontal" : "vertical");
   const shareAt = (x: number, y: number): number => {

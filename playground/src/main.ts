@@ -1,11 +1,10 @@
 // Puts the page together: the editors, the tabs, and the Run and Stop buttons between them.
 
 import { announce, button, counted, fill, find, setUsable } from "./dom";
-import { manual } from "./editor/assistance";
 import { type Hooks, ProgramEditor, QueryEditor } from "./editor/editors";
 import { Connection } from "./engine/connection";
-import type { Decoded, Message, Subject, Task } from "./engine/protocol";
-import { showHelp } from "./help";
+import type { Message, Subject, Task } from "./engine/protocol";
+import { loadManual, showHelp } from "./help";
 import { setUpDivider, setUpTheme } from "./layout";
 import { Answers } from "./views/answers";
 import { Debugger } from "./views/debugger";
@@ -22,10 +21,16 @@ const CHECK_PATIENCE = 5000;
 
 /** A worker of its own, so that checking goes on while a query runs. */
 const checker = new Connection();
-const hooks: Hooks = { program: () => editor.text, changed: edited, run, help: showHelp };
+const hooks: Hooks = { program: () => editor.text, changed: edited, run, help };
 const editor = new ProgramEditor(find("editor"), hooks, check);
-const query = new QueryEditor(find("query"), hooks);
-const page: Page = { connection: new Connection(), editor, ask, changed: drawState };
+const query = new QueryEditor(find("query"), hooks, (key) => current.press(key, false));
+const page: Page = {
+  connection: new Connection(),
+  editor,
+  ask,
+  changed: drawState,
+  database: () => answers.changes + page.connection.generation,
+};
 const answers = new Answers(page);
 const views: View[] = [
   answers,
@@ -33,10 +38,11 @@ const views: View[] = [
   new Proofs(page),
   new Failure(page),
   new Tree(page),
-  new Tests(page),
+  // Stopping a test that loops restarts its worker, which must not cost Answers its database.
+  new Tests({ ...page, connection: new Connection() }),
 ];
 const tabs = new Map(views.map((view) => [view, button(view.title, () => visit(view))]));
-const desk = new Desk(editor, query, decode, opened);
+const desk = new Desk(editor, query, checker, opened);
 const sampleMenu = find<HTMLSelectElement>("samples");
 let current: View = answers;
 let sampleQueries: string[] = [];
@@ -45,9 +51,19 @@ function subject(): Subject {
   return { program: { name: desk.name, text: editor.text }, query: query.text };
 }
 
-/** Whether the tab shows what the editors hold. Tests need no query. */
-function isFresh({ subject: shown, task }: View): boolean {
-  return shown?.program.text === editor.text && (task === "tests" || shown.query === query.text);
+/** What has changed since the tab's job started, if anything has that matters to it. */
+function outdated(view: View): "program" | "query" | "database" | undefined {
+  if (view.subject?.program.text !== editor.text) return "program";
+  // Tests need no query, and each answer stands under its own.
+  if (view === answers || view.task === "tests") return undefined;
+  if (view.subject.query !== query.text) return "query";
+  return view.database === page.database() ? undefined : "database";
+}
+
+function start(view: View): void {
+  // A query that is open in Answers holds the database, which an explanation of another one needs.
+  const isHeld = view.task !== "tests" && answers.subject?.query !== query.text;
+  view.start(subject(), isHeld ? answers.stop() : undefined);
 }
 
 function select(view: View): void {
@@ -65,19 +81,21 @@ function select(view: View): void {
 /** An explanation is made when its tab is opened. Answers wait for Run, since they may change the database. */
 function visit(view: View): void {
   select(view);
-  if (view !== answers && !isFresh(view) && (view.task === "tests" || query.text.trim()))
-    view.start(subject());
+  if (view !== answers && outdated(view) && (view.task === "tests" || query.text.trim()))
+    start(view);
+  enter();
 }
 
-/** Gives the tab's main button the focus, so that the tab's keys work. */
+/** Moves the focus into the tab, away from the editors and the row of tabs, which use its keys. */
 function enter(): void {
-  (
-    current.element.querySelector<HTMLElement>(".bar .primary:not([hidden])") ?? tabs.get(current)
-  )?.focus();
+  const main = current.element.querySelector<HTMLElement>(
+    ".reading input, .bar .primary:not([hidden])",
+  );
+  (main ?? current.element).focus();
 }
 
 function ask(text: string, task: Task): void {
-  query.text = text;
+  query.replace(text);
   select(views.find((view) => view.task === task) ?? answers);
   run();
   enter();
@@ -87,25 +105,32 @@ function run(): void {
   if (current.task !== "tests" && !query.text.trim()) {
     // Without a query there are still the program's directives to run.
     select(answers);
-    return answers.start({ ...subject(), query: "true." });
+    return answers.reload(subject());
   }
   query.remember();
   // At a prompt, this is how one asks for the debugger.
   const traced = /^\s*trace\s*,\s*(\S.*)$/s.exec(query.text)?.[1];
   if (traced) return ask(traced, "steps");
   editor.light("", null);
-  current.start(subject());
+  start(current);
+  if (current.takesFocus) enter();
+}
+
+function help(word: string): void {
+  showHelp(word, checker);
 }
 
 function stop(): void {
-  for (const view of views) if (view.busy) view.stop();
+  for (const view of views) if (view.busy) void view.stop();
 }
 
 function drawState(): void {
   const isBusy = views.some((view) => view.busy);
   setUsable(find("stop"), isBusy);
   find("results").classList.toggle("busy", isBusy);
-  find("stale").hidden = current === answers || !current.subject || isFresh(current);
+  const change = current.subject && outdated(current);
+  find("stale").hidden = !change;
+  if (change) find("stale").textContent = `This shows an earlier ${change}. Press Run to renew it.`;
   answers.offer(sampleQueries);
 }
 
@@ -145,6 +170,8 @@ async function check(text: string): Promise<Message[]> {
       messages.length > errors && counted(messages.length - errors, "warning"),
     ];
     const severity = errors > 0 ? "error" : messages.length > 0 ? "warning" : "none";
+    // The engine may have loaded only at this attempt.
+    void loadManual(checker).catch(() => {});
     if (text === editor.text)
       drawProblems(parts.filter(Boolean).join(", ") || "No problems", severity);
     return messages;
@@ -154,37 +181,28 @@ async function check(text: string): Promise<Message[]> {
   }
 }
 
-async function decode(file: File): Promise<Decoded> {
-  const { items } = await checker.ask({
-    do: "decode",
-    name: file.name,
-    bytes: [...new Uint8Array(await file.arrayBuffer())],
-  });
-  return items[0] as Decoded;
-}
-
 for (const [view, tab] of tabs) {
   Object.assign(tab, { id: `${view.task}-tab`, role: "tab", title: view.purpose });
   Object.assign(view.element, { id: view.task, role: "tabpanel", ariaLabel: view.title });
   tab.setAttribute("aria-controls", view.task);
-  // A click with a pointer, that is. Someone at the keyboard may be on their way to another tab.
-  tab.addEventListener("click", ({ detail }) => detail > 0 && enter());
   find("tabs").append(tab);
   find("results").append(view.element);
 }
-find("tabs").addEventListener("keydown", ({ key, target }) => {
+find("tabs").addEventListener("keydown", (event) => {
   const all = [...tabs.values()];
-  const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  if (step) all.at((all.findIndex((tab) => tab === target) + step) % all.length)?.focus();
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  all.at((all.findIndex((tab) => tab === event.target) + step) % all.length)?.focus();
 });
 sampleMenu.addEventListener("change", () => {
-  query.text = sampleMenu.value;
+  query.replace(sampleMenu.value);
   sampleMenu.value = "";
   query.focus();
 });
 find("run").addEventListener("click", run);
 find("stop").addEventListener("click", stop);
-find("help").addEventListener("click", () => showHelp(""));
+find("help").addEventListener("click", () => help(""));
 find("problems").addEventListener("click", () => editor.listProblems());
 find("dismiss").addEventListener("click", () => announce(""));
 window.addEventListener("keydown", (event) => {
@@ -192,20 +210,18 @@ window.addEventListener("keydown", (event) => {
   const isCommand = event.ctrlKey || event.metaKey;
   const action = isCommand
     ? { Enter: run, s: () => find("save").click() }[event.key]
-    : { Escape: stop, F1: () => showHelp("") }[event.key];
-  if (action) event.preventDefault();
+    : { Escape: stop, F1: () => help(""), F8: () => editor.goToProblem() }[event.key];
   action?.();
+  const usesKeys = (event.target as Element).closest(
+    'input:not([type="checkbox"]), select, .cm-editor, #divider',
+  );
+  const isForTab = !isCommand && !event.altKey && !usesKeys;
+  if ((isForTab && current.press(event.key, event.shiftKey)) || action) event.preventDefault();
 });
 setUpTheme();
 setUpDivider();
 
 await desk.restore();
 // On a phone this would raise the keyboard over the page.
-if (matchMedia("(pointer: fine)").matches) query.focus();
-try {
-  for (const item of (await checker.ask({ do: "describe" })).items) {
-    if (item.is === "description") manual.set(item.name, [...(manual.get(item.name) ?? []), item]);
-  }
-} catch (error) {
-  announce((error as Error).message, "trouble");
-}
+if (!matchMedia("(pointer: coarse)").matches) query.focus();
+await loadManual(checker).catch((error: Error) => announce(error.message, "trouble"));

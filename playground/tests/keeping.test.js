@@ -1,9 +1,24 @@
 // Storage, files and links in a real browser.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { address, ask, close, press, saved, see, texts, visit, write } from "./site.js";
+import {
+  address,
+  ask,
+  close,
+  focus,
+  keys,
+  press,
+  saved,
+  savedFile,
+  see,
+  shown,
+  texts,
+  visit,
+  write,
+} from "./site.js";
 
 after(close);
 
@@ -124,7 +139,6 @@ test("files open as editors really save them", () =>
       "plain.pl": Buffer.from(text),
       "marked.pl": Buffer.from(`\ufeff${text}`),
       "wide.pl": Buffer.from(`\ufeff${text}`, "utf16le"),
-      "old.pl": Buffer.from(text, "latin1"),
     };
     for (const [name, buffer] of Object.entries(files)) {
       await open(page, name, buffer);
@@ -135,14 +149,152 @@ test("files open as editors really save them", () =>
     await see(page, "#notice", "huge.pl was not opened: it is over 2 MB");
   }));
 
-test("two tabs on one program follow each other", () =>
+test("a file that is not UTF-8 opens only in the encoding that the user names", () =>
   visit(async (page) => {
+    for (const [name, text] of [
+      ["atom.pl", "town('Bodø').\n"],
+      ["comment.pl", "% Bodø\n"],
+    ]) {
+      page.once("dialog", (dialog) => dialog.dismiss());
+      await open(page, name, Buffer.from(text, "latin1"));
+      await see(page, "#notice", `${name} was not opened: it is not valid UTF-8`);
+      page.once("dialog", (dialog) => dialog.accept("windows-1252"));
+      await open(page, name, Buffer.from(text, "latin1"));
+      await see(page, "#name", name);
+      assert.deepEqual(await saved(page), { name, text });
+    }
+  }));
+
+test("a file that declares its encoding is saved so that it opens the same", () =>
+  visit(async (page) => {
+    const latin = ":- encoding(iso_latin_1).\nname('André').\n";
+    await open(page, "latin.pl", Buffer.from(latin, "latin1"));
+    await see(page, "#editor", "André");
+    assert.deepEqual((await savedFile(page)).bytes, Buffer.from(latin, "latin1"));
+    // Latin-1 has no Ł.
+    await focus(page, "Program");
+    await keys(page, "ControlOrMeta+End");
+    await page.keyboard.type("name('Łucja').");
+    await open(page, "again.pl", (await savedFile(page)).bytes);
+    await see(page, "#name", "again.pl");
+    assert.equal(await shown(page, "editor"), `${latin}name('Łucja').`);
+  }));
+
+test("two tabs on one program share its text, keep their queries, and know of its deletion", () =>
+  visit(async (page) => {
+    const stored = () =>
+      page.evaluate(() =>
+        Object.entries(localStorage).flatMap(([key, value]) =>
+          key.includes(".program.") ? [JSON.parse(value)] : [],
+        ),
+      );
     await write(page, "Program", "first.");
+    await write(page, "Query", "first");
     const other = await page.context().newPage();
     await other.goto(address);
     await see(other, "#editor", "first.");
-    await write(other, "Program", "second.");
-    await see(page, "#editor", "second.");
+    await ask(other, "X = 2");
+    await see(other, ".answer", "X = 2");
+    await page.bringToFront();
+    await write(page, "Program", "second.");
+    await see(other, "#editor", "second.");
+    await see(other, "#stale", "earlier program");
+    assert.equal(await shown(other, "query"), "X = 2");
+    assert.deepEqual(await stored(), [{ name: "queens.pl", text: "second.", query: "X = 2" }]);
+    await page.reload();
+    await see(page, "#query", "first");
+
+    page.once("dialog", (dialog) => dialog.accept());
+    await press(page, "Delete");
+    await see(other, "#notice", "queens.pl was deleted in another tab");
+    assert.deepEqual(await own(other), []);
+    await write(page, "Program", "third.");
+    await other.locator('#programs [label="Your programs"]').waitFor({ state: "attached" });
+    await other.bringToFront();
+    await write(other, "Query", "second");
+    assert.equal((await stored()).length, 1);
+    await write(other, "Program", "fourth.");
+    assert.deepEqual(await own(other), ["queens-2.pl", "queens.pl"]);
+  }));
+
+test("a link opens with punctuation after it, and keeps the query that is written for it", () =>
+  visit(async (page) => {
+    for (const [index, tail] of [".", ")", "%20", ").%20Then", ""].entries()) {
+      const work = { name: `week${index}.pl`, text: "theirs(1).", query: "theirs(X)" };
+      await page.goto(linkTo(JSON.stringify(work)) + tail);
+      await see(page, "#name", work.name);
+      assert.equal(await shown(page, "query"), work.query);
+      await write(page, "Query", "theirs(2)");
+    }
+    await page.reload();
+    await see(page, "#name", "week4.pl");
+    assert.equal(await shown(page, "query"), "theirs(2)");
+  }));
+
+test("Rename asks again about a name that is taken, and a name gets its extension", () =>
+  visit(async (page) => {
+    await write(page, "Program", "first.");
+    await press(page, "New");
+    const replies = ["queens", "week 3"];
+    const questions = [];
+    page.on(
+      "dialog",
+      (dialog) => (questions.push(dialog.message()), dialog.accept(replies.shift())),
+    );
+    await press(page, "Rename");
+    await see(page, "#name", "week 3.pl");
+    assert.match(questions[1], /called queens\.pl already/);
+    assert.equal((await saved(page)).name, "week 3.pl");
+  }));
+
+test("the page asks for lasting storage, and says that work is only in this browser", () =>
+  visit(async (page) => {
+    await page.evaluate(
+      () => void (navigator.storage.persist = async () => !(window.asked = true)),
+    );
+    await write(page, "Program", "mine.");
+    await see(page, "#notice", "kept only in this browser");
+    await see(page, "#origin", "only in this browser");
+    assert.equal(await page.evaluate(() => window.asked), true);
+  }));
+
+test("an old browser is told what it lacks", () =>
+  visit(async (page) => {
+    assert.equal(await page.locator("#unfit").isVisible(), false);
+    await page.addInitScript(() => {
+      delete String.prototype.toWellFormed;
+      CSS.supports = (condition) => !condition.includes("light-dark");
+    });
+    await page.reload();
+    await see(page, "#unfit", "needs: String.toWellFormed, CSS light-dark().");
+  }));
+
+// The first release's page wrote this storage and these links, from the programs listed with them.
+const released = JSON.parse(readFileSync(new URL("released.json", import.meta.url), "utf8"));
+
+test("what the first release stored and shared opens whole", () =>
+  visit(async (page) => {
+    const expect = async ({ name, text, query }) => {
+      await see(page, "#name", name);
+      assert.equal((await saved(page)).text, text);
+      assert.equal(await shown(page, "query"), query);
+    };
+    await page.evaluate((storage) => {
+      sessionStorage.clear();
+      Object.assign(localStorage, storage);
+    }, released.storage);
+    await page.reload();
+    await expect(released.programs.at(-1));
+    assert.equal((await own(page)).length, released.programs.length);
+    for (const program of released.programs) {
+      await page.locator("#programs").selectOption({ label: program.name });
+      await expect(program);
+    }
+    for (const program of released.programs) {
+      await page.goto(address + program.link);
+      await see(page, "#origin", "from a link");
+      await expect(program);
+    }
   }));
 
 test("a full storage is reported, and the work stays on the page", () =>

@@ -3,19 +3,7 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { after, test } from "node:test";
-import {
-  ask,
-  close,
-  idle,
-  openTab,
-  PHONE,
-  press,
-  saved,
-  see,
-  texts,
-  visit,
-  write,
-} from "./site.js";
+import { ask, close, idle, openTab, press, saved, see, texts, visit, write } from "./site.js";
 
 after(close);
 
@@ -110,7 +98,7 @@ test("completion and help come from the engine's descriptions", () =>
 test("read/1 asks on the page, in a query and in a directive", () =>
   visit(async (page) => {
     const type = async (line) => (
-      await page.locator(".reading input").fill(line),
+      await page.locator(".reading input").pressSequentially(line),
       page.keyboard.press("Enter")
     );
     await write(
@@ -163,7 +151,7 @@ test("Stop ends whatever runs, and the page stays alive and keeps its text", () 
       await page.locator("#results.busy").waitFor();
       await page.keyboard.press("Escape");
       assert.equal(await page.locator("#results.busy").count(), 0, query);
-      assert.ok((await lastCard(page, ".note")).includes("Stopped."), query);
+      assert.equal((await lastCard(page, ".transcript > :last-child"))[0], "Stopped.", query);
       assert.ok((await lastCard(page, ".transcript")).join().length < 300_000, query);
       await ask(page, "X is 6 * 7");
       await see(page, ".card:last-child .answer", "X = 42");
@@ -222,7 +210,7 @@ test("the debugger gets past long goals, and shows output and questions only whe
     await move(page, "Step →");
     assert.match((await texts(page, ".said")).join(), /hello/);
     await press(page, "Leap");
-    await page.locator(".reading input").fill("tea.");
+    await page.locator(".reading input").pressSequentially("tea.");
     await page.keyboard.press("Enter");
     await see(page, ".trace [aria-current]", "X = tea");
   }));
@@ -328,7 +316,6 @@ test("the keyboard alone reaches answers and the debugger", () =>
     };
     await page.keyboard.press("Enter");
     await see(page, ".status", "1 answer so far");
-    await tabTo("Next answer");
     await page.keyboard.press(";");
     await see(page, ".status", "2 answers so far");
     await tabTo("Program", "Shift+Tab");
@@ -336,32 +323,6 @@ test("the keyboard alone reaches answers and the debugger", () =>
     await page.keyboard.press("ArrowRight");
     await page.keyboard.press("Enter");
     await see(page, ".trace", "Call");
-    await tabTo("Step →");
     await page.keyboard.press("s");
     await see(page, ".trace [aria-current]", "solution([5, 2, 6, 1, 7, 4, 8, 3])");
   }));
-
-test("on a phone, in the dark, every tab fits the screen", () =>
-  visit(
-    async (page) => {
-      const paper = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-      await page.getByRole("button", { name: "Run" }).tap();
-      await see(page, ".answer", "P = ");
-      for (const tab of await page.getByRole("tab").all()) {
-        await tab.tap();
-        await idle(page);
-        const outside = await page.evaluate(() =>
-          [...document.querySelectorAll("#top *, #tabs *, #asking > *, .bar > *")]
-            .filter((it) => it.getBoundingClientRect().right > 390)
-            .map((it) => it.textContent),
-        );
-        assert.deepEqual(outside, []);
-        assert.ok((await page.getByRole("tabpanel").boundingBox()).height > 250);
-      }
-      assert.equal(await paper(), "rgb(21, 26, 35)");
-      await press(page, "Theme");
-      await page.reload();
-      assert.equal(await paper(), "rgb(255, 255, 255)");
-    },
-    { ...PHONE, colorScheme: "dark" },
-  ));

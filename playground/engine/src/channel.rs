@@ -13,6 +13,8 @@ use std::task::Poll;
 /// it does in the page's transcripts.
 const MOST_WEIGHT: usize = 200_000;
 const LINE_WEIGHT: usize = 40;
+/// This many errors of a job are never dropped, however much output follows them.
+const KEPT_ERRORS: usize = 20;
 
 /// The user has pressed Stop.
 pub struct Stopped;
@@ -24,6 +26,7 @@ struct State {
     said: VecDeque<Said>,
     weight: usize,
     has_dropped: bool,
+    kept_errors: usize,
     typed: VecDeque<u8>,
     /// Whether the user has ended the input, and the program has yet to read that end.
     input_ends: bool,
@@ -98,6 +101,11 @@ impl Channel {
     /// Adds an error or a warning, of which a program may make any number.
     pub fn report(&self, diagnostic: &fourport::Diagnostic) {
         let item = Item::from(diagnostic);
+        if diagnostic.is_error() && self.state().kept_errors < KEPT_ERRORS {
+            self.state().kept_errors += 1;
+            self.send(item);
+            return;
+        }
         let length = if let Item::Message { text, .. } = &item { text.len() } else { 0 };
         self.state().say(Said::Message(item, length + 10 * LINE_WEIGHT));
     }

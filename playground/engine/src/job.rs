@@ -1,12 +1,14 @@
 //! The tasks: loading a program, and then answering or explaining a query, or running the tests.
 
 use crate::channel::{Channel, Stopped};
+use crate::clock::Browser;
+use crate::looping::WatchedTree;
 use crate::protocol::{Goal, Item, Subject, Task, Wait, clause_span, site_span};
 use crate::recorder::Recorder;
 use crate::workspace::{self, Workspace};
+use fourport::trace::Tracer;
 use fourport::trace::{Action, Event, Failure, Inspector, Interest, Mode, Proof};
-use fourport::trace::{SearchTree, Tracer};
-use fourport::{Engine, Error, ErrorKind, Query, Shown};
+use fourport::{Engine, Error, ErrorKind, Query, Shown, TimeSource};
 use std::io::BufReader;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -14,6 +16,9 @@ use std::time::Duration;
 /// The longest value, in bytes, that an answer shows whole.
 const LONGEST_VALUE: usize = 10_000;
 const TEST_TIME: Duration = Duration::from_secs(5);
+/// This many results of tests are sent at once, in case the next test loops. A reply costs the page
+/// far more than a quick test costs, so later ones are sent a slice at a time.
+const PROMPT_RESULTS: usize = 20;
 
 /// Why a job ends early.
 enum Ending {
@@ -73,7 +78,10 @@ fn listen(engine: &mut Engine, tracer: impl Tracer) {
 pub async fn run(task: Task, subject: Subject, workspace: Workspace, channel: Channel) {
     let job = Job { subject, workspace, channel };
     match job.run(task).await {
-        Err(Ending::Error(error)) => job.report(&error),
+        Err(Ending::Error(error)) => {
+            job.report(&error);
+            job.channel.send(Item::Unfinished);
+        }
         Ok(()) | Err(Ending::Stopped) => {}
     }
 }
@@ -124,6 +132,7 @@ impl Job {
 
     /// As at a prompt, faulty clauses are reported and the rest of the program can be asked.
     async fn load(&self) -> Outcome<Engine> {
+        self.channel.send(Item::Loading);
         let mut engine = self.connect(workspace::new_engine(workspace::SLICE));
         match self.next(&mut engine.frontend().loading(self.subject.program.source())?, || true).await {
             // A script ends its `main` like this, and can still be asked about.
@@ -207,18 +216,21 @@ impl Job {
         Ok(())
     }
 
-    /// The tree is sent however the search ends, which it does when the tree is full.
+    /// The tree is sent however the search ends, which it does when the tree is full or loops.
     async fn tree(&self, engine: &mut Engine) -> Outcome {
-        let tree = Shared::attach(SearchTree::default(), engine);
+        let watched = Shared::attach(WatchedTree::new(engine.canceller()), engine);
         let mut query = self.ask(engine)?;
         let outcome = loop {
-            match self.next(&mut query, || tree.get().is_complete()).await {
+            match self.next(&mut query, || watched.get().is_growing()).await {
                 Ok(Some(_)) => {}
                 outcome => break outcome.map(drop),
             }
         };
         drop(query);
-        self.channel.send(Item::Tree { page: tree.get().to_html() });
+        self.channel.send(Item::Tree { page: watched.get().tree.to_html() });
+        if let Some(text) = watched.get().diagnosis.take() {
+            self.channel.send(Item::Note { text });
+        }
         outcome
     }
 
@@ -226,9 +238,13 @@ impl Job {
     async fn tests(&self, engine: &mut Engine) -> Outcome {
         engine.set_time_limit(Some(TEST_TIME));
         engine.set_input(std::io::empty());
-        for result in engine.run_tests()? {
+        let mut slice_start = Browser.steady();
+        for (index, result) in engine.run_tests()?.enumerate() {
             self.channel.send(Item::from(result?));
-            self.channel.pause(Wait::Time).await?;
+            if index < PROMPT_RESULTS || Browser.steady() > slice_start + workspace::SLICE {
+                self.channel.pause(Wait::Time).await?;
+                slice_start = Browser.steady();
+            }
         }
         Ok(())
     }

@@ -8,6 +8,7 @@
 mod channel;
 mod clock;
 mod job;
+mod looping;
 mod protocol;
 mod recorder;
 mod workspace;

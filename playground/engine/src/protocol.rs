@@ -6,10 +6,10 @@ use fourport::trace::{Clause, Site};
 use fourport::{Description, Diagnostic, Source};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, PartialEq, Deserialize)]
+#[derive(Deserialize)]
 pub struct Program {
     name: String,
-    text: String,
+    pub text: String,
 }
 
 impl Program {
@@ -18,7 +18,7 @@ impl Program {
     }
 }
 
-#[derive(Clone, PartialEq, Deserialize)]
+#[derive(Deserialize)]
 pub struct Subject {
     pub program: Program,
     pub query: String,
@@ -139,6 +139,8 @@ pub struct Step {
 pub enum Item {
     Output { text: String },
     Omission,
+    Loading,
+    Unfinished,
     Note { text: String },
     Message { error: bool, cause: String, help: Option<String>, text: String, span: Option<Span> },
     Answer { parts: Vec<String>, cut: bool },

@@ -23,7 +23,8 @@ pub fn new_engine(time: Duration) -> Engine {
 }
 
 struct Loaded {
-    program: Program,
+    /// The program's name is left out, so that renaming it keeps the database.
+    text: String,
     /// Absent while a query has it.
     latest: Option<Engine>,
     /// The latest query, and the engine as that found it. This is what explains that query, even
@@ -41,13 +42,13 @@ impl Workspace {
 
     /// Takes the engine for a query that may change it, until [`Workspace::give_back`].
     pub fn take(&self, program: &Program) -> Option<Engine> {
-        self.0.borrow_mut().as_mut().filter(|it| it.program == *program)?.latest.take()
+        self.0.borrow_mut().as_mut().filter(|it| it.text == program.text)?.latest.take()
     }
 
     /// Notes how the engine stands before it answers the subject's query.
     pub fn begin(&self, subject: &Subject, engine: &Engine) {
         let earlier = (subject.query.clone(), engine.clone());
-        self.0.replace(Some(Loaded { program: subject.program.clone(), latest: None, earlier }));
+        self.0.replace(Some(Loaded { text: subject.program.text.clone(), latest: None, earlier }));
     }
 
     pub fn give_back(&self, engine: Engine) {
@@ -60,7 +61,7 @@ impl Workspace {
     pub fn copy(&self, subject: &Subject) -> Option<Engine> {
         let loaded = self.0.borrow();
         let Loaded { latest, earlier, .. } =
-            loaded.as_ref().filter(|it| it.program == subject.program)?;
+            loaded.as_ref().filter(|it| it.text == subject.program.text)?;
         Some(latest.as_ref().filter(|_| earlier.0 != subject.query).unwrap_or(&earlier.1).clone())
     }
 }

@@ -46,6 +46,11 @@ function heads(program: string): Map<string, string> {
   return found;
 }
 
+/** Whether the name may be a built-in's. The program's own definition wins over the library's. */
+export function isBuiltIn(name: string, program: string): boolean {
+  return !heads(program).has(name) && (manual.size === 0 || manual.has(name));
+}
+
 function complete(context: CompletionContext, program: string): CompletionResult | null {
   const word = context.matchBefore(/[\p{L}_][\p{L}\p{N}_]*/u);
   const { kind } = tokenAt(context.state, context.pos, -1);
@@ -64,21 +69,24 @@ function complete(context: CompletionContext, program: string): CompletionResult
     });
   }
   const fitting = options.filter(({ label }) => label.startsWith(word?.text ?? ""));
-  return { from: word?.from ?? context.pos, options: fitting };
+  // A list that stays valid can be taken with Tab straight after the next letter.
+  const validFor = (text: string): boolean =>
+    text.startsWith(word?.text ?? "") && /^[\p{L}\p{N}_]*$/u.test(text);
+  return { from: word?.from ?? context.pos, options: fitting, validFor };
 }
 
 export function assistance(program: () => string): Extension {
   return [
     autocompletion({
       override: [(context) => complete(context, program())],
+      filterStrict: true,
       icons: false,
       defaultKeymap: false,
     }),
     hoverTooltip(({ state }, position, side) => {
       const { kind, from, to, text } = tokenAt(state, position, side);
       const descriptions = manual.get(text);
-      // The program's own definition wins over the library's, so that description would be wrong.
-      if (!descriptions || kind === "comment" || heads(program()).has(text)) return null;
+      if (!descriptions || kind === "comment" || !isBuiltIn(text, program())) return null;
       return { pos: from, end: to, create: () => ({ dom: entry(descriptions) }) };
     }),
   ];

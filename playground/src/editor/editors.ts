@@ -1,25 +1,29 @@
 // The two places to type in: the program and the query.
+//
+// They add nothing to what is typed but the indentation of a new line. Brackets are not closed
+// automatically, since in `'('` or `0'(` that would change the program.
 
-import {
-  acceptCompletion,
-  closeBrackets,
-  closeBracketsKeymap,
-  closeCompletion,
-  completionKeymap,
-} from "@codemirror/autocomplete";
+import { acceptCompletion, closeCompletion, completionKeymap } from "@codemirror/autocomplete";
 import {
   defaultKeymap,
   history,
   historyKeymap,
   insertNewlineKeepIndent,
+  isolateHistory,
 } from "@codemirror/commands";
-import { bracketMatching, getIndentation, indentUnit } from "@codemirror/language";
-import { type Diagnostic, lintKeymap, linter, openLintPanel } from "@codemirror/lint";
+import { bracketMatching, getIndentation, IndentContext, indentUnit } from "@codemirror/language";
+import {
+  type Diagnostic,
+  lintKeymap,
+  linter,
+  nextDiagnostic,
+  openLintPanel,
+} from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension, type Text } from "@codemirror/state";
+import { EditorState, type Extension, type Text, Transaction } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, placeholder, tooltips } from "@codemirror/view";
 import type { Message, Span } from "../engine/protocol";
-import { assistance, tokenAt } from "./assistance";
+import { assistance, isBuiltIn, tokenAt } from "./assistance";
 import { clauses, colours, goals } from "./language";
 import { breakpointLines, light, marks, type Range } from "./marks";
 import { remarks } from "./remarks";
@@ -30,6 +34,9 @@ export interface Hooks {
   run(): void;
   help(word: string): void;
 }
+
+/** Escape is left to the page, where it means Stop. */
+const editingKeys = defaultKeymap.filter(({ key }) => key !== "Escape");
 
 /** The engine counts bytes of UTF-8, and the editor units of UTF-16. */
 function ranges(doc: Text): (span: Span) => Range {
@@ -49,14 +56,14 @@ function ranges(doc: Text): (span: Span) => Range {
 function common(label: string, hooks: Hooks): Extension {
   const help = ({ state }: EditorView): boolean => {
     const words = ([1, -1] as const).map((side) => tokenAt(state, state.selection.main.head, side));
-    hooks.help(words.find(({ kind, text }) => text && kind !== "comment")?.text ?? "");
+    const word = words.find(({ kind, text }) => text && kind !== "comment")?.text ?? "";
+    hooks.help(isBuiltIn(word, hooks.program()) ? word : "");
     return true;
   };
   return [
     colours,
     history(),
     bracketMatching(),
-    closeBrackets(),
     highlightSpecialChars(),
     assistance(hooks.program),
     tooltips({ parent: document.body }),
@@ -69,20 +76,24 @@ function common(label: string, hooks: Hooks): Extension {
       // Tab completes, as at the prompt. Enter never does, so it cannot change a finished word.
       { key: "Tab", run: acceptCompletion },
       ...completionKeymap.filter(({ key }) => key !== "Enter"),
-      ...closeBracketsKeymap,
       ...historyKeymap,
     ]),
   ];
 }
 
-/** Starts a line that is indented as the one before, inside a clause, and not at all after one. */
+/**
+ * Starts a line. It is not indented after a clause, or after a backslash that continues quoted
+ * text. Otherwise it is indented as the one before, and at least one step after `:-` or a comma.
+ */
 function newLine(view: EditorView): boolean {
   const { state } = view;
   const { from } = state.selection.main;
   const line = state.doc.lineAt(from);
-  const own = /^[ \t]*/.exec(line.text.slice(0, from - line.from))?.[0] ?? "";
-  const wanted = getIndentation(state, from);
-  const indent = wanted === 0 ? "" : own || " ".repeat(wanted ?? 0);
+  const before = line.text.slice(0, from - line.from);
+  const own = /^[ \t]*/.exec(before)?.[0] ?? "";
+  const wanted = getIndentation(new IndentContext(state, { simulateBreak: from }), from);
+  const isFlush = wanted === 0 || before === "" || before.endsWith("\\");
+  const indent = isFlush ? "" : own || " ".repeat(wanted ?? 0);
   view.dispatch(state.replaceSelection(`\n${indent}`), {
     scrollIntoView: true,
     userEvent: "input",
@@ -90,11 +101,57 @@ function newLine(view: EditorView): boolean {
   return true;
 }
 
-export class ProgramEditor {
-  private readonly view: EditorView;
-  private readonly extensions: Extension;
+/** An editor that keeps a history of changes for each program, so that undoing cannot mix two. */
+abstract class Editor {
+  protected readonly view: EditorView;
+  protected extensions: Extension = [];
+  private readonly setAside = new Map<string, EditorState>();
 
+  constructor(parent: HTMLElement) {
+    this.view = new EditorView({ parent });
+  }
+
+  get text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  /** Sets aside the state of the program `from`, and takes up that of `to`, whose text this is. */
+  switch(from: string, to: string, text: string): void {
+    this.setAside.set(from, this.view.state);
+    const state = this.setAside.get(to);
+    this.view.setState(state ?? EditorState.create({ doc: text, extensions: this.extensions }));
+    this.follow(text);
+    this.view.dispatch({ effects: EditorView.scrollIntoView(this.view.state.selection.main) });
+  }
+
+  /** Takes over a change made elsewhere. It keeps the cursor's place, and is not for undoing here. */
+  follow(text: string): void {
+    const old = this.text;
+    const fresh = this.view.state.toText(text).toString();
+    if (fresh === old) return;
+    const most = Math.min(old.length, fresh.length);
+    let start = 0;
+    while (start < most && old[start] === fresh[start]) start++;
+    let end = 0;
+    while (start + end < most && old.at(-1 - end) === fresh.at(-1 - end)) end++;
+    this.view.dispatch({
+      changes: {
+        from: start,
+        to: old.length - end,
+        insert: fresh.slice(start, fresh.length - end),
+      },
+      annotations: Transaction.addToHistory.of(false),
+    });
+  }
+
+  focus(): void {
+    this.view.focus();
+  }
+}
+
+export class ProgramEditor extends Editor {
   constructor(parent: HTMLElement, hooks: Hooks, check: (text: string) => Promise<Message[]>) {
+    super(parent);
     const diagnose = async ({ state }: EditorView): Promise<Diagnostic[]> => {
       const range = ranges(state.doc);
       return (await check(state.doc.toString())).map(({ error, cause, help, span }) => ({
@@ -111,23 +168,12 @@ export class ProgramEditor {
       indentUnit.of("    "),
       linter(diagnose, { delay: 400 }),
       placeholder("Write facts and rules here, such as likes(sam, tea)."),
-      keymap.of([{ key: "Enter", run: newLine }, ...defaultKeymap, ...searchKeymap, ...lintKeymap]),
+      keymap.of([{ key: "Enter", run: newLine }, ...editingKeys, ...searchKeymap, ...lintKeymap]),
     ];
-    this.view = new EditorView({ parent });
-  }
-
-  get text(): string {
-    return this.view.state.doc.toString();
   }
 
   get breakpoints(): number[] {
     return breakpointLines(this.view.state);
-  }
-
-  /** Shows another program, with a history of its own, so that undoing cannot mix two. */
-  open(text: string): void {
-    this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
-    this.view.dispatch({ effects: EditorView.scrollIntoView(0) });
   }
 
   /** Lights a part of `text`, unless the program has been changed from that. */
@@ -148,21 +194,34 @@ export class ProgramEditor {
     openLintPanel(this.view);
   }
 
-  focus(): void {
-    this.view.focus();
+  goToProblem(): void {
+    if (nextDiagnostic(this.view)) this.focus();
   }
 }
 
-export class QueryEditor {
-  private readonly view: EditorView;
+export class QueryEditor extends Editor {
   /** The queries that have been run, newest first, and how far Up has gone into them. */
   private past: string[] = [];
   private recalled = -1;
   private draft = "";
+  /** Whether neither the text nor the cursor has changed since the query was run. */
+  private isJustRun = false;
 
-  constructor(parent: HTMLElement, hooks: Hooks) {
-    const extensions = [
+  /** As at a prompt, what is typed straight after a query may be a `reply` to its answer. */
+  constructor(parent: HTMLElement, hooks: Hooks, reply: (key: string) => boolean) {
+    super(parent);
+    this.extensions = [
       common("Query", hooks),
+      EditorView.updateListener.of(({ docChanged, selectionSet, focusChanged }) => {
+        if (docChanged || selectionSet || focusChanged) this.isJustRun = false;
+      }),
+      // One `;` too many is not meant for the text after a full stop either.
+      EditorView.inputHandler.of(
+        (_, from, to, key) =>
+          this.isJustRun &&
+          from === to &&
+          (reply(key) || (key === ";" && /\.\s*$/.test(this.text))),
+      ),
       goals,
       placeholder("Ask something, such as member(X, [1, 2])."),
       EditorView.contentAttributes.of({ enterkeyhint: "go" }),
@@ -174,31 +233,30 @@ export class QueryEditor {
         },
         { key: "ArrowUp", run: () => this.recall(1) },
         { key: "ArrowDown", run: () => this.recall(-1) },
-        ...defaultKeymap,
+        ...editingKeys,
       ]),
     ];
-    this.view = new EditorView({ parent, extensions });
   }
 
-  get text(): string {
-    return this.view.state.doc.toString();
+  override switch(from: string, to: string, text: string): void {
+    super.switch(from, to, text);
+    this.view.dispatch({ selection: { anchor: this.view.state.doc.length } });
+    this.recalled = -1;
   }
 
-  set text(text: string) {
+  replace(text: string): void {
     const insert = this.view.state.toText(text);
     this.view.dispatch({
       changes: { from: 0, to: this.view.state.doc.length, insert },
       selection: { anchor: insert.length },
+      annotations: isolateHistory.of("full"),
     });
   }
 
   remember(): void {
     this.past = [this.text, ...this.past.filter((query) => query !== this.text)];
     this.recalled = -1;
-  }
-
-  focus(): void {
-    this.view.focus();
+    this.isJustRun = true;
   }
 
   private recall(direction: 1 | -1): boolean {
@@ -209,7 +267,7 @@ export class QueryEditor {
     const wanted = this.recalled + direction;
     if (wanted < -1 || wanted >= others.length) return false;
     this.recalled = wanted;
-    this.text = others[wanted] ?? this.draft;
+    this.replace(others[wanted] ?? this.draft);
     return true;
   }
 }

@@ -8,6 +8,8 @@ interface State {
   inComment: boolean;
   /** Whether the next token is the first of a clause. */
   atStart: boolean;
+  /** Whether the latest token is one that cannot end a clause, such as `:-` or a comma. */
+  goesOn: boolean;
 }
 
 const NUMBER =
@@ -27,6 +29,7 @@ function token(stream: StringStream, state: State): string | null {
   }
   if (stream.eatSpace()) return null;
   if (stream.match(/^%.*/s)) return "comment";
+  state.goesOn = Boolean(stream.match(/^(?::-|-->|->|[,;([{])/, false));
   const wasAtStart = state.atStart;
   state.atStart = Boolean(stream.match(/^\.(?=\s|%|$)/));
   if (state.atStart) return null;
@@ -47,10 +50,10 @@ function token(stream: StringStream, state: State): string | null {
 function language(atStart: boolean): StreamLanguage<State> {
   return StreamLanguage.define<State>({
     name: "prolog",
-    startState: () => ({ inComment: false, atStart }),
+    startState: () => ({ inComment: false, atStart, goesOn: false }),
     token,
-    indent: (state, _, context) => (state.atStart ? 0 : state.inComment ? null : context.unit),
-    languageData: { commentTokens: { line: "%" }, closeBrackets: { brackets: ["(", "[", "{"] } },
+    indent: (state, _, context) => (state.atStart ? 0 : state.goesOn ? context.unit : null),
+    languageData: { commentTokens: { line: "%" } },
   });
 }
 

@@ -1,8 +1,8 @@
 // Writes each error and warning under its line, since a phone has no pointer to hover with.
 
 import { setDiagnosticsEffect } from "@codemirror/lint";
-import { StateField } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
+import { type EditorState, type Range, StateField } from "@codemirror/state";
+import { Decoration, EditorView, WidgetType } from "@codemirror/view";
 import { make } from "../dom";
 
 /** Any further ones are only underlined, so that the program can still be read. */
@@ -26,18 +26,40 @@ class Remark extends WidgetType {
   }
 }
 
-export const remarks = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update(old, { changes, effects, state }) {
+interface Placed {
+  position: number;
+  remark: Remark;
+}
+
+/**
+ * A remark goes before the next line, if there is one. After its own line, the editor would take
+ * it for the line break when a key is typed there, and delete the real one.
+ */
+function under({ doc }: EditorState, { position, remark }: Placed): Range<Decoration> {
+  const { to } = doc.lineAt(position);
+  const isLast = to === doc.length;
+  const decoration = Decoration.widget({ widget: remark, block: true, side: isLast ? 1 : -1 });
+  return decoration.range(isLast ? to : to + 1);
+}
+
+export const remarks = StateField.define<Placed[]>({
+  create: () => [],
+  update(old, { changes, effects }) {
     const diagnostics = effects.find((effect) => effect.is(setDiagnosticsEffect))?.value;
-    const widgets = diagnostics
-      ?.slice(0, MOST_REMARKS)
-      .map(({ severity, message, from }) =>
-        Decoration.widget({ widget: new Remark(severity, message), block: true, side: 1 }).range(
-          state.doc.lineAt(from).to,
-        ),
-      );
-    return widgets ? Decoration.set(widgets, true) : old.map(changes);
+    if (diagnostics) {
+      return diagnostics.slice(0, MOST_REMARKS).map(({ severity, message, from }) => ({
+        position: from,
+        remark: new Remark(severity, message),
+      }));
+    }
+    if (changes.empty) return old;
+    return old.map(({ position, remark }) => ({ position: changes.mapPos(position), remark }));
   },
-  provide: (field) => EditorView.decorations.from(field),
+  provide: (field) =>
+    EditorView.decorations.compute([field], (state) =>
+      Decoration.set(
+        state.field(field).map((placed) => under(state, placed)),
+        true,
+      ),
+    ),
 });

@@ -9,15 +9,28 @@ const ENDING_PATIENCE = 5000;
 
 export interface Listener {
   take(item: Item): void;
-  /** Asks the user for a line. The question is withdrawn when `signal` aborts. */
-  read(signal: AbortSignal): Promise<string | null>;
+  /**
+   * Asks the user for a line. The question is withdrawn when `signal` aborts. `lacksStop` tells that
+   * the last line had no full stop, and that the program has asked again without a word.
+   */
+  read(signal: AbortSignal, lacksStop: boolean): Promise<string | null>;
   /** The job has started or stopped working. */
   changed(): void;
+}
+
+/** Whether a typed line has no full stop, and the reply holds only its echo and the next prompt. */
+function lacksStop(line: string | null, reply: Item[]): boolean {
+  if (!line?.trim() || /\.\s*(?:%.*\s*)?$/.test(line)) return false;
+  const said = reply.map((item) => (item.is === "output" ? item.text : item.is)).join("");
+  return /^[|:\s]*$/.test(said.replace(line, ""));
 }
 
 export class Job {
   /** Whether it is running or waiting for input, as opposed to resting or over. */
   busy = false;
+  /** Whether an error, `halt` or a restart of the engine has ended it. */
+  isUnfinished = false;
+  private lacksStop = false;
   private waits: Wait | "start" = "start";
   private sleep = 0;
   private generation = 0;
@@ -92,7 +105,7 @@ export class Job {
   private read(): Promise<string | null> {
     return this.isStopped
       ? this.stopping
-      : Promise.race([this.listener.read(this.stopper.signal), this.stopping]);
+      : Promise.race([this.listener.read(this.stopper.signal, this.lacksStop), this.stopping]);
   }
 
   private rest(): Promise<unknown> {
@@ -110,10 +123,14 @@ export class Job {
       if (this.generation !== connection.generation)
         throw new Error("The engine has been restarted since. Run the query again.");
       const { items, waits, sleep } = await connection.ask(request);
-      [this.waits, this.sleep] = [waits, sleep];
+      this.waits = waits;
+      this.sleep = sleep;
+      this.isUnfinished ||= items.some((item) => item.is === "unfinished");
+      this.lacksStop = order.do === "type" && lacksStop(order.text, items);
       for (const item of items) this.listener.take(item);
     } catch (error) {
       this.waits = "nothing";
+      this.isUnfinished = true;
       this.listener.take({ is: "note", text: (error as Error).message });
     }
   }

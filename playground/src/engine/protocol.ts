@@ -118,6 +118,10 @@ export type Item =
   /** Some output was dropped here. */
   | { is: "omission" }
   | { is: "note"; text: string }
+  /** The job starts from the program's text, without what earlier queries asserted. */
+  | { is: "loading" }
+  /** An error or `halt` has ended the job. */
+  | { is: "unfinished" }
   | Message
   | Answer
   | { is: "false" }

@@ -3,7 +3,7 @@
 import { button, counted, fill, make, setUsable } from "../dom";
 import { code } from "../editor/language";
 import type { Job } from "../engine/job";
-import type { Answer, Item, Task } from "../engine/protocol";
+import type { Answer, Item, Subject, Task } from "../engine/protocol";
 import { attacked, board, placement } from "./board";
 import { answerText, type Transcript } from "./transcript";
 import { type Page, View } from "./view";
@@ -13,6 +13,8 @@ const BATCH = 1000;
 /** How many earlier queries stay, and how much their transcripts may weigh together. */
 const MOST_CARDS = 30;
 const MOST_WEIGHT = 250_000;
+
+const RELOADED = "The program was loaded again here, so what the queries above asserted is gone.";
 
 const EXPLANATIONS: [Task, string][] = [
   ["steps", "Debug"],
@@ -25,11 +27,18 @@ export class Answers extends View {
   readonly task = "answers";
   readonly title = "Answers";
   readonly purpose = "Press Run, or Enter in the query, to ask it.";
+  /** Counts the occasions on which the database may have changed. */
+  changes = 0;
   private cards: { element: HTMLElement; transcript: Transcript }[] = [];
   private readonly list = make("div", "scroller");
   private readonly status = make("span", "status");
-  private readonly next = button("Next answer", () => this.more(1), "primary", "Key: ;");
-  private readonly all = button("All answers", () => this.more(BATCH), "", "Key: a");
+  private readonly next = button(
+    "Next answer",
+    () => this.busy || this.more(1),
+    "primary",
+    "Key: ;",
+  );
+  private readonly all = button("All answers", () => this.busy || this.more(BATCH), "", "Key: a");
   private readonly bar = make(
     "div",
     "bar",
@@ -45,6 +54,7 @@ export class Answers extends View {
   );
   private figure = make("div");
   private count = 0;
+  private wanted = 0;
   private hasBoard = false;
   /** Whether the list is to follow what is added, which it does until the user scrolls up. */
   private follows = true;
@@ -60,24 +70,32 @@ export class Answers extends View {
       if (scrollHeight - scrollTop - clientHeight < 30) this.follows = true;
       else if (scrollTop < this.scrolledTo && !this.isScrollDue) this.follows = false;
     });
-    this.element.addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
-      if (
-        !(target instanceof HTMLInputElement) &&
-        !ctrlKey &&
-        !metaKey &&
-        (key === ";" || key === "a")
-      )
-        this.more(key === ";" ? 1 : BATCH);
-    });
+    // A phone's keyboard, a notice or another tab changes the room that the list has.
+    new ResizeObserver(() => this.scroll()).observe(this.list);
+  }
+
+  /** As at a prompt, a key that is typed before the answer has come counts too. */
+  override press(key: string): boolean {
+    if (this.job?.isOver !== false || (key !== ";" && key !== "a")) return false;
+    this.more(key === ";" ? 1 : BATCH);
+    return true;
+  }
+
+  override stop(): Promise<unknown> {
+    if (this.job?.isOver === false && !this.busy) this.transcript.end("There may be more answers.");
+    return super.stop();
   }
 
   override clear(): Promise<unknown> {
     this.cards = [];
+    this.changes += 1;
     this.list.replaceChildren();
-    return super
-      .clear()
-      .then(() => this.page.connection.ask({ do: "forget" }))
-      .catch(() => {});
+    return this.forget(super.clear());
+  }
+
+  /** Loads the program afresh, which runs its directives again. */
+  reload({ program }: Subject): void {
+    this.start({ program, query: "true." }, this.forget(this.stop()));
   }
 
   /** Shows queries to try, while there is nothing else. */
@@ -95,7 +113,10 @@ export class Answers extends View {
   }
 
   protected begin({ subject: { query } }: Job): void {
-    [this.count, this.hasBoard, this.figure] = [0, false, make("div", "figure")];
+    this.changes += 1;
+    this.count = this.wanted = 0;
+    this.hasBoard = false;
+    this.figure = make("div", "figure");
     const links = EXPLANATIONS.map(([task, label]) =>
       button(label, () => this.page.ask(query, task), "link"),
     );
@@ -117,6 +138,7 @@ export class Answers extends View {
 
   protected override take(item: Item): void {
     if (item.is === "answer") this.addAnswer(item);
+    else if (item.is === "loading") this.markReload();
     else super.take(item);
     this.scroll();
   }
@@ -124,26 +146,40 @@ export class Answers extends View {
   protected override update(): void {
     const isOpen = this.job?.isOver === false;
     if (!isOpen && (document.activeElement === this.next || document.activeElement === this.all))
-      this.list.focus();
+      this.element.focus();
     this.next.hidden = this.all.hidden = !isOpen;
     for (const more of [this.next, this.all]) setUsable(more, !this.busy);
-    const found = counted(this.count, "answer");
-    this.status.textContent = this.busy
-      ? "Running…"
-      : isOpen
-        ? `${found} so far`
-        : this.count > 0
-          ? found
-          : "No answer";
+    this.status.textContent = this.progress();
     this.scroll();
   }
 
-  protected override async read(signal: AbortSignal): Promise<string | null> {
+  protected override async read(signal: AbortSignal, lacksStop: boolean): Promise<string | null> {
     this.status.textContent = "Waiting for input";
+    this.follows = true;
     this.scroll();
-    const line = await super.read(signal);
+    const line = await super.read(signal, lacksStop);
     this.update();
     return line;
+  }
+
+  private progress(): string {
+    const found = counted(this.count, "answer");
+    const after = this.count > 0 ? ` after ${found}` : "";
+    if (this.job?.isStopped) return `Stopped${after}`;
+    if (this.job?.isUnfinished) return `Cut short${after}`;
+    if (this.busy) return "Running…";
+    if (!this.job?.isOver) return `${found} so far`;
+    return this.count > 0 ? found : "No answer";
+  }
+
+  private forget(after: Promise<unknown>): Promise<unknown> {
+    // An engine that cannot be asked has no database to forget.
+    return after.then(() => this.page.connection.ask({ do: "forget" })).catch(() => {});
+  }
+
+  private markReload(): void {
+    if (this.cards.length > 1)
+      this.cards.at(-1)?.element.prepend(make("p", "note reloaded", RELOADED));
   }
 
   private reset(): void {
@@ -152,35 +188,41 @@ export class Answers extends View {
   }
 
   private more(count: number): void {
-    if (this.busy) return;
-    const wanted = this.count + count;
+    this.wanted = Math.min(this.wanted + count, this.count + BATCH);
     this.follows = true;
     void this.job?.run(
-      () => this.count >= wanted,
-      () => ({ do: "find", answers: wanted - this.count }),
+      () => this.count >= this.wanted,
+      () => ({ do: "find", answers: this.wanted - this.count }),
     );
   }
 
   private addAnswer(answer: Answer): void {
-    const [number, { figure }] = [++this.count, this];
+    const number = ++this.count;
+    const { figure } = this;
     const row = make(
       "p",
       "answer",
       make("span", "count", String(number)),
       code(answerText(answer)),
     );
-    const squares = placement(answer.parts);
-    // Any permutation could be drawn, so a board opens by itself only for what solves the puzzle.
-    const solves =
-      squares && attacked(squares).length === 0 && /queen/i.test(this.subject?.program.text ?? "");
+    const isAboutQueens = /queen/i.test(this.subject?.program.text ?? "");
+    const squares = placement(answer.parts, isAboutQueens);
+    const solves = squares && attacked(squares).length === 0 && isAboutQueens;
     if (squares) {
       const draw = (): void => {
-        row.parentElement?.querySelector(".drawn")?.classList.remove("drawn");
+        for (const drawn of row.parentElement?.querySelectorAll(".drawn") ?? [])
+          drawn.classList.remove("drawn");
         row.classList.add("drawn");
         fill(figure, board(squares, `Answer ${number}`));
       };
-      const toggle = (): void =>
-        row.classList.contains("drawn") ? (row.classList.remove("drawn"), fill(figure)) : draw();
+      const toggle = (): void => {
+        if (row.classList.toggle("drawn")) draw();
+        else fill(figure);
+        // The board takes width from the answers, which moves them.
+        this.follows = false;
+        row.scrollIntoView({ block: "nearest" });
+        figure.firstElementChild?.scrollIntoView({ block: "nearest" });
+      };
       row.append(button("Board", toggle, "link"));
       this.transcript.add(row);
       if (figure.hasChildNodes() || (solves && !this.hasBoard)) draw();

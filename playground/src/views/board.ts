@@ -26,11 +26,18 @@ function square(written: string, place: number): Square {
   return [Number(column), Number(row)];
 }
 
-/** The squares of the last value that lists a queen for each row and each column. */
-export function placement(parts: string[]): Square[] | undefined {
+/**
+ * The squares of the last value that lists a queen for each row and each column. Any permutation
+ * does, so one that is no solution counts only if it has numbers and the program `isAboutQueens`.
+ */
+export function placement(parts: string[], isAboutQueens: boolean): Square[] | undefined {
   const lists = parts.map((part) => /= \[(.{1,400})\]$/.exec(part)?.[1]?.split(", ") ?? []);
   return lists
-    .map((list) => list.map((written, index) => square(written, index + 1)))
+    .flatMap((list) => {
+      const squares = list.map((written, index) => square(written, index + 1));
+      const mayAttack = isAboutQueens && /\d/.test(list.join());
+      return mayAttack || attacked(squares).length === 0 ? [squares] : [];
+    })
     .findLast((squares) => {
       const size = squares.length;
       const fits = (lines: number[]): boolean =>
@@ -58,7 +65,8 @@ function shape(tag: string, attributes: Record<string, string>): SVGElement {
 }
 
 export function board(squares: Square[], caption: string): HTMLElement {
-  const [size, losers] = [squares.length, attacked(squares)];
+  const size = squares.length;
+  const losers = attacked(squares);
   const lines = Array.from({ length: size }, (_, index) => index);
   const dark = lines.flatMap((x) =>
     lines.filter((y) => (x + size - y) % 2 === 1).map((y) => `M${x} ${y}h1v1h-1z`),

@@ -52,7 +52,10 @@ export class Debugger extends View {
   readonly task = "steps";
   readonly title = "Debugger";
   readonly purpose = "Go through a query one step at a time, forwards and backwards.";
+  override readonly takesFocus = true;
   private entries: Entry[] = [];
+  /** Whether the oldest entries have been dropped. */
+  private hasDropped = false;
   private cursor = -1;
   /** What has been said since the last entry. */
   private said: Item[] = [];
@@ -90,19 +93,13 @@ export class Debugger extends View {
     this.trace.tabIndex = this.variables.tabIndex = this.stack.tabIndex = 0;
     this.trace.ariaLabel = "The trace";
     this.detail.addEventListener("change", () => this.draw());
-    this.element.addEventListener("keydown", (event) => {
-      const isTyping = event.target instanceof HTMLInputElement && event.target !== this.detail;
-      if (
-        isTyping ||
-        event.ctrlKey ||
-        event.metaKey ||
-        event.altKey ||
-        !Object.hasOwn(this.moves, event.key)
-      )
-        return;
-      event.preventDefault();
-      this.moves[event.key as keyof typeof this.moves].click();
-    });
+    new ResizeObserver(() => (this.trace.scrollTop = this.trace.scrollHeight)).observe(this.trace);
+  }
+
+  override press(key: string): boolean {
+    if (!Object.hasOwn(this.moves, key)) return false;
+    this.moves[key as keyof typeof this.moves].click();
+    return true;
   }
 
   override shown(): void {
@@ -110,13 +107,20 @@ export class Debugger extends View {
   }
 
   protected begin(): void {
-    [this.entries, this.cursor, this.said, this.saidSize] = [[], -1, [], 0];
+    this.entries = [];
+    this.cursor = -1;
+    this.said = [];
+    this.saidSize = 0;
+    this.hasDropped = false;
     fill(
       this.element,
       this.bar,
-      this.trace,
-      this.output,
-      make("div", "panes", this.variables, this.stack),
+      make(
+        "div",
+        "stepping",
+        make("div", "course", this.trace, this.output),
+        make("div", "panes", this.variables, this.stack),
+      ),
     );
     this.draw();
     this.forward();
@@ -133,17 +137,18 @@ export class Debugger extends View {
           : milestone("End", "No further answer."),
       );
     }
+    if (item.is === "loading" || item.is === "unfinished") return;
     this.said.push(item);
     this.saidSize += size(item);
     if (this.saidSize > MOST_SAID) this.dropOldOutput();
     if (this.job?.isStopped) this.draw();
   }
 
-  protected override read(signal: AbortSignal): Promise<string | null> {
+  protected override read(signal: AbortSignal, lacksStop: boolean): Promise<string | null> {
     this.cursor = this.entries.length - 1;
     this.draw(true);
     this.output.hidden = false;
-    return super.read(signal);
+    return super.read(signal, lacksStop);
   }
 
   protected override stopped(): void {
@@ -223,12 +228,15 @@ export class Debugger extends View {
     const arrive = (): void => {
       if (job !== this.job) return;
       if (!isFound() && this.entries.at(-1)?.step.label !== "End")
-        this.record(milestone("End", "The query is over."));
+        this.record(
+          milestone("End", job.isUnfinished ? "The query was cut short." : "The query is over."),
+        );
       const dropped = this.entries.splice(
         0,
         Math.max(0, Math.min(start, this.entries.length - MOST_ENTRIES)),
       );
       for (const item of dropped.flatMap((entry) => entry.said)) this.saidSize -= size(item);
+      this.hasDropped ||= dropped.length > 0;
       this.cursor = Math.min(next - dropped.length, this.entries.length - 1);
       this.draw();
     };
@@ -243,11 +251,16 @@ export class Debugger extends View {
     for (const [key, move] of Object.entries(this.moves))
       setUsable(move, key === "Home" || key === "ArrowLeft" ? this.cursor > 0 : !isOver);
     const past = this.entries.slice(0, this.cursor + 1);
-    const lines = past
-      .filter((entry, index) => index === this.cursor || this.isVisible(entry))
-      .slice(-LINES);
+    const visible = past.filter((entry, index) => index === this.cursor || this.isVisible(entry));
+    const lines = visible.slice(-LINES);
+    const unseen = visible.length - lines.length;
+    const words =
+      unseen > 0
+        ? `The list leaves out ${counted(unseen, "earlier step")}. Back and Start go there.`
+        : this.hasDropped && "The steps before these are no longer kept.";
     fill(
       this.trace,
+      words && make("li", "note", words),
       ...lines.flatMap((entry) => [
         entry.gap && make("li", "note", "Many steps were passed over here."),
         this.line(entry),

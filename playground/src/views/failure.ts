@@ -50,5 +50,7 @@ export class Failure extends View {
     } else {
       super.take(item);
     }
+    // The program's output comes first, and may be long.
+    this.transcript.element.lastElementChild?.scrollIntoView({ block: "nearest" });
   }
 }

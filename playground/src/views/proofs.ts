@@ -16,9 +16,15 @@ export class Proofs extends View {
     "See why an answer holds: the clause that proved each goal, and the goals that it needed.";
   private readonly proof = make("div", "proof");
   private readonly status = make("span", "status");
-  private readonly next = button("Next answer", () => this.more(), "primary");
+  private readonly next = button("Next answer", () => this.more(), "primary", "Key: ;");
   private count = 0;
   private answer = make("p");
+
+  override press(key: string): boolean {
+    if (key !== ";" || this.job?.isOver !== false) return false;
+    this.more();
+    return true;
+  }
 
   protected begin(): void {
     this.count = 0;
@@ -62,18 +68,24 @@ export class Proofs extends View {
     } else if (item.is !== "false") {
       super.take(item);
     }
+    // The program's output comes first, and may be long.
+    const isMessage = item.is === "message" || item.is === "note";
+    if (isMessage) this.transcript.element.lastElementChild?.scrollIntoView({ block: "nearest" });
+    if (item.is === "proof" || item.is === "false") this.proof.scrollIntoView({ block: "start" });
   }
 
   protected override update(): void {
     const isOpen = this.job?.isOver === false;
-    if (!isOpen && document.activeElement === this.next)
-      this.proof.querySelector("button")?.focus();
+    if (!isOpen && document.activeElement === this.next) this.element.focus();
     this.next.hidden = !isOpen;
-    this.status.textContent = this.busy
-      ? "Running…"
-      : this.count > 0 && !isOpen && !this.job?.isStopped
-        ? "There is no further answer."
-        : "";
+    this.status.textContent = this.progress();
+  }
+
+  private progress(): string {
+    if (this.job?.isStopped) return "Stopped";
+    if (this.job?.isUnfinished) return "Cut short";
+    if (this.busy) return "Running…";
+    return this.count > 0 && this.job?.isOver ? "There is no further answer." : "";
   }
 
   private more(): void {
@@ -97,7 +109,8 @@ export class Proofs extends View {
         goal = goals[++index]
       ) {
         if (goal.depth > level) continue;
-        const [{ text, clause, span }, first] = [goal, index + 1];
+        const { text, clause, span } = goal;
+        const first = index + 1;
         const row = make(
           "div",
           "row",

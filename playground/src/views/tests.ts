@@ -1,6 +1,6 @@
 // The Tests tab: runs the program's unit tests, and lists their results as they come.
 
-import { button, fill, make } from "../dom";
+import { button, counted, fill, make } from "../dom";
 import { code } from "../editor/language";
 import type { Job } from "../engine/job";
 import type { Item, Test } from "../engine/protocol";
@@ -15,24 +15,37 @@ test(empty, fail) :- last([], _).
 
 const MARKS = { passed: "✓", failed: "✗", skipped: "–" };
 
+/** How many results of each outcome, and how many errors, are listed. The summary counts them all. */
+const MOST_LISTED = 500;
+
 export class Tests extends View {
   readonly task = "tests";
   readonly title = "Tests";
   readonly purpose = "Run the program's unit tests.";
   private readonly summary = make("span", "status");
+  /** Kept apart from the transcript, which drops its oldest entries when tests print a lot. */
+  private readonly results = make("div", "scroller padded");
   private counts = { passed: 0, failed: 0, skipped: 0 };
+  /** Errors outside any test's result. Each may be a test that did not load. */
+  private errors = 0;
+  /** Whether there was a note, such as that `halt` ended the loading. */
+  private hasNote = false;
 
   protected begin(job: Job): void {
     this.counts = { passed: 0, failed: 0, skipped: 0 };
+    this.errors = 0;
+    this.hasNote = false;
     this.summary.role = "status";
+    fill(this.results);
     fill(
       this.element,
       make("div", "bar top", this.summary),
-      make("div", "scroller padded", this.transcript.element),
+      this.results,
+      make("div", "said", this.transcript.element),
     );
     void job.run().then(() => {
-      if (job !== this.job || job.isStopped || Object.values(this.counts).some(Boolean)) return;
-      this.transcript.add(
+      if (job !== this.job || job.isStopped || this.results.hasChildNodes()) return;
+      this.results.append(
         make(
           "div",
           "report",
@@ -44,33 +57,44 @@ export class Tests extends View {
   }
 
   protected override take(item: Item): void {
-    if (item.is === "test") this.add(item);
-    else super.take(item);
+    if (item.is === "test") {
+      this.add(item);
+    } else if (item.is === "message" && item.error) {
+      if (++this.errors <= MOST_LISTED) this.results.append(this.transcript.message(item));
+    } else {
+      this.hasNote ||= item.is === "note";
+      super.take(item);
+    }
+    this.update();
   }
 
   protected override update(): void {
     const parts = Object.entries(this.counts).flatMap(([outcome, count]) =>
       count > 0 ? [`${count} ${outcome}`] : [],
     );
-    this.summary.textContent = this.busy
-      ? ["Running…", parts.join(", ")].join(" ")
-      : parts.join(", ") || "No test was run.";
+    if (this.errors > 0) parts.push(`${counted(this.errors, "error")} in the program`);
+    const state = this.busy
+      ? "Running…"
+      : this.job?.isStopped
+        ? "Stopped."
+        : this.job?.isUnfinished && "Cut short.";
+    this.summary.textContent = `${state || ""} ${parts.join(", ")}`.trim() || "No test was run.";
+    const isGreen = this.counts.passed > 0 && !state && !this.hasNote;
     this.summary.dataset.outcome =
-      this.counts.failed > 0
-        ? "failed"
-        : this.counts.passed > 0 && !this.job?.isStopped
-          ? "passed"
-          : "";
+      this.counts.failed + this.errors > 0 ? "failed" : isGreen ? "passed" : "";
   }
 
   private add({ name, outcome, report, line }: Test): void {
-    this.counts[outcome] += 1;
+    const count = ++this.counts[outcome];
+    if (count === MOST_LISTED + 1)
+      this.results.append(make("p", "note", `Further ${outcome} tests are only counted.`));
+    if (count > MOST_LISTED) return;
     const title = button(
       make("code", "", name),
       () => this.light({ first: line, last: line }),
       "goal",
     );
-    this.transcript.add(
+    this.results.append(
       make(
         "div",
         `test ${outcome}`,
@@ -80,6 +104,7 @@ export class Tests extends View {
         report && make("pre", "", report),
       ),
     );
-    this.update();
+    if (outcome === "failed" && count === 1)
+      this.results.lastElementChild?.scrollIntoView({ block: "nearest" });
   }
 }

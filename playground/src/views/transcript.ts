@@ -4,12 +4,14 @@
 
 import { button, make } from "../dom";
 import { code } from "../editor/language";
-import type { Answer, Item, Span } from "../engine/protocol";
+import type { Answer, Item, Message, Span } from "../engine/protocol";
 
 /** What a transcript holds, in characters. A line or an entry counts as `LINE_WEIGHT` more. */
 const MOST_WEIGHT = 250_000;
 const LINE_WEIGHT = 40;
 const OMISSION = "Some of a very long output is left out here.";
+const NO_STOP =
+  "The program is still reading. If it reads a term, that must end with a full stop: send one now.";
 
 export function answerText({ parts }: Answer): string {
   return parts.join(",\n") || "true";
@@ -20,6 +22,9 @@ export class Transcript {
   weight = 0;
   private readonly weights = new WeakMap<Element, number>();
   private readonly omission = make("p", "note", OMISSION);
+
+  /** Says why the transcript ends. It stays last, since the slice under way at Stop still arrives. */
+  private ending: HTMLElement | null = null;
 
   constructor(private readonly light: (span: Span) => void) {}
 
@@ -36,26 +41,32 @@ export class Transcript {
         return this.add(make("p", "answer false", make("code", "", "false.")));
       case "answer":
         return this.add(make("p", "answer", code(answerText(item))));
-      case "message": {
-        const { span } = item;
-        const place = span && button("Show in the program", () => this.light(span), "link");
-        const [title, ...rest] = item.text.split("\n");
-        const message = make(
-          "details",
-          item.error ? "message error" : "message warning",
-          make("summary", "", title),
-          make("pre", "", rest.join("\n")),
-          place,
-        );
-        // The editor shows the program's warnings already.
-        message.open = item.error || !span;
-        return this.add(message);
-      }
+      case "message":
+        return this.add(this.message(item));
     }
+  }
+
+  message({ error, text, span }: Message): HTMLElement {
+    const place = span && button("Show in the program", () => this.light(span), "link");
+    const [title, ...rest] = text.split("\n");
+    const message = make(
+      "details",
+      error ? "message error" : "message warning",
+      make("summary", "", title),
+      make("pre", "", rest.join("\n")),
+      place,
+    );
+    // The editor shows the program's warnings already.
+    message.open = error || !span;
+    return message;
   }
 
   note(text: string): void {
     this.add(make("p", "note", text));
+  }
+
+  end(text: string): void {
+    this.ending ??= this.element.appendChild(make("p", "note ending", text));
   }
 
   add(entry: HTMLElement): void {
@@ -63,7 +74,7 @@ export class Transcript {
     const weight = text.length + LINE_WEIGHT * text.split("\n").length;
     this.weights.set(entry, weight);
     this.weight += weight;
-    this.element.append(entry);
+    this.element.insertBefore(entry, this.ending);
     while (this.weight > MOST_WEIGHT) {
       const oldest = this.omission.parentNode
         ? this.omission.nextElementSibling
@@ -75,7 +86,7 @@ export class Transcript {
   }
 
   /** Asks for a line, and gives it with its line feed, or `null` for the end of the input. */
-  read(signal: AbortSignal): Promise<string | null> {
+  read(signal: AbortSignal, lacksStop: boolean): Promise<string | null> {
     const field = Object.assign(make("input"), {
       ariaLabel: "The program's input",
       autocapitalize: "off",
@@ -94,6 +105,7 @@ export class Transcript {
       const form = make(
         "form",
         "reading",
+        lacksStop && make("p", "note", NO_STOP),
         field,
         make("button", "primary", "Send"),
         button("End of input", () => finish(null)),
@@ -105,12 +117,13 @@ export class Transcript {
       signal.addEventListener("abort", close);
       this.element.append(form);
       field.focus();
+      form.scrollIntoView({ block: "nearest" });
     });
   }
 
   private write(text: string): void {
     // A line that is still open goes on in the same block.
-    const last = this.element.lastElementChild;
+    const last = this.ending ? this.ending.previousElementSibling : this.element.lastElementChild;
     const isOpen =
       last?.className === "output" &&
       !last.textContent.endsWith("\n") &&

@@ -15,6 +15,8 @@ export interface Page {
   ask(query: string, task: Task): void;
   /** A job has started or stopped working. */
   changed(): void;
+  /** Tells apart the states that the queries in Answers leave the database in. */
+  database(): number;
 }
 
 export abstract class View {
@@ -23,11 +25,17 @@ export abstract class View {
   /** What the tab is for, shown while it has nothing else. */
   abstract readonly purpose: string;
   readonly element = make("section", "view");
+  /** Whether the tab is worked with keys that an editor would keep for itself. */
+  readonly takesFocus: boolean = false;
+  /** What `page.database()` was when the job started. */
+  database = 0;
   protected job: Job | undefined;
   protected transcript = new Transcript(() => {});
   private ending: Promise<unknown> = Promise.resolve();
 
-  constructor(protected readonly page: Page) {}
+  constructor(protected readonly page: Page) {
+    this.element.tabIndex = -1;
+  }
 
   get busy(): boolean {
     return this.job?.busy ?? false;
@@ -38,14 +46,17 @@ export abstract class View {
     return this.job?.subject;
   }
 
-  start(subject: Subject): void {
-    this.stop();
+  /** Starts a job in place of the tab's last, once `after` has settled. */
+  start(subject: Subject, after?: Promise<unknown>): void {
+    void this.stop();
+    this.database = this.page.database();
     const transcript = (this.transcript = new Transcript((span) =>
       this.page.editor.light(subject.program.text, span),
     ));
     const listener = {
       take: (item: Item): void => (job === this.job ? this.take(item) : transcript.take(item)),
-      read: (signal: AbortSignal): Promise<string | null> => this.read(signal),
+      read: (signal: AbortSignal, lacksStop: boolean): Promise<string | null> =>
+        this.read(signal, lacksStop),
       changed: (): void => {
         if (job === this.job) this.update();
         this.page.changed();
@@ -56,20 +67,22 @@ export abstract class View {
       this.task,
       subject,
       listener,
-      this.ending,
+      Promise.all([this.ending, after]),
     ));
     this.begin(job);
   }
 
-  stop(): void {
+  /** Ends the job, and settles when the engine has let go of it. */
+  stop(): Promise<unknown> {
     const wasBusy = this.busy;
     this.ending = this.job?.stop() ?? this.ending;
     if (wasBusy) this.stopped();
+    return this.ending;
   }
 
   /** Empties the tab, and settles when the engine has let go of its job. */
   clear(): Promise<unknown> {
-    this.stop();
+    void this.stop();
     this.job = undefined;
     fill(this.element, make("p", "purpose", this.purpose));
     return this.ending;
@@ -78,6 +91,11 @@ export abstract class View {
   /** The tab has come into sight. */
   shown(): void {}
 
+  /** Does what a key means in this tab, and tells whether it means anything. */
+  press(_key: string, _isShifted: boolean): boolean {
+    return false;
+  }
+
   /** Lays the tab out for a new job, and runs it. */
   protected abstract begin(job: Job): void;
 
@@ -85,15 +103,16 @@ export abstract class View {
     this.transcript.take(item);
   }
 
-  protected read(signal: AbortSignal): Promise<string | null> {
-    return this.transcript.read(signal);
+  protected read(signal: AbortSignal, lacksStop: boolean): Promise<string | null> {
+    return this.transcript.read(signal, lacksStop);
   }
 
   /** Shows whether the job is busy or over. */
   protected update(): void {}
 
   protected stopped(): void {
-    this.transcript.note("Stopped.");
+    this.transcript.end("Stopped.");
+    this.transcript.element.lastElementChild?.scrollIntoView({ block: "nearest" });
   }
 
   protected light(span: Span | null): void {

@@ -5,39 +5,54 @@
 
 import type { ProgramEditor, QueryEditor } from "../editor/editors";
 import { announce, fill, find, make } from "../dom";
-import type { Decoded } from "../engine/protocol";
+import type { Connection } from "../engine/connection";
+import * as files from "./files";
 import * as link from "./link";
 import { examples, samples } from "./samples";
 import * as store from "./store";
 import type { Work } from "./store";
 
-/** The values of the menu: `own:` and an id, `example:` and a name, or `link`. */
+/** The values of the menu: `own:`, `link:` or `deleted:` and an id, or `example:` and a name. */
 type Choice = string;
 
 const OWN = "own:";
+const LINK = "link:";
+const DELETED = "deleted:";
+const ORIGINS: Record<string, string> = {
+  [OWN]: "only in this browser",
+  [LINK]: "from a link",
+  [DELETED]: "deleted",
+};
 const FIRST: Choice = "example:queens.pl";
 const UNSTORED =
   "This browser's storage is full or switched off, so your changes will not outlast this page. Use Save to keep them in a file.";
+const ONLY_HERE =
+  "Your programs are kept only in this browser, which may clear them: Safari does after a week without a visit. Use Save for a copy that lasts.";
 
 export class Desk {
   name = "";
-  private choice: Choice = FIRST;
-  /** The text as it was opened or last stored. */
-  private text = "";
+  private choice: Choice = "";
+  /** The text and the query as they were opened or last stored. */
+  private kept = { text: "", query: "" };
+  /** The queries that this tab last had with the programs that it has left. */
+  private readonly queries = new Map<Choice, string>();
+  /** Whether the editors are being changed by this class, and not by the user. */
   private isOpening = false;
+  private hasAskedToPersist = false;
   private readonly menu = find<HTMLSelectElement>("programs");
 
   constructor(
     private readonly program: ProgramEditor,
     private readonly query: QueryEditor,
-    private readonly decode: (file: File) => Promise<Decoded>,
+    private readonly engine: Connection,
     private readonly opened: () => void,
   ) {
     const picker = find<HTMLInputElement>("picker");
     const actions: Record<string, () => unknown> = {
       new: () => (this.add({ name: "program.pl", text: "", query: "" }), program.focus()),
       open: () => picker.click(),
-      save: () => this.save(),
+      save: () => files.save(engine, this.name, program.text),
+      origin: () => this.id && announce(ONLY_HERE),
       share: () => this.share(),
       rename: () => this.rename(),
       delete: () => this.delete(),
@@ -53,7 +68,7 @@ export class Desk {
       "beforeunload",
       (event) => store.hasUnstoredProgram() && event.preventDefault(),
     );
-    store.watch((id) => this.changedElsewhere(id));
+    store.watch(() => this.changedElsewhere());
   }
 
   /** Opens the link in the address, or else what this tab, or failing that any, had open. */
@@ -71,15 +86,20 @@ export class Desk {
   /** Stores what the editors now hold. */
   changed(): void {
     if (this.isOpening) return;
-    if (!this.choice.startsWith(OWN) && this.program.text !== this.text) {
-      [this.choice, this.name] = [OWN + newId(), freeName(this.name)];
+    const isCopied = !this.id && this.program.text !== this.kept.text;
+    if (isCopied) {
+      this.choice = OWN + newId();
+      this.name = freeName(this.name);
       leaveLink();
       announce("");
-      this.store();
-      this.drawMenu();
-    } else {
-      this.store();
     }
+    this.store();
+    if (isCopied) this.drawMenu();
+  }
+
+  /** The open program's id, if it is the user's own. */
+  private get id(): string | undefined {
+    return this.choice.startsWith(OWN) ? this.choice.slice(OWN.length) : undefined;
   }
 
   private get work(): Work {
@@ -87,7 +107,7 @@ export class Desk {
   }
 
   private lookUp(choice: Choice): Work | undefined {
-    if (choice.startsWith(OWN)) return store.programs().get(choice.slice(OWN.length));
+    if (choice.startsWith(OWN)) return store.program(choice.slice(OWN.length));
     const example = examples.find(({ name }) => choice === `example:${name}`);
     return example && { ...example, query: samples(example.text)[0] ?? "" };
   }
@@ -97,19 +117,18 @@ export class Desk {
     if (!work) return;
     leaveLink();
     announce("");
-    this.show(choice, work);
+    this.show(choice, { ...work, query: this.queries.get(choice) ?? work.query });
   }
 
   private show(choice: Choice, work: Work): void {
+    this.queries.set(this.choice, this.query.text);
     this.isOpening = true;
-    this.program.open(work.text);
-    this.query.text = work.query;
-    [this.choice, this.name, this.text, this.isOpening] = [
-      choice,
-      work.name,
-      this.program.text,
-      false,
-    ];
+    this.program.switch(this.choice, choice, work.text);
+    this.query.switch(this.choice, choice, work.query);
+    this.isOpening = false;
+    this.choice = choice;
+    this.name = work.name;
+    this.kept = this.work;
     this.remember();
     this.drawMenu();
     this.opened();
@@ -122,44 +141,68 @@ export class Desk {
     this.store();
   }
 
+  /** Writes only what has changed here, so that another tab's text or query is not put back. */
   private store(): void {
-    this.text = this.program.text;
-    if (this.choice.startsWith(OWN) && !store.keep(this.choice.slice(OWN.length), this.work))
-      announce(UNSTORED, "trouble");
+    const { id, work, kept } = this;
+    this.kept = work;
     this.remember();
+    if (!id) return;
+    const stored = store.program(id) ?? work;
+    const text = work.text === kept.text ? stored.text : work.text;
+    const query = work.query === kept.query ? stored.query : work.query;
+    if (store.keep(id, { name: work.name, text, query })) void this.askToPersist();
+    else announce(UNSTORED, "trouble");
   }
 
+  private async askToPersist(): Promise<void> {
+    if (this.hasAskedToPersist) return;
+    this.hasAskedToPersist = true;
+    if ((await store.persist()) || store.get("warned") || !find("notice").hidden) return;
+    store.put("warned", true);
+    announce(ONLY_HERE);
+  }
+
+  /** Notes what is open for a reload. Each tab has its own query, even about the same program. */
   private remember(): void {
-    if (this.choice === "link") return;
-    // An own program holds its query itself.
-    const open = {
-      choice: this.choice,
-      query: this.choice.startsWith(OWN) ? undefined : this.query.text,
-    };
-    store.put("open", open, "sessionStorage");
-    store.put("open", open);
+    const { choice } = this;
+    const query = this.query.text;
+    if (choice.startsWith(LINK)) {
+      store.put("link", { choice, query }, "sessionStorage");
+    } else {
+      store.put("open", { choice, query }, "sessionStorage");
+      store.put("open", { choice, query: this.id ? undefined : query });
+    }
   }
 
   /** Follows another tab's edits, or else the next key typed here would undo them. */
-  private changedElsewhere(id: string): void {
-    const work = this.choice === OWN + id ? this.lookUp(this.choice) : undefined;
-    if (work && (work.text !== this.text || work.name !== this.name)) this.show(this.choice, work);
-    else this.drawMenu();
+  private changedElsewhere(): void {
+    const { id } = this;
+    const work = id && store.program(id);
+    if (work) {
+      this.name = work.name;
+      this.isOpening = true;
+      this.program.follow(work.text);
+      this.isOpening = false;
+      this.kept = this.work;
+    } else if (id) {
+      this.choice = DELETED + id;
+      announce(`${this.name} was deleted in another tab. Change it here to keep it after all.`);
+    }
+    this.drawMenu();
   }
 
   private drawMenu(): void {
     const group = (label: string, options: HTMLOptionElement[]): HTMLElement | false =>
       options.length > 0 && Object.assign(make("optgroup", "", ...options), { label });
-    const isOwn = this.choice.startsWith(OWN);
-    const own = store.programs();
-    // Another tab may have deleted it. It is stored again at the next change.
-    if (isOwn) own.set(this.choice.slice(OWN.length), this.work);
+    const current = (kind: string): HTMLOptionElement[] =>
+      this.choice.startsWith(kind) ? [new Option(this.name, this.choice)] : [];
     fill(
       this.menu,
-      group("From a link", this.choice === "link" ? [new Option(this.name, "link")] : []),
+      group("From a link", current(LINK)),
+      group("Deleted", current(DELETED)),
       group(
         "Your programs",
-        Array.from(own, ([id, { name }]) => new Option(name, OWN + id)),
+        Array.from(store.programs(), ([id, { name }]) => new Option(name, OWN + id)),
       ),
       group(
         "Examples",
@@ -168,19 +211,21 @@ export class Desk {
     );
     this.menu.value = this.choice;
     find("name").textContent = this.name;
-    find("origin").textContent = isOwn
-      ? "yours"
-      : this.choice === "link"
-        ? "from a link"
-        : "example";
-    find("rename").hidden = find("delete").hidden = !isOwn;
+    find("origin").textContent = ORIGINS[this.choice.replace(/(?<=:).*/s, "")] ?? "example";
+    find<HTMLButtonElement>("origin").disabled = !this.id;
+    find("rename").hidden = find("delete").hidden = !this.id;
     document.title = `${this.name} · Fourport`;
   }
 
   private async followLink(): Promise<void> {
     if (!location.hash) return;
     try {
-      this.show("link", await link.decode(location.hash));
+      const choice = LINK + link.fingerprint(location.hash);
+      const work = await link.decode(location.hash);
+      const last = (store.get("link", "sessionStorage") ?? {}) as Record<string, unknown>;
+      const query =
+        last.choice === choice && typeof last.query === "string" ? last.query : work.query;
+      this.show(choice, { ...work, query });
       announce(
         "This program came from a link. Changing it makes a copy of your own; your other programs are in the menu.",
       );
@@ -193,23 +238,11 @@ export class Desk {
   private async openFile(file: File | undefined): Promise<void> {
     if (!file) return;
     try {
-      if (file.size > store.MOST_BYTES)
-        throw new Error("it is over 2 MB, which is the most that the playground takes");
-      const { text, warning } = await this.decode(file);
-      if (text.includes("\0")) throw new Error("it is not text");
-      this.add({ name: file.name, text, query: samples(text.replaceAll("\r\n", "\n"))[0] ?? "" });
-      if (warning) announce(`${file.name}: ${warning}`);
+      const text = (await files.read(this.engine, file)).replaceAll(/\r\n?/g, "\n");
+      this.add({ name: file.name, text, query: samples(text)[0] ?? "" });
     } catch (error) {
       announce(`${file.name} was not opened: ${(error as Error).message}`, "trouble");
     }
-  }
-
-  private save(): void {
-    const href = URL.createObjectURL(
-      new Blob([this.program.text], { type: "application/x-prolog" }),
-    );
-    Object.assign(make("a"), { href, download: this.name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
   private async share(): Promise<void> {
@@ -234,17 +267,22 @@ export class Desk {
       : "Copy it from here.";
   }
 
-  private rename(): void {
-    const name = prompt("A new name for this program:", this.name)?.trim();
+  private rename(question = "A new name for this program:", suggestion = this.name): void {
+    const typed = prompt(question, suggestion)?.trim();
+    const name = typed && files.withExtension(typed);
     if (!name || name === this.name) return;
-    this.name = freeName(name);
+    const free = freeName(name);
+    if (free !== name)
+      return this.rename(`You have a program called ${name} already. Choose another name:`, free);
+    this.name = name;
     this.store();
     this.drawMenu();
   }
 
   private delete(): void {
-    if (!confirm(`Delete ${this.name} from this browser? This cannot be undone.`)) return;
-    store.discard(this.choice.slice(OWN.length));
+    const { id } = this;
+    if (!id || !confirm(`Delete ${this.name} from this browser? This cannot be undone.`)) return;
+    store.discard(id);
     const [other] = store.programs().keys();
     this.choose(other ? OWN + other : FIRST);
     this.menu.focus();

@@ -23,27 +23,36 @@ export async function encode({ name, text, query }: Work): Promise<string> {
   return `#v1=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
+/** Tells links apart. A link ends in the checksum and the length of what it holds. */
+export function fingerprint(fragment: string): string {
+  return fragment.slice(-40);
+}
+
 /** Throws an error for the user to read, if the fragment is no whole link. */
 export async function decode(fragment: string): Promise<Work> {
-  // Some mail programs escape the equals signs.
-  const [, version, data = ""] = /^#v(\d+)=(.*)$/.exec(fragment.replaceAll(/%3d/gi, "=")) ?? [];
+  // Some mail programs escape the equals signs, or take the punctuation after a link for a part of it.
+  const [, version, data = ""] =
+    /^#v(\d+)=([\w+/-]*)/.exec(fragment.replaceAll(/%3d/gi, "=")) ?? [];
   if (version && version !== "1")
     throw new Error("This link was made by a newer playground, and this one cannot open it.");
   let size = 0;
-  // A few bytes can unpack to gigabytes. JSON spends up to six on one of the text.
-  const meter = new TransformStream<Uint8Array, Uint8Array>({
-    transform: (chunk, next) =>
-      (size += chunk.length) > 6 * MOST_BYTES ? next.error() : next.enqueue(chunk),
-  });
   let work: unknown;
   try {
     const bytes = Uint8Array.from(
       atob(data.replaceAll("-", "+").replaceAll("_", "/")),
       (character) => character.charCodeAt(0),
     );
-    work = await new Response(
-      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")).pipeThrough(meter),
-    ).json();
+    const reader = new Blob([bytes])
+      .stream()
+      .pipeThrough(new DecompressionStream("gzip"))
+      .getReader();
+    const chunks: BlobPart[] = [];
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      // A few bytes can unpack to gigabytes. JSON spends up to six on one of the text.
+      if ((size += chunk.value.length) > 6 * MOST_BYTES) throw new Error(TOO_LARGE);
+      chunks.push(chunk.value);
+    }
+    work = JSON.parse(await new Blob(chunks).text());
   } catch {
     throw new Error(size > 6 * MOST_BYTES ? TOO_LARGE : DAMAGED);
   }

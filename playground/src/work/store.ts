@@ -67,6 +67,11 @@ export function programs(): Map<string, Work> {
   return new Map(found.toSorted(([, left], [, right]) => left.name.localeCompare(right.name)));
 }
 
+export function program(id: string): Work | undefined {
+  const work = get(PROGRAM + id);
+  return isWork(work) ? work : undefined;
+}
+
 export function keep(id: string, work: Work): boolean {
   return put(PROGRAM + id, work);
 }
@@ -80,9 +85,15 @@ export function hasUnstoredProgram(): boolean {
   return [...unstored.keys()].some((key) => key.startsWith(PROGRAM));
 }
 
-/** Calls `listener` with a program's id when another tab has changed or deleted it. */
-export function watch(listener: (id: string) => void): void {
+/** Calls `listener` when another tab has changed or deleted a program, or cleared the storage. */
+export function watch(listener: () => void): void {
   window.addEventListener("storage", ({ key }) => {
-    if (key?.startsWith(PREFIX + PROGRAM)) listener(key.slice((PREFIX + PROGRAM).length));
+    if (key === null || key.startsWith(PREFIX + PROGRAM)) listener();
   });
+}
+
+/** Asks the browser not to clear the storage by itself, and tells whether it has agreed. */
+export async function persist(): Promise<boolean> {
+  // A page that is not served over HTTPS cannot ask.
+  return (await navigator.storage?.persist?.().catch(() => false)) ?? false;
 }

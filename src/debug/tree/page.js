@@ -56,6 +56,8 @@ const CONTEXT = 200;
 /** The least scale at which a tree opens, and how far a key pans. */
 const LEGIBLE = 0.45;
 const PAN = 80;
+/** The least scale at which a tree opens if that brings both its root and an answer into sight. */
+const DISCERNIBLE = 0.3;
 const FOLD_WIDTH = 210;
 const LEAP_WIDTH = 110;
 
@@ -366,7 +368,16 @@ function overview() {
   // With no answer to look at, the top of the tree is all there is to show.
   for (let depth = rows.length - 2; depth >= 2 && !answers.length && fitting() < LEGIBLE; depth--) foldFrom(depth);
   fit(LEGIBLE);
-  if (fitting() < LEGIBLE) reveal(answers[0] ?? shown.find((node) => !below(node).length) ?? nodes[0]);
+  if (fitting() < LEGIBLE) showWayTo(answers[0] ?? shown.find((node) => !below(node).length) ?? nodes[0]);
+}
+
+/** Shows the root and a node together, or the root alone if they would be too small to read. @param {Step} node */
+function showWayTo(node) {
+  const ends = [nodes[0], node].flatMap((it) => [it.x - widthOf(it) / 2, it.x + widthOf(it) / 2]);
+  const [left, right] = [Math.min(...ends), Math.max(...ends)];
+  const scale = Math.min(0.8, (canvas.clientWidth - 16) / (right - left), (canvas.clientHeight - 16) / rows[node.depth].bottom);
+  view.scale = scale < DISCERNIBLE ? Math.min(0.8, (canvas.clientWidth - 16) / widthOf(nodes[0])) : scale;
+  view.x = canvas.clientWidth / 2 - (scale < DISCERNIBLE ? 0 : scale * (left + right) / 2);
 }
 
 function unfoldAll() {
@@ -538,11 +549,22 @@ const shiftedKeys = {
 };
 for (const [id, action] of Object.entries(actions)) element(id).addEventListener("click", action);
 slider.addEventListener("input", () => go(slider.valueAsNumber));
+/** @param {{ key: string, shiftKey: boolean }} press */
+const actionFor = ({ key, shiftKey }) => (shiftKey && shiftedKeys[key]) || keys[key];
 addEventListener("keydown", (event) => {
-  const action = (event.shiftKey && shiftedKeys[event.key]) || keys[event.key];
-  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+  const { key, ctrlKey, metaKey, altKey } = event;
+  // Keys do not cross a frame's edge, so the two pages pass each other theirs.
+  if (isEmbedded && (ctrlKey || metaKey ? ["Enter", "s"] : ["Escape", "F1", "F8"]).includes(key)) {
+    event.preventDefault();
+    window.parent.postMessage({ fourport: "key", key, ctrlKey, metaKey }, "*");
+  }
+  const action = actionFor(event);
+  if (!action || ctrlKey || metaKey || altKey) return;
   event.preventDefault();
   action();
+});
+addEventListener("message", ({ source, data: message }) => {
+  if (isEmbedded && source === window.parent && message?.fourport === "key") actionFor(message)?.();
 });
 
 /** @param {number} factor @param {number} x @param {number} y In the window. */
