@@ -90,7 +90,7 @@ test("completion and help come from the engine's descriptions", () =>
     assert.equal((await texts(page, ".cm-completionInfo")).join().replaceAll(/\s/g, ""), described);
     await page.waitForTimeout(100);
     await page.keyboard.press("Tab");
-    await see(page, "#query", /^msort$/);
+    await see(page, "#query .cm-line", /^msort$/);
     await page.keyboard.press("F1");
     assert.equal((await texts(page, "#found .entry"))[0].replaceAll(/\s/g, ""), described);
   }));

@@ -73,6 +73,8 @@ const launchers = {
         "dom.push.connection.enabled": false,
         "extensions.systemAddon.update.enabled": false,
         "extensions.update.enabled": false,
+        // The colour scheme cannot be set for one page, so Firefox is dark throughout.
+        "layout.css.prefers-color-scheme.content-override": 0,
         "media.gmp-manager.updateEnabled": false,
         "network.captive-portal-service.enabled": false,
         "network.connectivity-service.enabled": false,
