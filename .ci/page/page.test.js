@@ -258,20 +258,37 @@ for (const format of ["html", "svg"]) {
   });
 }
 
+for (const [index, query] of [FIVE_QUEENS, "permutation([1,2,3],P), once(member(X,P))"].entries()) {
+  onTree(`places-${index}.html`, QUEENS, query, async (page) => {
+    const file = join(folder, "places.svg");
+    execFileSync(process.env.FOURPORT ?? "fourport", [QUEENS, "--query", query, "--tree", file], { cwd: root, stdio: "ignore" });
+    await page.click("#unfold");
+    /** The corners of the boxes, level by level. @param {string} picture */
+    const corners = (picture) => Array.from(picture.matchAll(/class="box" x="(.*?)" y="(.*?)"/g), (match) => match.slice(1).map(Number))
+      .toSorted(([x, y], [otherX, otherY]) => y - otherY || x - otherX);
+    const onPage = corners(await saved(page));
+    const inPicture = corners(readFileSync(file, "utf8"));
+    assert.ok(onPage.length > 20);
+    assert.equal(onPage.length, inPicture.length);
+    // The picture's numbers are rounded.
+    const misplaced = onPage.filter((corner, box) => corner.some((at, axis) => Math.abs(at - inPicture[box][axis]) > 0.51));
+    assert.deepEqual(misplaced, []);
+  });
+}
+
 onTree("large.html", SHAPES, "tree(16) ; true", async (page) => {
   assert.match((await texts(page, "#summary"))[0], /after the first 1000\d\d nodes is left out/);
   assert.match(await saved(page), /is left out/);
-  const started = performance.now();
   await page.click("#unfold");
   await page.click("#fit");
   await drawn(page);
   assert.equal(await page.locator(".outline").count(), 2);
   await page.keyboard.press("End");
   assert.deepEqual(await texts(page, ".current .first"), ["… left out"]);
-  for (let step = 0; step < 20; step++) await page.keyboard.press("ArrowLeft");
-  assert.ok((await page.locator("#scene *").count()) < 10_000);
-  // Far above what it takes, so that only drawing every node at every step would reach it.
-  assert.ok(performance.now() - started < 20_000);
+  for (let step = 0; step < 20; step++) {
+    await page.keyboard.press("ArrowLeft");
+    assert.ok((await page.locator("#scene *").count()) < 10_000);
+  }
 });
 
 onTree("wide.html", SHAPES, "between(1, 50000, N)", async (page) => {

@@ -3,8 +3,8 @@
 //! All of the program's text passes through the one escaping function of its format.
 
 use super::layout::{GAP, LABEL_LINE, LINE, Layout, PADDING};
+use super::page::PageData;
 use super::{Kind, SearchTree};
-use crate::term::OrderedMap;
 use std::fmt::Write;
 
 const PICTURE_STYLE: &str = include_str!("picture.css");
@@ -28,13 +28,6 @@ fn xml(text: &str) -> String {
     })
 }
 
-/// A JSON string that cannot end the script element it stands in.
-fn json(text: &str) -> String {
-    let special = |character: &char| matches!(character, ..' ' | '"' | '\\' | '<');
-    let code = |character| format!("\\u{:04x}", u32::from(character));
-    format!("\"{}\"", escape(text, |character| Some(character).filter(special).map(code)))
-}
-
 fn dot(lines: &[String]) -> String {
     let escaped = escape(&lines.join("\n"), |character| match character {
         '"' | '\\' => Some(format!("\\{character}")),
@@ -46,17 +39,15 @@ fn dot(lines: &[String]) -> String {
     format!("\"{escaped}\"")
 }
 
-impl Kind {
-    /// Its class in the style sheets, and its attributes in Graphviz.
-    fn style(self) -> (&'static str, &'static str) {
-        match self {
-            Kind::Goal => ("goal", ""),
-            Kind::Success => ("success", ", peripheries=2, fillcolor=\"#dcf5e4\""),
-            Kind::Failure => ("failure", ", shape=plain, style=solid, fontcolor=\"#b3261e\""),
-            Kind::Error => ("error", ", shape=octagon, fillcolor=\"#fdeceb\""),
-            Kind::Cut => ("cut", ", style=dashed, fontcolor=\"#8a4b00\""),
-            Kind::Unexplored => ("unexplored", ", style=dotted"),
-        }
+/// The attributes of a node in Graphviz.
+fn attributes(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Goal => "",
+        Kind::Success => ", peripheries=2, fillcolor=\"#dcf5e4\"",
+        Kind::Failure => ", shape=plain, style=solid, fontcolor=\"#b3261e\"",
+        Kind::Error => ", shape=octagon, fillcolor=\"#fdeceb\"",
+        Kind::Cut => ", style=dashed, fontcolor=\"#8a4b00\"",
+        Kind::Unexplored => ", style=dotted",
     }
 }
 
@@ -85,7 +76,7 @@ impl SearchTree {
             right = right.max(middle + node.right());
             let top = row.top;
             let fruitful = if fruitful[index] { " fruitful" } else { "" };
-            _ = write!(body, r#"<g class="{}{fruitful}">"#, node.kind.style().0);
+            _ = write!(body, r#"<g class="{}{fruitful}">"#, node.kind.class());
             if index > 0 {
                 let from = rows[node.depth - 1].top + self.nodes[node.parent].height();
                 let above = x[node.parent].round();
@@ -154,7 +145,12 @@ impl SearchTree {
             _ = writeln!(graph, "  label={};", dot(&[omission]));
         }
         for ((index, node), fruitful) in self.nodes.iter().enumerate().zip(self.fruitful()) {
-            _ = writeln!(graph, "  n{index} [label={}{}];", dot(&node.lines), node.kind.style().1);
+            _ = writeln!(
+                graph,
+                "  n{index} [label={}{}];",
+                dot(&node.lines),
+                attributes(node.kind)
+            );
             let style = match node.kind {
                 _ if index == 0 => continue,
                 _ if fruitful => ", penwidth=2.5, color=\"#1a7a42\"",
@@ -175,34 +171,11 @@ impl SearchTree {
     /// A page that needs no other file, where the tree folds, pans and zooms, and the search
     /// replays beside the source.
     pub fn to_html(&self) -> String {
-        // A search repeats itself, so each text is written once and then named by its number.
-        let mut texts = OrderedMap::<&str, ()>::default();
-        let mut nodes = Vec::new();
-        for (index, node) in self.nodes.iter().enumerate() {
-            let [label, lines] = [&node.label, &node.lines].map(|lines| {
-                lines.iter().map(|line| texts.insert_full(line, ()).0).collect::<Vec<_>>()
-            });
-            let parent = if index == 0 { -1 } else { node.parent as i64 };
-            let kind = node.kind.style().0;
-            let width = node.width();
-            let label_width = node.label_width();
-            let clause = node.clause.as_slice().concat();
-            let goal = node.goal.as_slice().concat();
-            let lists = format!("{label:?},{lines:?},{clause:?},{goal:?}").replace(' ', "");
-            nodes.push(format!(r#"[{parent},"{kind}",{width},{label_width},{lists}]"#));
-        }
-        let texts = texts.keys().map(|text| json(text)).collect::<Vec<_>>().join(",");
-        let sources = self.sources.iter().map(|(key, source)| {
-            let name = json(source.name.as_deref().unwrap_or("The program"));
-            // A clause that stands alone is its own key.
-            format!("[{name},{},{}]", json(&source.text), *key != source.text)
-        });
-        let sources = sources.collect::<Vec<_>>().join(",");
-        let nodes = nodes.join(",\n");
+        let data =
+            serde_json::to_string(&PageData::of(self)).expect("it has no map that could fail");
+        // In JSON a `<` can only be inside a string. Escaped, it cannot end the script element.
+        let data = data.replace('<', "\\u003c");
         let title = xml(&self.query);
-        let query = json(&self.query);
-        let summary = json(&self.to_string());
-        let note = json(&self.note().unwrap_or_default());
         let style = include_str!("page.css");
         let body = include_str!("page.html");
         let script = include_str!("page.js");
@@ -217,9 +190,7 @@ impl SearchTree {
 <style>
 {style}</style>
 {body}<script id="data" type="application/json">
-{{"query":{query},"summary":{summary},"note":{note},"sources":[{sources}],"texts":[{texts}],
-"line":{LINE},"labelLine":{LABEL_LINE},"padding":{PADDING},"gap":{GAP},"nodes":[
-{nodes}]}}
+{data}
 </script>
 <script>
 {script}</script>

@@ -1,7 +1,8 @@
 //! Where each node of a search tree stands, in pixels.
 //!
-//! Subtrees are packed by their contours, after Reingold and Tilford, in time linear in the
-//! nodes. The page has the same method in `page.js`, because folding moves everything.
+//! This is the method of Reingold and Tilford. The *contour* of a subtree is its left and right end
+//! at each depth. Each subtree is moved as close to its left neighbours as their contours allow, and
+//! a parent is centred above its children. That takes time linear in the number of nodes.
 
 use super::Node;
 use unicode_width::UnicodeWidthStr;

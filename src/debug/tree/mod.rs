@@ -1,13 +1,30 @@
-//! The search tree as textbooks draw it: what is left to prove at each node, and the clause and
-//! the bindings on each edge.
+//! The search tree as textbooks draw it. A node holds the goals that are left to prove, and the
+//! edge above it holds the clause that was taken and the bindings that this made.
 //!
-//! Nodes are kept in the order of the search, so a parent comes before its children, and nothing
-//! here needs recursion.
+//! [`SearchTree`] is a tracer, so it learns of the search only through the tracer's events. It keeps
+//! its nodes in one vector, in the order in which the search reached them. A parent therefore comes
+//! before its children, and every pass over the tree is a loop, however deep the tree is.
+//!
+//! | File | Its job |
+//! |---|---|
+//! | `growth.rs` | Turns events into nodes |
+//! | `stumps.rs` | Adds a leaf for each alternative that a cut has thrown away |
+//! | `lines.rs` | Shortens goals and bindings to the lines that a node shows |
+//! | `layout.rs` | Gives each node its size, and its place in the SVG picture |
+//! | `formats.rs` | Writes the SVG picture, the graph for Graphviz, and the page |
+//! | `page.rs` | The tree as the JSON that the page holds |
+//! | `page.js` | Runs in the page: folding, zooming, and replaying the search beside the source |
+//!
+//! The page places the nodes itself, by the method of `layout.rs`. It has to, since each fold moves
+//! the other nodes, and the page is one file that works without Fourport. The SVG picture cannot
+//! use that script in turn, since slides and documents run none. A browser test checks that the two
+//! put every node of an unfolded tree in the same place.
 
-mod fold;
 mod formats;
+mod growth;
 mod layout;
 mod lines;
+mod page;
 mod stumps;
 
 use crate::events::Action;
@@ -45,7 +62,7 @@ pub struct SearchTree {
     when_full: Action,
     omission: Option<String>,
     has_tables: bool,
-    growth: fold::Growth,
+    growth: growth::Growth,
 }
 
 /// A way to write a [`SearchTree`].
@@ -71,6 +88,20 @@ enum Kind {
     Cut,
     /// Where the tree reached its limit.
     Unexplored,
+}
+
+impl Kind {
+    /// Its class in the style sheets.
+    fn class(self) -> &'static str {
+        match self {
+            Kind::Goal => "goal",
+            Kind::Success => "success",
+            Kind::Failure => "failure",
+            Kind::Error => "error",
+            Kind::Cut => "cut",
+            Kind::Unexplored => "unexplored",
+        }
+    }
 }
 
 /// A node, with the edge that leads to it.
@@ -115,7 +146,7 @@ impl SearchTree {
             when_full: Action::NoDebug,
             omission: None,
             has_tables: false,
-            growth: fold::Growth::default(),
+            growth: growth::Growth::default(),
         }
     }
 

@@ -9,10 +9,10 @@
 "use strict";
 
 /**
- * @typedef {object} Step A node, with the edge that leads to it.
+ * @typedef {object} TreeNode A node, with the edge that leads to it.
  * @property {number} id
- * @property {Step | undefined} parent
- * @property {Step[]} children
+ * @property {TreeNode | undefined} parent
+ * @property {TreeNode[]} children
  * @property {string} kind
  * @property {string[]} label The clause, then the bindings.
  * @property {string[]} lines
@@ -23,9 +23,9 @@
  * @property {number} size The nodes below it.
  * @property {number} answers
  * @property {Fold} fold
- * @property {Step[]} ends Where its leaps go.
+ * @property {TreeNode[]} ends Where its leaps go.
  * @property {number} level In the whole tree.
- * @property {Step} [above] Its parent in the drawing.
+ * @property {TreeNode} [above] Its parent in the drawing.
  * @property {number} depth In the drawing.
  * @property {number} x
  *
@@ -39,11 +39,13 @@
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /**
+ * What `page.rs` has written.
  * @type {{ query: string, summary: string, note: string, texts: string[],
- *   sources: [string, string, boolean][], nodes: Packed[], line: number, labelLine: number, padding: number, gap: number }}
+ *   sources: { name: string, text: string, isWhole: boolean }[], nodes: Packed[],
+ *   line: number, labelLine: number, padding: number, gap: number }}
  */
 const data = JSON.parse(element("data").textContent ?? "");
-const sources = data.sources.map(([name, text, isWhole]) => ({ name, isWhole, lines: text.split(/\r\n?|\n/) }));
+const sources = data.sources.map(({ name, text, isWhole }) => ({ name, isWhole, lines: text.split(/\r\n?|\n/) }));
 const canvas = element("canvas");
 const slider = /** @type {HTMLInputElement} */ (element("slider"));
 
@@ -61,11 +63,12 @@ const DISCERNIBLE = 0.3;
 const FOLD_WIDTH = 210;
 const LEAP_WIDTH = 110;
 
-/** @type {Step[]} */
+/** @type {TreeNode[]} */
 const nodes = [];
 for (const [above, kind, width, labelWidth, label, lines, clause, goal] of data.nodes) {
+  // The root gives its own number, under which there is nothing yet.
   const parent = nodes[above];
-  /** @type {Step} */
+  /** @type {TreeNode} */
   const node = {
     id: nodes.length, parent, children: [], kind, width, labelWidth, clause, goal,
     label: label.map((text) => data.texts[text]),
@@ -84,31 +87,31 @@ for (const node of nodes.toReversed()) {
 const answers = nodes.filter((node) => node.kind === "success");
 const isEmbedded = window.name === "embedded";
 
-/** @type {Step[]} The nodes outside folds. */
+/** @type {TreeNode[]} The nodes outside folds. */
 let shown = [];
 /** @type {Row[]} */
 let rows = [];
 const view = { x: 0, y: 0, scale: 1 };
 let current = nodes[0];
 let replaying = false;
-/** @type {Set<Step>} The folds that the replay holds open. */
+/** @type {Set<TreeNode>} The folds that the replay holds open. */
 let held = new Set();
 
-/** @param {Step | undefined} node @returns {Fold} */
+/** @param {TreeNode | undefined} node @returns {Fold} */
 const foldOf = (node) => (!node || held.has(node) ? "open" : node.fold);
-/** @param {Step} node */
+/** @param {TreeNode} node */
 const isFolded = (node) => foldOf(node) === "folded";
-/** @param {Step} node */
+/** @param {TreeNode} node */
 const isLeapt = (node) => foldOf(node.above) === "leap";
-/** @param {Step} node */
+/** @param {TreeNode} node */
 const widthOf = (node) => Math.max(node.width, isFolded(node) ? FOLD_WIDTH : 0);
-/** @param {Step} node */
+/** @param {TreeNode} node */
 const heightOf = (node) => (node.lines.length + Number(isFolded(node))) * data.line + data.padding;
-/** @param {Step} node */
+/** @param {TreeNode} node */
 const rightOf = (node) => Math.max(widthOf(node) / 2, isLeapt(node) ? LEAP_WIDTH : node.labelWidth);
-/** @param {Step} node */
+/** @param {TreeNode} node */
 const labelOf = (node) => (node.above && isLeapt(node) ? [counted(node.level - node.above.level, "step")] : node.label);
-/** @param {Step} node */
+/** @param {TreeNode} node */
 const below = (node) => (isFolded(node) ? [] : foldOf(node) === "leap" ? node.ends : node.children);
 /** @param {number} count @param {string} noun */
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -155,7 +158,8 @@ function layOut() {
  */
 function join(elder, next) {
   const levels = Math.min(elder.left.length, next.left.length);
-  const [a, b] = [elder.left.length - levels, next.left.length - levels];
+  const a = elder.left.length - levels;
+  const b = next.left.length - levels;
   let offset = 0;
   for (let level = 0; level < levels; level++) {
     const overlap = elder.right[a + level] + elder.shift - next.left[b + level] - next.shift;
@@ -180,13 +184,13 @@ function add(parent, name, attributes, text = "") {
   return parent.appendChild(child);
 }
 
-/** @param {Step} node @param {Step} parent */
+/** @param {TreeNode} node @param {TreeNode} parent */
 function edge(node, parent) {
   const { start, label, top } = rows[node.depth];
   return `M${parent.x} ${rows[parent.depth].top + heightOf(parent)}V${start}L${node.x} ${label}V${top}`;
 }
 
-/** @param {Element} scene @param {Step} node @param {boolean} onPath */
+/** @param {Element} scene @param {TreeNode} node @param {boolean} onPath */
 function drawNode(scene, node, onPath) {
   const marks = {
     fruitful: node.answers, parent: node.size, folded: isFolded(node), leap: isLeapt(node), path: replaying && onPath,
@@ -203,7 +207,8 @@ function drawNode(scene, node, onPath) {
     const y = top - data.padding - 3 - (label.length - 1 - index) * data.labelLine;
     add(group, "text", { class: index ? "binding" : "clause", x: x + 7, y }, text);
   });
-  const [width, height] = [widthOf(node), heightOf(node)];
+  const width = widthOf(node);
+  const height = heightOf(node);
   const rx = node.kind === "success" ? 13 : 4;
   add(group, "rect", { class: "box", x: x - width / 2, y: top, width, height, rx });
   const inside = `▸ ${counted(node.size, "node")}, ${counted(node.answers, "answer")}`;
@@ -213,9 +218,9 @@ function drawNode(scene, node, onPath) {
   });
 }
 
-/** Draws the edges alone, each pixel's worth once. @param {Element} scene @param {Step[]} visible */
+/** Draws the edges alone, each pixel's worth once. @param {Element} scene @param {TreeNode[]} visible */
 function drawOutline(scene, visible) {
-  /** @param {Step} node */
+  /** @param {TreeNode} node */
   const point = (node) => [node.x, rows[node.depth].top].map((at) => Math.round(at * view.scale) / view.scale);
   const paths = [new Set(), new Set()];
   for (const node of visible) {
@@ -228,8 +233,10 @@ function drawOutline(scene, visible) {
 }
 
 function draw() {
-  const [left, top] = [-view.x / view.scale, -view.y / view.scale];
-  const [right, bottom] = [left + canvas.clientWidth / view.scale, top + canvas.clientHeight / view.scale];
+  const left = -view.x / view.scale;
+  const top = -view.y / view.scale;
+  const right = left + canvas.clientWidth / view.scale;
+  const bottom = top + canvas.clientHeight / view.scale;
   const touching = shown.filter((node) => {
     const from = node.above ?? node;
     return rows[node.depth].bottom > top && rows[from.depth].top < bottom
@@ -265,7 +272,8 @@ const extent = () => [
 function save() {
   const [left, right, bottom] = extent();
   const width = Math.max(right - left, data.note.length * data.padding) + 2 * data.gap;
-  const [x, height] = [left - data.gap, bottom + data.gap + (data.note ? data.line : 0)];
+  const x = left - data.gap;
+  const height = bottom + data.gap + (data.note ? data.line : 0);
   const holder = document.createElement("div");
   const picture = add(holder, "svg", { class: "tree", width, height, viewBox: `${x} 0 ${width} ${height}` });
   add(picture, "style", {}, element("picture").textContent ?? "");
@@ -299,10 +307,12 @@ function pan(across, down) {
   redraw();
 }
 
-/** Pans to a node that is not in sight. @param {Step} node */
+/** Pans to a node that is not in sight. @param {TreeNode} node */
 function reveal(node) {
-  const [x, y] = [node.x * view.scale, rows[node.depth].top * view.scale];
-  const [across, down] = [canvas.clientWidth, canvas.clientHeight];
+  const x = node.x * view.scale;
+  const y = rows[node.depth].top * view.scale;
+  const across = canvas.clientWidth;
+  const down = canvas.clientHeight;
   if (Math.abs(view.x + x - across / 2) > across / 2 - rightOf(node) * view.scale) view.x = across / 2 - x;
   if (view.y + y < 0 || view.y + y + heightOf(node) * view.scale > down - 30) view.y = Math.min(8, down / 2 - y);
 }
@@ -316,7 +326,7 @@ function zoom(factor, x = canvas.clientWidth / 2, y = canvas.clientHeight / 2) {
   redraw();
 }
 
-/** The end of the unbranched run below a node, or the goal that fails there. @param {Step} node */
+/** The end of the unbranched run below a node, or the goal that fails there. @param {TreeNode} node */
 function endOfRun(node) {
   let end = node;
   while (end.children.length === 1 && !["failure", "error"].includes(end.children[0].kind)) end = end.children[0];
@@ -341,7 +351,7 @@ function trimToAnswers() {
   }
 }
 
-/** The node and those above it. @param {Step | undefined} node */
+/** The node and those above it. @param {TreeNode | undefined} node */
 function pathTo(node) {
   const path = [];
   for (let step = node; step; step = step.parent) path.push(step);
@@ -371,10 +381,11 @@ function overview() {
   if (fitting() < LEGIBLE) showWayTo(answers[0] ?? shown.find((node) => !below(node).length) ?? nodes[0]);
 }
 
-/** Shows the root and a node together, or the root alone if they would be too small to read. @param {Step} node */
+/** Shows the root and a node together, or the root alone if they would be too small to read. @param {TreeNode} node */
 function showWayTo(node) {
   const ends = [nodes[0], node].flatMap((it) => [it.x - widthOf(it) / 2, it.x + widthOf(it) / 2]);
-  const [left, right] = [Math.min(...ends), Math.max(...ends)];
+  const left = Math.min(...ends);
+  const right = Math.max(...ends);
   const scale = Math.min(0.8, (canvas.clientWidth - 16) / (right - left), (canvas.clientHeight - 16) / rows[node.depth].bottom);
   view.scale = scale < DISCERNIBLE ? Math.min(0.8, (canvas.clientWidth - 16) / widthOf(nodes[0])) : scale;
   view.x = canvas.clientWidth / 2 - (scale < DISCERNIBLE ? 0 : scale * (left + right) / 2);
@@ -386,7 +397,7 @@ function unfoldAll() {
   fit(LEGIBLE);
 }
 
-/** The folds that hide a node. @param {Step} node */
+/** The folds that hide a node. @param {TreeNode} node */
 function foldsOver(node) {
   const path = pathTo(node);
   const onPath = new Set(path);
@@ -394,20 +405,21 @@ function foldsOver(node) {
     fold === "folded" || (fold === "leap" && !ends.some((end) => onPath.has(end)))));
 }
 
-/** Lays the tree out again, with a node that is drawn staying where it is. @param {Step} node */
+/** Lays the tree out again, with a node that is drawn staying where it is. @param {TreeNode} node */
 function layOutAround(node) {
-  const [x, y] = [node.x, rows[node.depth].top];
+  const x = node.x;
+  const y = rows[node.depth].top;
   layOut();
   pan((x - node.x) * view.scale, (y - rows[node.depth].top) * view.scale);
 }
 
-/** The node itself if it is drawn, or else the nearest above it that is. @param {Step} node */
+/** The node itself if it is drawn, or else the nearest above it that is. @param {TreeNode} node */
 function drawnFor(node) {
   const drawn = new Set(shown);
   return pathTo(node).find((step) => drawn.has(step)) ?? nodes[0];
 }
 
-/** Folds or unfolds a node, which becomes the current one. @param {Step} node */
+/** Folds or unfolds a node, which becomes the current one. @param {TreeNode} node */
 function toggle(node) {
   node.fold = foldOf(node) === "open" && node.size ? "folded" : "open";
   if (replaying) held = foldsOver(node);
@@ -418,12 +430,13 @@ function toggle(node) {
 /** Closes the folds that the replay held open. */
 function leaveReplay() {
   const outermost = [...held].at(-1);
-  [replaying, held] = [false, new Set()];
+  replaying = false;
+  held = new Set();
   if (outermost) layOutAround(outermost);
   redraw();
 }
 
-/** Says what happens at a node. @param {Step} node */
+/** Says what happens at a node. @param {TreeNode} node */
 function tell(node) {
   const { parent, label, lines, kind } = node;
   const from = parent?.lines[0].replace(/,$/, "");
@@ -443,7 +456,7 @@ function tell(node) {
 /**
  * Lights the line of a node's goal and the clause that led to it. If the two are too far apart to
  * be seen together, what lies between them is left out.
- * @param {Step} node
+ * @param {TreeNode} node
  */
 function showSource(node) {
   const { clause } = node;
@@ -470,14 +483,16 @@ function showSource(node) {
     pane.replaceChildren(...lines);
     const marked = lines.filter((line) => line.matches(".lit, .used"));
     if (!marked.length) return true;
-    const [top, last] = [marked[0].offsetTop, marked[marked.length - 1]];
+    const top = marked[0].offsetTop;
+    const last = marked[marked.length - 1];
     const bottom = last.offsetTop + last.offsetHeight;
     const spare = pane.clientHeight - (bottom - top);
     if (top < pane.scrollTop || bottom > pane.scrollTop + pane.clientHeight) pane.scrollTop = top - Math.max(0, spare / 2);
     return spare >= 0;
   };
   element("file").textContent = sources[file]?.name ?? "No program text";
-  const [first, last] = [Math.max(1, lit - CONTEXT), lit + CONTEXT];
+  const first = Math.max(1, lit - CONTEXT);
+  const last = lit + CONTEXT;
   const fits = show(excerpt(file, first, last));
   const isNear = !clause.length || (clause[0] === file && first <= clause[1] && clause[2] <= last);
   if (clause[0] === file && clause[1] <= lit && lit <= clause[2]) {
@@ -491,7 +506,7 @@ function showSource(node) {
   }
 }
 
-/** Makes a node the current one. @param {Step} node */
+/** Makes a node the current one. @param {TreeNode} node */
 function select(node) {
   current = node;
   slider.value = String(node.id);
@@ -504,8 +519,10 @@ function select(node) {
 /** Replays the search up to a step, and brings its node into sight. @param {number} step */
 function go(step) {
   const node = nodes[Math.max(0, Math.min(step, nodes.length - 1))];
-  const [before, drawn] = [held, drawnFor(node)];
-  [replaying, held] = [true, foldsOver(node)];
+  const before = held;
+  const drawn = drawnFor(node);
+  replaying = true;
+  held = foldsOver(node);
   if (held.size !== before.size || [...held].some((fold) => !before.has(fold))) layOutAround(drawn);
   if (view.scale < 0.3) view.scale = 0.8;
   reveal(node);
@@ -580,7 +597,7 @@ canvas.addEventListener("wheel", (event) => {
 
 /** @type {Map<number, { x: number, y: number }>} Where each finger or the mouse is held down. */
 const pointers = new Map();
-/** @type {{ node: Step | undefined, moved: number }} What a release would click, unless it has moved. */
+/** @type {{ node: TreeNode | undefined, moved: number }} What a release would click, unless it has moved. */
 let press = { node: undefined, moved: 0 };
 canvas.addEventListener("pointerdown", ({ target, button, clientX, clientY, pointerId }) => {
   if (button !== 0) return;

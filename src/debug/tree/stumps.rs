@@ -1,13 +1,14 @@
-//! The stumps of the tree: the ways that a cut has thrown away.
+//! Stumps: the leaves that stand for the alternatives which a cut has thrown away.
 //!
-//! A `!` and a `->` say what they drop. The cuts inside a built-in such as `once/1`, `\+` or
-//! `limit/2` make no event, so each proof that a built-in is handed leaves an offer: the ways that
-//! were open then. Those that the search neither goes back to nor still has were cut.
+//! The event of a `!` or a `->` lists those alternatives. A cut inside a built-in such as `once/1`,
+//! `\+` or `limit/2` makes no event, so it has to be inferred. Whenever the goal that a built-in
+//! called succeeds, the alternatives that are open inside it are noted, as an *offer*. If the search
+//! later neither backtracks into one of them nor still has it open, the built-in has cut it.
 
-use super::fold::Tip;
+use super::growth::Tip;
 use super::lines::{along, title};
 use super::{Kind, SearchTree};
-use crate::events::Kind as Step;
+use crate::events::Kind as EventKind;
 use crate::events::{Alternative, Branch, Event, Inspector};
 use crate::term::Set;
 
@@ -33,7 +34,7 @@ pub fn ways_after(
     most: usize,
     query: &dyn Inspector,
 ) -> Vec<Alternative> {
-    let dropped = if let Step::Cut { pruned } = &event.kind { pruned.len() } else { 0 };
+    let dropped = if let EventKind::Cut { pruned } = &event.kind { pruned.len() } else { 0 };
     if dropped >= Alternative::MOST_PRUNED {
         return vec![];
     }
@@ -59,14 +60,14 @@ impl Stumps {
     /// Settles the offers that the search has left, on going back to the event `standing`.
     pub fn backtrack(&mut self, event: &Event, standing: u64) {
         let takes_up = |offer: &Offer| match event.kind {
-            Step::Redo => offer.from < event.invocation && event.invocation <= offer.to,
-            Step::Branch { branch: Branch::Or, .. } => {
+            EventKind::Redo => offer.from < event.invocation && event.invocation <= offer.to,
+            EventKind::Branch { branch: Branch::Or, .. } => {
                 offer.from <= standing && standing < offer.to
             }
             _ => false,
         };
         while let Some(offer) = self.offers.pop_if(|offer| offer.to > standing || takes_up(offer)) {
-            if !takes_up(&offer) && !matches!(event.kind, Step::Exception { .. }) {
+            if !takes_up(&offer) && !matches!(event.kind, EventKind::Exception { .. }) {
                 self.due.extend(offer.stumps);
             }
         }
@@ -77,18 +78,18 @@ impl SearchTree {
     /// Finds out what an event throws away, and what it offers to a built-in.
     pub(super) fn note_cuts(&mut self, event: &Event, query: &mut dyn Inspector) {
         match &event.kind {
-            Step::Cut { pruned } => {
+            EventKind::Cut { pruned } => {
                 self.drop_all(pruned);
                 self.add_stumps();
             }
-            Step::Branch { pruned, otherwise, .. } => {
+            EventKind::Branch { pruned, otherwise, .. } => {
                 self.drop_all(pruned);
                 if let Some(way) = otherwise {
                     let stumps = self.stumps_of(way, "else");
                     self.growth.stumps.due.extend(stumps);
                 }
             }
-            Step::Exit => self.settle_offers(event, query),
+            EventKind::Exit => self.settle_offers(event, query),
             _ => {}
         }
         if let Some(caller) = event.proving().filter(|&caller| caller > 0)

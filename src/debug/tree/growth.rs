@@ -1,27 +1,31 @@
 //! Growing the tree from events.
 //!
-//! Each event that backtracking has not undone keeps the tip of the tree as it was then: a node,
-//! and the edge that leaves it so far. The next goal to be called ends that edge in a new node.
-//! What a built-in such as `\+` or `findall/3` proves inside hangs from the built-in's node.
+//! The *tip* is where the tree grows next: a node, and the label so far of the edge that leaves it.
+//! Taking a clause or making a binding adds to that label, and the next call ends the edge in a new
+//! node. A copy of the tip is kept for each event, so backtracking to an event finds the tip as it
+//! was then, and the next node becomes a new branch there.
+//!
+//! The goals that a built-in such as `\+` or `findall/3` calls hang from the built-in's node.
 
 use super::lines::{MOST_GOALS, along, packed, resolvent, shortened, title};
 use super::stumps::{Stumps, ways_after};
 use super::{Kind, Node, SearchTree};
-use crate::events::Kind as Step;
+use crate::events::Kind as EventKind;
 use crate::events::{Action, Clause, Event, Inspector, Tracer};
 use crate::syntax::Text;
 use std::sync::Arc;
 
 /// The lines beside an edge.
 const MOST_LABELS: usize = 6;
-/// Bounds the time too: each answer of a deep recursion has one node, but exits every level.
+/// Events count towards the limit too, or a tree with few nodes could take very long. Each answer of
+/// a deep recursion adds one node, but has an exit event for every level.
 const EVENTS_PER_NODE: usize = 10;
 /// Of a longer source only the clauses that were used are kept.
 const LONGEST_SOURCE: usize = 1 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Tip {
-    /// The event after which the tree was so.
+    /// The number of the event that left the tip like this.
     event: u64,
     pub node: usize,
     /// The call that `node` stands for, or 0.
@@ -61,14 +65,14 @@ impl Growth {
 
 impl Tracer for SearchTree {
     fn event(&mut self, event: &Event, query: &mut dyn Inspector) -> Action {
-        if let Step::Undo = event.kind {
+        if let EventKind::Undo = event.kind {
             self.growth.undone_to = Some(event.previous);
         } else if self.is_complete() {
             self.grow(event, query);
         }
         match event.kind {
             _ if !self.is_complete() => self.when_full,
-            Step::Call if event.tabled => Action::LookUp,
+            EventKind::Call if event.tabled => Action::LookUp,
             _ => Action::Creep,
         }
     }
@@ -88,9 +92,13 @@ impl SearchTree {
         let is_full = self.nodes.len().max(self.growth.events / EVENTS_PER_NODE) >= self.most_nodes;
         let is_own = tip.invocation == event.invocation;
         match &event.kind {
-            Step::Call | Step::Cut { .. } | Step::Exit if is_full => return self.leave_out(&tip),
-            Step::Call | Step::Cut { .. } => tip = self.add_goal(tip, event, query, is_first),
-            Step::Unify { clause, variables } => {
+            EventKind::Call | EventKind::Cut { .. } | EventKind::Exit if is_full => {
+                return self.leave_out(&tip);
+            }
+            EventKind::Call | EventKind::Cut { .. } => {
+                tip = self.add_goal(tip, event, query, is_first)
+            }
+            EventKind::Unify { clause, variables } => {
                 // That a clause's variable stands for another variable is plain from the next node.
                 let values =
                     variables.iter().filter(|it| !crate::syntax::is_variable_name(&it.value));
@@ -98,8 +106,8 @@ impl SearchTree {
                 tip.clause = Some(self.locate(clause));
                 self.growth.advanced = true;
             }
-            Step::Branch { .. } => tip.label = along(tip.label, &event.label().to_lowercase()),
-            Step::Exit => {
+            EventKind::Branch { .. } => tip.label = along(tip.label, &event.label().to_lowercase()),
+            EventKind::Exit => {
                 if is_own && (event.built_in || event.tabled) {
                     let way = if event.tabled { "table" } else { "holds" };
                     tip.label = [vec![way.into()], packed(&event.bindings)].concat();
@@ -108,11 +116,11 @@ impl SearchTree {
                 }
                 self.growth.advanced = true;
             }
-            Step::Narrow { variable, after, .. } => {
+            EventKind::Narrow { variable, after, .. } => {
                 tip.domains.retain(|domain| domain.0 != variable.name);
                 tip.domains.push((variable.name.clone(), after.clone()));
             }
-            Step::Conflict { emptied, value, constraint } => {
+            EventKind::Conflict { emptied, value, constraint } => {
                 let first = match emptied {
                     Some(_) if value.is_some() => shortened(&format!("✗ {}", event.text(true))),
                     Some(variable) => format!("✗ no value left for {}", variable.name),
@@ -121,7 +129,9 @@ impl SearchTree {
                 let by = constraint.as_ref().map(|goal| shortened(&format!("by {}", goal.text)));
                 self.add(&tip, Kind::Failure, [first].into_iter().chain(by).collect());
             }
-            Step::Fail if is_own && (self.growth.newest == tip.node || fails_on_a_proof(event)) => {
+            EventKind::Fail
+                if is_own && (self.growth.newest == tip.node || fails_on_a_proof(event)) =>
+            {
                 let words = match (event.built_in, event.tabled) {
                     (true, _) => "✗ false",
                     (_, true) => "✗ not in its table",
@@ -129,7 +139,7 @@ impl SearchTree {
                 };
                 self.add(&tip, Kind::Failure, vec![words.into()]);
             }
-            Step::Exception { ball } if !self.growth.throwing => {
+            EventKind::Exception { ball } if !self.growth.throwing => {
                 let lines = vec!["⚠ exception".into(), shortened(ball)];
                 self.add(&tip, Kind::Error, lines);
             }
@@ -137,7 +147,7 @@ impl SearchTree {
         }
         self.note_cuts(event, query);
         self.note_ending(&tip, event, query);
-        self.growth.throwing = matches!(event.kind, Step::Exception { .. });
+        self.growth.throwing = matches!(event.kind, EventKind::Exception { .. });
         self.growth.tips.push(Tip { event: event.number, ..tip });
     }
 
@@ -149,7 +159,7 @@ impl SearchTree {
         query: &mut dyn Inspector,
         is_first: bool,
     ) -> Tip {
-        let is_call = matches!(event.kind, Step::Call);
+        let is_call = matches!(event.kind, EventKind::Call);
         if tip.label.is_empty() && tip.invocation == event.parent && event.parent > 0 {
             tip.label.push("inside".into());
         }
@@ -179,8 +189,8 @@ impl SearchTree {
         }
         let has_ways = || !ways_after(event, 0, 1, query).is_empty();
         self.growth.is_unfinished = match event.kind {
-            Step::Exception { .. } => event.parent > 0,
-            Step::Fail if event.parent == 0 => has_ways(),
+            EventKind::Exception { .. } => event.parent > 0,
+            EventKind::Fail if event.parent == 0 => has_ways(),
             _ => !is_answer || has_ways(),
         };
     }
@@ -192,8 +202,9 @@ impl SearchTree {
         let tip = self.growth.tip_after(standing);
         let tips = &mut self.growth.tips;
         let newest = tips.drain(tips.partition_point(|tip| tip.event <= standing)..).next_back();
-        let left = newest.or_else(|| matches!(event.kind, Step::Redo).then(|| tip.clone()));
-        // A proof that is given up unfinished was all that a built-in asked for.
+        let left = newest.or_else(|| matches!(event.kind, EventKind::Redo).then(|| tip.clone()));
+        // Backtracking straight after a success means that a built-in such as `findall/3` has taken
+        // the proof. The branch ends in `true`.
         if let Some(left) = left.filter(|_| self.growth.advanced) {
             self.add(&left, Kind::Goal, vec!["true".into()]);
         }
