@@ -157,8 +157,9 @@ function drawProblems(words: string, severity = "unknown"): void {
   find("problems").dataset.severity = severity;
 }
 
-async function check(text: string): Promise<Message[]> {
+async function check(text: string, mayRepeat = true): Promise<Message[]> {
   if (samples(text).join() !== sampleQueries.join()) listSamples(text);
+  const { generation } = checker;
   checker.hurry(CHECK_PATIENCE);
   try {
     const { items } = await checker.ask({ do: "check", program: { name: desk.name, text } });
@@ -176,6 +177,9 @@ async function check(text: string): Promise<Message[]> {
       drawProblems(parts.filter(Boolean).join(", ") || "No problems", severity);
     return messages;
   } catch (error) {
+    if (text !== editor.text) return [];
+    // This check was waiting behind one of an earlier text, and was ended with that.
+    if (mayRepeat && checker.generation !== generation) return check(text, false);
     drawProblems(`Not checked: ${(error as Error).message}`, "warning");
     return [];
   }
@@ -213,7 +217,7 @@ window.addEventListener("keydown", (event) => {
     : { Escape: stop, F1: () => help(""), F8: () => editor.goToProblem() }[event.key];
   action?.();
   const usesKeys = (event.target as Element).closest(
-    'input:not([type="checkbox"]), select, .cm-editor, #divider',
+    'input:not([type="checkbox"]), select, .cm-content, .cm-panels, #divider',
   );
   const isForTab = !isCommand && !event.altKey && !usesKeys;
   if ((isForTab && current.press(event.key, event.shiftKey)) || action) event.preventDefault();

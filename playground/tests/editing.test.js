@@ -105,6 +105,16 @@ test("a missing full stop before an indented clause is called that, and hides no
     assert.match((await texts(page, ".remark")).join(), /missing full stop.*membr/s);
   }));
 
+test("a text whose check never ends does not keep the next text from being checked", () =>
+  visit(async (page) => {
+    await write(page, "Program", "term_expansion(a, b) :- X is 7 ** (7 ** 10), atom_length(X, _).");
+    await page.keyboard.type("\na.");
+    // The check starts after a pause in the typing.
+    await page.waitForTimeout(1000);
+    await write(page, "Program", "lone(Who).");
+    await see(page, ".remark", "Who");
+  }));
+
 test("each program and its query keep their own history", () =>
   visit(async (page) => {
     await press(page, "New");

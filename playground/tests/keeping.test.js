@@ -157,11 +157,35 @@ test("a file that is not UTF-8 opens only in the encoding that the user names", 
     ]) {
       page.once("dialog", (dialog) => dialog.dismiss());
       await open(page, name, Buffer.from(text, "latin1"));
-      await see(page, "#notice", `${name} was not opened: it is not valid UTF-8`);
+      await see(page, "#notice", `${name} was not opened: line 1 is not valid UTF-8`);
       page.once("dialog", (dialog) => dialog.accept("windows-1252"));
       await open(page, name, Buffer.from(text, "latin1"));
       await see(page, "#name", name);
       assert.deepEqual(await saved(page), { name, text });
+    }
+  }));
+
+test("a damaged file is refused with its line, and a real replacement character is kept", () =>
+  visit(async (page) => {
+    const suggestions = [];
+    page.on("dialog", (dialog) => (suggestions.push(dialog.defaultValue()), dialog.accept("")));
+    const withBadByte = (text) => Buffer.concat([Buffer.from(text), Buffer.from([0xe9, 0x0a])]);
+    const refused = {
+      "mixed.pl": [withBadByte("town('Bodø').\n% caf"), "UTF-8"],
+      "marked.pl": [withBadByte("\ufefftown('Bodø').\n% caf"), "in the encoding"],
+      "ascii.pl": [Buffer.from(":- encoding(ascii).\n% Bodø\n"), "in the encoding"],
+      "wide.pl": [Buffer.from("\ufeffa.\nb('\ud800').\n", "utf16le"), "in the encoding"],
+    };
+    for (const [name, [buffer, cause]] of Object.entries(refused)) {
+      await open(page, name, buffer);
+      await see(page, "#notice", `${name} was not opened: line 2 is not valid ${cause}`);
+    }
+    assert.deepEqual(suggestions, [""]);
+    assert.deepEqual(await own(page), []);
+    for (const encoding of ["utf8", "utf16le"]) {
+      await open(page, `${encoding}.pl`, Buffer.from("\ufeffsign('\ufffd').\r\n", encoding));
+      await see(page, "#name", `${encoding}.pl`);
+      assert.equal((await saved(page)).text, "sign('\ufffd').\n");
     }
   }));
 
@@ -235,6 +259,7 @@ test("Rename asks again about a name that is taken, and a name gets its extensio
   visit(async (page) => {
     await write(page, "Program", "first.");
     await press(page, "New");
+    await write(page, "Program", "second.");
     const replies = ["queens", "week 3"];
     const questions = [];
     page.on(
@@ -276,7 +301,7 @@ test("what the first release stored and shared opens whole", () =>
   visit(async (page) => {
     const expect = async ({ name, text, query }) => {
       await see(page, "#name", name);
-      assert.equal((await saved(page)).text, text);
+      assert.equal(text ? (await saved(page)).text : await shown(page, "editor"), text);
       assert.equal(await shown(page, "query"), query);
     };
     await page.evaluate((storage) => {

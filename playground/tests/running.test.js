@@ -187,7 +187,8 @@ test("the debugger goes forwards and backwards, with the line, the variables and
     assert.equal(await move(page, "Skip"), "Exit (1) grand(tom, ann)");
     await move(page, "⇤ Start");
     await page.locator(".cm-lineNumbers .cm-gutterElement", { hasText: /^7$/ }).click();
-    assert.equal(await move(page, "Leap"), "Call (2) parent(bob, Who)");
+    await page.keyboard.press("l");
+    await see(page, ".trace [aria-current]", /^Call.*parent\(bob, Who\)/);
     assert.equal(await move(page, "Leap"), "Answer Who = ann");
     assert.equal(await move(page, "Leap"), "Answer Who = joe");
     assert.equal(await move(page, "Leap"), "End The query is over.");

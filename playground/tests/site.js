@@ -7,8 +7,11 @@ import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { basename, extname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, firefox } from "playwright-core";
 
+/** How long anything is waited for, in milliseconds. It is long for the sake of a busy machine. */
+const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
 const FOLDER = "/courses/logic/";
 // There is none for .wasm, as on an old server.
 const TYPES = {
@@ -102,7 +105,7 @@ export const phone = (width, height) => ({
 /** Runs `use` on a page of a new browser profile. */
 export async function visit(use, options = {}) {
   const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, ...options });
-  context.setDefaultTimeout(Number(process.env.PATIENCE ?? 120_000));
+  context.setDefaultTimeout(PATIENCE);
   const faults = [];
   context.on("weberror", (error) => faults.push(error.error().stack));
   context.on(
@@ -130,6 +133,15 @@ export const texts = (page, selector) => page.locator(selector).allTextContents(
 export const see = (page, selector, hasText) =>
   page.locator(selector, { hasText }).first().waitFor();
 export const idle = (page) => page.locator("#results:not(.busy)").waitFor();
+
+/** Waits until `look` gives something, and gives that. */
+export async function until(look, description) {
+  for (const start = Date.now(); Date.now() < start + PATIENCE; await sleep(50)) {
+    const found = await look();
+    if (found) return found;
+  }
+  assert.fail(`it never happened that ${description}`);
+}
 
 export async function keys(page, ...names) {
   for (const name of names) await page.keyboard.press(name);
@@ -164,11 +176,7 @@ export async function inView(locator) {
       });
       observer.observe(element);
     });
-  for (let tries = 0; tries < 50; tries++) {
-    if ((await locator.evaluate(visiblePart)) > 0.9) return;
-    await locator.page().waitForTimeout(100);
-  }
-  assert.fail(`${locator} is not in view`);
+  await until(async () => (await locator.evaluate(visiblePart)) > 0.9, `${locator} is in view`);
 }
 
 export async function photograph(page, name) {
@@ -182,22 +190,22 @@ export async function ask(page, query) {
 }
 
 /** Playwright gets no event for Firefox's download of a blob, so this watches the folder. */
-async function arrival(page) {
-  for (let tries = 0; tries < 600; tries++) {
-    await page.waitForTimeout(100);
-    const [name, ...others] = await readdir(downloads);
-    if (!name || name.endsWith(".part") || others.length > 0) continue;
-    const bytes = await readFile(join(downloads, name));
-    // An empty file may only be holding the place of one that is to come.
-    if (bytes.length === 0 && tries < 50) continue;
-    await rm(join(downloads, name));
-    return { name, bytes };
-  }
-  assert.fail("no file was saved");
+async function arrival() {
+  const [name, ...others] = await readdir(downloads);
+  if (!name || name.endsWith(".part") || others.length > 0) return undefined;
+  const bytes = await readFile(join(downloads, name));
+  // Firefox holds the place of a file that is to come with an empty one.
+  if (bytes.length === 0) return undefined;
+  await rm(join(downloads, name));
+  return { name, bytes };
 }
 
+/** The file that Save writes, of a program that is not empty. */
 export async function savedFile(page) {
-  if (browserName === "firefox") return press(page, "Save").then(() => arrival(page));
+  if (browserName === "firefox") {
+    await press(page, "Save");
+    return until(arrival, "a file was saved");
+  }
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Save")]);
   return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
 }

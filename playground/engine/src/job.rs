@@ -134,7 +134,10 @@ impl Job {
     async fn load(&self) -> Outcome<Engine> {
         self.channel.send(Item::Loading);
         let mut engine = self.connect(workspace::new_engine(workspace::SLICE));
-        match self.next(&mut engine.frontend().loading(self.subject.program.source())?, || true).await {
+        match self
+            .next(&mut engine.frontend().loading(self.subject.program.source())?, || true)
+            .await
+        {
             // A script ends its `main` like this, and can still be asked about.
             Err(Ending::Error(error)) if matches!(error.kind(), ErrorKind::Halt(_)) => {
                 self.report(&error)

@@ -75,10 +75,11 @@ impl Session {
                     Err(error) => Item::Note { text: error.to_string() }.into(),
                 }
             }
-            Request::Describe => Engine::new().frontend().descriptions().into_iter().map(Item::from).collect(),
-            Request::Decode { name, bytes } => {
-                let (source, warning) = Source::from_bytes(&name, &bytes);
-                Item::Text { text: source.text().into(), warning }.into()
+            Request::Describe => {
+                Engine::new().frontend().descriptions().into_iter().map(Item::from).collect()
+            }
+            Request::Decode { bytes } => {
+                Item::Text { text: Source::from_bytes("", &bytes).0.text().into() }.into()
             }
         }
     }

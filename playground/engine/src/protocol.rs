@@ -1,12 +1,16 @@
-//! What the page and the engine say to each other. `src/engine/protocol.ts` is the other side, and
-//! describes the fields.
+//! What the page and the engine say to each other. The build writes these types out in TypeScript
+//! for the page, so this is their only definition.
+//!
+//! The page asks and the engine replies, always once and after about one slice of time. So the
+//! engine can never send more than the page has taken, however much a program writes.
 
 use fourport::testing::{TestOutcome, TestResult};
 use fourport::trace::{Clause, Site};
 use fourport::{Description, Diagnostic, Source};
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Tsify)]
 pub struct Program {
     name: String,
     pub text: String,
@@ -18,13 +22,15 @@ impl Program {
     }
 }
 
-#[derive(Deserialize)]
+/// A program with a query about it.
+#[derive(Deserialize, Tsify)]
 pub struct Subject {
     pub program: Program,
     pub query: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+/// What to make of a subject. One job of each task can be open at a time.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Task {
     Answers,
@@ -35,25 +41,33 @@ pub enum Task {
     Tests,
 }
 
-#[derive(Deserialize)]
+/// How an open job is to go on.
+#[derive(Deserialize, Tsify)]
 #[serde(tag = "do", rename_all = "lowercase")]
 pub enum Order {
     Go,
-    Type { text: Option<String> },
-    Find { answers: usize },
+    /// A line of input, or without a text the end of the input.
+    Type {
+        text: Option<String>,
+    },
+    /// Pause at an answer only after this many.
+    Find {
+        answers: usize,
+    },
     Seek(Target),
     Stop,
 }
 
-/// The step that a skip or a leap is looking for.
-#[derive(Deserialize)]
+/// The step that a skip or a leap is looking for: one that is this shallow, on one of the lines, or
+/// spied on if `spies`. No step before it is recorded.
+#[derive(Deserialize, Tsify)]
 pub struct Target {
     pub depth: usize,
     pub lines: Vec<usize>,
     pub spies: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Tsify)]
 #[serde(tag = "do", rename_all = "lowercase")]
 pub enum Request {
     Start { task: Task, subject: Subject },
@@ -61,10 +75,11 @@ pub enum Request {
     Forget,
     Check { program: Program },
     Describe,
-    Decode { name: String, bytes: Vec<u8> },
+    Decode { bytes: Vec<u8> },
 }
 
-#[derive(Default, Serialize)]
+/// Why a job has paused. One that waits for nothing is over.
+#[derive(Default, Serialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Wait {
     Time,
@@ -74,10 +89,11 @@ pub enum Wait {
     Nothing,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Tsify)]
 pub struct Reply {
     pub items: Vec<Item>,
     pub waits: Wait,
+    /// The milliseconds for which the program wants to sleep before it goes on.
     pub sleep: f64,
 }
 
@@ -93,7 +109,8 @@ impl From<Item> for Reply {
     }
 }
 
-#[derive(Serialize)]
+/// A part of the program: its bytes in UTF-8, from and to, or else its lines.
+#[derive(Serialize, Tsify)]
 #[serde(untagged)]
 pub enum Span {
     Bytes(usize, usize),
@@ -111,7 +128,7 @@ pub fn site_span(Site { clause, span, .. }: &Site) -> Option<Span> {
     start.map(|start| Span::Bytes(start + span.start, start + span.end)).or(clause_span(clause))
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Tsify)]
 pub struct Goal {
     pub depth: usize,
     pub text: String,
@@ -120,7 +137,7 @@ pub struct Goal {
     pub clause: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Tsify)]
 pub struct Step {
     pub depth: usize,
     pub text: String,
@@ -128,30 +145,79 @@ pub struct Step {
     pub label: &'static str,
     pub port: bool,
     pub spied: bool,
+    /// The line on which a breakpoint would stop here.
     pub line: Option<usize>,
+    /// The clause that `variables` belong to, unless they are the query's.
     pub scope: Option<String>,
     pub variables: Vec<(String, String)>,
+    /// Innermost first.
     pub stack: Vec<Goal>,
 }
 
-#[derive(Serialize)]
+/// How a unit test has ended.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Passed,
+    Failed,
+    Skipped,
+}
+
+#[derive(Serialize, Tsify)]
 #[serde(tag = "is", rename_all = "lowercase")]
 pub enum Item {
-    Output { text: String },
+    Output {
+        text: String,
+    },
+    /// Some output was dropped here.
     Omission,
+    /// The job starts from the program's text, without what earlier queries asserted.
     Loading,
+    /// An error or `halt` has ended the job.
     Unfinished,
-    Note { text: String },
-    Message { error: bool, cause: String, help: Option<String>, text: String, span: Option<Span> },
-    Answer { parts: Vec<String>, cut: bool },
+    Note {
+        text: String,
+    },
+    /// `text` is all of the message, as a terminal would show it.
+    Message {
+        error: bool,
+        cause: String,
+        help: Option<String>,
+        text: String,
+        span: Option<Span>,
+    },
+    Answer {
+        parts: Vec<String>,
+        cut: bool,
+    },
     False,
     Step(Step),
-    Proof { goals: Vec<Goal>, complete: bool },
-    Failure { report: String, span: Option<Span> },
-    Tree { page: String },
-    Test { name: String, outcome: &'static str, report: String, line: usize },
-    Description { name: String, arity: usize, signature: String, text: String },
-    Text { text: String, warning: Option<String> },
+    Proof {
+        goals: Vec<Goal>,
+        complete: bool,
+    },
+    Failure {
+        report: String,
+        span: Option<Span>,
+    },
+    Tree {
+        page: String,
+    },
+    Test {
+        name: String,
+        outcome: Verdict,
+        report: String,
+        line: usize,
+    },
+    Description {
+        name: String,
+        arity: usize,
+        signature: String,
+        text: String,
+    },
+    Text {
+        text: String,
+    },
 }
 
 impl From<&Diagnostic> for Item {
@@ -170,8 +236,9 @@ impl From<&Diagnostic> for Item {
 impl From<TestResult> for Item {
     fn from(result: TestResult) -> Item {
         let outcome = match result.outcome {
-            TestOutcome::Passed | TestOutcome::Failed => result.outcome.name(),
-            _ => "skipped",
+            TestOutcome::Passed => Verdict::Passed,
+            TestOutcome::Failed => Verdict::Failed,
+            _ => Verdict::Skipped,
         };
         let reports = result.diagnostics.iter().map(ToString::to_string).chain(result.reason);
         Item::Test {

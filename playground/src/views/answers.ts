@@ -241,7 +241,8 @@ export class Answers extends View {
     this.isScrollDue = true;
     requestAnimationFrame(() => {
       this.list.scrollTop = this.list.scrollHeight;
-      [this.scrolledTo, this.isScrollDue] = [this.list.scrollTop, false];
+      this.scrolledTo = this.list.scrollTop;
+      this.isScrollDue = false;
     });
   }
 }

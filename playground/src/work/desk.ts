@@ -238,7 +238,7 @@ export class Desk {
   private async openFile(file: File | undefined): Promise<void> {
     if (!file) return;
     try {
-      const text = (await files.read(this.engine, file)).replaceAll(/\r\n?/g, "\n");
+      const text = await files.read(this.engine, file);
       this.add({ name: file.name, text, query: samples(text)[0] ?? "" });
     } catch (error) {
       announce(`${file.name} was not opened: ${(error as Error).message}`, "trouble");
