@@ -55,6 +55,7 @@ mod host;
 #[cfg(jit)]
 mod jit;
 mod library;
+mod library_calls;
 mod load;
 mod machine;
 mod messages;

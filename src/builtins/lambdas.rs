@@ -4,6 +4,7 @@
 
 use super::{Builtin, builtin};
 use crate::database::strip_module;
+use crate::library_calls::LibraryCall;
 use crate::machine::Machine;
 use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Set};
 
@@ -34,8 +35,7 @@ fn capture(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     }
     let shared: Vec<Cell> = shared.iter().copied().filter(is_open).collect();
     let parts = [Cell::small(mask), closure, machine.heap.list(shared)];
-    let wrapper = machine.structure("lambda_renaming", &parts);
-    let safe = machine.heap.compound(Atom::COLON, &[Atom::SYSTEM.into(), wrapper]);
+    let safe = machine.system_goal(LibraryCall::LambdaRenaming, &parts);
     Ok(machine.unify(arguments[3], safe))
 }
 

@@ -1,6 +1,7 @@
 //! Built-ins that need the whole of a list which `phrase_from_file/2` is reading bit by bit.
 
 use super::variables::attribute;
+use crate::library_calls::LibraryCall;
 use crate::machine::Machine;
 use crate::term::{Atom, Cell};
 
@@ -16,6 +17,6 @@ pub fn read_first(machine: &mut Machine, name: &str, arguments: &[Cell]) -> bool
     let Some(unread) = unread else { return false };
     let goal = machine.structure(name, arguments);
     let goal = machine.heap.compound(Atom::COLON, &[machine.context.into(), goal]);
-    machine.enter_library("$read_first", &[unread, goal]);
+    machine.enter_library(LibraryCall::ReadFirst, &[unread, goal]);
     true
 }

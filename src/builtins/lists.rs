@@ -3,6 +3,7 @@
 //! No list that ends is longer than the heap, which is how each loop here ends on a cyclic one.
 
 use super::{Builtin, builtin};
+use crate::library_calls::LibraryCall;
 use crate::machine::Machine;
 use crate::term::{Cell, Fallible, Heap, ListEnd, Tag};
 use std::cmp::Ordering;
@@ -32,7 +33,7 @@ fn length(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     {
         return Ok(machine.unify(arguments[1], Cell::count(length)));
     }
-    machine.enter_library("length_slowly", arguments);
+    machine.enter_library(LibraryCall::LengthSlowly, arguments);
     Ok(true)
 }
 
@@ -101,7 +102,7 @@ fn memberchk(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     }
     machine.work(steps);
     if rest != Cell::NIL {
-        machine.enter_library("memberchk_slowly", &[element, rest]);
+        machine.enter_library(LibraryCall::MemberchkSlowly, &[element, rest]);
     }
     Ok(rest != Cell::NIL)
 }

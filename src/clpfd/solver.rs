@@ -7,6 +7,7 @@ use super::integer::{Extended, Integer};
 use super::propagator::{COSTLY, IDLE, IN_WORDS, KIND, Kind, ORIGIN, Propagator, STATE, Verdict};
 use super::variable::{Event, MIN, NEXT_FIXED, Variable, number};
 use crate::debug::traced::{narrowed, origin};
+use crate::library_calls::LibraryCall;
 use crate::machine::Machine;
 use crate::term::{Cell, Fallible, Fault, Map, Tag};
 use smallvec::SmallVec;
@@ -118,7 +119,7 @@ impl<'machine> Solver<'machine> {
         }
         let waiting = self.machine.heap.list(waiting);
         self.machine.work(SLICE);
-        self.machine.enter_library("$fd_resume", &[waiting]);
+        self.machine.enter_library(LibraryCall::ResumePropagation, &[waiting]);
     }
 
     /// Ends the built-in with an error.

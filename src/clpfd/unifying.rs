@@ -9,6 +9,7 @@ use super::set::is_integer;
 use super::solver::{Propagation, Solver};
 use super::variable::{DIFFERENCES, Event, HANDED_OVER, Variable};
 use crate::builtins::variables::put_attribute;
+use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Cell, Fault};
 use smallvec::SmallVec;
 
@@ -57,7 +58,7 @@ impl Solver<'_> {
     fn with_origin(&mut self, goal: Cell, origin: Cell) -> Cell {
         match origin {
             Cell::NIL => goal,
-            _ => self.machine.structure("fd_post_from", &[origin, goal]),
+            _ => self.machine.library_goal(LibraryCall::PostFrom, &[origin, goal]),
         }
     }
 

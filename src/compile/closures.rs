@@ -8,10 +8,11 @@
 //! copy: it is the new clause's own. The others are *captured*, unless the lambda shares them, and
 //! `'$capture'/4` sees to it that each call gets a copy of those that turn out not to be ground.
 
+use super::form::Piece;
 use super::form::Variable;
-use super::inlining::Piece;
 use super::lower::{Lowering, is_control};
 use super::{Declined, MAX_REGISTER_ARITY};
+use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Cell, Functor, Set};
 
 /// How many arguments a closure may have: a small integer has a bit for each.
@@ -140,7 +141,7 @@ impl Lowering<'_, '_> {
         let capturing = vec![closure, Cell::count(shared_count), list.unwrap_or(Cell::TRUE), safe];
         // The source has no such goal, so it takes the number of the one that follows.
         let number = self.goals;
-        self.piece(Piece::Library("$capture", capturing), barrier)?;
+        self.piece(Piece::Library(LibraryCall::Capture, capturing), barrier)?;
         self.goals = number;
         Ok(Some(safe))
     }

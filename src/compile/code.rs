@@ -3,17 +3,13 @@
 //! Code holds no address of other code or of an engine, so engines can share it. Its instructions
 //! never change. It may gain native code, once, which does just what they do.
 
-use super::{Effect, Instruction, Register};
+use super::{Effect, Instruction, PredicateId, Register};
 use crate::term::{Atom, BitSet, Cell, subterms};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicIsize, AtomicUsize};
 
 /// A step counts this many arrivals before they are added to the heat of its code.
 pub const ARRIVALS: isize = 64;
-
-/// A module, name and arity, by its position in an engine's database.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct PredicateId(pub u32);
 
 /// An instruction as the machine runs it.
 #[repr(C)]

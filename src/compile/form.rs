@@ -5,6 +5,7 @@
 //! as the path that reaches it requires. Steps know no registers.
 
 use super::{Literal, Operator, Orders, PredicateId, Types};
+use crate::library_calls::LibraryCall;
 use crate::term::{Atom, BitSet, Cell, Functor};
 
 pub type Variable = usize;
@@ -268,4 +269,11 @@ impl Sequence {
             }
         }
     }
+}
+
+/// A goal of a call that `inlining` or `closures` has rewritten.
+pub(super) enum Piece {
+    Own(Cell),
+    /// A call of one of the library's private predicates.
+    Library(LibraryCall, Vec<Cell>),
 }

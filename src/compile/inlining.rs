@@ -6,9 +6,11 @@
 
 use super::Declined;
 use super::closures::{called_argument, is_lambda_call};
+use super::form::Piece;
 use super::form::{Step, Variable};
 use super::lower::{Lowering, is_control};
 use super::relations::comparison_of;
+use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Atoms, Cell, Functor};
 
 /// Whether code may hold the library's meaning of this predicate, and so has to go if a program
@@ -19,13 +21,6 @@ pub fn may_be_inlined(atoms: &Atoms, functor: Functor) -> bool {
         || called_argument(name.0, name.1).is_some()
         || is_lambda_call(functor)
         || comparison_of(functor).is_some()
-}
-
-/// A goal of the rewritten call.
-pub(super) enum Piece {
-    Own(Cell),
-    /// A call of one of the library's private predicates.
-    Library(&'static str, Vec<Cell>),
 }
 
 impl Lowering<'_, '_> {
@@ -80,14 +75,14 @@ impl Lowering<'_, '_> {
         match (name, &parts[..]) {
             ("findall", &[template, goal, list]) => {
                 let opening = [
-                    Piece::Library("$partial_list", vec![list]),
-                    Piece::Library("$open_bag", vec![]),
+                    Piece::Library(LibraryCall::PartialList, vec![list]),
+                    Piece::Library(LibraryCall::OpenBag, vec![]),
                 ];
-                let closing = Piece::Library("$close_bag", vec![list, Cell::NIL]);
+                let closing = Piece::Library(LibraryCall::CloseBag, vec![list, Cell::NIL]);
                 self.each_answer(
                     opening,
                     goal,
-                    Piece::Library("$add_to_bag", vec![template]),
+                    Piece::Library(LibraryCall::AddToBag, vec![template]),
                     closing,
                     barrier,
                 )?
@@ -95,14 +90,14 @@ impl Lowering<'_, '_> {
             ("aggregate_all", &[summary, goal, result]) => {
                 let [start, running] = [(); 2].map(|()| self.temporary_variable());
                 let opening = [
-                    Piece::Library("aggregate_start", vec![summary, start]),
-                    Piece::Library("aggregate_open", vec![start, running]),
+                    Piece::Library(LibraryCall::AggregateStart, vec![summary, start]),
+                    Piece::Library(LibraryCall::AggregateOpen, vec![start, running]),
                 ];
-                let closing = Piece::Library("aggregate_close", vec![running, result]);
+                let closing = Piece::Library(LibraryCall::AggregateClose, vec![running, result]);
                 self.each_answer(
                     opening,
                     goal,
-                    Piece::Library("aggregate_add", vec![summary, running]),
+                    Piece::Library(LibraryCall::AggregateAdd, vec![summary, running]),
                     closing,
                     barrier,
                 )?
@@ -172,11 +167,12 @@ impl Lowering<'_, '_> {
     pub(super) fn piece(&mut self, piece: Piece, barrier: Variable) -> Result<(), Declined> {
         match piece {
             Piece::Own(goal) => self.body(goal, barrier),
-            Piece::Library(name, arguments) => {
+            Piece::Library(call, arguments) => {
+                debug_assert_eq!(call.arity(), arguments.len(), "{call:?}");
                 let patterns: Result<Vec<_>, _> =
                     arguments.iter().map(|&term| self.pattern(term)).collect();
                 let values = patterns?.iter().map(|pattern| self.sequence.build(pattern)).collect();
-                let (predicate, functor) = self.unit.linker.private(name, arguments.len());
+                let (predicate, functor) = self.unit.linker.private(call);
                 self.announce(functor);
                 self.sequence.push(Step::Call(predicate, values));
                 Ok(())

@@ -4,7 +4,7 @@
 //! upwards. Only moves and operands touch slots. An instruction may replace a register's content
 //! with its resolved value, and reads all of its sources before it writes.
 
-use super::{Cases, Operator, Orders, PredicateId, Types};
+use super::{Cases, Jump, Operator, Orders, PredicateId, Types};
 use crate::term::{Atom, Cell, Functor};
 use std::fmt::{self, Debug, Formatter};
 
@@ -21,15 +21,6 @@ pub const NIL_REGISTER: Register = 255;
 pub const MAX_REGISTER_ARITY: usize = 200;
 /// No clause's instructions build more cells than this between two safe points.
 pub const HEAP_MARGIN: usize = 1 << 14;
-
-/// A distance in instructions; a label's number until the code is assembled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Jump(pub i16);
-
-impl Jump {
-    /// Backtrack. In an `unknown` or `unbound` field: decide here, there is nowhere to go.
-    pub const FAIL: Jump = Jump(0);
-}
 
 #[derive(Clone, Debug, PartialEq)]
 #[repr(u8)]

@@ -33,14 +33,15 @@ mod select;
 mod standing;
 mod verify;
 
-pub use code::{ARRIVALS, Code, PredicateId, Site, StoredInstruction, Translation};
+pub use code::{ARRIVALS, Code, Site, StoredInstruction, Translation};
 pub use effects::Effect;
 pub use inlining::may_be_inlined;
 pub use instruction::*;
 pub use lower::is_control;
 pub use matching::guard_patterns;
-pub use operands::{Cases, Operator, Orders, Types, key};
+pub use operands::{Cases, Jump, Operator, Orders, PredicateId, Types, key};
 
+use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Atoms, Cell, Functor, Heap};
 
 /// The clause or predicate is too large to compile, or has to run goal by goal.
@@ -70,7 +71,7 @@ pub trait Linker {
     /// The predicate that `functor` names in `module`, defined or not.
     fn predicate(&mut self, module: Atom, functor: Functor) -> PredicateId;
     /// One of the library's private predicates.
-    fn private(&mut self, name: &str, arity: usize) -> (PredicateId, Functor);
+    fn private(&mut self, call: LibraryCall) -> (PredicateId, Functor);
     /// Whether the program has left this name to the library.
     fn is_library(&self, module: Atom, functor: Functor) -> bool;
     /// Makes a predicate of one clause, whose body runs in `module`, and returns its name.

@@ -1,6 +1,5 @@
-//! The operands of tests and arithmetic: keys, switch tables, operators, and sets of outcomes.
+//! The operands of instructions: jumps, predicates, keys, switch tables, operators, and sets of outcomes.
 
-use super::Jump;
 use crate::term::{Atom, Cell, Functor, Heap, Tag, View};
 use std::cmp::Ordering;
 
@@ -200,4 +199,17 @@ impl Types {
     pub fn meets(self, other: Types) -> bool {
         self.0 & other.0 != 0
     }
+}
+
+/// A module, name and arity, by its position in an engine's database.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PredicateId(pub u32);
+
+/// A distance in instructions; a label's number until the code is assembled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Jump(pub i16);
+
+impl Jump {
+    /// Backtrack. In an `unknown` or `unbound` field: decide here, there is nowhere to go.
+    pub const FAIL: Jump = Jump(0);
 }

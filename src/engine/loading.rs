@@ -3,10 +3,10 @@
 //! A change that must be whole runs with a fork of the machine kept aside, which takes the machine's
 //! place if it fails.
 
-use super::running::library_goal;
 use super::{Engine, Error, ErrorKind, Result, Source};
 use crate::database::File;
 use crate::host::{Host, Location};
+use crate::library_calls::LibraryCall;
 use crate::load::sources::read_granted;
 use crate::machine::Machine;
 use crate::syntax::Text;
@@ -77,7 +77,7 @@ impl Engine {
         self.change_whole(|engine| {
             // The labelled one is left to the loader, which gives the new clauses their old places.
             for number in engine.sources(|file| file.label.is_none() && has_name(file, name)) {
-                engine.run_loader("$unload", number)?;
+                engine.run_loader(LibraryCall::Unload, number)?;
             }
             engine.load_text(File { label: Some(name.into()), ..File::new(text) })
         })
@@ -111,7 +111,7 @@ impl Engine {
             return Err(Error::plain(ErrorKind::Load, format!("no source `{name}` is loaded")));
         }
         self.change_whole(|it| {
-            numbers.into_iter().try_for_each(|file| it.run_loader("$unload", file))
+            numbers.into_iter().try_for_each(|file| it.run_loader(LibraryCall::Unload, file))
         })
     }
 
@@ -124,18 +124,18 @@ impl Engine {
     fn load_text(&mut self, file: File) -> Result<()> {
         self.close();
         let number = self.machine.database.add_file(file);
-        self.run_loader("$load_file", number)
+        self.run_loader(LibraryCall::LoadFile, number)
     }
 
     fn load_path(&mut self, path: &Path) -> Result<()> {
         self.close();
         let number = read_granted(&mut self.machine, path)?;
-        self.run_loader("$load_file", number)
+        self.run_loader(LibraryCall::LoadFile, number)
     }
 
     /// Calls a predicate of the loader on a file's number, and gathers the errors that it reports.
-    fn run_loader(&mut self, name: &str, file: u32) -> Result<()> {
-        let goal = library_goal(&mut self.machine, name, &[Cell::count(file as usize)]);
+    fn run_loader(&mut self, call: LibraryCall, file: u32) -> Result<()> {
+        let goal = self.machine.system_goal(call, &[Cell::count(file as usize)]);
         self.services.reporter.kept = Some(Default::default());
         self.open(goal, Cell::NIL);
         let outcome = self.advance();

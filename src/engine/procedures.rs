@@ -8,10 +8,10 @@
 use super::cause::{Cause, Causes};
 use super::clauses::Indicator;
 use super::closures::BadInput;
-use super::running::library_goal;
 use super::{Engine, Error, HostResult, Result, Term};
 use crate::compile::PredicateId;
 use crate::database::Origin;
+use crate::library_calls::LibraryCall;
 use crate::machine::{Machine, Placement};
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Map};
 use crate::values::{Exporter, Variables};
@@ -94,8 +94,8 @@ impl<'host> Procedure<'host> {
             [only] => *only,
             several => heap.goal(row, several),
         };
-        let name = if self.has_rows { "$host_rows" } else { "$host" };
-        let body = library_goal(machine, name, &[Cell::small(number), inputs, outputs]);
+        let call = if self.has_rows { LibraryCall::HostRows } else { LibraryCall::Host };
+        let body = machine.system_goal(call, &[Cell::small(number), inputs, outputs]);
         let clause = machine.heap.compound(Atom::NECK, &[head, body]);
         machine.add_clause(clause, module, Placement::Loaded(Origin::default(), None))?;
         machine.database[predicate].sealed = sealed;

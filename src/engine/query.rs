@@ -1,8 +1,8 @@
 //! Queries: goals with parameters, run lazily.
 
 use super::procedures::Lent;
-use super::running::library_goal;
 use super::{Answer, Engine, Error, Result, Shown, Source, Term};
+use crate::library_calls::LibraryCall;
 use crate::syntax::Reader;
 use crate::term::{Atom, Cell, Functor, Tag};
 use crate::values::Variables;
@@ -381,7 +381,7 @@ impl Run<'_> {
         heap.extend(self.names.iter().map(|variable| variable.1).chain(spare.iter().copied()));
         if self.shown_bytes.is_some() {
             let shown = heap.variable();
-            goal = library_goal(machine, "$shown", &[goal, keep, shown]);
+            goal = machine.system_goal(LibraryCall::Shown, &[goal, keep, shown]);
             keep = shown;
         }
         unknown.map_or_else(|| self.check_inputs(), Err)?;
@@ -404,7 +404,7 @@ impl Run<'_> {
             && machine.heap.contains(machine.kept(), |term| term.is(Tag::Attributed))
         {
             self.residuals = Residuals::Sought;
-            machine.enter_library("copy_term", &[machine.kept(), copy, goals]);
+            machine.enter_library(LibraryCall::CopyTerm, &[machine.kept(), copy, goals]);
             return self.advance();
         }
         Ok(found)

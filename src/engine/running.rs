@@ -5,7 +5,7 @@ use super::{Engine, Error, ErrorKind, Result, Services, Term};
 use crate::machine::{Limit, Machine, Stop};
 use crate::messages::explain;
 use crate::syntax::Severity;
-use crate::term::{Atom, Cell, Fallible};
+use crate::term::{Cell, Fallible};
 use crate::values::{Exporter, Variables};
 
 /// The least growth of memory between two collections that end a query.
@@ -19,12 +19,6 @@ impl Services {
         let outcome = served.unwrap_or_else(|| self.reporter.serve(machine, request));
         machine.reply(outcome);
     }
-}
-
-/// The goal `system:Name(Arguments...)`, which reaches the library's private predicates.
-pub fn library_goal(machine: &mut Machine, name: &str, arguments: &[Cell]) -> Cell {
-    let goal = machine.structure(name, arguments);
-    machine.heap.compound(Atom::COLON, &[Atom::SYSTEM.into(), goal])
 }
 
 impl Engine {

@@ -5,6 +5,7 @@
 
 use super::Engine;
 use crate::compile::PredicateId;
+use crate::library_calls::LibraryCall;
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Functor, Set, subterms};
 use std::fmt;
@@ -81,7 +82,7 @@ impl fmt::Debug for Snapshot {
 /// that is passed to `findall/3` or its kin.
 fn compile_program(machine: &mut Machine) {
     let mut names = Set::default();
-    let mut mentioned = vec![machine.atoms.intern("$body")];
+    let mut mentioned = vec![machine.atoms.intern(LibraryCall::Body.name())];
     let mut done = Set::<PredicateId>::default();
     loop {
         for name in mentioned.drain(..).filter(|&name| names.insert(name)) {

@@ -8,6 +8,7 @@ use crate::database::File;
 use crate::engine::{Engine, Error, ErrorKind, Query, Result, Source, Term};
 use crate::events::Tracer;
 use crate::host::{Encoding, Flusher, Input, StreamId, Time, TimeSource, decode_source};
+use crate::library_calls::LibraryCall;
 use crate::syntax::{ClauseScanner, Dialect, Span, Text, clause_end, is_blank};
 use crate::term::{Atom, Random};
 use std::any::Any;
@@ -78,7 +79,8 @@ impl<'engine> Frontend<'engine> {
         }
         self.engine.close();
         let file = File::new(source.0);
-        let goal = Term::compound("$load_file", [self.engine.machine.database.add_file(file)]);
+        let number = self.engine.machine.database.add_file(file);
+        let goal = Term::compound(LibraryCall::LoadFile.name(), [number]);
         self.engine.query(Term::compound(":", [Term::atom("system"), goal]))
     }
 

@@ -108,3 +108,21 @@ impl From<&'static encoding_rs::Encoding> for Encoding {
         if encoding == UTF_8 { Encoding::Utf8 } else { Encoding::Other(encoding) }
     }
 }
+
+/// How lines end in a stream's bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Newline {
+    /// In a line feed. A carriage return is a character like any other.
+    Posix,
+    /// In CR LF. Reading takes a line feed alone too.
+    Dos,
+    /// Reads as `Dos` does, and writes as `Posix` does.
+    Detect,
+}
+
+/// How a stream's bytes stand for text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format {
+    pub encoding: Encoding,
+    pub newline: Newline,
+}

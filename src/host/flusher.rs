@@ -4,7 +4,7 @@ use super::Output;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 /// Writes out what an engine's streams hold, from any thread.
-/// [`Engine::flusher`](crate::Engine::flusher) makes one, and has an example.
+/// [`Frontend::flusher`](crate::Frontend::flusher) makes one, and has an example.
 #[derive(Clone, Debug, Default)]
 pub struct Flusher(Arc<Mutex<Vec<Weak<Mutex<Output>>>>>);
 
@@ -18,12 +18,13 @@ impl Flusher {
         }
     }
 
-    pub(super) fn add(&self, output: &Arc<Mutex<Output>>) {
+    pub(super) fn add(&self, output: &mut Output) {
+        let Some(output) = output.share() else { return };
         let mut outputs = self.outputs();
         if outputs.len() == outputs.capacity() {
             outputs.retain(|output| output.strong_count() > 0);
         }
-        outputs.push(Arc::downgrade(output));
+        outputs.push(Arc::downgrade(&output));
     }
 
     fn outputs(&self) -> MutexGuard<'_, Vec<Weak<Mutex<Output>>>> {

@@ -6,7 +6,7 @@
 //! very next byte, and positions count real bytes. A binary stream holds one character for each byte.
 
 use super::decoder::{Decoded, Decoder};
-use super::streams::{Format, Newline};
+use super::encoding::{Format, Newline};
 use super::{Encoding, decode_source};
 use crate::syntax::Damage;
 use std::fs::File;

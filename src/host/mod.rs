@@ -18,12 +18,13 @@ mod tests;
 
 pub use clock::{Deadline, Time, TimeSource};
 pub use encoding::Encoding;
+pub use encoding::{Format, Newline};
 pub use files::Location;
 pub use flusher::Flusher;
 pub use input::{EndAction, Input};
 pub use output::{Buffering, Output};
 pub use source::decode_source;
-pub use streams::{Format, Newline, OpenMode, Position, Stream, StreamId, Streams};
+pub use streams::{OpenMode, Position, Stream, StreamId, Streams};
 
 use crate::term::{Clock, Map};
 use std::hash::{BuildHasher, RandomState};

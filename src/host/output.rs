@@ -3,7 +3,7 @@
 //! Bytes that could not be written are reported once and dropped, so that the stream can still be
 //! closed.
 
-use super::{Encoding, Flusher};
+use super::Encoding;
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -23,7 +23,7 @@ enum Sink {
     File(File),
     /// The buffer keeps everything.
     Memory,
-    /// The real output, which a [`Flusher`] can reach too.
+    /// The real output, which a [`Flusher`](super::Flusher) can reach too.
     Shared(Arc<Mutex<Output>>),
 }
 
@@ -55,16 +55,14 @@ impl Output {
         Output::new(Sink::File(file), Buffering::Full)
     }
 
-    /// Puts the buffer behind a lock, for the flusher.
-    pub(super) fn share(&mut self, flusher: &Flusher) {
-        if let Sink::Writer(_) | Sink::File(_) = self.sink {
-            let mut real =
-                Output::new(std::mem::replace(&mut self.sink, Sink::Memory), self.buffering);
-            real.buffer = std::mem::take(&mut self.buffer);
-            let real = Arc::new(Mutex::new(real));
-            flusher.add(&real);
-            self.sink = Sink::Shared(real);
-        }
+    /// Puts the buffer behind a lock, for the flusher. `None` if there is nothing new to share.
+    pub(super) fn share(&mut self) -> Option<Arc<Mutex<Output>>> {
+        matches!(self.sink, Sink::Writer(_) | Sink::File(_)).then_some(())?;
+        let mut real = Output::new(std::mem::replace(&mut self.sink, Sink::Memory), self.buffering);
+        real.buffer = std::mem::take(&mut self.buffer);
+        let real = Arc::new(Mutex::new(real));
+        self.sink = Sink::Shared(real.clone());
+        Some(real)
     }
 
     /// Runs an operation on the real output, if this one is shared.

@@ -5,6 +5,7 @@
 //! `UnexpectedEof` means reading past the end and `OutOfMemory` the memory limit.
 
 use super::editor::{EditedLines, OpenLine};
+use super::encoding::{Format, Newline};
 use super::{Buffering, Encoding, EndAction, Flusher, Input, Output};
 use crate::syntax::{Dialect, first_outside_comments};
 use crate::term::OrderedMap;
@@ -58,24 +59,6 @@ impl Position {
             };
         }
     }
-}
-
-/// How lines end in a stream's bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Newline {
-    /// In a line feed. A carriage return is a character like any other.
-    Posix,
-    /// In CR LF. Reading takes a line feed alone too.
-    Dos,
-    /// Reads as `Dos` does, and writes as `Posix` does.
-    Detect,
-}
-
-/// How a stream's bytes stand for text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Format {
-    pub encoding: Encoding,
-    pub newline: Newline,
 }
 
 pub enum Direction {
@@ -282,14 +265,14 @@ impl Streams {
     pub fn flusher(&mut self) -> Flusher {
         let flusher = self.flusher.get_or_insert_default();
         for output in self.open.values_mut().filter_map(|stream| stream.output().ok()) {
-            output.share(flusher);
+            flusher.add(output);
         }
         flusher.clone()
     }
 
     fn put(&mut self, id: StreamId, mut stream: Stream) {
         if let (Some(flusher), Ok(output)) = (&self.flusher, stream.output()) {
-            output.share(flusher);
+            flusher.add(output);
         }
         stream.recount(&mut self.bytes);
         self.bytes -= self.open.insert(id, stream).map_or(0, |old| old.counted);

@@ -4,8 +4,8 @@
 //! of the first five arguments, and the machine's spare words.
 
 use super::assembler::{Condition::*, *};
+use super::idioms::{restore, save};
 use super::processor::KEPT_REGISTERS;
-use super::routines::{restore, save};
 use crate::machine::native_entry::{self, Field, MAX_LOOKS, SPARE_WORDS};
 use crate::term::Tag;
 

@@ -51,3 +51,11 @@ impl Assembler {
         self.compute(Function::And, to, 0x7fff_fff8);
     }
 }
+
+pub fn save(code: &mut Assembler, registers: std::ops::Range<u8>) {
+    registers.for_each(|index| code.copy(home(index), kept(index)));
+}
+
+pub fn restore(code: &mut Assembler, registers: std::ops::Range<u8>) {
+    registers.for_each(|index| code.copy(kept(index), home(index)));
+}

@@ -3,6 +3,7 @@
 use super::Pages;
 use super::assembler::*;
 use super::compounds::{short_look, unify};
+use super::idioms::{restore, save};
 use super::processor::{self, KEPT_REGISTERS};
 use crate::machine::Machine;
 use crate::machine::native_entry::Field;
@@ -41,7 +42,7 @@ pub fn shared() -> Option<&'static Routines> {
 /// The native entry is that of the machine's next step, or of the newest alternative if that step is
 /// to fail. The machine's window is open.
 pub unsafe fn run(machine: *mut Machine, native_entry: isize) {
-    let routines = shared().expect("no native_entry is made without the routines");
+    let routines = shared().expect("no native entry is made without the routines");
     // SAFETY: `enter` was assembled as such a function, and the caller promises the rest.
     unsafe {
         let enter = std::mem::transmute::<usize, processor::Entry>(routines.enter);
@@ -52,14 +53,6 @@ pub unsafe fn run(machine: *mut Machine, native_entry: isize) {
 /// The registers that native code changes, with the machine's own place for each.
 const CHANGING: [(Register, Field); 3] =
     [(TOP, Field::Top), (FRAME, Field::Frame), (FUEL, Field::Fuel)];
-
-pub fn save(code: &mut Assembler, registers: std::ops::Range<u8>) {
-    registers.for_each(|index| code.copy(home(index), kept(index)));
-}
-
-pub fn restore(code: &mut Assembler, registers: std::ops::Range<u8>) {
-    registers.for_each(|index| code.copy(kept(index), home(index)));
-}
 
 fn enter(code: &mut Assembler) {
     code.emit(Operation::Enter);

@@ -11,6 +11,7 @@ use crate::compile::{Code, MAX_REGISTER_ARITY, PredicateId};
 use crate::database::single_sided::guard_and_body;
 use crate::database::{Clause, ClauseSlot, Definition, Origin, Source, Walk};
 use crate::database::{is_protected, prepare_body, split_clause};
+use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, Heap, Map};
 use std::sync::Arc;
 
@@ -544,7 +545,7 @@ impl Machine {
         self.execution.next = Stub::Proceed.address();
         if !unifies || purpose == Purpose::Run {
             if unifies && body != Cell::TRUE {
-                self.enter_library("$body", &[body, module.into(), Cell::count(barrier)]);
+                self.enter_library(LibraryCall::Body, &[body, module.into(), Cell::count(barrier)]);
             }
             return Ok(unifies);
         }

@@ -6,6 +6,7 @@
 
 use crate::compile::{Code, Instruction, PredicateId, Service, Site, StoredInstruction};
 use crate::database::Database;
+use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Map, OrderedMap, Set};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -101,7 +102,7 @@ pub struct CodeStore {
     /// The part of `bytes` that is native code.
     pub native_bytes: usize,
     /// The library's predicates that the machine itself calls.
-    pub hooks: Vec<(&'static str, PredicateId)>,
+    pub hooks: Vec<(LibraryCall, PredicateId)>,
 }
 
 impl CodeStore {

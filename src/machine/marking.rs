@@ -14,11 +14,17 @@ use super::Machine;
 use super::catalogue::Catalogue;
 use crate::compile::PredicateId;
 use crate::database::{Definition, body_goals};
+use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Cell, Functor, Set, subterms};
 
 /// The private predicates whose goals are built in Rust, where a program may see them.
-const BUILT_IN_RUST: [&str; 5] =
-    ["lambda_renaming", "$no_rule", "fd_post_from", "$host", "$host_rows"];
+const BUILT_IN_RUST: [LibraryCall; 5] = [
+    LibraryCall::LambdaRenaming,
+    LibraryCall::NoRule,
+    LibraryCall::PostFrom,
+    LibraryCall::Host,
+    LibraryCall::HostRows,
+];
 
 #[derive(Clone)]
 pub struct Marking {
@@ -184,7 +190,7 @@ impl Machine {
                 && !entry.is_closure
         });
         let mut clauses = library.flat_map(|predicate| database[predicate].live_clauses());
-        BUILT_IN_RUST.contains(&atoms.text(name))
+        BUILT_IN_RUST.iter().any(|call| call.name() == atoms.text(name))
             || clauses.any(|(_, clause)| {
                 let mentions = count(&clause.cells);
                 if mentions == 0 {

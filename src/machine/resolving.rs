@@ -8,6 +8,7 @@ use crate::compile::{
     may_be_inlined,
 };
 use crate::database::{Database, Definition, prepare_body, strip_module};
+use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Heap, Tag};
 
 /// Larger predicates are walked as tables, whose hash indexes serve any argument.
@@ -27,8 +28,8 @@ impl Linker for Callees<'_> {
         self.database.intern(module, functor)
     }
 
-    fn private(&mut self, name: &str, arity: usize) -> (PredicateId, Functor) {
-        let functor = Functor::new(self.atoms.intern(name), arity);
+    fn private(&mut self, call: LibraryCall) -> (PredicateId, Functor) {
+        let functor = Functor::new(self.atoms.intern(call.name()), call.arity());
         (self.database.intern(Atom::SYSTEM, functor), functor)
     }
 
@@ -175,13 +176,26 @@ impl Machine {
         }
     }
 
+    /// A goal that calls one of the library's private predicates, when it stands in `system`.
+    pub fn library_goal(&mut self, call: LibraryCall, arguments: &[Cell]) -> Cell {
+        debug_assert_eq!(call.arity(), arguments.len(), "{call:?}");
+        self.structure(call.name(), arguments)
+    }
+
+    /// That goal with `system:` before it, so that it can stand anywhere.
+    pub fn system_goal(&mut self, call: LibraryCall, arguments: &[Cell]) -> Cell {
+        let goal = self.library_goal(call, arguments);
+        self.heap.compound(Atom::COLON, &[Atom::SYSTEM.into(), goal])
+    }
+
     /// Goes on with a predicate of the library instead of the continuation.
-    pub fn enter_library(&mut self, name: &'static str, arguments: &[Cell]) {
-        let known = self.codes.hooks.iter().find(|hook| hook.0 == name).map(|hook| hook.1);
+    pub fn enter_library(&mut self, call: LibraryCall, arguments: &[Cell]) {
+        debug_assert_eq!(call.arity(), arguments.len(), "{call:?}");
+        let known = self.codes.hooks.iter().find(|hook| hook.0 == call).map(|hook| hook.1);
         self.execution.predicate = known.unwrap_or_else(|| {
-            let functor = Functor::new(self.atoms.intern(name), arguments.len());
+            let functor = Functor::new(self.atoms.intern(call.name()), call.arity());
             let predicate = self.predicate(Atom::SYSTEM, functor);
-            self.codes.hooks.push((name, predicate));
+            self.codes.hooks.push((call, predicate));
             predicate
         });
         self.execution.registers[..arguments.len()].copy_from_slice(arguments);
@@ -209,7 +223,7 @@ impl Machine {
         }
         if self.flags.tracing && module != Atom::SYSTEM {
             let arguments = [self.current_goal(predicate), module.into()];
-            self.enter_library("$trace", &arguments);
+            self.enter_library(LibraryCall::Trace, &arguments);
             return Ok(true);
         }
         let Some(entry) = self.entry(predicate, true) else { return self.unknown(module, functor) };
@@ -226,7 +240,7 @@ impl Machine {
         match self.flags.unknown {
             Unknown::Fail => Ok(false),
             Unknown::Warning => {
-                self.enter_library("$warn_unknown", &[indicator]);
+                self.enter_library(LibraryCall::WarnUnknown, &[indicator]);
                 Ok(true)
             }
             Unknown::Error => {
@@ -285,7 +299,7 @@ impl Machine {
         self.note_use(predicate);
         if self.flags.tracing {
             let arguments = [self.current_goal(predicate), self.database.key(predicate).0.into()];
-            self.enter_library("$table_clauses", &arguments);
+            self.enter_library(LibraryCall::TableClauses, &arguments);
             return Ok(true);
         }
         self.execution.next = self.clauses_entry(predicate, true);
@@ -460,7 +474,10 @@ impl Machine {
                 Cell::count(self.execution.choice),
             ];
             let is_traced = self.flags.tracing && module != Atom::SYSTEM;
-            self.enter_library(if is_traced { "$trace_body" } else { "$body" }, &arguments);
+            self.enter_library(
+                if is_traced { LibraryCall::TraceBody } else { LibraryCall::Body },
+                &arguments,
+            );
         } else if functor == WRAPPER {
             self.call_wrapped(module)?;
         } else if functor != Functor::QUALIFIED {

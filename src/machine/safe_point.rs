@@ -6,6 +6,7 @@
 use super::code_store::Stub;
 use super::{Execution, Machine, Stop};
 use crate::compile::{HEAP_MARGIN, PredicateId};
+use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Cell, Clock, Fallible, Fault};
 
 /// How many calls run between two looks at the limits.
@@ -149,6 +150,6 @@ impl Machine {
             handlers.iter().map(|handler| self.heap.unflatten(handler)).collect();
         let goal = self.authorised(goal, Atom::SYSTEM);
         let arguments = [self.heap.list(woken), self.heap.list(handlers), goal];
-        self.enter_library("$wake", &arguments);
+        self.enter_library(LibraryCall::Wake, &arguments);
     }
 }

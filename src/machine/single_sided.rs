@@ -3,6 +3,7 @@
 use super::{Machine, Placement, Purpose};
 use crate::compile::{PredicateId, guard_patterns};
 use crate::database::single_sided::with_cut;
+use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Cell, Fallible, Fault};
 
 impl Machine {
@@ -49,7 +50,7 @@ impl Machine {
     /// Runs the stored rules of a predicate, whose arguments are in the registers.
     pub(super) fn run_rules(&mut self, predicate: PredicateId) -> Fallible<bool> {
         let goal = self.current_goal(predicate);
-        self.enter_library("$run_rules", &[goal, self.database.key(predicate).0.into()]);
+        self.enter_library(LibraryCall::RunRules, &[goal, self.database.key(predicate).0.into()]);
         Ok(true)
     }
 
@@ -65,8 +66,7 @@ impl Machine {
         let (module, functor) = self.database.key(predicate);
         let arguments: Vec<Cell> = (0..functor.arity()).map(|_| self.heap.variable()).collect();
         let head = self.heap.goal(functor.name(), &arguments);
-        let error = self.structure("$no_rule", &[head, module.into()]);
-        let body = self.heap.compound(Atom::COLON, &[Atom::SYSTEM.into(), error]);
+        let body = self.system_goal(LibraryCall::NoRule, &[head, module.into()]);
         self.heap.compound(Atom::NECK, &[head, body])
     }
 }

@@ -11,6 +11,7 @@ use super::numbers::{small_value, wide_value};
 use super::stack::*;
 use super::{Machine, Purpose, Stop};
 use crate::compile::{Instruction, Jump, Operator, Service};
+use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Cell, Evaluator, Fallible, Fault, Number, compare};
 
 impl Machine {
@@ -86,7 +87,7 @@ impl Machine {
                     return Ok(true);
                 }
                 let handlers = self.heap.list(handlers);
-                let goal = self.structure("clean_up_each", &[handlers]);
+                let goal = self.library_goal(LibraryCall::CleanUpEach, &[handlers]);
                 return self.interrupt(goal, Cell::NIL, here);
             }
             Do::SoftCut { choice } => {
@@ -308,7 +309,7 @@ impl Machine {
     /// Runs a test whose unification wakes goals.
     fn decide(&mut self, test: Cell, otherwise: Address) -> Fallible<bool> {
         let failed = self.heap.variable();
-        let goal = self.structure("$decide", &[test, failed]);
+        let goal = self.library_goal(LibraryCall::Decide, &[test, failed]);
         self.interrupt(goal, failed, otherwise)
     }
 

@@ -16,6 +16,7 @@
 
 use super::Machine;
 use crate::compile::{Orders, is_control};
+use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Attributes, Cell, Fallible, Functor, Heap};
 
 /// How many control constructs of a body are entered. One that shares its parts may have
@@ -104,7 +105,7 @@ impl Machine {
     pub(super) fn call_wrapped(&mut self, module: Atom) -> Fallible<()> {
         let wrapped = self.execution.registers[0];
         if self.flags.tracing && module != Atom::SYSTEM {
-            self.enter_library("$trace_body", &[wrapped, module.into(), Cell::count(0)]);
+            self.enter_library(LibraryCall::TraceBody, &[wrapped, module.into(), Cell::count(0)]);
         } else {
             // Not called here and now, since a program can nest wrappers without end.
             let goal = self.build_goal(wrapped)?;

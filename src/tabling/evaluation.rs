@@ -10,10 +10,10 @@
 //! the work is left to the leader. So callers outside a component see only complete tables.
 
 use super::answers::{Answers, MAX_CELLS, hash, next_answer, spread};
-use super::refusals::is_stateful;
+use super::refusals::{is_stateful, refusal};
+use super::store::Used;
 use super::store::{Keep, State, Table, Tabled, call_of, table_bytes};
 use super::subgoals::pattern_of;
-use super::uses::Used;
 use super::variants::{goal_of, spell_out, take_answer};
 use crate::compile::PredicateId;
 use crate::debug::traced::tabled;
@@ -265,9 +265,10 @@ impl Tables {
         }
         self.report(machine, TableEvent::Waits, table, template)?;
         let floor = self.generators.first().map_or(0, |outermost| outermost.choice);
-        let continuation = machine
-            .capture(template, floor, is_stateful)
-            .map_err(|obstacle| self.refusal(machine, table, obstacle))?;
+        let continuation = machine.capture(template, floor, is_stateful).map_err(|obstacle| {
+            let members = self.component(table).map(|member| self.id(member));
+            refusal(machine, self.id(table), members, obstacle)
+        })?;
         let Some(generator) = self.generators.last_mut() else { return Ok(false) };
         generator.oldest = generator.oldest.min(table);
         let owner = (generator.owner, self.open[generator.owner].serial);

@@ -7,6 +7,7 @@
 use super::evaluation::Tables;
 use super::store::Keep;
 use super::variants::spell_out;
+use crate::library_calls::LibraryCall;
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible};
 use std::ops::Range;
@@ -71,7 +72,7 @@ impl Tables {
                 let elements = heap.as_slice()[addresses].to_vec();
                 heap.list(elements)
             });
-            machine.enter_library("$table_join", &[name, lists[0], lists[1], lists[2]]);
+            machine.enter_library(LibraryCall::TableJoin, &[name, lists[0], lists[1], lists[2]]);
             return Ok(true);
         }
         let mut joined = machine.heap.as_slice()[indexes].to_vec();

@@ -1,6 +1,5 @@
 //! The calls that cannot wait for a table, and the errors that say why.
 
-use super::evaluation::Tables;
 use crate::compile::PredicateId;
 use crate::load::clauses::indicator_text;
 use crate::machine::{Machine, Obstacle};
@@ -58,38 +57,34 @@ fn enclosing(names: Names, machine: &Machine) -> Option<&'static str> {
     found.min().map(|position| names[position].1)
 }
 
-impl Tables {
-    #[cold]
-    pub(super) fn refusal(
-        &self,
-        machine: &mut Machine,
-        table: usize,
-        obstacle: Obstacle,
-    ) -> Box<Fault> {
-        let members: OrderedMap<PredicateId, ()> =
-            self.component(table).map(|table| (self.id(table), ())).collect();
-        let names = members
-            .keys()
-            .chain(members.keys().take(1))
-            .map(|&it| indicator_text(machine, machine.database.key(it).1));
-        let cycle = names.collect::<Vec<_>>().join(" -> ");
-        let cannot_join = |subject: &str| {
-            ("wait_for", format!("{subject} cannot take part in the cycle {cycle}"))
-        };
-        let (action, words) = match obstacle {
-            Obstacle::Negation => {
-                let name = enclosing(NEGATING, machine).unwrap_or("negation or aggregate");
-                ("negate", format!("it depends on its own {name}, in the cycle {cycle}"))
-            }
-            Obstacle::State => cannot_join(enclosing(STATEFUL, machine).unwrap_or("its caller")),
-            Obstacle::NestedLimit => {
-                let name = enclosing(LIMITING, machine).unwrap_or("a limit");
-                cannot_join(&format!("{name} within another limit"))
-            }
-            Obstacle::Interruption => cannot_join("a woken goal or a handler"),
-        };
-        let culprit = machine.heap.indicator(machine.database.key(self.id(table)).1);
-        Fault::Explained(Fault::Permission(action, "incomplete_table", culprit).into(), words)
-            .into()
-    }
+/// The error for a call that cannot wait. `members` are the predicates of its cycle.
+#[cold]
+pub fn refusal(
+    machine: &mut Machine,
+    called: PredicateId,
+    members: impl Iterator<Item = PredicateId>,
+    obstacle: Obstacle,
+) -> Box<Fault> {
+    let members: OrderedMap<PredicateId, ()> = members.map(|member| (member, ())).collect();
+    let names = members
+        .keys()
+        .chain(members.keys().take(1))
+        .map(|&it| indicator_text(machine, machine.database.key(it).1));
+    let cycle = names.collect::<Vec<_>>().join(" -> ");
+    let cannot_join =
+        |subject: &str| ("wait_for", format!("{subject} cannot take part in the cycle {cycle}"));
+    let (action, words) = match obstacle {
+        Obstacle::Negation => {
+            let name = enclosing(NEGATING, machine).unwrap_or("negation or aggregate");
+            ("negate", format!("it depends on its own {name}, in the cycle {cycle}"))
+        }
+        Obstacle::State => cannot_join(enclosing(STATEFUL, machine).unwrap_or("its caller")),
+        Obstacle::NestedLimit => {
+            let name = enclosing(LIMITING, machine).unwrap_or("a limit");
+            cannot_join(&format!("{name} within another limit"))
+        }
+        Obstacle::Interruption => cannot_join("a woken goal or a handler"),
+    };
+    let culprit = machine.heap.indicator(machine.database.key(called).1);
+    Fault::Explained(Fault::Permission(action, "incomplete_table", culprit).into(), words).into()
 }

@@ -1,8 +1,8 @@
 //! The declaration and the tables of each tabled predicate.
 
 use super::answers::{record, spread};
-use super::subgoals::Pattern;
 use crate::compile::PredicateId;
+use crate::database::Stamp;
 use crate::term::{Cell, Set};
 use hashbrown::HashTable;
 use std::sync::Arc;
@@ -104,4 +104,15 @@ impl Tabled {
     pub fn shrink(&mut self) {
         self.tables.shrink_to(2 * self.tables.len(), |table| spread(table.hash));
     }
+}
+
+/// A bit for each argument of a call that is a variable of its own. `None` if it has other variables.
+pub type Pattern = Option<u64>;
+
+/// A name that tabled predicates have called.
+pub struct Used {
+    /// The definition that the name led to when it was last looked at, and the state of that.
+    pub definition: Option<(PredicateId, Stamp)>,
+    /// The positions of the tabled predicates.
+    pub users: Set<usize>,
 }

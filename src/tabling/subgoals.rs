@@ -5,13 +5,11 @@
 //! it can be looked up. Only for other calls and goals are all of a predicate's tables searched.
 
 use super::answers::{hash, spread};
+use super::store::Pattern;
 use super::store::{Keep, State, Table, Tabled, call_of, table_bytes};
 use super::variants::spell_out;
 use crate::machine::Machine;
 use crate::term::{Cell, Tag, subterms};
-
-/// A bit for each argument of a call that is a variable of its own. `None` if it has other variables.
-pub type Pattern = Option<u64>;
 
 pub fn pattern_of(call: &[Cell], arity: usize) -> Pattern {
     let is_free = |&index: &usize| call[index] == Cell::pointer(Tag::Variable, index);

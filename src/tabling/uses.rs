@@ -10,18 +10,11 @@
 //! that have an open table, and those whose clauses have themselves changed that predicate.
 
 use super::evaluation::Tables;
+use super::store::Used;
 use crate::compile::PredicateId;
 use crate::database::Stamp;
 use crate::machine::Machine;
 use crate::term::{Atom, Set};
-
-/// A name that tabled predicates have called.
-pub struct Used {
-    /// The definition that the name led to when it was last looked at, and the state of that.
-    pub definition: Option<(PredicateId, Stamp)>,
-    /// The positions of the tabled predicates.
-    users: Set<usize>,
-}
 
 /// What becomes of a predicate that is to lose its tables while one of them is being filled.
 #[derive(Clone, Copy, PartialEq)]

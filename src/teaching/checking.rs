@@ -2,6 +2,7 @@
 
 use crate::Frontend;
 use crate::engine::{Diagnostic, Engine, ErrorKind, Query, Result, Source, Term};
+use crate::library_calls::LibraryCall;
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -36,8 +37,8 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn undefined_calls(&mut self) -> Result<Vec<Diagnostic>> {
-        let (outcome, found) =
-            self.gathering(|engine| engine.query_library("list_undefined", [])?.succeeds());
+        let (outcome, found) = self
+            .gathering(|engine| engine.query_library(LibraryCall::ListUndefined, [])?.succeeds());
         outcome.map(|_| found)
     }
 
@@ -48,9 +49,9 @@ impl Engine {
         engine.set_output(io::sink());
         engine.set_error_output(io::sink());
         let (outcome, found) = engine.gathering(|engine| {
-            engine.query_library("begin_checking", [])?.succeeds()?;
+            engine.query_library(LibraryCall::BeginChecking, [])?.succeeds()?;
             load(engine)?;
-            engine.query_library("end_checking", [])?.succeeds()
+            engine.query_library(LibraryCall::EndChecking, [])?.succeeds()
         });
         outcome.map(|_| found)
     }
@@ -59,9 +60,11 @@ impl Engine {
     /// program may have changed the operators.
     pub(super) fn query_library<const ARITY: usize>(
         &mut self,
-        name: &str,
+        call: LibraryCall,
         variables: [&str; ARITY],
     ) -> Result<Query<'_>> {
+        debug_assert_eq!(call.arity(), ARITY, "{call:?}");
+        let name = call.name();
         let goal = match ARITY {
             0 => Term::atom(name),
             _ => Term::compound(name, variables.map(Term::variable)),

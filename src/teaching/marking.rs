@@ -3,6 +3,7 @@
 use super::testing::elements;
 use crate::Frontend;
 use crate::engine::{Engine, Result, Term};
+use crate::library_calls::LibraryCall;
 use crate::load::sources::read_granted;
 use crate::term::Set;
 use std::path::Path;
@@ -22,10 +23,10 @@ impl Engine {
     fn load_tests(&mut self, files: &[u32]) -> Result<Vec<Term>> {
         let operators = self.machine.operators.clone();
         let quotes = [self.machine.flags.double_quotes, self.machine.flags.back_quotes];
-        let query = self.query_library("load_marking_tests", ["Files", "Module"])?;
+        let query = self.query_library(LibraryCall::LoadMarkingTests, ["Files", "Module"])?;
         query.bind("Files", files).bind("Module", TOP_MODULE).succeeds()?;
         let names = ["Steps", "Libraries", "Checkers"];
-        let answer = self.query_library("marking_plan", names)?.first()?;
+        let answer = self.query_library(LibraryCall::MarkingPlan, names)?.first()?;
         self.close();
         let [steps, libraries, checkers] =
             names.map(|name| elements(answer.as_ref().and_then(|answer| answer.term(name))));
@@ -70,10 +71,13 @@ impl Frontend<'_> {
         let tests = self.engine.read_files(tests)?;
         let checkers = self.engine.load_tests(&tests)?;
         for file in submission {
-            self.engine.query_library("$load_file", ["File"])?.bind("File", file).succeeds()?;
+            self.engine
+                .query_library(LibraryCall::LoadFile, ["File"])?
+                .bind("File", file)
+                .succeeds()?;
         }
         self.engine
-            .query_library("review_submission", ["Checkers"])?
+            .query_library(LibraryCall::ReviewSubmission, ["Checkers"])?
             .bind("Checkers", checkers)
             .succeeds()?;
         self.engine.close();

@@ -6,6 +6,7 @@
 
 use super::supervision::Supervisor;
 use crate::engine::{Diagnostic, Engine, ErrorKind, Result, Term, View};
+use crate::library_calls::LibraryCall;
 use crate::syntax::Text;
 use crate::term::Map;
 use serde::ser::{Serialize, SerializeMap, Serializer};
@@ -126,7 +127,7 @@ impl Engine {
         let plan = match self.services.marking_plan.clone() {
             Some(plan) => plan,
             None => {
-                let answer = self.query_library("test_plan", ["Steps"])?.first()?;
+                let answer = self.query_library(LibraryCall::TestPlan, ["Steps"])?.first()?;
                 Arc::new(self.plan(elements(answer.as_ref().and_then(|it| it.term("Steps")))))
             }
         };
@@ -148,7 +149,7 @@ impl Engine {
 
     fn attempt(&mut self, step: &Term) -> Attempt {
         let (outcome, diagnostics) = self.gathering(|engine| {
-            let query = engine.query_library("take_step", ["Step", "More", "Results"])?;
+            let query = engine.query_library(LibraryCall::TakeStep, ["Step", "More", "Results"])?;
             let answer = query.bind("Step", step).first()?;
             Ok(answer.map(|answer| ["More", "Results"].map(|name| elements(answer.term(name)))))
         });
@@ -157,7 +158,7 @@ impl Engine {
 
     /// The results of a step that did not come to its end.
     fn stop_step(&mut self, step: &Term, why: &str) -> Result<Vec<Term>> {
-        let query = self.query_library("stop_step", ["Step", "Why", "Results"])?;
+        let query = self.query_library(LibraryCall::StopStep, ["Step", "Why", "Results"])?;
         let answer = query.bind("Step", step).bind("Why", why).first()?;
         Ok(elements(answer.as_ref().and_then(|answer| answer.term("Results"))))
     }

@@ -149,3 +149,12 @@ fn the_library_defines_all_that_it_describes_and_calls() {
     assert!(next > 500, "only {next} predicates were found");
     assert_eq!(missing, [""; 0]);
 }
+
+#[test]
+fn the_library_defines_all_that_rust_calls() {
+    let mut machine = Machine::new(Host::sandbox(), catalogue().extended());
+    for &call in crate::library_calls::LibraryCall::ALL {
+        let functor = Functor::new(machine.atoms.intern(call.name()), call.arity());
+        assert!(machine.library_predicate(functor).is_some(), "{call:?}");
+    }
+}

@@ -5,6 +5,7 @@ use super::frames::{Frame, ScopedGoal};
 use crate::compile::{PredicateId, is_control};
 use crate::database::{self, ClauseSlot, Definition, strip_module};
 use crate::events::{Binding, Clause, OpenGoal, Predicate, Site};
+use crate::library_calls::LibraryCall;
 use crate::machine::Machine;
 use crate::syntax::{WriteOptions, write_abridged};
 use crate::term::{Atom, Cell, Functor, Heap};
@@ -158,7 +159,8 @@ impl TracedQuery<'_> {
         let heap = Heap::of_flat(&clause.cells);
         let (module, body) = strip_module(&heap, heap.arguments(heap[0])[1], Atom::USER);
         let name = heap.functor(body).map(|functor| self.machine.atoms.text(functor.name()));
-        module == Atom::SYSTEM && matches!(name, Some("$host" | "$host_rows"))
+        let closures = [LibraryCall::Host, LibraryCall::HostRows];
+        module == Atom::SYSTEM && closures.iter().any(|call| Some(call.name()) == name)
     }
 
     fn stored_text(&self, clause: &database::Clause) -> String {

@@ -280,7 +280,7 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
                 } else if term == Cell::NIL {
                     Tag::Header as u64
                 } else {
-                    term.bits() & 7
+                    term.tag() as u64
                 };
                 return self.test(u32::from(accept.0) >> kind & 1 == 1, otherwise);
             }
@@ -301,7 +301,7 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
                 let term = self.resolve(self.x(term));
                 slow_unless(index.is(Tag::Integer) && term.is(Tag::Structure))?;
                 // An index below 1 wraps round to a huge one.
-                let position = (index.bits() >> 3).wrapping_sub(1);
+                let position = (index.address() as u64).wrapping_sub(1);
                 slow_unless(position < Functor(self.target(term)).arity() as u64)?;
                 self.set_x(to, self.part(term, Tag::Structure, index.address()));
             }
@@ -353,7 +353,7 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
     #[inline(always)]
     fn unpack_if_next(&mut self) -> Flow {
         let Instruction::Unpack { from, first, to } = self.instruction() else { return Ok(()) };
-        let start = (self.x(*from).bits() & !7) + 8 * u64::from(*first);
+        let start = self.x(*from).byte_offset() + 8 * u64::from(*first);
         to.each(|index, to| self.set_x(to, self.load(start + 8 * index as u64)));
         self.advance()
     }

@@ -133,14 +133,13 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
     /// Cell number `index` of a term known to have this tag.
     #[inline(always)]
     pub fn part(&self, term: Cell, tag: Tag, index: usize) -> Cell {
-        debug_assert!(term.is(tag));
-        self.load(term.bits() - tag as u64 + 8 * index as u64)
+        self.load(term.byte_offset_as(tag) + 8 * index as u64)
     }
 
     /// The cell that any pointer points at.
     #[inline(always)]
     pub fn target(&self, term: Cell) -> Cell {
-        self.load(term.bits() & !7)
+        self.load(term.byte_offset())
     }
 
     #[inline(always)]
@@ -193,7 +192,7 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
     /// A cell with this tag that points at what is pushed next.
     #[inline(always)]
     pub fn here(&self, tag: Tag) -> Cell {
-        Cell::from_bits(self.top + tag as u64)
+        Cell::at_byte_offset(tag, self.top)
     }
 
     #[inline(always)]
@@ -225,7 +224,7 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
     /// [`Machine::bind`] within the trail's margin.
     #[inline(always)]
     pub fn bind(&mut self, variable: Cell, value: Cell) {
-        self.store(variable.bits() & !7, value);
+        self.store(variable.byte_offset(), value);
         let execution = &mut self.machine.execution;
         if execution.must_trail(variable) {
             let length = execution.trail.len();
@@ -369,7 +368,7 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
                 std::hint::cold_path();
                 pop()
             };
-            self.store(entry.bits() & !7, old);
+            self.store(entry.byte_offset(), old);
         }
         // SAFETY: the trail only shrinks.
         unsafe { self.machine.execution.trail.set_len(remaining) };

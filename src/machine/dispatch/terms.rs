@@ -28,7 +28,7 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
                 let value = |part, index: u64| match part {
                     Part::Value(register) => self.x(register),
                     Part::Constant(constant) => constant,
-                    Part::Fresh(_) => Cell::from_bits(self.top + 8 * index),
+                    Part::Fresh(_) => Cell::at_byte_offset(Tag::Variable, self.top + 8 * index),
                 };
                 let values = [value(head, 0), value(tail, 1)];
                 let list = self.pair(Tag::List, values[0], values[1]);
@@ -84,9 +84,9 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
     pub(super) fn get_structure(&mut self, on: Register, functor: Functor) -> Flow {
         let mut offset = match self.bound(self.x(on)) {
             Ok(term) if term.is(Tag::Structure) && self.target(term) == functor.0 => {
-                (term.bits() & !7) + 8
+                term.byte_offset() + 8
             }
-            Ok(term) if term.is(Tag::List) && functor == Functor::LIST => term.bits() & !7,
+            Ok(term) if term.is(Tag::List) && functor == Functor::LIST => term.byte_offset(),
             Ok(_) => return Err(Exit::Fail),
             Err(variable) => {
                 let term = self.build(functor);
@@ -129,7 +129,7 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
                 _ => return (complete && left == right).then_some(true),
             };
             for index in cells {
-                let part = |term: Cell| self.resolve(self.load((term.bits() & !7) + 8 * index));
+                let part = |term: Cell| self.resolve(self.load(term.byte_offset() + 8 * index));
                 let left = part(left);
                 let right = part(right);
                 if left == right {

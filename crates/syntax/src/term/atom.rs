@@ -61,6 +61,7 @@ named_atoms! {
     SHIFT_RIGHT ">>" BIT_AND "/\\" BIT_OR "\\/" XOR "xor"
 
     DOMAIN "$domain" CHOICE "choice" SEARCH "search" PACKED "packed" CONSTRAINT "$constraint" SUP "sup" RANGE ".." FD_EQUAL "#=" FD_UNEQUAL "#\\="
+    FF "ff" FFC "ffc" DOWN "down"
     FD_LESS "#<" FD_GREATER "#>" FD_AT_MOST "#=<" FD_AT_LEAST "#>="
 }
 

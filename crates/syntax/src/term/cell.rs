@@ -137,6 +137,43 @@ impl Cell {
         (self.0 >> 3) as usize
     }
 
+    /// The address in bytes, which spares the inner loop a shift.
+    #[inline(always)]
+    pub const fn byte_offset(self) -> u64 {
+        self.0 & !7
+    }
+
+    /// [`Cell::byte_offset`] of a cell known to have this tag, in a form that folds into a load.
+    #[inline(always)]
+    pub const fn byte_offset_as(self, tag: Tag) -> u64 {
+        debug_assert!(self.is(tag));
+        self.0 - tag as u64
+    }
+
+    /// [`Cell::pointer`], from an address in bytes.
+    #[inline(always)]
+    pub const fn at_byte_offset(tag: Tag, offset: u64) -> Cell {
+        Cell(offset + tag as u64)
+    }
+
+    /// The same kind of pointer, to another address.
+    #[inline(always)]
+    pub const fn moved_to(self, address: usize) -> Cell {
+        Cell((address as u64) << 3 | self.0 & 7)
+    }
+
+    /// The value of a cell that is taken to be a small integer. Any other cell gives some number.
+    #[inline(always)]
+    pub const fn assume_small(self) -> i64 {
+        self.0 as i64 >> 3
+    }
+
+    /// The small integer that is `amount` more, wrapping around. Any other cell gives some integer.
+    #[inline(always)]
+    pub const fn wrapping_add_small(self, amount: u64) -> Cell {
+        Cell((self.0 & !7 | Tag::Integer as u64).wrapping_add(amount << 3))
+    }
+
     #[inline(always)]
     pub const fn as_small(self) -> Option<i64> {
         if self.is(Tag::Integer) { Some(self.0 as i64 >> 3) } else { None }

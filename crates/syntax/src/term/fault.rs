@@ -3,7 +3,7 @@
 //! A fault names the formal part only; the machine adds the context. Its cells point into the
 //! heap, so a fault must reach the machine before the next collection.
 
-use super::{Atom, Atoms, Cell, Heap};
+use super::{Atom, Atoms, Cell, Heap, ListEnd};
 
 pub type Fallible<Value> = Result<Value, Box<Fault>>;
 
@@ -87,5 +87,33 @@ impl Fault {
         let context = [place, message].map(|part| part.unwrap_or_else(|| heap.variable()));
         let context = heap.compound(atoms.intern("context"), &context);
         heap.compound(Atom::ERROR, &[formal, context])
+    }
+}
+
+impl ListEnd {
+    /// Nothing for a proper list, and the ISO error for anything else.
+    #[inline]
+    pub fn expect_nil(self, list: Cell) -> Fallible<()> {
+        match self {
+            ListEnd::Nil => Ok(()),
+            ListEnd::Unbound(_) => Fault::Instantiation.raise(),
+            ListEnd::Other(_) => Fault::Type("list", list).raise(),
+        }
+    }
+}
+
+impl Heap {
+    /// The elements of a proper list, or the ISO error for anything else.
+    pub fn elements(&self, list: Cell) -> Fallible<Vec<Cell>> {
+        let mut elements = Vec::new();
+        self.walk_list(list, |element| elements.push(element)).expect_nil(list)?;
+        Ok(elements)
+    }
+
+    /// The length of a proper list, or the ISO error for anything else.
+    #[inline]
+    pub fn length(&self, list: Cell) -> Fallible<usize> {
+        let (length, end) = self.measure(list);
+        end.expect_nil(list).map(|()| length)
     }
 }

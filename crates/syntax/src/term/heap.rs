@@ -5,7 +5,7 @@
 //! the memory limit; a caller that builds a lot asks the machine for room first.
 
 use super::cell::BoxKind;
-use super::{Atom, Cell, Fallible, Fault, Functor, Indexed, Number, Tag};
+use super::{Atom, Cell, Functor, Indexed, Number, Tag};
 use dashu_int::{IBig, Sign, UBig};
 
 /// A resolved term, for matching.
@@ -39,15 +39,6 @@ impl ListEnd {
             Cell::NIL => ListEnd::Nil,
             _ if rest.is_variable() => ListEnd::Unbound(rest),
             _ => ListEnd::Other(rest),
-        }
-    }
-
-    #[inline]
-    pub fn expect_nil(self, list: Cell) -> Fallible<()> {
-        match self {
-            ListEnd::Nil => Ok(()),
-            ListEnd::Unbound(_) => Fault::Instantiation.raise(),
-            ListEnd::Other(_) => Fault::Type("list", list).raise(),
         }
     }
 }
@@ -234,20 +225,6 @@ impl Heap {
             }
         }
         ListEnd::of(rest)
-    }
-
-    /// The elements of a proper list, or the ISO error for anything else.
-    pub fn elements(&self, list: Cell) -> Fallible<Vec<Cell>> {
-        let mut elements = Vec::new();
-        self.walk_list(list, |element| elements.push(element)).expect_nil(list)?;
-        Ok(elements)
-    }
-
-    /// The length of a proper list, or the ISO error for anything else.
-    #[inline]
-    pub fn length(&self, list: Cell) -> Fallible<usize> {
-        let (length, end) = self.measure(list);
-        end.expect_nil(list).map(|()| length)
     }
 
     /// A new unbound variable.
