@@ -8,6 +8,7 @@ mod control;
 mod csv;
 pub mod database;
 mod dates;
+pub mod dicts;
 mod flag_rules;
 pub mod flags;
 mod help;
@@ -41,6 +42,7 @@ pub const TABLES: &[(Topic, &[Builtin])] = &[
     (Topic::Lists, lambdas::BUILTINS),
     (Topic::Lists, lists::BUILTINS),
     (Topic::Collections, assoc::BUILTINS),
+    (Topic::Collections, dicts::BUILTINS),
     (Topic::Solutions, solutions::BUILTINS),
     (Topic::Text, text::conversion::BUILTINS),
     (Topic::Text, text::joining::BUILTINS),

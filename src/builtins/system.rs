@@ -111,7 +111,7 @@ fn absolute_file_name(machine: &mut Machine, arguments: &[Cell]) -> Fallible<boo
 }
 
 fn working_directory(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let old = locate(machine, Atom::DOT.into(), ["access", "directory"])?;
+    let old = locate(machine, Atom::PERIOD.into(), ["access", "directory"])?;
     if !unify_path(machine, arguments[0], &old.path().join(""))? {
         return Ok(false);
     }

@@ -6,6 +6,7 @@ use super::writing::written_text;
 use super::{
     input_stream, lacking_option, open_stream, position_term, put_text, read_more, stream_fault,
 };
+use crate::builtins::dicts::option_list;
 use crate::builtins::flags::{QUOTE_NAMES, QUOTES};
 use crate::builtins::text::{Form, text_of, unify_text};
 use crate::host::{Position, StreamId};
@@ -84,6 +85,7 @@ pub fn named_options(
     known: &[&'static str],
 ) -> Fallible<Vec<(&'static str, Cell, Cell)>> {
     let mut options = Vec::new();
+    let list = option_list(machine, list)?;
     let elements = machine.heap.elements(list)?;
     if elements.iter().any(|element| element.is_variable()) {
         return Fault::Instantiation.raise();

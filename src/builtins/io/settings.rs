@@ -1,6 +1,7 @@
 //! The options of `open/4` and `set_stream/2`. Each one is honoured or refused, never ignored.
 
 use super::{lacking_option, open_stream, put_text};
+use crate::builtins::dicts::option_list;
 use crate::builtins::text::text_of;
 use crate::host::{Buffering, Encoding, EndAction, Format, Newline, OpenMode, StreamId};
 use crate::machine::Machine;
@@ -28,8 +29,8 @@ pub fn word<Value: PartialEq>(table: &[(&'static str, Value)], value: Value) -> 
 }
 
 /// The elements of a list of options, each of which is bound.
-pub fn bound_options(machine: &Machine, list: Option<&Cell>) -> Fallible<Vec<Cell>> {
-    let list = list.copied().unwrap_or(Cell::NIL);
+pub fn bound_options(machine: &mut Machine, list: Option<&Cell>) -> Fallible<Vec<Cell>> {
+    let list = option_list(machine, list.copied().unwrap_or(Cell::NIL))?;
     let mut options = Vec::new();
     match machine.heap.walk_list(list, |option| options.push(option)) {
         _ if options.iter().any(|option| option.is_variable()) => Fault::Instantiation.raise(),

@@ -92,6 +92,7 @@ type_test(codes, X, type_of_elements(code, X)).
 type_test(compound, X, compound(X)).
 type_test(constant, X, atomic(X)).
 type_test(cyclic, X, \+ acyclic_term(X)).
+type_test(dict, X, is_dict(X)).
 type_test(float, X, float(X)).
 type_test(ground, X, ground(X)).
 type_test(integer, X, integer(X)).

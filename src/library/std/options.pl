@@ -1,4 +1,4 @@
-% Option lists, whose elements are Name(Value) or Name = Value.
+% Options: a list whose elements are Name(Value) or Name = Value, or a dict.
 
 %! option(?Option, +Options)
 %! option(?Option, +Options, +Default)
@@ -18,6 +18,12 @@ select_option(Option, Options, Others, Default) :-
     ).
 
 option_take(Option, Options, Found, Others) :-
+    is_dict(Options),
+    !,
+    functor(Option, Name, 1),
+    del_dict(Name, Options, Value, Others),
+    Found =.. [Name, Value].
+option_take(Option, Options, Found, Others) :-
     expect_list(Options),
     functor(Option, Name, Arity),
     functor(Found, Name, Arity),
@@ -34,9 +40,18 @@ option_canonical(Element, Option) :-
 %! merge_options(+New, +Old, -Merged)
 %  Merged has the options of New, and those of Old with other names.
 merge_options(New, Old, Merged) :-
-    append(New, Old, Elements),
+    '$option_list'(New, NewList),
+    '$option_list'(Old, OldList),
+    append(NewList, OldList, Elements),
     maplist(option_named, Elements, Pairs),
     sort(1, @<, Pairs, Firsts),
     pairs_values(Firsts, Merged).
 
 option_named(Element, Name-Option) :- option_canonical(Element, Option), functor(Option, Name, _).
+
+%! dict_options(?Dict, ?Options)
+%  Dict has the same options as the list Options, in which the first of a name counts.
+dict_options(Dict, Options) :-
+    (   nonvar(Dict) -> must_be(dict, Dict), '$option_list'(Dict, Options)
+    ;   must_be(list, Options), merge_options(Options, [], Firsts), dict_create(Dict, _, Firsts)
+    ).

@@ -130,6 +130,28 @@ impl SyntaxError {
                 "expected `]`",
                 "put all the elements before the bar: `[First, Second|Rest]`",
             ),
+            Problem::ColonExpected if token.starts_with(':') => (
+                &*format!("`{token}` is read as one symbol"),
+                span,
+                "",
+                "put a space after the colon",
+            ),
+            Problem::KeyExpected | Problem::ColonExpected => (
+                "a dict holds `Key:Value` pairs, whose keys are atoms or small integers",
+                span,
+                if self.problem == Problem::KeyExpected {
+                    "expected a key"
+                } else {
+                    "expected `:`"
+                },
+                "a name directly before `{` starts a dict; in a grammar rule, put `,` before the `{`",
+            ),
+            Problem::DuplicateKey => (
+                &*format!("the dict has the key `{token}` twice"),
+                span,
+                "this is the second",
+                "remove one of them",
+            ),
             Problem::BareOperator => (
                 &*format!("the operator `{token}` lacks an operand"),
                 span,
@@ -257,12 +279,6 @@ impl SyntaxError {
                     "add what is missing before it, or remove it"
                 },
             ),
-            (_, Kind::Variable | Kind::Name, Kind::Punctuation(b'{')) if joined && !self.iso => (
-                "Fourport has no dicts",
-                span,
-                "a name directly before `{` starts a dict",
-                "use a compound term or an assoc; in a grammar rule, put `,` before the `{`",
-            ),
             (_, Kind::Variable, Kind::Punctuation(b'(')) => (
                 &*format!("`{before}` is a variable, so it cannot have arguments"),
                 self.previous,
@@ -310,7 +326,7 @@ impl SyntaxError {
                 "a full stop needs a space or a line end after it",
                 span,
                 "",
-                "add one, or put a name with a dot in quotes: 'file.pl' (Fourport has no dicts)",
+                "add one, or put a name with a dot in quotes: 'file.pl'",
             ),
             _ if token.starts_with(is_symbol) || token == "|" => (
                 &*format!("`{token}` is not an infix operator"),

@@ -11,6 +11,10 @@ pub enum Problem {
     BareOperator,
     /// A comma or a bar after the tail of a list.
     ListTail,
+    /// In a dict, a key that is no atom or small integer, or has no colon after it, or is repeated.
+    KeyExpected,
+    ColonExpected,
+    DuplicateKey,
     Unbalanced,
     MissingStop,
     /// A comment as other languages write it.
@@ -33,6 +37,9 @@ impl Problem {
             Problem::TermExpected => "cannot_start_term",
             Problem::PriorityClash | Problem::BareOperator => "operator_clash",
             Problem::ListTail => "list_rest",
+            Problem::KeyExpected => "key_expected",
+            Problem::ColonExpected => "colon_expected",
+            Problem::DuplicateKey => "duplicate_key",
             Problem::Unbalanced => "unbalanced_brackets",
             Problem::MissingStop => "end_of_clause_expected",
             Problem::EndOfFile => "end_of_file",

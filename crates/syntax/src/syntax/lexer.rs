@@ -158,6 +158,12 @@ impl<'text> Lexer<'text> {
         self.text.as_bytes().get(self.position) == Some(&b'(')
     }
 
+    /// Whether the token just taken has an opening brace right after it, as the tag of a dict has.
+    #[inline]
+    pub fn at_entries(&self) -> bool {
+        self.text.as_bytes().get(self.position) == Some(&b'{') && !self.iso
+    }
+
     /// The meaning of a quoted token.
     pub fn unquote(&self, span: Span) -> Cow<'text, str> {
         let whole = span.of(self.text);

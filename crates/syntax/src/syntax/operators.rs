@@ -48,6 +48,9 @@ pub struct Operator {
 }
 
 impl Operator {
+    /// The dot of a function on a dict.
+    pub const DOT: Operator = Operator { priority: 100, specifier: Yfx };
+
     /// The highest priority that the left operand may have.
     pub fn left(self) -> u16 {
         self.priority - u16::from(!matches!(self.specifier, Yfx | Yf))
@@ -106,6 +109,10 @@ impl Operators {
                 let name = atoms.intern(name);
                 operators.define(atoms, name, priority, specifier);
             }
+        }
+        if !iso {
+            // Not by its text, which may stand for the name of a list cell.
+            operators.define(atoms, Atom::PERIOD, Operator::DOT.priority, Operator::DOT.specifier);
         }
         operators
     }

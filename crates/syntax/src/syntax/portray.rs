@@ -6,7 +6,7 @@
 use super::{
     Fixity, Operators, TooLong, WriteOptions, is_symbol, quote_atom, variable_name, write_term,
 };
-use crate::term::{Atom, Atoms, Cell, Heap, ListEnd, Map, OrderedMap, Set, Tag, View};
+use crate::term::{Atom, Atoms, Cell, Dict, Entry, Heap, ListEnd, Map, OrderedMap, Set, Tag, View};
 use std::cell::RefCell;
 
 /// A goal that would pass this column has its arguments on lines of their own.
@@ -94,8 +94,12 @@ enum Piece {
     Goals(Cell, usize),
     Goal(Cell, usize),
     Data(Cell, usize),
+    /// A key of a dict and its value.
+    Pair(Entry, usize),
+    /// A dict with a line for each key.
+    Entries(Dict, usize),
 }
-use Piece::{Branches, Data, Flat, Goal, Goals, Line, Text};
+use Piece::{Branches, Data, Entries, Flat, Goal, Goals, Line, Pair, Text};
 
 struct Layout<'write> {
     heap: &'write Heap,
@@ -195,8 +199,42 @@ impl Layout<'_> {
             },
             Goal(term, column) => self.goal(term, column),
             Data(term, column) => self.data(term, column, false),
+            Pair(Entry { key, value }, column) => {
+                let width = self.width_of(key)?;
+                self.output.push_str(if self.output.ends_with(is_symbol) { " :" } else { ":" });
+                if !self.is_word(value) {
+                    self.output.push(' ');
+                }
+                self.data(value, column + width + 1, false);
+            }
+            Entries(dict, column) => {
+                let column = column + self.width_of(dict.tag(heap))?;
+                self.output.push_str("{ ");
+                self.plan(&[Line(column), Text("}")]);
+                for (index, entry) in (0..dict.size).rev().zip(dict.entries(heap).rev()) {
+                    self.pieces.push(Pair(entry, column + 2));
+                    if index > 0 {
+                        self.plan(&[Text(","), Line(column + 2)]);
+                    }
+                }
+            }
         }
         Ok(())
+    }
+
+    /// Writes a term on one line, and gives the columns that it took.
+    fn width_of(&mut self, term: Cell) -> Result<usize, TooLong> {
+        let start = self.output.len();
+        self.take(Flat(term, 999))?;
+        Ok(self.output[start..].chars().count())
+    }
+
+    /// Whether the term's text can touch a colon before it.
+    fn is_word(&self, term: Cell) -> bool {
+        let options = WriteOptions { priority: 999, max_bytes: 4, ..self.options };
+        let mut start = String::new();
+        _ = write_term(self.heap, self.atoms, self.operators, term, &options, &mut start);
+        !start.starts_with(|first| is_symbol(first) || first == '(')
     }
 
     fn goal(&mut self, term: Cell, column: usize) {
@@ -243,6 +281,15 @@ impl Layout<'_> {
         };
         let mut parts = Vec::new();
         match self.heap.view(term) {
+            _ if let Some(dict) = self.heap.as_dict(term) => {
+                let tag = dict.tag(self.heap);
+                let is_broken = dict.size > 0 && self.is_word(tag) && !self.fits(term, column);
+                return self.plan(&[if is_broken {
+                    Entries(dict, column)
+                } else {
+                    Flat(term, 999)
+                }]);
+            }
             View::Compound(name, arguments @ [_, ..])
                 if is_plain(name) && (calls || !self.fits(term, column)) =>
             {

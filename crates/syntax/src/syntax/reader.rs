@@ -4,10 +4,10 @@
 //! operator. A construct whose parts are still being read waits as a frame, and its finished
 //! parts wait on the operand stack.
 
-use super::lexer::{Kind, Lexer, Token};
+use super::lexer::{Kind, Lexer, Token, is_symbol};
 use super::recovery::recover;
 use super::{Dialect, Fixity, Operator, Operators, Problem, Quotes, Span, Specifier, SyntaxError};
-use crate::term::{Atom, Atoms, Cell, Functor, Heap, Map};
+use crate::term::{Atom, Atoms, Cell, Functor, Heap, Map, Tag, compare_keys};
 
 pub struct Reader<'engine> {
     pub heap: &'engine mut Heap,
@@ -26,6 +26,8 @@ pub struct Read {
     /// The heap address of each argument cell with the text of that argument, by rising address.
     /// The tails between a list's elements have none.
     pub spans: Vec<(usize, Span)>,
+    /// Whether the term holds a function on a dict, such as `Point.x`.
+    pub has_functions: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -78,11 +80,13 @@ impl Reader<'_> {
             variables: Vec::new(),
             variable_index: None,
             spans: Vec::with_capacity(8),
+            has_functions: false,
         };
         match parser.clause(end) {
             Ok(Operand { term, span }) => {
                 *position = parser.token.span.end;
-                Ok(Some(Read { term, span, variables: parser.variables, spans: parser.spans }))
+                let Parser { variables, spans, has_functions, .. } = parser;
+                Ok(Some(Read { term, span, variables, spans, has_functions }))
             }
             Err(problem) => {
                 let opened = parser.frames.iter().rev().find_map(|frame| frame.bracket);
@@ -130,6 +134,8 @@ enum Construct {
     Elements,
     Tail,
     Curly,
+    /// Its parts are the tag, and then each key with its value.
+    Dict,
     Round,
 }
 
@@ -165,6 +171,7 @@ struct Parser<'read> {
     variables: Vec<NamedVariable>,
     variable_index: Option<Map<&'read str, usize>>,
     spans: Vec<(usize, Span)>,
+    has_functions: bool,
 }
 
 impl Parser<'_> {
@@ -190,6 +197,9 @@ impl Parser<'_> {
             loop {
                 let operand = Operand { term, span: Span::new(start, self.previous.end) };
                 if let Some((name, operator)) = self.operator_after(priority) {
+                    if name == Atom::PERIOD && self.is_stray_stop(term, operator) {
+                        return Err(Problem::OperatorExpected);
+                    }
                     self.advance();
                     let base = self.operands.len();
                     if operator.specifier.fixity() == Fixity::Infix {
@@ -227,6 +237,11 @@ impl Parser<'_> {
                     Construct::Elements if self.accept(b']') => self.list(frame.base, false),
                     Construct::Tail if self.accept(b']') => self.list(frame.base, true),
                     Construct::Curly if self.accept(b'}') => self.compound(Atom::CURLY, frame.base),
+                    Construct::Dict if self.accept(b',') => {
+                        self.key()?;
+                        continue 'operand;
+                    }
+                    Construct::Dict if self.accept(b'}') => self.dict(frame.base)?,
                     Construct::Round if self.accept(b')') => {
                         self.operands.pop();
                         term
@@ -277,6 +292,7 @@ impl Parser<'_> {
         !is_closer(token)
             && (after.at_arguments()
                 || is_sign
+                || after.at_entries() && !token.span.of(after.text).starts_with(is_symbol)
                 || !self.continues_term(token)
                 || self.is_operator(token, Fixity::Prefix))
     }
@@ -322,7 +338,9 @@ impl Parser<'_> {
         self.frames.push(Frame { construct, start, bracket, base, outer: self.place });
         let priority = if self.dialect.iso { 999 } else { 1200 };
         self.place = match construct {
-            Construct::Arguments(_) => Surroundings { priority, comma_ends: true, bar_ends: false },
+            Construct::Arguments(_) | Construct::Dict => {
+                Surroundings { priority, comma_ends: true, bar_ends: false }
+            }
             Construct::Elements => Surroundings { priority, comma_ends: true, bar_ends: true },
             _ => Surroundings::WHOLE,
         };
@@ -335,6 +353,10 @@ impl Parser<'_> {
         let token @ Token { kind, span } = self.token;
         let term = match kind {
             Kind::Integer(value) => self.heap.integer(value),
+            Kind::Variable if self.lexer.at_entries() => {
+                let tag = self.variable(span);
+                return self.open_dict(tag);
+            }
             Kind::Variable => self.variable(span),
             Kind::Quoted(b'"') => self.text(span, self.dialect.double_quotes),
             Kind::Quoted(b'`') if self.dialect.iso => return Err(Problem::Character),
@@ -362,6 +384,9 @@ impl Parser<'_> {
 
     /// What starts with the name at hand: a compound, a negative number, an operation or an atom.
     fn named(&mut self, name: Atom, start: usize) -> Result<Option<Cell>, Problem> {
+        if self.lexer.at_entries() && self.is_tag(name) {
+            return self.open_dict(name.into());
+        }
         let iso = self.dialect.iso;
         let functional = self.lexer.at_arguments();
         let token = self.token;
@@ -387,6 +412,8 @@ impl Parser<'_> {
                 self.open_operation(name, operator, start);
                 return Ok(None);
             }
+            // A key may be any atom, as in `Seat.table - 1`.
+            Some(_) if before.of(self.lexer.text) == "." && !iso => return Ok(Some(name.into())),
             Some(_) => Problem::PriorityClash,
             None if iso && name != Atom::COMMA && self.operators.contains(name) => {
                 let is_operand = self.frames.last().is_some_and(|frame| frame.bracket.is_none());
@@ -459,7 +486,9 @@ impl Parser<'_> {
 
     /// Makes the operands from `base` on the arguments of a compound.
     fn compound(&mut self, name: Atom, base: usize) -> Cell {
-        let term = self.heap.open_compound(Functor::new(name, self.operands.len() - base));
+        let functor = Functor::new(name, self.operands.len() - base);
+        self.has_functions |= functor == Functor::DOT;
+        let term = self.heap.open_compound(functor);
         for operand in self.operands.drain(base..) {
             self.spans.push((self.heap.top(), operand.span));
             self.heap.push(operand.term);
@@ -477,6 +506,85 @@ impl Parser<'_> {
         self.spans.extend(tail.map(|tail| (self.heap.top() - 1, tail.span)));
         list
     }
+}
+
+/// The syntax of dicts.
+impl Parser<'_> {
+    /// Whether the name at hand, which a brace touches, is a tag. `\+{Goal}` has none.
+    #[cold]
+    fn is_tag(&self, name: Atom) -> bool {
+        let Token { kind, span } = self.token;
+        let text = self.lexer.text;
+        if matches!(kind, Kind::Punctuation(_)) || span.of(text) == "!" {
+            return false;
+        }
+        let mut inside = self.lexer.skip(1).map(|token| token.span.of(text));
+        self.operators.get(name, Fixity::Prefix).is_none()
+            || !span.of(text).starts_with(is_symbol)
+                && (inside.next() == Some("}") || inside.take(2).any(|token| token == ":"))
+    }
+
+    /// Passes the tag at hand and its brace, and reads on to the first value.
+    fn open_dict(&mut self, tag: Cell) -> Result<Option<Cell>, Problem> {
+        let span = self.token.span;
+        self.advance();
+        self.advance();
+        if self.accept(b'}') {
+            return Ok(Some(self.heap.ordered_dict(tag, &[]).term));
+        }
+        self.open(Construct::Dict, span.start)?;
+        self.operands.push(Operand { term: tag, span });
+        self.key().map(|()| None)
+    }
+
+    /// Reads a key and its colon.
+    fn key(&mut self) -> Result<(), Problem> {
+        let first = self.token;
+        let mut ahead = self.lexer;
+        let second = ahead.token();
+        let is_sign = first.span.of(ahead.text) == "-" && second.span.start == first.span.end;
+        let (term, tokens) = match (first.kind, second.kind) {
+            (Kind::Integer(value), _) if Cell::fits(value) => (Cell::small(value), 1),
+            (_, Kind::Integer(value)) if is_sign && Cell::fits(-value) => (Cell::small(-value), 2),
+            (Kind::Punctuation(b'['), Kind::Punctuation(b']')) => (Cell::NIL, 2),
+            (Kind::Punctuation(b'{'), Kind::Punctuation(b'}')) => (Atom::CURLY.into(), 2),
+            _ => (self.name(first).ok_or(Problem::KeyExpected)?.into(), 1),
+        };
+        (0..tokens).for_each(|_| self.advance());
+        self.operands.push(Operand { term, span: Span::new(first.span.start, self.previous.end) });
+        if self.token.span.of(ahead.text) != ":" {
+            return Err(Problem::ColonExpected);
+        }
+        self.advance();
+        Ok(())
+    }
+
+    /// Makes the operands from `base` on a dict.
+    fn dict(&mut self, base: usize) -> Result<Cell, Problem> {
+        let (entries, _) = self.operands[base + 1..].as_chunks_mut();
+        entries.sort_by(|[left, _], [right, _]| compare_keys(self.atoms, left.term, right.term));
+        if let Some(pair) = entries.windows(2).find(|pair| pair[0][0].term == pair[1][0].term) {
+            self.token = Token { kind: Kind::Name, span: pair[1][0].span };
+            return Err(Problem::DuplicateKey);
+        }
+        entries.iter_mut().for_each(|entry| entry.reverse());
+        Ok(self.compound(Atom::DICT, base))
+    }
+
+    /// Whether the dot at hand follows what cannot be a dict, as in `p(a).p(b).` or `file.pl`.
+    /// A program that has made the dot an operator of its own may put anything before it.
+    #[cold]
+    fn is_stray_stop(&self, left: Cell, operator: Operator) -> bool {
+        operator == Operator::DOT && !self.dialect.iso && !may_be_dict(self.heap, left)
+    }
+}
+
+/// Whether a resolved term can stand before the dot of a function. A list of pairs counts as a dict.
+pub(super) fn may_be_dict(heap: &Heap, term: Cell) -> bool {
+    term.is_variable()
+        || term.is(Tag::List)
+        || heap.as_dict(term).is_some()
+        || heap.functor(term) == Some(Functor::DOT)
 }
 
 /// Whether no term can start with the token.

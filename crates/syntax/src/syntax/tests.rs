@@ -1,7 +1,7 @@
 //! Reading and writing, without the machine.
 
 use super::*;
-use crate::term::{Atom, Atoms, Cell, Heap, compare};
+use crate::term::{Atom, Atoms, Cell, Entry, Heap, compare};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, TestCaseResult, TestRng, TestRunner};
 
@@ -15,6 +15,7 @@ struct Bench {
 impl Bench {
     fn new(iso: bool) -> Bench {
         let mut atoms = Atoms::default();
+        atoms.set_iso_lists(iso);
         Bench { heap: Heap::default(), operators: Operators::new(&mut atoms, iso), atoms, iso }
     }
 
@@ -54,7 +55,7 @@ fn default_dialect() {
         [- = -, * = *, \+ mod, - mod 2, [-], {-}] ==> [(-)=(-),(*)=(*),\+ (mod),(-)mod 2,[-],{-}]
         \+ (a, b), \+ [a] ==> \+ (a,b),\+[a]
         [not a, not (a, b), not - 1, not, not not a] ==> [not(a),not((a,b)),not-1,not,not(not(a))]
-        [foo(), '[]'(a), {}(a), '.'(a, []), 'a b'(c)] ==> [foo(),'[]'(a),{a},[a],'a b'(c)]
+        [foo(), '[]'(a), {}(a), '[|]'(a, []), 'a b'(c)] ==> [foo(),'[]'(a),{a},[a],'a b'(c)]
         [1_000, 1 000 000, 0xff, 0b11, 36'z, 0'a, 0' , 0''', 0'\s] ==> [1000,1000000,255,3,35,97,32,39,32]
         [1e10, 1.5E-7, 1.0e15, 0.0001, -0.0] ==> [10000000000.0,1.5e-7,1.0e+15,0.0001,-0.0]
         [1.0Inf, -1.0Inf, 1.5NaN] ==> [1.0Inf,-1.0Inf,1.5NaN]
@@ -71,6 +72,28 @@ fn default_dialect() {
         '\z' ==> Escape
         1.0e999 ==> Number"#;
     check(false, WriteOptions::quoted(false), cases);
+}
+
+#[test]
+fn dicts() {
+    let cases = r#"
+        t{b:1, a:"s", 2:x, -1:y, 'C d':[], []:e} ==> t{-1:y,2:x,[]:e,'C d':[],a:"s",b:1}
+        t{a:b:-c, d:e|f, g: -1, + : -, h:{i}} ==> t{+ : -,a: (b:-c),d: (e|f),g: -1,h:{i}}
+        ['a b'{}, '-'{a:1}, table{a:1}, - t{}, 1-t{}] ==> ['a b'{},'-'{a:1},table{a:1},-t{},1-t{}]
+        [-{a}, \+{m:g}, dynamic{a}, a is{b}] ==> [- {a},\+ {m:g},(dynamic {a}),a is {b}]
+        t{a:1}.put(b, 2).b ==> t{a:1}.put(b,2).b
+        - t{} .table - 1 ==> -t{}.(table)-1
+        ['.'(a, b), t{}.1, '.'(t{}, -1)] ==> ['.'(a,b),'.'(t{},1),'.'(t{},-1)]
+        t{a:1, a:2} ==> DuplicateKey
+        t{"a":1} ==> KeyExpected
+        t{1.5:1} ==> KeyExpected
+        t{a:1,} ==> KeyExpected
+        t{a=1} ==> ColonExpected
+        t{a:1 ==> EndOfFile
+        t {a:1} ==> OperatorExpected
+        []{a:1} ==> OperatorExpected"#;
+    check(false, WriteOptions::quoted(false), cases);
+    check(true, WriteOptions::quoted(true), "t{a:1} ==> OperatorExpected");
 }
 
 #[test]
@@ -176,6 +199,11 @@ fn build(bench: &mut Bench, recipe: &[(u8, usize)]) -> Cell {
             1 => heap.float((choice as f64 - 9.0) * 10f64.powi(choice as i32 * 2 - 20)),
             2 if !bench.iso => heap.string(bench.atoms.text(name)),
             2 | 3 => name.into(),
+            9 if !bench.iso => {
+                let entry = terms.pop().map(|value| Entry { key: name.into(), value });
+                let tag = bench.atoms.intern(OPERATOR_NAMES[choice % OPERATOR_NAMES.len()]);
+                heap.ordered_dict(tag.into(), entry.as_slice()).term
+            }
             _ => {
                 let arguments = terms.split_off(terms.len().saturating_sub(kind as usize % 2 + 1));
                 heap.goal(name, &arguments)
@@ -190,7 +218,7 @@ fn build(bench: &mut Bench, recipe: &[(u8, usize)]) -> Cell {
 fn what_is_written_reads_back_under_any_operators() {
     let priorities = prop::sample::select(&[0_u16, 1, 200, 200, 200, 500, 999, 1000, 1200][..]);
     let table = prop::collection::vec((0..OPERATOR_NAMES.len(), priorities, 0..7_usize), 0..24);
-    let recipe = prop::collection::vec((0..9_u8, 0..24_usize), 1..14);
+    let recipe = prop::collection::vec((0..10_u8, 0..24_usize), 1..14);
     let property = |(iso, table, recipe): (bool, Vec<(usize, u16, usize)>, Vec<_>)| {
         let mut bench = Bench::new(iso);
         for (name, priority, specifier) in table {
@@ -238,6 +266,11 @@ const SLIPS: &[(&str, &str)] = &[
     ("p(X)«»\n    q(X), r(X).", "`:-` after a rule's head"),
     ("p(a,\n  b«»\n  c).", "expected `,` or an operator"),
     ("p(a)«.»q(b).", "needs a space"),
+    ("a(X):-b(X)«.»c(Y).", "needs a space"),
+    ("p :- consult(file«.»pl).", "'file.pl'"),
+    ("p(_{a:1, «a»:2}).", "twice"),
+    ("p(_{a«:-»1}).", "space after the colon"),
+    ("p --> q{r«}».", "in a grammar rule"),
     ("p :- q«,» .", "nothing follows"),
     ("p« »(a).", "must touch"),
     ("«Foo»(a).", "is a variable"),

@@ -5,6 +5,7 @@
 //! cycles or limits the depth.
 
 use super::lexer::{is_alphanumeric, is_symbol};
+use super::reader::may_be_dict;
 use super::spelling::{is_variable_name, quote};
 use super::{
     Fixity, Operator, Operators, Specifier, append_number, format_number, quote_atom, variable_name,
@@ -185,6 +186,10 @@ enum Task {
     Arguments(Cell, u32, u32),
     /// What follows a list's element of this depth.
     Tail(Cell, u32),
+    /// A dict's entries from this index on, at this depth.
+    Entries(Cell, u32, u32),
+    /// The colon before this value. As after a prefix operator, a bracket may not touch it.
+    Colon(Cell),
     Infix(Atom),
     Postfix(Atom),
     Punctuation(char),
@@ -256,7 +261,7 @@ impl Writer<'_> {
         let Some(first) = text.chars().next() else { return false };
         let last = self.last;
         let spaced = match self.prefix.take() {
-            Some(_) if first == '(' => true,
+            Some(_) if self.opens_arguments(first) => true,
             Some(Atom::MINUS) if first.is_ascii_digit() => true,
             _ => joins(last, first),
         };
@@ -268,8 +273,13 @@ impl Writer<'_> {
         spaced
     }
 
+    /// Whether this character, if it touched a name, would start its arguments or a dict.
+    fn opens_arguments(&self, mark: char) -> bool {
+        mark == '(' || mark == '{' && !self.options.iso
+    }
+
     fn punctuation(&mut self, mark: char) {
-        if self.prefix.take().is_some() && mark == '(' {
+        if self.prefix.take().is_some() && self.opens_arguments(mark) {
             self.output.push(' ');
         }
         self.output.push(mark);
@@ -330,6 +340,31 @@ impl Writer<'_> {
                     self.tasks.push(Task::Term(tail, Context::argument(depth)));
                 }
             }
+            Task::Entries(term, index, depth) => {
+                if index == 0 {
+                    self.punctuation('{');
+                }
+                let (entries, _) = self.heap.arguments(term)[1..].as_chunks();
+                let Some(&[value, key]) = entries.get(index as usize) else {
+                    return self.punctuation('}');
+                };
+                if index > 0 {
+                    self.punctuation(',');
+                }
+                self.tasks.extend([
+                    Task::Entries(term, index + 1, depth),
+                    Task::Term(value, Context::argument(depth)),
+                    Task::Colon(value),
+                    Task::Term(key, Context::argument(depth - 1)),
+                ]);
+            }
+            Task::Colon(value) => {
+                self.token(":");
+                if self.operator(value).is_some() {
+                    self.prefix = Some(Atom::COLON);
+                }
+            }
+            Task::Infix(Atom::PERIOD) if self.is_dot() => _ = self.token("."),
             Task::Infix(Atom::COMMA) => self.punctuation(','),
             Task::Infix(Atom::BAR) => _ = self.token(if self.options.spacing { "| " } else { "|" }),
             Task::Infix(name) => {
@@ -415,9 +450,42 @@ impl Writer<'_> {
         let get = |fixity| self.operators.get(name, fixity);
         match arguments.len() {
             _ if self.options.ignore_ops || self.heap.resolve(term).is(Tag::List) => None,
+            2 if name == Atom::PERIOD && self.is_dot() && !self.is_function(arguments) => None,
             1 => get(Fixity::Postfix).or_else(|| get(Fixity::Prefix)),
             2 => get(Fixity::Infix),
             _ => None,
+        }
+    }
+
+    /// Whether the dot is the operator of functions on dicts.
+    fn is_dot(&self) -> bool {
+        !self.options.iso && self.operators.get(Atom::PERIOD, Fixity::Infix) == Some(Operator::DOT)
+    }
+
+    /// Whether these two terms read back when only a dot is between them.
+    fn is_function(&self, arguments: &[Cell]) -> bool {
+        let is_word = |name| !quote_atom(self.atoms.text(name), false).starts_with(is_symbol);
+        let is_numbered = |term| self.heap.unpack::<1>(term, Atom::NUMBERED_VARIABLE).is_some();
+        let left = self.heap.resolve(arguments[0]);
+        (may_be_dict(self.heap, left) || is_numbered(left) && self.options.numbervars)
+            && match self.heap.view(arguments[1]) {
+                View::Variable(_) => true,
+                View::Atom(name) => is_word(name),
+                View::Compound(name, _) => is_word(name) && !self.operators.contains(name),
+                _ => false,
+            }
+    }
+
+    fn dict(&mut self, term: Cell, tag: Cell, depth: u32) {
+        self.tasks.push(Task::Entries(term, 0, depth));
+        match self.heap.view(tag) {
+            // Without quotes these would not read as a tag.
+            View::Atom(name)
+                if self.options.quoted && !self.atoms.text(name).starts_with(is_alphanumeric) =>
+            {
+                self.token(&quote(self.atoms.text(name), '\'', false));
+            }
+            _ => self.tasks.push(Task::Term(tag, Context::argument(depth - 1))),
         }
     }
 
@@ -432,6 +500,8 @@ impl Writer<'_> {
         } else if let (Atom::CURLY, &[inside], false) = (name, arguments, options.ignore_ops) {
             self.bracket('{', '}');
             self.tasks.push(Task::Term(inside, Context { priority: 1200, operand: false, depth }));
+        } else if name == Atom::DICT && arguments.len() % 2 == 1 && !options.iso {
+            self.dict(term, arguments[0], depth);
         } else if let Some(operator) = self.operator(term) {
             // A postfix operator that is infix too would take what follows it as an operand.
             let ambiguous = place.operand

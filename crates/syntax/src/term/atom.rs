@@ -32,13 +32,14 @@ macro_rules! named_atoms {
 }
 
 named_atoms! {
-    NIL "[]" CURLY "{}" DOT "." COMMA "," SEMICOLON ";" BAR "|" CUT "!" COLON ":" CARET "^"
+    NIL "[]" CURLY "{}" PERIOD "." COMMA "," SEMICOLON ";" BAR "|" CUT "!" COLON ":" CARET "^"
     PLUS "+" MINUS "-" STAR "*" SLASH "/" EQUALS "=" LESS "<" GREATER ">"
     ARROW "->" SOFT_ARROW "*->" NECK ":-" QUERY "?-" GRAMMAR_ARROW "-->" NOT_PROVABLE "\\+"
     TRUE "true" FALSE "false" FAIL "fail" CALL "call" ERROR "error" END_OF_FILE "end_of_file"
     USER "user" SYSTEM "system" NUMBERED_VARIABLE "$VAR"
     TRACE_FRAME "$frame" TRACE_SCOPE "$scope" TRACE_GOAL "$goal" TRACE_OPEN "$open"
     BUILT "$built" UNREAD "$unread" MATCH_ARROW "=>" QUOTED_NIL "[]"
+    DOT "[|]" DICT "C'dict'"
 
     IS "is" NOT_UNIFIABLE "\\=" IDENTICAL "==" NOT_IDENTICAL "\\==" BEFORE "@<" AFTER "@>"
     NOT_AFTER "@=<" NOT_BEFORE "@>=" EQUAL_VALUE "=:=" UNEQUAL_VALUE "=\\=" AT_MOST "=<"
@@ -80,6 +81,19 @@ struct Entry {
 }
 
 impl Entry {
+    fn new(text: &str, pinned: bool) -> Entry {
+        let indexed = Indexed::new(text);
+        let first = (0..8).rev().zip(text.bytes());
+        let milestones: Vec<u64> = indexed.find_milestones().collect();
+        Entry {
+            text: text.into(),
+            prefix: first.map(|(place, byte)| u64::from(byte) << (8 * place)).sum(),
+            milestones: (!milestones.is_empty()).then(|| milestones.into()),
+            characters: indexed.characters as u32,
+            pinned,
+        }
+    }
+
     #[inline]
     fn indexed(&self) -> Indexed<'_> {
         let milestones = self.milestones.as_deref().map_or(&[][..], |all| all);
@@ -114,6 +128,8 @@ pub struct Atoms {
     /// Whether the empty list is the atom `'[]'`, as in ISO Prolog. Otherwise it is a constant of
     /// its own, which no text interns to and which comes before every atom.
     pub nil_is_atom: bool,
+    /// The atom whose text is a full stop.
+    period: Atom,
 }
 
 impl Default for Atoms {
@@ -126,6 +142,7 @@ impl Default for Atoms {
             hasher: RandomState::default(),
             bytes: 0,
             nil_is_atom: false,
+            period: Atom::PERIOD,
         };
         for character in '\0'..='\x7f' {
             atoms.append(character.encode_utf8(&mut [0; 4]), true);
@@ -137,6 +154,7 @@ impl Default for Atoms {
                 atoms.by_text.insert_unique(spread(hash), (atom, hash), |entry| spread(entry.1));
             }
         }
+        atoms.set_iso_lists(true);
         atoms
     }
 }
@@ -150,17 +168,21 @@ impl Atoms {
         self.hasher.hash_one(text) as u32
     }
 
+    /// Names a list cell `'.'`, as ISO Prolog does, or else `'[|]'`. Only the name's text changes, so
+    /// no code has to ask. Choose before reading a program: a `'.'` from before stays another atom.
+    pub fn set_iso_lists(&mut self, iso: bool) {
+        self.period = if iso { Atom::DOT } else { Atom::PERIOD };
+        let entry = Entry::new(if iso { "." } else { "[|]" }, true);
+        self.slots[Atom::DOT.0 as usize] = Slot::Used(entry);
+    }
+
+    #[inline]
+    fn ascii(&self, byte: u8) -> Atom {
+        if byte == b'.' { self.period } else { Atom(byte.into()) }
+    }
+
     fn append(&mut self, text: &str, pinned: bool) -> Atom {
-        let indexed = Indexed::new(text);
-        let first = (0..8).rev().zip(text.bytes());
-        let milestones: Vec<u64> = indexed.find_milestones().collect();
-        let entry = Entry {
-            text: text.into(),
-            prefix: first.map(|(place, byte)| u64::from(byte) << (8 * place)).sum(),
-            milestones: (!milestones.is_empty()).then(|| milestones.into()),
-            characters: indexed.characters as u32,
-            pinned,
-        };
+        let entry = Entry::new(text, pinned);
         self.bytes += entry.bytes();
         let used = Slot::Used(entry);
         if let Some(atom) = self.free {
@@ -184,7 +206,7 @@ impl Atoms {
     /// The atom with this text, made if it is new.
     pub fn intern(&mut self, text: &str) -> Atom {
         if let [character] = text.as_bytes() {
-            return Atom(u32::from(*character));
+            return self.ascii(*character);
         }
         let hash = self.hash(text);
         let same = |entry: &(Atom, u32)| entry.1 == hash && self.text(entry.0) == text;
@@ -201,7 +223,7 @@ impl Atoms {
     #[inline]
     pub fn character(&mut self, character: char) -> Atom {
         if character.is_ascii() {
-            return Atom(character.into());
+            return self.ascii(character as u8);
         }
         self.intern(character.encode_utf8(&mut [0; 4]))
     }

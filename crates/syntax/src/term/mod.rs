@@ -5,6 +5,7 @@
 mod arithmetic;
 mod atom;
 mod cell;
+mod dict;
 mod fault;
 mod flat;
 mod heap;
@@ -18,6 +19,7 @@ mod walk;
 pub use arithmetic::{Clock, Evaluator, FloatRules, Random};
 pub use atom::{Atom, Atoms};
 pub use cell::{Cell, Functor, Tag};
+pub use dict::{Dict, Entry, compare_keys, is_key};
 pub use fault::{Fallible, Fault};
 pub use flat::{Attributes, Flattener, shared_addresses, subterms};
 pub use heap::{Heap, ListEnd, View};
