@@ -35,8 +35,10 @@ pub use scanning::{
     ClauseScanner, clause_end, convert_characters, encoding_directives, first_token, is_blank,
     parse_number,
 };
-pub use spelling::{append_number, format_number, is_variable_name, quote_atom, variable_name};
-pub use text::Text;
+pub use spelling::{
+    append_number, format_number, is_variable_name, quote, quote_atom, variable_name,
+};
+pub use text::{Text, Values};
 pub use writer::{TooLong, WriteOptions, needs_space, write_abridged, write_term};
 
 /// What double-quoted or back-quoted text stands for.

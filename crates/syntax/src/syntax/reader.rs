@@ -6,6 +6,7 @@
 
 use super::lexer::{Kind, Lexer, Token, is_symbol};
 use super::recovery::recover;
+use super::text::{Text, Values};
 use super::{Dialect, Fixity, Operator, Operators, Problem, Quotes, Span, Specifier, SyntaxError};
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Map, Tag, compare_keys};
 
@@ -49,15 +50,31 @@ impl Read {
 impl Reader<'_> {
     /// The clause at `position`, which moves past it, even after an error. `None` at the end.
     pub fn read(&mut self, text: &str, position: &mut usize) -> Parsed<Option<Read>> {
-        self.read_until(text, position, Kind::End)
+        self.read_until(text, None, position, Kind::End)
     }
 
     /// The first term of a text in which the full stop may be left out.
     pub fn read_text(&mut self, text: &str) -> Parsed<Option<Read>> {
-        self.read_until(text, &mut 0, Kind::EndOfText)
+        self.read_until(text, None, &mut 0, Kind::EndOfText)
     }
 
-    fn read_until(&mut self, text: &str, position: &mut usize, end: Kind) -> Parsed<Option<Read>> {
+    /// As [`Reader::read`], with the source's values in place of their placeholders.
+    pub fn read_source(&mut self, source: &Text, position: &mut usize) -> Parsed<Option<Read>> {
+        self.read_until(&source.text, source.values.as_deref(), position, Kind::End)
+    }
+
+    /// The same for [`Reader::read_text`].
+    pub fn read_source_term(&mut self, source: &Text) -> Parsed<Option<Read>> {
+        self.read_until(&source.text, source.values.as_deref(), &mut 0, Kind::EndOfText)
+    }
+
+    fn read_until(
+        &mut self,
+        text: &str,
+        values: Option<&dyn Values>,
+        position: &mut usize,
+        end: Kind,
+    ) -> Parsed<Option<Read>> {
         let mut lexer = Lexer::new(text, *position, self.dialect.iso);
         let token = lexer.token();
         let start = token.span.start;
@@ -71,6 +88,7 @@ impl Reader<'_> {
             atoms: self.atoms,
             operators: self.operators,
             dialect: self.dialect,
+            values,
             lexer,
             token,
             previous: Span::new(start, start),
@@ -161,6 +179,7 @@ struct Parser<'read> {
     atoms: &'read mut Atoms,
     operators: &'read Operators,
     dialect: Dialect,
+    values: Option<&'read dyn Values>,
     /// Stands just after `token`.
     lexer: Lexer<'read>,
     token: Token,
@@ -232,7 +251,8 @@ impl Parser<'_> {
                         continue 'operand;
                     }
                     Construct::Arguments(name) if self.accept(b')') => {
-                        self.compound(name, frame.base)
+                        let term = self.compound(name, frame.base);
+                        self.value(frame.start, term).unwrap_or(term)
                     }
                     Construct::Elements if self.accept(b']') => self.list(frame.base, false),
                     Construct::Tail if self.accept(b']') => self.list(frame.base, true),
@@ -358,7 +378,10 @@ impl Parser<'_> {
                 return self.open_dict(tag);
             }
             Kind::Variable => self.variable(span),
-            Kind::Quoted(b'"') => self.text(span, self.dialect.double_quotes),
+            Kind::Quoted(b'"') => match self.value(span.start, Cell::NIL) {
+                Some(value) => value,
+                None => self.text(span, self.dialect.double_quotes),
+            },
             Kind::Quoted(b'`') if self.dialect.iso => return Err(Problem::Character),
             Kind::Quoted(b'`') => self.text(span, self.dialect.back_quotes),
             Kind::Punctuation(bracket @ (b'(' | b'[' | b'{')) => {
@@ -470,6 +493,14 @@ impl Parser<'_> {
         }
         self.variables[index].occurrences += 1;
         self.variables[index].cell
+    }
+
+    /// The value for the placeholder that starts here, if one does, given its arguments.
+    #[inline]
+    fn value(&mut self, start: usize, placeholder: Cell) -> Option<Cell> {
+        let values = self.values?;
+        let arguments = self.heap.arguments(placeholder).to_vec();
+        values.build(start, &arguments, self.heap, self.atoms, self.dialect)
     }
 
     fn text(&mut self, span: Span, meaning: Quotes) -> Cell {

@@ -1,7 +1,24 @@
 //! A source text, which is immutable and shared by the clauses and messages that point into it.
 
-use super::{Damage, Lines};
+use super::{Damage, Dialect, Lines};
+use crate::term::{Atoms, Cell, Heap};
+use std::fmt::Debug;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, OnceLock};
+
+/// The Rust values of a text that a macro made. The text has a placeholder for each, which is
+/// either in double quotes or a compound. So a value is never written out and read again.
+pub trait Values: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
+    /// The term for the placeholder that starts at this byte, if one does.
+    fn build(
+        &self,
+        start: usize,
+        arguments: &[Cell],
+        heap: &mut Heap,
+        atoms: &mut Atoms,
+        dialect: Dialect,
+    ) -> Option<Cell>;
+}
 
 /// A decoded source text, with the name that messages give it.
 #[derive(Debug)]
@@ -9,6 +26,7 @@ pub struct Text {
     pub name: Option<String>,
     pub text: String,
     pub damage: Damage,
+    pub values: Option<Box<dyn Values>>,
     lines: OnceLock<Lines>,
 }
 
@@ -18,7 +36,17 @@ impl Text {
     }
 
     pub fn decoded(name: Option<String>, (text, damage): (String, Damage)) -> Arc<Text> {
-        Arc::new(Text { name, text, damage, lines: OnceLock::new() })
+        Arc::new(Text { name, text, damage, values: None, lines: OnceLock::new() })
+    }
+
+    pub fn with_values(name: String, text: String, values: impl Values + 'static) -> Arc<Text> {
+        Arc::new(Text {
+            name: Some(name),
+            text,
+            damage: Damage::default(),
+            values: Some(Box::new(values)),
+            lines: OnceLock::new(),
+        })
     }
 
     pub fn lines(&self) -> &Lines {
