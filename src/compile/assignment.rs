@@ -8,16 +8,19 @@
 //!
 //! What a probe found inside `c(...)` before the first clause cannot rule out the others. But to
 //! rule out no clause by the inside of an argument would leave choice points nearly everywhere. So
-//! a place counts as assignable only where an earlier clause takes the compound around it whole,
-//! in a variable, or is a failure-driven loop, which leaves no choice point anyway.
+//! that is done only in a program that names `nb_setarg/3`, where any goal might call it.
+//!
+//! A goal can also come from a query or be built at run time. For those, a place counts as
+//! assignable where an earlier clause takes the compound around it whole, in a variable, or is a
+//! failure-driven loop, which leaves no choice point anyway.
 
-use super::Declined;
 use super::closures::called_argument;
 use super::form::{Lowered, Pattern, Step, Variable};
 use super::knowledge::{Knowledge, Path};
 use super::lower::{Lowering, is_control};
 use super::relations::comparison_of;
 use super::standing::Standing;
+use super::{Conditions, Declined};
 use crate::term::{Atom, BitSet, Cell, Functor};
 
 impl Lowered {
@@ -63,16 +66,18 @@ impl Standing<'_> {
 #[derive(Default)]
 pub struct Assignable {
     everywhere: bool,
+    outside_lists: bool,
     /// The places that an earlier clause has in a variable.
     held: Vec<Path>,
 }
 
 impl Assignable {
     /// Allows for one more earlier clause.
-    pub fn add(&mut self, earlier: &Standing) {
+    pub fn add(&mut self, earlier: &Standing, conditions: Conditions) {
         if !earlier.lets_goals_run() {
             return;
         }
+        self.outside_lists = conditions.may_assign;
         self.everywhere |= earlier.clause.is_failure_driven_loop();
         for &(variable, place) in &earlier.variables {
             if !self.held.contains(&place) && !earlier.clause.only_takes_apart(variable) {
@@ -88,7 +93,7 @@ impl Assignable {
         let mut around = std::iter::successors(Some(parent), |place| place.parent());
         let is_list = known.key(parent) == Some(Functor::LIST.0);
         self.everywhere
-            || !is_list && around.any(|place| self.held.contains(&place))
+            || !is_list && (self.outside_lists || around.any(|place| self.held.contains(&place)))
             || self.has(parent, known)
     }
 }

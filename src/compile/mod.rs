@@ -102,6 +102,8 @@ pub struct Conditions {
     pub may_loop: bool,
     /// Variables may have attributes, so that binding one may wake goals.
     pub coroutining: bool,
+    /// The program names `nb_setarg/3`, so that any goal may change a compound for good.
+    pub may_assign: bool,
     /// Binding any variable may fail, or be an error.
     pub occurs_check: bool,
 }

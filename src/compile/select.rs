@@ -103,7 +103,7 @@ impl<'job> Selector<'job> {
             if standing.certain {
                 candidates = &[];
             }
-            assignable.add(&standing);
+            assignable.add(&standing, self.conditions);
             standings.push((index, standing));
         }
         (standings, candidates)

@@ -12,6 +12,7 @@ use crate::database::single_sided::guard_and_body;
 use crate::database::{Clause, ClauseSlot, Definition, Origin, Source, Walk};
 use crate::database::{is_protected, prepare_body, split_clause};
 use crate::library_calls::LibraryCall;
+use crate::term::subterms;
 use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, Heap, Map};
 use std::sync::Arc;
 
@@ -215,6 +216,9 @@ impl Machine {
         self.flattener.append(&mut self.heap, term, Attributes::Drop, &mut self.scratch);
         self.room(self.scratch.len())?;
         let mut clause = Clause::new(&self.scratch, is_rule);
+        if is_rule && !self.codes.may_assign && self.database.key(predicate).0 != Atom::SYSTEM {
+            self.note_assignment(&clause);
+        }
         self.database.generation += 1;
         clause.born = self.database.generation;
         let at_front = matches!(placement, Placement::First);
@@ -224,6 +228,15 @@ impl Machine {
         }
         self.note_change(predicate);
         Ok(self.database.change(predicate, |table| table.add(clause, at_front)))
+    }
+
+    /// The first rule that names a lasting assignment has all code compiled again to allow for it.
+    fn note_assignment(&mut self, rule: &Clause) {
+        let names = ["nb_setarg", "nb_linkarg"].map(|name| Some(self.atoms.intern(name)));
+        if subterms(&rule.cells).any(|cell| names.contains(&cell.mentioned_atom())) {
+            self.codes.may_assign = true;
+            self.unlink_all();
+        }
     }
 
     /// Erases a clause; false if it was erased already.

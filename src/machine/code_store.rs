@@ -101,6 +101,8 @@ pub struct CodeStore {
     pub retired_bytes: usize,
     /// The part of `bytes` that is native code.
     pub native_bytes: usize,
+    /// Whether a rule of the program has named `nb_setarg/3`; see `compile/assignment.rs`.
+    pub may_assign: bool,
     /// The library's predicates that the machine itself calls.
     pub hooks: Vec<(LibraryCall, PredicateId)>,
 }

@@ -49,6 +49,19 @@ level(c(6), g). level(c(7), h). level(c(8), i). level(c(9), j). level(c(10), k).
 
 case((member(N, [0, 5]), duplicate_term(c(N), C), level(C, L)), L, [b, g]).
 
+% The earlier clause takes the compound apart, and reaches it by another way.
+spoil(Counter) :- increment(Counter), fail.
+by_key(_, c(0), Alias, none) :- spoil(Alias).
+by_key(_, c(1), _, one).
+by_guard(c(N), none) :- N =:= 0, nb_getval(counter, Alias), spoil(Alias).
+by_guard(c(N), some(N)) :- N =\= 0.
+by_caller(_, c(0), zero).
+by_caller(_, c(1), one).
+
+case((duplicate_term(c(0), C), by_key(x, C, C, R)), R, [one]).
+case((nb_setval(counter, c(0)), nb_getval(counter, C), by_guard(C, R)), R, [some(1)]).
+case((duplicate_term(c(0), C), by_caller(x, C, R), increment(C)), R, [zero, one]).
+
 % A term in a body is built each time that its goal is reached, but one in the goal of findall/3 is
 % built once.
 count_to(Most, Counter, Count) :- ( between(1, Most, _), increment(Counter), fail ; arg(1, Counter, Count) ).
