@@ -9,6 +9,7 @@ use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// What to pass; the variables carry one primitive's results to the next.
@@ -44,43 +45,82 @@ tested(_).
 try(Goal) :- ( catch(system:Goal, _, true) *-> true ; true ).
 ";
 
+/// The text of all source files with this extension.
+fn sources(folder: &Path, extension: &str) -> String {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let text = |path: PathBuf| match path.extension() {
+        None => sources(&path, extension),
+        Some(found) if found == extension => std::fs::read_to_string(path).unwrap(),
+        Some(_) => String::new(),
+    };
+    paths.map(text).collect()
+}
+
 /// Each `"$name(Arguments)"` in the tables of built-ins, with its arity.
-fn primitives(folder: &std::path::Path, found: &mut Vec<(String, usize)>) {
-    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            primitives(&path, found);
-            continue;
-        }
-        for row in std::fs::read_to_string(path).unwrap().split("builtin(").skip(1) {
-            if let Some(row) = row.trim_start().strip_prefix("\"$") {
-                let parts: Vec<&str> = row.split('"').next().unwrap().split(['(', ',']).collect();
-                found.push((format!("'${}'", parts[0]), parts.len() - 1));
-            }
+fn primitives() -> Vec<(String, usize)> {
+    let rust = sources("src".as_ref(), "rs");
+    let rows = rust.split("builtin(").filter_map(|row| row.trim_start().strip_prefix("\"$"));
+    let primitive = |row: &str| {
+        let parts: Vec<&str> = row.split('"').next().unwrap().split(['(', ',']).collect();
+        (format!("'${}'", parts[0]), parts.len() - 1)
+    };
+    let mut found: Vec<_> = rows.map(primitive).collect();
+    found.extend([("'$body'".to_string(), 3), ("'$wake'".to_string(), 3)]);
+    found.sort();
+    found
+}
+
+/// The engine is asked about each private name in the library, so none escapes the search above.
+#[test]
+fn every_primitive_that_the_library_calls_is_found() {
+    let prolog = sources("src".as_ref(), "pl");
+    let found = primitives();
+    let mut names: Vec<&str> = prolog.split("'$").filter_map(|it| it.split('\'').next()).collect();
+    names.sort_unstable();
+    names.dedup();
+    let mut engine = Engine::new();
+    engine.load(":- use_module(library(clpfd)).").unwrap();
+    let mut primitives = 0;
+    for name in names.into_iter().skip_while(|name| name.starts_with('%')) {
+        let quoted = format!("'${name}'");
+        let goal = "between(0, 8, _Arity), functor(_Head, Name, _Arity), system:'$callee'(system, _Head, system, _)";
+        if !prolog.contains(&format!("\n{quoted}"))
+            && !prolog.contains(&format!("dynamic({quoted}"))
+            && engine.query(goal).unwrap().bind("Name", format!("${name}")).succeeds().unwrap()
+        {
+            assert!(found.iter().any(|it| it.0 == quoted), "{quoted} is never tried");
+            primitives += 1;
         }
     }
+    assert!(10 * primitives > 9 * found.len(), "{primitives} of {} are used", found.len());
 }
 
 #[test]
 fn misuse_of_private_primitives_is_harmless() {
-    let mut names = vec![("'$body'".to_string(), 3), ("'$wake'".to_string(), 3)];
-    primitives("src".as_ref(), &mut names);
-    names.sort();
-    assert!(names.len() > 40);
-    let arguments = prop::collection::vec(select(ARGUMENTS.split(' ').collect::<Vec<_>>()), 8);
-    let call = (select(names), arguments).prop_map(|((name, arity), arguments)| match arity {
-        0 => format!("try({name})"),
-        _ => format!("try({name}({}))", arguments[..arity].join(", ")),
-    });
-    let query = (select(PLACES), prop::collection::vec(call, 1..8)).prop_map(|(place, calls)| {
-        format!("Cyclic = f(Cyclic), {}, fail", place.replace('@', &calls.join(", ")))
-    });
+    let names = primitives();
+    let call = |names: Vec<(String, usize)>| {
+        let arguments = prop::collection::vec(select(ARGUMENTS.split(' ').collect::<Vec<_>>()), 8);
+        (select(names), arguments).prop_map(|((name, arity), arguments)| match arity {
+            0 => format!("try({name})"),
+            _ => format!("try({name}({}))", arguments[..arity].join(", ")),
+        })
+    };
+    // Each primitive in turn comes first, where no earlier call can keep it from running.
+    let query = |turn: usize| {
+        let first = call(vec![names[turn % names.len()].clone()]);
+        let others = prop::collection::vec(call(names.clone()), 0..7);
+        (select(PLACES), first, others).prop_map(|(place, first, others)| {
+            let calls = [vec![first], others].concat().join(", ");
+            format!("Cyclic = f(Cyclic), {}, fail", place.replace('@', &calls))
+        })
+    };
     let mut prepared = Engine::new();
     prepared.load(PROGRAM).unwrap();
     prepared.set_memory_limit(1 << 24);
     let mut runner = TestRunner::deterministic();
     let mut harmful = Vec::new();
-    for _ in 0..ProptestConfig::default().cases {
-        let query = query.new_tree(&mut runner).unwrap().current();
+    for turn in 0..names.len().max(ProptestConfig::default().cases as usize) {
+        let query = query(turn).new_tree(&mut runner).unwrap().current();
         let mut engine = prepared.clone();
         let survives = catch_unwind(AssertUnwindSafe(|| {
             engine.set_inference_limit(Some(5000));

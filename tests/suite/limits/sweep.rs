@@ -30,11 +30,8 @@ fn complaint(name: &str, error: &Error) -> Option<String> {
             let formal = formal.to_string();
             ERRORS.split(' ').any(|class| formal.split('(').next() == Some(class))
         }
-        _ => {
-            error.kind() != ErrorKind::Exception
-                || ["throw", "raise_exception"].contains(&name)
-                || text.contains("time")
-        }
+        Some(View::Atom("time_limit_exceeded")) if name == "call_with_time_limit" => true,
+        _ => error.kind() != ErrorKind::Exception || ["throw", "raise_exception"].contains(&name),
     };
     let first_line = text.lines().next().unwrap_or_default();
     (!is_standard || text.len() > 3000 || first_line.replace("'$stream'", "").contains("'$"))
