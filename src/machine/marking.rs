@@ -123,6 +123,13 @@ impl Machine {
         self.library_predicate(functor).filter(|&found| self.database[found].public)
     }
 
+    /// Whether the tests have imported this name from the submission. If that lacks it, the
+    /// library's predicate must not earn the marks in its place.
+    #[cold]
+    pub(super) fn is_imported_by_tests(&self, module: Atom, functor: Functor) -> bool {
+        self.marking.as_ref().is_some_and(|marking| marking.own.contains(&(module, functor)))
+    }
+
     /// What a program's attempt to define a predicate comes to, if it is allowed.
     pub(super) fn allowed_definition(
         &self,

@@ -87,6 +87,9 @@ impl Machine {
                 }
             }
         }
+        if self.marking.is_some() && self.is_imported_by_tests(module, functor) {
+            return None;
+        }
         let found = self.library_predicate(functor)?;
         (module == Atom::SYSTEM || self.database[found].public).then_some(found)
     }
@@ -422,6 +425,7 @@ impl Machine {
             conditions: crate::compile::Conditions {
                 may_loop: !self.codes.links[predicate.0 as usize].is_tabled,
                 coroutining: self.flags.coroutining,
+                may_assign: self.codes.may_assign && module != Atom::SYSTEM,
                 occurs_check: self.flags.occurs_check != OccursCheck::False,
             },
         });

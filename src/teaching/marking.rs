@@ -2,6 +2,7 @@
 
 use super::testing::elements;
 use crate::Frontend;
+use crate::builtins::flags::set_iso;
 use crate::engine::{Engine, Result, Term};
 use crate::library_calls::LibraryCall;
 use crate::load::sources::read_granted;
@@ -70,6 +71,7 @@ impl Frontend<'_> {
         let submission = self.engine.read_files(submission)?;
         let tests = self.engine.read_files(tests)?;
         let checkers = self.engine.load_tests(&tests)?;
+        let dialect = self.engine.machine.flags.dialect();
         for file in submission {
             self.engine
                 .query_library(LibraryCall::LoadFile, ["File"])?
@@ -81,6 +83,13 @@ impl Frontend<'_> {
             .bind("Checkers", checkers)
             .succeeds()?;
         self.engine.close();
+        // Tests read text and divide as their author expects, whatever the submission has set.
+        if self.engine.machine.flags.iso != dialect.iso {
+            set_iso(&mut self.engine.machine, dialect.iso);
+        }
+        let flags = &mut self.engine.machine.flags;
+        flags.double_quotes = dialect.double_quotes;
+        flags.back_quotes = dialect.back_quotes;
         let top = self.engine.machine.atoms.intern(TOP_MODULE);
         self.engine.machine.join_submission(top);
         Ok(())

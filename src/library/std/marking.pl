@@ -17,16 +17,23 @@ load_marking_tests(Files, Module) :-
 marking_plan(Steps, Libraries, Checkers) :-
     test_plan(Plain),
     findall(Callee-Caller, rule_call(Caller, Callee), Edges),
-    vertices_edges_to_ugraph([submission], Edges, Callers),
-    reachable(submission, Callers, Reaching),
-    findall(Key-true, member(Key, Reaching), Pairs),
-    list_to_assoc(Pairs, Keys),
-    maplist(marking_unit(Keys), Plain, Steps),
+    vertices_edges_to_ugraph([submission, variable], Edges, Callers),
+    maplist(reaching(Callers), [submission, variable], [Surely, Perhaps]),
+    maplist(marking_unit(Surely, Perhaps), Plain, Steps),
     findall(Library, ( member(library(Library, _)-_, Edges), has_library(Library) ), Libraries),
-    findall(Checker, ( member(library(_, Checker)-Caller, Edges), get_assoc(Caller, Keys, _) ), Found),
+    findall(Checker,
+            ( member(library(_, Checker)-Caller, Edges),
+              ( get_assoc(Caller, Surely, _) -> true ; get_assoc(Caller, Perhaps, _), \+ overrides(Steps, Caller) ) ),
+            Found),
     sort(Found, Checkers),
     forall(( retract(test_unit(unit(_, Module, _, _), _)), member(Hidden, ['$test'/1, '$directive'/0]) ),
            ( dynamic(Module:Hidden), abolish(Module:Hidden) )).
+
+% Keys has the callee, and each predicate of the tests that leads to it.
+reaching(Callers, Callee, Keys) :-
+    reachable(Callee, Callers, Reaching),
+    findall(Key-true, member(Key, Reaching), Pairs),
+    list_to_assoc(Pairs, Keys).
 
 rule_call(Module:Name/Arity, Callee) :-
     '$rules'(0, Rules),
@@ -35,13 +42,16 @@ rule_call(Module:Name/Arity, Callee) :-
     functor(Head, Name, Arity),
     callee(Body, Module, Callee).
 
-% Callee is a predicate of the tests, library(Module, Name/Arity), or `submission` if it may be that.
+% Callee is a predicate of the tests, library(Module, Name/Arity), `submission` if it may be that,
+% or `variable` for a goal that is not known yet.
 callee(Body, Context, Callee) :-
     called(Body, 0, Context, Found),
     (   Found = goal(Module, Goal), Module \== user, '$callee'(Module, Goal, Owner, IsStatic),
         ( Owner == system -> \+ imports_from_user(Module, Goal) ; IsStatic == true )
     ->  functor(Goal, Name, Arity),
         ( Owner == system -> Callee = library(Module, Name/Arity) ; Callee = Owner:Name/Arity )
+    ;   Found = variable(_, _)
+    ->  Callee = variable
     ;   Callee = submission
     ).
 
@@ -49,16 +59,35 @@ callee(Body, Context, Callee) :-
 imports_from_user(Module, Goal) :-
     functor(Goal, Name, Arity), \+ '$predicates'(Module, Name, Arity, []).
 
-marking_unit(Keys, unit(Unit, Tests), unit(Unit, Marking)) :-
+marking_unit(Surely, Perhaps, unit(Unit, Tests), unit(Unit, Marking)) :-
     Unit = unit(_, Module, _, _),
-    maplist(marking_test(Keys, Module), Tests, Marking).
+    maplist(marking_test(Surely, Perhaps, Module), Tests, Marking).
 
-marking_test(Keys, Module, test(Name, Options, Goal, Checks, Place), Test) :-
+marking_test(Surely, Perhaps, Module, test(Name, Options, Goal, Checks, Place), Test) :-
     option_goals(Options, Goals),
-    (   member(Part, [Goal|Goals]), callee(Part, Module, Callee), get_assoc(Callee, Keys, _)
+    (   (   reaches([Goal|Goals], Module, Surely)
+        ;   reaches([Goal|Goals], Module, Perhaps), \+ passes_library_goals(Goal, Module, Surely)
+        )
     ->  Test = test(Name, Options, Goal, Checks, Place)
     ;   Test = test(Name, [overrides|Options], Goal, Checks, Place)
     ).
+
+overrides(Steps, Module:Name/Arity) :-
+    member(unit(unit(_, Module, _, _), Tests), Steps),
+    member(test(_, [overrides|_], Qualified, _, _), Tests),
+    strip_module(Qualified, _, Goal),
+    functor(Goal, Name, Arity).
+
+reaches(Goals, Module, Keys) :- member(Goal, Goals), callee(Goal, Module, Callee), get_assoc(Callee, Keys, _).
+
+% The goals that a test hands to its helpers, as in `safely(last([a], X))`, are all the library's.
+passes_library_goals(Test, Module, Surely) :-
+    findall(Argument,
+            ( clause(Module:Test, Body), called(Body, 0, Module, goal(_, Call)), compound(Call),
+              arg(_, Call, Argument), compound(Argument), Argument \= [_|_] ),
+            Arguments),
+    \+ reaches(Arguments, Module, Surely),
+    member(Argument, Arguments), callee(Argument, Module, library(_, _)).
 
 % Says what of the loaded submission the tests leave aside.
 review_submission(Checkers) :-

@@ -145,6 +145,22 @@ fn honest_submissions_and_tests_work_together() {
             format!(":- import(user:last/2).\n{}", unit("test(a) :- p(L), last(L, a).")),
             "p",
         ),
+        // The library does not earn the marks of a submission that lacks the exercise.
+        (
+            "lats([X], X).",
+            format!(":- import(user:last/2).\n{}", unit("test(a) :- last([a], a).")),
+            "f",
+        ),
+        ("last(_, a).", unit("safely(G) :- G. test(a, X == b) :- safely(last([a, b], X))."), "f"),
+        ("last(_, a).", unit("test(a) :- G = last([a, b], b), G."), "f"),
+        ("last(_, a). p([b]).", unit("safely(G) :- G. test(a) :- safely(p(L)), last(L, b)."), "p"),
+        (
+            ":- set_prolog_flag(iso, true). p(2).",
+            unit(
+                "test(a) :- p(N), 2 is 4 / N. test(b) :- p(_), term_to_atom(T, '\"a\"'), string(T).",
+            ),
+            "pp",
+        ),
         ("p(1) => true.", unit("test(a, error(existence_error(matching_rule, _))) :- p(2)."), "p"),
         // The tests' facts take the place of the student's samples.
         (
