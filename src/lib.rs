@@ -67,17 +67,18 @@ use fourport_syntax::{layered, syntax, term};
 
 /// The events of a traced query, and the views that are made of them.
 pub mod trace {
-    pub use crate::debug::{Counts, Failure, Format, Profile, Proof, SearchTree, Step};
+    pub use crate::debug::{Breakpoint, Moment, Recording, Target};
+    pub use crate::debug::{Counts, Format, Profile, Proof, SearchTree, WhyNot as Failure};
     pub use crate::events::*;
 }
 
 pub use debug::why;
-pub use engine::{Answer, Document, Prepared, Query, Shown, Source, Term, View};
+pub use engine::{Answer, Document, Prepared, Query, Source, Term, View};
 pub use engine::{Borrowing, Fallible, HostError, Scope, ScopedClosure, borrowing, fallible};
 pub use engine::{Canceller, Engine, Grant, Snapshot};
 pub use engine::{Closure, Goal, HostResult, Verdict};
 pub use engine::{Diagnostic, Error, ErrorKind, Result};
-pub use frontend::{Description, Frontend};
+pub use frontend::{Description, Frontend, Shown};
 pub use host::{Flusher, TimeSource};
 pub use teaching::testing;
 

@@ -176,13 +176,24 @@ test("the debugger goes forwards and backwards, with the line, the variables and
     assert.equal(await move(page, "Step →"), "Exit (2) parent(tom, bob)");
     assert.equal(await move(page, "Step →"), "Call (2) parent(bob, Who)");
     assert.equal((await texts(page, ".lit-goal")).join(""), "parent(B, C)");
-    assert.deepEqual(await texts(page, ".variables tr"), ["A= tom", "C= Who", "B= bob"]);
+    assert.deepEqual(await texts(page, ".variables tr"), [
+      "A= tom",
+      "Cunbound, the same as Who",
+      "B= bob",
+      "Whounbound",
+    ]);
     assert.deepEqual(await texts(page, ".stack .goal"), ["parent(bob, Who)", "grand(tom, Who)"]);
     await move(page, "← Back");
     assert.equal(await move(page, "← Back"), "Call (2) parent(tom, B)");
     assert.equal((await texts(page, ".lit-goal")).join(""), "parent(A, B)");
-    assert.deepEqual(await texts(page, ".variables tr"), ["A= tom", "C= Who", "Bunbound"]);
+    assert.deepEqual(await texts(page, ".variables tr"), [
+      "A= tom",
+      "Cunbound, the same as Who",
+      "Bunbound",
+      "Whounbound",
+    ]);
     assert.equal(await move(page, "Up"), "Exit (1) grand(tom, ann)");
+    assert.deepEqual(await texts(page, ".of-query tr"), ["Who= ann"]);
     await move(page, "⇤ Start");
     assert.equal(await move(page, "Skip"), "Exit (1) grand(tom, ann)");
     await move(page, "⇤ Start");
@@ -243,6 +254,10 @@ test("a proof, why not and the tree are each one click from a query", () =>
     await openTab(page, "Why not");
     await see(page, ".report", "It got furthest at parent(ann, Who)");
     assert.equal((await texts(page, ".lit-goal")).join(""), "parent(B, C)");
+
+    await write(page, "Query", "member(X, [1, 2]), notrace, !, X > 1");
+    await press(page, "Run");
+    await see(page, ".report", /The cut in the query threw away an answer.*with X = 2/);
 
     await write(page, "Query", "repeat, fail");
     await openTab(page, "Tree");

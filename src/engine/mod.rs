@@ -8,7 +8,6 @@ mod cause;
 mod clauses;
 mod closures;
 mod error;
-mod explaining;
 mod lending;
 mod limits;
 mod loading;
@@ -18,12 +17,10 @@ mod query;
 pub(crate) mod running;
 mod sandbox;
 mod scope;
-mod shown;
 mod snapshot;
 mod source;
 mod strict;
 mod tokens;
-mod tracing;
 
 pub use crate::messages::Diagnostic;
 pub use crate::values::{Document, Term, View};
@@ -36,7 +33,6 @@ pub use limits::Canceller;
 pub use query::{Goal, Prepared, Query};
 pub use sandbox::Grant;
 pub use scope::Scope;
-pub use shown::Shown;
 pub use snapshot::Snapshot;
 pub use source::Source;
 

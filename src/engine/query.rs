@@ -1,7 +1,8 @@
 //! Queries: goals with parameters, run lazily.
 
 use super::procedures::Lent;
-use super::{Answer, Engine, Error, Result, Shown, Source, Term};
+use super::{Answer, Engine, Error, Result, Source, Term};
+use crate::frontend::Shown;
 use crate::library_calls::LibraryCall;
 use crate::syntax::Reader;
 use crate::term::{Atom, Cell, Functor, Tag};
@@ -118,7 +119,7 @@ pub(crate) struct Run<'engine> {
     /// How long a shown value may be. If set, the kept term is that of `'$shown'/3`.
     pub shown_bytes: Option<usize>,
     /// Whether nothing will read the variables.
-    is_test: bool,
+    pub is_test: bool,
     residuals: Residuals,
     state: State,
 }
@@ -214,7 +215,8 @@ impl<'engine> Query<'engine> {
     pub fn shown(mut self, max_bytes: usize) -> Query<'engine, Shown> {
         self.run.shown_bytes = Some(max_bytes);
         self.run.expect_new("`shown`");
-        Query { run: self.run, read: |run| Ok(Shown::read(run)), reads_residuals: false }
+        let read = |run: &Run| Ok(Shown::read(&run.engine.machine, &run.names, run.shown_bytes));
+        Query { run: self.run, read, reads_residuals: false }
     }
 }
 

@@ -208,6 +208,8 @@ pub struct Binding {
     pub name: Arc<str>,
     /// Cut short if it is long.
     pub value: String,
+    /// Whether the value is a variable: this one, or one that it is the same as.
+    pub is_unbound: bool,
 }
 
 /// Something that backtracking could still try.
@@ -291,6 +293,11 @@ impl Event {
             || self.built_in && matches!(&*self.predicate.name, "findall" | "aggregate_all")
     }
 
+    /// What a cut has dropped, in words.
+    pub(crate) fn list_dropped(pruned: &[Alternative]) -> String {
+        abridged(pruned, "; ", false)
+    }
+
     /// The word that its line starts with.
     pub fn label(&self) -> &'static str {
         match self.kind {
@@ -320,8 +327,7 @@ impl Event {
             true => list,
             false => format!("{lead}{list}"),
         };
-        let site = self.site.as_ref();
-        let site = site.map_or("in the query".into(), |site| format!("in {site}"));
+        let site = Site::or_query(self.site.as_ref());
         match &self.kind {
             Kind::Exit if (self.built_in || self.tabled) && detail => {
                 self.goal.clone() + &after(", binding ", joined(&self.bindings, ", "))
@@ -331,13 +337,13 @@ impl Event {
                 clause.to_string() + &after(", binding ", joined(&self.bindings, ", "))
             }
             Kind::Mismatch { clause, argument, wanted, found } => {
-                format!("{clause}: argument {argument} is {wanted}, but the head has {found}")
+                clause.mismatch(*argument, wanted, found)
             }
             Kind::Table { event, goal } => format!("{goal} {}", event.words()),
             Kind::Undo => joined(&self.bindings, ", "),
             Kind::Cut { pruned } if pruned.is_empty() => format!("{site}, with nothing to drop"),
             Kind::Cut { pruned } | Kind::Branch { pruned, .. } => {
-                site + &after(", dropping ", abridged(pruned, "; ", false))
+                site + &after(", dropping ", Event::list_dropped(pruned))
             }
             Kind::Narrow { variable, after, constraint } => {
                 narrowing(variable, after, constraint.as_deref())
@@ -350,7 +356,19 @@ impl Event {
     }
 }
 
+impl Clause {
+    /// Why its head does not match a goal, in words.
+    pub(crate) fn mismatch(&self, argument: usize, wanted: &str, found: &str) -> String {
+        format!("{self}: argument {argument} is {wanted}, but the head has {found}")
+    }
+}
+
 impl Site {
+    /// The words `in insert/3 (queens.pl:7)`, or `in the query` if there is no site.
+    pub(crate) fn or_query(site: Option<&Site>) -> String {
+        site.map_or("in the query".into(), |site| format!("in {site}"))
+    }
+
     /// The line that the goal starts on.
     pub fn line(&self) -> usize {
         self.clause.line + self.clause.text[..self.span.start].matches('\n').count()

@@ -26,6 +26,7 @@ struct Entry {
 pub struct NameTable {
     /// The query's variables, which are only entered if it is traced.
     pub query: Vec<(Arc<str>, Cell)>,
+    has_entered_query: bool,
     entries: Vec<Entry>,
     by_address: Map<usize, Arc<str>>,
     taken: Set<Arc<str>>,
@@ -35,6 +36,7 @@ pub struct NameTable {
 impl NameTable {
     pub fn clear(&mut self) {
         self.query.clear();
+        self.has_entered_query = false;
         if !self.suffixes.is_empty() {
             *self = NameTable::default();
         }
@@ -50,8 +52,10 @@ impl NameTable {
         if self.entries.is_empty() {
             self.suffixes.clear();
         }
-        for (name, variable) in std::mem::take(&mut self.query) {
-            self.give(variable, &name, 0);
+        if !std::mem::replace(&mut self.has_entered_query, true) {
+            for (name, variable) in self.query.clone() {
+                self.give(variable, &name, 0);
+            }
         }
     }
 
@@ -90,6 +94,24 @@ impl NameTable {
         match self.entries.iter().rev().take(searched).rfind(replaced) {
             Some(entry) => entry.name.clone(),
             None => self.give(variable, "_", event),
+        }
+    }
+
+    /// A name for a clause's variable that no other variable has: `source` if that can be.
+    pub fn distinct(&self, heap: &Heap, source: &Arc<str>, variable: Cell) -> Arc<str> {
+        let link = |cell: &Cell| {
+            let next = *heap.as_slice().get(cell.address())?;
+            (next.is(Tag::Variable) && next != *cell).then_some(next)
+        };
+        let first = Some(variable).filter(|cell| cell.is(Tag::Variable));
+        let name = |cell: Cell| self.by_address.get(&cell.address());
+        let mut aliases = std::iter::successors(first, link).take(MAX_SEARCHED).filter_map(name);
+        match first.and_then(name) {
+            Some(own) => own.clone(),
+            None if self.taken.contains(source) && !aliases.any(|alias| alias == source) => {
+                format!("{source}'").into()
+            }
+            None => source.clone(),
         }
     }
 

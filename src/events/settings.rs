@@ -66,7 +66,11 @@ impl Default for Settings {
 impl Pattern {
     /// Whether the predicate is one of these.
     pub fn matches(&self, predicate: &Predicate) -> bool {
-        self.name == *predicate.name && self.arity.is_none_or(|arity| arity == predicate.arity)
+        self.has(&predicate.name, predicate.arity)
+    }
+
+    pub(crate) fn has(&self, name: &str, arity: usize) -> bool {
+        self.name == name && self.arity.is_none_or(|own| own == arity)
     }
 }
 

@@ -25,6 +25,17 @@ pub struct Audience {
     pub pauses: bool,
 }
 
+/// Whether an explanation is working on a table, which makes no events.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Mute {
+    #[default]
+    Off,
+    /// It is filling the table.
+    Compiled,
+    /// It is searching the table's clauses for a proof, in traced form.
+    Traced,
+}
+
 /// A traced query's terms at an event.
 pub struct Terms<'query> {
     pub(crate) heap: &'query mut Heap,
@@ -37,6 +48,8 @@ pub struct Terms<'query> {
 #[derive(Default)]
 pub struct Tracing {
     pub settings: Settings,
+    /// While the host observes, the settings that the program sees and changes. They have no effect.
+    pub shelved: Option<Settings>,
     /// Runs everything in traced form, even when no one listens.
     pub always: bool,
     /// Whether `call_with_depth_limit/3` needs the traced form, to count the depth.
@@ -48,8 +61,7 @@ pub struct Tracing {
     pub active: u64,
     /// Whether even a long row of heads that do not match is reported whole.
     pub reports_all_misses: bool,
-    /// Whether a table is being filled unseen.
-    pub is_muted: bool,
+    pub mute: Mute,
     /// The event from which tables' clauses are no longer run again, or 0 before the first time.
     replays_until: u64,
     /// The shapes of the tabled goals whose failure has been shown, within the outermost one.
@@ -79,7 +91,17 @@ pub struct Tracing {
 impl Tracing {
     /// The same settings, with no tracer.
     pub fn fork(&self) -> Tracing {
-        Tracing { settings: self.settings.clone(), always: self.always, ..Tracing::default() }
+        Tracing {
+            settings: self.settings.clone(),
+            shelved: self.shelved.clone(),
+            always: self.always,
+            ..Tracing::default()
+        }
+    }
+
+    /// The settings that `trace/0`, `spy/1` and their kin work on.
+    pub fn program_settings(&mut self) -> &mut Settings {
+        self.shelved.as_mut().unwrap_or(&mut self.settings)
     }
 
     /// Forgets the last query.
@@ -92,7 +114,7 @@ impl Tracing {
         self.shows_query = false;
         self.was_traced = false;
         self.broke_in = false;
-        self.is_muted = false;
+        self.mute = Mute::Off;
         self.replays_until = 0;
         self.limits_depth = false;
         self.runaway.rearm();
@@ -115,12 +137,13 @@ impl Tracing {
     /// Whether calls must go through the tracer.
     pub fn is_on(&self) -> bool {
         let coasts = self.skip.is_some_and(|(_, from)| self.count >= from);
-        self.always || self.limits_depth || self.runaway.is_sampling() || self.is_heard() && !coasts
+        let is_needed = self.always || self.limits_depth || self.mute == Mute::Traced;
+        is_needed || self.runaway.is_sampling() || self.is_heard() && !coasts
     }
 
     fn is_heard(&self) -> bool {
         match self.settings.mode {
-            _ if self.is_muted => false,
+            _ if self.mute != Mute::Off => false,
             _ if self.active > 0 => !self.sated,
             _ if !self.settings.trace_points.is_empty() => true,
             Mode::Off => false,
@@ -226,10 +249,14 @@ impl Tracing {
         self.settings.mode = Mode::Trace;
         self.settings.leashed = Port::ALL.into();
         self.skip = None;
+        self.tracer.iter_mut().for_each(|tracer| tracer.trace_requested());
     }
 
-    /// Ends a skip, because the program or the user has asked to trace from here.
+    /// Ends a skip, because the program has asked to trace from here. An observer's skip goes on.
     pub fn stop_skipping(&mut self) {
-        self.skip = None;
+        if self.shelved.is_none() {
+            *(if self.active == 0 { &mut self.skip } else { &mut self.outer_skip }) = None;
+            self.tracer.iter_mut().for_each(|tracer| tracer.trace_requested());
+        }
     }
 }

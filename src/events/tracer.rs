@@ -3,7 +3,8 @@
 use super::{Alternative, Binding, Event, OpenGoal, Settings, Slip, Terms};
 use std::any::Any;
 
-/// How a traced query goes on after an event. Only ports heed anything but `Creep` and `NoDebug`.
+/// How a traced query goes on after an event. Steps between ports heed only `Creep`, `NoDebug`
+/// and `Omit`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Action {
@@ -23,6 +24,8 @@ pub enum Action {
     Abort,
     /// Stops tracing.
     NoDebug,
+    /// From a `Cut`, or from the `Call` of a built-in: goes on as if it were `true`.
+    Omit,
     /// From the `Call` of a tabled goal: its table is filled unseen, and it takes its answers from
     /// there. At any other event, this and the next two creep.
     LookUp,
@@ -55,6 +58,9 @@ pub trait Tracer: Any + Send {
     fn interest(&self) -> Interest {
         Interest::Steps
     }
+
+    /// The program or the user has asked to trace from here, which should end any skip.
+    fn trace_requested(&mut self) {}
 }
 
 impl<Function: FnMut(&Event) + Send + 'static> Tracer for Function {
@@ -87,8 +93,15 @@ pub trait Inspector {
         None
     }
 
-    /// The variables of the clause at the event's site, under their names in the source.
+    /// The variables of the clause at the event's site, or at a `Unify` those of the clause taken.
+    /// Each has its name in the source, unless the trace uses that name for another variable. Then
+    /// it has its own name in the trace, such as `L_2`, or else a prime, as in `L'`.
     fn variables(&self) -> Vec<Binding>;
+
+    /// The variables of the query.
+    fn query_variables(&self) -> Vec<Binding> {
+        vec![]
+    }
 
     /// The goals that are to run after the event's goal or cut, as they now stand. They end with
     /// the query, or with what an enclosing built-in such as `findall/3` has called.

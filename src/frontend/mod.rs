@@ -1,8 +1,10 @@
 //! What a prompt, a page or an editor needs of an engine, and an embedder does not.
 
 mod descriptions;
+mod shown;
 
 pub use descriptions::Description;
+pub use shown::Shown;
 
 use crate::database::File;
 use crate::engine::{Engine, Error, ErrorKind, Query, Result, Source, Term};

@@ -124,6 +124,26 @@ impl Machine {
         self.end_rewinding(rewound);
     }
 
+    /// Lets `look` see the terms as backtracking to a choice point would leave them, or as they are
+    /// if there is no such choice point. It must bind nothing.
+    pub fn as_at_choice<Seen>(
+        &mut self,
+        choice: usize,
+        look: impl FnOnce(&mut Machine) -> Seen,
+    ) -> Seen {
+        let mut open = self.execution.choice;
+        while open > choice.max(BASE_CHOICE) {
+            open = self.execution.field(open, PREVIOUS_CHOICE);
+        }
+        let mut rewound = self.start_rewinding();
+        if open == choice && choice > BASE_CHOICE {
+            self.rewind_to(choice, &mut rewound);
+        }
+        let seen = look(self);
+        self.end_rewinding(rewound);
+        seen
+    }
+
     pub(super) fn start_rewinding(&self) -> Rewound {
         Rewound { length: self.execution.trail.len(), present: Vec::new() }
     }

@@ -176,7 +176,7 @@ fn the_explanations_are_tracers() {
     let mut engine = engine();
     let (_, failure) =
         engine.observe(Failure::default(), |it| it.query("safe([1, 2])")?.succeeds());
-    assert_eq!(failure.culprit().unwrap().goal, "2-1=\\=1");
+    assert_eq!(failure.culprit().unwrap().text, "2-1=\\=1");
 
     let (_, profile) = engine
         .observe(Profile::default(), |it| it.query("insert(a, [1, 2], _)").map(Iterator::count));
@@ -209,7 +209,7 @@ fn forged_frames_do_no_harm() {
         "trace_box(_, F)",
         "'$trace_redo'(F)",
         "'$trace_leave'(F, [F], _)",
-        "'$trace_cut'(F, S, 0)",
+        "'$trace_cut'(F, S, 0, _)",
         "'$trace_head'(F, F, R, _, _, _)",
         "'$trace_branch'(9, F, S, -1)",
     ];

@@ -131,7 +131,7 @@ impl Channel {
     pub fn give(&self, order: Order) {
         let mut state = self.state();
         match order {
-            Order::Go => state.target = None,
+            Order::Go => {}
             Order::Find { answers } => state.answers = answers,
             Order::Seek(target) => state.target = Some(target),
             Order::Stop => state.is_stopped = true,
@@ -151,12 +151,9 @@ impl Channel {
         state.answers > 0
     }
 
-    /// Lends the step that the debugger is looking for, if it is looking for one.
-    pub fn with_target<Outcome>(
-        &self,
-        use_it: impl FnOnce(&mut Option<Target>) -> Outcome,
-    ) -> Outcome {
-        use_it(&mut self.state().target)
+    /// Takes the step that the debugger is to look for next, if the page has named one.
+    pub fn take_target(&self) -> Option<Target> {
+        self.state().target.take()
     }
 }
 

@@ -16,6 +16,8 @@ use std::time::Duration;
 /// The longest value, in bytes, that an answer shows whole.
 const LONGEST_VALUE: usize = 10_000;
 const TEST_TIME: Duration = Duration::from_secs(5);
+/// How long a failed query may run again without a cut.
+const TRIAL_TIME: Duration = Duration::from_secs(1);
 /// This many results of tests are sent at once, in case the next test loops. A reply costs the page
 /// far more than a quick test costs, so later ones are sent a slice at a time.
 const PROMPT_RESULTS: usize = 20;
@@ -46,7 +48,7 @@ struct Shared<Kind>(Arc<Mutex<Kind>>);
 impl<Kind: Tracer> Shared<Kind> {
     fn attach(tracer: Kind, engine: &mut Engine) -> Shared<Kind> {
         let shared = Arc::new(Mutex::new(tracer));
-        listen(engine, Shared(shared.clone()));
+        engine.frontend().set_observer(Shared(shared.clone()));
         Shared(shared)
     }
 
@@ -65,7 +67,7 @@ impl<Kind: Tracer> Tracer for Shared<Kind> {
     }
 }
 
-/// Sends every event to the tracer, whatever filters the program has set. Spy points stay.
+/// Starts tracing, without the filters that the program has set. Spy points stay.
 fn listen(engine: &mut Engine, tracer: impl Tracer) {
     engine.set_tracer(tracer);
     engine.change_tracing(|settings| {
@@ -108,7 +110,7 @@ impl Job {
             Task::Steps => {
                 let channel = self.channel.clone();
                 let canceller = engine.canceller();
-                listen(&mut engine, Recorder { channel, canceller });
+                listen(&mut engine, Recorder::new(channel, canceller));
                 self.answers(&mut engine, || {}).await
             }
             Task::Proofs => {
@@ -208,14 +210,22 @@ impl Job {
 
     async fn failure(&self, engine: &mut Engine) -> Outcome {
         let failure = Shared::attach(Failure::default(), engine);
-        match self.next(&mut self.ask(engine)?, || true).await? {
-            Some(answer) => self.send_answer(&answer),
-            None => {
-                let failure = failure.get();
-                let span = failure.culprit().and_then(|event| site_span(event.site.as_ref()?));
-                self.channel.send(Item::Failure { report: failure.to_string(), span });
-            }
+        if let Some(answer) = self.next(&mut self.ask(engine)?, || true).await? {
+            self.send_answer(&answer);
+            return Ok(());
         }
+        while failure.get().begin_trial() {
+            let deadline = Browser.steady() + TRIAL_TIME;
+            let is_in_time = || Browser.steady() < deadline;
+            let has_failed = match self.next(&mut self.ask(engine)?, is_in_time).await {
+                Err(Ending::Stopped) => return Err(Ending::Stopped),
+                outcome => matches!(outcome, Ok(None)) && is_in_time(),
+            };
+            failure.get().end_trial(has_failed);
+        }
+        let failure = failure.get();
+        let span = failure.culprit().and_then(|goal| site_span(goal.site.as_ref()?));
+        self.channel.send(Item::Failure { report: failure.to_string(), span });
         Ok(())
     }
 
@@ -259,7 +269,7 @@ impl Job {
     fn send_proof(&self, proof: &Proof) {
         let goals = proof.steps().iter().map(|step| Goal {
             depth: step.depth,
-            text: step.goal.clone(),
+            text: step.text.clone(),
             span: step.clause.as_deref().and_then(clause_span),
             clause: step.clause.as_ref().map(ToString::to_string),
         });

@@ -59,7 +59,7 @@ pub enum Order {
 }
 
 /// The step that a skip or a leap is looking for: one that is this shallow, on one of the lines, or
-/// spied on if `spies`. No step before it is recorded.
+/// spied on if `spies`.
 #[derive(Deserialize, Tsify)]
 pub struct Target {
     pub depth: usize,
@@ -138,6 +138,14 @@ pub struct Goal {
 }
 
 #[derive(Serialize, Tsify)]
+pub struct Variable {
+    pub name: String,
+    pub value: String,
+    /// Whether the value is only a variable's name.
+    pub unbound: bool,
+}
+
+#[derive(Serialize, Tsify)]
 pub struct Step {
     pub depth: usize,
     pub text: String,
@@ -147,9 +155,16 @@ pub struct Step {
     pub spied: bool,
     /// The line on which a breakpoint would stop here.
     pub line: Option<usize>,
-    /// The clause that `variables` belong to, unless they are the query's.
+    /// The depths of the targets of Skip and of Up from here.
+    pub skip: usize,
+    pub up: usize,
+    /// Whether steps before it were passed over without a record.
+    pub gap: bool,
+    /// The clause that `variables` belong to. A goal of the query has none.
     pub scope: Option<String>,
-    pub variables: Vec<(String, String)>,
+    pub variables: Vec<Variable>,
+    /// The variables of the query.
+    pub query: Vec<Variable>,
     /// Innermost first.
     pub stack: Vec<Goal>,
 }

@@ -1,81 +1,75 @@
-//! The debugger's tracer: it sends each event with the variables and the goals of that moment, so
-//! that the page can show any step again without the engine.
+//! The debugger's tracer, which sends the page each moment that the library records.
+//!
+//! The page keeps them, so that it can still step back after Stop has restarted the engine.
 
 use crate::channel::Channel;
-use crate::protocol::{Goal, Item, Step, clause_span, site_span};
+use crate::protocol::{self, Goal, Item, Step, Variable, clause_span, site_span};
 use fourport::Canceller;
-use fourport::trace::{Action, Event, Inspector, Kind, Tracer};
+use fourport::trace::{Action, Binding, Breakpoint, Event, Inspector, Kind, Moment};
+use fourport::trace::{Recording, Target, Tracer};
 
 /// After this many items a slice ends early. The user is far slower than the engine.
 const BATCH: usize = 100;
-const MOST_GOALS: usize = 12;
-const MOST_VARIABLES: usize = 50;
 
 pub struct Recorder {
-    pub channel: Channel,
-    pub canceller: Canceller,
+    channel: Channel,
+    canceller: Canceller,
+    recording: Recording,
 }
 
-/// A breakpoint stops where a goal on its line is called, and where a clause on it is taken.
-fn breakpoint_line(event: &Event) -> Option<usize> {
-    match &event.kind {
-        Kind::Call | Kind::Cut { .. } => event.site.as_ref().map(|site| site.line()),
-        Kind::Unify { clause, .. } => Some(clause.line),
-        _ => None,
+impl Recorder {
+    pub fn new(channel: Channel, canceller: Canceller) -> Recorder {
+        Recorder { channel, canceller, recording: Recording::with_limit(1) }
     }
 }
 
 impl Tracer for Recorder {
     fn event(&mut self, event: &Event, query: &mut dyn Inspector) -> Action {
-        let port = event.kind.port().is_some();
-        let line = breakpoint_line(event);
-        let spies = &query.settings().spies;
-        let spied = port && spies.iter().any(|spy| spy.matches(&event.predicate));
-        let passing = self.channel.with_target(|sought| {
-            sought.take_if(|target| {
-                port && event.depth <= target.depth
-                    || spied && target.spies
-                    || line.is_some_and(|line| target.lines.contains(&line))
-            });
-            // With nothing to look for inside, the engine can run the rest as compiled code.
-            let target = sought.as_ref()?;
-            let looks_inside = !target.lines.is_empty() || target.spies && !spies.is_empty();
-            Some(if looks_inside { Action::Creep } else { Action::Up })
-        });
-        if let Some(action) = passing {
+        if let Some(protocol::Target { depth, lines, spies }) = self.channel.take_target() {
+            let breakpoints = lines.into_iter().map(|line| Breakpoint { file: None, line });
+            self.recording.seek(Some(Target { depth, spies, breakpoints: breakpoints.collect() }));
+        }
+        if let Some(action) = self.recording.record(event, query) {
             return action;
         }
-
-        let site = event.site.as_ref();
-        let (span, scope, variables) = match &event.kind {
-            Kind::Unify { clause, variables, .. } => {
-                (clause_span(clause), Some(clause), variables.clone())
-            }
-            Kind::Mismatch { clause, .. } => {
-                (clause_span(clause), site.map(|site| &site.clause), query.variables())
-            }
-            _ => (site.and_then(site_span), site.map(|site| &site.clause), query.variables()),
-        };
-        let variables = variables.into_iter().take(MOST_VARIABLES);
-        let stack = query.goals(MOST_GOALS).into_iter().map(|goal| {
-            let span = goal.site.as_ref().and_then(site_span);
-            Goal { depth: goal.depth, text: goal.text, span, clause: None }
-        });
-        let step = Step {
-            depth: event.depth,
-            text: event.text(true),
-            span,
-            label: event.label(),
-            port,
-            spied,
-            line,
-            scope: scope.map(ToString::to_string),
-            variables: variables.map(|it| (it.name.to_string(), it.value)).collect(),
-            stack: stack.collect(),
-        };
-        if self.channel.send(Item::Step(step)) >= BATCH {
+        if let Some(moment) = self.recording.moment()
+            && self.channel.send(Item::Step(step(moment))) >= BATCH
+        {
             self.canceller.cancel();
         }
         Action::Creep
+    }
+}
+
+fn step(moment: &Moment) -> Step {
+    let event = &moment.event;
+    let span = match &event.kind {
+        Kind::Unify { clause, .. } | Kind::Mismatch { clause, .. } => clause_span(clause),
+        _ => event.site.as_ref().and_then(site_span),
+    };
+    let stack = moment.goals.iter().map(|goal| {
+        let span = goal.site.as_ref().and_then(site_span);
+        Goal { depth: goal.depth, text: goal.text.clone(), span, clause: None }
+    });
+    let variable = |binding: &Binding| Variable {
+        name: binding.name.to_string(),
+        value: binding.value.clone(),
+        unbound: binding.is_unbound,
+    };
+    Step {
+        depth: event.depth,
+        text: event.text(true),
+        span,
+        label: event.label(),
+        port: moment.is_port(),
+        spied: moment.is_spied,
+        line: moment.breakpoint().map(|breakpoint| breakpoint.line),
+        skip: moment.skip().depth,
+        up: moment.up().depth,
+        gap: moment.follows_gap,
+        scope: moment.clause.as_ref().map(ToString::to_string),
+        variables: moment.variables.iter().map(variable).collect(),
+        query: moment.query_variables.iter().map(variable).collect(),
+        stack: stack.collect(),
     }
 }

@@ -2,17 +2,18 @@
 //
 // The engine runs a little ahead of the cursor, and each step holds its own variables and stack.
 // So stepping back runs nothing twice, and output and questions show when the cursor gets to them.
+// The library's recorded debugger makes the steps, and says where a skip from each of them ends.
 
 import { button, counted, fill, make, setUsable } from "../dom";
 import { code } from "../editor/language";
-import type { Item, Order, Step } from "../engine/protocol";
+import type { Item, Order, Step, Target, Variable } from "../engine/protocol";
 import { answerText, Transcript } from "./transcript";
 import { type Page, View } from "./view";
 
 /** How many steps can be gone back through. */
 const MOST_ENTRIES = 20_000;
-/** How many steps a skip or a leap records before it lets the engine run without a record. */
-const RECORDED_AHEAD = 2000;
+/** No port is deeper than this. */
+const ANY_DEPTH = 2 ** 32 - 1;
 /** How many lines of the trace are drawn, and how many pieces of output. */
 const LINES = 60;
 const SAID = 200;
@@ -24,11 +25,7 @@ const MOST_INDENT = 12;
 interface Entry {
   step: Step;
   said: Item[];
-  /** Whether steps before it were passed over without a record. */
-  gap: boolean;
 }
-
-type Target = Omit<Order & { do: "seek" }, "do">;
 
 function milestone(label: string, text: string): Step {
   return {
@@ -40,10 +37,23 @@ function milestone(label: string, text: string): Step {
     port: true,
     spied: false,
     line: null,
+    skip: ANY_DEPTH,
+    up: 1,
+    gap: false,
     scope: null,
     variables: [],
+    query: [],
     stack: [],
   };
+}
+
+const portAt = (depth: number): Target => ({ depth, lines: [], spies: false });
+
+function variableRow({ name, value, unbound }: Variable): HTMLElement {
+  const words = unbound
+    ? make("i", "", "unbound", value !== name && ", the same as ", value !== name && code(value))
+    : code(`= ${value}`);
+  return make("tr", "", make("th", "", code(name)), make("td", "", words));
 }
 
 const size = (item: Item): number => ("text" in item ? item.text.length : 0) + 40;
@@ -60,14 +70,18 @@ export class Debugger extends View {
   /** What has been said since the last entry. */
   private said: Item[] = [];
   private saidSize = 0;
-  private isSeeking = false;
   private readonly detail = Object.assign(make("input"), { type: "checkbox", checked: true });
   private readonly moves = {
     Home: button("⇤ Start", () => this.back(true), "", "Back to the first step. Key: Home"),
     ArrowLeft: button("← Back", () => this.back(false), "", "One step back. Key: ←"),
     ArrowRight: button("Step →", () => this.forward(), "primary", "One step on. Key: →"),
-    s: button("Skip", () => this.skip(), "", "Over the inside of this goal. Key: s"),
-    u: button("Up", () => this.up(), "", "To the end of the goal that called this one. Key: u"),
+    s: button("Skip", () => this.finish("skip"), "", "Over the inside of this goal. Key: s"),
+    u: button(
+      "Up",
+      () => this.finish("up"),
+      "",
+      "To the end of the goal that called this one. Key: u",
+    ),
     l: button(
       "Leap",
       () => this.leap(),
@@ -158,8 +172,8 @@ export class Debugger extends View {
   }
 
   private record(step: Step): void {
-    this.entries.push({ step, said: this.said, gap: this.isSeeking });
-    [this.said, this.isSeeking] = [[], false];
+    this.entries.push({ step, said: this.said });
+    this.said = [];
   }
 
   private dropOldOutput(): void {
@@ -184,18 +198,8 @@ export class Debugger extends View {
     this.draw();
   }
 
-  private skip(): void {
-    const step = this.entries[this.cursor]?.step;
-    const isInside = step && (!step.port || step.label === "Call" || step.label === "Redo");
-    this.forward(isInside ? { depth: step.depth, lines: [], spies: false } : undefined);
-  }
-
-  private up(): void {
-    this.forward({
-      depth: Math.max(1, (this.entries[this.cursor]?.step.depth ?? 0) - 1),
-      lines: [],
-      spies: false,
-    });
+  private finish(move: "skip" | "up"): void {
+    this.forward(portAt(this.entries[this.cursor]?.step[move] ?? ANY_DEPTH));
   }
 
   private leap(): void {
@@ -214,17 +218,16 @@ export class Debugger extends View {
             target.lines.includes(line ?? 0)
         : this.isVisible(entry);
     };
-    const [start, known] = [this.cursor + 1, this.entries.length];
+    const start = this.cursor + 1;
     let next = start;
     const isFound = (): boolean => {
       for (let entry = this.entries[next]; entry; entry = this.entries[++next])
         if (stops(entry)) return true;
       return false;
     };
-    const order = (): Order => {
-      this.isSeeking = target !== undefined && this.entries.length > known + RECORDED_AHEAD;
-      return target && this.isSeeking ? { do: "seek", ...target } : { do: "go" };
-    };
+    // The engine keeps a target until it is met, or until it gets another.
+    const orders: Order[] = [{ do: "seek", ...(target ?? portAt(ANY_DEPTH)) }];
+    const order = (): Order => orders.pop() ?? { do: "go" };
     const arrive = (): void => {
       if (job !== this.job) return;
       if (!isFound() && this.entries.at(-1)?.step.label !== "End")
@@ -262,7 +265,7 @@ export class Debugger extends View {
       this.trace,
       words && make("li", "note", words),
       ...lines.flatMap((entry) => [
-        entry.gap && make("li", "note", "Many steps were passed over here."),
+        entry.step.gap && make("li", "note", "Many steps were passed over here."),
         this.line(entry),
       ]),
     );
@@ -297,16 +300,15 @@ export class Debugger extends View {
   }
 
   private drawState(step: Step | undefined): void {
-    const rows = (step?.variables ?? []).map(([name, value]) =>
-      make(
-        "tr",
-        "",
-        make("th", "", code(name)),
-        make("td", "", value === name ? make("i", "", "unbound") : code(`= ${value}`)),
-      ),
+    const scope = step?.scope;
+    const query = step?.query ?? [];
+    fill(
+      this.variables,
+      scope && make("h3", "", "Variables", make("small", "", ` of ${scope}`)),
+      scope && make("table", "", ...(step?.variables ?? []).map(variableRow)),
+      (!scope || query.length > 0) && make("h3", "", "Variables of the query"),
+      make("table", "of-query", ...query.map(variableRow)),
     );
-    const scope = step && step.depth > 0 && make("small", "", ` of ${step.scope ?? "the query"}`);
-    fill(this.variables, make("h3", "", "Variables", scope), make("table", "", ...rows));
     const goals = (step?.stack ?? []).map(({ depth, text, span }) =>
       make(
         "li",

@@ -1,18 +1,15 @@
 //! The debugger in the terminal: a line for each event, and a key at each port.
 //!
-//! Stepping back only moves a cursor through a log of events, so nothing runs twice. Keys that
-//! change the run act on the present, wherever the cursor is.
+//! The library's [`Recording`] does the stepping, forwards and back. Keys that change the run act
+//! on the present, wherever its cursor is.
 
 use crate::arguments::Options;
 use crate::debugger_views::Painter;
 use crate::keys::{self, Key};
 use fourport::Engine;
-use fourport::trace::{Action, Event, Inspector, Interest, Kind, Mode, Pattern, Tracer};
-use std::collections::VecDeque;
+use fourport::trace::{Action, Event, Inspector, Interest, Kind, Mode, Moment, Pattern, Port};
+use fourport::trace::{Recording, Target, Tracer};
 use std::io::{self, IsTerminal, Write};
-
-/// How many events can be stepped back through, counting the steps between ports.
-const MAX_LOG: usize = 50_000;
 
 const KEYS: &str = "\
   Enter, space, c  creep to the next port     s  skip to the end of this goal
@@ -27,7 +24,7 @@ const KEYS: &str = "\
 ";
 
 pub struct Debugger {
-    log: VecDeque<Event>,
+    recording: Recording,
     painter: Painter,
     /// Whether there are keys to wait for, and whether the program writes on the same screen.
     attended: bool,
@@ -38,7 +35,7 @@ pub struct Debugger {
 pub fn attach(engine: &mut Engine) {
     if io::stderr().is_terminal() {
         engine.set_tracer(Debugger {
-            log: VecDeque::new(),
+            recording: Recording::default(),
             painter: Painter::for_terminal(),
             attended: keys::available(),
             shares_screen: io::stdout().is_terminal(),
@@ -63,7 +60,7 @@ pub fn start(engine: &mut Engine, options: &Options) {
 /// Keeps stepping back from going into the query before.
 pub fn forget(engine: &mut Engine) {
     if let Some(debugger) = engine.frontend().tracer::<Debugger>() {
-        debugger.log.clear();
+        debugger.recording = Recording::default();
     }
 }
 
@@ -80,19 +77,17 @@ fn say(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }
 
-fn is_port(event: &Event) -> bool {
-    event.kind.port().is_some()
-}
-
 impl Tracer for Debugger {
     fn event(&mut self, event: &Event, query: &mut dyn Inspector) -> Action {
-        if self.attended {
-            self.log.drain(..self.log.len().saturating_sub(MAX_LOG));
-            self.log.push_back(event.clone());
+        if self.attended && !query.settings().leashed.is_empty() {
+            let passing = self.recording.record(event, query);
+            if self.recording.is_seeking() {
+                return passing.unwrap_or(Action::Creep);
+            }
         }
         let detail = query.settings().detail;
         let is_of_table = matches!(event.kind, Kind::Table { event, .. } if !event.is_detail());
-        if !detail && !is_port(event) && !is_of_table {
+        if !detail && event.kind.port().is_none() && !is_of_table {
             return Action::Creep;
         }
         if self.shares_screen {
@@ -105,24 +100,25 @@ impl Tracer for Debugger {
         Action::Creep
     }
 
-    /// The steps are always logged, so that detail can be turned on for the past too.
+    /// The steps are always recorded, so that detail can be turned on for the past too.
     fn interest(&self) -> Interest {
         Interest::Steps
+    }
+
+    fn trace_requested(&mut self) {
+        self.recording.seek(None);
     }
 }
 
 impl Debugger {
-    /// Takes keys at the newest event of the log, until one says how to go on.
-    fn converse(&self, query: &mut dyn Inspector) -> Action {
-        let present = self.log.len() - 1;
-        let mut cursor = self.log.len() - 1;
-        loop {
-            let event = &self.log[cursor];
-            let is_past = cursor < present;
-            let behind = self.log.range(cursor + 1..).filter(|event| is_port(event)).count();
+    /// Takes keys at the newest moment of the record, until one says how to go on.
+    fn converse(&mut self, query: &mut dyn Inspector) -> Action {
+        while let Some(moment) = self.recording.moment() {
+            let behind = self.recording.later().filter(|moment| moment.is_port()).count();
+            let is_past = behind > 0;
             let mark =
                 if is_past { self.painter.faint(&format!(" [{behind} back]")) } else { "".into() };
-            say(&format!("{}{mark} ? ", self.painter.line(event, query.settings().detail)));
+            say(&format!("{}{mark} ? ", self.painter.line(&moment.event, query.settings().detail)));
             let key = match keys::read().unwrap_or(Key::CtrlC) {
                 Key::Enter | Key::ArrowRight | Key::ArrowDown | Key::Char(' ' | '>') => 'c',
                 Key::ArrowLeft | Key::ArrowUp | Key::Backspace | Key::Char('<') => 'b',
@@ -130,69 +126,79 @@ impl Debugger {
                 Key::Char(key) => key,
                 _ => '?',
             };
-            let enters = matches!(event.kind, Kind::Call | Kind::Redo);
-            let (word, action, depth) = match key {
-                'c' => (if is_past { "forward" } else { "creep" }, Action::Creep, usize::MAX),
-                's' => ("skip", Action::Skip, if enters { event.depth } else { usize::MAX }),
-                'u' => ("up", Action::Up, event.depth.max(2) - 1),
-                'r' if !is_past => ("retry", Action::Retry, 0),
-                'f' if !is_past => ("fail", Action::Fail, 0),
-                'l' => ("leap", Action::Leap, 0),
-                'n' => ("no debug", Action::NoDebug, 0),
-                'a' => ("abort", Action::Abort, 0),
+            let (word, action, target) = match key {
+                'c' => {
+                    (if is_past { "forward" } else { "creep" }, Action::Creep, Some(Target::PORT))
+                }
+                's' => ("skip", Action::Skip, Some(moment.skip())),
+                'u' => ("up", Action::Up, Some(moment.up())),
+                'l' => ("leap", Action::Leap, Some(Target::leap(vec![]))),
+                'r' if !is_past => ("retry", Action::Retry, None),
+                'f' if !is_past => ("fail", Action::Fail, None),
+                'n' => ("no debug", Action::NoDebug, None),
+                'a' => ("abort", Action::Abort, None),
                 'b' => {
-                    let earlier = (0..cursor).rfind(|&index| is_port(&self.log[index]));
-                    say(earlier.map_or("back\n  The log starts here.\n", |_| "back\n"));
-                    cursor = earlier.unwrap_or(cursor);
+                    let has_moved = self.recording.back(&Target::PORT);
+                    say(if has_moved { "back\n" } else { "back\n  The log starts here.\n" });
                     continue;
                 }
                 _ => {
-                    say(&self.answer(key, cursor, query));
+                    say(&self.answer(key, moment, is_past, query));
                     continue;
                 }
             };
             say(&format!("{word}\n"));
-            if !is_past || depth == 0 {
-                return action;
+            let Some(target) = target else { return action };
+            if self.recording.forward(&target) {
+                if action == Action::Creep && query.settings().detail {
+                    say(&self.steps_before());
+                }
+                continue;
             }
-            let stops =
-                |&index: &usize| is_port(&self.log[index]) && self.log[index].depth <= depth;
-            cursor = (cursor + 1..present).find(stops).unwrap_or(present);
-            if action == Action::Creep && query.settings().detail {
-                say(&self.steps_before(cursor));
+            // A filter may hide the port at which a skip ends, so only the engine can find that.
+            let settings = query.settings();
+            let is_filtered = !settings.only.is_empty() || settings.visible != Port::ALL;
+            match action {
+                Action::Skip | Action::Up if is_filtered && is_past => {
+                    self.recording.go_to_present()
+                }
+                Action::Skip | Action::Up if !is_filtered && target != Target::PORT => {
+                    self.recording.seek(Some(target));
+                    break;
+                }
+                _ => return action,
             }
         }
+        Action::Creep
     }
 
     /// The lines of the steps that led from the port before to this one.
-    fn steps_before(&self, cursor: usize) -> String {
-        let start =
-            (0..cursor).rfind(|&index| is_port(&self.log[index])).map_or(0, |port| port + 1);
-        self.log.range(start..cursor).map(|step| self.painter.line(step, true) + "\n").collect()
+    fn steps_before(&self) -> String {
+        let steps = Vec::from_iter(self.recording.earlier().rev().take_while(|it| !it.is_port()));
+        steps.iter().rev().map(|step| self.painter.line(&step.event, true) + "\n").collect()
     }
 
     /// The word for a key that stays at the same port, and what it shows.
-    fn answer(&self, key: char, cursor: usize, query: &mut dyn Inspector) -> String {
-        let event = &self.log[cursor];
-        let is_past = cursor + 1 < self.log.len();
+    fn answer(
+        &self,
+        key: char,
+        moment: &Moment,
+        is_past: bool,
+        query: &mut dyn Inspector,
+    ) -> String {
+        let event = &moment.event;
         let painter = &self.painter;
         let spy = Pattern::from(&event.predicate);
         match key {
             'd' => {
                 query.settings().detail ^= true;
                 match query.settings().detail {
-                    true => format!("detail on\n{}", self.steps_before(cursor)),
+                    true => format!("detail on\n{}", self.steps_before()),
                     false => "detail off\n".into(),
                 }
             }
-            'g' | 't' if is_past => {
-                format!("goals\n{}", painter.past_goals(self.log.range(..=cursor)))
-            }
-            'g' | 't' => format!("goals\n{}", painter.goals(query)),
-            'L' | 'v' => {
-                let values = if is_past { vec![] } else { query.variables() };
-                format!("clause\n{}", painter.clause(event.site.as_ref(), &values))
-            }
+            'g' | 't' => format!("goals\n{}", painter.goals(&moment.goals)),
+            'L' | 'v' => format!("clause\n{}", painter.variables(moment)),
             'A' if !is_past => format!("alternatives\n{}", painter.alternatives(query)),
             'A' | 'r' | 'f' => {
                 "\n  That key is for the present: step forward to it first.\n".into()

@@ -1,12 +1,12 @@
 //! What the debugger draws: lines of events, the goals, the alternatives and the clause.
 
 use anstyle::{AnsiColor, Style};
-use fourport::trace::{Binding, Event, Inspector, Kind, Site};
+use fourport::trace::{Binding, Event, Inspector, Kind, Moment, OpenGoal, Site};
 use unicode_width::UnicodeWidthStr;
 
 /// The depth beyond which lines are indented no further.
 const MAX_INDENT: usize = 16;
-/// How many goals or alternatives a list has.
+/// How many alternatives a list has.
 const MAX_LISTED: usize = 20;
 /// How many lines of a clause are shown on each side of its goal.
 const CONTEXT_LINES: usize = 10;
@@ -47,26 +47,10 @@ impl Painter {
         format!("  ({depth}) {text}{site}\n")
     }
 
-    fn list(&self, rows: impl Iterator<Item = String>) -> String {
-        let rows = rows.take(MAX_LISTED + 1).enumerate();
-        rows.map(|(index, row)| if index < MAX_LISTED { row } else { "  ...\n".into() }).collect()
-    }
-
-    pub fn goals(&self, query: &dyn Inspector) -> String {
-        let goals = query.goals(MAX_LISTED + 1);
-        self.list(goals.iter().map(|goal| self.row(goal.depth, &goal.text, goal.site.as_ref())))
-    }
-
-    /// The goals around the last of these events, as their own latest events showed them.
-    pub fn past_goals<'log>(&self, events: impl DoubleEndedIterator<Item = &'log Event>) -> String {
-        let mut wanted = None;
-        let goals = events.rev().filter(|event| {
-            let is_next =
-                event.kind.port().is_some() && wanted.is_none_or(|it| it == event.invocation);
-            wanted = if is_next { Some(event.parent) } else { wanted };
-            is_next
-        });
-        self.list(goals.map(|event| self.row(event.depth, &event.goal, event.site.as_ref())))
+    pub fn goals(&self, goals: &[OpenGoal]) -> String {
+        let rows = goals.iter().map(|goal| self.row(goal.depth, &goal.text, goal.site.as_ref()));
+        let has_more = goals.last().is_some_and(|outermost| outermost.depth > 1);
+        rows.chain(has_more.then(|| "  ...\n".into())).collect()
     }
 
     pub fn alternatives(&self, query: &dyn Inspector) -> String {
@@ -74,14 +58,23 @@ impl Painter {
         if open.is_empty() {
             return "  There are none.\n".into();
         }
-        self.list(
-            open.iter().map(|it| self.row(it.goal.depth, &it.to_string(), it.goal.site.as_ref())),
-        )
+        let rows =
+            open.iter().map(|it| self.row(it.goal.depth, &it.to_string(), it.goal.site.as_ref()));
+        rows.take(MAX_LISTED).chain((open.len() > MAX_LISTED).then(|| "  ...\n".into())).collect()
     }
 
-    /// The clause's source with the goal underlined, and the values of its variables.
-    pub fn clause(&self, site: Option<&Site>, values: &[Binding]) -> String {
-        let Some(site) = site else { return "  This goal is part of the query.\n".into() };
+    /// The values of the query's variables, and then the goal's clause with the values of its own.
+    pub fn variables(&self, moment: &Moment) -> String {
+        let query = values(&moment.query_variables);
+        let Some(site) = &moment.event.site else {
+            return format!("  This goal is part of the query.\n{query}");
+        };
+        let title = if query.is_empty() { "" } else { "  the query\n" };
+        format!("{title}{query}{}{}", self.clause(site), values(&moment.variables))
+    }
+
+    /// The clause's source with the goal underlined.
+    fn clause(&self, site: &Site) -> String {
         let clause = &site.clause;
         let mut start = 0;
         let mut shown = format!("  {clause}\n");
@@ -104,14 +97,18 @@ impl Painter {
                 shown += &format!("{} {}{carets}\n", margin(""), " ".repeat(before.width()));
             }
         }
-        let is_bound = |binding: &&Binding| *binding.name != binding.value;
-        shown.extend(values.iter().filter(is_bound).map(|binding| format!("  {binding}\n")));
-        shown.extend(
-            values
-                .iter()
-                .filter(|it| !is_bound(it))
-                .map(|it| format!("  {} is unbound\n", it.name)),
-        );
         shown
     }
+}
+
+/// A line for each variable, the bound ones first.
+fn values(variables: &[Binding]) -> String {
+    let mut variables = Vec::from_iter(variables);
+    variables.sort_by_key(|variable| variable.is_unbound);
+    let line = |variable: &&Binding| match variable {
+        Binding { is_unbound: false, .. } => format!("  {variable}\n"),
+        Binding { name, value, .. } if **name == **value => format!("  {name} is unbound\n"),
+        Binding { name, value, .. } => format!("  {name} is unbound, the same as {value}\n"),
+    };
+    variables.iter().map(line).collect()
 }

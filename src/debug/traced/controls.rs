@@ -7,7 +7,7 @@ use crate::builtins::database::expect_indicator;
 use crate::builtins::io::put_text;
 use crate::builtins::text::text_of;
 use crate::database::strip_module;
-use crate::debug::{Failure, Format, Profile, Proof, SearchTree};
+use crate::debug::{Format, Profile, Proof, SearchTree, WhyNot};
 use crate::events::{Mode, Pattern, Port, Settings, Tracer};
 use crate::host::StreamId;
 use crate::machine::Machine;
@@ -49,10 +49,11 @@ pub const CONTROLS: &[Builtin] = &[
         change(machine, |settings| settings.mode = Mode::Off)
     }),
     builtin("tracing", "Tracing is on.", |machine, _| {
-        Ok(machine.tracing.settings.mode == Mode::Trace)
+        Ok(machine.tracing.program_settings().mode == Mode::Trace)
     }),
     builtin("debugging", "Prints the debugger's settings.", |machine, _| {
-        put_text(machine, StreamId::ERROR, &machine.tracing.settings.to_string()).map(|()| true)
+        let settings = machine.tracing.program_settings().to_string();
+        put_text(machine, StreamId::ERROR, &settings).map(|()| true)
     }),
     builtin(
         "spy(+Predicates)",
@@ -72,7 +73,8 @@ pub const CONTROLS: &[Builtin] = &[
         "leash(+Ports)",
         "Sets the ports at which the debugger waits: +Port, -Port, all, none or a list.",
         |machine, arguments| {
-            let ports = ports(machine, arguments[0], machine.tracing.settings.leashed.clone())?;
+            let present = machine.tracing.program_settings().leashed.clone();
+            let ports = ports(machine, arguments[0], present)?;
             change(machine, |settings| settings.leashed = ports)
         },
     ),
@@ -80,7 +82,8 @@ pub const CONTROLS: &[Builtin] = &[
         "visible(+Ports)",
         "Sets the ports that the debugger shows, written as for leash/1.",
         |machine, arguments| {
-            let ports = ports(machine, arguments[0], machine.tracing.settings.visible.clone())?;
+            let present = machine.tracing.program_settings().visible.clone();
+            let ports = ports(machine, arguments[0], present)?;
             change(machine, |settings| settings.visible = ports)
         },
     ),
@@ -103,8 +106,8 @@ pub const CONTROLS: &[Builtin] = &[
     ),
     builtin("$observer(+Kind, -Observer)", "", |machine, arguments| {
         let observer: Box<dyn Tracer> = match machine.name_of(arguments[0]) {
-            Some(("proof", [])) => Box::<Proof>::default(),
-            Some(("failure", [])) => Box::<Failure>::default(),
+            Some(("proof", [])) => Box::new(Proof::for_printing()),
+            Some(("failure", [])) => Box::<WhyNot>::default(),
             Some(("profile", [])) => Box::<Profile>::default(),
             Some(("tree", [])) => Box::new(SearchTree::bounding_the_search()),
             _ => return Fault::Domain("observer", arguments[0]).raise(),
@@ -135,10 +138,17 @@ pub const CONTROLS: &[Builtin] = &[
         };
         let observer: &dyn Any = &**observer;
         let text = (observer.downcast_ref().map(Proof::to_string))
-            .or(observer.downcast_ref().map(Failure::to_string))
+            .or(observer.downcast_ref().map(WhyNot::to_string))
             .or(observer.downcast_ref().map(Profile::to_string));
         let text = machine.heap.string(&text.unwrap_or_default());
         Ok(machine.unify(arguments[1], text))
+    }),
+    builtin("$begin_trial(+Observer)", "", |machine, arguments| {
+        Ok(why_not(machine, arguments[0])?.is_some_and(WhyNot::begin_trial))
+    }),
+    builtin("$end_trial(+Observer, +Failed)", "", |machine, arguments| {
+        let has_failed = arguments[1] == Cell::TRUE;
+        Ok(why_not(machine, arguments[0])?.map(|found| found.end_trial(has_failed)).is_some())
     }),
     builtin("$drawn(+Observer, +File, -Text, -Summary)", "", |machine, arguments| {
         let format = Format::of(&*text_of(machine, arguments[1])?);
@@ -181,8 +191,14 @@ impl TracedQuery<'_> {
     }
 }
 
+fn why_not(machine: &mut Machine, observer: Cell) -> Fallible<Option<&mut WhyNot>> {
+    let number = machine.expect_count(observer)? as u64;
+    let observer = machine.tracing.observers.get_mut(&number);
+    Ok(observer.and_then(|found| (&mut **found as &mut dyn Any).downcast_mut()))
+}
+
 fn change(machine: &mut Machine, change: impl FnOnce(&mut Settings)) -> Fallible<bool> {
-    change(&mut machine.tracing.settings);
+    change(machine.tracing.program_settings());
     machine.update_tracing();
     Ok(true)
 }
@@ -234,8 +250,9 @@ fn absence(machine: &Machine, pattern: &Pattern) -> &'static str {
 
 fn trace_points(machine: &mut Machine, predicates: Cell, changes: Cell) -> Fallible<bool> {
     for pattern in patterns(machine, predicates)? {
-        let known = machine.tracing.settings.trace_points.iter().find(|point| point.0 == pattern);
-        let ports = changed_ports(machine, changes, known.map_or(vec![], |point| point.1.clone()))?;
+        let points = &machine.tracing.program_settings().trace_points;
+        let known = points.iter().find(|point| point.0 == pattern).map(|point| point.1.clone());
+        let ports = changed_ports(machine, changes, known.unwrap_or_default())?;
         let line = match Port::names(&ports).join(", ") {
             names if names.is_empty() => format!("% Not tracing {pattern}\n"),
             names => format!("% Tracing {pattern}{}: {names}\n", absence(machine, &pattern)),
@@ -260,7 +277,7 @@ fn spy(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     for pattern in patterns(machine, arguments[0])? {
         let note = absence(machine, &pattern);
         put_text(machine, StreamId::ERROR, &format!("% Spy point on {pattern}{note}\n"))?;
-        let spies = &mut machine.tracing.settings.spies;
+        let spies = &mut machine.tracing.program_settings().spies;
         if !spies.contains(&pattern) {
             spies.push(pattern);
         }

@@ -4,7 +4,7 @@
 
 use super::TracedQuery;
 use super::frames::{Field, Frame, ScopedGoal};
-use super::inspector::Stopped;
+use super::inspector::{Occasion, Stopped};
 use crate::builtins::io::put_text;
 use crate::events::{Action, Audience, Binding, Event, Interest, Kind, Port};
 use crate::host::StreamId;
@@ -71,11 +71,15 @@ impl TracedQuery<'_> {
             let undone = undone.take(MAX_UNDONE).collect();
             if let Some(audience) = self.audience(None, frame) {
                 self.machine.tracing.count += 1;
-                let place = ScopedGoal { leaf: Cell::NIL, scope: Cell::NIL };
+                let nowhere = ScopedGoal { leaf: Cell::NIL, scope: Cell::NIL };
+                let place = frame.map_or(nowhere, |frame| self.place(frame));
                 // Writing the goal now would name a new clause's variables before their source does.
                 let audience = Audience { interest: Interest::Counts, ..audience };
                 let event = self.event(Kind::Undo, previous, frame, place, audience);
-                self.tell(Event { bindings: undone, ..event }, frame, place)?;
+                let is_at_call = previous == event.invocation;
+                let occasion = if is_at_call { Occasion::UndoneToCall } else { Occasion::Plain };
+                let event = Event { bindings: undone, site: self.site(place), ..event };
+                self.tell(event, frame, place, occasion)?;
                 previous = self.machine.tracing.count;
             }
         }
@@ -143,6 +147,7 @@ impl TracedQuery<'_> {
         event: Event,
         frame: Option<Frame>,
         place: ScopedGoal,
+        occasion: Occasion,
     ) -> Fallible<Action> {
         // Making text costs far more than a call, and the limits should know.
         self.machine.work(event.goal.len());
@@ -159,8 +164,8 @@ impl TracedQuery<'_> {
             return put_text(self.machine, StreamId::ERROR, &format!("{event:#}\n"))
                 .map(|()| Action::Creep);
         };
-        let is_exit = matches!(event.kind, Kind::Exit);
-        let action = listener.event(&event, &mut Stopped::new(self.machine, frame, place, is_exit));
+        let action =
+            listener.event(&event, &mut Stopped::new(self.machine, frame, place, occasion));
         match active {
             0 => self.machine.tracing.tracer = Some(listener),
             _ => _ = self.machine.tracing.observers.insert(active, listener),
@@ -192,7 +197,8 @@ impl TracedQuery<'_> {
         if self.machine.tracing.runaway.is_sampling() {
             let event = make(self, Audience { interest: Interest::Ports, pauses: false });
             let mut runaway = std::mem::take(&mut self.machine.tracing.runaway);
-            runaway.see(&event, &mut Stopped::new(self.machine, Some(frame), place, false));
+            runaway
+                .see(&event, &mut Stopped::new(self.machine, Some(frame), place, Occasion::Plain));
             self.machine.tracing.runaway = runaway;
         }
         let audience = self.audience(Some(port), Some(frame));
@@ -206,7 +212,8 @@ impl TracedQuery<'_> {
                 self.remember(&event.bindings);
             }
         }
-        self.tell(event, Some(frame), place)
+        let occasion = if port == Port::Exit { Occasion::Exit } else { Occasion::Plain };
+        self.tell(event, Some(frame), place, occasion)
     }
 
     /// Reports a step between ports, if anyone wants it.
@@ -216,26 +223,27 @@ impl TracedQuery<'_> {
         place: ScopedGoal,
         kind: impl FnOnce(&mut TracedQuery) -> Kind,
     ) -> Fallible<()> {
-        self.step_for(Interest::Steps, frame, place, kind)
+        self.report_step(Interest::Steps, frame, place, kind).map(drop)
     }
 
-    /// Reports a step to a listener with at least this interest.
-    pub(super) fn step_for(
+    /// Reports a step to a listener with at least this interest, and gives its answer.
+    pub(super) fn report_step(
         &mut self,
         least: Interest,
         frame: Option<Frame>,
         place: ScopedGoal,
         kind: impl FnOnce(&mut TracedQuery) -> Kind,
-    ) -> Fallible<()> {
+    ) -> Fallible<Action> {
         if self.machine.tracing.interest() >= Some(least) {
             let previous = self.next_event(frame)?;
             let depth = self.depth(frame);
             let predicate = self.predicate_of(frame);
             if let Some(audience) = self.machine.tracing.audience(None, depth, &predicate) {
                 let kind = kind(self);
-                self.tell(self.event(kind, previous, frame, place, audience), frame, place)?;
+                let event = self.event(kind, previous, frame, place, audience);
+                return self.tell(event, frame, place, Occasion::Plain);
             }
         }
-        Ok(())
+        Ok(Action::Creep)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::TracedQuery;
 use super::frames::{Field, Frame};
+use super::inspector::Occasion;
 use crate::compile::{PredicateId, is_control};
 use crate::database::{ClauseSlot, Source};
 use crate::events::{Event, Interest, Kind};
@@ -68,7 +69,7 @@ pub fn unify_head(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> 
         query.remember(&bindings);
         let event =
             query.event(Kind::Unify { clause, variables }, previous, Some(frame), place, audience);
-        query.tell(Event { bindings, ..event }, Some(frame), place)?;
+        query.tell(Event { bindings, ..event }, Some(frame), place, Occasion::Entered(scope))?;
     }
     let module = query.machine.database.key(predicate).0;
     Ok(query.give(&arguments[2..], [body, module.into(), scope]))
@@ -239,7 +240,6 @@ fn report_miss(
     let Some((argument, wanted, found)) = difference else { return Ok(()) };
     let kind = Kind::Mismatch { clause, argument, wanted, found };
     let place = query.place(frame);
-    query
-        .tell(query.event(kind, previous, Some(frame), place, audience), Some(frame), place)
-        .map(drop)
+    let event = query.event(kind, previous, Some(frame), place, audience);
+    query.tell(event, Some(frame), place, Occasion::Plain).map(drop)
 }

@@ -11,13 +11,26 @@ use crate::term::{Cell, Tag};
 use std::cell::RefCell;
 use std::hash::{BuildHasher, Hash, Hasher};
 
+/// What an inspector must know of its event, to show the query as it then stands.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Occasion {
+    Plain,
+    /// The goal has not marked its choice points yet.
+    Exit,
+    /// A clause has been taken, and has this scope.
+    Entered(Cell),
+    /// Backtracking has gone back to the goal's call. That is only noticed once the next clause or
+    /// answer has made its bindings, so those must be hidden.
+    UndoneToCall,
+}
+
 /// The machine at an event.
 pub struct Stopped<'machine> {
     /// Finding alternatives binds and unbinds, though the inspector only looks.
     query: RefCell<TracedQuery<'machine>>,
     frame: Option<Frame>,
     place: ScopedGoal,
-    is_exit: bool,
+    occasion: Occasion,
 }
 
 impl<'machine> Stopped<'machine> {
@@ -25,9 +38,19 @@ impl<'machine> Stopped<'machine> {
         machine: &'machine mut Machine,
         frame: Option<Frame>,
         place: ScopedGoal,
-        is_exit: bool,
+        occasion: Occasion,
     ) -> Self {
-        Stopped { query: RefCell::new(TracedQuery { machine }), frame, place, is_exit }
+        Stopped { query: RefCell::new(TracedQuery { machine }), frame, place, occasion }
+    }
+
+    /// Reads terms as they stand at the event.
+    fn look<Seen>(&self, look: impl FnOnce(&TracedQuery) -> Seen) -> Seen {
+        let query = &mut *self.query.borrow_mut();
+        let Some(frame) = self.frame.filter(|_| self.occasion == Occasion::UndoneToCall) else {
+            return look(query);
+        };
+        let choice = query.number(frame, Field::Choice) as usize;
+        query.machine.as_at_choice(choice, |machine| look(&TracedQuery { machine }))
     }
 }
 
@@ -61,10 +84,11 @@ impl TracedQuery<'_> {
 
 impl Inspector for Stopped<'_> {
     fn goals(&self, most: usize) -> Vec<OpenGoal> {
-        let query = self.query.borrow();
-        let frames =
-            query.outwards(self.frame).take(most).filter(|&frame| query.depth(Some(frame)) > 0);
-        frames.map(|frame| query.open_goal(Some(frame), query.place(frame))).collect()
+        self.look(|query| {
+            let frames =
+                query.outwards(self.frame).take(most).filter(|&frame| query.depth(Some(frame)) > 0);
+            frames.map(|frame| query.open_goal(Some(frame), query.place(frame))).collect()
+        })
     }
 
     fn alternatives(&self, most: usize) -> Vec<Alternative> {
@@ -76,13 +100,22 @@ impl Inspector for Stopped<'_> {
         let is_older = |&frame: &Frame| query.invocation(Some(frame)) <= since;
         let older = query.outwards(self.frame.filter(|_| since > 0)).find(is_older);
         let barrier = older.map_or(0, |frame| query.number(frame, Field::Choice) as usize);
-        let exiting = self.frame.filter(|_| self.is_exit);
+        let exiting = self.frame.filter(|_| self.occasion == Occasion::Exit);
         query.alternatives(Reach { barrier, since, exiting, most })
     }
 
     fn variables(&self) -> Vec<Binding> {
-        let query = self.query.borrow();
-        query.written_place(self.place).map_or(vec![], |(place, _)| query.scope_values(place.scope))
+        self.look(|query| {
+            let scope = match self.occasion {
+                Occasion::Entered(scope) => Some(scope),
+                _ => query.written_place(self.place).map(|(place, _)| place.scope),
+            };
+            scope.map_or(vec![], |scope| query.clause_variables(scope))
+        })
+    }
+
+    fn query_variables(&self) -> Vec<Binding> {
+        self.look(|query| query.query_variables())
     }
 
     fn waiting(&mut self, most: usize) -> Vec<String> {
@@ -94,7 +127,7 @@ impl Inspector for Stopped<'_> {
     }
 
     fn answer(&self) -> Vec<Binding> {
-        self.query.borrow().query_bindings(self.place)
+        self.look(|query| query.query_bindings(self.place))
     }
 
     fn argument(&self, level: usize, index: usize) -> Option<String> {

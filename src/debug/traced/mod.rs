@@ -28,6 +28,7 @@ mod resolvent;
 mod slips;
 mod tables;
 mod texts;
+mod variables;
 
 pub use controls::CONTROLS;
 pub use inspector::kept_goals;
@@ -124,7 +125,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$trace_refutes(+Frame, +Replay)", "", |machine, arguments| {
         with_frame(machine, arguments, tables::refutes)
     }),
-    builtin("$trace_cut(+Leaf, +Scope, +Barrier)", "", |machine, arguments| {
+    builtin("$trace_cut(+Leaf, +Scope, +Barrier, -Height)", "", |machine, arguments| {
         ports::cut(&mut TracedQuery { machine }, arguments)
     }),
     builtin("$trace_branch(+Side, +Body, +Scope, +Barrier, +Else)", "", |machine, arguments| {

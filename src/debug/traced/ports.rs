@@ -5,22 +5,23 @@ use super::alternatives::Reach;
 use super::events::Register;
 use super::frames::{ANSWERS, CLAUSES, Field, Frame, ScopedGoal};
 use super::heads::{number_goals, report_misses};
-use crate::compile::is_control;
+use crate::compile::{PredicateId, is_control};
 use crate::database::{prepare_body, strip_module};
-use crate::events::{Action, Branch, Kind, Mode, Port};
+use crate::events::{Action, Branch, Interest, Kind, Mode, Port};
 use crate::machine::{CATCH, Caller, Purpose, Stop, stored_body};
 use crate::term::{Atom, Cell, Fallible, Functor};
 
 /// What a frame has in place of a predicate: the goal is called whole, or is to fail at once.
 const OPAQUE: i64 = -1;
 const DOOMED: i64 = -2;
+/// A built-in has this in place of the clause last tried, if it is to succeed without running.
+const OMITTED: i64 = -4;
 /// The query as a whole is a goal at depth 0, whose ports show once a user breaks in.
 const QUERY: i64 = -3;
 /// What it has in place of a choice point once it is to start again.
 const RETRY: i64 = -1;
 /// The debugger's own predicates, which have no ports.
-const HIDDEN: [&str; 12] = [
-    "!",
+pub const DEBUGGER_GOALS: [&str; 11] = [
     "trace",
     "notrace",
     "debug",
@@ -33,6 +34,15 @@ const HIDDEN: [&str; 12] = [
     "leash",
     "visible",
 ];
+
+impl TracedQuery<'_> {
+    /// The predicate that a goal calls, if it has clauses of the program.
+    pub(super) fn own(&mut self, module: Atom, functor: Functor) -> Option<PredicateId> {
+        let found = self.machine.resolve(module, functor)?;
+        let database = &self.machine.database;
+        (database.key(found).0 != Atom::SYSTEM && database[found].has_clauses()).then_some(found)
+    }
+}
 
 /// Makes the scope of a query, or of a goal that the library calls.
 pub fn scope(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
@@ -98,13 +108,9 @@ pub fn call(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
     else {
         return Ok(false);
     };
-    let found = query.machine.resolve(module, functor);
-    let own = found.filter(|&found| {
-        query.machine.database.key(found).0 != Atom::SYSTEM
-            && query.machine.database[found].has_clauses()
-    });
+    let own = query.own(module, functor);
     let name = query.machine.atoms.text(functor.name());
-    if own.is_none() && (name.starts_with('$') || HIDDEN.contains(&name)) {
+    if own.is_none() && (name.starts_with('$') || name == "!" || DEBUGGER_GOALS.contains(&name)) {
         return Ok(false);
     }
     let parent = query.owner(scope);
@@ -132,6 +138,7 @@ pub fn call(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
     query.machine.tracing.was_traced |= query.machine.tracing.settings.mode != Mode::Off;
     match query.port(Port::Call, Cell::NIL, previous, frame)? {
         Action::Fail => query.put(frame, Field::Tried, DOOMED),
+        Action::Omit if own.is_none() => query.put(frame, Field::Tried, OMITTED),
         Action::Abort => abort(query),
         action => query.note_wish(frame, action),
     }
@@ -157,6 +164,9 @@ pub fn enter(query: &mut TracedQuery, frame: Frame, arguments: &[Cell]) -> Falli
     let (module, goal) = strip_module(heap, stored_body::callable(heap, leaf), module);
     let way = match query.walked(frame) {
         _ if query.number(frame, Field::Tried) == DOOMED => return Ok(false),
+        _ if query.number(frame, Field::Tried) == OMITTED => {
+            query.machine.heap.compound(Atom::COLON, &[Atom::SYSTEM.into(), Cell::TRUE])
+        }
         Some(predicate) => {
             let head =
                 qualified(query, goal, module, query.machine.database[predicate].meta_arguments);
@@ -277,18 +287,22 @@ fn note_caller(query: &mut TracedQuery, frame: Frame) {
     }
 }
 
+/// Reports a cut, and gives the choice point that it is to cut back to.
 pub fn cut(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {
     let place = ScopedGoal { leaf: arguments[0], scope: arguments[1] };
     let barrier = query.machine.expect_count(arguments[2])?;
     let frame = query.owner(place.scope);
-    query.step(frame, place, |query| Kind::Cut {
-        pruned: query.alternatives(Reach::of_cut(barrier)),
-    })?;
+    let kind =
+        |query: &mut TracedQuery| Kind::Cut { pruned: query.alternatives(Reach::of_cut(barrier)) };
+    if query.report_step(Interest::Steps, frame, place, kind)? == Action::Omit {
+        let newest = Cell::count(query.machine.choice());
+        return Ok(query.machine.unify(arguments[3], newest));
+    }
     if let Some(frame) = frame.filter(|&frame| query.number(frame, Field::Choice) == barrier as i64)
     {
         query.put(frame, Field::Tried, DOOMED);
     }
-    Ok(true)
+    Ok(query.machine.unify(arguments[3], arguments[2]))
 }
 
 pub fn branch(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool> {

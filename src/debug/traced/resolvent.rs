@@ -2,6 +2,7 @@
 
 use super::TracedQuery;
 use super::frames::ScopedGoal;
+use super::ports::DEBUGGER_GOALS;
 use crate::compile::is_control;
 use crate::database::strip_module;
 use crate::events::Binding;
@@ -39,13 +40,21 @@ impl TracedQuery<'_> {
             let Some(part) = parts.pop().filter(|_| texts.len() < most) else { return };
             if let Some([first, second]) = self.machine.heap.unpack(part, Atom::COMMA) {
                 parts.extend([second, first]);
-            } else {
+            } else if !self.is_silent(self.bare(part)) {
                 let top = self.machine.heap.top();
                 let goal = self.unnumbered(part, 4);
                 texts.push(self.shown(goal, 999));
                 self.machine.heap.release(top);
             }
         }
+    }
+
+    /// Whether a goal only steers the debugger and always holds. It has no ports, so it never waits.
+    fn is_silent(&mut self, goal: Cell) -> bool {
+        let Some(functor) = self.machine.heap.functor(goal) else { return false };
+        let name = self.machine.atoms.text(functor.name());
+        let can_fail = matches!((name, functor.arity()), ("tracing", 0) | ("debugging", 1));
+        !can_fail && DEBUGGER_GOALS.contains(&name) && self.own(Atom::USER, functor).is_none()
     }
 
     /// A copy of the outer `levels` of a control construct, without its goals' positions.

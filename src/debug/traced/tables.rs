@@ -4,7 +4,7 @@ use super::TracedQuery;
 use super::events::Register;
 use super::frames::{Field, Frame};
 use crate::database::strip_module;
-use crate::events::{Action, Interest, Kind, TableEvent};
+use crate::events::{Action, Interest, Kind, Mute, TableEvent};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible};
 
@@ -69,11 +69,15 @@ pub fn table_frame(query: &mut TracedQuery, arguments: &[Cell]) -> Fallible<bool
     Ok(query.machine.unify(arguments[2], frame))
 }
 
-/// Stops all events, or lets them go on, and tells which it was.
+/// Stops all events, or lets them go on, and tells which it was. `tracing.pl` has the words.
 pub fn mute(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let was_muted = std::mem::replace(&mut machine.tracing.is_muted, arguments[1] == Cell::TRUE);
+    let words = [(Mute::Off, "off"), (Mute::Compiled, "compiled"), (Mute::Traced, "traced")];
+    let wanted = machine.atoms.text(machine.expect_atom(arguments[1])?);
+    let Some(&(mute, _)) = words.iter().find(|word| word.1 == wanted) else { return Ok(false) };
+    let old = std::mem::replace(&mut machine.tracing.mute, mute);
     machine.update_tracing();
-    Ok(machine.unify(arguments[0], if was_muted { Atom::TRUE } else { Atom::FALSE }.into()))
+    let old = machine.atom(words[old as usize].1);
+    Ok(machine.unify(arguments[0], old))
 }
 
 /// Succeeds the first time that a goal like this one fails, within the outermost failure.
@@ -110,9 +114,10 @@ impl TracedQuery<'_> {
 
     fn report_table(&mut self, frame: Frame, event: TableEvent, goal: Cell) -> Fallible<()> {
         let least = if event.is_detail() { Interest::Steps } else { Interest::Ports };
-        self.step_for(least, Some(frame), self.place(frame), |query| {
+        let kind = |query: &mut TracedQuery| {
             let goal = strip_module(&query.machine.heap, goal, Atom::USER).1;
             Kind::Table { event, goal: query.shown(goal, 1200) }
-        })
+        };
+        self.report_step(least, Some(frame), self.place(frame), kind).map(drop)
     }
 }

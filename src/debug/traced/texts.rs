@@ -4,7 +4,7 @@ use super::TracedQuery;
 use super::frames::{Frame, ScopedGoal};
 use crate::compile::{PredicateId, is_control};
 use crate::database::{self, ClauseSlot, Definition, strip_module};
-use crate::events::{Binding, Clause, OpenGoal, Predicate, Site};
+use crate::events::{Clause, OpenGoal, Predicate, Site};
 use crate::library_calls::LibraryCall;
 use crate::machine::Machine;
 use crate::syntax::{WriteOptions, write_abridged};
@@ -77,36 +77,6 @@ impl TracedQuery<'_> {
             }
         });
         found
-    }
-
-    /// The values of those variables that are bound by now.
-    pub(super) fn bindings(&self, variables: &[Cell]) -> Vec<Binding> {
-        let binding = |&variable: &Cell| {
-            let is_bound =
-                variable.is_variable() && self.machine.heap.resolve(variable) != variable;
-            let name = is_bound.then(|| self.variable_name(variable))?;
-            let value = self.shown(variable, 699);
-            (*name != value).then_some(Binding { name, value })
-        };
-        variables.iter().filter_map(binding).collect()
-    }
-
-    /// The values of a scope's variables, under their names in the source.
-    pub(super) fn scope_values(&self, scope: Cell) -> Vec<Binding> {
-        let Some([_, reference, variables, _]) = self.machine.heap.unpack(scope, Atom::TRACE_SCOPE)
-        else {
-            return vec![];
-        };
-        let source =
-            self.machine.referenced_clause(reference).and_then(|found| found.2.source.as_ref());
-        let pairs = source
-            .iter()
-            .flat_map(|source| &source.names)
-            .zip(self.machine.heap.arguments(variables));
-        let binding = |(name, &value): (&Option<Box<str>>, &Cell)| {
-            Some(Binding { name: name.as_deref()?.into(), value: self.shown(value, 699) })
-        };
-        pairs.filter_map(binding).take(64).collect()
     }
 
     pub(super) fn describe(&self, predicate: PredicateId, slot: ClauseSlot) -> Option<Arc<Clause>> {

@@ -77,7 +77,7 @@ trace_body(Leaf, Module, Cut, Scope) :-
     ( Leaf = '$goal'(Written, _, _) -> true ; Written = Leaf ),
     ( Written = '$built'(_, _, _) -> '$build_goal'(Written, Goal) ; Goal = Written ),
     (   Goal == !
-    ->  '$trace_cut'(Leaf, Scope, Cut), '$cut'(Cut)
+    ->  '$trace_cut'(Leaf, Scope, Cut, Height), '$cut'(Height)
     ;   trace_goal(Leaf, Goal, Module, Scope)
     ).
 
@@ -122,15 +122,21 @@ trace_side(Side, Body, Module, Cut, Scope) :-
 % An explanation does not watch a table being filled, where calls wait and go on out of order. It
 % runs the clauses again afterwards, with every tabled call answered from a complete table. Replay
 % is [] outside of that, `refuting` for a goal with no answer, and else a term deriving/4.
-trace_tabled(deriving(Before, Count, Wanted, Used), Wish, Goal, Head, Frame) :- !,
-    trace_answer(Goal, Answer, Serial),
-    Serial < Before,
+%
+% Count numbers the tabled calls of a derivation. Plan says which answer some of them are to take,
+% and what Count had reached when an earlier search took it. Used lists those taken, in that form.
+trace_tabled(deriving(Before, Count, Plan, Used), Wish, Goal, Head, Frame) :- !,
     arg(1, Count, Last),
-    Ordinal is Last + 1,
-    nb_setarg(1, Count, Ordinal),
-    ( memberchk(Ordinal, Wanted) -> Manner = Wish ; Manner = look_up ),
+    Call is Last + 1,
+    nb_setarg(1, Count, Call),
+    (   memberchk(took(Call, Reached, Serial, Answer), Plan)
+    ->  nb_setarg(1, Count, Reached), Manner = Wish
+    ;   trace_answer(Goal, Answer, Serial), Serial < Before,
+        arg(1, Count, Reached), Manner = look_up
+    ),
+    copy_term(Answer, Copy),
     trace_take(Manner, Goal, Head, Frame, Answer, Serial),
-    '$trace_set_replay'(deriving(Before, Count, Wanted, [Ordinal|Used])).
+    '$trace_set_replay'(deriving(Before, Count, Plan, [took(Call, Reached, Serial, Copy)|Used])).
 trace_tabled(_, show, Module:Goal, _, Frame) :- !,
     '$call_untraced'(Goal, Module),
     '$trace_took'(Frame).
@@ -145,27 +151,42 @@ trace_tabled(Replay, Wish, Goal, Head, Frame) :-
 
 % A copy of each answer, from a table that is filled unseen.
 trace_answer(Goal, Answer, Serial) :-
-    setup_call_cleanup('$trace_mute'(Old, true),
-                       findall(Found-Goal, trace_found(Goal, Found), Answers),
-                       '$trace_mute'(_, Old)),
+    trace_muted(compiled, findall(Found-Goal, trace_found(Goal, Found), Answers)),
     member(Serial-Answer, Answers).
 
 trace_found(Goal, Serial) :- '$trace_set_replay'([]), '$table_answer'(Goal, Serial).
 
-% For a proof the clauses are searched twice. The first search finds which of the tabled answers
-% that it takes are part of the proof, so that the second spends no time on proving the others.
+% Runs Goal without events. The program's clauses run in the Form `compiled` or `traced`.
+trace_muted(Form, Goal) :- setup_call_cleanup('$trace_mute'(Old, Form), Goal, '$trace_mute'(_, Old)).
+
+% For a proof the clauses run twice. The first run searches, without events, for the tabled answers
+% that the proof needs. The second takes just those, and proves them.
 trace_take(Wish, Goal, Head, Frame, Answer, Serial) :-
     (   Wish == prove, '$trace_may_replay',
-        findall(Used, once(trace_derive(Goal-Answer, Head, Frame, Serial, [], Used)), [Wanted]),
-        trace_derive(Goal-Answer, Head, Frame, Serial, Wanted, _)
+        trace_plan(Goal-Answer, Head, Frame, Serial, Plan),
+        trace_derive(Goal-Answer, Head, Frame, Serial, Plan, _)
     ->  true
     ;   Goal = Answer, '$trace_took'(Frame)
     ).
 
+% The proofs of a table's answers share most of their steps, so why/1 keeps the plans while it runs.
+:- dynamic(keeps_plans/0).
+:- dynamic(kept_plan/2).
+
+trace_plan(_, _, _, Serial, Plan) :- kept_plan(Serial, Kept), !, Plan = Kept.
+trace_plan(Pair, Head, Frame, Serial, Plan) :-
+    Search = once(trace_derive(Pair, Head, Frame, Serial, [], Used)),
+    trace_muted(traced, findall(Used, Search, [Plan])),
+    ( keeps_plans -> assertz(kept_plan(Serial, Plan)) ; true ).
+
+keeping_plans(Goal) :-
+    setup_call_cleanup(assertz(keeps_plans), Goal,
+                       ( once(retract(keeps_plans)), retractall(kept_plan(_, _)) )).
+
 % Only earlier answers may be used, so a proof never leads back to itself.
-trace_derive(Goal-Answer, Head, Frame, Serial, Wanted, Used) :-
+trace_derive(Goal-Answer, Head, Frame, Serial, Plan, Used) :-
     '$trace_replay'(Outer),
-    '$trace_set_replay'(deriving(Serial, count(0), Wanted, [])),
+    '$trace_set_replay'(deriving(Serial, count(0), Plan, [])),
     trace_inside([Head], Frame),
     Goal =@= Answer,
     '$trace_replay'(deriving(_, _, _, Used)),

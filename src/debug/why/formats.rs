@@ -1,6 +1,6 @@
 //! An explanation as data for serde, and as indented text.
 
-use super::{Cause, Explanation, Failure, Reason, Step};
+use super::{Cause, Cut, Explanation, Failure, Reason, Step};
 use crate::events::{Clause, Site};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::fmt::{self, Display, Formatter};
@@ -8,11 +8,13 @@ use std::fmt::{self, Display, Formatter};
 /// The depth beyond which text is indented no further.
 const MAX_INDENT: usize = 80;
 
-/// Serialises a map with these entries.
+/// Serialises a map with these entries. One after a semicolon is left out if it is `None`.
 macro_rules! entries {
-    ($serializer:expr, $($key:literal: $value:expr),*) => {{
-        let mut map = $serializer.serialize_map(Some([$($key),*].len()))?;
+    ($serializer:expr, $($key:literal: $value:expr),* $(; $extra:literal: $option:expr)?) => {{
+        let count = [$($key),*].len() $(+ usize::from($option.is_some()))?;
+        let mut map = $serializer.serialize_map(Some(count))?;
         $(map.serialize_entry($key, &$value)?;)*
+        $($option.iter().try_for_each(|value| map.serialize_entry($extra, value))?;)?
         map.end()
     }};
 }
@@ -38,7 +40,15 @@ impl Serialize for Failure {
             "file": site.and_then(|site| site.clause.file.as_deref()),
             "line": site.map(Site::line).filter(|&line| line > 0),
             "reasons": self.reasons, "inside": self.inside, "refutation": self.refutation,
-            "conflict": self.conflict, "complete": self.is_complete)
+            "conflict": self.conflict, "complete": self.is_complete; "cut": self.cut)
+    }
+}
+
+impl Serialize for Cut {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let site = self.site.as_ref();
+        entries!(serializer, "file": site.and_then(|site| site.clause.file.as_deref()),
+            "line": site.map(Site::line).filter(|&line| line > 0), "dropped": self.dropped)
     }
 }
 
@@ -46,7 +56,7 @@ impl Serialize for Reason {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let clause = &*self.clause;
         match &self.cause {
-            Cause::Head { argument } => {
+            Cause::Head { argument, .. } => {
                 entries!(serializer, "clause": clause, "cause": "head", "argument": argument)
             }
             Cause::Goal { held, failure } => {
@@ -92,7 +102,7 @@ impl Reason {
     fn write(&self, formatter: &mut Formatter, depth: usize) -> fmt::Result {
         let clause = &self.clause;
         match &self.cause {
-            Cause::Head { argument } => {
+            Cause::Head { argument, .. } => {
                 line(formatter, depth, format_args!("{clause}: argument {argument} differs"))
             }
             Cause::Constraint(conflict) => {
@@ -117,6 +127,12 @@ impl Display for Step {
     }
 }
 
+impl Display for Cut {
+    fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        write!(formatter, "the cut {} dropped {}", Site::or_query(self.site.as_ref()), self.dropped)
+    }
+}
+
 impl Display for Failure {
     fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
         self.write(formatter, 0)
@@ -133,7 +149,11 @@ impl Display for Explanation {
     fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
         write_steps(formatter, 0, &self.proof)?;
         match &self.failure {
-            Some(failure) => failure.fmt(formatter),
+            Some(failure) => {
+                failure.fmt(formatter)?;
+                let mut cuts = failure.path().flat_map(|goal| &goal.cut);
+                cuts.try_for_each(|cut| line(formatter, 0, cut))
+            }
             None if !self.is_complete => line(formatter, 0, "the rest is left out"),
             None if !self.holds => line(formatter, 0, "no goal was seen to fail"),
             None => Ok(()),

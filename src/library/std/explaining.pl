@@ -3,7 +3,8 @@
 %! why(:Goal)
 %  Runs Goal, and prints the proof of each answer as a tree.
 why(Goal) :-
-    with_observer(proof, Observer, ( observed(Observer, Goal), print_observed(Observer) )).
+    with_observer(proof, Observer,
+                  keeping_plans(( observed(Observer, Goal), print_observed(Observer) ))).
 
 %! why_not(:Goal)
 %  Prints where the failing Goal got furthest, and what stopped it there.
@@ -16,14 +17,27 @@ report_failure(Observer, Goal, _) :-
             '$goal_text'(Goal, Answer),
             format('It does not fail: ~w is an answer, and why/1 shows its proof.~n', [Answer]) ),
     !.
-report_failure(Observer, _, Text) :-
+report_failure(Observer, Goal, Text) :-
+    try_without_cuts(Observer, Goal),
     format('~w has no answer.~n', [Text]),
     print_observed(Observer).
 
 % Runs Goal once and undoes its bindings. If it fails, Report is why_not/1's, without the first line.
 failure_report(Goal, Report) :-
     with_observer(failure, Observer,
-                  ( \+ observed(Observer, Goal), '$observed'(Observer, Report) )).
+                  ( \+ observed(Observer, Goal),
+                    try_without_cuts(Observer, Goal),
+                    '$observed'(Observer, Report) )).
+
+% Runs a failed Goal again for each trial that the observer wants, in which it leaves out cuts.
+try_without_cuts(Observer, Goal) :-
+    (   '$begin_trial'(Observer)
+    ->  Trial = call_with_inference_limit(observed(Observer, Goal), 10000000, _),
+        ( \+ catch(Trial, error(_, _), true) -> Failed = true ; Failed = false ),
+        '$end_trial'(Observer, Failed),
+        try_without_cuts(Observer, Goal)
+    ;   true
+    ).
 
 %! profile(:Goal)
 %  Runs Goal once, and prints how often each predicate was called, exited, redone and failed.

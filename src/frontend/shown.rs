@@ -1,10 +1,13 @@
 //! Answers as a top level shows them, written straight from the heap.
 
-use super::query::Run;
 use crate::machine::Machine;
 use crate::syntax::{WriteOptions, variable_name, write_abridged};
 use crate::term::{Atom, BitSet, Cell, Map, OrderedMap};
 use std::fmt;
+use std::sync::Arc;
+
+/// The variables of a query, by name.
+type Asked = [(Arc<str>, Cell)];
 
 /// An answer as a top level shows it, with the engine's own operators.
 ///
@@ -36,13 +39,12 @@ impl Shown {
         self.cut
     }
 
-    pub(crate) fn read(run: &Run) -> Shown {
-        let machine = &*run.engine.machine;
+    pub(crate) fn read(machine: &Machine, asked: &Asked, max_bytes: Option<usize>) -> Shown {
         let heap = &machine.heap;
         let [values, goals] = heap.unpack(machine.kept(), Atom::MINUS).unwrap_or([Cell::NIL; 2]);
         let goals = heap.elements(goals).unwrap_or_default();
         let values = heap.arguments(values).iter().map(|&value| heap.resolve(value));
-        let variables = run.names.iter().map(|variable| &*variable.0).zip(values);
+        let variables = asked.iter().map(|variable| &*variable.0).zip(values);
         let (hidden, visible): (Vec<_>, Vec<_>) = variables.partition(|it| it.0.starts_with('_'));
 
         // Variables with equal values form a chain, in which only the last shows the value.
@@ -56,7 +58,7 @@ impl Shown {
         let roots = chains.iter().map(|chain| visible[chain[0]].1).filter(|it| !it.is_variable());
         let roots: Vec<Cell> = roots.chain(goals.iter().copied()).collect();
         let cycles: Vec<Cell> = roots.iter().flat_map(|&root| heap.cycles(root)).collect();
-        let mut names = fresh_names(machine, &roots, &cycles, run);
+        let mut names = fresh_names(machine, &roots, &cycles, asked);
         let known = hidden.iter().filter(|it| it.1.is_variable()).chain(&visible);
         names.extend(known.map(|&(name, value)| (value, name.to_owned())));
         let mut unnamed_cycles = Vec::new();
@@ -70,7 +72,7 @@ impl Shown {
         let mut shown = Shown { parts: Vec::new(), cut: false };
         let name =
             |cell: Cell| names.get(&cell).cloned().or(cell.is_variable().then(|| "_".into()));
-        let max_bytes = run.shown_bytes.unwrap_or(usize::MAX);
+        let max_bytes = max_bytes.unwrap_or(usize::MAX);
         let options = WriteOptions {
             names: Some(&name),
             max_bytes,
@@ -108,7 +110,12 @@ impl Shown {
 }
 
 /// `_A`, `_B` and so on, for the variables that occur more than once.
-fn fresh_names(machine: &Machine, roots: &[Cell], cycles: &[Cell], run: &Run) -> Map<Cell, String> {
+fn fresh_names(
+    machine: &Machine,
+    roots: &[Cell],
+    cycles: &[Cell],
+    asked: &Asked,
+) -> Map<Cell, String> {
     let heap = &machine.heap;
     let mut repeated = OrderedMap::<Cell, bool>::default();
     // A compound is entered at most twice, which is enough to repeat all that is in it. A cycle is
@@ -131,7 +138,7 @@ fn fresh_names(machine: &Machine, roots: &[Cell], cycles: &[Cell], run: &Run) ->
         repeated.entry(heap.resolve(value)).insert_entry(false);
     }
     let names = (0..).map(|number| format!("_{}", variable_name(number)));
-    let names = names.filter(|name| run.names.iter().all(|taken| *taken.0 != **name));
+    let names = names.filter(|name| asked.iter().all(|taken| *taken.0 != **name));
     repeated.into_iter().filter(|entry| entry.1).map(|entry| entry.0).zip(names).collect()
 }
 

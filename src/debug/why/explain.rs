@@ -1,8 +1,9 @@
 //! Asking why a query holds or fails.
 
-use super::{Query, Result};
+use super::Explanation;
+use super::recorder::{Purpose, Recorder};
 use crate::debug::traced::kept_goals;
-use crate::debug::why::{Explanation, Recorder};
+use crate::engine::{Query, Result};
 
 impl<Row> Query<'_, Row> {
     /// Looks for an answer, once, and tells why there is one or none. It runs as a trace does, so
@@ -22,7 +23,8 @@ impl<Row> Query<'_, Row> {
     /// ```
     pub fn explain(mut self) -> Result<Explanation> {
         self.run.expect_new("`explain`");
-        let outer = self.run.engine.start_observing(Box::<Recorder>::default());
+        self.run.is_test = true;
+        let outer = self.run.engine.start_observing(Box::new(Recorder::new(Purpose::Data)));
         self.run.engine.machine.tracing.reports_all_misses = true;
         let outcome = self.run.step();
         self.run.engine.machine.tracing.reports_all_misses = false;

@@ -1,11 +1,16 @@
 //! Tracing from Rust: a tracer for the whole engine, and the debugger's settings.
 
-use super::Engine;
+use crate::engine::Engine;
 use crate::events::{Mode, Runaway, Settings, Tracer};
+use crate::frontend::Frontend;
 use std::any::Any;
 
-/// The debugger's settings, and its tracer.
-type Listener = (Settings, Option<Box<dyn Tracer>>);
+/// What observing takes the place of, until it ends.
+pub(super) struct Listener {
+    settings: Settings,
+    shelved: Option<Settings>,
+    tracer: Option<Box<dyn Tracer>>,
+}
 
 impl Engine {
     /// Sends events to `tracer` whenever tracing is on, instead of printing them on standard
@@ -38,7 +43,7 @@ impl Engine {
     }
 
     /// Runs `queries` with every event going to `tracer`, whatever the settings, and gives it back.
-    /// It panics if `queries` sets a tracer of another type.
+    /// The program's own `trace/0`, `notrace/0` and filters do not change what it gets. It panics if `queries` sets a tracer of another type.
     ///
     /// ```
     /// use fourport::trace::Proof;
@@ -47,7 +52,7 @@ impl Engine {
     /// engine.load("mortal(X) :- human(X).  human(socrates).")?;
     /// let (holds, proof) = engine.observe(Proof::default(), |engine| engine.query("mortal(Who)")?.succeeds());
     /// assert!(holds?);
-    /// let goals: Vec<&str> = proof.steps().iter().map(|step| &*step.goal).collect();
+    /// let goals: Vec<&str> = proof.steps().iter().map(|step| &*step.text).collect();
     /// assert_eq!(goals, ["mortal(socrates)", "human(socrates)"]);
     /// # Ok::<(), fourport::Error>(())
     /// ```
@@ -63,19 +68,25 @@ impl Engine {
     }
 
     /// Sends every event to `tracer`, and gives what [`Engine::stop_observing`] is to put back.
-    pub(crate) fn start_observing(&mut self, tracer: Box<dyn Tracer>) -> Listener {
+    pub(super) fn start_observing(&mut self, tracer: Box<dyn Tracer>) -> Listener {
         let tracing = &mut self.machine.tracing;
         let unfiltered = Settings { mode: Mode::Trace, leashed: vec![], ..Settings::default() };
-        let outer =
-            (std::mem::replace(&mut tracing.settings, unfiltered), tracing.tracer.replace(tracer));
+        let own = tracing.program_settings().clone();
+        let outer = Listener {
+            settings: std::mem::replace(&mut tracing.settings, unfiltered),
+            shelved: tracing.shelved.replace(own),
+            tracer: tracing.tracer.replace(tracer),
+        };
         self.machine.update_tracing();
         outer
     }
 
-    pub(crate) fn stop_observing<Kind: Tracer>(&mut self, (settings, outer): Listener) -> Kind {
+    pub(super) fn stop_observing<Kind: Tracer>(&mut self, outer: Listener) -> Kind {
+        let tracing = &mut self.machine.tracing;
         let tracer: Option<Box<dyn Any>> =
-            std::mem::replace(&mut self.machine.tracing.tracer, outer).map(|tracer| tracer as _);
-        self.change_tracing(|current| *current = settings);
+            std::mem::replace(&mut tracing.tracer, outer.tracer).map(|tracer| tracer as _);
+        tracing.shelved = outer.shelved;
+        self.change_tracing(|settings| *settings = outer.settings);
         let tracer = tracer.and_then(|tracer| tracer.downcast().ok());
         *tracer.expect("the tracer is not to be replaced while it observes")
     }
@@ -83,5 +94,12 @@ impl Engine {
     /// The recursion that ran when the last query was using up its memory, if there was one.
     pub fn runaway(&self) -> Option<&Runaway> {
         Some(&self.machine.tracing.runaway).filter(|runaway| runaway.site().is_some())
+    }
+}
+
+impl Frontend<'_> {
+    /// As [`Engine::observe`], for the rest of the engine's life.
+    pub fn set_observer(&mut self, tracer: impl Tracer) {
+        self.engine.start_observing(Box::new(tracer));
     }
 }
