@@ -74,9 +74,8 @@ pub mod trace {
 
 pub use debug::why;
 pub use engine::{Answer, Document, Prepared, Query, Source, Term, View};
-pub use engine::{Borrowing, Fallible, HostError, Scope, ScopedClosure, borrowing, fallible};
-pub use engine::{Canceller, Engine, Grant, Snapshot};
-pub use engine::{Closure, Goal, HostResult, Verdict};
+pub use engine::{Canceller, Engine, Grant, Scope, Snapshot};
+pub use engine::{Closure, Goal, HostError, HostResult, Verdict};
 pub use engine::{Diagnostic, Error, ErrorKind, Result};
 pub use frontend::{Description, Frontend, Shown};
 pub use host::{Flusher, TimeSource};

@@ -2,7 +2,7 @@
 
 use super::query::Run;
 use super::{Error, Result, Term};
-use crate::values::{Decoder, Exporter, Readings, Wide, settle};
+use crate::values::{Decoder, Exporter, Wide, are_aliases};
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 use std::fmt;
@@ -36,16 +36,15 @@ struct Binding {
 }
 
 impl Binding {
-    fn decoder<'run>(&self, readings: &'run Readings) -> Decoder<'_, 'run> {
-        Decoder::new(&self.term, &self.name, readings)
+    fn decoder(&self) -> Decoder<'_> {
+        Decoder::new(&self.term)
     }
 
     fn read<'answer, Seed: DeserializeSeed<'answer>>(
         &'answer self,
         seed: Seed,
-        readings: &Readings,
     ) -> Result<Seed::Value> {
-        self.explain(seed.deserialize(self.decoder(readings)))
+        self.explain(seed.deserialize(self.decoder()))
     }
 
     fn explain<Value>(&self, outcome: Result<Value>) -> Result<Value> {
@@ -111,7 +110,7 @@ impl Answer {
     ///
     /// | Type | Takes |
     /// |---|---|
-    /// | a struct | for each field the variable of that name, as `first_name` takes `FirstName` |
+    /// | a struct | for each field the variable of that name, as `first_name` takes `FirstName`; a field that has none is an error |
     /// | a tuple | the variables in order, with or without the [bound](super::Query::bind) ones |
     /// | a map | every variable, by name |
     /// | any other, or one of these that does not fit | the only variable that was not bound |
@@ -127,8 +126,7 @@ impl Answer {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn to<'answer, Row: Deserialize<'answer>>(&'answer self) -> Result<Row> {
-        let weight = self.iter().fold(0, |sum, (_, term)| term.weight().saturating_add(sum));
-        settle(weight, |readings| Row::deserialize(Whole(self, readings)))
+        Row::deserialize(Whole(self))
     }
 
     fn binding(&self, name: &str) -> Option<&Binding> {
@@ -171,26 +169,26 @@ impl Serialize for Answer {
 }
 
 /// An answer as a row.
-struct Whole<'answer, 'run>(&'answer Answer, &'run Readings);
+struct Whole<'answer>(&'answer Answer);
 
 /// Methods that go to the answer's only output.
 macro_rules! single {
     ($($method:ident($($argument:ident: $kind:ty),*))*) => {$(
         fn $method<V: Visitor<'answer>>(self, $($argument: $kind,)* visitor: V) -> Result<V::Value> {
             let binding = self.0.only_output(&visitor)?;
-            binding.explain(binding.decoder(self.1).$method($($argument,)* visitor))
+            binding.explain(binding.decoder().$method($($argument,)* visitor))
         }
     )*};
 }
 
 type Name = &'static str;
 
-impl<'answer> Deserializer<'answer> for Whole<'answer, '_> {
+impl<'answer> Deserializer<'answer> for Whole<'answer> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'answer>>(self, visitor: V) -> Result<V::Value> {
         let entries = self.0.bindings.iter().map(|binding| (&*binding.name, binding));
-        visitor.visit_map(Columns { entries, value: None, readings: self.1 })
+        visitor.visit_map(Columns { entries, value: None })
     }
 
     fn deserialize_struct<V>(
@@ -204,15 +202,29 @@ impl<'answer> Deserializer<'answer> for Whole<'answer, '_> {
     {
         let letters =
             |name: &'answer str| name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase);
-        let entries = fields.iter().filter_map(|&field| {
+        let variable_for = |field: Name| {
             let similar = || self.0.bindings.iter().find(|it| letters(&it.name).eq(letters(field)));
-            Some((field, self.0.binding(field).or_else(similar)?))
-        });
+            self.0.binding(field).or_else(similar)
+        };
+        let entries = fields.iter().filter_map(|&field| Some((field, variable_for(field)?)));
         match self.0.only_output(&visitor) {
             Ok(only) if !entries.clone().any(|entry| entry.1.name == only.name) => {
-                only.explain(only.decoder(self.1).deserialize_struct(name, fields, visitor))
+                only.explain(only.decoder().deserialize_struct(name, fields, visitor))
             }
-            _ => visitor.visit_map(Columns { entries, value: None, readings: self.1 }),
+            _ => {
+                let columns = Columns { entries, value: None };
+                let unnamed = fields.iter().copied().filter(|field| variable_for(field).is_none());
+                let named = fields.iter().copied().filter(|field| variable_for(field).is_some());
+                let mut fields = Fields { columns, named, unnamed, stray: None };
+                let row = visitor.visit_map(&mut fields)?;
+                match fields.stray {
+                    Some(field) => Err(Error::conversion(format!(
+                        "the field `{field}` of `{name}` names no variable of the query; if it \
+                         is not meant to, mark it `#[serde(skip)]`"
+                    ))),
+                    None => Ok(row),
+                }
+            }
         }
     }
 
@@ -220,19 +232,14 @@ impl<'answer> Deserializer<'answer> for Whole<'answer, '_> {
         let outputs = self.0.outputs().count();
         let only = (outputs == 1 && length != 1).then(|| self.0.outputs().next()).flatten();
         // A lone output that is itself such a tuple wins over counting the parameters in.
-        let fits = |only: &&Binding| {
-            only.decoder(self.1).deserialize_tuple(length, de::IgnoredAny).is_ok()
-        };
+        let fits =
+            |only: &&Binding| only.decoder().deserialize_tuple(length, de::IgnoredAny).is_ok();
         if outputs == length || self.0.bindings.len() == length && only.filter(fits).is_none() {
             let wanted = self.0.bindings.iter().filter(|it| outputs != length || !it.is_parameter);
-            return visitor.visit_seq(Columns {
-                entries: wanted.map(|it| ("", it)),
-                value: None,
-                readings: self.1,
-            });
+            return visitor.visit_seq(Columns { entries: wanted.map(|it| ("", it)), value: None });
         }
         let only = self.0.only_output(&visitor)?;
-        only.explain(only.decoder(self.1).deserialize_tuple(length, visitor))
+        only.explain(only.decoder().deserialize_tuple(length, visitor))
     }
 
     fn deserialize_unit<V: Visitor<'answer>>(self, visitor: V) -> Result<V::Value> {
@@ -254,13 +261,12 @@ impl<'answer> Deserializer<'answer> for Whole<'answer, '_> {
 }
 
 /// Bindings under the keys by which a row knows them.
-struct Columns<'answer, 'run, Entries> {
-    readings: &'run Readings,
+struct Columns<'answer, Entries> {
     entries: Entries,
     value: Option<&'answer Binding>,
 }
 
-impl<'answer, Entries> de::MapAccess<'answer> for Columns<'answer, '_, Entries>
+impl<'answer, Entries> de::MapAccess<'answer> for Columns<'answer, Entries>
 where
     Entries: Iterator<Item = (&'answer str, &'answer Binding)>,
 {
@@ -281,11 +287,11 @@ where
     ) -> Result<Seed::Value> {
         self.value
             .ok_or_else(|| Error::conversion("a value was asked for before its key"))?
-            .read(seed, self.readings)
+            .read(seed)
     }
 }
 
-impl<'answer, Entries> de::SeqAccess<'answer> for Columns<'answer, '_, Entries>
+impl<'answer, Entries> de::SeqAccess<'answer> for Columns<'answer, Entries>
 where
     Entries: Iterator<Item = (&'answer str, &'answer Binding)>,
 {
@@ -295,6 +301,47 @@ where
         &mut self,
         seed: Seed,
     ) -> Result<Option<Seed::Value>> {
-        self.entries.next().map(|(_, binding)| binding.read(seed, self.readings)).transpose()
+        self.entries.next().map(|(_, binding)| binding.read(seed)).transpose()
+    }
+}
+
+/// The columns of a struct. Serde would quietly give `None` or a default to a field that has no
+/// column, so this looks for such a field.
+struct Fields<Columns, Named, Unnamed> {
+    columns: Columns,
+    /// The fields and aliases that name a variable, and those that name none.
+    named: Named,
+    unnamed: Unnamed,
+    stray: Option<Name>,
+}
+
+impl<'answer, Columns, Named, Unnamed> de::MapAccess<'answer> for Fields<Columns, Named, Unnamed>
+where
+    Columns: de::MapAccess<'answer, Error = Error>,
+    Named: Iterator<Item = Name> + Clone,
+    Unnamed: Iterator<Item = Name>,
+{
+    type Error = Error;
+
+    /// Derived code comes this way, and its key's type tells a field from an alias of another.
+    fn next_key<Key: Deserialize<'answer>>(&mut self) -> Result<Option<Key>> {
+        let named = &self.named;
+        let is_stray = |&field: &Name| !named.clone().any(|other| are_aliases::<Key>(field, other));
+        self.stray = self.stray.or_else(|| self.unnamed.find(is_stray));
+        self.columns.next_key()
+    }
+
+    fn next_key_seed<Seed>(&mut self, seed: Seed) -> Result<Option<Seed::Value>>
+    where
+        Seed: DeserializeSeed<'answer>,
+    {
+        self.columns.next_key_seed(seed)
+    }
+
+    fn next_value_seed<Seed>(&mut self, seed: Seed) -> Result<Seed::Value>
+    where
+        Seed: DeserializeSeed<'answer>,
+    {
+        self.columns.next_value_seed(seed)
     }
 }

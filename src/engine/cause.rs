@@ -1,9 +1,11 @@
 //! The host's own errors, kept whole while Prolog sees only their message.
 
-use super::Term;
+use crate::values::{Term, View};
+use std::any::Any;
 use std::collections::VecDeque;
 use std::error::Error;
 use std::fmt;
+use std::ops::Deref;
 use std::sync::Arc;
 
 type Dynamic = dyn Error + Send + Sync + 'static;
@@ -11,103 +13,88 @@ type Dynamic = dyn Error + Send + Sync + 'static;
 /// How many errors of one query are remembered. A program may catch any number.
 const MOST_KEPT: usize = 64;
 
-/// An error of the host's: any [`std::error::Error`], a holder of one such as `anyhow::Error`, or
-/// a message. It cannot be implemented outside this crate, and `Kind` is always inferred.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be returned to Prolog as an error",
-    note = "implement `std::error::Error` for it and make it `Send + Sync`, or turn it into a \
-            `String` with `map_err`"
-)]
-pub trait HostError<Kind>: sealed::HostError<Kind> {}
+/// What a closure that may go wrong returns. `?` works on any error in it.
+///
+/// Prolog sees the error as `error(host_error(Message), context(Name/Arity, _))`, unless it is an
+/// [`Error`](crate::Error) with a term, which is thrown as it is. A panic is `host_panic(Message)`
+/// instead. If nothing catches the error, it is the [`source`](Error::source) of the query's.
+///
+/// ```
+/// use std::error::Error;
+///
+/// fn port(text: &str) -> anyhow::Result<u16> {
+///     Ok(text.parse()?)
+/// }
+///
+/// let mut engine = fourport::Engine::new();
+/// engine.function("port", |text: &str| Ok(port(text)?))?;
+/// assert!(engine.query("catch(port(http, _), error(host_error(_), _), true)")?.succeeds()?);
+/// let error = engine.query("port(http, _)")?.succeeds().unwrap_err();
+/// assert!(error.source().unwrap().is::<std::num::ParseIntError>());
+/// # Ok::<(), fourport::Error>(())
+/// ```
+pub type HostResult<Value> = Result<Value, HostError>;
 
-impl<Kind, Problem: sealed::HostError<Kind>> HostError<Kind> for Problem {}
-
-mod sealed {
-    pub trait HostError<Kind> {
-        fn into_cause(self) -> super::Cause;
-    }
-
-    pub struct Plain;
-    pub struct Holder;
-    pub struct Message;
-}
-
-impl<Problem: Error + Send + Sync + 'static> sealed::HostError<sealed::Plain> for Problem {
-    fn into_cause(self) -> Cause {
-        Box::<Dynamic>::from(self).into()
-    }
-}
-
-impl<Problem: AsRef<Dynamic> + Send + Sync + 'static> sealed::HostError<sealed::Holder>
-    for Problem
-{
-    fn into_cause(self) -> Cause {
-        Cause(Arc::new(self))
-    }
-}
-
-impl sealed::HostError<sealed::Message> for String {
-    fn into_cause(self) -> Cause {
-        Box::<Dynamic>::from(self).into()
-    }
-}
-
-impl sealed::HostError<sealed::Message> for &str {
-    fn into_cause(self) -> Cause {
-        Box::<Dynamic>::from(self).into()
-    }
-}
-
-/// Whatever holds the host's error. Boxing an `anyhow::Error` would hide the type of what it holds.
+/// An error of the host's. `?` and `into()` make one from any [`std::error::Error`], from an
+/// `anyhow::Error` or from a message, and it dereferences to that error.
 #[derive(Clone)]
-pub struct Cause(Arc<dyn AsRef<Dynamic> + Send + Sync>);
+pub struct HostError(Arc<Dynamic>);
 
-impl Cause {
-    pub fn error(&self) -> &Dynamic {
-        (*self.0).as_ref()
+impl<Problem: Into<Box<Dynamic>> + 'static> From<Problem> for HostError {
+    fn from(problem: Problem) -> HostError {
+        let mut problem = Some(problem);
+        let any: &mut dyn Any = &mut problem;
+        // Anyhow's usual box hides the type of the error inside, which the host may ask for.
+        let boxed = match any.downcast_mut::<Option<anyhow::Error>>() {
+            Some(held) => {
+                held.take().map(|it| it.reallocate_into_boxed_dyn_error_without_backtrace())
+            }
+            None => problem.map(Into::into),
+        };
+        HostError(boxed.expect("it is taken once").into())
     }
 }
 
-impl From<Box<Dynamic>> for Cause {
-    fn from(error: Box<Dynamic>) -> Cause {
-        error.downcast().map_or_else(|other| Cause(Arc::new(other)), |cause| *cause)
+impl Deref for HostError {
+    type Target = Dynamic;
+
+    fn deref(&self) -> &Dynamic {
+        &*self.0
     }
 }
 
-impl fmt::Display for Cause {
+impl fmt::Display for HostError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Display::fmt(self.error(), formatter)
+        fmt::Display::fmt(&self.0, formatter)
     }
 }
 
-impl fmt::Debug for Cause {
+impl fmt::Debug for HostError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Debug::fmt(self.error(), formatter)
+        fmt::Debug::fmt(&self.0, formatter)
     }
 }
-
-impl Error for Cause {}
 
 /// The latest errors of the open query's closures, each with the formal part of its ball.
 #[derive(Clone, Default)]
-pub struct Causes(VecDeque<(Term, Cause)>);
+pub struct Causes(VecDeque<(Term, HostError)>);
 
 fn formal(ball: &Term) -> &Term {
-    if let super::View::Compound("error", [formal, _]) = ball.view() { formal } else { ball }
+    if let View::Compound("error", [formal, _]) = ball.view() { formal } else { ball }
 }
 
 impl Causes {
-    pub fn note(&mut self, ball: &Term, cause: Cause) {
+    pub fn note(&mut self, ball: &Term, cause: HostError) {
         self.0.truncate(MOST_KEPT - 1);
         self.0.push_front((formal(ball).clone(), cause));
     }
 
     /// The error that became this ball, which the program may have caught and thrown again.
-    pub fn of(&self, ball: &Term) -> Option<Cause> {
+    pub fn of(&self, ball: &Term) -> Option<HostError> {
         self.0.iter().find(|entry| entry.0 == *formal(ball)).map(|entry| entry.1.clone())
     }
 
-    pub fn latest(&self) -> Option<Cause> {
+    pub fn latest(&self) -> Option<HostError> {
         self.0.front().map(|entry| entry.1.clone())
     }
 

@@ -6,7 +6,7 @@ use crate::compile::PredicateId;
 use crate::database::{ClauseSlot, Definition};
 use crate::machine::{Machine, Placement};
 use crate::term::{Atom, Fallible, Fault, Functor};
-use crate::values::row;
+use crate::values::{Row, snake_case};
 use serde::Serialize;
 
 /// The parts of `acme:staff/1`. The module and the arity may be left out.
@@ -33,14 +33,25 @@ impl<'text> Indicator<'text> {
     }
 
     /// The clause for a row.
-    pub fn fact(self, values: impl Serialize) -> Result<Term> {
-        let fact = row(self.name, values)?;
+    pub fn fact(self, values: impl Serialize, is_strict: bool) -> Result<Term> {
+        let Row { arguments, struct_name } = Row::of(values)?;
+        // `UserId { id: 7 }` is `user_id(7)` as a parameter, which the fact `banned(7)` would miss.
+        if let (true, [_], Some(name)) = (is_strict, &arguments[..], struct_name)
+            && snake_case(name) != self.name
+        {
+            return Err(Error::conversion(format!(
+                "a row of {} is a `{name}`, whose one field could be the argument or a part of it; \
+                 pass `(value,)` for the whole struct, or else pass the field",
+                self.name
+            )));
+        }
+        let fact = Term::compound(self.name, arguments);
         self.arity.map_or(Ok(()), |arity| check_arity(self.whole, &fact, arity))?;
         let clause = Term::compound(":-", [fact, Term::from(true)]);
         Ok(if self.module == "user" {
             clause
         } else {
-            Term::compound(":", [self.module.into(), clause])
+            Term::compound(":", [Term::atom(self.module), clause])
         })
     }
 
@@ -86,7 +97,7 @@ impl Engine {
     pub fn facts(&mut self, name: &str, rows: impl IntoIterator<Item: Serialize>) -> Result<()> {
         let indicator = Indicator::new(name);
         self.with_machine(|machine, _| indicator.make_dynamic(machine, Machine::own_predicate))?;
-        rows.into_iter().try_for_each(|values| self.assert(indicator.fact(values)?))
+        rows.into_iter().try_for_each(|values| self.assert(indicator.fact(values, self.strict)?))
     }
 
     /// As [`Engine::facts`], for rows whose reading may fail. The first error stops it, and comes
@@ -101,16 +112,16 @@ impl Engine {
     /// assert_eq!(engine.query("port(_)")?.count(), 1);
     /// # Ok::<(), fourport::Error>(())
     /// ```
-    pub fn try_facts<Kind>(
+    pub fn try_facts(
         &mut self,
         name: &str,
-        rows: impl IntoIterator<Item = Result<impl Serialize, impl HostError<Kind>>>,
+        rows: impl IntoIterator<Item = Result<impl Serialize, impl Into<HostError>>>,
     ) -> Result<()> {
         let mut outcome = Ok(());
         let values = (1_usize..).zip(rows).map_while(|(number, row)| {
-            let cause = match row {
+            let cause: HostError = match row {
                 Ok(values) => return Some(values),
-                Err(error) => error.into_cause(),
+                Err(error) => error.into(),
             };
             let message = format!("row {number} of {name} is an error: {cause}");
             outcome = Err(Error::plain(ErrorKind::Row, message).with_cause(Some(cause)));

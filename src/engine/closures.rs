@@ -1,156 +1,42 @@
-//! Rust closures as predicates: the typed side. `procedures` runs them.
+//! Defining predicates by Rust closures. `procedures` runs them.
 
+use super::cause::HostResult;
 use super::clauses::{Indicator, check_arity};
+use super::closure_types::{Closure, Verdict, sealed};
 use super::procedures::{Procedure, Reply};
-use super::{Engine, Error, Result, Term, View};
-use crate::values::row;
+use super::{Engine, Error, Result, Term};
+use crate::values::Row;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use std::sync::Arc;
 
-/// What a closure that may go wrong returns. `?` works on any error in it.
-///
-/// Prolog sees the error as `error(host_error(Message), context(Name/Arity, _))`, unless it is an
-/// [`Error`] with a term, which is thrown as it is. A panic is `host_panic(Message)` instead.
-/// If nothing catches it, it is the [`source`](std::error::Error::source) of the query's error.
-///
-/// ```
-/// fn parse(text: String) -> fourport::HostResult<u8> {
-///     Ok(text.parse()?)
-/// }
-///
-/// let mut engine = fourport::Engine::new();
-/// engine.function("parse", parse)?;
-/// assert!(engine.query("catch(parse(tea, _), error(host_error(_), _), true)")?.succeeds()?);
-/// # Ok::<(), fourport::Error>(())
-/// ```
-pub type HostResult<Value> = Result<Value, Box<dyn std::error::Error + Send + Sync>>;
-
-/// What a [test](Engine::predicate) returns: `bool` or `HostResult<bool>`. It cannot be
-/// implemented outside this crate.
-#[diagnostic::on_unimplemented(
-    message = "a predicate's closure must return `bool`, not `{Self}`",
-    note = "to give a value, use `function`; to give several, `relation`",
-    note = "`HostResult<bool>` will do too; for a `Result<bool, YourError>`, wrap the closure in \
-            `fourport::fallible(...)`"
-)]
-pub trait Verdict: sealed::Verdict {}
-
-/// A function of up to eight arguments that can be deserialized. Clones of an engine share it, so
-/// it is `Fn + Send + Sync`. It cannot be implemented outside this crate.
-///
-/// An argument that does not convert is an instantiation or type error in Prolog. An argument of
-/// type [`Term`] takes anything, and an `Option` takes an unbound variable as `None`. To take
-/// `&str`, wrap the closure in [`borrowing`](super::borrowing).
-#[diagnostic::on_unimplemented(
-    message = "this cannot be a closure of an engine",
-    label = "write a closure such as `move |name: String, count: u32| ...`",
-    note = "give each argument an owned type that derives `serde::Deserialize`, with eight at \
-            most; to take references, wrap the closure in `fourport::borrowing(...)`",
-    note = "a predicate returns `bool`, a function `Ok(value)` and a relation `Ok(iterator)`; for \
-            an error type of your own, wrap the closure in `fourport::fallible(...)`",
-    note = "a closure that borrows, or changes what it captures, belongs in `engine.scope()`"
-)]
-pub trait Closure<Arguments, Output>: sealed::Closure<Arguments, Output> {}
-
-#[diagnostic::do_not_recommend]
-impl<Function, Arguments, Output> Closure<Arguments, Output> for Function where
-    Function: sealed::Closure<Arguments, Output>
-{
-}
-
-pub(crate) mod sealed {
-    use super::{HostResult, Term};
-
-    pub trait Verdict {
-        fn into_result(self) -> HostResult<bool>;
-    }
-
-    pub trait Closure<Arguments, Output>: Send + Sync + 'static {
-        const INPUTS: usize;
-        fn call(&self, inputs: &[Term]) -> HostResult<Output>;
-    }
-}
-
-impl Verdict for bool {}
-impl sealed::Verdict for bool {
-    fn into_result(self) -> HostResult<bool> {
-        Ok(self)
-    }
-}
-
-impl Verdict for HostResult<bool> {}
-impl sealed::Verdict for HostResult<bool> {
-    fn into_result(self) -> HostResult<bool> {
-        self
-    }
-}
-
-macro_rules! closures {
-    ($(($($kind:ident $index:literal)*))*) => {$(
-        impl<Function, Output, $($kind: DeserializeOwned),*> sealed::Closure<($($kind,)*), Output> for Function
-        where Function: Fn($($kind),*) -> Output + Send + Sync + 'static {
-            const INPUTS: usize = <[usize]>::len(&[$($index),*]);
-
-            fn call(&self, _inputs: &[Term]) -> HostResult<Output> {
-                Ok(self($(input::<$kind>(&_inputs[$index])?),*))
-            }
-        }
-    )*};
-}
-
-/// Gives a macro the names and positions of no argument, of one, and so on up to eight.
-macro_rules! for_each_arity {
-    ($implement:ident) => {
-        $implement! {
-            () (A 0) (A 0 B 1) (A 0 B 1 C 2) (A 0 B 1 C 2 D 3) (A 0 B 1 C 2 D 3 E 4)
-            (A 0 B 1 C 2 D 3 E 4 F 5) (A 0 B 1 C 2 D 3 E 4 F 5 G 6)
-            (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7)
-        }
-    };
-}
-pub(crate) use for_each_arity;
-
-for_each_arity!(closures);
-
-/// An argument that does not convert: the formal part of the error, and the reason in words.
-#[derive(Debug)]
-pub struct BadInput(pub Term, pub Error);
-
-impl std::fmt::Display for BadInput {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(self.1.message())
-    }
-}
-
-impl std::error::Error for BadInput {}
-
-pub fn input<Value: DeserializeOwned>(term: &Term) -> Result<Value, BadInput> {
-    term.to().map_err(|error| {
-        let path = std::any::type_name::<Value>().split('<').next().unwrap_or_default();
-        let kind =
-            if path.starts_with('(') { "tuple" } else { path.rsplit("::").next().unwrap_or(path) };
-        let formal = match term.view() {
-            View::Variable(_) => Term::atom("instantiation_error"),
-            _ => Term::compound("type_error", [Term::atom(&kind.to_lowercase()), term.clone()]),
-        };
-        BadInput(formal, error)
-    })
-}
-
-/// How many outputs an indicator leaves, and what makes them of a value.
+/// How many outputs an indicator leaves, and what makes them of a value. `only` makes a single one.
 fn outputs<Value: Serialize>(
     indicator: &str,
     inputs: usize,
+    only: fn(Value) -> Result<Term>,
 ) -> Result<(usize, impl Fn(Value) -> Result<Term> + Clone + Send + Sync + use<Value>)> {
     let arity = Indicator::new(indicator).arity;
     let too_few = || Error::conversion(format!("{indicator} cannot take {inputs} inputs"));
     let count = arity.map_or(Some(1), |arity| arity.checked_sub(inputs)).ok_or_else(too_few)?;
     let wanted: Arc<str> = format!("the {count} outputs of {indicator}").into();
-    Ok((count, move |value: Value| match count {
-        1 => Term::of(value),
-        _ => row("row", value).and_then(|row| check_arity(&wanted, &row, count).map(|()| row)),
+    Ok((count, move |value: Value| {
+        if count == 1 {
+            return only(value);
+        }
+        let row = Term::compound("row", Row::of(value)?.arguments);
+        check_arity(&wanted, &row, count).map(|()| row)
     }))
+}
+
+/// How many arguments an engine's closure takes, and a call of it that clones can share.
+fn shared<Arguments, Output, Function>(
+    function: Function,
+) -> (usize, impl Fn(&[Term]) -> HostResult<Output>)
+where
+    for<'shared> &'shared Function: Closure<Arguments, Output>,
+{
+    let inputs = <&Function as sealed::Closure<Arguments, Output>>::INPUTS;
+    (inputs, move |inputs| sealed::Closure::call(&mut &function, inputs))
 }
 
 /// The three kinds of closure. `call` converts the inputs and calls the host's.
@@ -172,7 +58,7 @@ impl<'host> Procedure<'host> {
         inputs: usize,
         call: impl Fn(&[Term]) -> HostResult<HostResult<Value>> + Send + Sync + 'host,
     ) -> Result<Self> {
-        let (count, convert) = outputs(name, inputs)?;
+        let (count, convert) = outputs(name, inputs, Term::of)?;
         let run = move |inputs: &[Term]| Ok(Reply::One(convert(call(inputs)??)?));
         Ok(Procedure::new(name, [inputs, count], false, Some(Arc::new(run))))
     }
@@ -182,7 +68,7 @@ impl<'host> Procedure<'host> {
         inputs: usize,
         call: impl Fn(&[Term]) -> HostResult<HostResult<Rows>> + Send + Sync + 'host,
     ) -> Result<Self> {
-        let (count, convert) = outputs(name, inputs)?;
+        let (count, convert) = outputs(name, inputs, Term::of_row)?;
         let run = move |inputs: &[Term]| {
             Ok(Reply::Many(Box::new(call(inputs)??.into_iter().map(convert.clone()))))
         };
@@ -197,16 +83,19 @@ impl Engine {
     ///
     /// ```
     /// let mut engine = fourport::Engine::new();
-    /// engine.predicate("starts_with", |text: String, start: String| text.starts_with(&start))?;
+    /// engine.predicate("starts_with", |text: &str, start: &str| text.starts_with(start))?;
     /// assert!(engine.query("starts_with(teapot, tea)")?.succeeds()?);
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn predicate<Arguments, Output, Test>(&mut self, name: &str, test: Test) -> Result<()>
     where
-        Test: Closure<Arguments, Output>,
-        Output: Verdict,
+        Test: Send + Sync + 'static,
+        for<'shared> &'shared Test: Closure<Arguments, Output>,
+        Arguments: 'static,
+        Output: Verdict + 'static,
     {
-        self.define(Procedure::test(name, Test::INPUTS, move |inputs| test.call(inputs))?)
+        let (inputs, call) = shared(test);
+        self.define(Procedure::test(name, inputs, call)?)
     }
 
     /// Defines a predicate with one answer: the closure's arguments, and then its result. With an
@@ -214,7 +103,7 @@ impl Engine {
     ///
     /// ```
     /// let mut engine = fourport::Engine::new();
-    /// engine.function("shout", |text: String| Ok(text.to_uppercase()))?;
+    /// engine.function("shout", |text: &str| Ok(text.to_uppercase()))?;
     /// engine.function("divide/4", |a: u32, b: u32| Ok((a.checked_div(b).ok_or("by zero")?, a % b)))?;
     /// assert!(engine.query("shout(tea, 'TEA'), divide(7, 2, 3, 1)")?.succeeds()?);
     /// # Ok::<(), fourport::Error>(())
@@ -225,15 +114,19 @@ impl Engine {
         function: Function,
     ) -> Result<()>
     where
-        Function: Closure<Arguments, HostResult<Value>>,
+        Function: Send + Sync + 'static,
+        for<'shared> &'shared Function: Closure<Arguments, HostResult<Value>>,
+        Arguments: 'static,
         Value: Serialize + 'static,
     {
-        self.define(Procedure::function(name, Function::INPUTS, move |it| function.call(it))?)
+        let (inputs, call) = shared(function);
+        self.define(Procedure::function(name, inputs, call)?)
     }
 
     /// Defines a predicate with an answer for each item that the closure's result yields, as
     /// [`Engine::function`] does for one. An item is taken only when Prolog backtracks for it, so
-    /// the iterator may be endless. An `Option` gives one answer or none.
+    /// the iterator may be endless. An `Option` gives one answer or none. An item that is a
+    /// `Result` gives its value, or raises its error.
     ///
     /// ```
     /// let mut engine = fourport::Engine::new();
@@ -247,10 +140,13 @@ impl Engine {
         relation: Relation,
     ) -> Result<()>
     where
-        Relation: Closure<Arguments, HostResult<Rows>>,
-        Rows: IntoIterator<Item: Serialize + 'static, IntoIter: Send + 'static>,
+        Relation: Send + Sync + 'static,
+        for<'shared> &'shared Relation: Closure<Arguments, HostResult<Rows>>,
+        Arguments: 'static,
+        Rows: IntoIterator<Item: Serialize + 'static, IntoIter: Send + 'static> + 'static,
     {
-        self.define(Procedure::relation(name, Relation::INPUTS, move |it| relation.call(it))?)
+        let (inputs, call) = shared(relation);
+        self.define(Procedure::relation(name, inputs, call)?)
     }
 
     /// Declares a predicate, such as `blocked/1`, that each [`Scope`](super::Scope) is to supply as

@@ -1,10 +1,8 @@
 //! The one error type.
 
-use super::cause::Cause;
+use super::cause::HostError;
 use super::{Diagnostic, Source, Term};
 use crate::syntax::{self, SyntaxError};
-use crate::values::Complaint;
-use serde::de::{Expected, Unexpected};
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::{fmt, io};
@@ -37,8 +35,7 @@ struct Details {
     /// Never empty.
     diagnostics: Vec<Diagnostic>,
     /// Only ever read, so a panic cannot leave it half changed.
-    cause: Option<Arc<AssertUnwindSafe<Cause>>>,
-    complaint: Complaint,
+    cause: Option<Arc<AssertUnwindSafe<HostError>>>,
 }
 
 /// What kind of thing an [`Error`] is, for `match`.
@@ -109,34 +106,21 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, diagnostics: Vec<Diagnostic>) -> Error {
-        Error(Box::new(Details {
-            kind,
-            term: None,
-            diagnostics,
-            cause: None,
-            complaint: Complaint::Other,
-        }))
+        Error(Box::new(Details { kind, term: None, diagnostics, cause: None }))
     }
 
-    pub(crate) fn complaint(&self) -> Complaint {
-        self.0.complaint
-    }
-
-    /// Serde's own words, with what the decoder can learn from them.
-    fn complaining(words: serde::de::value::Error, complaint: Complaint) -> Error {
-        let mut error = Error::conversion(words.to_string());
-        error.0.complaint = complaint;
-        error
+    /// A conversion that cannot be done by position, for this reason.
+    pub(crate) fn needs_names(reason: impl fmt::Display) -> Error {
+        let advice = "pass the value in `fourport::Document`, which keeps its names";
+        Error::conversion(format!("{reason}; {advice}"))
     }
 
     /// The same error, with words before its message.
     pub(crate) fn in_context(&self, context: &str) -> Error {
-        let mut error = Error::conversion(format!("{context}: {}", self.message()));
-        error.0.complaint = self.0.complaint;
-        error
+        Error::conversion(format!("{context}: {}", self.message()))
     }
 
-    pub(crate) fn with_cause(mut self, cause: Option<Cause>) -> Error {
+    pub(crate) fn with_cause(mut self, cause: Option<HostError>) -> Error {
         self.0.cause = cause.map(|cause| Arc::new(AssertUnwindSafe(cause)));
         self
     }
@@ -211,7 +195,8 @@ impl fmt::Debug for Error {
 impl std::error::Error for Error {
     /// The host's own error, if a closure or an iterator of rows gave one.
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        Some(self.0.cause.as_ref()?.error())
+        let cause: &HostError = self.0.cause.as_ref()?;
+        Some(&**cause)
     }
 }
 
@@ -224,23 +209,5 @@ impl serde::ser::Error for Error {
 impl serde::de::Error for Error {
     fn custom<Message: fmt::Display>(message: Message) -> Error {
         Error::conversion(message.to_string())
-    }
-
-    fn invalid_type(found: Unexpected, expected: &dyn Expected) -> Error {
-        let complaint = match found {
-            Unexpected::Option => Complaint::Option,
-            Unexpected::Bool(_) => Complaint::Boolean,
-            Unexpected::Seq => Complaint::Sequence,
-            Unexpected::Unsigned(_) => Complaint::Number,
-            _ => Complaint::Other,
-        };
-        Error::complaining(serde::de::Error::invalid_type(found, expected), complaint)
-    }
-
-    fn unknown_variant(name: &str, names: &'static [&'static str]) -> Error {
-        Error::complaining(
-            serde::de::Error::unknown_variant(name, names),
-            Complaint::Variant(names),
-        )
     }
 }

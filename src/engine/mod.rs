@@ -6,9 +6,9 @@
 mod answer;
 mod cause;
 mod clauses;
+mod closure_types;
 mod closures;
 mod error;
-mod lending;
 mod limits;
 mod loading;
 pub(crate) mod parts;
@@ -25,10 +25,9 @@ mod tokens;
 pub use crate::messages::Diagnostic;
 pub use crate::values::{Document, Term, View};
 pub use answer::Answer;
-pub use cause::HostError;
-pub use closures::{Closure, HostResult, Verdict};
+pub use cause::{HostError, HostResult};
+pub use closure_types::{Closure, Verdict};
 pub use error::{Error, ErrorKind, Result};
-pub use lending::{Borrowing, Fallible, ScopedClosure, borrowing, fallible};
 pub use limits::Canceller;
 pub use query::{Goal, Prepared, Query};
 pub use sandbox::Grant;
@@ -115,7 +114,10 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn set_flag(&mut self, name: &str, value: impl Serialize) -> Result<()> {
-        self.with_term(&Term::of(value)?, |machine, value| {
+        // A flag's value is a word, so here the text `true` is the atom.
+        let value = Term::of(value)?;
+        let value = if let View::String(word) = value.view() { Term::atom(word) } else { value };
+        self.with_term(&value, |machine, value| {
             if flag_value(machine, name).is_none() {
                 store_flag(machine, name.into(), value);
             }

@@ -5,9 +5,9 @@
 //! which the collector may move between answers. An engine and its scope each keep their own
 //! closures, since those of the scope may borrow; numbers and handles tell whose they are.
 
-use super::cause::{Cause, Causes};
+use super::cause::Causes;
 use super::clauses::Indicator;
-use super::closures::BadInput;
+use super::closure_types::BadInput;
 use super::{Engine, Error, HostResult, Result, Term};
 use crate::compile::PredicateId;
 use crate::database::Origin;
@@ -68,7 +68,7 @@ impl<'host> Procedure<'host> {
         if &*self.module == "user" {
             plain
         } else {
-            Term::compound(":", [(*self.module).into(), plain])
+            Term::compound(":", [Term::atom(&self.module), plain])
         }
     }
 
@@ -114,17 +114,17 @@ impl<'host> Procedure<'host> {
         };
         let cause = match catch_unwind(AssertUnwindSafe(action)) {
             Ok(Ok(value)) => return Ok(value),
-            Ok(Err(error)) => Cause::from(error),
+            Ok(Err(error)) => error,
             Err(panic) => {
                 let text = panic.downcast_ref::<String>().map(String::as_str);
                 let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("panic");
                 return Err(ball(Term::compound("host_panic", [text]), None));
             }
         };
-        if let Some(BadInput(formal, reason)) = cause.error().downcast_ref() {
+        if let Some(BadInput(formal, reason)) = cause.downcast_ref() {
             return Err(ball(formal.clone(), Some(reason.message())));
         }
-        let thrown = cause.error().downcast_ref().and_then(Error::term).cloned();
+        let thrown = cause.downcast_ref().and_then(Error::term).cloned();
         let ball =
             thrown.unwrap_or_else(|| ball(Term::compound("host_error", [cause.to_string()]), None));
         causes.note(&ball, cause);

@@ -2,7 +2,7 @@
 
 use super::clauses::Indicator;
 use super::procedures::{Procedure, Procedures, expect_no_clauses};
-use super::{Engine, Goal, HostResult, Query, Result, ScopedClosure, Term, Verdict};
+use super::{Closure, Engine, Goal, HostResult, Query, Result, Term, Verdict};
 use crate::compile::PredicateId;
 use crate::database::{ClauseSlot, Definition};
 use crate::machine::Machine;
@@ -59,7 +59,7 @@ impl Engine {
 }
 
 /// Makes a closure that needs `&mut` callable through `&`, as an engine's closures are.
-fn exclusive<Arguments, Output, Function: ScopedClosure<Arguments, Output>>(
+fn exclusive<Arguments, Output, Function: Closure<Arguments, Output>>(
     function: Function,
 ) -> impl Fn(&[Term]) -> HostResult<Output> {
     let function = Mutex::new(function);
@@ -95,7 +95,8 @@ impl<'host> Scope<'host> {
         }
         self.engine
             .with_machine(|it, _| indicator.make_dynamic(it, Machine::changeable_predicate))?;
-        rows.into_iter().try_for_each(|values| self.assert(indicator.fact(values)?))
+        rows.into_iter()
+            .try_for_each(|values| self.assert(indicator.fact(values, self.engine.strict)?))
     }
 
     /// Adds a temporary fact or rule to a dynamic predicate, as [`Engine::assert`] does.
@@ -113,7 +114,7 @@ impl<'host> Scope<'host> {
         test: Test,
     ) -> Result<()>
     where
-        Test: ScopedClosure<Arguments, Output> + Send + 'host,
+        Test: Closure<Arguments, Output> + Send + 'host,
         Output: Verdict + 'host,
     {
         self.define(Procedure::test(name, Test::INPUTS, exclusive(test))?)
@@ -126,7 +127,7 @@ impl<'host> Scope<'host> {
         function: Function,
     ) -> Result<()>
     where
-        Function: ScopedClosure<Arguments, HostResult<Value>> + Send + 'host,
+        Function: Closure<Arguments, HostResult<Value>> + Send + 'host,
         Value: Serialize + 'host,
     {
         self.define(Procedure::function(name, Function::INPUTS, exclusive(function))?)
@@ -140,7 +141,7 @@ impl<'host> Scope<'host> {
         relation: Relation,
     ) -> Result<()>
     where
-        Relation: ScopedClosure<Arguments, HostResult<Rows>> + Send + 'host,
+        Relation: Closure<Arguments, HostResult<Rows>> + Send + 'host,
         Rows: IntoIterator<Item: Serialize + 'host, IntoIter: Send + 'host> + 'host,
     {
         self.define(Procedure::relation(name, Relation::INPUTS, exclusive(relation))?)

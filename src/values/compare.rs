@@ -1,6 +1,6 @@
 //! Equality, order and hashing of owned terms, without native recursion.
 
-use super::{Node, Term, View};
+use super::term::{Node, Term, View};
 use crate::term::Set;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};

@@ -1,165 +1,167 @@
-//! Terms to Rust values, through serde, for types that say what they expect. `untyped` has the
-//! others, and `readings` settles what neither can tell at once.
+//! Terms to Rust values, through serde, in one pass.
+//!
+//! A plain type says at each step what it expects, and is read by position. A type that does not
+//! say, such as an untagged enum, can only go by names, so it is read inside a `Document` and
+//! refused elsewhere. JSON's own values are read anywhere.
 
+use super::depth::{READ_DEPTH, check_depth};
 use super::document::{Blank, DOCUMENT};
-use super::readings::{Doubt, Place, Reading, Readings, is_named, namesakes};
 use super::serialize::snake_case;
-use super::{Term, View, foreign};
+use super::term::{Node, Term, View};
+use super::{foreign, json};
 use crate::engine::{Error, Result};
-use foldhash::fast::FixedState;
+use crate::term::Set;
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
-use serde::de::{self, DeserializeSeed, Deserializer, Expected, IntoDeserializer, Visitor};
-use std::hash::{BuildHasher, Hash};
+use serde::de::{
+    self, Deserialize, DeserializeSeed, Deserializer, Expected, IntoDeserializer, Visitor,
+};
+use std::mem::discriminant;
+
+type Names = &'static [&'static str];
+
+impl Term {
+    /// The term as a Rust value, by the [table above](Term#rust-values-as-terms).
+    ///
+    /// ```
+    /// let term: fourport::Term = "[tea-2, cake-300]".parse()?;
+    /// assert_eq!(term.to::<Vec<(&str, u16)>>()?, [("tea", 2), ("cake", 300)]);
+    /// assert!(term.to::<Vec<(&str, u8)>>().is_err());
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn to<'term, Value: Deserialize<'term>>(&'term self) -> Result<Value> {
+        Value::deserialize(Decoder::new(self))
+    }
+
+    /// Whether the term's name is this Rust name, as it is or in `snake_case`.
+    fn is_named(&self, rust_name: &str) -> bool {
+        self.name().is_some_and(|name| name == rust_name || name == snake_case(rust_name))
+    }
+}
 
 #[derive(Clone, Copy)]
-pub struct Decoder<'term, 'run> {
-    pub(super) term: &'term Term,
-    pub(super) depth: usize,
-    pub(super) place: Place,
-    pub(super) readings: &'run Readings,
-    pub(super) manner: Manner,
-    /// Whether it is a field by position, which holds `none` if it was skipped.
-    pub(super) is_field: bool,
-    /// Whether it is a key or a tag, which is text whatever it spells.
-    pub(super) is_name: bool,
+pub struct Decoder<'term> {
+    term: &'term Term,
+    depth: usize,
+    is_document: bool,
+    is_key: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Manner {
-    Typed,
-    /// By the mapping of [`Document`](super::Document).
-    Document,
-    /// It is a value of a struct with a flattened field.
-    Flattened,
-    /// It goes into serde's buffer, for a type that is known but not said.
-    Buffered,
-    /// It goes into serde's buffer, for the first variant that will take it.
-    Untagged,
-}
-
-impl Manner {
-    pub fn is_buffer(self) -> bool {
-        matches!(self, Manner::Buffered | Manner::Untagged)
-    }
-}
-
-type FieldNames = &'static [&'static str];
-
-fn hash(value: impl Hash) -> u64 {
-    FixedState::default().hash_one(value)
-}
-
-/// Whether a visitor's account of itself begins with these words.
-pub fn expects(visitor: &dyn Expected, words: &str) -> bool {
-    let mut start = [0; 24];
-    _ = std::io::Write::write_fmt(&mut &mut start[..], format_args!("{visitor}"));
-    start.starts_with(words.as_bytes())
-}
-
-impl<'term, 'run> Decoder<'term, 'run> {
-    /// `name` tells apart the terms of one conversion.
-    pub fn new(term: &'term Term, name: &str, readings: &'run Readings) -> Self {
-        let place = hash(name);
-        let manner = Manner::Typed;
-        Decoder { term, depth: 0, place, readings, manner, is_field: false, is_name: false }
+impl<'term> Decoder<'term> {
+    pub fn new(term: &'term Term) -> Self {
+        Decoder { term, depth: 0, is_document: false, is_key: false }
     }
 
-    /// The decoder for a subterm. `step` tells it from its siblings, if they differ in type.
-    pub(super) fn inner(self, term: &'term Term, step: impl Hash) -> Self {
-        let manner = if self.manner == Manner::Flattened { Manner::Typed } else { self.manner };
-        let depth = self.depth + 1;
-        let place = hash((self.place, step));
-        Decoder { term, depth, place, manner, is_field: false, is_name: false, ..self }
+    fn inner(self, term: &'term Term) -> Self {
+        Decoder { term, depth: self.depth + 1, is_key: false, ..self }
     }
 
-    pub(super) fn fields_of(self, terms: &'term [Term]) -> impl Iterator<Item = Self> {
-        let field =
-            move |(position, term)| Decoder { is_field: true, ..self.inner(term, position) };
-        terms.iter().enumerate().map(field)
-    }
-
-    pub(super) fn note(self, doubt: Doubt) {
-        self.readings.note(self.place, doubt, self.term);
-    }
-
-    fn may_be_skipped(self) -> bool {
-        self.is_field && self.term.view() == View::Atom("none")
-    }
-
-    pub(super) fn is_absent(self) -> bool {
-        self.may_be_skipped() && self.readings.chosen(self.place) == Some(Reading::Absent)
-    }
-
-    fn mismatch<Value>(self, expected: &dyn Expected) -> Result<Value> {
-        if self.may_be_skipped() {
-            self.note(Doubt::Misfit);
-        }
+    fn mismatch(self, expected: &dyn Expected) -> Error {
         let found = match self.term.view() {
             View::Variable(_) => "an unbound variable".into(),
             _ => self.term.abridged(80),
         };
-        Err(Error::conversion(format!("expected {expected}, found {found}")))
+        Error::conversion(format!("expected {expected}, found {found}"))
     }
 
-    fn sequence<V: Visitor<'term>>(
-        self,
-        terms: Vec<&'term Term>,
-        is_uniform: bool,
-        visitor: V,
-    ) -> Result<V::Value> {
+    fn wrong_shape(self, name: &str, arity: usize) -> Error {
+        self.mismatch(&format!("{}/{arity}", snake_case(name)).as_str())
+    }
+
+    fn expect_shape(self, name: &str, arity: usize) -> Result<()> {
+        let fits = self.term.is_named(name) && self.term.arguments().len() == arity;
+        if fits { Ok(()) } else { Err(self.wrong_shape(name, arity)) }
+    }
+
+    fn sequence<V: Visitor<'term>>(self, terms: Vec<&'term Term>, visitor: V) -> Result<V::Value> {
         self.term.check_size(self.depth + 1)?;
-        let element = |(position, term)| self.inner(term, if is_uniform { 0 } else { position });
-        SeqDeserializer::new(terms.into_iter().enumerate().map(element)).deserialize_any(visitor)
+        SeqDeserializer::new(terms.into_iter().map(|term| self.inner(term)))
+            .deserialize_any(visitor)
     }
 
     /// The arguments as the fields of a struct or a variant. `count` includes their aliases.
     fn fields<V: Visitor<'term>>(self, name: &str, count: usize, visitor: V) -> Result<V::Value> {
-        let mismatch = || self.mismatch(&format!("{}/{count}", snake_case(name)).as_str());
+        self.fields_or(name, count, visitor, |error| error)
+    }
+
+    /// The same for fields that have names. Serde leaves some of those out without saying so.
+    fn named_fields<V>(self, name: &str, fields: Names, visitor: V) -> Result<V::Value>
+    where
+        V: Visitor<'term>,
+    {
+        self.fields_or(name, fields.len(), visitor, |error| Error::needs_names(error.message()))
+    }
+
+    fn fields_or<V: Visitor<'term>>(
+        self,
+        name: &str,
+        count: usize,
+        visitor: V,
+        too_few: fn(Error) -> Error,
+    ) -> Result<V::Value> {
         let terms = self.term.arguments();
-        if !is_named(self.term, name) || terms.len() > count {
-            return mismatch();
+        if !self.term.is_named(name) || terms.len() > count {
+            return Err(self.wrong_shape(name, count));
         }
         self.term.check_size(self.depth + 1)?;
-        let mut fields = Fields { rest: self.fields_of(terms), ran_out: false };
+        let mut fields = Fields { owner: self, rest: terms.iter(), ran_out: false };
         match visitor.visit_seq(&mut fields) {
-            _ if fields.ran_out => mismatch(),
-            Ok(_) if fields.rest.next().is_some() => mismatch(),
+            // A default must not fill the gap, since any of the fields may be the missing one.
+            _ if fields.ran_out => Err(too_few(self.wrong_shape(name, count))),
+            Ok(_) if fields.rest.len() > 0 => Err(self.wrong_shape(name, count)),
             outcome => outcome,
         }
     }
 
-    fn expect_shape(self, name: &str, arity: usize) -> Result<()> {
-        if is_named(self.term, name) && self.term.arguments().len() == arity {
-            return Ok(());
-        }
-        self.mismatch(&format!("{}/{arity}", snake_case(name)).as_str())
-    }
-
-    /// The entries of a map. `are_fields` tells that their types depend on their keys.
-    fn entries(self, are_fields: bool) -> Result<Vec<(Self, Self)>> {
-        self.term.check_size(self.depth + 1)?;
+    /// The keys and values, if the term is a map.
+    fn entries(self) -> Option<Vec<(Self, Self)>> {
         let entry = |pair: &'term Term| match pair.view() {
-            View::Compound("-" | "=", [key, value]) => Some((
-                Decoder { is_name: true, ..self.inner(key, ()) },
-                self.inner(value, (key.name().filter(|_| are_fields), ())),
-            )),
+            View::Compound("-" | "=", [key, value]) => {
+                Some((Decoder { is_key: true, ..self.inner(key) }, self.inner(value)))
+            }
             _ => None,
         };
-        let list = if Blank::EmptyMap.is(self.term) { Some(vec![]) } else { self.term.as_list() };
-        let entries = list.and_then(|list| list.into_iter().map(entry).collect());
-        entries.map_or_else(|| self.mismatch(&"a list of Key-Value pairs"), Ok)
+        let list = if Blank::EmptyMap.is(self.term) { vec![] } else { self.term.as_list()? };
+        list.into_iter().map(entry).collect()
     }
 
-    pub(super) fn number<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
-        match (self.term.view(), self.term.as_big().map(|big| (big.try_into(), big.try_into()))) {
-            (View::Integer(value), _) => visitor.visit_i64(value),
-            (View::Float(value), _) => visitor.visit_f64(value),
-            (_, Some((Ok::<u128, _>(value), _))) => match value.try_into() {
-                Ok(value) => visitor.visit_u64(value),
-                Err(_) => visitor.visit_u128(value),
-            },
-            (_, Some((_, Ok(value)))) => visitor.visit_i128(value),
-            _ => self.mismatch(&visitor),
+    fn number<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
+        let big = self.term.as_big();
+        match self.term.view() {
+            View::Integer(value) => visitor.visit_i64(value),
+            View::Float(value) => visitor.visit_f64(value),
+            _ if let Some(Ok(value)) = big.map(u64::try_from) => visitor.visit_u64(value),
+            _ if let Some(Ok(value)) = big.map(u128::try_from) => visitor.visit_u128(value),
+            _ if let Some(Ok(value)) = big.map(i128::try_from) => visitor.visit_i128(value),
+            _ => Err(self.mismatch(&visitor)),
+        }
+    }
+
+    /// A number for one of JSON's own types. If they cannot hold it, it is a map that says so.
+    fn json_number<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
+        if let Some(number) = json::exact_integer(self.term) {
+            return number.deserialize_any(visitor).map_err(json::error);
+        }
+        match foreign::beyond_json(self.term) {
+            Some(entry) => visitor.visit_map(MapDeserializer::new([entry].into_iter())),
+            None => self.number(visitor),
+        }
+    }
+
+    /// A list for a type that has not said what it expects. Only a map makes a list of pairs.
+    fn list_or_map<V: Visitor<'term>>(self, is_json: bool, visitor: V) -> Result<V::Value> {
+        let mut keys = Set::default();
+        let mut is_key = |key: &'term Term| match key.view() {
+            View::Atom(text) | View::String(text) => keys.insert(text),
+            _ => !is_json,
+        };
+        let is_entry =
+            |pair: &'term Term| matches!(pair.view(), View::Compound("-", [key, _]) if is_key(key));
+        if !self.term.as_list().is_some_and(|list| list.into_iter().all(is_entry)) {
+            return self.deserialize_seq(visitor);
+        }
+        match [json::NUMBER, json::RAW_VALUE].into_iter().find(|key| keys.contains(key)) {
+            Some(key) => Err(Error::conversion(format!("serde_json reserves the key {key}"))),
+            None => self.deserialize_map(visitor),
         }
     }
 }
@@ -168,24 +170,52 @@ macro_rules! integers {
     ($($method:ident)*) => {$(
         fn $method<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
             match self.term.view() {
-                View::Float(_) => self.mismatch(&visitor),
+                View::Float(_) => Err(self.mismatch(&visitor)),
                 _ => self.number(visitor),
             }
         }
     )*};
 }
 
-impl<'term> Deserializer<'term> for Decoder<'term, '_> {
+macro_rules! forward {
+    ($($method:ident => $target:ident),*) => {$(
+        fn $method<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
+            self.$target(visitor)
+        }
+    )*};
+}
+
+impl<'term> Deserializer<'term> for Decoder<'term> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
-        self.untyped(visitor)
+        let is_json = json::is_json::<V::Value>();
+        if !is_json && !self.is_document {
+            return Err(Error::needs_names(
+                "a type that is untagged, tagged or flattened cannot be read by position",
+            ));
+        }
+        match self.term.view() {
+            _ if matches!(self.term.0, Node::Nil) => self.deserialize_seq(visitor),
+            _ if matches!(self.term.0, Node::Pair(..)) => self.list_or_map(is_json, visitor),
+            _ if Blank::Null.is(self.term) => visitor.visit_unit(),
+            _ if Blank::EmptyMap.is(self.term) => self.deserialize_map(visitor),
+            View::Variable(_) => visitor.visit_unit(),
+            View::Atom(word @ ("true" | "false")) => visitor.visit_bool(word == "true"),
+            View::Atom(text) | View::String(text) => visitor.visit_borrowed_str(text),
+            View::Compound(name, _) => {
+                let entries = [("functor", Piece::Name(name)), ("args", Piece::Arguments(self))];
+                visitor.visit_map(MapDeserializer::new(entries.into_iter()))
+            }
+            _ if is_json => self.json_number(visitor),
+            _ => self.number(visitor),
+        }
     }
 
     fn deserialize_bool<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
         match self.term.view() {
-            View::Atom(text @ ("true" | "false")) => visitor.visit_bool(text == "true"),
-            _ => self.mismatch(&visitor),
+            View::Atom(word @ ("true" | "false")) => visitor.visit_bool(word == "true"),
+            _ => Err(self.mismatch(&visitor)),
         }
     }
 
@@ -195,105 +225,97 @@ impl<'term> Deserializer<'term> for Decoder<'term, '_> {
     }
 
     fn deserialize_f64<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
-        match (self.term.view(), self.term.as_big().map(|big| big.to_f64().value())) {
-            (View::Integer(_) | View::Float(_), _) => self.number(visitor),
-            (_, Some(value)) if value.is_finite() => visitor.visit_f64(value),
-            _ => self.mismatch(&visitor),
+        match self.term.as_big().map(|big| big.to_f64().value()) {
+            Some(value) if value.is_finite() => visitor.visit_f64(value),
+            _ => self.number(visitor),
         }
     }
 
     fn deserialize_f32<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
         match self.term.to::<f64>() {
             Ok(wide) if wide.is_finite() == (wide as f32).is_finite() => visitor.visit_f64(wide),
-            _ => self.mismatch(&visitor),
+            _ => Err(self.mismatch(&visitor)),
         }
     }
 
     fn deserialize_str<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
         match self.term.view() {
-            View::Atom(text) if self.may_be_skipped() => {
-                let outcome = visitor.visit_borrowed_str(text);
-                self.note(if outcome.is_ok() { Doubt::TextField } else { Doubt::Misfit });
-                outcome
-            }
             View::Atom(text) | View::String(text) => visitor.visit_borrowed_str(text),
-            _ => self.mismatch(&visitor),
+            _ => Err(self.mismatch(&visitor)),
         }
     }
 
-    fn deserialize_string<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
-        self.deserialize_str(visitor)
-    }
-
-    fn deserialize_char<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
-        self.deserialize_str(visitor)
+    forward! {
+        deserialize_string => deserialize_str, deserialize_char => deserialize_str,
+        deserialize_bytes => deserialize_seq, deserialize_byte_buf => deserialize_seq
     }
 
     fn deserialize_option<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
-        super::check_depth(self.depth)?;
+        check_depth(self.depth, READ_DEPTH)?;
         match self.term.view() {
             View::Variable(_) => visitor.visit_none(),
             _ if Blank::Null.is(self.term) => visitor.visit_none(),
-            _ if self.manner == Manner::Document => visitor.visit_some(self.inner(self.term, ())),
-            View::Atom("none") => visitor.visit_none(),
-            View::Compound("some", [value]) => visitor.visit_some(self.inner(value, ())),
-            _ => visitor.visit_some(self.inner(self.term, ())),
+            View::Atom("none") if !self.is_document => visitor.visit_none(),
+            View::Compound("some", [value]) if !self.is_document => {
+                visitor.visit_some(self.inner(value))
+            }
+            _ => visitor.visit_some(self.inner(self.term)),
         }
     }
 
     fn deserialize_unit<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
         let is_unit = *self.term == Term::NIL || Blank::Null.is(self.term);
-        if is_unit { visitor.visit_unit() } else { self.mismatch(&visitor) }
+        if is_unit { visitor.visit_unit() } else { Err(self.mismatch(&visitor)) }
     }
 
-    fn deserialize_unit_struct<V: Visitor<'term>>(
-        self,
-        name: &str,
-        visitor: V,
-    ) -> Result<V::Value> {
+    fn deserialize_unit_struct<V>(self, name: &str, visitor: V) -> Result<V::Value>
+    where
+        V: Visitor<'term>,
+    {
         if !Blank::Null.is(self.term) {
             self.expect_shape(name, 0)?;
         }
         visitor.visit_unit()
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'term>>(
-        self,
-        name: &str,
-        visitor: V,
-    ) -> Result<V::Value> {
+    fn deserialize_newtype_struct<V>(self, name: &'static str, visitor: V) -> Result<V::Value>
+    where
+        V: Visitor<'term>,
+    {
         if name == foreign::TERM {
             return foreign::offer(self.term, || visitor.visit_unit());
         }
-        super::check_depth(self.depth)?;
-        let manner = if name == DOCUMENT { Manner::Document } else { self.manner };
-        visitor.visit_newtype_struct(Decoder { depth: self.depth + 1, manner, ..self })
+        if name == json::RAW_VALUE {
+            let value = serde_json::Value::deserialize(self)?;
+            return value.deserialize_newtype_struct(name, visitor).map_err(json::error);
+        }
+        check_depth(self.depth, READ_DEPTH)?;
+        let is_document = self.is_document || name == DOCUMENT;
+        visitor.visit_newtype_struct(Decoder { is_document, ..self.inner(self.term) })
     }
 
     fn deserialize_seq<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
-        match self.term.as_list() {
-            Some(elements) => self.sequence(elements, !self.manner.is_buffer(), visitor),
-            None => self.mismatch(&"a list"),
-        }
+        let elements = self.term.as_list().ok_or_else(|| self.mismatch(&"a list"))?;
+        self.sequence(elements, visitor)
     }
 
     fn deserialize_tuple<V: Visitor<'term>>(self, length: usize, visitor: V) -> Result<V::Value> {
         let mut parts = Vec::new();
         let mut rest = self.term;
-        while let (View::Compound(",", [first, more]), true) =
-            (rest.view(), parts.len() + 1 < length)
+        while parts.len() + 1 < length
+            && let View::Compound(",", [first, more]) = rest.view()
         {
             parts.push(first);
             rest = more;
         }
         let parts = match self.term.view() {
-            View::Atom("[]") | View::Compound(".", _) => self.term.as_list(),
+            _ if matches!(self.term.0, Node::Nil | Node::Pair(..)) => self.term.as_list(),
             View::Compound(",", [_, _]) => Some([parts, vec![rest]].concat()),
             _ => Some(self.term.arguments().iter().collect()),
         };
         match parts.filter(|parts| parts.len() == length) {
-            Some(parts) => self.sequence(parts, false, visitor),
-            None => self.mismatch(&visitor),
+            Some(parts) => self.sequence(parts, visitor),
+            None => Err(self.mismatch(&visitor)),
         }
     }
 
@@ -301,76 +323,56 @@ impl<'term> Deserializer<'term> for Decoder<'term, '_> {
     where
         V: Visitor<'term>,
     {
-        match self.manner {
-            Manner::Document => self.deserialize_tuple(arity, visitor),
-            _ => self.fields(name, arity, visitor),
+        match self.is_document {
+            true => self.deserialize_tuple(arity, visitor),
+            false => self.fields(name, arity, visitor),
         }
     }
 
     fn deserialize_map<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
-        // A derived visitor asks for a map only if its struct has a flattened field.
-        let is_struct = std::any::type_name::<V>().contains("::__Visitor");
-        let mut entries = self.entries(is_struct || self.manner.is_buffer())?;
-        for (_, value) in entries.iter_mut().filter(|it| is_struct && it.1.manner == Manner::Typed)
-        {
-            value.manner = Manner::Flattened;
-        }
+        self.term.check_size(self.depth + 1)?;
+        let entries = self.entries().ok_or_else(|| self.mismatch(&"a list of Key-Value pairs"))?;
         MapDeserializer::new(entries.into_iter()).deserialize_any(visitor)
     }
 
-    fn deserialize_struct<V>(self, name: &str, fields: FieldNames, visitor: V) -> Result<V::Value>
+    fn deserialize_struct<V>(self, name: &str, fields: Names, visitor: V) -> Result<V::Value>
     where
         V: Visitor<'term>,
     {
-        match self.term.view() {
-            View::Atom("[]") | View::Compound("." | "@", _) => {
-                MapDeserializer::new(self.entries(true)?.into_iter()).deserialize_any(visitor)
-            }
-            // This visitor takes a variant without content, and a name as we write it, only by key.
-            View::Compound(_, parts @ ([_] | [_, _]))
-                if is_named(self.term, name) && expects(&visitor, "adjacently tagged") =>
-            {
-                let tag = parts[0].name();
-                let part = |(&key, part)| (key, self.inner(part, (key, tag)));
-                visitor.visit_map(MapDeserializer::new(fields.iter().zip(parts).map(part)))
-            }
-            _ => self.fields(name, fields.len(), visitor),
+        if matches!(self.term.0, Node::Nil | Node::Pair(..)) || Blank::EmptyMap.is(self.term) {
+            return self.deserialize_map(visitor);
         }
+        self.named_fields(name, fields, visitor)
     }
 
-    fn deserialize_enum<V: Visitor<'term>>(
-        self,
-        _: &str,
-        names: FieldNames,
-        visitor: V,
-    ) -> Result<V::Value> {
+    fn deserialize_enum<V>(self, _: &str, names: Names, visitor: V) -> Result<V::Value>
+    where
+        V: Visitor<'term>,
+    {
         self.term.check_size(self.depth + 1)?;
-        match self.term.view() {
-            View::Compound(".", _) if self.manner == Manner::Document => {
-                let entries = self.entries(true)?;
-                if entries.len() != 1 {
-                    return self.mismatch(&"[Variant-Content]");
-                }
-                visitor.visit_enum(MapAccessDeserializer::new(MapDeserializer::new(
-                    entries.into_iter(),
-                )))
-            }
-            _ => visitor.visit_enum(Variant { decoder: self, names, name: "" }),
+        if !(self.is_document && matches!(self.term.0, Node::Pair(..))) {
+            return visitor.visit_enum(Variant { decoder: self, names, name: "" });
         }
+        let entries = self.entries().filter(|entries| entries.len() == 1);
+        let entries = entries.ok_or_else(|| self.mismatch(&"[Variant-Content]"))?;
+        visitor.visit_enum(MapAccessDeserializer::new(MapDeserializer::new(entries.into_iter())))
     }
 
     fn deserialize_identifier<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
-        Decoder { is_name: true, ..self }.untyped(visitor)
+        match self.term.view() {
+            View::Atom(text) | View::String(text) if self.is_key => {
+                visitor.visit_borrowed_str(text)
+            }
+            _ => self.deserialize_any(visitor),
+        }
     }
 
     fn deserialize_ignored_any<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
         visitor.visit_unit()
     }
-
-    serde::forward_to_deserialize_any!(<V: Visitor<'term>> bytes byte_buf);
 }
 
-impl<'term> IntoDeserializer<'term, Error> for Decoder<'term, '_> {
+impl<'term> IntoDeserializer<'term, Error> for Decoder<'term> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -378,66 +380,101 @@ impl<'term> IntoDeserializer<'term, Error> for Decoder<'term, '_> {
     }
 }
 
-/// The fields of a struct. One that was skipped is missing, so that it gets its default.
-struct Fields<Rest> {
-    rest: Rest,
+/// The arguments of a compound, as the fields of a struct or a variant.
+struct Fields<'term> {
+    owner: Decoder<'term>,
+    rest: std::slice::Iter<'term, Term>,
     ran_out: bool,
 }
 
-impl<'term, 'run, Rest: Iterator<Item = Decoder<'term, 'run>>> de::SeqAccess<'term>
-    for Fields<Rest>
-{
+impl<'term> de::SeqAccess<'term> for Fields<'term> {
     type Error = Error;
 
-    fn next_element_seed<Seed: DeserializeSeed<'term>>(
-        &mut self,
-        seed: Seed,
-    ) -> Result<Option<Seed::Value>> {
+    fn next_element_seed<Seed>(&mut self, seed: Seed) -> Result<Option<Seed::Value>>
+    where
+        Seed: DeserializeSeed<'term>,
+    {
         let field = self.rest.next();
         self.ran_out |= field.is_none();
-        field.filter(|field| !field.is_absent()).map(|field| seed.deserialize(field)).transpose()
+        field.map(|field| seed.deserialize(self.owner.inner(field))).transpose()
     }
 }
 
-struct Variant<'term, 'run> {
-    decoder: Decoder<'term, 'run>,
-    names: FieldNames,
+/// An atom or a compound as a variant of an enum.
+struct Variant<'term> {
+    decoder: Decoder<'term>,
+    /// Those of the enum's variants, with their aliases.
+    names: Names,
     /// The one that was taken.
     name: &'term str,
 }
 
-impl<'term> de::EnumAccess<'term> for Variant<'term, '_> {
+impl Variant<'_> {
+    /// The Rust names that the term's name may stand for.
+    fn candidates(&self) -> Vec<&'static str> {
+        let Decoder { term, is_document, .. } = self.decoder;
+        match self.names.iter().find(|&&name| is_document && term.name() == Some(name)) {
+            Some(exact) => vec![exact],
+            None => self.names.iter().copied().filter(|name| term.is_named(name)).collect(),
+        }
+    }
+
+    fn ambiguity(&self, candidates: &[&str]) -> Error {
+        let found = self.decoder.term.abridged(80);
+        Error::needs_names(format_args!("{found} could be {}", candidates.join(" or ")))
+    }
+
+    fn mismatch(&self) -> Error {
+        let names: Vec<String> = self.names.iter().map(|name| snake_case(name)).collect();
+        self.decoder.mismatch(&format!("one of {}", names.join(", ")).as_str())
+    }
+}
+
+impl<'term> Variant<'term> {
+    /// Takes the variant with this name. Without one, the enum may have a variant for all others.
+    fn take<Seed>(self, name: Option<&'static str>, seed: Seed) -> Result<(Seed::Value, Self)>
+    where
+        Seed: DeserializeSeed<'term>,
+    {
+        let name = name.or(self.decoder.term.name()).ok_or_else(|| self.mismatch())?;
+        let variant: Result<Seed::Value> = seed.deserialize(name.into_deserializer());
+        Ok((variant.map_err(|_| self.mismatch())?, Variant { name, ..self }))
+    }
+}
+
+impl<'term> de::EnumAccess<'term> for Variant<'term> {
     type Error = Error;
     type Variant = Self;
 
     fn variant_seed<Seed: DeserializeSeed<'term>>(self, seed: Seed) -> Result<(Seed::Value, Self)> {
-        let Variant { decoder: outer, names, .. } = self;
-        let mismatch = || {
-            let names: Vec<String> = names.iter().map(|name| snake_case(name)).collect();
-            outer.mismatch(&format!("one of {}", names.join(", ")).as_str())
-        };
-        let Some(written) = outer.term.name() else { return mismatch() };
-        let decoder = Decoder { depth: outer.depth, ..outer.inner(outer.term, written) };
-        let is_exact = outer.manner == Manner::Document && names.contains(&written);
-        let mut fitting = namesakes(names, outer.term).filter(|_| !is_exact);
-        let name = match (outer.readings.chosen(decoder.place), fitting.next()) {
-            (Some(Reading::Variant(Some(name), _)), _) | (_, Some(name)) => name,
-            _ if outer.may_be_skipped() => return mismatch(),
-            // The enum may have a variant for all other names.
-            _ => written,
-        };
-        let Ok::<_, Error>(variant) = seed.deserialize(name.into_deserializer()) else {
-            return mismatch();
-        };
-        if fitting.next().is_some() {
-            // Two names may be aliases of one variant.
-            decoder.note(Doubt::Namesakes(names, hash(std::mem::discriminant(&variant))));
+        let candidates = self.candidates();
+        if candidates.len() > 1 {
+            return Err(self.ambiguity(&candidates));
         }
-        Ok((variant, Variant { decoder, names, name }))
+        self.take(candidates.first().copied(), seed)
+    }
+
+    /// Derived code comes this way. Unlike a seed, its key can be made more than once, which shows
+    /// whether several candidates are aliases of one variant.
+    fn variant<Key: Deserialize<'term>>(self) -> Result<(Key, Self)> {
+        let candidates = self.candidates();
+        if candidates.windows(2).any(|pair| !are_aliases::<Key>(pair[0], pair[1])) {
+            return Err(self.ambiguity(&candidates));
+        }
+        self.take(candidates.first().copied(), std::marker::PhantomData)
     }
 }
 
-impl<'term> de::VariantAccess<'term> for Variant<'term, '_> {
+/// Whether two names mean the same field or variant. `Key` is the enum that serde derives for those.
+pub fn are_aliases<'term, Key: Deserialize<'term>>(first: &str, second: &str) -> bool {
+    let key = |name: &str| {
+        let key: Result<Key> = Key::deserialize(name.into_deserializer());
+        key.ok().map(|key| discriminant(&key))
+    };
+    key(first) == key(second)
+}
+
+impl<'term> de::VariantAccess<'term> for Variant<'term> {
     type Error = Error;
 
     fn unit_variant(self) -> Result<()> {
@@ -447,14 +484,47 @@ impl<'term> de::VariantAccess<'term> for Variant<'term, '_> {
 
     fn newtype_variant_seed<Seed: DeserializeSeed<'term>>(self, seed: Seed) -> Result<Seed::Value> {
         self.decoder.expect_shape(self.name, 1)?;
-        seed.deserialize(self.decoder.inner(&self.decoder.term.arguments()[0], ()))
+        seed.deserialize(self.decoder.inner(&self.decoder.term.arguments()[0]))
     }
 
     fn tuple_variant<V: Visitor<'term>>(self, arity: usize, visitor: V) -> Result<V::Value> {
         self.decoder.fields(self.name, arity, visitor)
     }
 
-    fn struct_variant<V: Visitor<'term>>(self, fields: FieldNames, visitor: V) -> Result<V::Value> {
-        self.decoder.fields(self.name, fields.len(), visitor)
+    fn struct_variant<V: Visitor<'term>>(self, fields: Names, visitor: V) -> Result<V::Value> {
+        self.decoder.named_fields(self.name, fields, visitor)
+    }
+}
+
+/// A value of the map `{"functor": Name, "args": Arguments}`, which is how JSON sees a compound.
+enum Piece<'term> {
+    Name(&'term str),
+    Arguments(Decoder<'term>),
+}
+
+impl<'term> Deserializer<'term> for Piece<'term> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
+        match self {
+            Piece::Name(name) => visitor.visit_borrowed_str(name),
+            Piece::Arguments(owner) => {
+                owner.sequence(owner.term.arguments().iter().collect(), visitor)
+            }
+        }
+    }
+
+    serde::forward_to_deserialize_any! {
+        <V: Visitor<'term>>
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option
+        unit unit_struct newtype_struct seq tuple tuple_struct map struct enum identifier ignored_any
+    }
+}
+
+impl<'term> IntoDeserializer<'term, Error> for Piece<'term> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
     }
 }

@@ -1,6 +1,6 @@
 //! Values as documents: the mapping by name, which loses nothing that JSON would keep.
 
-use super::{Term, View};
+use super::term::{Term, View};
 use serde::de::{Deserialize, Deserializer, Visitor};
 use serde::{Serialize, Serializer};
 use std::fmt;
@@ -17,7 +17,9 @@ pub const DOCUMENT: &str = "$fourport::Document";
 /// | a struct or a map | `[name-ann, age-41]`, without skipped fields; `@({})` if it is empty |
 /// | `None`, `()`, `Some(1)` | `@(null)`, `@(null)`, `1`; `Some(None)` is an error |
 /// | `Shape::Dot`, `Shape::Circle(1)` | `'Dot'`, `['Circle'-1]`, by the names that serde uses |
-/// | text | an atom, but a string for the texts `true`, `false` and `[]` |
+///
+/// Types that need their names cross only in this way: those that are untagged, tagged or
+/// flattened, and those with a field that serde skips.
 ///
 /// ```
 /// use fourport::{Document, Engine};
@@ -78,7 +80,7 @@ impl Blank {
     }
 
     pub fn term(self) -> Term {
-        Term::compound("@", [self.word()])
+        Term::compound("@", [Term::atom(self.word())])
     }
 
     pub fn is(self, term: &Term) -> bool {

@@ -1,6 +1,7 @@
 //! Copies terms out of a heap. A copy keeps the sharing, and is cut where a cycle closes.
 
-use super::{Node, Term, Variables};
+use super::heap::Variables;
+use super::term::{Node, Term};
 use crate::term::{Atom, Atoms, Cell, Heap, Map, Tag, View, shared_addresses};
 use std::sync::Arc;
 

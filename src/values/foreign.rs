@@ -4,7 +4,8 @@
 //! encoder or decoder the term passes beside serde, for the length of one call. Other formats see
 //! plain data.
 
-use super::{Term, View};
+use super::json;
+use super::term::{Term, View};
 use dashu_int::IBig;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::ser::{self, Serialize, SerializeMap, Serializer};
@@ -35,16 +36,14 @@ impl Serialize for Term {
     }
 }
 
-impl Term {
-    /// The one entry of the map that stands for a number which readers of JSON would change.
-    pub(super) fn beyond_json(&self) -> Option<(&'static str, String)> {
-        match self.view() {
-            View::BigInteger if self.to::<u64>().is_err() => Some(("integer", self.to_string())),
-            View::Float(value) if !value.is_finite() => {
-                Some(("float", value.to_string().to_lowercase()))
-            }
-            _ => None,
+/// The one entry of the map that stands for a number which readers of JSON would change.
+pub fn beyond_json(term: &Term) -> Option<(&'static str, String)> {
+    match term.view() {
+        View::BigInteger if term.to::<u64>().is_err() => Some(("integer", term.to_string())),
+        View::Float(value) if !value.is_finite() => {
+            Some(("float", value.to_string().to_lowercase()))
         }
+        _ => None,
     }
 }
 
@@ -88,7 +87,7 @@ impl Serialize for Plain<'_> {
             }
             View::BigInteger if let Ok(value) = term.to() => serializer.serialize_u64(value),
             View::Float(value) if value.is_finite() => serializer.serialize_f64(value),
-            View::BigInteger | View::Float(_) => serializer.collect_map(term.beyond_json()),
+            View::BigInteger | View::Float(_) => serializer.collect_map(beyond_json(term)),
             View::Atom(text @ ("true" | "false")) => serializer.serialize_bool(text == "true"),
             View::Atom(text) | View::String(text) => serializer.serialize_str(text),
             View::Compound(name, arguments) => {
@@ -124,7 +123,11 @@ impl<'input> Visitor<'input> for AnyTerm {
 
     scalars! {
         visit_bool bool visit_i64 i64 visit_u64 u64 visit_i128 i128 visit_u128 u128 visit_f64 f64
-        visit_str &str
+    }
+
+    /// The atom `none` is written as text, so it must come back from that. Booleans are not.
+    fn visit_str<E>(self, text: &str) -> Result<Term, E> {
+        Ok(if text == "none" { Term::atom(text) } else { Term::text(text) })
     }
 
     fn visit_unit<E>(self) -> Result<Term, E> {
@@ -160,19 +163,14 @@ impl<'input> Visitor<'input> for AnyTerm {
         let field =
             |name| entries.iter().find(|it| it.0.view() == View::Atom(name)).map(|it| &it.1);
         let text = |name| field(name)?.to::<&str>().ok();
-        let is_numbered = |(position, entry): (usize, &(Term, Term))| entry.0 == position.into();
-        let numbered = entries.iter().enumerate().take_while(|&entry| is_numbered(entry));
-        let numbered: Vec<&Term> = numbered.map(|(_, entry)| &entry.1).collect();
-        // The second form is how this crate's decoder passes a compound through serde's buffer.
-        let arguments = match field("args").filter(|_| entries.len() == 2) {
-            Some(arguments) => arguments.as_list(),
-            None => Some(numbered).filter(|it| !it.is_empty() && it.len() + 1 == entries.len()),
-        };
+        let arguments = field("args").filter(|_| entries.len() == 2).and_then(Term::as_list);
         let only = |name| text(name).filter(|_| entries.len() == 1);
         Ok(if let Some(name) = only("variable") {
             Term::variable(name)
         } else if let Some(digits) = only("integer") {
             Term::number(digits.parse::<IBig>().map_err(de::Error::custom)?.into())
+        } else if let Some(number) = only(json::NUMBER) {
+            json::number(number).map_err(de::Error::custom)?
         } else if let Some(word @ ("inf" | "-inf" | "nan")) = only("float") {
             word.parse::<f64>().map_err(de::Error::custom)?.into()
         } else if let Some((name, arguments)) = text("functor").zip(arguments) {

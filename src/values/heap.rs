@@ -1,6 +1,6 @@
 //! Builds owned terms on a heap, keeping their sharing.
 
-use super::{Node, Term, is_reserved};
+use super::term::{Node, Term, is_reserved_word};
 use crate::machine::Machine;
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Map};
 use std::sync::Arc;
@@ -34,11 +34,6 @@ impl Variables {
             variable
         })
     }
-}
-
-/// Whether a document may hold this text as a string, because the atom would read as something else.
-fn is_kept_apart(text: &str) -> bool {
-    is_reserved(text) || text == "none"
 }
 
 impl Term {
@@ -85,13 +80,13 @@ impl Term {
                     Node::Float(value) => return heap.float(*value),
                     Node::Big(value) => return heap.number(&value.as_ref().clone().into()),
                     Node::Atom(text) => return atoms.intern(text).into(),
-                    Node::String(text) if strings_are_atoms && !is_kept_apart(text) => {
+                    Node::String(text) if strings_are_atoms && !is_reserved_word(text) => {
                         return atoms.intern(text).into();
                     }
                     Node::String(text) => return heap.string(text),
                     Node::Pair(..) => Atom::DOT,
                     Node::Compound(_, parts) if matches!(parts[0].0, Node::Nil) => Atom::NIL,
-                    Node::Compound(_, parts) => atoms.intern(parts[0].text()),
+                    Node::Compound(_, parts) => atoms.intern(parts[0].atom_text()),
                 };
                 let arguments = term.arguments();
                 let cell = heap.open_compound(Functor::new(name, arguments.len()));

@@ -1,13 +1,34 @@
 //! Rust values to terms, through serde: by position, or inside a `Document` by name.
-//!
-//! Some types, such as JSON's values and untagged enums, write themselves as a bare text, unit or
-//! map, and on the way back must tell from the term alone which it was. They get the terms of a
-//! document for those few values that would otherwise come back as others.
 
+use super::depth::{SpareStack, WRITTEN_DEPTH, check_depth};
 use super::document::{Blank, DOCUMENT};
-use super::{Term, check_depth, foreign, is_reserved};
+use super::term::Term;
+use super::{foreign, json};
 use crate::engine::{Error, ErrorKind, Result};
 use serde::ser::{self, Serialize, Serializer};
+
+type Name = &'static str;
+
+impl Term {
+    /// The term for a Rust value, by the [table above](Term#rust-values-as-terms).
+    ///
+    /// ```
+    /// #[derive(serde::Serialize)]
+    /// struct RoadSign { town: &'static str, limit: Option<u8> }
+    ///
+    /// let term = fourport::Term::of(RoadSign { town: "oslo", limit: Some(50) })?;
+    /// assert_eq!(term.to_string(), "road_sign(oslo, some(50))");
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn of(value: impl Serialize) -> Result<Term> {
+        value.serialize(Encoder::new(&SpareStack::default()))
+    }
+
+    /// As [`Term::of`], except that a `Result` gives its value or its error.
+    pub(crate) fn of_row(value: impl Serialize) -> Result<Term> {
+        value.serialize(Encoder { is_row: true, ..Encoder::new(&SpareStack::default()) })
+    }
+}
 
 /// `RoadSign` as `road_sign`, and `HTTPServer` as `http_server`.
 pub fn snake_case(name: &str) -> String {
@@ -24,58 +45,63 @@ pub fn snake_case(name: &str) -> String {
     snake
 }
 
-/// A compound called `name`, whose arguments are the parts of a tuple or a struct, or else the
-/// value alone.
-pub fn row(name: &str, value: impl Serialize) -> Result<Term> {
-    let mut parts = None;
-    let whole = Encoder { spread: Some(&mut parts), ..Encoder::default() }.encode(&value)?;
-    Ok(Term::compound(name, parts.unwrap_or_else(|| vec![whole])))
+/// A value as the arguments of a fact: the parts of a tuple or a struct, or else the value alone.
+pub struct Row {
+    pub arguments: Vec<Term>,
+    /// The name of the struct that was taken apart, if one was.
+    pub struct_name: Option<Name>,
 }
 
-#[derive(Default)]
-pub struct Encoder<'row> {
+impl Row {
+    /// A `Result` gives the row of its value, or its error.
+    pub fn of(value: impl Serialize) -> Result<Row> {
+        let stack = SpareStack::default();
+        let mut row = None;
+        let encoder = Encoder { is_row: true, spread: Some(&mut row), ..Encoder::new(&stack) };
+        let whole = value.serialize(encoder)?;
+        Ok(row.unwrap_or_else(|| {
+            // Serde writes the empty tuple as it does JSON's null, which is a value and has a size.
+            let is_empty_tuple = size_of_val(&value) == 0 && Blank::Null.is(&whole);
+            let arguments = if is_empty_tuple { vec![] } else { vec![whole] };
+            Row { arguments, struct_name: None }
+        }))
+    }
+}
+
+struct Encoder<'run> {
     depth: usize,
-    /// If set, a tuple or a struct leaves its parts here and builds nothing.
-    spread: Option<&'row mut Option<Vec<Term>>>,
-    /// The name of the value's Rust type.
-    kind: &'static str,
+    stack: &'run SpareStack,
     is_document: bool,
-    /// Whether the value lies in a struct or a map that is not JSON's.
-    is_enclosed: bool,
+    /// Whether a `Result` here says that a row could not be read, and is not itself data.
+    is_row: bool,
+    /// If set, a tuple or a struct leaves its parts here and builds nothing.
+    spread: Option<&'run mut Option<Row>>,
 }
 
-impl<'row> Encoder<'row> {
-    pub fn encode<Value: Serialize + ?Sized>(self, value: &Value) -> Result<Term> {
-        value.serialize(Encoder { kind: std::any::type_name::<Value>(), ..self })
+impl<'run> Encoder<'run> {
+    fn new(stack: &'run SpareStack) -> Self {
+        Encoder { depth: 0, stack, is_document: false, is_row: false, spread: None }
     }
 
-    /// The name of the type behind any pointers, unless it is the standard library's.
-    fn own_kind(&self) -> Option<&'static str> {
-        let pointers = ["&", "mut ", "alloc::boxed::Box<", "alloc::sync::Arc<", "alloc::rc::Rc<"];
-        let inside = |kind: &&'static str| pointers.iter().find_map(|it| kind.strip_prefix(it));
-        let kind = std::iter::successors(Some(self.kind), inside).last()?;
-        let (home, _) = kind.split_once("::")?;
-        Some(kind).filter(|_| !matches!(home, "alloc" | "core" | "std"))
+    /// The encoder for a part of this one's value.
+    fn part(&self) -> Encoder<'run> {
+        Encoder { is_row: false, spread: None, ..*self }
     }
 
-    fn is_json(&self) -> bool {
-        self.own_kind().is_some_and(|kind| kind.starts_with("serde_json::"))
+    /// Encodes a value that lies one level deeper.
+    fn descend(mut self, value: &(impl Serialize + ?Sized)) -> Result<Term> {
+        self.depth += 1;
+        check_depth(self.depth, WRITTEN_DEPTH)?;
+        self.stack.run_at(self.depth, || value.serialize(self))
     }
 
-    fn open(self, kind: Kind) -> Result<Parts<'row>> {
-        check_depth(self.depth + 1)?;
-        let encloses = match kind {
-            Kind::List => false,
-            Kind::Map => !self.is_json(),
-            _ => self.spread.is_none(),
-        };
-        let encoder = Encoder { is_enclosed: self.is_enclosed || encloses, ..self };
-        Ok(Parts { encoder, kind, parts: Vec::new(), names: Vec::new() })
+    fn open(self, shape: Shape) -> Result<Parts<'run>> {
+        Ok(Parts { encoder: self, shape, parts: Vec::new(), keys: Vec::new() })
     }
+}
 
-    fn whole(self) -> Self {
-        Encoder { spread: None, ..self }
-    }
+fn pair(key: Term, value: Term) -> Term {
+    Term::compound("-", [key, value])
 }
 
 macro_rules! scalars {
@@ -84,31 +110,22 @@ macro_rules! scalars {
     };
 }
 
-type Name = &'static str;
-
-impl<'row> Serializer for Encoder<'row> {
+impl<'run> Serializer for Encoder<'run> {
     type Ok = Term;
     type Error = Error;
-    type SerializeSeq = Parts<'row>;
-    type SerializeTuple = Parts<'row>;
-    type SerializeTupleStruct = Parts<'row>;
-    type SerializeTupleVariant = Parts<'row>;
-    type SerializeMap = Parts<'row>;
-    type SerializeStruct = Parts<'row>;
-    type SerializeStructVariant = Parts<'row>;
+    type SerializeSeq = Parts<'run>;
+    type SerializeTuple = Parts<'run>;
+    type SerializeTupleStruct = Parts<'run>;
+    type SerializeTupleVariant = Parts<'run>;
+    type SerializeMap = Parts<'run>;
+    type SerializeStruct = Parts<'run>;
+    type SerializeStructVariant = Parts<'run>;
 
     scalars! {
-        serialize_bool bool serialize_char char serialize_f32 f32 serialize_f64 f64
+        serialize_bool bool serialize_char char serialize_str &str
+        serialize_f32 f32 serialize_f64 f64
         serialize_i8 i8 serialize_i16 i16 serialize_i32 i32 serialize_i64 i64 serialize_i128 i128
         serialize_u8 u8 serialize_u16 u16 serialize_u32 u32 serialize_u64 u64 serialize_u128 u128
-    }
-
-    fn serialize_str(self, text: &str) -> Result<Term> {
-        let is_doubtful = match text {
-            "none" => self.is_enclosed && !self.is_document && self.is_json(),
-            _ => is_reserved(text) && (self.is_document || self.own_kind().is_some()),
-        };
-        Ok(if is_doubtful { Term::string(text) } else { Term::atom(text) })
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Result<Term> {
@@ -120,40 +137,41 @@ impl<'row> Serializer for Encoder<'row> {
     }
 
     fn serialize_some<Value: Serialize + ?Sized>(self, value: &Value) -> Result<Term> {
+        let term = self.part().descend(value)?;
         if !self.is_document {
-            return self.serialize_newtype_variant("", 0, "some", value);
+            return Ok(Term::compound("some", [term]));
         }
-        let term = self.serialize_newtype_struct("", value)?;
-        let lost = || Error::conversion("a document cannot tell `Some` of a null from `None`");
-        Some(term).filter(|term| !Blank::Null.is(term)).ok_or_else(lost)
+        if Blank::Null.is(&term) {
+            return Err(Error::conversion("a document cannot tell `Some` of a null from `None`"));
+        }
+        Ok(term)
     }
 
     fn serialize_unit(self) -> Result<Term> {
-        if self.is_document || self.own_kind().is_some() {
-            return Ok(Blank::Null.term());
-        }
-        self.open(Kind::List)?.close()
+        Ok(Blank::Null.term())
     }
 
     fn serialize_unit_struct(self, name: Name) -> Result<Term> {
-        Ok(if self.is_document { Blank::Null.term() } else { snake_case(name).into() })
+        Ok(if self.is_document { Blank::Null.term() } else { Term::atom(&snake_case(name)) })
     }
 
-    fn serialize_unit_variant(self, _: Name, _: u32, variant: Name) -> Result<Term> {
-        if self.is_document { self.serialize_str(variant) } else { Ok(snake_case(variant).into()) }
+    fn serialize_unit_variant(self, _: Name, _: u32, name: Name) -> Result<Term> {
+        Ok(match self.is_document {
+            true if matches!(name, "true" | "false") => Term::text(name),
+            true => Term::atom(name),
+            false => Term::atom(&snake_case(name)),
+        })
     }
 
     fn serialize_newtype_struct<Value>(self, name: Name, value: &Value) -> Result<Term>
     where
         Value: Serialize + ?Sized,
     {
-        if let Some(term) = foreign::receive(name) {
-            return Ok(term);
+        match foreign::receive(name) {
+            Some(term) => Ok(term),
+            None if name == DOCUMENT => Encoder { is_document: true, ..self.part() }.descend(value),
+            None => self.descend(value),
         }
-        check_depth(self.depth + 1)?;
-        let inner = Encoder { depth: self.depth + 1, ..self };
-        if name == DOCUMENT { Encoder { is_document: true, ..inner.whole() } } else { inner }
-            .encode(value)
     }
 
     fn serialize_newtype_variant<Value>(
@@ -166,42 +184,62 @@ impl<'row> Serializer for Encoder<'row> {
     where
         Value: Serialize + ?Sized,
     {
-        if self.spread.is_some() && enumeration == "Result" {
-            return match name {
-                "Ok" => self.serialize_newtype_struct("", value),
-                _ => {
-                    let error = Term::of(value)?.abridged(200);
-                    Err(Error::plain(ErrorKind::Row, format!("a row is an error: {error}")))
-                }
-            };
+        if self.is_row && enumeration == "Result" && name == "Ok" {
+            return self.descend(value);
         }
-        let mut parts = self.whole().open(Kind::Newtype(name))?;
-        parts.add(value)?;
-        parts.close()
+        let content = self.part().descend(value)?;
+        if self.is_row && enumeration == "Result" {
+            let message = format!("a row is an error: {}", content.abridged(200));
+            return Err(Error::plain(ErrorKind::Row, message));
+        }
+        Ok(match self.is_document {
+            true => Term::list([pair(Term::text(name), content)]),
+            false => Term::compound(&snake_case(name), [content]),
+        })
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Parts<'row>> {
-        self.whole().open(Kind::List)
+    fn serialize_seq(self, _: Option<usize>) -> Result<Parts<'run>> {
+        self.part().open(Shape::List)
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Parts<'row>> {
-        self.open(Kind::List)
+    fn serialize_tuple(self, _: usize) -> Result<Parts<'run>> {
+        self.open(Shape::List)
     }
 
-    fn serialize_tuple_struct(self, name: Name, _: usize) -> Result<Parts<'row>> {
-        self.open(Kind::Struct(name))
+    fn serialize_tuple_struct(self, name: Name, _: usize) -> Result<Parts<'run>> {
+        self.open(Shape::Struct { name, has_keys: false })
     }
 
-    fn serialize_tuple_variant(self, _: Name, _: u32, name: Name, _: usize) -> Result<Parts<'row>> {
-        self.whole().open(Kind::Variant(name))
+    fn serialize_tuple_variant(self, _: Name, _: u32, name: Name, _: usize) -> Result<Parts<'run>> {
+        self.part().open(Shape::Variant { name, has_keys: false })
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Parts<'row>> {
-        self.whole().open(Kind::Map)
+    fn serialize_map(self, _: Option<usize>) -> Result<Parts<'run>> {
+        self.part().open(Shape::Object)
     }
 
-    fn serialize_struct(self, name: Name, _: usize) -> Result<Parts<'row>> {
-        self.open(Kind::Struct(name))
+    /// The standard maps come this way, and JSON's objects do not. A map knows its own type on the
+    /// way back, so an empty one can be the empty list.
+    fn collect_map<Key, Value, Entries>(self, entries: Entries) -> Result<Term>
+    where
+        Key: Serialize,
+        Value: Serialize,
+        Entries: IntoIterator<Item = (Key, Value)>,
+    {
+        let mut map =
+            self.part().open(if self.is_document { Shape::Object } else { Shape::Map })?;
+        for (key, value) in entries {
+            ser::SerializeMap::serialize_entry(&mut map, &key, &value)?;
+        }
+        map.close()
+    }
+
+    fn serialize_struct(self, name: Name, _: usize) -> Result<Parts<'run>> {
+        match name {
+            json::NUMBER => self.part().open(Shape::JsonNumber),
+            json::RAW_VALUE => self.part().open(Shape::JsonText),
+            _ => self.open(Shape::Struct { name, has_keys: true }),
+        }
     }
 
     fn serialize_struct_variant(
@@ -210,65 +248,83 @@ impl<'row> Serializer for Encoder<'row> {
         _: u32,
         name: Name,
         _: usize,
-    ) -> Result<Parts<'row>> {
-        self.whole().open(Kind::Variant(name))
+    ) -> Result<Parts<'run>> {
+        self.part().open(Shape::Variant { name, has_keys: true })
     }
 }
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum Shape {
     List,
     Map,
-    Struct(Name),
-    Variant(Name),
-    /// A variant with one value.
-    Newtype(Name),
+    /// A map that must differ from a list even if it is empty.
+    Object,
+    Struct {
+        name: Name,
+        has_keys: bool,
+    },
+    Variant {
+        name: Name,
+        has_keys: bool,
+    },
+    /// The only part is the number's digits.
+    JsonNumber,
+    /// The only part is JSON that has not been parsed.
+    JsonText,
 }
 
 /// A list or a compound under construction.
-pub struct Parts<'row> {
-    encoder: Encoder<'row>,
-    kind: Kind,
+struct Parts<'run> {
+    encoder: Encoder<'run>,
+    shape: Shape,
     parts: Vec<Term>,
     /// The key of each part, in a map and in a document's struct.
-    names: Vec<Term>,
+    keys: Vec<Term>,
 }
 
 impl Parts<'_> {
-    fn inner(&self) -> Encoder<'static> {
-        let Encoder { depth, is_document, is_enclosed, .. } = self.encoder;
-        Encoder { depth: depth + 1, spread: None, kind: "", is_document, is_enclosed }
-    }
-
     fn add(&mut self, value: &(impl Serialize + ?Sized)) -> Result<()> {
-        self.parts.push(self.inner().encode(value)?);
+        self.parts.push(self.encoder.part().descend(value)?);
         Ok(())
     }
 
+    /// A field that is left out has no term that could stand in its position: any would also be
+    /// that of some value.
+    fn skip(&self, field: Name) -> Result<()> {
+        match self.shape {
+            Shape::Struct { name, .. } | Shape::Variant { name, .. }
+                if !self.encoder.is_document =>
+            {
+                Err(Error::needs_names(format_args!("serde skips the field `{field}` of `{name}`")))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn close(self) -> Result<Term> {
-        let Parts { encoder, kind, mut parts, names } = self;
-        let pair = |key: Term, value: Term| Term::compound("-", [key, value]);
+        let Parts { encoder, shape, parts, keys } = self;
         if let Some(spread) = encoder.spread {
-            *spread = Some(parts);
+            let struct_name =
+                if let Shape::Struct { name, .. } = shape { Some(name) } else { None };
+            *spread = Some(Row { arguments: parts, struct_name });
             return Ok(Term::NIL);
         }
-        // A generic type that writes a map is a collection, which knows what it is.
-        let is_bare =
-            || encoder.is_json() || encoder.own_kind().is_some_and(|it| !it.contains('<'));
-        let content = match kind {
-            Kind::Struct(name) | Kind::Variant(name) | Kind::Newtype(name)
-                if !encoder.is_document =>
-            {
+        let only_text = || parts.first().and_then(Term::name).unwrap_or_default();
+        let content = match shape {
+            Shape::JsonNumber => return json::number(only_text()),
+            Shape::JsonText => return encoder.descend(&json::parse(only_text())?),
+            Shape::Struct { name, .. } | Shape::Variant { name, .. } if !encoder.is_document => {
                 return Ok(Term::compound(&snake_case(name), parts));
             }
-            Kind::Newtype(_) => parts.pop().unwrap_or(Term::NIL),
-            Kind::List => Term::list(parts),
-            _ if parts.is_empty() && (encoder.is_document || is_bare()) => Blank::EmptyMap.term(),
-            _ if names.is_empty() => Term::list(parts),
-            _ => Term::list(names.into_iter().zip(parts).map(|(key, value)| pair(key, value))),
+            Shape::List
+            | Shape::Struct { has_keys: false, .. }
+            | Shape::Variant { has_keys: false, .. } => Term::list(parts),
+            Shape::Map if parts.is_empty() => Term::NIL,
+            _ if parts.is_empty() => Blank::EmptyMap.term(),
+            _ => Term::list(keys.into_iter().zip(parts).map(|(key, value)| pair(key, value))),
         };
-        Ok(match kind {
-            Kind::Variant(name) | Kind::Newtype(name) => Term::list([pair(name.into(), content)]),
+        Ok(match shape {
+            Shape::Variant { name, .. } => Term::list([pair(Term::text(name), content)]),
             _ => content,
         })
     }
@@ -281,14 +337,12 @@ macro_rules! collect_parts {
             type Error = Error;
 
             fn $method<Value: Serialize + ?Sized>(&mut self, $($key: Name,)? value: &Value) -> Result<()> {
-                $(self.names.extend(self.encoder.is_document.then(|| Term::atom($key)));)?
+                $(self.keys.extend(self.encoder.is_document.then(|| Term::text($key)));)?
                 self.add(value)
             }
 
-            // Arguments are known by position, so a skipped field keeps its place.
             $(fn skip_field(&mut self, $key: Name) -> Result<()> {
-                _ = $key;
-                if self.encoder.is_document { Ok(()) } else { self.add("none") }
+                self.skip($key)
             })?
 
             fn end(self) -> Result<Term> {
@@ -309,17 +363,7 @@ impl ser::SerializeMap for Parts<'_> {
     type Error = Error;
 
     fn serialize_key<Key: Serialize + ?Sized>(&mut self, key: &Key) -> Result<()> {
-        // A key is known to be no boolean and no list, so its text needs no care.
-        let key = self.inner().encode(key)?;
-        self.names.push(
-            if let super::View::String(text) = key.view()
-                && is_reserved(text)
-            {
-                Term::atom(text)
-            } else {
-                key
-            },
-        );
+        self.keys.push(self.encoder.part().descend(key)?);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Owned terms to and from text, by way of a heap.
 
-use super::{Exporter, HEAVIEST, Node, Term};
+use super::export::Exporter;
+use super::term::{HEAVIEST, Node, Term};
 use crate::engine::{Error, Result, Source};
 use crate::syntax::{
     Diagnostic, Dialect, Operators, Reader, Span, WriteOptions, clause_end, is_blank,

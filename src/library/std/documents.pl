@@ -8,11 +8,7 @@ get_field(Key, Document, Value) :-
     ->  foldl(field_step, Key, Document, Found)
     ;   field_step(Key, Document, Found)
     ),
-    % A document keeps a few texts as strings, to tell them from booleans and the empty list.
-    (   string(Found), Found \== Value, atom_string(Text, Found), memberchk(Text, [true, false, [], none])
-    ->  Value = Text
-    ;   Value = Found
-    ).
+    Value = Found.
 
 field_step(Key, Document, Value) :-
     (   string(Key) -> atom_string(Name, Key), field_step(Name, Document, Value)
@@ -23,6 +19,9 @@ field_step(Key, Document, Value) :-
         throw(error(type_error(document, Document), context(get_field/3, Reason)))
     ;   Document = [First|_], \+ subsumes_term(_-_, First)
     ->  ( var(Key) ; integer(Key), Key >= 0 ), nth0(Key, Document, Value)
+    ;   % Rust's texts `true`, `false` and `none` are strings, also where they are keys.
+        atom(Key), memberchk(Key, [true, false, none])
+    ->  once(( member(Name-Value, Document), ( string(Name) -> atom_string(Key, Name) ; Name == Key ) ))
     ;   ground(Key) -> memberchk(Key-Value, Document)
     ;   member(Key-Value, Document)
     ).

@@ -2,7 +2,7 @@
 
 use super::{check, term};
 use anyhow::Context;
-use fourport::{Engine, Error, ErrorKind, Result, Term, borrowing, fallible};
+use fourport::{Engine, Error, ErrorKind, Result, Term};
 use serde::Deserialize;
 use std::error::Error as _;
 use std::num::ParseIntError;
@@ -70,6 +70,25 @@ fn closures_of_a_scope_borrow_and_change() -> Result<()> {
 }
 
 #[test]
+fn an_engine_and_a_scope_take_the_same_closures() -> Result<()> {
+    let small =
+        |file: &File, owner: &str, sizes: &[u32]| file.owner == owner && sizes.contains(&file.size);
+    let size = |file: Box<File>, _: serde_json::Value| Ok(u8::try_from(file.size)?);
+    let goal = "small(file(ann, 7), ann, [7]), size(file(ann, 9), [a-1], 9), \
+        catch(size(file(ann, 900), 1, _), error(host_error(_), _), true)";
+    let mut engine = Engine::new();
+    let mut scope = engine.scope();
+    scope.predicate("small", small)?;
+    scope.function("size", size)?;
+    assert!(scope.query(goal)?.succeeds()?);
+    drop(scope);
+    engine.predicate("small", small)?;
+    engine.function("size", size)?;
+    assert!(engine.query(goal)?.succeeds()?);
+    Ok(())
+}
+
+#[test]
 fn a_declared_predicate_is_an_error_until_it_is_supplied() -> Result<()> {
     let mut engine = Engine::new();
     engine.declare("blocked/1")?;
@@ -98,14 +117,14 @@ fn the_hosts_error_is_the_source() -> Result<()> {
     }
     let mut engine = Engine::new();
     engine.function("boxed", |text: String| Ok(text.parse::<u8>()?))?;
-    engine.function("plain", fallible(|text: String| text.parse::<u8>()))?;
-    engine.function("port", fallible(borrowing(port)))?;
-    engine.predicate("words", fallible(|| Err::<bool, _>("just words")))?;
+    engine.function("held", |text: &str| Ok(text.parse::<u8>().map_err(anyhow::Error::from)?))?;
+    engine.function("port", |text: &str| Ok(port(text)?))?;
+    engine.predicate("words", || Err("just words".into()))?;
     let mut scope = engine.scope();
-    scope.function("lent", fallible(|text: &str| anyhow::Ok(text.parse::<u8>()?)))?;
+    scope.function("lent", |text: &str| Ok(text.parse::<u8>().map_err(anyhow::Error::from)?))?;
     let mut error = |goal: &str| -> Error { scope.query(goal).unwrap().succeeds().unwrap_err() };
     let rethrown = "catch(boxed(x, _), E, (catch(words, _, true), throw(E)))";
-    for goal in ["boxed(x, _)", "plain(x, _)", "lent(x, _)", rethrown] {
+    for goal in ["boxed(x, _)", "held(x, _)", "lent(x, _)", rethrown] {
         assert!(error(goal).source().unwrap().is::<ParseIntError>(), "{goal}");
     }
     let chain = anyhow::Error::from(error("port(x, _)"));

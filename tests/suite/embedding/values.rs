@@ -5,7 +5,8 @@ use fourport::{Document, Engine, Result, Term};
 use proptest::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::value::RawValue;
+use serde_json::{Number, Value, json};
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
@@ -41,6 +42,24 @@ values! {
     }
 
     enum Colour { Red, #[serde(other)] Unknown }
+
+    struct Quota {
+        #[serde(default = "five", skip_serializing_if = "is_five")]
+        most: Option<u32>,
+    }
+
+    #[serde(tag = "type")]
+    enum Paint { Wall { colour: Colour } }
+
+    #[serde(untagged)]
+    enum Who { Role(Role), Name(String) }
+
+    struct Claims { subject: String, more: Value, known: BTreeMap<String, bool> }
+
+    #[serde(transparent)]
+    struct Wrapped(Value);
+
+    enum Expr { Number(i64), Negated(Box<Expr>), Call { name: String, arguments: Vec<Expr> } }
 
     enum Size { Mb, MB, Gb }
 
@@ -84,6 +103,14 @@ values! {
     enum Card { Person { contact: Contact } }
 }
 
+fn five() -> Option<u32> {
+    Some(5)
+}
+
+fn is_five(most: &Option<u32>) -> bool {
+    *most == five()
+}
+
 /// The value after it has been stored as a fact and found again.
 fn returned<Kind: Serialize + DeserializeOwned>(value: &Kind) -> Result<Kind> {
     let mut engine = Engine::strict();
@@ -112,37 +139,92 @@ fn inner(role: Role) -> Inner {
 }
 
 #[test]
-fn skipped_flattened_and_tagged_values_come_back() {
-    let sparse =
-        Sparse { tags: vec![], age: 3, boss: None, extra: json!(null), name: "none".into() };
-    assert_eq!(Term::of(&sparse).unwrap(), term("sparse(none, 3, none, none, none)"));
-    returns(sparse);
-    let rest = BTreeMap::from([("a".into(), json!("none")), ("b".into(), json!(null))]);
-    returns(Flat { id: "true".into(), inner: inner(Role::TeamLead), rest });
+fn plain_types_and_json_come_back() {
     returns(json!({"a": null, "b": [], "c": {}, "true": "true", "d": ["[]", "none", true, 1.5]}));
+    returns([json!({}), json!([]), json!(null)].map(Wrapped));
     returns([Role::Admin, Role::None, Role::Range { low: 1, high: 2 }]);
-    returns((Colour::Red, Colour::Unknown, Size::Gb));
-    let grant = Internal::Grant { user: "admin".into(), role: Role::Admin, until: None };
-    returns(vec![grant; 500]);
-    returns((Internal::Ping, Internal::Limit(Limits { most: Some(1), note: None })));
-    returns([Adjacent::Ping, Adjacent::One("none".into()), Adjacent::Two(1, "a".into())]);
-    returns(Adjacent::Named { user: "ann".into(), role: Role::TeamLead });
-    returns([Scalar::Null, Scalar::Flag(true), Scalar::Text("true".into()), Scalar::List(vec![])]);
-    returns(Scalar::Map(BTreeMap::new()));
+    returns((Colour::Red, Colour::Unknown, Size::Gb, (), BTreeMap::<u8, u8>::new()));
+    returns([Quota { most: None }, Quota { most: Some(6) }]);
+    returns([Nicknamed { nickname: "none".into() }]);
     assert_eq!(term("[root, admin]").to::<[Role; 2]>().unwrap(), [Role::Admin, Role::Admin]);
     assert_eq!(term("[blue, rgb(1)]").to::<Vec<Colour>>().unwrap(), vec![Colour::Unknown; 2]);
     assert_eq!(term("'MB'").to::<Size>().unwrap(), Size::MB);
 }
 
 #[test]
-fn what_positions_cannot_tell_apart_is_refused() {
-    needs_names(Nicknamed { nickname: String::new() }, "a field that was skipped");
-    needs_names(Nicknamed { nickname: "none".into() }, "a field that was skipped");
+fn what_needs_names_crosses_only_in_a_document() {
+    let sparse = Sparse { tags: vec![], age: 3, boss: None, extra: json!(null), name: "a".into() };
+    needs_names(sparse, "serde skips the field `tags` of `Sparse`");
+    needs_names(Quota { most: five() }, "serde skips the field `most`");
     needs_names(Size::MB, "mb could be Mb or MB");
-    let contact = Contact::Phone { phone: "112".into() };
-    needs_names(contact.clone(), "untagged");
-    needs_names(Card::Person { contact }, "untagged");
+    let rest = BTreeMap::from([("a".into(), json!("none")), ("b".into(), json!(null))]);
+    needs_names(Flat { id: "true".into(), inner: inner(Role::TeamLead), rest }, "flattened");
+    needs_names(Internal::Ping, "tagged");
+    needs_names(Paint::Wall { colour: Colour::Red }, "tagged");
+    needs_names(
+        [Adjacent::Ping, Adjacent::One("none".into()), Adjacent::Two(1, "a".into())],
+        "tagged",
+    );
+    needs_names(Adjacent::Named { user: "ann".into(), role: Role::TeamLead }, "tagged");
+    needs_names(Who::Role(Role::Admin), "untagged");
+    needs_names([Scalar::Null, Scalar::Text("true".into()), Scalar::Map([].into())], "untagged");
+    needs_names(Card::Person { contact: Contact::Phone { phone: "112".into() } }, "untagged");
     assert!(Term::of(Document(Some(None::<u8>))).is_err());
+}
+
+#[test]
+fn a_deep_syntax_tree_can_be_bound_on_a_small_stack() {
+    let tree = |depth| {
+        (0..depth).fold(Expr::Number(7), |inner, level| match level % 2 {
+            0 => Expr::Negated(Box::new(inner)),
+            _ => Expr::Call { name: "f".into(), arguments: vec![inner] },
+        })
+    };
+    let deep = tree(1000);
+    let mut engine = Engine::strict();
+    let rules = "depth(number(_), 0).
+        depth(negated(E), s(N)) :- depth(E, N).
+        depth(call(_, [E]), s(N)) :- depth(E, N).";
+    engine.load(rules).unwrap();
+    let query = engine.query("depth(Tree, Depth)").unwrap();
+    let query = std::thread::scope(|threads| {
+        let small = std::thread::Builder::new().stack_size(256 << 10);
+        small.spawn_scoped(threads, || query.bind("Tree", &deep)).unwrap().join().unwrap()
+    });
+    let expected = (0..1000).fold(Term::from(0), |inner, _| Term::compound("s", [inner]));
+    assert_eq!(query.rows().first().unwrap(), Some(expected));
+
+    struct Endless;
+    impl Serialize for Endless {
+        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.serialize_some(&Endless)
+        }
+    }
+    assert!(Term::of(Endless).unwrap_err().to_string().contains("more than 10000 deep"));
+}
+
+/// `.ci/run` runs this file a second time with serde_json's `arbitrary_precision`.
+#[test]
+fn json_is_the_same_whatever_its_features() {
+    let text = r#"{"amount":5000,"debt":-2,"most":18446744073709551615,"rate":0.25}"#;
+    let expected = term("[amount-5000, debt- -2, most-18446744073709551615, rate-0.25]");
+    let value: Value = serde_json::from_str(text).unwrap();
+    let raw = RawValue::from_string(text.into()).unwrap();
+    assert_eq!(Term::of(&value).unwrap(), expected);
+    assert_eq!(Term::of(Document(&value)).unwrap(), expected);
+    assert_eq!(Term::of(&raw).unwrap(), expected);
+    assert_eq!(serde_json::from_str::<Term>(text).unwrap(), expected);
+    assert_eq!(expected.to::<Box<RawValue>>().unwrap().get(), text);
+    returns(Number::from(7));
+    // Without `arbitrary_precision` this is a float from the start.
+    returns(serde_json::from_str::<Value>(&format!("1{}1", "0".repeat(50))).unwrap());
+    assert!(returned(&json!({"$serde_json::private::RawValue": "1"})).is_err());
+
+    let mut engine = Engine::strict();
+    engine.facts("limit", [Number::from(5000)]).unwrap();
+    engine.load("deny(Request) :- get_field(amount, Request, N), limit(N), N > 100.").unwrap();
+    assert!(engine.query("deny(R)").unwrap().bind("R", &value).succeeds().unwrap());
+    assert!(engine.query("deny(R)").unwrap().bind("R", &raw).succeeds().unwrap());
 }
 
 #[test]
@@ -219,7 +301,27 @@ proptest! {
     ) {
         returns(extra.clone());
         returns((role, limits));
-        returns(Sparse { tags, age: 1, boss, extra, name });
+        let known = tags.iter().map(|tag| (tag.clone(), tag.is_empty())).collect();
+        returns(Claims { subject: name.clone(), more: extra.clone(), known });
+        is_faithful(Sparse { tags, age: 1, boss, extra, name });
+    }
+
+    #[test]
+    fn a_value_is_one_term_and_others_are_others(first in json(), second in json(), text in text()) {
+        let term = Term::of(&first).unwrap();
+        assert_eq!(Term::of(Wrapped(first.clone())).unwrap(), term);
+        assert_eq!(Term::of(Document(&first)).unwrap(), term);
+        assert_eq!(Term::of(json!(text)).unwrap(), Term::of(&text).unwrap());
+        assert_eq!(Term::from(&text), Term::of(&text).unwrap());
+
+        let mut engine = Engine::strict();
+        let mut is_same = |left: Term, right: Term| {
+            engine.query("A = B").unwrap().bind("A", left).bind("B", right).succeeds().unwrap()
+        };
+        assert_eq!(is_same(term, Term::of(&second).unwrap()), first == second);
+        for other in [Term::of(true), Term::of(false), Term::of(None::<u8>), Term::of([0; 0])] {
+            assert!(!is_same(Term::from(&text), other.unwrap()));
+        }
     }
 
     #[test]
@@ -227,6 +329,8 @@ proptest! {
         (id, text, boss, tags) in (text(), text(), prop::option::of(text()), texts()),
         (role, limits, body) in (role(), limits(), json()),
     ) {
+        is_faithful(Quota { most: limits.most.map(|most| u32::from(most % 8)) });
+        is_faithful(Who::Role(role.clone()));
         is_faithful(Nicknamed { nickname: id.clone() });
         is_faithful(Internal::Grant { user: id.clone(), role: role.clone(), until: limits.most });
         is_faithful((Internal::Limit(limits.clone()), Internal::Note { body: body.clone() }));
@@ -243,7 +347,8 @@ proptest! {
 #[test]
 fn rules_reach_fields_by_name() {
     let mut engine = Engine::new();
-    let claims = json!({"groups": ["staff", "ops"], "mfa": "true", "boss": null, "more": {}});
+    let claims =
+        json!({"groups": ["staff", "ops"], "mfa": "true", "boss": null, "more": {}, "none": true});
     engine.facts("claims", [claims]).unwrap();
     engine.facts("limits", [Document(Limits { most: Some(3), note: None })]).unwrap();
     super::check(
@@ -251,7 +356,8 @@ fn rules_reach_fields_by_name() {
         &[
             ("limits(_L), get_field(K, _L, V)", "K = most, V = 3 ; K = note, V = @(null)"),
             ("claims(_C), get_field([groups, N], _C, ops)", "N = 1"),
-            ("claims(_C), get_field(\"mfa\", _C, V)", "V = true"),
+            ("claims(_C), get_field(\"mfa\", _C, V)", "V = \"true\""),
+            ("claims(_C), get_field(none, _C, V), get_field(\"none\", _C, V)", "V = true"),
             ("claims(_C), ( get_field([boss, a], _C, _) ; get_field([more, a], _C, _) )", ""),
             ("catch(get_field(a, f(1), _), error(E, _), true)", "E = type_error(document, f(1))"),
         ],
