@@ -1,4 +1,23 @@
-//! Native code for hot predicates. The machine sees only [`TRANSLATOR`].
+//! Native code: a second way to run bytecode that has run often.
+//!
+//! The rest of the engine meets this folder in three places:
+//!
+//! - `engine/parts.rs` gives [`TRANSLATOR`] to each machine, and the flag `native_code` turns it off.
+//! - `machine/native_entry.rs` decides when to translate, goes in and out of native code, and
+//!   lists the fields of the machine that native code may touch.
+//! - Each stored instruction (`compile/code.rs`) has a word beside it, its native entry, which the
+//!   inner loop reads after a call, an exit or a failure. It holds the address of native code that
+//!   goes on from there. Until there is any, it counts arrivals, so a long loop is translated while
+//!   it runs.
+//!
+//! Frames and choice points hold only addresses of bytecode, so the collector, exceptions, tabling
+//! and the tracer need not know that native code exists.
+//!
+//! Native code does the common case of each instruction. For a built-in or a rare case it returns
+//! to the interpreter, which does that instruction from its start. If native code keeps falling
+//! back straight away, we stop entering it for a while. It calls Rust only for general
+//! unification, because a panic could not unwind through it and would end the process.
+//! While the flag `occurs_check` is on, only bytecode runs.
 //!
 //! | File | Its job |
 //! |---|---|
