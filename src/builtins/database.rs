@@ -278,8 +278,8 @@ fn properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 
 /// The `line_count`, the `file`, and the `source` that includes that file or is the same.
 fn place_properties(machine: &mut Machine, origin: Origin) -> Vec<Cell> {
-    let Some(file) = machine.database.file(origin.file) else { return Vec::new() };
-    let names = [Some(file), machine.database.file(file.owner)].map(|file| {
+    let Some(file) = machine.loader.files.get(origin.file) else { return Vec::new() };
+    let names = [Some(file), machine.loader.files.get(file.owner)].map(|file| {
         let path = file?.path.as_ref().filter(|path| path.is_absolute());
         path.map(|path| path.to_string_lossy().into_owned()).or_else(|| file?.text.name.clone())
     });

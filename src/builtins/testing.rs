@@ -43,7 +43,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$load_into(+Module)", "", |machine, arguments| {
         let module = program_module(machine, arguments[0])?;
         let module = machine.atoms.pin(module);
-        Ok(machine.loads.open.last_mut().map(|load| load.module = module).is_some())
+        Ok(machine.loader.open.last_mut().map(|load| load.module = module).is_some())
     }),
 ];
 

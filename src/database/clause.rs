@@ -1,12 +1,25 @@
 //! Stored clauses, with what is kept of their source.
 
 use super::shape::Arguments;
+use crate::compile::PredicateId;
 use crate::syntax::Span;
 use crate::term::{Atom, Cell, Functor, Heap, Tag};
 use std::sync::Arc;
 
+/// A goal of a compiled clause outside the library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Caller {
+    pub predicate: PredicateId,
+    /// The generation in which the clause was born.
+    pub clause: u64,
+    /// Its position in `Source::goals`.
+    pub goal: usize,
+    /// The position in `Source::names` of the variable that arithmetic found unbound.
+    pub unbound: Option<usize>,
+}
+
 /// Where a clause was read. File 0 means that it was asserted; for any other,
-/// [`Database::file`](super::Database::file) gives the name and the text that spans refer to.
+/// the loader's table of files gives the name and the text that spans refer to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Origin {
     pub file: u32,

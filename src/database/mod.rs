@@ -6,7 +6,6 @@
 mod clause;
 mod closures;
 mod convert;
-mod files;
 mod index;
 mod protected;
 mod recent;
@@ -14,9 +13,8 @@ mod shape;
 pub mod single_sided;
 mod table;
 
-pub use clause::{Clause, Origin, Source};
+pub use clause::{Caller, Clause, Origin, Source};
 pub use convert::{body_goals, prepare_body, split_clause, strip_module};
-pub use files::File;
 pub use protected::is_protected;
 pub use recent::Recent;
 pub use table::{ClauseSlot, Table, Walk};
@@ -106,7 +104,6 @@ pub struct Database {
     modules: IndexSet<Atom, foldhash::fast::RandomState>,
     /// The first of the predicates with each name and arity.
     namesakes: Map<Functor, PredicateId>,
-    files: Vec<File>,
     /// Whether `recent` leaves out the private predicates of the library.
     hides_library: bool,
     /// Counts additions and removals. A call sees the clauses of the generation it began in.

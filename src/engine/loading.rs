@@ -3,10 +3,10 @@
 //! A change that must be whole runs with a fork of the machine kept aside, which takes the machine's
 //! place if it fails.
 
-use super::{Engine, Error, ErrorKind, Result, Source};
-use crate::database::File;
+use super::{Diagnostic, Engine, Error, ErrorKind, Result, Source};
 use crate::host::{Host, Location};
 use crate::library_calls::LibraryCall;
+use crate::load::files::File;
 use crate::load::sources::read_granted;
 use crate::machine::Machine;
 use crate::syntax::Text;
@@ -117,13 +117,13 @@ impl Engine {
 
     /// The numbers of the files that pass the test and that no other includes.
     fn sources(&self, test: impl Fn(&File) -> bool) -> Vec<u32> {
-        let files = self.machine.database.files();
+        let files = self.machine.loader.files.iter();
         files.filter(|(number, file)| file.owner == *number && test(file)).map(|it| it.0).collect()
     }
 
     fn load_text(&mut self, file: File) -> Result<()> {
         self.close();
-        let number = self.machine.database.add_file(file);
+        let number = self.machine.loader.files.add(file);
         self.run_loader(LibraryCall::LoadFile, number)
     }
 
@@ -136,17 +136,18 @@ impl Engine {
     /// Calls a predicate of the loader on a file's number, and gathers the errors that it reports.
     fn run_loader(&mut self, call: LibraryCall, file: u32) -> Result<()> {
         let goal = self.machine.system_goal(call, &[Cell::count(file as usize)]);
-        self.services.reporter.kept = Some(Default::default());
+        self.machine.loader.reported = Some(Default::default());
         self.open(goal, Cell::NIL);
         let outcome = self.advance();
         let cause = self.services.causes.latest();
         self.close();
-        let [warnings, errors] = self.services.reporter.kept.take().unwrap_or_default();
+        let [warnings, errors] = self.machine.loader.reported.take().unwrap_or_default();
         outcome?;
         if errors.is_empty() && (warnings.is_empty() || !self.strict) {
             return Ok(());
         }
-        Err(self.load_error([errors, warnings].concat()).with_cause(cause))
+        let findings = errors.into_iter().chain(warnings).map(Diagnostic::of_notice).collect();
+        Err(self.load_error(findings).with_cause(cause))
     }
 
     /// Makes a change to the program, unless it fails or leaves a slip in a strict engine.

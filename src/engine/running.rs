@@ -109,7 +109,8 @@ impl Engine {
     /// The memory that may hold garbage, which clauses and indexes do not.
     fn garbage(&self) -> usize {
         let database = &self.machine.database;
-        self.machine.used_bytes() - database.bytes + database.predicate_bytes()
+        let program = database.bytes + self.machine.loader.bytes();
+        self.machine.used_bytes() - program + database.predicate_bytes()
     }
 
     /// The error for a ball that nothing caught.

@@ -6,11 +6,11 @@ mod shown;
 pub use descriptions::Description;
 pub use shown::Shown;
 
-use crate::database::File;
 use crate::engine::{Engine, Error, ErrorKind, Query, Result, Source, Term};
 use crate::events::Tracer;
 use crate::host::{Encoding, Flusher, Input, StreamId, Time, TimeSource, decode_source};
 use crate::library_calls::LibraryCall;
+use crate::load::files::File;
 use crate::syntax::{ClauseScanner, Dialect, Span, Text, clause_end, is_blank};
 use crate::term::{Atom, Random};
 use std::any::Any;
@@ -81,7 +81,7 @@ impl<'engine> Frontend<'engine> {
         }
         self.engine.close();
         let file = File::new(source.0);
-        let number = self.engine.machine.database.add_file(file);
+        let number = self.engine.machine.loader.files.add(file);
         let goal = Term::compound(LibraryCall::LoadFile.name(), [number]);
         self.engine.query(Term::compound(":", [Term::atom("system"), goal]))
     }

@@ -42,6 +42,7 @@ pub const FILES: &[(Topic, &str)] = &[
     (Topic::Collections, include_str!("std/documents.pl")),
     (Topic::Errors, include_str!("std/errors.pl")),
     (Topic::Errors, include_str!("../messages/messages.pl")),
+    (Topic::Errors, include_str!("../messages/loading.pl")),
     (Topic::Debugging, include_str!("../debug/traced/tracing.pl")),
     (Topic::Debugging, include_str!("std/explaining.pl")),
     (Topic::Debugging, include_str!("std/debug.pl")),

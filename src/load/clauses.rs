@@ -4,11 +4,12 @@
 //! every so often, which gives limits, interrupts and the collector their turn.
 
 use super::forgotten::forgotten_neck;
-use super::sources::TYPED;
+use super::state::Load;
 use crate::compile::PredicateId;
-use crate::database::{Definition, Origin, Source, body_goals, strip_module};
-use crate::machine::{Builtin, Load, Machine, Placement, builtin};
-use crate::syntax::{Class, Diagnostic, Read, Reader, Severity, Span, quote_atom, review};
+use crate::database::{Origin, Source, body_goals, strip_module};
+use crate::machine::{Builtin, Machine, Placement, builtin};
+use crate::messages::loading as words;
+use crate::syntax::{Class, Diagnostic, Read, Reader, Severity, Span, review};
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Heap, Map};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -22,20 +23,12 @@ const RUN_BYTES: usize = 1 << 15;
 /// The load under way. A program can reach the primitives when there is none.
 pub(super) fn current(machine: &mut Machine) -> Fallible<&mut Load> {
     let missing = || Fault::Existence("load_context", Cell::NIL).into();
-    machine.loads.open.last_mut().ok_or_else(missing)
-}
-
-/// `name/arity`, as a message writes it.
-pub fn indicator_text(machine: &Machine, functor: Functor) -> String {
-    let name = machine.atoms.text(functor.name());
-    let short: String = name.chars().take(80).collect();
-    let cut = if short.len() < name.len() { "..." } else { "" };
-    format!("{}{cut}/{}", quote_atom(&short, machine.flags.iso), functor.arity())
+    machine.loader.open.last_mut().ok_or_else(missing)
 }
 
 fn notice(machine: &mut Machine, diagnostic: Diagnostic) {
-    let text = machine.loads.open.last().map(|load| load.reading.text.clone());
-    machine.loads.notices.push((diagnostic, text));
+    let text = machine.loader.open.last().map(|load| load.reading.text.clone());
+    machine.loader.notices.push((diagnostic, text));
 }
 
 /// Mode is `add`, `expand` if every term must go to Prolog, or `skip` if only directives count.
@@ -49,14 +42,14 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let start = current(machine)?.reading.position;
     let mut position = start;
     let next = loop {
-        if position - start > RUN_BYTES || !machine.loads.notices.is_empty() {
+        if position - start > RUN_BYTES || !machine.loader.notices.is_empty() {
             break machine.atom("more");
         }
         let top = machine.heap.top();
         let dialect = machine.flags.dialect();
         let before = position;
         let Machine { heap, atoms, operators, .. } = machine;
-        let read = Reader { heap, atoms, operators, dialect }.read(text, &mut position);
+        let read = Reader { heap, atoms, operators, dialect }.read_source(&source, &mut position);
         current(machine)?.reading.position = position;
         if let Some(error) = source.damage.error(text, Span::new(before, position), dialect) {
             if !skips {
@@ -105,7 +98,7 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         machine.heap.release(top);
     };
     machine.work(16 * (position - start));
-    let notices = Cell::count(machine.loads.notices.len());
+    let notices = Cell::count(machine.loader.notices.len());
     let next = machine.heap.compound(Atom::MINUS, &[next, notices]);
     Ok(machine.unify(arguments[1], next))
 }
@@ -120,9 +113,7 @@ fn check(machine: &mut Machine, read: &Read, text: &str) -> Fallible<bool> {
                 continue;
             }
             if looks_like_query(machine, read)? {
-                let note = "this is a fact, true for any value. If it is meant as a query, type \
-                            it at the prompt, or put `:-` before it";
-                remark.notes.push(note.into());
+                remark.notes.push(words::meant_as_query());
             }
         }
         notice(machine, remark);
@@ -202,8 +193,8 @@ fn source_of(
 fn add_expanded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let module = current(machine)?.module;
     let with_cut = machine.single_sided_clause(arguments[0], module);
-    let Machine { heap, atoms, loads, .. } = &*machine;
-    let load = &loads.open[loads.open.len() - 1];
+    let Machine { heap, atoms, loader, .. } = &*machine;
+    let load = &loader.open[loader.open.len() - 1];
     let clause = arguments[0];
     let bindings = heap.elements(arguments[1])?.into_iter().filter_map(|binding| {
         let [name, variable] = heap.unpack(binding, Atom::EQUALS)?;
@@ -226,7 +217,7 @@ fn add_expanded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     });
     let source = source_of(heap, clause, load.span, bindings.collect(), goals.collect());
     add(machine, clause, Some(source).filter(|source| is_rule || !source.names.is_empty()))?;
-    let count = Cell::count(machine.loads.notices.len());
+    let count = Cell::count(machine.loader.notices.len());
     Ok(machine.unify(arguments[2], count))
 }
 
@@ -249,7 +240,6 @@ fn add(machine: &mut Machine, clause: Cell, source: Option<Source>) -> Fallible<
 /// Deals with a clause whose predicate differs from that of the clause before it.
 fn begin_predicate(machine: &mut Machine, predicate: PredicateId, clause: Cell) -> Fallible<()> {
     let entry = &machine.database[predicate];
-    let functor = machine.database.key(predicate).1;
     let may_be_apart = entry.discontiguous || entry.multifile;
     let load = current(machine)?;
     let span = load.span;
@@ -261,48 +251,25 @@ fn begin_predicate(machine: &mut Machine, predicate: PredicateId, clause: Cell) 
         redefine(machine, predicate, owner, span);
         return Ok(());
     };
-    let Some((first_file, first)) = start.take_if(|_| load.checks_contiguity && !may_be_apart)
-    else {
-        return Ok(());
-    };
-    let name = indicator_text(machine, functor);
-    let mut help = format!("move them together, or declare `:- discontiguous {name}.`");
-    let has_rules = machine.database[predicate].live_clauses().any(|clause| clause.1.is_rule);
-    if has_rules && machine.heap.functor(clause) == Some(functor) {
-        help += "; if this is a query, type it at the prompt, or put `:-` before it";
+    if let Some(first) = start.take_if(|_| load.checks_contiguity && !may_be_apart) {
+        notice(machine, words::discontiguous(machine, predicate, clause, first).at(span, ""));
     }
-    let mut warning = Diagnostic::warning(format!("the clauses of {name} are not together"));
-    let earlier = machine.database.file(first_file).map(|file| file.text.place(first.start));
-    warning.notes.extend(earlier.map(|place| format!("they begin at {place}; all are kept")));
-    notice(machine, warning.of(Class::Discontiguous).at(span, "").with_help(help));
     Ok(())
 }
 
 /// Erases the clauses before the newest, if another file gave some.
 fn redefine(machine: &mut Machine, predicate: PredicateId, owner: u32, span: Span) {
-    let database = &machine.database;
+    let files = &machine.loader.files;
     let entry = &machine.database[predicate];
-    if entry.multifile || database.file(owner).is_none_or(|file| file.path.is_none()) {
+    if entry.multifile || files.get(owner).is_none_or(|file| file.path.is_none()) {
         return;
     }
     let rival = entry.live_clauses().find_map(|(_, clause)| {
-        let file = database.file(clause.origin.file)?;
+        let file = files.get(clause.origin.file)?;
         (file.owner != owner).then_some((file.text.name.as_deref()?, clause.origin.line))
     });
-    let Some((file, line)) = rival else { return };
-    let name = indicator_text(machine, database.key(predicate).1);
-    let kind = if entry.definition == Definition::Dynamic { "dynamic " } else { "" };
-    let mut warning = Diagnostic::warning(format!("this redefines {kind}{name}"));
-    let place =
-        if file == TYPED { "that was typed before".into() } else { format!("at {file}:{line}") };
-    warning.notes.push(format!("the definition {place} is dropped"));
-    let own = database.file(owner).and_then(|own| own.text.name.as_deref());
-    let help = if own == Some(TYPED) || file == TYPED {
-        format!("all the clauses of {name} must come together: in one file, or after one `[user].`")
-    } else {
-        format!("to keep the clauses of both files, declare `:- multifile {name}.`")
-    };
-    notice(machine, warning.of(Class::Redefinition).at(span, "").with_help(help));
+    let Some(rival) = rival else { return };
+    notice(machine, words::redefinition(machine, predicate, owner, rival).at(span, ""));
     let newest = machine.database.generation;
     machine.erase_clauses(predicate, |clause| clause.born != newest);
 }

@@ -6,7 +6,8 @@
 use crate::database::Definition;
 use crate::host::Encoding;
 use crate::machine::Machine;
-use crate::syntax::{Diagnostic, Read, Span, is_blank};
+use crate::messages::loading as words;
+use crate::syntax::{Diagnostic, Read, is_blank};
 use crate::term::{Atom, Cell, View};
 
 /// The warning, if the term that was read into this module lacks its `:-`.
@@ -61,11 +62,7 @@ pub fn forgotten_neck(
     if !is_directive || !(is_new() || is_unmistakable()) {
         return None;
     }
-    let start = Span::new(read.span.start, read.span.start + name.len());
-    let mut warning = Diagnostic::warning("this looks like a directive that lacks its `:-`");
-    warning.notes.push(format!("as written it is a fact about `{name}`, and is not run"));
-    let help = format!("to run it, write `:- {name} ...`");
-    Some(warning.at(start, "expected `:-` before this").with_help(help))
+    Some(words::forgotten_neck(name, read.span.start))
 }
 
 /// The name in `Name/Arity` or `Name//Arity`, or in the first of a list or a sequence of them.

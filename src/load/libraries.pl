@@ -1,7 +1,5 @@
 % The libraries that can be asked for, and loading a file that needs one that is missing.
 
-:- dynamic(lacking/1).
-
 has_library(Name) :-
     ground(Name),
     (   memberchk(Name, [aggregate, ansi_term, apply, apply_macros, arithmetic, assoc, backcomp,
@@ -18,13 +16,12 @@ has_library(Name) :-
 % Whether an error only follows from a lack that has been reported. The first one is noted.
 is_known_lack(source_sink, library(Name)) :-
     library_family(Name, Family),
-    (   lacking(library(Family)) -> true
-    ;   assertz(lacking(library(Family))),
-        forall(lacking_operators(Family, Priority, Kind, Names), op(Priority, Kind, Names)),
+    (   \+ '$note_lacking'(Family) -> true
+    ;   forall(lacking_operators(Family, Priority, Kind, Names), op(Priority, Kind, Names)),
         ( Family == chr -> style_check([-singleton, -discontiguous]) ; true ),
         fail
     ).
-is_known_lack(procedure, _) :- lacking(library(_)).
+is_known_lack(procedure, _) :- '$lacks_library'.
 
 library_family(Name, Family) :-
     (   Name = clp/Inner -> library_family(Inner, Family)

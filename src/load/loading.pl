@@ -94,7 +94,7 @@ load_path(Path, Module, Options) :-
         load_source(New, Module, Options)
     ).
 
-is_loaded_for(File, Module) :- ( file_module(File, _) ; loaded_into(File, Module) ), !.
+is_loaded_for(File, Module) :- ( file_module(File, _) ; '$loaded_into'(File, Modules), memberchk(Module, Modules) ), !.
 
 load_typed(Module) :- '$typed_source'(File), load_source(File, Module, []).
 
@@ -107,8 +107,7 @@ missing_source(File) :-
     % This says so if the engine has no access to files.
     ( atomic(File) -> absolute_file_name(File, _) ; true ),
     (   source_base(File, Base), '$near_source'(Base, Near)
-    ->  atomic_list_concat(['did you mean ', Near, ?], Hint),
-        throw(error(existence_error(source_sink, File), context(_, Hint)))
+    ->  refuse_load(existence_error(source_sink, File), near_file(Near))
     ;   existence_error(source_sink, File)
     ).
 
@@ -153,27 +152,17 @@ source_name(File, Depth, Name) :-
 '$load_file'(File) :- load_source(File, user, []).
 
 load_source(File, Module, Options) :-
-    ( '$loading'(_, _, _) -> true ; retractall(lacking(_)), retractall(main_goal(_, _)) ),
-    ( loaded_into(File, _) -> forget_tables(File) ; true ),
-    forget_file(File),
-    (   '$source_path'(File, _), \+ loaded_into(File, Module)
-    ->  assertz(loaded_into(File, Module))
-    ;   true
-    ),
-    ( memberchk(module(_), Options) -> assertz(chosen_module(File, Module)) ; true ),
-    setup_call_cleanup('$open_load'(File, Module, Depth), load_terms([]), '$close_load'(Depth)),
-    ( initialization_goal(File, _, _) -> take_initialization_goals(File, Goals) ; Goals = [] ),
-    (   file_module(File, _) -> finish_module(File, Module, Options)
+    ( '$loaded_into'(File, []) -> true ; forget_tables(File) ),
+    ( memberchk(module(_), Options) -> IsChosen = true ; IsChosen = false ),
+    setup_call_cleanup('$open_load'(File, Module, IsChosen, Depth),
+                       ( load_terms([]), '$take_initialization'(Goals) ),
+                       '$close_load'(Depth)),
+    (   \+ '$module_files'(File, _, []) -> finish_module(File, Module, Options)
     ;   memberchk(must_be_module(true), Options) -> '$source_path'(File, Path), domain_error(module_file, Path)
     ;   true
     ),
     ( Goals == [] -> true ; run_initialization_goals(Goals) ),
-    ( Depth == 0, retract(main_goal(Main, MainPlace)) -> start_main(Main, MainPlace) ; true ).
-
-forget_file(File) :-
-    retractall(initialization_goal(File, _, _)),
-    retractall(chosen_module(File, _)),
-    retractall(file_module(File, _)).
+    ( Depth == 0, '$take_main_goal'(Main-MainPlace) -> start_main(Main, MainPlace) ; true ).
 
 %! unload_file(+File)
 %  Removes the clauses that File gave, if it is loaded. Those that were asserted stay.
@@ -182,18 +171,7 @@ unload_file(Qualified) :-
     ( loaded_source(Spec, File) -> '$unload'(File) ; true ).
 
 %! '$unload'(+File)
-'$unload'(File) :-
-    '$erase_file'(File),
-    forget_tables(File),
-    forall(file_module(File, Module), retractall(module_export(Module, _, _))),
-    retractall(loaded_into(File, _)),
-    forget_file(File).
-
-:- dynamic(initialization_goal/3).
-:- dynamic(main_goal/2).
-:- dynamic(loaded_into/2).
-:- dynamic(file_module/2).
-:- dynamic(chosen_module/2).
+'$unload'(File) :- '$erase_file'(File), forget_tables(File).
 
 % Conditions holds State-Place for each open `:- if`, innermost first. The state is `taking`,
 % `seeking` a branch, or `done` with it.
@@ -236,11 +214,8 @@ finish_module(File, Module, Options) :-
     load_place(Here),
     catch(import_file(File, Module, Options), Ball, report_ball(Ball, [], Here)).
 
-take_initialization_goals(File, Goals) :-
-    findall(Goal-Place, retract(initialization_goal(File, Goal, Place)), Goals).
-
 run_initialization_goals(Goals) :-
-    forall(member(Goal-Place, Goals), run_directive(Goal, 'initialization goal', Place)).
+    forall(member(Goal-Place, Goals), run_directive(Goal, initialization, Place)).
 
 refused_clause(Ball) :-
     (   Ball = error(resource_error(_), _)
@@ -250,8 +225,7 @@ refused_clause(Ball) :-
 
 end_load(Mode, Module, Conditions) :-
     ( Mode == expand -> load_term(end_of_file, [], Module) ; true ),
-    forall(member(_-Place, Conditions),
-           say(error, 'this `:- if` is never closed', 'end it with `:- endif.`', Place)).
+    forall(member(_-Place, Conditions), report_load_error(unclosed_if, Place)).
 
 load_term(Term, Bindings, Module) :-
     load_place(Place),
@@ -307,9 +281,7 @@ run_directive(Goal, Kind, Place) :- ignore(succeeds(Goal, Kind, Place, _)).
 succeeds(Goal, Kind, Place, Status) :-
     (   catch(( Goal, Status = 0 ), Ball, ( report_ball(Ball, Goal, Place), Status = 2 ))
     ->  true
-    ;   format(string(Text), 'this ~w failed', [Kind]),
-        say(goal_failed(Kind, Goal), warning, Text, '', Place),
-        Status = 1
+    ;   report_failed_goal(Kind, Goal, Place), Status = 1
     ).
 
 % A host that has made the flag toplevel_goal has more to load first, and runs the goal itself.
@@ -319,7 +291,7 @@ start_main(Goal, Place) :-
     ;   run_main(Goal, Place)
     ).
 
-run_main(Goal, Place) :- succeeds(Goal, 'main goal', Place, Status), halt(Status).
+run_main(Goal, Place) :- succeeds(Goal, main, Place, Status), halt(Status).
 
 report_ball(Ball, Goal, Place) :-
     (   memberchk(Ball, ['$aborted', unwind(_), time_limit_exceeded, inference_limit_exceeded])
@@ -348,7 +320,7 @@ branch(Goal, State) :-
     ;   State = seeking
     ).
 
-lacks_if :- load_place(Place), say(error, 'there is no `:- if` for this to belong to', '', Place).
+lacks_if :- load_place(Place), report_load_error(no_if, Place).
 
 %! include(+File)
 %  As a directive, reads File as if its text stood here.
@@ -357,7 +329,7 @@ include(File) :-
     (   '$loading'(Owner, _, _), \+ '$is_open'(Path)
     ->  '$read_source'(Path, '', Owner, Included), '$include'(Included)
     ;   '$loading'(_, _, _)
-    ->  throw(error(permission_error(include, source_sink, File), context(_, 'it includes itself')))
+    ->  refuse_load(permission_error(include, source_sink, File), includes_itself)
     ;   consult(user:Path)
     ).
 
@@ -368,10 +340,10 @@ include(File) :-
 initialization(Goal) :- initialization(Goal, after_load).
 initialization(Goal, When) :-
     must_be(oneof([after_load, now, main, program]), When),
-    (   When \== now, '$loading'(File, _, Place)
+    (   When \== now, '$loading'(_, _, Place)
     ->  (   When == main
-        ->  retractall(main_goal(_, _)), assertz(main_goal(Goal, Place))
-        ;   assertz(initialization_goal(File, Goal, Place)),
+        ->  '$set_main_goal'(Goal-Place)
+        ;   '$add_initialization'(Goal-Place),
             ( strip_module(Goal, _, Plain), ( Plain == main ; subsumes_term((main, _), Plain) ) -> note_main ; true )
         )
     ;   once(Goal)
@@ -403,7 +375,7 @@ make :-
     list_undefined.
 
 reload(File, Path) :-
-    findall(Module, loaded_into(File, Module), Modules),
+    '$loaded_into'(File, Modules),
     last([user|Modules], Module),
     ( exists_file(Path) -> load_path(Path, Module, []) ; true ).
 

@@ -4,18 +4,16 @@
 %  As a file's first directive, makes it a module. Exports lists Name/Arity, Name//Arity and op/3.
 module(Declared, Exports) :-
     must_be(atom, Declared),
-    ( '$loading'(Loading, _, _), chosen_module(Loading, Name) -> true ; Name = Declared ),
     must_be(list, Exports),
     maplist(plain_export, Exports, Plain),
-    '$enter_module'(Name),
-    '$loading'(File, _, Place),
-    retractall(file_module(_, Name)),
-    assertz(file_module(File, Name)),
-    retractall(module_export(Name, _, _)),
-    forall(member(Export, Plain), assertz(module_export(Name, Export, Place))),
+    '$enter_module'(Declared, Name),
+    load_place(Place),
+    forall(member(Export, Plain), '$export'(Name, Export, Place)),
     forall(member(op(Priority, Kind, Operator), Plain), op(Priority, Kind, Operator)).
 
-:- dynamic(module_export/3).
+file_module(File, Module) :- '$module_files'(File, Module, Pairs), member(File-Module, Pairs).
+
+module_export(Module, Export, Place) :- '$exports'(Module, Exports), member(Export-Place, Exports).
 
 plain_export(Export, Plain) :-
     must_be(nonvar, Export),
@@ -29,8 +27,7 @@ plain_export(Export, Plain) :-
 check_exports(File) :-
     forall(( file_module(File, Module), module_export(Module, Name/Arity, Place),
              functor(Head, Name, Arity), \+ predicate_property(Module:Head, defined) ),
-           ( format(string(Text), '~q is exported, but not defined', [Name/Arity]),
-             say(error, Text, 'check its name and its number of arguments', Place) )).
+           report_load_error(undefined_export(Name/Arity), Place)).
 
 %! export(:Indicators)
 %  Adds to what the module exports.
@@ -39,7 +36,7 @@ export(Indicators) :- each_indicator(Indicators, export_one).
 export_one(Module:Export) :-
     plain_export(Export, Plain),
     load_place(Place),
-    ( module_export(Module, Plain, _) -> true ; assertz(module_export(Module, Plain, Place)) ).
+    '$export'(Module, Plain, Place).
 
 %! import(:Indicator)
 %  Makes Module:Name/Arity callable without its module.
@@ -134,7 +131,7 @@ module_property(Module, Property) :-
 
 property_of_module(file(Path), Module) :- file_module(File, Module), '$source_path'(File, Path).
 property_of_module(class(Class), Module) :-
-    ( Module == system -> Class = system ; temporary_module(Module) -> Class = temporary ; Class = user ).
+    ( Module == system -> Class = system ; '$is_temporary'(Module) -> Class = temporary ; Class = user ).
 property_of_module(exports(List), Module) :-
     findall(Name/Arity, module_export(Module, Name/Arity, _), List).
 property_of_module(exported_operators(List), Module) :-
@@ -147,11 +144,11 @@ property_of_module(exported_operators(List), Module) :-
 in_temporary_module(Module, Setup, Goal) :-
     ( var(Module) -> gensym('tmp-', Module) ; must_be(atom, Module) ),
     (   ( memberchk(Module, [user, system]) ; '$predicates'(Module, _, _, [_|_]) )
-    ->  throw(error(permission_error(create, temporary_module, Module), context(_, 'it is not empty')))
+    ->  refuse_load(permission_error(create, temporary_module, Module), not_empty)
     ;   true
     ),
     setup_call_cleanup(
-        ( asserta(temporary_module(Module)), module_settings(Settings) ),
+        ( '$make_temporary'(Module), module_settings(Settings) ),
         ( call_within(Module, Setup) -> call_within(Module, Goal) ),
         ( drop_module(Module), restore_settings(Settings) )).
 
@@ -170,8 +167,6 @@ restore_settings(Operators-Flags) :-
     forall(member(op(_, Kind, Name), Added), op(0, Kind, Name)),
     maplist(call, Lost),
     forall(member(Flag-Value, Flags), set_prolog_flag(Flag, Value)).
-
-:- dynamic(temporary_module/1).
 
 call_within(Module, Qualified) :-
     strip_module(Qualified, Caller, Goal), goal_within(Goal, Caller, Module, Placed), call(Placed).
@@ -192,11 +187,10 @@ goals_within([Goal|Goals], Caller, Module, [Placed|Rest]) :-
 
 % A file that only this module has loaded goes too, even if it is a module of its own.
 drop_module(Module) :-
-    retractall(temporary_module(Module)),
-    forall(( retract(loaded_into(File, Module)), \+ loaded_into(File, _) ),
+    '$release_files'(Module, Files),
+    forall(member(File, Files),
            ( findall(Own, file_module(File, Own), Inner), '$unload'(File),
              forall(( member(Own, Inner), Own \== user ), drop_module(Own)) )),
-    retractall(module_export(Module, _, _)),
     '$empty_module'(Module).
 
 %! discontiguous(:Indicators)

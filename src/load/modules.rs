@@ -1,24 +1,50 @@
 //! The primitives under `load/modules.pl`: imports, and declarations about predicates.
 
 use super::clauses::current;
+use super::sources::stored;
 use super::unloading::empty_module;
 use crate::builtins::database::{expect_head, expect_indicator};
 use crate::compile::PredicateId;
 use crate::database::Definition;
 use crate::machine::{Builtin, Machine, builtin};
+use crate::messages::loading as words;
 use crate::syntax::{Dialect, Quotes};
 use crate::term::{Atom, Cell, Fallible, Fault, View};
 
 pub const BUILTINS: &[Builtin] = &[
-    builtin("$enter_module(+Module)", "", enter_module),
+    builtin("$enter_module(+Declared, -Module)", "", enter_module),
     builtin("$empty_module(+Module)", "", |machine, arguments| {
         let module = machine.expect_atom(arguments[0])?;
         if module == Atom::SYSTEM || module == Atom::USER {
             return Fault::Permission("modify", "module", arguments[0]).raise();
         }
         empty_module(machine, module);
+        machine.loader.forget_module(module);
         Ok(true)
     }),
+    builtin("$release_files(+Module, -Files)", "", |machine, arguments| {
+        let module = machine.expect_atom(arguments[0])?;
+        let files = machine.loader.files.release(module);
+        machine.unify_list(arguments[1], files.iter().map(|&it| Cell::count(it as usize)).collect())
+    }),
+    builtin("$make_temporary(+Module)", "", |machine, arguments| {
+        let module = machine.expect_atom(arguments[0])?;
+        machine.loader.module_mut(module).is_temporary = true;
+        Ok(true)
+    }),
+    builtin("$is_temporary(+Module)", "", |machine, arguments| {
+        let module = machine.loader.module(machine.expect_atom(arguments[0])?);
+        Ok(module.is_some_and(|module| module.is_temporary))
+    }),
+    builtin("$module_files(?File, ?Module, -Pairs)", "", module_files),
+    builtin("$export(+Module, +Export, +Place)", "", |machine, arguments| {
+        let module = machine.expect_atom(arguments[0])?;
+        let export = stored(machine, arguments[1])?;
+        let place = stored(machine, arguments[2])?;
+        machine.loader.add_export(module, export, place);
+        Ok(true)
+    }),
+    builtin("$exports(+Module, -Exports)", "", exports),
     builtin("$import(+Indicator, +Module)", "", import),
     builtin("$modules(-Modules)", "", |machine, arguments| {
         let modules = machine.database.modules().iter().map(|&module| module.into()).collect();
@@ -38,21 +64,50 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$defining_file(+Head, -File)", "", |machine, arguments| {
         let (module, _, functor) = expect_head(machine, arguments[0])?;
         let Some(predicate) = machine.resolve(module, functor) else { return Ok(false) };
-        let database = &machine.database;
+        let files = &machine.loader.files;
         let file =
-            database[predicate].live_clauses().find_map(|it| database.file(it.1.origin.file));
+            machine.database[predicate].live_clauses().find_map(|it| files.get(it.1.origin.file));
         let owner = file.map(|file| Cell::count(file.owner as usize));
         Ok(owner.is_some_and(|owner| machine.unify(arguments[1], owner)))
     }),
 ];
 
+/// `File-Module` for each module that a file declares, if that agrees with the bound arguments.
+fn module_files(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let Machine { loader, heap, .. } = machine;
+    let pairs = loader.modules().filter_map(|(name, module)| {
+        let pair = [Cell::count(module.file? as usize), name.into()];
+        let mut parts = pair.iter().zip(arguments);
+        let agrees = parts.all(|(part, wanted)| wanted.is_variable() || part == wanted);
+        agrees.then(|| heap.compound(Atom::MINUS, &pair))
+    });
+    let pairs = pairs.collect();
+    machine.unify_list(arguments[2], pairs)
+}
+
+/// `Export-Place` for each export of a module.
+fn exports(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let module = machine.expect_atom(arguments[0])?;
+    let Machine { loader, heap, .. } = machine;
+    let exports = loader.module(module).into_iter().flat_map(|module| module.exports());
+    let pairs = exports.map(|parts| {
+        let pair = parts.map(|part| heap.unflatten(part));
+        heap.compound(Atom::MINUS, &pair)
+    });
+    let pairs = pairs.collect();
+    machine.unify_list(arguments[1], pairs)
+}
+
 /// Makes the rest of the file a module, whose operators and quotes are its own.
 fn enter_module(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let module = machine.expect_atom(arguments[0])?;
+    let declared = machine.expect_atom(arguments[0])?;
+    let module = current(machine)?.chosen_module.unwrap_or(declared);
     if module == Atom::SYSTEM {
-        return Fault::Permission("create", "module", arguments[0]).raise();
+        return Fault::Permission("create", "module", module.into()).raise();
     }
     current(machine)?.module = machine.atoms.pin(module);
+    let file = current(machine)?.file;
+    machine.loader.declare_module(module, file);
     if module != Atom::USER {
         let flags = &machine.flags;
         let outer = (machine.operators.clone(), [flags.double_quotes, flags.back_quotes]);
@@ -63,7 +118,7 @@ fn enter_module(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         machine.flags.double_quotes = double_quotes;
         machine.flags.back_quotes = back_quotes;
     }
-    Ok(true)
+    Ok(machine.unify(arguments[1], module.into()))
 }
 
 /// The predicate of a declaration. From now on a call fails if it has no clauses.
@@ -87,9 +142,7 @@ fn import(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         Definition::Import(other) if other != exported => {
             let other = machine.database.key(other).0;
             if machine.resolve(other, functor) != machine.resolve(from, functor) {
-                let reason = format!("it is already imported from {}", machine.atoms.text(other));
-                let fault = Fault::Permission("import", "procedure", arguments[0]);
-                return Fault::Explained(fault.into(), reason).raise();
+                return words::import_clash(machine, arguments[0], other).raise();
             }
         }
         _ => {}

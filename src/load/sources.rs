@@ -1,19 +1,18 @@
 //! The primitives that read source files, and open and close their loads.
 
 use super::clauses::current;
+use super::files::{File, TYPED};
+use super::state::{Load, Reading};
 use super::unloading::{erase_file, restore_places, unload};
 use crate::builtins::io::{file_fault, input_stream, open_stream, read_more};
 use crate::builtins::text::{Form, match_text, text_of};
-use crate::database::File;
 use crate::host::{Encoding, Location, StreamId, decode_source};
-use crate::machine::{Builtin, Load, Machine, Reading, builtin};
+use crate::machine::{Builtin, Machine, builtin};
+use crate::messages::loading as words;
 use crate::syntax::{Span, Text};
-use crate::term::{Cell, Fallible, Fault};
+use crate::term::{Attributes, Cell, Fallible, Fault};
 use std::io;
 use std::path::{Path, PathBuf};
-
-/// The name of the texts that `[user]` reads.
-pub(super) const TYPED: &str = "user";
 
 pub const BUILTINS: &[Builtin] = &[
     builtin("$read_source(+Path, +Encoding, +Owner, -File)", "", read_file),
@@ -27,15 +26,14 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$named_source(+Path, -File)", "", |machine, arguments| {
         let path = Some(PathBuf::from(&*text_of(machine, arguments[0])?));
         let is_named = |file: &(u32, &File)| file.1.path == path && file.1.owner == file.0;
-        let number = machine.database.files().find(is_named).map(|file| file.0 as usize);
+        let number = machine.loader.files.iter().find(is_named).map(|file| file.0 as usize);
         Ok(number.is_some_and(|number| machine.unify(arguments[1], Cell::count(number))))
     }),
     builtin("$erase_file(+File)", "", |machine, arguments| {
         let file = reading(machine, arguments[0])?.file;
-        let owner = machine.database.file(file).map(|file| file.owner);
-        if owner != Some(file) || machine.loads.open.iter().any(|load| load.file == file) {
-            let fault = Fault::Permission("unload", "source_sink", arguments[0]);
-            return Fault::Explained(fault.into(), "it is still being loaded".into()).raise();
+        let owner = machine.loader.files.get(file).map(|file| file.owner);
+        if owner != Some(file) || machine.loader.open.iter().any(|load| load.file == file) {
+            return words::still_loading(arguments[0]).raise();
         }
         unload(machine, file);
         Ok(true)
@@ -49,13 +47,44 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     builtin("$sources(-Sources)", "", sources),
     builtin("$source_path(+File, -Path)", "", |machine, arguments| {
-        let file = machine.database.file(number(machine, arguments[0])?);
+        let file = machine.loader.files.get(number(machine, arguments[0])?);
         let Some(path) = file.and_then(|file| file.path.clone()) else { return Ok(false) };
         let path = machine.atom(&path.to_string_lossy());
         Ok(machine.unify(arguments[1], path))
     }),
-    builtin("$open_load(+File, +Module, -Depth)", "", open_load),
+    builtin("$open_load(+File, +Module, +IsChosen, -Depth)", "", open_load),
     builtin("$close_load(+Depth)", "", close_load),
+    builtin("$loaded_into(+File, -Modules)", "", |machine, arguments| {
+        let file = machine.loader.files.get(number(machine, arguments[0])?);
+        let modules = file.iter().flat_map(|file| &file.loaded_into).map(|&module| module.into());
+        machine.unify_list(arguments[1], modules.collect())
+    }),
+    builtin("$add_initialization(+Goal)", "", |machine, arguments| {
+        let goal = stored(machine, arguments[0])?;
+        machine.loader.add_initialization(goal);
+        Ok(true)
+    }),
+    builtin("$take_initialization(-Goals)", "", |machine, arguments| {
+        let goals = machine.loader.take_initialization();
+        machine.room(goals.iter().map(Vec::len).sum())?;
+        let goals = goals.iter().map(|goal| machine.heap.unflatten(goal)).collect();
+        machine.unify_list(arguments[0], goals)
+    }),
+    builtin("$set_main_goal(+Goal)", "", |machine, arguments| {
+        machine.loader.main_goal = Some(stored(machine, arguments[0])?);
+        Ok(true)
+    }),
+    builtin("$take_main_goal(-Goal)", "", |machine, arguments| {
+        let Some(goal) = machine.loader.main_goal.take() else { return Ok(false) };
+        machine.room(goal.len())?;
+        let goal = machine.heap.unflatten(&goal);
+        Ok(machine.unify(arguments[0], goal))
+    }),
+    builtin("$note_lacking(+Family)", "", |machine, arguments| {
+        let family = stored(machine, arguments[0])?;
+        Ok(machine.loader.note_lacking(family))
+    }),
+    builtin("$lacks_library", "", |machine, _| Ok(machine.loader.lacks_library())),
     builtin("$include(+File)", "", |machine, arguments| {
         let reading = reading(machine, arguments[0])?;
         let load = current(machine)?;
@@ -64,13 +93,13 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     builtin("$is_open(+Path)", "", |machine, arguments| {
         let path = PathBuf::from(&*text_of(machine, arguments[0])?);
-        let loads = machine.loads.open.iter();
+        let loads = machine.loader.open.iter();
         let readings = loads.flat_map(|load| load.includers.iter().chain([&load.reading]));
-        let mut files = readings.filter_map(|reading| machine.database.file(reading.file));
+        let mut files = readings.filter_map(|reading| machine.loader.files.get(reading.file));
         Ok(files.any(|file| file.path.as_ref() == Some(&path)))
     }),
     builtin("$loading(-Owner, -Module, -Place)", "", |machine, arguments| {
-        let Some(Load { file, module, reading, span, .. }) = machine.loads.open.last() else {
+        let Some(Load { file, module, reading, span, .. }) = machine.loader.open.last() else {
             return Ok(false);
         };
         let owner = Cell::count(*file as usize);
@@ -86,7 +115,7 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     builtin("$style(+Style, +Checked)", "", |machine, arguments| {
         let is_singleton = arguments[0] == machine.atom("singleton");
-        match machine.loads.open.last_mut() {
+        match machine.loader.open.last_mut() {
             Some(load) if is_singleton => load.checks_singletons = arguments[1] == Cell::TRUE,
             Some(load) => load.checks_contiguity = arguments[1] == Cell::TRUE,
             None => {}
@@ -105,13 +134,21 @@ pub const BUILTINS: &[Builtin] = &[
     ),
 ];
 
+/// A flat copy of a term, for the loader to keep.
+pub(super) fn stored(machine: &mut Machine, term: Cell) -> Fallible<Vec<Cell>> {
+    let flat = machine.flattener.flatten(&mut machine.heap, term, Attributes::Drop);
+    machine.room(flat.len())?;
+    machine.note_stored();
+    Ok(flat)
+}
+
 fn number(machine: &Machine, term: Cell) -> Fallible<u32> {
     Ok(u32::try_from(machine.expect_count(term)?).unwrap_or(0))
 }
 
 fn reading(machine: &Machine, term: Cell) -> Fallible<Reading> {
     let file = number(machine, term)?;
-    let text = machine.database.file(file).ok_or(Fault::Existence("source", term))?.text.clone();
+    let text = machine.loader.files.get(file).ok_or(Fault::Existence("source", term))?.text.clone();
     Ok(Reading { file, text, position: 0, counted: 0, line: 1 })
 }
 
@@ -125,9 +162,7 @@ pub fn read_granted(machine: &mut Machine, given: &Path) -> io::Result<u32> {
     let near = location.as_ref().ok().cloned();
     location.and_then(|it| read_source(machine, it, name.to_string(), None, 0)).map_err(|error| {
         let near = near.filter(|_| error.kind() == io::ErrorKind::NotFound);
-        let near = near.and_then(|it| it.near_source()).map(|it| format!("; did you mean {it}?"));
-        let words = format!("cannot read {name}: {error}{}", near.unwrap_or_default());
-        io::Error::new(error.kind(), words)
+        words::unreadable(&name, &error, near.and_then(|it| it.near_source()))
     })
 }
 
@@ -145,7 +180,7 @@ fn read_source(
     let bytes = location.read(machine.spare_bytes() / 2)?;
     let encoding = encoding.unwrap_or(machine.flags.encoding);
     let text = Text::decoded(Some(name), decode_source(&bytes, encoding));
-    Ok(machine.database.add_file(File { path, modified, owner, ..File::new(text) }))
+    Ok(machine.loader.files.add(File { path, modified, owner, ..File::new(text) }))
 }
 
 /// Keeps the rest of a stream as the file of that name.
@@ -191,7 +226,7 @@ fn take_source(machine: &mut Machine, id: StreamId, length: usize, name: &str) -
     let typed = (name == TYPED).then(|| format!("{TYPED}_{}", machine.database.generation));
     let path = Some(typed.as_deref().unwrap_or(name).into());
     let text = Text::decoded(Some(name.into()), source);
-    Ok(Cell::count(machine.database.add_file(File { path, ..File::new(text) }) as usize))
+    Ok(Cell::count(machine.loader.files.add(File { path, ..File::new(text) }) as usize))
 }
 
 fn read_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
@@ -215,7 +250,7 @@ fn read_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 
 /// `source(File, Owner, Path, HasChanged)` for each file that was read from a path.
 fn sources(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let files = machine.database.files().filter_map(|(number, file)| {
+    let files = machine.loader.files.iter().filter_map(|(number, file)| {
         let path = file.path.clone().filter(|path| path.is_absolute())?;
         let now = machine.host.locate(&path).and_then(|file| file.modified()).ok();
         Some((
@@ -236,13 +271,16 @@ fn sources(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 fn open_load(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let reading = reading(machine, arguments[0])?;
     let module = machine.expect_atom(arguments[1])?;
-    let replaces = machine.database.file(reading.file).is_some_and(File::is_replaceable);
+    let replaces = machine.loader.files.get(reading.file).is_some_and(File::is_replaceable);
     let places = if replaces { erase_file(machine, reading.file) } else { Vec::new() };
+    machine.loader.disown_modules(reading.file);
+    machine.loader.files.load_into(reading.file, module);
     machine.trace_back(None);
-    let outer = machine.loads.open.last();
+    let outer = machine.loader.open.last();
     let load = Load {
         file: reading.file,
         module: machine.atoms.pin(module),
+        chosen_module: (arguments[2] == Cell::TRUE).then_some(module),
         reading,
         includers: Vec::new(),
         span: Span::default(),
@@ -250,26 +288,27 @@ fn open_load(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         defined: Default::default(),
         previous: None,
         places,
+        initialization: Vec::new(),
         has_sources: false,
         checks_singletons: outer.is_none_or(|outer| outer.checks_singletons),
         checks_contiguity: outer.is_none_or(|outer| outer.checks_contiguity),
         outer_syntax: None,
         caller: machine.backtrace.first().copied(),
     };
-    machine.loads.open.push(load);
-    Ok(machine.unify(arguments[2], Cell::count(machine.loads.open.len() - 1)))
+    machine.loader.push(load);
+    Ok(machine.unify(arguments[3], Cell::count(machine.loader.open.len() - 1)))
 }
 
 fn close_load(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let depth = machine.expect_count(arguments[0])?;
-    if let Some(load) = machine.loads.open.get_mut(depth) {
+    if let Some(load) = machine.loader.open.get_mut(depth) {
         let file = load.file;
         let places = std::mem::take(&mut load.places);
         let is_module = load.outer_syntax.is_some();
         if load.defined.is_empty() && !is_module {
-            machine.database.drop_file(file);
+            machine.loader.files.drop_newest(file);
         } else if !load.has_sources {
-            machine.database.drop_long_text(file);
+            machine.loader.files.drop_long_text(file);
         }
         restore_places(machine, file, places);
     }

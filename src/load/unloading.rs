@@ -9,7 +9,7 @@ use crate::term::{Atom, Set};
 
 /// The numbers of a file and of those that it includes.
 fn parts(machine: &Machine, owner: u32) -> Set<u32> {
-    machine.database.files().filter(|file| file.1.owner == owner).map(|file| file.0).collect()
+    machine.loader.files.iter().filter(|file| file.1.owner == owner).map(|file| file.0).collect()
 }
 
 /// Erases the clauses that a file and its included files gave. For each predicate in which others
@@ -30,7 +30,7 @@ pub fn erase_file(machine: &mut Machine, owner: u32) -> Vec<(PredicateId, usize)
         }
     }
     for included in files.into_iter().filter(|&file| file != owner) {
-        machine.database.vacate_file(included);
+        machine.loader.files.vacate(included);
     }
     places
 }
@@ -66,7 +66,10 @@ pub fn unload(machine: &mut Machine, file: u32) {
     };
     let before = targets(machine);
     erase_file(machine, file);
-    machine.database.vacate_file(file);
+    machine.loader.files.vacate(file);
+    for module in machine.loader.disown_modules(file) {
+        machine.loader.clear_exports(module);
+    }
     for ((import, old), new) in imports.iter().zip(before).zip(targets(machine)) {
         if old != new {
             undefine(machine, import.0);

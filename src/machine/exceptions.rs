@@ -6,8 +6,8 @@
 use super::code_store::{Address, INSTRUCTION_BYTES, Stub};
 use super::stack::*;
 use super::{Machine, Stop};
-use crate::compile::{Instruction, PredicateId, Service, key};
-use crate::database::Clause;
+use crate::compile::{Instruction, Service, key};
+use crate::database::{Caller, Clause};
 use crate::term::{Atom, Attributes, Cell, Fault, Functor, Heap, Tag};
 
 /// How many callers an exception remembers, and how many frames it looks through for them.
@@ -15,18 +15,6 @@ const MAX_CALLERS: usize = 12;
 const MAX_FRAMES: usize = 64;
 /// How many parts of a catcher are compared with a ball before that is copied.
 const MAX_COMPARED: usize = 32;
-
-/// A goal of a compiled clause outside the library.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Caller {
-    pub predicate: PredicateId,
-    /// The generation in which the clause was born.
-    pub clause: u64,
-    /// Its position in `Source::goals`.
-    pub goal: usize,
-    /// The position in `Source::names` of the variable that arithmetic found unbound.
-    pub unbound: Option<usize>,
-}
 
 impl Machine {
     /// The caller's clause, if it has not been erased.

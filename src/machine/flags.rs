@@ -1,9 +1,8 @@
 //! The flags that the machine and the reader heed. `builtins/flags.rs` gives them their names.
 
 use crate::host::Encoding;
-use crate::syntax::{Dialect, Operator, Quotes};
-use crate::term::{Atom, Cell, FloatRules, Map, OrderedMap};
-use std::sync::Arc;
+use crate::syntax::{Dialect, Quotes};
+use crate::term::{Cell, FloatRules, Map, OrderedMap};
 
 /// What a call of an undefined predicate does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,15 +28,6 @@ pub enum NativeCode {
     Always,
 }
 
-/// The syntax that a module's file left for itself, which the option `module(Name)` brings back.
-#[derive(Debug)]
-pub struct ModuleSyntax {
-    /// The operators that it defined, and with priority 0 those that it removed.
-    pub operators: Vec<(Atom, Operator)>,
-    /// Double and back quotes.
-    pub quotes: [Quotes; 2],
-}
-
 #[derive(Clone, Debug)]
 pub struct Flags {
     pub iso: bool,
@@ -52,7 +42,6 @@ pub struct Flags {
     pub floats: FloatRules,
     /// The `max_depth` of answers at a prompt.
     pub answer_depth: usize,
-    pub module_syntax: Map<Atom, Arc<ModuleSyntax>>,
     /// Whether built-ins make an atom where they would make a string.
     pub strings_are_atoms: bool,
     /// Collect at every safe point: slow, and a test of the collector.
@@ -83,7 +72,6 @@ impl Default for Flags {
             encoding: Encoding::Utf8,
             floats: FloatRules::default(),
             answer_depth: 0,
-            module_syntax: Map::default(),
             strings_are_atoms: false,
             collect_always: false,
             coroutining: false,

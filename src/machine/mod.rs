@@ -13,9 +13,9 @@ mod exceptions;
 mod flags;
 mod library;
 mod limits;
-mod loads;
 mod marking;
 mod memory;
+mod module_syntax;
 pub mod native_entry;
 mod numbers;
 mod resolving;
@@ -28,14 +28,13 @@ pub mod stored_body;
 mod tabling_hooks;
 mod unify;
 
+pub use crate::database::Caller;
 pub use catalogue::{Builtin, Catalogue, Description, Topic, builtin};
 pub use clauses::{Placement, Purpose};
 pub use code_store::Stub;
 pub use continuations::{Continuation, Obstacle};
-pub use exceptions::Caller;
 pub use flags::{Flags, NativeCode, OccursCheck, Unknown};
 pub use limits::{Limit, Limits};
-pub use loads::{Load, Loads, Reading};
 pub use stack::{CATCH, CLEANUP};
 pub use tabling_hooks::{Roots, TablingHooks};
 
@@ -43,6 +42,7 @@ use crate::compile::PredicateId;
 use crate::database::Database;
 use crate::events::Tracing;
 use crate::host::Host;
+use crate::load::state::Loader;
 use crate::syntax::Operators;
 use crate::term::{
     Atom, Atoms, BitSet, Cell, Fallible, Flattener, Heap, OrderedMap, Random, Revisits,
@@ -147,7 +147,7 @@ pub struct Machine {
     pub solver_state: solver_state::SolverState,
     /// The calls that led to the latest exception, innermost first.
     pub backtrace: Vec<Caller>,
-    pub loads: Loads,
+    pub loader: Loader,
     pub tracing: Tracing,
     pub flattener: Flattener,
     /// A buffer for flat terms that are gone at once.
@@ -215,7 +215,7 @@ impl Machine {
             bags: vec![],
             solver_state: Default::default(),
             backtrace: vec![],
-            loads: Loads::default(),
+            loader: Loader::default(),
             tracing: Tracing::default(),
             flattener: Flattener::default(),
             scratch: vec![],
@@ -252,7 +252,7 @@ impl Machine {
             bags: vec![],
             solver_state: Default::default(),
             backtrace: vec![],
-            loads: Loads::default(),
+            loader: self.loader.fork(),
             tracing: self.tracing.fork(),
             flattener: Flattener::default(),
             scratch: vec![],

@@ -52,7 +52,7 @@ fn call(
     goal: usize,
 ) -> Option<Call> {
     let source = clause.source.as_ref()?;
-    let file = machine.database.file(clause.origin.file)?;
+    let file = machine.loader.files.get(clause.origin.file)?;
     let place = Excerpt(file.text.clone(), source.goals.get(goal).copied().unwrap_or(source.span));
     let owner = owner_text(machine, predicate);
     Some(Call { place, owner, is_culprit: false, unbound: None, clause: clause.clone(), goal })
@@ -96,7 +96,7 @@ fn recorded(machine: &mut Machine, caller: Caller) -> Option<(Call, Cell)> {
 
 /// The calls that led to an error in `query`, innermost first.
 pub fn leading_to(machine: &mut Machine, parts: &Parts, query: Cell) -> Vec<Call> {
-    let outside = machine.loads.open.last().and_then(|load| load.caller);
+    let outside = machine.loader.open.last().and_then(|load| load.caller);
     let callers = machine.backtrace.clone().into_iter().take_while(|&it| Some(it) != outside);
     let (mut calls, inner): (Vec<_>, Vec<_>) =
         callers.filter_map(|it| recorded(machine, it)).unzip();

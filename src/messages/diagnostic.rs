@@ -1,15 +1,13 @@
 //! Errors and warnings about a place in a text, and their way to the host.
 
 use crate::engine::{Engine, Source};
+use crate::load::state::{Loader, Notice};
 use crate::messages::Ledger;
 use crate::syntax::{self, Class, Severity};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
-
-/// How many errors, and how many warnings, the result of one load keeps.
-const MOST_KEPT: usize = 100;
 
 /// An error or a warning. `Display` shows it as a compiler would, with its line of the source.
 ///
@@ -31,6 +29,10 @@ impl Diagnostic {
     pub(crate) fn new(mut words: syntax::Diagnostic, source: Option<&Source>) -> Diagnostic {
         words.file = words.file.or_else(|| source?.name().map(String::from));
         Diagnostic { words, source: source.cloned() }
+    }
+
+    pub(crate) fn of_notice((words, text): Notice) -> Diagnostic {
+        Diagnostic::new(words, text.map(Source::of).as_ref())
     }
 
     /// Whether it is an error, not a warning.
@@ -133,21 +135,16 @@ type Handler = dyn Fn(&Diagnostic) + Send + Sync;
 #[derive(Clone, Default)]
 pub struct Reporter {
     pub handler: Option<Arc<Handler>>,
-    /// The warnings and the errors of the load under way.
-    pub kept: Option<[Vec<Diagnostic>; 2]>,
     pub ledger: Ledger,
 }
 
 impl Reporter {
-    pub fn report(&mut self, diagnostic: Diagnostic) {
+    pub fn report(&mut self, loader: &mut Loader, diagnostic: Diagnostic) {
         self.ledger.count(&diagnostic);
         if let Some(handler) = &self.handler {
             handler(&diagnostic);
         }
-        let kept = self.kept.as_mut().map(|kept| &mut kept[usize::from(diagnostic.is_error())]);
-        if let Some(kept) = kept.filter(|kept| kept.len() < MOST_KEPT) {
-            kept.push(diagnostic);
-        }
+        loader.keep((diagnostic.words, diagnostic.source.map(|source| source.0)));
     }
 }
 

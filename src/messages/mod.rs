@@ -6,6 +6,7 @@ mod calls;
 mod constraints;
 mod diagnostic;
 mod failed_test;
+pub mod loading;
 mod requests;
 mod undefined;
 mod unknown;
@@ -15,10 +16,9 @@ pub use requests::Ledger;
 
 use crate::compile::PredicateId;
 use crate::engine::Source;
-use crate::load::clauses::indicator_text;
 use crate::machine::Machine;
-use crate::syntax::{self, Severity, Span, Text, WriteOptions, write_abridged};
-use crate::term::{Atom, Cell};
+use crate::syntax::{self, Severity, Span, Text, WriteOptions, quote_atom, write_abridged};
+use crate::term::{Atom, Cell, Functor};
 pub use diagnostic::{Diagnostic, Reporter};
 use std::sync::Arc;
 
@@ -37,7 +37,7 @@ impl Excerpt {
     fn read(machine: &Machine, term: Cell) -> Option<Excerpt> {
         let ("at", &[file, start, end]) = machine.name_of(term)? else { return None };
         let [file, start, end] = [file, start, end].map(|part| machine.expect_count(part).ok());
-        let text = machine.database.file(file?.try_into().ok()?)?.text.clone();
+        let text = machine.loader.files.get(file?.try_into().ok()?)?.text.clone();
         let span = Span::new(start?, end?);
         text.text.get(span.start..span.end)?;
         Some(Excerpt(text, span))
@@ -70,6 +70,14 @@ fn owner_text(machine: &Machine, predicate: PredicateId) -> String {
         None if name == "$directive" => "a directive".into(),
         None => indicator_text(machine, functor),
     }
+}
+
+/// `name/arity`, as a message writes it.
+pub fn indicator_text(machine: &Machine, functor: Functor) -> String {
+    let name = machine.atoms.text(functor.name());
+    let short: String = name.chars().take(80).collect();
+    let cut = if short.len() < name.len() { "..." } else { "" };
+    format!("{}{cut}/{}", quote_atom(&short, machine.flags.iso), functor.arity())
 }
 
 /// A term on one short line.

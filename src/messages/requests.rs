@@ -3,7 +3,7 @@
 
 use super::{Excerpt, explain, failed_test, undefined};
 use crate::builtins::text::text_of;
-use crate::engine::{Diagnostic, Source};
+use crate::engine::Diagnostic;
 use crate::machine::Machine;
 use crate::messages::Reporter;
 use crate::syntax::{self, Class, Severity};
@@ -62,16 +62,16 @@ impl Reporter {
                 let held = self.ledger.held.pop_front();
                 held.filter(|_| machine.heap.resolve(is_shown) == Cell::TRUE)
                     .into_iter()
-                    .for_each(|held| self.report(held));
+                    .for_each(|held| self.report(&mut machine.loader, held));
                 Ok(true)
             }
             name => {
                 let is_all = matches!(name, Some(("notices", [])));
-                for (words, text) in std::mem::take(&mut machine.loads.notices) {
-                    self.report(Diagnostic::new(words, text.map(Source::of).as_ref()));
+                for notice in std::mem::take(&mut machine.loader.notices) {
+                    self.report(&mut machine.loader, Diagnostic::of_notice(notice));
                 }
                 if !is_all && let Some(diagnostic) = self.word(machine, request)? {
-                    self.report(diagnostic);
+                    self.report(&mut machine.loader, diagnostic);
                 }
                 Ok(true)
             }
@@ -85,10 +85,8 @@ impl Reporter {
             _ => Severity::Warning,
         };
         Ok(match machine.name_of(request) {
-            Some(("notice", [])) => (!machine.loads.notices.is_empty()).then(|| {
-                let (words, text) = machine.loads.notices.remove(0);
-                Diagnostic::new(words, text.map(Source::of).as_ref())
-            }),
+            Some(("notice", [])) => (!machine.loader.notices.is_empty())
+                .then(|| Diagnostic::of_notice(machine.loader.notices.remove(0))),
             Some(("explain", &[kind, ball, goal, place])) => {
                 let severity = severity(machine, kind);
                 let place = Excerpt::read(machine, place);

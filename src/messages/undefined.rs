@@ -24,7 +24,7 @@ pub fn warning(
     let clause = clause.clone();
     let name = machine.atoms.shared(missing.1.name());
     let is_current =
-        |error: &&Excerpt| machine.database.files().any(|it| Arc::ptr_eq(&it.1.text, &error.0));
+        |error: &&Excerpt| machine.loader.files.iter().any(|it| Arc::ptr_eq(&it.1.text, &error.0));
     if unreadable.iter().filter(is_current).any(|error| breaks_clause_of(error, &name))
         || only_slips && !unknown::is_slip(machine, missing.1)
     {
@@ -34,7 +34,7 @@ pub fn warning(
     words.class = Class::UndefinedCall;
     unknown::advise(machine, missing, false, &mut words);
     let owner = owner_text(machine, predicate);
-    let (Some(source), Some(file)) = (&clause.source, machine.database.file(clause.origin.file))
+    let (Some(source), Some(file)) = (&clause.source, machine.loader.files.get(clause.origin.file))
     else {
         words.notes.push(format!("it is called in a clause of {owner} that was asserted"));
         return Some(Diagnostic::new(words, None));

@@ -1,7 +1,6 @@
 //! Advice for a predicate that does not exist: near names, other arities, and what Fourport lacks.
 
-use super::IN_BROWSER;
-use crate::load::clauses::indicator_text;
+use super::{IN_BROWSER, indicator_text};
 use crate::machine::{Description, Machine};
 use crate::syntax::Diagnostic;
 use crate::term::{Atom, Functor};

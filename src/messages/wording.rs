@@ -1,9 +1,8 @@
 //! Plain words for each class of error.
 
-use super::{is_test_unit, show, unknown};
+use super::{indicator_text, is_test_unit, show, unknown};
 use crate::builtins::text::text_of;
 use crate::database::{is_protected, strip_module};
-use crate::load::clauses::indicator_text;
 use crate::machine::Machine;
 use crate::syntax::Diagnostic;
 use crate::term::{Atom, Cell, Functor, View};

@@ -1,8 +1,8 @@
 //! The calls that cannot wait for a table, and the errors that say why.
 
 use crate::compile::PredicateId;
-use crate::load::clauses::indicator_text;
 use crate::machine::{Machine, Obstacle};
+use crate::messages::indicator_text;
 use crate::term::{Atom, Fault, OrderedMap};
 
 /// Predicates of the library, each with the name that programs know it by. Where one is written

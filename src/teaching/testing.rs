@@ -143,7 +143,7 @@ impl Engine {
     }
 
     pub(super) fn plan(&self, steps: Vec<Term>) -> Plan {
-        let files = self.machine.database.files();
+        let files = self.machine.loader.files.iter();
         Plan { steps, texts: files.map(|(number, file)| (number, file.text.clone())).collect() }
     }
 

@@ -87,7 +87,7 @@ impl TracedQuery<'_> {
         }
         let listed =
             if entry.clause_count() <= MAX_LISTED_CLAUSES { MAX_LISTED_CLAUSES } else { 0 };
-        let file = self.machine.database.file(stored.origin.file).map(|file| &file.text);
+        let file = self.machine.loader.files.get(stored.origin.file).map(|file| &file.text);
         let written = stored.source.as_ref().zip(file.as_ref()).and_then(|(source, file)| {
             let text = file.text.get(source.span.start..source.span.end)?;
             Some((source, text)).filter(|_| text.len() <= MAX_CLAUSE_TEXT)

@@ -58,7 +58,7 @@ report_undefined([Rule-Call|Calls], Wanted, Left) :-
 
 % An excuse is Name/Arity, Name/any, `data` if terms that the program holds may become clauses, or
 % `anything`.
-excuse(anything) :- ( current_prolog_flag(unknown, fail) ; lacking(library(_)) ; missed_file ).
+excuse(anything) :- ( current_prolog_flag(unknown, fail) ; '$lacks_library' ; missed_file ).
 excuse(Excuse) :-
     program_rule(0, _, Module, Body),
     called(Body, 0, Module, goal(_, Goal)),

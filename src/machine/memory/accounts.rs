@@ -53,6 +53,7 @@ impl Machine {
             + ENTRY_BYTES * (self.globals.len() + self.operators.count() + self.bags.len())
             + size_of_val(&*self.execution.cursors)
             + self.database.bytes
+            + self.loader.bytes()
             + self.atoms.bytes()
             + self.flags.bytes
             + self.table_bytes

@@ -295,14 +295,12 @@ impl Machine {
     }
 
     fn sweep_predicates(&mut self) {
-        let loads = self.loads.open.iter();
         let used = (self.codes.predicates().chain([self.execution.predicate]))
             .chain(self.execution.cursors.iter().map(|cursor| cursor.predicate))
             .chain(self.part_roots().predicates)
             .chain(self.uses.predicates.iter().copied())
             .chain(self.backtrace.iter().map(|caller| caller.predicate))
-            .chain(loads.clone().flat_map(|load| load.defined.keys().copied().chain(load.previous)))
-            .chain(loads.filter_map(|load| Some(load.caller?.predicate)));
+            .chain(self.loader.predicates());
         for predicate in self.database.sweep(used.collect()) {
             self.codes.unlink(predicate);
         }
@@ -317,6 +315,7 @@ impl Machine {
         let blocks = [self.heap.as_slice()]
             .into_iter()
             .chain(self.part_roots().blocks)
+            .chain(self.loader.terms())
             .chain(self.bags.iter().map(|bag| &*bag.cells))
             .chain(
                 self.execution
@@ -328,6 +327,7 @@ impl Machine {
             );
         blocks.flat_map(subterms).filter_map(Cell::mentioned_atom).for_each(&mut keep);
         self.globals.keys().copied().chain(self.codes.atoms()).for_each(&mut keep);
+        self.loader.atoms().for_each(&mut keep);
         // A closure's own clause must not be what keeps it.
         let is_needed = |&predicate: &PredicateId| {
             !self.database[predicate].is_closure
