@@ -162,7 +162,7 @@ fn a_clause_ends_at_its_own_full_stop() {
 fn deep_terms_need_no_native_stack() {
     let run = || {
         for (before, after) in [("f(", ")"), ("[", "]"), ("a,", ""), ("", "-a"), ("\\+ ", "")] {
-            let text = format!("{}\\{{}}{}", before.repeat(1_000_000), after.repeat(1_000_000));
+            let text = format!("{}\\[]{}", before.repeat(1_000_000), after.repeat(1_000_000));
             let mut bench = Bench::new(false);
             let term = bench.read(&text).unwrap().term;
             assert!(bench.write(term, &WriteOptions::quoted(false)) == text, "{before}{after}");
