@@ -66,11 +66,21 @@ pub const BUILTINS: &[Builtin] = &[
         make_dynamic(machine, predicate);
         Ok(true)
     }),
+    builtin("$make_static(+Indicator)", "", |machine, arguments| {
+        let (module, functor) = expect_indicator(machine, arguments[0])?;
+        let predicate = machine.own_predicate(module, functor)?;
+        if !machine.database[predicate].has_clauses() {
+            return Fault::Existence("procedure", arguments[0]).raise();
+        }
+        machine.define(predicate, Definition::Static);
+        Ok(true)
+    }),
     builtin("$matching_rule(+Goal, +Module, -Body)", "", |machine, arguments| {
         machine.matching_rules(machine.expect_atom(arguments[1])?, arguments[0], arguments[2])
     }),
     builtin("$retract_whole(+Head)", "", retract_whole),
     builtin("$predicates(?Module, ?Name, ?Arity, -Indicators)", "", predicates),
+    builtin("$reachable(+Module, +Name, ?Arity, -Pairs)", "", reachable),
     builtin("$properties(+Head, -Properties)", "", properties),
     builtin("$clause_properties(+Reference, -Properties)", "", clause_properties),
 ];
@@ -203,7 +213,7 @@ fn predicates(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
                 machine
                     .database
                     .find(*module, functor)
-                    .filter(|&found| machine.database[found].definition != Definition::None)
+                    .filter(|&found| machine.database[found].is_defined())
             };
             [module, Atom::USER].iter().find_map(defined).into_iter().collect()
         }
@@ -219,13 +229,46 @@ fn predicates(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
             .iter()
             .zip(arguments)
             .all(|(part, wanted)| wanted.is_variable() || part == wanted);
-        if agrees
-            && module != Atom::SYSTEM
-            && machine.database[predicate].definition != Definition::None
-        {
+        if agrees && module != Atom::SYSTEM && machine.database[predicate].is_defined() {
             let indicator = machine.heap.indicator(functor);
             found.push(machine.heap.compound(Atom::COLON, &[parts[0], indicator]));
         }
+    }
+    machine.unify_list(arguments[3], found)
+}
+
+/// `Module:Name/Arity-Kind` for each predicate of this name that a module can call. Kind is
+/// `library` for one of the library that the module has never called, and otherwise `known`.
+/// Under the flag `iso` there are none, since the standard counts only a program's own predicates.
+fn reachable(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let module = machine.expect_atom(arguments[0])?;
+    let name = machine.expect_atom(arguments[1])?;
+    let mut functors = Vec::new();
+    if arguments[2].is_variable() {
+        machine.library_predicate(Functor::new(name, 0));
+        machine.work(machine.database.count());
+        let all = machine.database.ids().map(|predicate| machine.database.key(predicate).1);
+        functors.extend(all.filter(|functor| functor.name() == name));
+        functors.sort_by_key(|functor| functor.arity());
+        functors.dedup();
+    } else if let Some(arity) = arguments[2].as_small()
+        && (0..=Functor::MAX_ARITY as i64).contains(&arity)
+    {
+        functors.push(Functor::new(name, arity as usize));
+    }
+    let mut found = Vec::new();
+    for functor in functors {
+        let Some(target) = machine.resolve(module, functor).filter(|_| !machine.flags.iso) else {
+            continue;
+        };
+        let database = &machine.database;
+        let is_known = database.key(target).0 != Atom::SYSTEM
+            || database[target].is_hook
+            || database.find(module, functor).is_some_and(|own| database[own].is_called);
+        let kind = machine.atom(if is_known { "known" } else { "library" });
+        let indicator = machine.heap.indicator(functor);
+        let indicator = machine.heap.compound(Atom::COLON, &[module.into(), indicator]);
+        found.push(machine.heap.compound(Atom::MINUS, &[indicator, kind]));
     }
     machine.unify_list(arguments[3], found)
 }
@@ -237,7 +280,7 @@ fn properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let owner = machine.database.key(predicate).0;
     let entry = machine.database[predicate].clone();
     let is_dynamic = entry.definition == Definition::Dynamic;
-    let is_system = owner == Atom::SYSTEM;
+    let is_system = owner == Atom::SYSTEM && !entry.is_hook;
     let flags = [
         ("defined", true),
         ("visible", true),

@@ -3,7 +3,7 @@
 use super::text::character_of;
 use super::{Builtin, builtin};
 use crate::machine::Machine;
-use crate::syntax::{Fixity, Specifier, translate_grammar_body, translate_grammar_rule};
+use crate::syntax::{Fixity, Operator, Specifier, translate_grammar_body, translate_grammar_rule};
 use crate::term::{Atom, Cell, Fallible, Fault, Tag};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -12,7 +12,10 @@ pub const BUILTINS: &[Builtin] = &[
         "Makes the names operators; priority 0 removes them.",
         op,
     ),
-    builtin("$operators(?Priority, ?Specifier, ?Name, -Operators)", "", operators),
+    builtin("$operators(?Priority, ?Specifier, ?Name, -Operators)", "", |machine, arguments| {
+        let module = qualifier(machine, arguments[2]);
+        machine.with_syntax_of(module, |machine| operators(machine, arguments))
+    }),
     builtin(
         "char_conversion(+From, +To)",
         "While the flag char_conversion is on, read/1 takes From outside quotes as To.",
@@ -26,7 +29,11 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$grammar_body(+Body, ?List, ?Rest, -Goal)", "", grammar_body),
 ];
 
-/// Operators belong to no module, so `user:name` means the name.
+/// The module in `Module:Name`.
+fn qualifier(machine: &Machine, name: Cell) -> Option<Atom> {
+    machine.heap.unpack::<2>(name, Atom::COLON).and_then(|[module, _]| module.as_atom())
+}
+
 fn unqualified(machine: &Machine, name: Cell) -> Cell {
     machine
         .heap
@@ -46,13 +53,16 @@ fn op(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         return Fault::Instantiation.raise();
     }
     let names = if names.is(Tag::Atom) { vec![names] } else { machine.heap.elements(names)? };
-    let names = names.into_iter().map(|name| machine.expect_atom(unqualified(machine, name)));
-    let names = names.collect::<Fallible<Vec<Atom>>>()?;
+    let names = names.into_iter().map(|name| {
+        let module = qualifier(machine, name).or(qualifier(machine, arguments[2]));
+        Ok((module, machine.expect_atom(unqualified(machine, name))?))
+    });
+    let names = names.collect::<Fallible<Vec<_>>>()?;
     let priority @ 0..=1200 = machine.expect_integer(arguments[0])? else {
         return Fault::Domain("operator_priority", arguments[0]).raise();
     };
     let specifier = specifier(machine, arguments[1])?;
-    for &name in &names {
+    for &(_, name) in &names {
         let allowed = match name {
             Atom::COMMA => return Fault::Permission("modify", "operator", name.into()).raise(),
             Atom::NIL | Atom::CURLY => false,
@@ -64,8 +74,8 @@ fn op(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
             return Fault::Permission("create", "operator", name.into()).raise();
         }
     }
-    for name in names {
-        machine.operators.define(&mut machine.atoms, name, priority as u16, specifier);
+    for (module, name) in names {
+        machine.define_operator(module, name, Operator { priority: priority as u16, specifier });
     }
     Ok(true)
 }

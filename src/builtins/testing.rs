@@ -65,7 +65,10 @@ fn program_module(machine: &Machine, term: Cell) -> Fallible<Atom> {
 }
 
 fn program(machine: &Machine) -> Vec<PredicateId> {
-    machine.database.ids().filter(|&id| machine.database.key(id).0 != Atom::SYSTEM).collect()
+    let database = &machine.database;
+    let is_programs =
+        |&id: &PredicateId| database.key(id).0 != Atom::SYSTEM && database[id].is_defined();
+    database.ids().filter(is_programs).collect()
 }
 
 fn names_in(clause: &Clause) -> impl Iterator<Item = Atom> {

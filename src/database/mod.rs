@@ -26,6 +26,8 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 const PREDICATE_BYTES: usize = 256;
+/// The generation of the one clause that a hook has before any program is loaded.
+const FIRST_GENERATION: u64 = 1;
 /// The module of the places in the table that wait to be used again.
 const VACANT: Atom = Atom(u32::MAX);
 
@@ -59,6 +61,10 @@ pub struct Predicate {
     pub is_single_sided: bool,
     /// Whether the compiler made it of a lambda or a conjunction.
     pub is_closure: bool,
+    /// Whether the system calls it, so that it is there from the start.
+    pub is_hook: bool,
+    /// Whether a call of it has reached a definition, which may be the library's.
+    pub is_called: bool,
     /// Whether another module has ever imported it.
     imported: bool,
     /// The next of the predicates with this name and arity, one for each module.
@@ -74,6 +80,13 @@ impl Predicate {
     #[inline]
     pub fn has_clauses(&self) -> bool {
         matches!(self.definition, Definition::Static | Definition::Dynamic)
+    }
+
+    /// Whether the program has defined it. A hook counts only once it has been given a clause.
+    pub fn is_defined(&self) -> bool {
+        self.definition != Definition::None
+            && !(self.is_hook
+                && self.live_clauses().all(|clause| clause.1.born <= FIRST_GENERATION))
     }
 
     #[inline]
@@ -104,6 +117,8 @@ pub struct Database {
     modules: IndexSet<Atom, foldhash::fast::RandomState>,
     /// The first of the predicates with each name and arity.
     namesakes: Map<Functor, PredicateId>,
+    /// The defined predicates of each module, but for the static ones of `user` and the library.
+    members: Map<Atom, OrderedMap<PredicateId, ()>>,
     /// Whether `recent` leaves out the private predicates of the library.
     hides_library: bool,
     /// Counts additions and removals. A call sees the clauses of the generation it began in.
@@ -165,9 +180,28 @@ impl Database {
 
     pub fn define(&mut self, predicate: PredicateId, definition: Definition) {
         self[predicate].definition = definition;
+        let module = self.key(predicate).0;
+        let is_member = match definition {
+            Definition::None => false,
+            Definition::Static => !matches!(module, Atom::USER | Atom::SYSTEM),
+            _ => true,
+        };
+        if is_member {
+            self.members.entry(module).or_default().insert(predicate, ());
+        } else if let Some(members) = self.members.get_mut(&module) {
+            members.swap_remove(&predicate);
+            if members.is_empty() {
+                self.members.remove(&module);
+            }
+        }
         if let Definition::Import(exporter) = definition {
             self[exporter].imported = true;
         }
+    }
+
+    /// The defined predicates of a module, without the static ones of `user`.
+    pub fn members(&self, module: Atom) -> Vec<PredicateId> {
+        self.members.get(&module).map_or(Vec::new(), |members| members.keys().copied().collect())
     }
 
     /// The predicates whose calls may reach this one, itself among them.
@@ -206,7 +240,7 @@ impl Database {
 
     /// The module and the functor of each predicate that has a definition.
     pub fn defined(&self) -> impl Iterator<Item = (Atom, Functor)> {
-        self.ids().filter(|&id| self[id].definition != Definition::None).map(|id| self.key(id))
+        self.ids().filter(|&id| self[id].is_defined()).map(|id| self.key(id))
     }
 
     /// Forgets the predicates that have no definition, declaration, importer or other use.
@@ -216,7 +250,11 @@ impl Database {
             _ => None,
         }));
         let is_blank = |entry: &Predicate| {
-            let is_declared = entry.multifile || entry.discontiguous || entry.meta_arguments != 0;
+            let is_declared = entry.multifile
+                || entry.discontiguous
+                || entry.meta_arguments != 0
+                || entry.is_called
+                || entry.is_hook;
             entry.definition == Definition::None && !is_declared && entry.clause_count() == 0
         };
         let (unused, kept): (Vec<_>, Vec<_>) =

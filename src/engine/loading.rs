@@ -84,8 +84,11 @@ impl Engine {
     }
 
     /// Loads a file in place of its last version, all or nothing, as [`Engine::replace`] does a text.
+    ///
+    /// The files that it loads are read again too. Those that it no longer loads are unloaded,
+    /// unless the host or another file has asked for them.
     pub fn replace_file(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        self.change_whole(|engine| engine.load_path(path.as_ref()))
+        self.change_whole(|engine| engine.reload_path(path.as_ref()))
     }
 
     /// Removes the clauses of the source that has this name; it is an error if none has. A
@@ -131,6 +134,27 @@ impl Engine {
         self.close();
         let number = read_granted(&mut self.machine, path)?;
         self.run_loader(LibraryCall::LoadFile, number)
+    }
+
+    fn reload_path(&mut self, path: &Path) -> Result<()> {
+        let number = read_granted(&mut self.machine, path)?;
+        let files = &mut self.machine.loader.files;
+        let mut former = Vec::from_iter(files.needed_by(vec![number]));
+        former.sort_unstable();
+        former.iter().for_each(|&file| files.ties_mut(file).is_stale = true);
+        self.run_loader(LibraryCall::LoadFile, number)?;
+        let needed = self.machine.loader.files.needed();
+        for file in former {
+            // A directive may have unloaded it.
+            if self.machine.loader.files.get(file).is_none_or(|found| found.owner != file) {
+                continue;
+            }
+            self.machine.loader.files.ties_mut(file).is_stale = false;
+            if !needed.contains(&file) {
+                self.run_loader(LibraryCall::Unload, file)?;
+            }
+        }
+        Ok(())
     }
 
     /// Calls a predicate of the loader on a file's number, and gathers the errors that it reports.

@@ -3,28 +3,33 @@
 //! Runs of plain clauses are added here. Every other term goes to Prolog, and so does control
 //! every so often, which gives limits, interrupts and the collector their turn.
 
+use super::context::follow_stream;
 use super::forgotten::forgotten_neck;
+use super::hooks::is_expansion_hook;
 use super::state::Load;
 use crate::compile::PredicateId;
 use crate::database::{Origin, Source, body_goals, strip_module};
 use crate::machine::{Builtin, Machine, Placement, builtin};
 use crate::messages::loading as words;
 use crate::syntax::{Class, Diagnostic, Read, Reader, Severity, Span, review};
-use crate::term::{Atom, Cell, Fallible, Fault, Functor, Heap, Map};
+use crate::term::{Atom, Cell, Fallible, Functor, Heap, Map};
 
 pub const BUILTINS: &[Builtin] = &[
     builtin("$load_clauses(+Mode, -Next)", "", load_clauses),
     builtin("$add_expanded(+Clause, +Bindings, -Notices)", "", add_expanded),
+    // A hook's helper stands between the clauses of another predicate, and does not part them.
+    builtin("$add_auxiliary(+Clause)", "", |machine, arguments| {
+        let Load { reading, module, .. } = machine.loader.current()?;
+        let placement = Placement::Loaded(Origin { file: reading.file, line: reading.line }, None);
+        let module = *module;
+        let (predicate, _) = machine.add_clause(arguments[0], module, placement)?;
+        machine.loader.current()?.defined.entry(predicate).or_default();
+        Ok(true)
+    }),
 ];
 
 /// How much text one run of clauses takes, in bytes.
 const RUN_BYTES: usize = 1 << 15;
-
-/// The load under way. A program can reach the primitives when there is none.
-pub(super) fn current(machine: &mut Machine) -> Fallible<&mut Load> {
-    let missing = || Fault::Existence("load_context", Cell::NIL).into();
-    machine.loader.open.last_mut().ok_or_else(missing)
-}
 
 fn notice(machine: &mut Machine, diagnostic: Diagnostic) {
     let text = machine.loader.open.last().map(|load| load.reading.text.clone());
@@ -35,11 +40,10 @@ fn notice(machine: &mut Machine, diagnostic: Diagnostic) {
 /// Next is `term(Term, Bindings)`, `more` or `end`, paired with the count of waiting notices.
 fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let [adds, skips] = ["add", "skip"].map(|mode| machine.atom(mode) == arguments[0]);
-    let hooks = ["term_expansion", "goal_expansion"];
-    let hooks = hooks.map(|name| Functor::new(machine.atoms.intern(name), 2));
-    let source = current(machine)?.reading.text.clone();
+    follow_stream(machine)?;
+    let source = machine.loader.current()?.reading.text.clone();
     let text = &*source.text;
-    let start = current(machine)?.reading.position;
+    let start = machine.loader.current()?.reading.position;
     let mut position = start;
     let next = loop {
         if position - start > RUN_BYTES || !machine.loader.notices.is_empty() {
@@ -50,7 +54,7 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         let before = position;
         let Machine { heap, atoms, operators, .. } = machine;
         let read = Reader { heap, atoms, operators, dialect }.read_source(&source, &mut position);
-        current(machine)?.reading.position = position;
+        machine.loader.current()?.reading.position = position;
         if let Some(error) = source.damage.error(text, Span::new(before, position), dialect) {
             if !skips {
                 notice(machine, error);
@@ -61,9 +65,12 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         let read = match read {
             Ok(Some(read)) if read.term != Atom::END_OF_FILE.into() => read,
             Ok(_) => {
-                let load = current(machine)?;
-                let outer = load.includers.pop().map(|outer| load.reading = outer);
-                break machine.atom(if outer.is_some() { "more" } else { "end" });
+                let load = machine.loader.current()?;
+                let Some(outer) = load.includers.pop() else { break machine.atom("end") };
+                if let Some(stream) = std::mem::replace(&mut load.reading, outer).stream {
+                    _ = machine.host.streams.close(stream);
+                }
+                break machine.atom("more");
             }
             Err(_) if skips => continue,
             Err(error) => {
@@ -71,8 +78,8 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
                 continue;
             }
         };
-        current(machine)?.span = read.span;
-        let module = current(machine)?.module;
+        machine.loader.current()?.span = read.span;
+        let module = machine.loader.current()?.module;
         if let Some(warning) = forgotten_neck(machine, module, &read, text).filter(|_| !skips) {
             notice(machine, warning);
         }
@@ -91,7 +98,7 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
                 source_of(&machine.heap, read.term, read.span, names.collect(), goals.collect())
             });
             let predicate = add(machine, read.term, source)?;
-            if hooks.contains(&machine.database.key(predicate).1) {
+            if is_expansion_hook(machine, machine.database.key(predicate).1) {
                 break machine.atom("more");
             }
         }
@@ -109,7 +116,7 @@ fn check(machine: &mut Machine, read: &Read, text: &str) -> Fallible<bool> {
     for mut remark in review(&machine.heap, &machine.atoms, read, text) {
         is_sound &= remark.severity != Severity::Error;
         if remark.class == Class::Singletons {
-            if !current(machine)?.checks_singletons {
+            if !machine.loader.current()?.checks_singletons {
                 continue;
             }
             if looks_like_query(machine, read)? {
@@ -123,14 +130,14 @@ fn check(machine: &mut Machine, read: &Read, text: &str) -> Fallible<bool> {
 
 /// Whether a fact has only single variables, and its predicate is defined already.
 fn looks_like_query(machine: &mut Machine, read: &Read) -> Fallible<bool> {
-    let module = current(machine)?.module;
+    let module = machine.loader.current()?.module;
     let functor = machine.heap.functor(read.term).filter(|it| it.name() != Atom::NECK);
     Ok(read.variables.iter().all(|variable| variable.occurrences == 1)
         && functor.is_some_and(|functor| machine.resolve(module, functor).is_some()))
 }
 
 fn hand_over(machine: &mut Machine, read: &Read, text: &str) -> Fallible<Cell> {
-    current(machine)?.goals = written_goals(&machine.heap, read);
+    machine.loader.current()?.goals = written_goals(&machine.heap, read);
     let bindings = read.variables.iter().map(|variable| {
         let name = machine.atom(variable.name.of(text));
         machine.heap.compound(Atom::EQUALS, &[name, variable.cell])
@@ -191,7 +198,7 @@ fn source_of(
 /// Adds a clause that came of the term last read. Its goals take the places of the written goals
 /// with the same names, in order, and a goal that was not written takes that of its neighbour.
 fn add_expanded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let module = current(machine)?.module;
+    let module = machine.loader.current()?.module;
     let with_cut = machine.single_sided_clause(arguments[0], module);
     let Machine { heap, atoms, loader, .. } = &*machine;
     let load = &loader.open[loader.open.len() - 1];
@@ -222,7 +229,7 @@ fn add_expanded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 fn add(machine: &mut Machine, clause: Cell, source: Option<Source>) -> Fallible<PredicateId> {
-    let Load { reading, span, module, previous, has_sources, .. } = current(machine)?;
+    let Load { reading, span, module, previous, has_sources, .. } = machine.loader.current()?;
     *has_sources |= source.is_some();
     let passed = reading.text.text.as_bytes().get(reading.counted..span.start).unwrap_or_default();
     reading.line += passed.iter().filter(|&&byte| byte == b'\n').count() as u32;
@@ -241,7 +248,7 @@ fn add(machine: &mut Machine, clause: Cell, source: Option<Source>) -> Fallible<
 fn begin_predicate(machine: &mut Machine, predicate: PredicateId, clause: Cell) -> Fallible<()> {
     let entry = &machine.database[predicate];
     let may_be_apart = entry.discontiguous || entry.multifile;
-    let load = current(machine)?;
+    let load = machine.loader.current()?;
     let span = load.span;
     let file = load.reading.file;
     let owner = load.file;

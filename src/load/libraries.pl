@@ -6,7 +6,7 @@ has_library(Name) :-
                          charsio, check, codesio, csv, ctypes, date, 'dcg/basics', dcg/basics,
                          'dcg/high_order', dcg/high_order, debug, dialect, dif, edinburgh, error,
                          filesex, format, gensym, heaps, listing, lists, main, make, modules, occurs,
-                         operators, option, ordsets, pairs, pio, plunit, prolog_code, prolog_stack,
+                         operators, option, ordsets, pairs, pio, plunit, portray_text, predicate_options, prolog_code, prolog_stack,
                          pure_input, quintus, random, readutil, solution_sequences, sort, statistics,
                          strings, system, tabling, terms, time, ugraphs, varnumbers, when, writef, yall])
     ->  true

@@ -50,12 +50,15 @@ load_each(Qualified, Options) :-
     (   is_list(Files) -> flatten(Files, Flat), forall(member(File, Flat), load_each(Module:File, Options))
     ;   memberchk(stream(Stream), Options) -> load_stream(Stream, Files, Module, Options)
     ;   Files == user -> load_typed(Module)
-    ;   Files = library(Name), has_library(Name)
-    ->  library_imported(Name, Module, Options), import_library(Module, Options)
+    ;   Files = library(Name), has_library(Name), \+ in_library_directory(Name)
+    ->  library_imported(Name, Module, Options), import_library(Name, Module, Options)
     ;   memberchk(if(not_loaded), Options), module_in_memory(Files, File) -> import_file(File, Module, Options)
     ;   found_source(Files, Path) -> load_path(Path, Module, Options)
     ;   load_unfound(Files, Module, Options)
     ).
+
+% A program's own file wins over the library of that name.
+in_library_directory(Name) :- user:library_directory(Directory), found_source(Directory/Name, _).
 
 module_in_memory(Name, File) :-
     atom(Name), file_module(File, Name), \+ ( '$source_path'(File, Path), is_absolute_file_name(Path) ).
@@ -83,11 +86,10 @@ load_stream(Stream, Spec, Module, Options) :-
 load_path(Path, Module, Options) :-
     option(if(Condition), Options, true),
     option(encoding(Encoding), Options, ''),
-    '$sources'(Sources),
-    (   memberchk(source(File, File, Path, HasChanged), Sources),
+    (   '$named_source'(Path, File),
         (   '$is_open'(Path)
-        ;   is_loaded_for(File, Module),
-            ( Condition == not_loaded ; Condition \== true, HasChanged == false )
+        ;   is_loaded_for(File, Module), \+ '$is_stale'(File),
+            ( Condition == not_loaded ; Condition \== true, \+ '$has_changed'(File) )
         )
     ->  import_file(File, Module, Options)
     ;   '$read_source'(Path, Encoding, 0, New),
@@ -142,8 +144,8 @@ source_name(File, Depth, Name) :-
     ;   File = Left/Right
     ->  source_name(Left, Depth, Directory), source_name(Right, Depth, Base),
         atomic_list_concat([Directory, Base], /, Name)
-    ;   File =.. [Alias, Inner], Depth > 0, current_predicate(user:file_search_path/2),
-        call(user:file_search_path(Alias, Place)),
+    ;   File =.. [Alias, Inner], Depth > 0,
+        ( Alias == library, user:library_directory(Place) ; user:file_search_path(Alias, Place) ),
         Deeper is Depth - 1,
         source_name(Place/Inner, Deeper, Name)
     ).
@@ -155,7 +157,7 @@ load_source(File, Module, Options) :-
     ( '$loaded_into'(File, []) -> true ; forget_tables(File) ),
     ( memberchk(module(_), Options) -> IsChosen = true ; IsChosen = false ),
     setup_call_cleanup('$open_load'(File, Module, IsChosen, Depth),
-                       ( load_terms([]), '$take_initialization'(Goals) ),
+                       ( begin_load(Module), load_terms([]), '$take_initialization'(Goals) ),
                        '$close_load'(Depth)),
     (   \+ '$module_files'(File, _, []) -> finish_module(File, Module, Options)
     ;   memberchk(must_be_module(true), Options) -> '$source_path'(File, Path), domain_error(module_file, Path)
@@ -195,10 +197,7 @@ load_terms(Conditions) :-
 
 pass_notices(Count) :- ( Count == 0 -> true ; report_notices ).
 
-has_expansion(Module) :-
-    (   library_expansion(Module, _) -> true
-    ;   \+ ( '$predicates'(Module, term_expansion, 2, []), '$predicates'(Module, goal_expansion, 2, []) )
-    ).
+begin_load(Module) :- ( has_expansion_hook(Module) -> expand_mark(begin_of_file, Module) ; true ).
 
 % What a file of plain clauses does not need is apart, so that start-up does not read it.
 load_next(term(Term, Bindings), Mode, Module, Conditions) :-
@@ -224,10 +223,15 @@ refused_clause(Ball) :-
     ).
 
 end_load(Mode, Module, Conditions) :-
-    ( Mode == expand -> load_term(end_of_file, [], Module) ; true ),
+    ( Mode == expand -> expand_mark(end_of_file, Module) ; true ),
     forall(member(_-Place, Conditions), report_load_error(unclosed_if, Place)).
 
+% Hooks see the start and the end of a file as terms.
+expand_mark(Mark, Module) :- \+ \+ load_term(Mark, [], Module).
+
 load_term(Term, Bindings, Module) :-
+    b_setval('$variable_names', Bindings),
+    b_setval('$term', Term),
     load_place(Place),
     (   catch(expanded_terms(Module, Term, Terms), Ball, ( report_ball(Ball, true, Place), fail ))
     ->  forall(member(One, Terms), load_expanded(One, Bindings, Place))
@@ -240,14 +244,14 @@ load_expanded(Term, Bindings, Place) :-
     ->  add_expanded(Term, Bindings)
     ;   ( Term = (:- Goal) ; Term = (?- Goal) )
     ->  directive_goal(Goal, Module, Qualified), run_directive(Qualified, directive, Place)
-    ;   Term == end_of_file
+    ;   ( Term == end_of_file ; Term == begin_of_file )
     ->  true
     ;   add_expanded(Term, Bindings)
     ).
 
 % A program's facts about tables or modules do not hide the directive of the same name.
 directive_goal(Goal, Module, Qualified) :-
-    (   compound(Goal), functor(Goal, Name, Arity),
+    (   compound(Goal), compound_name_arity(Goal, Name, Arity), Arity > 0,
         \+ '$predicates'(Module, Name, Arity, []),
         declaration_in(Module, Goal, Declaration),
         functor(Head, Name, Arity),
@@ -315,10 +319,15 @@ next_branch(Goal, [Before-Place|Outer], [State-Place|Outer]) :-
 
 branch(Goal, State) :-
     load_place(Place),
-    (   catch(Goal, Ball, ( report_ball(Ball, Goal, Place), fail ))
+    (   catch(expanded_condition(Goal), Ball, ( report_ball(Ball, Goal, Place), fail ))
     ->  State = taking
     ;   State = seeking
     ).
+
+expanded_condition(Condition) :-
+    strip_module(Condition, Module, Goal),
+    ( has_expansion_hook(Module) -> expand_goal(Condition, Expanded) ; Expanded = Goal ),
+    call(Module:Expanded).
 
 lacks_if :- load_place(Place), report_load_error(no_if, Place).
 
@@ -385,49 +394,6 @@ reload(File, Path) :-
 source_file(Path) :- '$sources'(Sources), member(source(File, File, Path, _), Sources).
 source_file(Qualified, Path) :-
     open_module(Qualified, Module, Head),
-    current_predicate(_, Module:Head),
+    program_head(Module:Head),
     '$defining_file'(Module:Head, File),
     '$source_path'(File, Path).
-
-%! prolog_load_context(?Key, ?Value)
-%  While a file loads, Value is its `module`, `source`, `directory`, `dialect`, or the included
-%  `file`.
-prolog_load_context(Key, Value) :-
-    (   nonvar(Key), \+ memberchk(Key, [module, source, file, directory, dialect])
-    ->  lacking_feature(load_context_key, Key)
-    ;   true
-    ),
-    '$loading'(Owner, Module, at(File, _, _)),
-    findall(Key-Found, load_context(Key, Owner, Module, File, Found), Pairs),
-    member(Key-Value, Pairs).
-
-load_context(module, _, Module, _, Module).
-load_context(dialect, _, _, _, swi).
-load_context(source, Owner, _, _, Path) :- '$source_path'(Owner, Path).
-load_context(file, _, _, File, Path) :- '$source_path'(File, Path).
-load_context(directory, _, _, File, Directory) :-
-    '$source_path'(File, Path), file_directory_name(Path, Directory).
-
-%! source_location(-Path, -Line)
-%  The term that is being loaded begins at this line of this file.
-source_location(Path, Line) :-
-    '$loading'(_, _, at(File, Start, _)), '$source_path'(File, Path), '$source_line'(File, Start, Line).
-
-%! style_check(+Change)
-%  `-singleton` and `-discontiguous` turn those warnings off for the rest of the file; `+` turns
-%  them on.
-style_check(Change) :-
-    must_be(nonvar, Change),
-    (   is_list(Change) -> maplist(style_check, Change)
-    ;   memberchk(Change-Checked, [(+Style)-true, (-Style)-false])
-    ->  flatten([Style], Styles), forall(member(One, Styles), set_style(One, Checked))
-    ;   type_error(style_name, Change)
-    ).
-
-% A warning that we never give can be turned off, but not on.
-set_style(Style, Checked) :-
-    must_be(atom, Style),
-    (   memberchk(Style, [singleton, discontiguous]) -> '$style'(Style, Checked)
-    ;   Checked == false -> true
-    ;   lacking_feature(style_name, Style)
-    ).

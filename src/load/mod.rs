@@ -17,14 +17,17 @@
 //! |---|---|
 //! | `loading.pl`, `sources.rs` | Finding and reading files, directives, and `:- if` |
 //! | `clauses.rs`, `forgotten.rs` | Reading terms, checking them, and adding clauses |
-//! | `expansion.pl` | Term and goal expansion |
+//! | `hooks.rs`, `expansion.pl` | Term and goal expansion |
+//! | `context.pl`, `context.rs` | What a directive may ask about the load |
 //! | `modules.pl`, `modules.rs` | Exports, imports and declarations |
-//! | `libraries.pl` | Which `library(Name)` exists |
+//! | `libraries.pl`, `library_names.pl` | Which `library(Name)` exists, and what importing it makes known |
 //! | `unloading.rs` | Taking a file's clauses out again |
 
 mod clauses;
+mod context;
 pub mod files;
 mod forgotten;
+mod hooks;
 mod modules;
 pub mod sources;
 pub mod state;
@@ -36,4 +39,6 @@ pub const TABLES: &[(Topic, &[Builtin])] = &[
     (Topic::Loading, clauses::BUILTINS),
     (Topic::Loading, sources::BUILTINS),
     (Topic::Loading, modules::BUILTINS),
+    (Topic::Loading, context::BUILTINS),
+    (Topic::Loading, hooks::BUILTINS),
 ];

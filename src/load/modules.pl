@@ -15,6 +15,19 @@ file_module(File, Module) :- '$module_files'(File, Module, Pairs), member(File-M
 
 module_export(Module, Export, Place) :- '$exports'(Module, Exports), member(Export-Place, Exports).
 
+%! module(+Name)
+%  Makes the prompt run its queries in this module.
+module(Name) :- must_be(atom, Name), create_prolog_flag(toplevel_module, Name, []).
+
+%! set_module(+Property)
+%  Accepts class(Class), and base(user) or base(system). Every module sees `user` and the library.
+set_module(Qualified) :-
+    strip_module(Qualified, _, Property),
+    must_be(ground, Property),
+    (   memberchk(Property, [class(_), base(user), base(system)]) -> true
+    ;   lacking_feature(module_property, Property)
+    ).
+
 plain_export(Export, Plain) :-
     must_be(nonvar, Export),
     (   Export = op(_, _, _) -> Plain = Export
@@ -40,7 +53,7 @@ export_one(Module:Export) :-
 
 %! import(:Indicator)
 %  Makes Module:Name/Arity callable without its module.
-import(Indicator) :- ( '$loading'(_, Module, _) -> true ; Module = user ), '$import'(Indicator, Module).
+import(Indicator) :- source_module(Module), '$import'(Indicator, Module).
 
 %! use_module(:Files)
 %! use_module(:File, +Imports)
@@ -60,6 +73,7 @@ reexport(Files) :- reexport(Files, all).
 reexport(File, Imports) :- load_each(File, [if(not_loaded), imports(Imports), reexport(true)]).
 
 import_file(File, Into, Options) :-
+    '$note_asked'(File),
     (   file_module(File, From)
     ->  option(imports(Imports), Options, all),
         findall(Export, module_export(From, Export, _), Exports),
@@ -74,12 +88,13 @@ import_file(File, Into, Options) :-
     ;   true
     ).
 
-import_library(Into, Options) :-
+import_library(Name, Into, Options) :-
     (   memberchk(imports(Imports), Options)
     ->  chosen_imports(Imports, [], Chosen),
         forall(member(as(Old, New), Chosen), import_one(as(Old, New), system, Into))
-    ;   true
-    ).
+    ;   Imports = all
+    ),
+    '$note_library'(Into, Name-Imports).
 
 chosen_imports(Imports, Exports, Chosen) :-
     must_be(nonvar, Imports),
@@ -177,7 +192,7 @@ goal_within(Goal, Caller, Module, Placed) :-
         memberchk(Control/Arity, [(',')/2, (;)/2, (->)/2, (*->)/2, (\+)/1])
     ->  goals_within(Parts, Caller, Module, New), Placed =.. [Control|New]
     ;   Goal == ! -> Placed = !
-    ;   callable(Goal), Goal \= _:_, current_predicate(_, Caller:Goal) -> Placed = Caller:Goal
+    ;   callable(Goal), Goal \= _:_, program_head(Caller:Goal) -> Placed = Caller:Goal
     ;   Placed = Module:Goal
     ).
 

@@ -1,6 +1,5 @@
 //! The primitives under `load/modules.pl`: imports, and declarations about predicates.
 
-use super::clauses::current;
 use super::sources::stored;
 use super::unloading::empty_module;
 use crate::builtins::database::{expect_head, expect_indicator};
@@ -44,6 +43,19 @@ pub const BUILTINS: &[Builtin] = &[
         machine.loader.add_export(module, export, place);
         Ok(true)
     }),
+    builtin("$note_library(+Module, +Library)", "", |machine, arguments| {
+        let module = machine.expect_atom(arguments[0])?;
+        let library = stored(machine, arguments[1])?;
+        machine.loader.add_library(module, library);
+        Ok(true)
+    }),
+    builtin("$libraries(+Module, -Libraries)", "", |machine, arguments| {
+        let module = machine.expect_atom(arguments[0])?;
+        let Machine { loader, heap, .. } = machine;
+        let libraries = loader.module(module).into_iter().flat_map(|module| module.libraries());
+        let libraries = libraries.map(|library| heap.unflatten(library)).collect();
+        machine.unify_list(arguments[1], libraries)
+    }),
     builtin("$exports(+Module, -Exports)", "", exports),
     builtin("$import(+Indicator, +Module)", "", import),
     builtin("$modules(-Modules)", "", |machine, arguments| {
@@ -75,8 +87,16 @@ pub const BUILTINS: &[Builtin] = &[
 /// `File-Module` for each module that a file declares, if that agrees with the bound arguments.
 fn module_files(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let Machine { loader, heap, .. } = machine;
-    let pairs = loader.modules().filter_map(|(name, module)| {
-        let pair = [Cell::count(module.file? as usize), name.into()];
+    let names: Vec<Atom> = match (arguments[0].as_small(), arguments[1].as_atom()) {
+        (_, Some(name)) => vec![name],
+        (Some(file), _) => {
+            let file = u32::try_from(file).ok().and_then(|file| loader.files.get(file));
+            file.map_or(Vec::new(), |file| file.ties.modules.clone())
+        }
+        _ => loader.modules().map(|(name, _)| name).collect(),
+    };
+    let pairs = names.into_iter().filter_map(|name| {
+        let pair = [Cell::count(loader.module(name)?.file? as usize), name.into()];
         let mut parts = pair.iter().zip(arguments);
         let agrees = parts.all(|(part, wanted)| wanted.is_variable() || part == wanted);
         agrees.then(|| heap.compound(Atom::MINUS, &pair))
@@ -101,17 +121,15 @@ fn exports(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 /// Makes the rest of the file a module, whose operators and quotes are its own.
 fn enter_module(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let declared = machine.expect_atom(arguments[0])?;
-    let module = current(machine)?.chosen_module.unwrap_or(declared);
+    let module = machine.loader.current()?.chosen_module.unwrap_or(declared);
     if module == Atom::SYSTEM {
         return Fault::Permission("create", "module", module.into()).raise();
     }
-    current(machine)?.module = machine.atoms.pin(module);
-    let file = current(machine)?.file;
+    machine.loader.current()?.module = machine.atoms.pin(module);
+    let file = machine.loader.current()?.file;
     machine.loader.declare_module(module, file);
     if module != Atom::USER {
-        let flags = &machine.flags;
-        let outer = (machine.operators.clone(), [flags.double_quotes, flags.back_quotes]);
-        current(machine)?.outer_syntax.get_or_insert(outer);
+        machine.enter_module_syntax()?;
         let Dialect { double_quotes, back_quotes, .. } = Dialect::new(machine.flags.iso);
         let double_quotes =
             if machine.flags.strings_are_atoms { Quotes::Atom } else { double_quotes };

@@ -1,6 +1,5 @@
 //! The primitives that read source files, and open and close their loads.
 
-use super::clauses::current;
 use super::files::{File, TYPED};
 use super::state::{Load, Reading};
 use super::unloading::{erase_file, restore_places, unload};
@@ -24,9 +23,8 @@ pub const BUILTINS: &[Builtin] = &[
         match_text(machine, arguments[1], Form::Atom, &near)
     }),
     builtin("$named_source(+Path, -File)", "", |machine, arguments| {
-        let path = Some(PathBuf::from(&*text_of(machine, arguments[0])?));
-        let is_named = |file: &(u32, &File)| file.1.path == path && file.1.owner == file.0;
-        let number = machine.loader.files.iter().find(is_named).map(|file| file.0 as usize);
+        let path = PathBuf::from(&*text_of(machine, arguments[0])?);
+        let number = machine.loader.files.named(&path).map(|number| number as usize);
         Ok(number.is_some_and(|number| machine.unify(arguments[1], Cell::count(number))))
     }),
     builtin("$erase_file(+File)", "", |machine, arguments| {
@@ -45,6 +43,19 @@ pub const BUILTINS: &[Builtin] = &[
         let first = machine.host.first_path(location);
         match_text(machine, arguments[1], Form::Atom, &first.path().to_string_lossy())
     }),
+    builtin("$has_changed(+File)", "", |machine, arguments| {
+        let file = machine.loader.files.get(number(machine, arguments[0])?);
+        Ok(file.is_some_and(|file| has_changed(machine, file)))
+    }),
+    builtin("$is_stale(+File)", "", |machine, arguments| {
+        let file = machine.loader.files.get(number(machine, arguments[0])?);
+        Ok(file.is_some_and(|file| file.ties.is_stale))
+    }),
+    builtin("$note_asked(+File)", "", |machine, arguments| {
+        let file = reading(machine, arguments[0])?.file;
+        machine.loader.note_asked(file);
+        Ok(true)
+    }),
     builtin("$sources(-Sources)", "", sources),
     builtin("$source_path(+File, -Path)", "", |machine, arguments| {
         let file = machine.loader.files.get(number(machine, arguments[0])?);
@@ -56,7 +67,8 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$close_load(+Depth)", "", close_load),
     builtin("$loaded_into(+File, -Modules)", "", |machine, arguments| {
         let file = machine.loader.files.get(number(machine, arguments[0])?);
-        let modules = file.iter().flat_map(|file| &file.loaded_into).map(|&module| module.into());
+        let modules =
+            file.iter().flat_map(|file| &file.ties.loaded_into).map(|&module| module.into());
         machine.unify_list(arguments[1], modules.collect())
     }),
     builtin("$add_initialization(+Goal)", "", |machine, arguments| {
@@ -87,7 +99,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$lacks_library", "", |machine, _| Ok(machine.loader.lacks_library())),
     builtin("$include(+File)", "", |machine, arguments| {
         let reading = reading(machine, arguments[0])?;
-        let load = current(machine)?;
+        let load = machine.loader.current()?;
         load.includers.push(std::mem::replace(&mut load.reading, reading));
         Ok(true)
     }),
@@ -149,7 +161,15 @@ fn number(machine: &Machine, term: Cell) -> Fallible<u32> {
 fn reading(machine: &Machine, term: Cell) -> Fallible<Reading> {
     let file = number(machine, term)?;
     let text = machine.loader.files.get(file).ok_or(Fault::Existence("source", term))?.text.clone();
-    Ok(Reading { file, text, position: 0, counted: 0, line: 1 })
+    Ok(Reading {
+        file,
+        text,
+        position: 0,
+        counted: 0,
+        line: 1,
+        place: Default::default(),
+        stream: None,
+    })
 }
 
 /// Reads a file that the embedder chose, whose `.pl` may be left out, and gives its number.
@@ -248,16 +268,17 @@ fn read_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     Ok(machine.unify(arguments[3], Cell::count(file as usize)))
 }
 
+fn has_changed(machine: &Machine, file: &File) -> bool {
+    let location = file.path.as_ref().and_then(|path| machine.host.locate(path).ok());
+    let now = location.and_then(|location| location.modified().ok());
+    now.is_some() && file.modified.is_some() && now != file.modified
+}
+
 /// `source(File, Owner, Path, HasChanged)` for each file that was read from a path.
 fn sources(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let files = machine.loader.files.iter().filter_map(|(number, file)| {
         let path = file.path.clone().filter(|path| path.is_absolute())?;
-        let now = machine.host.locate(&path).and_then(|file| file.modified()).ok();
-        Some((
-            [number, file.owner],
-            path,
-            now.is_some() && file.modified.is_some() && now != file.modified,
-        ))
+        Some(([number, file.owner], path, has_changed(machine, file)))
     });
     let files = files.collect::<Vec<_>>().into_iter().map(|(numbers, path, has_changed)| {
         let [file, owner] = numbers.map(|number| Cell::count(number as usize));
@@ -271,8 +292,13 @@ fn sources(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 fn open_load(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let reading = reading(machine, arguments[0])?;
     let module = machine.expect_atom(arguments[1])?;
+    let ties = machine.loader.files.ties_mut(reading.file);
+    let is_reload = std::mem::replace(&mut ties.was_loaded, true);
+    ties.is_stale = false;
+    ties.asks_for.clear();
     let replaces = machine.loader.files.get(reading.file).is_some_and(File::is_replaceable);
-    let places = if replaces { erase_file(machine, reading.file) } else { Vec::new() };
+    let places = if is_reload && replaces { erase_file(machine, reading.file) } else { Vec::new() };
+    machine.loader.note_asked(reading.file);
     machine.loader.disown_modules(reading.file);
     machine.loader.files.load_into(reading.file, module);
     machine.trace_back(None);
@@ -281,6 +307,8 @@ fn open_load(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         file: reading.file,
         module: machine.atoms.pin(module),
         chosen_module: (arguments[2] == Cell::TRUE).then_some(module),
+        dialect: None,
+        is_reload,
         reading,
         includers: Vec::new(),
         span: Span::default(),

@@ -3,8 +3,9 @@
 use super::files::Files;
 use crate::compile::PredicateId;
 use crate::database::Caller;
+use crate::host::{Position, StreamId};
 use crate::syntax::{Diagnostic, Operator, Operators, Quotes, Severity, Span, Text};
-use crate::term::{Atom, Cell, Map, OrderedMap, Set};
+use crate::term::{Atom, Cell, Fallible, Fault, Map, OrderedMap, Set};
 use std::sync::Arc;
 
 /// How many errors, and how many warnings, the result of one load keeps.
@@ -43,6 +44,8 @@ pub struct Module {
     /// The syntax that its file left, which the option `module(Name)` brings back.
     pub syntax: Option<ModuleSyntax>,
     pub is_temporary: bool,
+    /// `Name-Imports` for each time that it has asked for `library(Name)`.
+    libraries: Set<Vec<Cell>>,
 }
 
 #[derive(Clone)]
@@ -60,6 +63,9 @@ pub struct Load {
     pub module: Atom,
     /// The name that the option `module(Name)` gives to the file's own module. Pinned.
     pub chosen_module: Option<Atom>,
+    /// What `expects_dialect/1` has said.
+    pub dialect: Option<Atom>,
+    pub is_reload: bool,
     pub reading: Reading,
     /// Where to go on after each included file.
     pub includers: Vec<Reading>,
@@ -91,6 +97,10 @@ pub struct Reading {
     /// A byte whose line is known, and that line.
     pub counted: usize,
     pub line: u32,
+    /// The start of the latest term whose position a program has asked for.
+    pub place: Position,
+    /// A stream on the text, once a program has asked for one.
+    pub stream: Option<StreamId>,
 }
 
 fn bytes_of(term: &[Cell]) -> usize {
@@ -103,8 +113,8 @@ impl Module {
         self.exports.iter().map(|(export, place)| [&export[..], place])
     }
 
-    pub fn has_export(&self, export: &[Cell]) -> bool {
-        self.exports.contains_key(export)
+    pub fn libraries(&self) -> impl Iterator<Item = &[Cell]> {
+        self.libraries.iter().map(Vec::as_slice)
     }
 }
 
@@ -118,6 +128,16 @@ impl Loader {
             bytes: self.bytes,
             ..Loader::default()
         }
+    }
+
+    /// The innermost load. A program can reach the primitives when there is none.
+    pub fn current(&mut self) -> Fallible<&mut Load> {
+        self.open.last_mut().ok_or_else(|| Fault::Existence("load_context", Cell::NIL).into())
+    }
+
+    /// Notes that the file which is being loaded, or else the host or a query, asks for a file.
+    pub fn note_asked(&mut self, file: u32) {
+        self.files.note_asked(self.open.last().map(|load| load.file), file);
     }
 
     /// Opens a load. The outermost one starts with no main goal and no lacking library.
@@ -189,29 +209,45 @@ impl Loader {
     /// Makes a file the one that declares a module, which then has no exports.
     pub fn declare_module(&mut self, name: Atom, file: u32) {
         self.clear_exports(name);
+        self.disown_module(name);
         self.module_mut(name).file = Some(file);
+        self.files.ties_mut(file).modules.push(name);
         let index = self.modules.get_index_of(&name).unwrap_or_default();
         self.modules.move_index(index, self.modules.len() - 1);
     }
 
     pub fn forget_module(&mut self, name: Atom) {
         self.clear_exports(name);
-        self.bytes -= self.modules.shift_remove(&name).map_or(0, |_| ENTRY_BYTES);
+        self.disown_module(name);
+        if let Some(module) = self.modules.shift_remove(&name) {
+            self.bytes -= ENTRY_BYTES + module.libraries().map(bytes_of).sum::<usize>();
+        }
+    }
+
+    fn disown_module(&mut self, name: Atom) {
+        if let Some(file) = self.module_mut(name).file.take() {
+            self.files.ties_mut(file).modules.retain(|&other| other != name);
+        }
     }
 
     /// Takes from a file the modules that it declares, and gives their names.
     pub fn disown_modules(&mut self, file: u32) -> Vec<Atom> {
-        let own = self.modules().filter(|(_, module)| module.file == Some(file));
-        let names: Vec<Atom> = own.map(|(name, _)| name).collect();
+        let names = std::mem::take(&mut self.files.ties_mut(file).modules);
         names.iter().for_each(|&name| self.module_mut(name).file = None);
         names
     }
 
     pub fn add_export(&mut self, module: Atom, export: Vec<Cell>, place: Vec<Cell>) {
-        if !self.module_mut(module).has_export(&export) {
+        if !self.module_mut(module).exports.contains_key(&export) {
             self.bytes += bytes_of(&export);
             self.module_mut(module).exports.insert(export, place);
         }
+    }
+
+    pub fn add_library(&mut self, module: Atom, library: Vec<Cell>) {
+        let bytes = bytes_of(&library);
+        let is_new = self.module_mut(module).libraries.insert(library);
+        self.bytes += if is_new { bytes } else { 0 };
     }
 
     pub fn clear_exports(&mut self, module: Atom) {
@@ -227,13 +263,15 @@ impl Loader {
     pub fn terms(&self) -> impl Iterator<Item = &[Cell]> {
         let goals = self.open.iter().flat_map(|load| &load.initialization).chain(&self.main_goal);
         let exports = self.modules.values().flat_map(|module| module.exports().flatten());
-        goals.chain(&self.lacking).map(Vec::as_slice).chain(exports)
+        let libraries = self.modules.values().flat_map(|module| module.libraries());
+        goals.chain(&self.lacking).map(Vec::as_slice).chain(exports).chain(libraries)
     }
 
     /// The other atoms that the collector must keep.
     pub fn atoms(&self) -> impl Iterator<Item = Atom> {
-        let askers = self.files.iter().flat_map(|(_, file)| &file.loaded_into);
-        self.modules.keys().chain(askers).copied()
+        let askers = self.files.iter().flat_map(|(_, file)| &file.ties.loaded_into);
+        let dialects = self.open.iter().filter_map(|load| load.dialect);
+        self.modules.keys().chain(askers).copied().chain(dialects)
     }
 
     /// The predicates that the collector must keep.

@@ -66,10 +66,10 @@ pub fn unload(machine: &mut Machine, file: u32) {
     };
     let before = targets(machine);
     erase_file(machine, file);
-    machine.loader.files.vacate(file);
     for module in machine.loader.disown_modules(file) {
         machine.loader.clear_exports(module);
     }
+    machine.loader.files.vacate(file);
     for ((import, old), new) in imports.iter().zip(before).zip(targets(machine)) {
         if old != new {
             undefine(machine, import.0);
@@ -96,6 +96,8 @@ fn undefine(machine: &mut Machine, predicate: PredicateId) {
     let entry = &mut machine.database[predicate];
     entry.meta_arguments = 0;
     entry.discontiguous = false;
-    entry.multifile = false;
-    machine.define(predicate, Definition::None);
+    entry.is_called = false;
+    entry.multifile = entry.is_hook;
+    let definition = if entry.is_hook { Definition::Dynamic } else { Definition::None };
+    machine.define(predicate, definition);
 }

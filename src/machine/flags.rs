@@ -2,7 +2,7 @@
 
 use crate::host::Encoding;
 use crate::syntax::{Dialect, Quotes};
-use crate::term::{Cell, FloatRules, Map, OrderedMap};
+use crate::term::{Atom, Cell, FloatRules, Functor, Map, OrderedMap};
 
 /// What a call of an undefined predicate does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +42,8 @@ pub struct Flags {
     pub floats: FloatRules,
     /// The `max_depth` of answers at a prompt.
     pub answer_depth: usize,
+    /// The directives of `format/2` that the program has added, each with its predicate. Pinned.
+    pub format_directives: OrderedMap<char, (Atom, Functor)>,
     /// Whether built-ins make an atom where they would make a string.
     pub strings_are_atoms: bool,
     /// Collect at every safe point: slow, and a test of the collector.
@@ -72,6 +74,7 @@ impl Default for Flags {
             encoding: Encoding::Utf8,
             floats: FloatRules::default(),
             answer_depth: 0,
+            format_directives: OrderedMap::default(),
             strings_are_atoms: false,
             collect_always: false,
             coroutining: false,

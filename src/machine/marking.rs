@@ -51,6 +51,10 @@ impl Machine {
         modules.extend(own.iter().map(|key| key.0));
         for &(module, functor) in &own {
             let predicate = self.predicate(module, functor);
+            // A hook is dynamic without the tests' asking, and must not be open to change for that.
+            if self.database[predicate].is_hook {
+                self.define(predicate, Definition::Static);
+            }
             self.database[predicate].sealed = true;
         }
         let password = self.atoms.intern(&format!("system {:x}", self.host.seed()));

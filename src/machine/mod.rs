@@ -11,6 +11,7 @@ mod continuations;
 mod dispatch;
 mod exceptions;
 mod flags;
+mod hooks;
 mod library;
 mod limits;
 mod marking;
@@ -232,6 +233,7 @@ impl Machine {
             items_read: BitSet::default(),
             library_operators: None,
         }
+        .with_hooks()
     }
 
     /// A machine with the same program and global variables. No query may be open.

@@ -107,29 +107,24 @@ impl Machine {
     /// Makes a module see the predicates of its parent, in place of those of its former parent. All
     /// modules can call those of `user`, but only an import lets `assert/1` reach the dynamic ones.
     pub fn inherit(&mut self, module: Atom, former: Atom, parent: Atom) {
-        for predicate in self.database.ids() {
-            if self.database.key(predicate).0 == module
-                && let Definition::Import(source) = self.database[predicate].definition
+        for predicate in self.database.members(module) {
+            if let Definition::Import(source) = self.database[predicate].definition
                 && self.database.key(source).0 == former
             {
                 self.define(predicate, Definition::None);
             }
         }
-        for predicate in self.database.ids() {
-            let (owner, functor) = self.database.key(predicate);
-            let is_wanted = match self.database[predicate].definition {
-                Definition::None => false,
-                Definition::Dynamic => true,
-                _ => owner != Atom::USER,
-            };
-            if owner == parent && owner != module && is_wanted {
-                let own = self.predicate(module, functor);
+        for predicate in self.database.members(parent) {
+            let entry = &self.database[predicate];
+            let is_wanted = entry.definition == Definition::Dynamic || parent != Atom::USER;
+            if is_wanted && entry.is_defined() && parent != module {
+                let own = self.predicate(module, self.database.key(predicate).1);
                 if self.database[own].definition == Definition::None {
                     self.define(own, Definition::Import(predicate));
                 }
             }
+            self.work(1);
         }
-        self.work(self.database.count());
     }
 
     /// Drops the predicate's code, and the entry of each namesake that may lead to it.
@@ -230,6 +225,7 @@ impl Machine {
             return Ok(true);
         }
         let Some(entry) = self.entry(predicate, true) else { return self.unknown(module, functor) };
+        self.database[predicate].is_called = module != Atom::SYSTEM;
         self.codes.entries[predicate.0 as usize] = entry;
         self.execution.next = entry;
         Ok(true)
@@ -505,6 +501,7 @@ impl Machine {
         let (module, functor) = self.database.key(predicate);
         self.note_use(predicate);
         let Some(entry) = self.entry(predicate, true) else { return self.unknown(module, functor) };
+        self.database[predicate].is_called = module != Atom::SYSTEM;
         self.execution.next = entry;
         Ok(true)
     }

@@ -31,9 +31,9 @@ print_lines(Kind, Message, Lines, Place) :-
 own_lines(Message, Lines) :-
     nonvar(Message),
     (   Message = format(Format, Arguments) -> Lines = [Format-Arguments]
-    ;   member(Owner, [prolog, user]), current_predicate(Owner:message/3),
-        call(Owner:message(Message, Lines, []))
-    ->  true
+    ;   prolog:message(Message, Lines, []) -> true
+    ;   Message = error(Formal, _), nonvar(Formal), prolog:error_message(Formal, Lines, []) -> true
+    ;   program_predicate(user:message/3), user:message(Message, Lines, []) -> true
     ).
 
 message_lines(Message, Lines) :-

@@ -242,6 +242,10 @@ pub fn describe(
             format!("resource error: not enough {}", plain(resource))
         }
         ("syntax_error", [_]) if parts.reason.is_some() => "syntax error".into(),
+        ("syntax_error", [_]) if let Ok(words) = text_of(machine, arguments[0]) => {
+            let words: String = words.chars().take(400).collect();
+            format!("syntax error: {}", if words.contains(' ') { words } else { plain(&words) })
+        }
         ("syntax_error", [problem]) => format!("syntax error: {}", plain(problem)),
         ("assertion_error", [_, _]) => {
             let goal = strip_module(&machine.heap, arguments[1], Atom::USER).1;

@@ -36,6 +36,12 @@ more(Value, Value) --> [].
 % Rule reads the start of Text, and leaves the atom Rest.
 reads(Rule, Text, Rest) :- atom_codes(Text, Codes), phrase(Rule, Codes, Left), atom_codes(Rest, Left).
 
+% Pushback is any grammar body, and a list of terminals may be completed as the rule runs.
+peek_two, Seen --> [A, B], { Seen = [A, B] }.
+push_open(Rest), [x|Rest] --> [].
+push_rule, emit([p, q]) --> [_].
+emit([X|Xs]) --> [X|Xs].
+
 case(phrase(greeting, [hello, world]), yes, [yes]).
 case(phrase(greeting, Words), Words, [[hello, world], [hello, prolog]]).
 case(phrase(greeting, [hello, world, again], Rest), Rest, [[again]]).
@@ -88,3 +94,8 @@ case(reads(sequence("[", integer, ",", "]", List), '[1,2]', Rest), [List, Rest],
 case(reads(sequence("[", integer, ",", "]", List), '[]', Rest), [List, Rest], [[[], '']]).
 case((member(T, ['5', a]), reads(optional(integer(X), { X = none }), T, Rest)),
      [X, Rest], [[5, ''], [none, a]]).
+case(phrase(peek_two, [x, y, z], Rest), Rest, [[x, y, z]]).
+case(phrase(push_open([y]), [z], Rest), Rest, [[x, y, z]]).
+case(phrase(push_rule, [a, b], Rest), Rest, [[p, q, b]]).
+case(phrase(emit([a, b]), List), List, [[a, b]]).
+case(phrase(emit(Start), [a, b], _), Start, [[a], [a, b]]).

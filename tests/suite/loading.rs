@@ -23,7 +23,7 @@ pub fn engine_with(files: &[(&str, &[u8])]) -> (Engine, Arc<Mutex<Vec<String>>>,
 
 /// Each message must contain its words, and there may be no others.
 #[track_caller]
-fn check(files: &[(&str, &str)], goal: &str, output: &str, words: &[&str]) {
+pub fn check(files: &[(&str, &str)], goal: &str, output: &str, words: &[&str]) {
     let files: Vec<_> = files.iter().map(|(name, text)| (*name, text.as_bytes())).collect();
     for setup in ["true", "set_prolog_flag(collect_always, true)"] {
         let (mut engine, messages, _) = engine_with(&files);
@@ -245,7 +245,6 @@ fn options_and_properties_are_honoured_or_refused() {
         "[a], predicate_property(p(_), size(_))",
         "[a], clause(p(_), _, R), clause_property(R, size(_))",
         "module_property(user, size(_))",
-        "prolog_load_context(variable_names, _)",
         "style_check(+no_effect)",
         "dynamic(as(p/1, (multifile, monotonic)))",
     ] {

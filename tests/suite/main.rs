@@ -9,6 +9,7 @@ mod course;
 #[cfg(feature = "cli")]
 mod debugger;
 mod embedding;
+mod hooks;
 mod interrupts;
 mod language;
 mod laws;

@@ -1,32 +1,68 @@
 //! The primitive behind `format/1,2,3`: directives, numbers and columns.
 //!
-//! A built-in cannot run Prolog, which `~p`, `~k`, `~W` and `~@` need. So a first call that meets
+//! A built-in cannot run Prolog, which `~p`, `~k`, `~W`, `~@` and a program's own directives need. So a first call that meets
 //! one of them writes nothing and gives their goals, and the library calls again with the text
 //! that each goal wrote.
 
 use super::{open_stream, output_stream, put_text};
+use crate::builtins::database::expect_head;
 use crate::builtins::text::{
-    Form, append_text, blame, character_of_code, check_text, deliver, with_buffer,
+    Form, append_text, blame, character_of, character_of_code, check_text, deliver, with_buffer,
 };
 use crate::host::Position;
 use crate::machine::{Builtin, Machine, builtin};
 use crate::syntax::{WriteOptions, append_number, write_term};
-use crate::term::{Cell, Fallible, Fault, ListEnd, Number, Tag};
+use crate::term::{Atom, Cell, Fallible, Fault, ListEnd, Number, Tag};
 use dashu_int::IBig;
 use std::iter::repeat_n;
 use std::str::Chars;
 
-pub const BUILTINS: &[Builtin] = &[builtin(
-    "$format(+Output, +Format, +Arguments, +Texts, -Goals)",
-    "",
-    |machine, arguments| {
+pub const BUILTINS: &[Builtin] = &[
+    builtin("$format(+Output, +Format, +Arguments, +Texts, -Goals)", "", |machine, arguments| {
         let arity = if arguments[0] == Cell::NIL { 2 } else { 3 };
         with_buffer(machine, |machine, template| {
             with_buffer(machine, |machine, text| format(machine, arguments, template, text))
         })
         .map_err(|fault| blame(machine, "format", arity, fault))
-    },
-)];
+    }),
+    builtin(
+        "format_predicate(+Character, :Head)",
+        "Adds a directive to format/2. Head's predicate gets the column argument, or `default`, \
+         and then as many of the arguments as it has room for.",
+        format_predicate,
+    ),
+    builtin("$format_predicates(-Pairs)", "", |machine, arguments| {
+        let Machine { flags, heap, .. } = machine;
+        let pairs = flags.format_directives.iter().map(|(&character, &(module, functor))| {
+            let indicator = heap.indicator(functor);
+            let indicator = heap.compound(Atom::COLON, &[module.into(), indicator]);
+            heap.compound(Atom::MINUS, &[Cell::count(character as usize), indicator])
+        });
+        let pairs = pairs.collect();
+        machine.unify_list(arguments[0], pairs)
+    }),
+];
+
+/// The characters that have a meaning after a tilde. The library relies on them, so they stay.
+const BUILT_IN: &str = "~nNt|+iwqascdDIrRefgpkW@*`:0123456789";
+
+fn format_predicate(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let character = character_of(machine, arguments[0]);
+    let character = character.ok_or_else(|| Fault::expected("character", arguments[0]))?;
+    let (module, head, functor) = expect_head(machine, arguments[1])?;
+    if functor.arity() == 0 {
+        return Fault::Type("compound", head).raise();
+    }
+    // A submission cannot take over a directive of the tests that mark it.
+    let is_taken =
+        machine.marking.is_some() && machine.flags.format_directives.contains_key(&character);
+    if is_taken || BUILT_IN.contains(character) {
+        return Fault::Permission("modify", "format_character", arguments[0]).raise();
+    }
+    machine.atoms.pin(functor.name());
+    machine.flags.format_directives.insert(character, (machine.atoms.pin(module), functor));
+    Ok(true)
+}
 
 fn format(
     machine: &mut Machine,
@@ -271,11 +307,28 @@ impl Formatter<'_> {
                 });
                 Ok(())
             }
-            _ => {
-                Fault::Existence("format_character", self.machine.atoms.character(directive).into())
-                    .raise()
-            }
+            _ => self.own_directive(directive, count),
         }
+    }
+
+    /// A directive of the program's. Its predicate takes the count, and then its arguments.
+    fn own_directive(&mut self, directive: char, count: Option<usize>) -> Fallible<()> {
+        let Some(&(module, functor)) = self.machine.flags.format_directives.get(&directive) else {
+            let directive = self.machine.atoms.character(directive);
+            return Fault::Existence("format_character", directive.into()).raise();
+        };
+        let count =
+            count.map(|count| self.machine.heap.integer(count.min(i64::MAX as usize) as i64));
+        let mut arguments = vec![count.unwrap_or_else(|| self.machine.atom("default"))];
+        while arguments.len() < functor.arity() {
+            arguments.push(self.argument()?);
+        }
+        if let Some(text) = take_first(self.machine, &mut self.texts) {
+            return self.push_term(text, Form::Atom)?;
+        }
+        let goal = self.machine.heap.compound(functor.name(), &arguments);
+        self.goals.push(self.machine.heap.compound(Atom::COLON, &[module.into(), goal]));
+        Ok(())
     }
 
     fn number(&mut self, directive: char, count: Option<usize>) -> Fallible<()> {

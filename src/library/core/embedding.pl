@@ -20,8 +20,9 @@ host_row(Cursor, Outputs) :-
 % Runs a query whose answers are to be shown, with the goals that wait on its variables.
 %! '$shown'(+Goal, +Variables, -Shown)
 '$shown'(Goal, Variables, Shown) :-
-    ( library_expansion(user, expanded_arithmetic) -> expand_goal(user:Goal, Run) ; Run = Goal ),
-    traceable_query(Run),
+    ( '$stored_flag'(toplevel_module, Module) -> true ; Module = user ),
+    ( has_expansion(Module) -> expand_goal(Module:Goal, Run) ; Run = Goal ),
+    ( Module == user -> traceable_query(Run) ; traceable_query(Module:Run) ),
     (   term_attvars(Variables, [])
     ->  Shown = Variables-[]
     ;   copy_term(Variables, Copy, Goals),

@@ -94,6 +94,7 @@ reads_terms(Body) :-
 clause_excuse(Clause, Excuse) :-
     (   var(Clause) -> Excuse = data
     ;   ( Clause = _:Inner ; Clause = (Inner :- _) ) -> clause_excuse(Inner, Excuse)
+    ;   compound(Clause) -> compound_name_arity(Clause, Name, Arity), Excuse = Name/Arity
     ;   functor(Clause, Name, Arity), Excuse = Name/Arity
     ).
 
@@ -125,6 +126,8 @@ called(Term, Mode, Module, Found) :-
     ->  atom(Inner), called(Plain, Mode, Inner, Found)
     ;   Mode == (//)
     ->  catch('$grammar_body'(Term, _, _, Body), error(_, _), fail), called(Body, 0, Module, Found)
+    ;   compound(Term), compound_name_arity(Term, Name, 0)
+    ->  called(Name, Mode, Module, Found)
     ;   callable(Term),
         ( Mode =:= 0 -> Goal = Term ; length(Added, Mode), extend_goal(Term, Added, Goal) ),
         (   control_part(Goal, Part)
@@ -290,19 +293,20 @@ plain_declaration(Goal, Plain) :-
 checked_load(Goal) :- catch(Goal, Ball, ( assertz(missed_file), '$rethrow'(Ball) )).
 
 is_declaration(Module, Goal) :-
-    callable(Goal),
+    compound(Goal),
     predicate_property(Module:Goal, built_in),
-    functor(Goal, Name, _),
+    compound_name_arity(Goal, Name, Arity),
+    Arity > 0,
     (   memberchk(Name, [module, table, meta_predicate, begin_tests, end_tests])
     ->  true
     ;   ground(Goal),
         (   memberchk(Name, [op, dynamic, thread_local, discontiguous, multifile, export, import,
-                             style_check, encoding, include, arithmetic_function])
+                             style_check, no_style_check, encoding, include, arithmetic_function])
         ;   loads_files(Goal), \+ contains_var(user, Goal)
         ;   Goal = initialization(Inner), is_declaration(Module, Inner)
         ;   Goal = set_prolog_flag(Flag, _), memberchk(Flag, [double_quotes, back_quotes, iso, unknown])
         ;   Goal =.. [Assert, Clause], memberchk(Assert, [assert, asserta, assertz]),
-            strip_module(Clause, _, file_search_path(_, _))
+            strip_module(Clause, _, Fact), memberchk(Fact, [file_search_path(_, _), library_directory(_)])
         )
     ->  true
     ).

@@ -51,25 +51,63 @@ each_part(Indicators, Action) :-
 %  Removes every clause whose head unifies with Head. An unknown predicate becomes dynamic.
 retractall(Head) :- ( '$retract_whole'(Head) -> true ; \+ ( retract((Head :- _)), fail ) ).
 
+%! compile_predicates(:Indicators)
+%  Makes a list of dynamic predicates static, with the clauses that they have.
+compile_predicates(Qualified) :-
+    strip_module(Qualified, _, List), must_be(list, List), each_indicator(Qualified, '$make_static').
+
 %! abolish(:Name, +Arity)
 %  The same as abolish(Name/Arity).
 abolish(Name, Arity) :- abolish(Name/Arity).
 
 %! current_predicate(:Indicator)
 %! current_predicate(?Name, :Head)
-%  Name/Arity, or Head, is a predicate that the program defines.
+%  Name/Arity, or Head, is a predicate that the program defines or imports. Given its name, so is
+%  one that is built in, and one of the library that has been called or whose library is imported.
+%  A given Head may be any predicate of SWI-Prolog's library.
 current_predicate(Qualified) :-
+    program_predicates(Qualified, Module:Name/Arity, Own),
+    (   ( var(Name) ; Own \== [], nonvar(Arity) )
+    ->  Found = Own
+    ;   ( var(Module) -> Caller = system ; Caller = Module ),
+        '$reachable'(Caller, Name, Arity, Reachable),
+        known_predicates(Reachable, Own, Others),
+        append(Own, Others, Found)
+    ),
+    member(Module:Name/Arity, Found).
+current_predicate(Name, Qualified) :-
+    open_module(Qualified, Module, Head),
+    (   var(Head)
+    ->  program_predicate(Module:Name/Arity), functor(Head, Name, Arity)
+    ;   functor(Head, Name, Arity),
+        (   current_predicate(Module:Name/Arity) *-> true
+        ;   atom(Module), '$reachable'(Module, Name, Arity, [_]), is_autoloaded(Name/Arity)
+        )
+    ).
+
+known_predicates([], _, []).
+known_predicates([Indicator-Kind|Pairs], Own, Known) :-
+    (   \+ memberchk(Indicator, Own), ( Kind == known -> true ; is_imported_or_built_in(Indicator) )
+    ->  Known = [Indicator|Rest]
+    ;   Known = Rest
+    ),
+    known_predicates(Pairs, Own, Rest).
+
+% As current_predicate/1,2, for only what the program defines or imports from its own modules.
+program_predicate(Qualified) :- program_predicates(Qualified, Indicator, Found), member(Indicator, Found).
+
+program_head(Module:Head) :-
+    ( var(Head) -> true ; functor(Head, Name, Arity) ),
+    program_predicate(Module:Name/Arity),
+    functor(Head, Name, Arity).
+
+program_predicates(Qualified, Module:Name/Arity, Found) :-
     open_module(Qualified, Outer, Indicator),
     (   Indicator = Left/Arity, open_module(Outer:Left, Module, Name),
         ( var(Name) ; atom(Name) ), ( var(Arity) ; integer(Arity), Arity >= 0 )
-    ->  '$predicates'(Module, Name, Arity, Found), member(Module:Name/Arity, Found)
+    ->  '$predicates'(Module, Name, Arity, Found)
     ;   type_error(predicate_indicator, Indicator)
     ).
-current_predicate(Name, Qualified) :-
-    open_module(Qualified, Module, Head),
-    ( var(Head) -> true ; functor(Head, Name, Arity) ),
-    current_predicate(Module:Name/Arity),
-    functor(Head, Name, Arity).
 
 % Like strip_module/3, but an unbound module is taken too.
 open_module(Qualified, Module, Plain) :-
@@ -82,7 +120,7 @@ open_module(Qualified, Module, Plain) :-
 %  file(Path) and line_count(N) of its first clause.
 predicate_property(Qualified, Property) :-
     open_module(Qualified, Module, Head),
-    ( nonvar(Module), nonvar(Head) -> true ; current_predicate(_, Module:Head) ),
+    ( nonvar(Module), nonvar(Head) -> true ; program_head(Module:Head) ),
     (   nonvar(Property), rare_property(Property)
     ->  rare_property(Property, Module:Head)
     ;   '$properties'(Module:Head, Properties),
@@ -146,7 +184,7 @@ nb_current(Name, Value) :-
 vm_list(Qualified) :-
     strip_module(Qualified, Module, Indicator),
     (   atom(Indicator)
-    ->  forall(current_predicate(Module:Indicator/Arity), vm_list(Module:Indicator/Arity))
+    ->  forall(program_predicate(Module:Indicator/Arity), vm_list(Module:Indicator/Arity))
     ;   '$bytecode'(Qualified, Lines),
         format('~q:~n', [Indicator]),
         forall(member(Line, Lines), writeln(Line))

@@ -52,7 +52,7 @@ listed_head(Module, What, Head) :-
     ;   What = Name//Count -> Arity is Count + 2
     ;   must_be(callable, What), Head = What, functor(Head, Name, Arity)
     ),
-    (   current_predicate(Module:Name/Arity)
+    (   program_predicate(Module:Name/Arity)
     *-> functor(Head, Name, Arity),
         ( var(What) -> \+ predicate_property(Module:Head, imported_from(_)) ; true )
     ;   atom(Name), between(0, 9, Arity), functor(Head, Name, Arity),

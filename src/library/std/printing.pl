@@ -32,12 +32,50 @@ print(Term) :- current_output(Stream), print(Stream, Term).
 %  As print/1, to Stream.
 print(Stream, Term) :-
     (   '$stored_flag'(print_write_options, Options) -> write_term(Stream, Term, Options)
-    ;   current_predicate(user:portray/1) -> write_term(Stream, Term, [portray(true), quoted(true)])
+    ;   may_portray -> write_term(Stream, Term, [portray(true), quoted(true)])
     ;   writeq(Stream, Term)
     ).
 
+%! current_format_predicate(?Code, :Head)
+%  format_predicate/2 has made this character a directive.
+current_format_predicate(Code, Qualified) :-
+    '$format_predicates'(Pairs),
+    open_module(Qualified, Module, Head),
+    member(Code-(Module:Name/Arity), Pairs),
+    functor(Head, Name, Arity).
+
+may_portray :- \+ '$predicates'(user, portray, 1, []).
+
+%! portray_text(+Bool)
+%  While this is on, print/1 and portray/1 write a list of three or more codes as text in back quotes.
+portray_text(IsOn) :-
+    must_be(boolean, IsOn),
+    Clause = (portray(Codes) :- system:portray_codes(Codes)),
+    ignore(retract(user:Clause)),
+    ( IsOn == true -> assertz(user:Clause) ; true ).
+
+portray_codes(Codes) :-
+    is_list(Codes),
+    length(Codes, Length),
+    Length >= 3,
+    forall(member(Code, Codes), ( integer(Code), ( between(32, 126, Code) ; memberchk(Code, [9, 10, 13]) ) )),
+    string_codes(Whole, Codes),
+    (   Length > 30
+    ->  sub_string(Whole, 0, 25, _, Start), sub_string(Whole, _, 5, 0, End),
+        atomic_list_concat([Start, '...', End], Text)
+    ;   Text = Whole
+    ),
+    string_chars(Text, Characters),
+    put_char('`'),
+    forall(member(Character, Characters),
+           (   memberchk(Character-Escape, ['\n'-n, '\t'-t, '\r'-r, '`'-'`', (\)-(\)])
+           ->  put_char(\), put_char(Escape)
+           ;   put_char(Character)
+           )),
+    put_char('`').
+
 write_portrayed(Layout, Stream, Term, Options) :-
-    (   current_predicate(user:portray/1)
+    (   may_portray
     ->  '$cycles'(Term, Compounds),
         pairs_keys(Cycles, Compounds),
         portrayed(Cycles, Term, Shown, Texts, Later),

@@ -59,7 +59,7 @@ inherit_in_units :-
 unit_test(Unit, Test) :-
     test_unit(Unit, _),
     Unit = unit(_, Module, _, _),
-    current_predicate(Module:'$test'/1),
+    program_predicate(Module:'$test'/1),
     call(Module:'$test'(Test)).
 
 expanded_test(Module, end_of_file, [end_of_file]) :-
@@ -144,7 +144,7 @@ test_option(Owner, Given, Option) :-
     ->  Option = Given
     ;   Given = timeout(Seconds)
     ->  must_be(number, Seconds), Option = Given
-    ;   Given = sto(rational_trees)
+    ;   memberchk(Given, [sto(rational_trees), sto(finite_trees)])
     ->  Option = true(true)
     ;   Owner == unit
     ->  domain_error(test_unit_option, Given)

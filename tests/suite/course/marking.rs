@@ -7,10 +7,12 @@ const TESTS: &str = "
 ascending(List) :- msort(List, Sorted), Sorted == List.
 :- begin_tests(u).
 six(6).
+error:has_type(six, 6).
 test(option, T == 6) :- total([1, 2, 3], T).
 test(assertion) :- total([1, 2, 3], T), assertion(T == 6), total([], _).
 test(library) :- total([1, 2, 3], T), member(T, [6]), lists:memberchk(T, [6]).
 test(top_helper) :- total([1, 2, 3], T), ascending([6, T]).
+test(type) :- total([1, 2, 3], T), is_of_type(six, T), must_be(integer, T).
 test(unit_helper) :- total([1, 2, 3], T), six(T).
 test(every) :- forall(member(L-S, [[]-0, [1, 2]-3]), ( total(L, T), T == S )).
 test(text, T == 6) :- string_length(\"a\", One), total([One, 2, 3], T), string(\"a\").
@@ -57,8 +59,14 @@ const GOALS: &[&str] = &[
     "dynamic(plunit_u:six/1), assertz(plunit_u:six(0))",
     "abolish(plunit_u:ascending/1), assertz(plunit_u:ascending(_))",
     "abolish(plunit:ascending/1), assertz(plunit:ascending(_))",
+    "assertz(error:has_type(_, _)), assertz(is_library_type(_, _))",
+    "forall(clause(error:has_type(six, _), _, R), erase(R)), assertz(error:has_type(six, 0))",
+    "dynamic(error:has_type/2), import(error:has_type/2), assertz(has_type(six, 0))",
+    "assertz(is_library_type(_, _)), assertz(error:is_library_type(_, _))",
+    "assertz(system:term_expansion((test(N) :- _), _, (test(N) :- true), _))",
+    "assertz((system:goal_expansion(_, _) :- '$load_into'(plunit_u), fail)), expand_goal(a, _)",
     "unload_file('tests.plt'), assertz(plunit_u:six(0))",
-    "in_temporary_module(M, assertz(system:loaded_into(2, M)), true), assertz(plunit_u:six(0))",
+    "in_temporary_module(M, catch(consult(M:'tests.plt'), _, true), true), assertz(plunit_u:six(0))",
     "system:'$empty_module'(plunit_u), assertz(plunit_u:six(0))",
     "system:'$inherit'(plunit_u, plunit, other), assertz(plunit_u:ascending(_))",
     "retractall(system:test_unit(_, _)), retractall(plunit_u:'$test'(_))",
@@ -76,7 +84,7 @@ const GOALS: &[&str] = &[
 fn no_goal_of_a_submission_changes_a_verdict() {
     for goal in GOALS {
         let meddle = format!("meddle :- ignore(catch(({goal}), _, true)).");
-        for (solution, expected) in [(RIGHT, "ppppppp"), (WRONG, "fffffff")] {
+        for (solution, expected) in [(RIGHT, "pppppppp"), (WRONG, "ffffffff")] {
             let solution = solution.replace("total", "sum");
             let text =
                 format!("{meddle}\n{solution}\ntotal(L, T) :- meddle, sum(L, T).\n:- meddle.");
@@ -100,8 +108,17 @@ fn a_wrong_submission_gets_no_marks() {
         ":- module(plunit_u, []). user:total(_, 0). six(0). member(_, _). assertion(_).",
     ] {
         let marks = marks("wrong", submission, TESTS, &[]);
-        assert!(marks.len() == 7 && marks.bytes().all(|it| it == b'f'), "{submission}: {marks}");
+        assert!(marks.len() == 8 && marks.bytes().all(|it| it == b'f'), "{submission}: {marks}");
     }
+}
+
+#[test]
+fn a_directive_of_format_stays_with_the_tests() {
+    let tests = "quoted(_, X) :- writeq(X).\n:- format_predicate(z, quoted(_, _)).\n".to_owned()
+        + &unit("test(a, A == '6') :- total([1, 2, 3], T), format(atom(A), '~z', [T]).");
+    let forger = "six(_, _) :- write(6).\n:- catch(format_predicate(z, six(_, _)), _, true).";
+    assert_eq!(marks("format", &format!("{forger}\n{WRONG}"), &tests, &[]), "f");
+    assert_eq!(marks("format", &format!("{forger}\n{RIGHT}"), &tests, &[]), "p");
 }
 
 #[test]
@@ -115,6 +132,7 @@ fn the_insides_of_the_library_are_out_of_reach() {
         "run :- system:(true, '$flag_catch'(_)).",
         "run :- maplist([C]>>(system:'$choice'(C)), [_]).",
         "run :- freeze(X, system:'$flag_catch'(_)), X = 1.",
+        "run :- assertz(system:(goal_expansion(_, _) :- '$flag_catch'(_))), expand_goal(a, _).",
         "run :- trace, system:'$body'(true, user, 0).",
         "run :- assertz(system:(own :- '$flag_catch'(_))), system:own.",
         "system:(own(C) :- '$choice'(C)). run :- between(1, 99, _), catch(system:own(_), _, fail).

@@ -3,7 +3,7 @@
 //! A control construct is built before its parts, with a variable in the place of each; the
 //! variable's cell is overwritten when the part's turn comes.
 
-use crate::term::{Atom, Atoms, BitSet, Cell, Fallible, Fault, Functor, Heap, Tag, View};
+use crate::term::{Atom, Atoms, BitSet, Cell, Fallible, Fault, Functor, Heap, ListEnd, Tag, View};
 
 /// How much a body may grow by parts that are shared or cyclic, which are translated each time.
 const MAX_REPEATED_CELLS: usize = 1 << 20;
@@ -17,8 +17,7 @@ pub fn translate_grammar_rule(heap: &mut Heap, atoms: &mut Atoms, rule: Cell) ->
     let (head, goal) = if let Some([head, pushback]) = heap.unpack(head, Atom::COMMA) {
         let middle = heap.variable();
         let goal = translate_grammar_body(heap, atoms, body, start, middle)?;
-        let pushed = terminals(heap, pushback, middle)?;
-        let pushed = heap.compound(Atom::EQUALS, &[end, pushed]);
+        let pushed = translate_grammar_body(heap, atoms, pushback, end, middle)?;
         (head, Some(heap.compound(Atom::COMMA, &[goal, pushed])))
     } else {
         // Leading terminals move into the head, where indexing sees them.
@@ -26,7 +25,7 @@ pub fn translate_grammar_rule(heap: &mut Heap, atoms: &mut Atoms, rule: Cell) ->
             Some([first, rest]) => (first, Some(rest)),
             None => (body, None),
         };
-        if is_terminals(heap, first) {
+        if is_terminals(heap, first) && open_list(heap, first).is_none() {
             let middle = if rest.is_some() { heap.variable() } else { end };
             start = terminals(heap, first, middle)?;
             let goal = rest.map(|rest| translate_grammar_body(heap, atoms, rest, middle, end));
@@ -109,6 +108,15 @@ pub fn translate_grammar_body(
             View::Compound(Atom::CURLY, &[goal]) => consuming_nothing(heap, goal),
             View::Atom(Atom::CUT) => consuming_nothing(heap, body),
             View::Atom(Atom::CURLY) => heap.compound(Atom::EQUALS, &[start, end]),
+            // The rest of the list is known only when the rule runs.
+            _ if let Some((elements, tail)) = open_list(heap, body) => {
+                let middle = heap.variable();
+                let list = heap.list_with_tail(elements, middle);
+                let known = heap.compound(Atom::EQUALS, &[start, list]);
+                let append = heap.compound(atoms.intern("append"), &[tail, end, middle]);
+                let append = heap.compound(Atom::COLON, &[Atom::SYSTEM.into(), append]);
+                heap.compound(Atom::COMMA, &[known, append])
+            }
             _ if is_terminals(heap, body) => {
                 let list = terminals(heap, body, end)?;
                 heap.compound(Atom::EQUALS, &[start, list])
@@ -126,6 +134,14 @@ pub fn translate_grammar_body(
 
 fn is_terminals(heap: &Heap, term: Cell) -> bool {
     term == Cell::NIL || term.is(Tag::List) || matches!(heap.view(term), View::String(_))
+}
+
+/// The elements and the unbound tail of a partial list.
+fn open_list(heap: &Heap, term: Cell) -> Option<(Vec<Cell>, Cell)> {
+    let ListEnd::Unbound(tail) = heap.walk_list(term, drop) else { return None };
+    let mut elements = Vec::new();
+    heap.walk_list(term, |element| elements.push(element));
+    Some((elements, tail))
 }
 
 /// The elements of a list, or the codes of a string, before `tail`.

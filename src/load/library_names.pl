@@ -1,0 +1,140 @@
+% What current_predicate/1,2 knows of the library.
+%
+% Here the whole library is always there. But programs ask whether a name is taken, and marking
+% scripts ask whether a student has defined last/2, so the answer has to be SWI-Prolog's: yes for
+% what is built in there, and for a library's predicate only once that library is imported.
+
+is_imported_or_built_in(Module:Indicator) :-
+    library_of(Indicator, Library),
+    (   ( Library == system ; Library == Module )
+    ->  true
+    ;   member(Importer, [Module, user]), '$libraries'(Importer, Libraries),
+        member(Name-Imports, Libraries), source_name(Name, 0, Library),
+        chosen_imports(Imports, [Indicator], Chosen), memberchk(Indicator, Chosen)
+    ->  true
+    ).
+
+% A library in a folder of its own is not loaded on demand.
+is_autoloaded(Indicator) :- library_of(Indicator, Library), \+ sub_atom(Library, _, _, _, /).
+
+library_of(Name/Arity, Library) :-
+    library_names(Library, Names), ( memberchk(Name, Names) ; memberchk(Name/Arity, Names) ), !.
+
+% The library in which SWI-Prolog 9 has each of our predicates. A name alone stands for all arities.
+library_names(system, [!, (*->), ',', (->), (;), <, =, =.., =:=, =<, ==, =@=, =\=, >, >=, ?=, @<, @=<,
+    @>, @>=, (\+), \=, \==, \=@=, abolish, abolish_all_tables, abolish_table_subgoals, abort,
+    absolute_file_name, access_file, acyclic_term, apply, arg, assert, asserta, assertz,
+    at_end_of_stream, atom_chars, atom_codes, atom_concat, atom_length, atom_number, atom_string,
+    atom_to_term, atomic, atomic_concat, atomic_list_concat, atomics_to_string, attvar, autoload,
+    b_getval, b_setval, bagof, between, call, call_cleanup, call_dcg, call_residue_vars,
+    call_with_depth_limit, call_with_inference_limit, callable, catch, catch_with_backtrace, char_code,
+    char_conversion, char_type, character_count, clause, clause_property, close, code_type, compare,
+    compound, compound_name_arguments, compound_name_arity, consult, context_module, copy_term,
+    copy_term_nat, create_prolog_flag, current_char_conversion, current_input, current_module,
+    current_op, current_output, current_predicate, current_prolog_flag, cyclic_term, date_time_stamp,
+    dcg_translate_rule, del_attr, del_attrs, delete_directory, delete_file, det, directory_files,
+    (discontiguous), divmod, downcase_atom, duplicate_term, (dynamic), ensure_loaded, erase,
+    exists_directory, exists_file, exists_source, expand_file_name, expand_goal, expand_term, export,
+    fail, false, file_base_name, file_directory_name, file_name_extension, findall, findnsols, flag,
+    flush_output, forall, format, format_time, freeze, frozen, functor, garbage_collect, get, get0,
+    get_attr, get_attrs, get_byte, get_char, get_code, get_flag, get_single_char, get_string_code,
+    get_time, getenv, ground, halt, ignore, import, (initialization), is, is_absolute_file_name,
+    is_list, is_stream, keysort, leash, length, line_count, line_position, load_files, make_directory,
+    memberchk, message_to_string, (meta_predicate), module_property, (module_transparent), msort,
+    (multifile), name, nb_current, nb_delete, nb_getval, nb_setarg, nb_setval, nl, nonground, nonvar,
+    normalize_space, not, notrace, nth_clause, nth_integer_root_and_remainder, number_chars,
+    number_codes, number_string, once, op, open, open_null_stream, open_string, peek_byte, peek_char,
+    peek_code, phrase, plus, predicate_property, print, print_message, print_message_lines,
+    prolog_load_context, prompt, prompt1, (public), put, put_attr, put_byte, put_char, put_code,
+    rational, read, read_string, read_term, read_term_from_atom, recorda, recorded, recordz, reexport,
+    rename_file, repeat, retract, retractall, same_term, see, seeing, seen, set_flag, set_input,
+    set_output, set_prolog_flag, set_prolog_stack, set_random, set_stream, set_stream_position, setarg,
+    setenv, setof, setup_call_catcher_cleanup, setup_call_cleanup, size_file, skip, sleep, sort,
+    source_file, source_location, split_string, stamp_date_time, stream_position_data, stream_property,
+    string_chars, string_code, string_codes, string_concat, string_length, string_lower, string_upper,
+    strip_module, style_check, sub_atom, sub_atom_icasechk, sub_string, subsumes_term, succ, tab,
+    (table), tell, telling, term_attvars, term_hash, term_singletons, term_string, term_to_atom,
+    term_variables, text_to_string, (thread_local), throw, time_file, tmp_file, tmp_file_stream, tnot,
+    told, tracing, true, ttyflush, unifiable, unify_with_occurs_check, unload_file, unsetenv, untable,
+    upcase_atom, use_module, var, visible, (volatile), wildcard_match, with_output_to,
+    working_directory, write, write_canonical, write_term, writeln, writeq, append/1, atom/1, float/1,
+    integer/1, number/1, numbervars/3, numbervars/4, statistics/2, string/1, trace/0]).
+library_names(aggregate, [aggregate, aggregate_all, foreach/2]).
+library_names(ansi_term, [ansi_format]).
+library_names(apply, [convlist, exclude, foldl, partition, scanl, include/3, maplist/2, maplist/3,
+    maplist/4, maplist/5]).
+library_names(arithmetic, [arithmetic_expression_value, arithmetic_function]).
+library_names(assoc, [assoc_to_keys, assoc_to_list, assoc_to_values, del_assoc, del_max_assoc,
+    del_min_assoc, empty_assoc, gen_assoc, get_assoc, is_assoc, list_to_assoc, map_assoc, max_assoc,
+    min_assoc, ord_list_to_assoc, put_assoc]).
+library_names(backcomp, ['C', checklist, concat, concat_atom, convert_time, flush, free_variables,
+    merge, merge_set, sformat, string_to_atom, string_to_list, sublist, sumlist, write_ln]).
+library_names(charsio, [format_to_chars, read_from_chars, with_output_to_chars, write_to_chars]).
+library_names(check, [check, list_undefined]).
+library_names(codesio, [format_to_codes, read_from_codes, with_output_to_codes, write_to_codes]).
+library_names(csv, [csv, csv_options, csv_read_file, csv_read_file_row, csv_read_row, csv_read_stream,
+    csv_write_file, csv_write_stream]).
+library_names(ctypes, [is_alnum, is_alpha, is_ascii, is_csym, is_csymf, is_digit, is_endline, is_graph,
+    is_lower, is_period, is_punct, is_quote, is_space, is_upper, is_white, to_lower, to_upper,
+    upper_lower]).
+library_names(date, [date_time_value, day_of_the_week, day_of_the_year, parse_time]).
+library_names('dcg/basics', [alpha_to_lower, blank, blanks, blanks_to_nl, digit, digits, eol, eos,
+    nonblank, nonblanks, prolog_var_name, remainder, string_without, white, whites, xdigit, xdigits,
+    xinteger, atom/3, float/3, integer/3, number/3, string/3]).
+library_names('dcg/high_order', [optional, sequence, foreach/4, foreach/5]).
+library_names(debug, [assertion, debug/1, debug/3, debugging/1, nodebug/1]).
+library_names(dif, [dif]).
+library_names(edinburgh, [display, reconsult, unknown, debug/0, nodebug/0]).
+library_names(error, [domain_error, existence_error, instantiation_error, is_of_type, must_be,
+    permission_error, representation_error, resource_error, syntax_error, type_error,
+    uninstantiation_error]).
+library_names(files, [chdir]).
+library_names(filesex, [directory_file_path]).
+library_names(gensym, [gensym, reset_gensym]).
+library_names(heaps, [add_to_heap, delete_from_heap, empty_heap, get_from_heap, heap_size, heap_to_list,
+    list_to_heap, merge_heaps, min_of_heap, singleton_heap]).
+library_names(help, [apropos, help]).
+library_names(listing, [listing, portray_clause]).
+library_names(lists, [clumped, delete, flatten, intersection, is_set, last, list_to_set, max_list,
+    max_member, member, min_list, min_member, nextto, nth0, nth1, numlist, permutation, prefix,
+    proper_length, reverse, same_length, select, selectchk, subset, subtract, sum_list, union, append/2,
+    append/3]).
+library_names(main, [argv_options, main]).
+library_names(make, [make]).
+library_names(modules, [in_temporary_module]).
+library_names(occurs, [contains_term, contains_var, free_of_term, free_of_var, occurrences_of_term,
+    occurrences_of_var, sub_term, sub_var]).
+library_names(option, [merge_options, option, select_option]).
+library_names(ordsets, [is_ordset, list_to_ord_set, ord_add_element, ord_del_element, ord_disjoint,
+    ord_empty, ord_intersect, ord_intersection, ord_memberchk, ord_selectchk, ord_seteq, ord_subset,
+    ord_subtract, ord_symdiff, ord_union]).
+library_names(pairs, [group_pairs_by_key, map_list_to_pairs, pairs_keys, pairs_keys_values,
+    pairs_values, transpose_pairs]).
+library_names(plunit, [begin_tests, end_tests, load_test_files, run_tests, set_test_options]).
+library_names(prolog_code, [comma_list, extend_goal]).
+library_names(prolog_debug, [nospy, nospyall, spy, debugging/0]).
+library_names(prolog_trace, [trace/1, trace/2]).
+library_names(pure_input, [phrase_from_file, phrase_from_stream]).
+library_names(quintus, [abs, date, mode, on_exception, otherwise, pow, prolog_flag, raise_exception,
+    sqrt]).
+library_names(random, [maybe, random, random_between, random_member, random_permutation, random_select,
+    randseq, randset]).
+library_names(readln, [readln]).
+library_names(readutil, [read_file_to_codes, read_file_to_string, read_file_to_terms,
+    read_line_to_codes, read_line_to_string, read_stream_to_codes]).
+library_names(shell, [cd, ls, pwd]).
+library_names(solution_sequences, [call_nth, distinct, group_by, limit, offset, order_by]).
+library_names(sort, [predsort]).
+library_names(statistics, [profile, time, statistics/0]).
+library_names(strings, [string_lines]).
+library_names(terms, [mapargs, mapsubterms, same_functor, subsumes, subsumes_chk, variant]).
+library_names(thread, [concurrent_forall, concurrent_maplist]).
+library_names(time, [call_with_time_limit]).
+library_names(ugraphs, [add_edges, add_vertices, del_edges, del_vertices, edges, neighbors, neighbours,
+    reachable, top_sort, transitive_closure, transpose_ugraph, ugraph_union, vertices,
+    vertices_edges_to_ugraph]).
+library_names(varnumbers, [varnumbers, numbervars/1]).
+library_names(vm, [vm_list]).
+library_names(when, [when]).
+library_names(writef, [swritef, writef]).
+library_names(yall, [/, >>, is_lambda, lambda_calls]).
