@@ -62,6 +62,29 @@ fn keys_show_the_goals_the_clause_and_the_alternatives() {
 }
 
 #[test]
+fn the_past_has_its_variables_and_the_inside_of_a_skipped_goal() {
+    check(
+        "past",
+        &[
+            ("trace, insert(a, [1], L), L = [1|_].\r", "Call: (1) insert(a, [1], L) ? "),
+            ("v", "that began untraced.\n  L is unbound\n ? "),
+            ("s", "Exit: (1) insert(a, [1], [a, 1]) ? "),
+            ("c", "Call: (1) [a, 1]=[1|_1] ? "),
+            ("c", "Fail: (1) [a, 1]=[1|_1] ? "),
+            ("c", "Redo: (1) insert(a, [1], [a, 1]) ? "),
+            ("s", "skip\nExit: (1) insert(a, [1], [1, a]) ? "),
+            ("b", "Exit: (2) insert(a, [], [a]) [1 back] ? "),
+            ("b", "Call: (2) insert(a, [], T1) [2 back] ? "),
+            ("v", "  the query\n  L = [1|T1]\n"),
+            ("", "  T1 is unbound\n ? "),
+            ("g", "  (1) insert(a, [1], [1|T1])\n ? "),
+            ("u", "up\nExit: (1) insert(a, [1], [1, a]) ? "),
+            ("n", "L = [1, a].\n?- "),
+        ],
+    );
+}
+
+#[test]
 fn tracing_can_start_at_an_answer_or_an_interrupt() {
     check(
         "break_in",

@@ -1,5 +1,6 @@
 //! The event stream, and steering a query through it from Rust.
 
+mod recording;
 mod why;
 
 use fourport::Engine;

@@ -36,3 +36,10 @@ edge(1-2).
 
 shape(X, Kind), X = circle(_) => Kind = round.
 shape(_, Kind) => Kind = unknown.
+
+big(X) :- member(X, [1, 2]), !, X > 1.
+loud(X) :- member(X, [1, 2]), writeln(X), !, X > 1.
+risky(X) :- member(X, [1, 2]), !, X > 1, assertz(done).
+first(X) :- member(X, [1, 2]), !.
+twice_cut(X) :- first(X), !, X > 1.
+endless(X) :- repeat, !, X > 1.

@@ -67,7 +67,8 @@ impl Painter {
     pub fn variables(&self, moment: &Moment) -> String {
         let query = values(&moment.query_variables);
         let Some(site) = &moment.event.site else {
-            return format!("  This goal is part of the query.\n{query}");
+            let words = "This goal is part of the query, or of a clause that began untraced.";
+            return format!("  {words}\n{query}");
         };
         let title = if query.is_empty() { "" } else { "  the query\n" };
         format!("{title}{query}{}{}", self.clause(site), values(&moment.variables))

@@ -54,10 +54,21 @@ fn effect(event: &Event) -> Effect {
         Kind::Call if event.built_in => match (&*event.predicate.name, event.predicate.arity) {
             ("nl", 0) | ("format", 1 | 2) => Effect::Prints,
             ("write" | "writeln" | "writeq" | "print" | "tab" | "put_char", 1) => Effect::Prints,
+            // Arithmetic has a few functions whose values change from run to run.
+            _ if ["random", "cputime", "realtime"].iter().any(|it| event.goal.contains(it)) => {
+                Effect::Unknown
+            }
             (name, _) if HARMLESS.contains(name) => Effect::None,
             _ => Effect::Unknown,
         },
-        Kind::Unify { clause, .. } if clause.is_closure => Effect::Unknown,
+        // The library's private goals have no ports, so a trial could not stop them.
+        Kind::Unify { clause, .. }
+            if clause.is_closure
+                || clause.text.contains("system:")
+                || clause.text.contains("'$") =>
+        {
+            Effect::Unknown
+        }
         _ => Effect::None,
     }
 }
@@ -81,6 +92,8 @@ pub struct LostAnswer {
 #[derive(Clone, Debug)]
 struct Trial {
     omitted: Vec<Option<Site>>,
+    /// Whether every cut that would drop something joins `omitted`.
+    omits_all: bool,
     events_left: usize,
 }
 
@@ -110,9 +123,10 @@ impl Trials {
         }
     }
 
-    /// There is a trial for each cut alone, and then one for all of them.
+    /// There is a trial for each cut alone, and then one without any cut. That one matters even if
+    /// only one cut has dropped something, since a later cut may then drop the same answer.
     fn count(&self) -> usize {
-        self.suspects.len() + usize::from(self.suspects.len() > 1)
+        self.suspects.len() + usize::from(!self.suspects.is_empty())
     }
 
     pub fn have_begun(&self) -> bool {
@@ -131,8 +145,11 @@ impl Trials {
             return false;
         }
         let alone = self.suspects.iter().rev().nth(self.begun);
-        let omitted = alone.map_or_else(|| self.suspects.clone(), |cut| vec![cut.clone()]);
-        self.running = Some(Trial { omitted, events_left: self.events + SPARE_EVENTS });
+        self.running = Some(Trial {
+            omitted: alone.into_iter().cloned().collect(),
+            omits_all: alone.is_none(),
+            events_left: self.events + SPARE_EVENTS,
+        });
         self.begun += 1;
         true
     }
@@ -154,18 +171,30 @@ impl Trials {
         self.running.take_if(|trial| trial.events_left == 0 || effect == Effect::Unknown);
         let Some(trial) = &mut self.running else { return Action::Fail };
         trial.events_left -= 1;
-        if event.proving() == Some(0) && query.waiting(1).is_empty() {
+        if event.proving() == Some(0) && query.waiting(1).is_empty() && !trial.omitted.is_empty() {
             let cuts = std::mem::take(&mut trial.omitted);
-            let goals = query.query(MAX_GOALS + 1);
-            let goals = if goals.len() > MAX_GOALS { vec!["the query".into()] } else { goals };
+            let mut goals = query.query(MAX_GOALS + 1);
+            if goals.len() > MAX_GOALS {
+                goals = vec!["the query".into()];
+            }
+            goals.retain(|goal| goal != "!");
             let mut bindings = query.answer();
             bindings.retain(|binding| !binding.name.starts_with('_'));
             self.lost = Some(LostAnswer { cuts, goals, bindings });
             self.running = None;
             return Action::Fail;
         }
-        let is_omitted = matches!(event.kind, Kind::Cut { .. })
-            && trial.omitted.iter().any(|cut| is_same(cut, &event.site));
-        if is_omitted || effect == Effect::Prints { Action::Omit } else { Action::Creep }
+        match &event.kind {
+            Kind::Cut { .. } if trial.omitted.iter().any(|cut| is_same(cut, &event.site)) => {
+                Action::Omit
+            }
+            Kind::Cut { pruned } if trial.omits_all && !pruned.is_empty() => {
+                trial.omitted.push(event.site.clone());
+                self.running.take_if(|trial| trial.omitted.len() > MAX_SUSPECTS);
+                Action::Omit
+            }
+            _ if effect == Effect::Prints => Action::Omit,
+            _ => Action::Creep,
+        }
     }
 }

@@ -5,7 +5,9 @@
 
 mod builtins;
 mod constraints;
+mod explanations;
 mod generator;
+mod ports;
 mod solver;
 mod tabling;
 mod term;
