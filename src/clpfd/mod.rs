@@ -46,10 +46,6 @@ use set::{Set, is_integer};
 use solver::{Cells, Failure, Solver, solve};
 use variable::{Event, Variable};
 
-pub const IMPORT: &str = include_str!("import.pl");
-pub const FILES: [&str; 3] =
-    [include_str!("relations.pl"), include_str!("global.pl"), include_str!("labeling.pl")];
-
 macro_rules! relation {
     ($signature:literal, $description:literal, $name:ident) => {
         builtin($signature, $description, |machine, arguments| {

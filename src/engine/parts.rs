@@ -17,17 +17,14 @@ pub fn machine(host: Host) -> Machine {
 pub fn catalogue() -> &'static Catalogue {
     static CATALOGUE: OnceLock<Catalogue> = OnceLock::new();
     CATALOGUE.get_or_init(|| {
-        let tables = [builtins::TABLES, load::TABLES, debug::TABLES].concat();
-        let core = Catalogue::default().with(&tables, library::FILES, None);
-        let files = [(Topic::Tabling, tabling::FILE), (Topic::Constraints, clpfd::IMPORT)];
-        core.with(&[(Topic::Tabling, tabling::BUILTINS)], &files, Some(with_constraints))
+        let tabling = [(Topic::Tabling, tabling::BUILTINS)];
+        let tables = [builtins::TABLES, load::TABLES, debug::TABLES, &tabling].concat();
+        Catalogue::new(&library::LIBRARY).with(&tables, Some(with_constraints))
     })
 }
 
 fn with_constraints() -> &'static Catalogue {
     static CATALOGUE: OnceLock<Catalogue> = OnceLock::new();
-    CATALOGUE.get_or_init(|| {
-        let files = clpfd::FILES.map(|file| (Topic::Constraints, file));
-        catalogue().clone().with(&[(Topic::Constraints, clpfd::BUILTINS)], &files, None)
-    })
+    CATALOGUE
+        .get_or_init(|| catalogue().clone().with(&[(Topic::Constraints, clpfd::BUILTINS)], None))
 }

@@ -1,66 +1,12 @@
 //! The part of the system that is written in Prolog, one file a topic.
 //!
 //! `core/` is what the engine needs to run, and `std/` what programs call. The Prolog of the
-//! loader, the messages and the tracer lies beside their Rust. All files form one
-//! module, which is read lazily, a name at a time. `machine/catalogue.rs` describes their form.
+//! loader, the messages and the tracer lies beside their Rust. `files.rs` lists them all, and
+//! `machine/catalogue.rs` describes their form.
+//!
+//! All files form one module, which is read lazily, a name at a time. `build.rs` makes the index of
+//! the names, so a file costs a program nothing until it calls something there.
 
-use crate::machine::Topic;
+use crate::machine::{Library, Topic};
 
-pub const FILES: &[(Topic, &str)] = &[
-    (Topic::Help, include_str!("std/help.pl")),
-    (Topic::Control, include_str!("core/control.pl")),
-    (Topic::Arithmetic, include_str!("std/counting.pl")),
-    (Topic::Arithmetic, include_str!("std/numbers.pl")),
-    (Topic::Arithmetic, include_str!("std/random.pl")),
-    (Topic::Arithmetic, include_str!("std/arithmetic.pl")),
-    (Topic::Lists, include_str!("std/lists.pl")),
-    (Topic::Lists, include_str!("std/apply.pl")),
-    (Topic::Lists, include_str!("std/yall.pl")),
-    (Topic::Lists, include_str!("std/pairs.pl")),
-    (Topic::Terms, include_str!("std/terms.pl")),
-    (Topic::Solutions, include_str!("std/solutions.pl")),
-    (Topic::Solutions, include_str!("std/aggregate.pl")),
-    (Topic::Solutions, include_str!("std/sequences.pl")),
-    (Topic::Solutions, include_str!("std/depth.pl")),
-    (Topic::Text, include_str!("std/text.pl")),
-    (Topic::InputAndOutput, include_str!("std/printing.pl")),
-    (Topic::InputAndOutput, include_str!("std/streams.pl")),
-    (Topic::InputAndOutput, include_str!("std/readutil.pl")),
-    (Topic::InputAndOutput, include_str!("std/csv.pl")),
-    (Topic::InputAndOutput, include_str!("std/edinburgh.pl")),
-    (Topic::Database, include_str!("std/database.pl")),
-    (Topic::Database, include_str!("std/records.pl")),
-    (Topic::Grammars, include_str!("std/grammars.pl")),
-    (Topic::Grammars, include_str!("std/operators.pl")),
-    (Topic::Grammars, include_str!("std/dcg_basics.pl")),
-    (Topic::Grammars, include_str!("std/lazy_input.pl")),
-    (Topic::Collections, include_str!("std/assoc.pl")),
-    (Topic::Collections, include_str!("std/ordsets.pl")),
-    (Topic::Collections, include_str!("std/heaps.pl")),
-    (Topic::Collections, include_str!("std/ugraphs.pl")),
-    (Topic::Collections, include_str!("std/options.pl")),
-    (Topic::Collections, include_str!("std/documents.pl")),
-    (Topic::Errors, include_str!("std/errors.pl")),
-    (Topic::Errors, include_str!("../messages/messages.pl")),
-    (Topic::Errors, include_str!("../messages/loading.pl")),
-    (Topic::Debugging, include_str!("../debug/traced/tracing.pl")),
-    (Topic::Debugging, include_str!("std/explaining.pl")),
-    (Topic::Debugging, include_str!("std/debug.pl")),
-    (Topic::Testing, include_str!("std/test_units.pl")),
-    (Topic::Testing, include_str!("std/testing.pl")),
-    (Topic::Testing, include_str!("std/marking.pl")),
-    (Topic::Testing, include_str!("std/checking.pl")),
-    (Topic::Variables, include_str!("core/coroutining.pl")),
-    (Topic::Loading, include_str!("../load/loading.pl")),
-    (Topic::Loading, include_str!("../load/modules.pl")),
-    (Topic::Loading, include_str!("../load/libraries.pl")),
-    (Topic::Loading, include_str!("../load/library_names.pl")),
-    (Topic::Loading, include_str!("../load/expansion.pl")),
-    (Topic::Loading, include_str!("../load/context.pl")),
-    (Topic::System, include_str!("std/flags.pl")),
-    (Topic::System, include_str!("std/system.pl")),
-    (Topic::System, include_str!("std/dates.pl")),
-    (Topic::System, include_str!("std/main.pl")),
-    (Topic::System, include_str!("core/embedding.pl")),
-    (Topic::Legacy, include_str!("std/legacy.pl")),
-];
+pub static LIBRARY: Library = include!(concat!(env!("OUT_DIR"), "/library.rs"));

@@ -8,11 +8,14 @@
 //!
 //! A `%!` line makes a predicate public, and `:` marks an argument that arrives with its caller's
 //! module. Clause heads and `:- dynamic(name/arity).` start in column 0, in canonical form, which
-//! is how names are found without reading the files.
+//! is how `build.rs` finds the names without parsing the files.
 
 use super::Machine;
+use super::library_keys::{defined_name, key, split_name};
 use crate::term::{Cell, Fallible, Map};
+use smallvec::SmallVec;
 use std::borrow::Cow;
+use std::ops::Range;
 
 type Function = fn(&mut Machine, &[Cell]) -> Fallible<bool>;
 
@@ -91,34 +94,29 @@ pub enum Item {
     Clauses(&'static str),
 }
 
+/// The Prolog files and their index, as `build.rs` writes them.
+pub struct Library {
+    /// All the files, one after another.
+    pub text: &'static str,
+    /// Each file's topic, and where it lies in the text.
+    pub files: &'static [(Topic, Range<usize>)],
+    /// Where the files start that need an import.
+    pub imported_from: usize,
+    /// For each signature and each run of clauses: the key of its name, its length and its start.
+    /// Sorted by key, and then by start.
+    pub index: &'static [(u16, u16, u32)],
+}
+
 /// Where each name is defined. It never changes, so all engines share one.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Catalogue {
     /// Makes the larger catalogue that has the libraries which need an import. It numbers all that
     /// this one has in the same way, so a machine can change over at any time.
     extension: Option<fn() -> &'static Catalogue>,
+    library: &'static Library,
     builtins: Vec<(Topic, &'static Builtin)>,
-    files: Vec<(Topic, &'static str)>,
-    /// Each item, with the position of the next one of its name, or 0.
-    items: Vec<(Item, usize)>,
-    /// The positions of each name's first and last item.
-    names: Map<Cow<'static, str>, [usize; 2]>,
-}
-
-/// The name at the start of a head or a signature, and what follows it.
-fn split_name(text: &'static str) -> (Cow<'static, str>, &'static str) {
-    if let Some((name, rest)) = text.strip_prefix('\'').and_then(|quoted| quoted.split_once('\'')) {
-        return (
-            if name.contains('\\') { name.replace("\\\\", "\\").into() } else { name.into() },
-            rest,
-        );
-    }
-    let is_word = text.starts_with(|first: char| first.is_ascii_lowercase() || first == '$');
-    let ends = |byte: u8| {
-        matches!(byte, b'(' | b' ' | b'\n') || is_word && matches!(byte, b'.' | b'/' | b',')
-    };
-    let (name, rest) = text.split_at(text.bytes().position(ends).unwrap_or(text.len()));
-    (name.into(), rest)
+    /// The numbers of each name's built-ins.
+    names: Map<Cow<'static, str>, SmallVec<[u16; 4]>>,
 }
 
 /// The name, the arity and the mask of meta-arguments in a signature.
@@ -132,25 +130,27 @@ pub fn parse_signature(signature: &'static str) -> (Cow<'static, str>, usize, u3
 }
 
 impl Catalogue {
-    /// This catalogue with more tables of built-ins and more files.
+    pub fn new(library: &'static Library) -> Catalogue {
+        Catalogue { extension: None, library, builtins: vec![], names: Map::default() }
+    }
+
+    /// This catalogue with more tables of built-ins.
     pub fn with(
         mut self,
         tables: &[(Topic, &'static [Builtin])],
-        files: &[(Topic, &'static str)],
         extension: Option<fn() -> &'static Catalogue>,
     ) -> Catalogue {
         // Sized once, since growing them would show in the time to start.
-        self.items.reserve(4000_usize.saturating_sub(self.items.len()));
-        self.names.reserve(2200_usize.saturating_sub(self.names.len()));
+        let count = tables.iter().map(|table| table.1.len()).sum();
+        self.builtins.reserve(count);
+        self.names.reserve(count);
         for &(topic, table) in tables {
             for builtin in table {
-                let item = Item::Builtin(self.builtins.len() as u16, builtin.signature);
-                self.note(split_name(builtin.signature).0, item);
+                let name = split_name(builtin.signature).0;
+                self.names.entry(name).or_default().push(self.builtins.len() as u16);
                 self.builtins.push((topic, builtin));
             }
         }
-        files.iter().for_each(|file| self.scan(file.1));
-        self.files.extend(files);
         Catalogue { extension, ..self }
     }
 
@@ -162,40 +162,26 @@ impl Catalogue {
         self.extension.map_or(self, |extension| extension())
     }
 
-    fn scan(&mut self, file: &'static str) {
-        let mut run: Option<(Cow<'static, str>, usize)> = None;
-        for start in memchr::memchr_iter(b'\n', file.as_bytes()).map(|end| end + 1) {
-            let rest = &file[start..];
-            if let Some(signature) = rest.strip_prefix("%! ") {
-                let end = memchr::memchr(b'\n', signature.as_bytes()).unwrap_or(signature.len());
-                self.note(split_name(signature).0, Item::Signature(signature[..end].trim_end()));
-            } else if !matches!(rest.as_bytes(), [] | [b'%' | b' ' | b'\n' | b'\r', ..]) {
-                let name = split_name(rest.strip_prefix(":- dynamic(").unwrap_or(rest)).0;
-                if let Some((ended, from)) = run.take_if(|run| run.0 != name) {
-                    self.note(ended, Item::Clauses(&file[from..start]));
-                }
-                run.get_or_insert((name, start));
+    /// The items of a name, each with a number of its own.
+    pub(super) fn items(&self, name: &str) -> impl Iterator<Item = (usize, Item)> + use<> {
+        let Library { text, index, imported_from, .. } = *self.library;
+        let mut items = SmallVec::<[_; 8]>::new();
+        for &number in self.names.get(name).into_iter().flatten() {
+            let signature = self.builtins[number as usize].1.signature;
+            items.push((index.len() + number as usize, Item::Builtin(number, signature)));
+        }
+        let wanted = key(name);
+        let first = index.partition_point(|entry| entry.0 < wanted);
+        let entries = index[first..].iter().take_while(|entry| entry.0 == wanted);
+        for (number, &(_, length, start)) in (first..).zip(entries) {
+            let piece = &text[start as usize..][..length as usize];
+            let is_visible = (start as usize) < imported_from || self.is_extended();
+            if is_visible && defined_name(piece) == name {
+                let signature = piece.strip_prefix("%! ");
+                items.push((number, signature.map_or(Item::Clauses(piece), Item::Signature)));
             }
         }
-        if let Some((name, from)) = run {
-            self.note(name, Item::Clauses(&file[from..]));
-        }
-    }
-
-    fn note(&mut self, name: Cow<'static, str>, item: Item) {
-        let position = self.items.len();
-        let [_, last] = self.names.entry(name).or_insert([position; 2]);
-        if let Some(previous) = self.items.get_mut(std::mem::replace(last, position)) {
-            previous.1 = position;
-        }
-        self.items.push((item, 0));
-    }
-
-    /// The items of a name, each with a number of its own.
-    pub(super) fn items(&self, name: &str) -> impl Iterator<Item = (usize, Item)> + use<'_> {
-        let next = |&position: &usize| Some(self.items[position].1).filter(|&next| next > 0);
-        std::iter::successors(self.names.get(name).map(|ends| ends[0]), next)
-            .map(|position| (position, self.items[position].0))
+        items.into_iter()
     }
 
     #[inline]
@@ -206,12 +192,9 @@ impl Catalogue {
     /// The number of a built-in that compiled code may call in mid-clause.
     pub fn inline(&self, name: &str, arity: usize) -> Option<u16> {
         PURE.contains(&name).then_some(())?;
-        self.items(name).find_map(|(_, item)| match item {
-            Item::Builtin(index, signature) if parse_signature(signature).1 == arity => {
-                crate::database::is_protected(name, arity).then_some(index)
-            }
-            _ => None,
-        })
+        crate::database::is_protected(name, arity).then_some(())?;
+        let mut numbers = self.names.get(name)?.iter().copied();
+        numbers.find(|&it| parse_signature(self.builtins[it as usize].1.signature).1 == arity)
     }
 
     /// Every public predicate, with those that need an import; the Rust ones first.
@@ -227,8 +210,8 @@ impl Catalogue {
             describe(builtin.signature, builtin.description.into(), topic)
         });
         let mut found: Vec<Description> = builtins.collect();
-        for &(topic, file) in &self.files {
-            let lines: Vec<&str> = file.lines().collect();
+        for (topic, file) in self.library.files.iter().cloned() {
+            let lines: Vec<&str> = self.library.text[file].lines().collect();
             for (index, line) in lines.iter().enumerate() {
                 let Some(signature) = line.strip_prefix("%! ") else { continue };
                 let after = lines[index..].iter().skip_while(|line| line.starts_with("%! "));

@@ -13,6 +13,7 @@ mod exceptions;
 mod flags;
 mod hooks;
 mod library;
+mod library_keys;
 mod limits;
 mod marking;
 mod memory;
@@ -30,7 +31,7 @@ mod tabling_hooks;
 mod unify;
 
 pub use crate::database::Caller;
-pub use catalogue::{Builtin, Catalogue, Description, Topic, builtin};
+pub use catalogue::{Builtin, Catalogue, Description, Library, Topic, builtin};
 pub use clauses::{Placement, Purpose};
 pub use code_store::Stub;
 pub use continuations::{Continuation, Obstacle};

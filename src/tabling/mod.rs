@@ -23,8 +23,6 @@ use std::any::Any;
 use store::{Declaration, Keep, State, Tabled};
 use uses::IfOpen;
 
-pub const FILE: &str = include_str!("tabling.pl");
-
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     builtin("abolish_all_tables", "Forgets the answers of all tables.", |machine, _| {

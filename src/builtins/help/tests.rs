@@ -124,7 +124,7 @@ fn missing_callees(machine: &mut Machine, clause: &Clause) -> Vec<String> {
 #[test]
 fn the_library_defines_all_that_it_describes_and_calls() {
     let mut machine = Machine::new(Host::sandbox(), catalogue().extended());
-    let lines = crate::library::FILES.iter().flat_map(|file| file.1.lines());
+    let lines = crate::library::LIBRARY.text.lines();
     // Reading a faulty section fails a debug assertion.
     for signature in lines.filter_map(|line| line.strip_prefix("%! ")) {
         let name = signature.split(['(', '/']).next().unwrap().trim_matches('\'');
