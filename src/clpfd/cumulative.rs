@@ -5,9 +5,8 @@
 //! no task may start so that it meets a stretch of the profile that has no room for it.
 
 use super::integer::Integer;
-use super::propagator::{DATA, Propagator, Verdict};
+use super::layout::{DATA, Propagator, Variable, Verdict};
 use super::solver::{Failure, Propagation, Solver};
-use super::variable::Variable;
 
 struct Task<Value> {
     start: Variable,

@@ -2,9 +2,9 @@
 //! to the other, which is followed once it has a value.
 
 use super::integer::Integer;
+use super::layout::{DIFFERENCES, Variable, WORD_BITS, number};
 use super::narrowing::shifted;
 use super::solver::{Propagation, Solver};
-use super::variable::{DIFFERENCES, Variable, WORD_BITS, number};
 use crate::term::{Atom, Cell, Functor};
 
 /// A link of [`DIFFERENCES`], with the fields of [`Difference`].

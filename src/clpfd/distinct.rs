@@ -3,9 +3,8 @@
 
 use super::graph::{Graph, Matching};
 use super::integer::Integer;
-use super::propagator::{DATA, Propagator, Verdict};
+use super::layout::{DATA, Propagator, Variable, Verdict, WORD_BITS, low_bits};
 use super::solver::{Failure, Propagation, Solver};
-use super::variable::{Variable, WORD_BITS, low_bits};
 use crate::term::{Cell, OrderedMap};
 
 impl Solver<'_> {

@@ -3,10 +3,9 @@
 //! A short sum of small numbers is read here, in machine words. `posting.rs` reads all the rest.
 
 use super::integer::{Extended, Integer};
+use super::layout::{Event, Kind, Variable};
 use super::linear::MAX_CHANNELLED;
-use super::propagator::Kind;
 use super::solver::{Cells, Failure, Propagation, Solver};
-use super::variable::{Event, Variable};
 use crate::term::{Atom, Cell, Functor, Heap, Tag};
 use smallvec::SmallVec;
 

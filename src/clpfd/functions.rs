@@ -4,10 +4,9 @@
 //! these reason on bounds, and are exact once the operands are fixed.
 
 use super::integer::{Extended, Integer, MAX_BOUND_BITS};
-use super::propagator::{DATA, Propagator, Verdict};
+use super::layout::{DATA, Propagator, Variable, Verdict};
 use super::set::Set;
 use super::solver::{Failure, Propagation, Solver};
-use super::variable::Variable;
 use crate::term::{Atom, Cell};
 
 type Interval<Value> = (Value, Value);

@@ -15,7 +15,8 @@ all_distinct(Variables) :-
 %  Value is the element of List at Index, counting from 1.
 element(Index, List, Value) :-
     must_be(list, List),
-    '$fd_post'(element, element(Index, List, Value), [], [Index, Value|List]).
+    '$fd_post'(element, element(Index, List, Value), [], [Index, Value|List]),
+    ( integer(Index) -> nth1(Index, List, Value) ; true ).
 
 %! tuples_in(+Tuples, +Rows)
 %  Each of the Tuples, a list of variables, is one of the Rows, a list of lists of integers.
@@ -40,6 +41,22 @@ global_cardinality(Variables, Pairs) :-
     '$fd_post'(cardinality, global_cardinality(Variables, Pairs), Values, Arguments),
     length(Variables, Total),
     sum(Counts, '#=', Total).
+
+%! global_cardinality(+Variables, +Pairs, +Options)
+%  With cost(Cost, Rows), Cost adds up one entry from each variable's row: that in the place which
+%  its value has in Pairs. consistency(value) is accepted, and deduces as much as without it.
+global_cardinality(Variables, Pairs, Options) :-
+    must_be(list, Options),
+    global_cardinality(Variables, Pairs),
+    (   memberchk(cost(Cost, Rows), Options)
+    ->  must_be(list(list(integer)), Rows),
+        pairs_keys(Pairs, Values),
+        maplist(fd_cost(Values), Variables, Rows, Costs),
+        sum(Costs, '#=', Cost)
+    ;   true
+    ).
+
+fd_cost(Values, Variable, Row, Cost) :- transpose([Values, Row], Table), tuples_in([[Variable, Cost]], Table).
 
 fd_unite(Value, Domain, Domain \/ Value).
 

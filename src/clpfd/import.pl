@@ -26,6 +26,6 @@ clpfd_operator(_, 740, yfx, '#\\/').
 clpfd_operator(_, 730, yfx, '#\\').
 clpfd_operator(_, 720, yfx, '#/\\').
 clpfd_operator(_, 710, fy, '#\\').
-clpfd_operator(_, 700, xfx, Name) :- member(Name, ['#=', '#\\=', '#<', '#>', '#=<', '#>=', in, ins]).
+clpfd_operator(_, 700, xfx, Name) :- member(Name, ['#=', '#\\=', '#<', '#>', '#=<', '#>=', in, ins, in_set]).
 clpfd_operator(_, 450, xfx, '..').
 clpfd_operator(clpz, 150, fx, '#').

@@ -93,7 +93,7 @@ impl Integer for i64 {
 
     #[inline(always)]
     fn read_known(_: &Heap, term: Cell) -> i64 {
-        term.bits() as i64 >> 3
+        term.assume_small()
     }
 
     #[inline]

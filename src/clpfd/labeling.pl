@@ -11,6 +11,7 @@ indomain(Variable) :- fd_labeling([], [Variable], indomain/1).
 %  ties by most constraints), or with the least (`min`) or the greatest (`max`) value. Values are
 %  tried `up` or `down`. A choice is `step` (this value or not), `enum` (each value) or `bisect`
 %  (either half). With min(Expression) or max(Expression), the best answers come first.
+%  random_variable(Seed) and random_value(Seed) choose at random, after set_random(seed(Seed)).
 labeling(Options, Variables) :- fd_labeling(Options, Variables, labeling/2).
 
 fd_labeling(Options, Variables, Caller) :-
@@ -18,10 +19,11 @@ fd_labeling(Options, Variables, Caller) :-
     ( '$fd_are_bounded'(Variables) -> true ; must_be(list, Variables), fd_bounded(Variables, 1, Caller) ),
     Choices = choices(Selection, Order, Branching),
     fd_options(Options, Options, Choices, Objectives),
-    ( var(Selection) -> Place = 0 ; fd_place(Selection, Place) ),
-    ( Order == down -> Strategy is 2 * Place + 1 ; Strategy is 2 * Place ),
+    ( Selection = leftmost -> true ; true ),
+    ( Order = up -> true ; true ),
     ( Branching = step -> true ; true ),
-    fd_optimise(Objectives, Variables, Branching-Strategy).
+    ( Branching == bisect, compound(Order) -> domain_error(bisect_up_or_down, Order) ; true ),
+    fd_optimise(Objectives, Variables, Choices).
 
 fd_bounded([], _, _).
 fd_bounded([Variable|Variables], Position, Caller) :-
@@ -47,18 +49,20 @@ fd_options([Option|Options], All, Choices, Objectives) :-
     ),
     fd_options(Options, All, Choices, More).
 
-fd_option(Selection, 1) :- fd_place(Selection, _).
+fd_option(leftmost, 1).
+fd_option(ff, 1).
+fd_option(ffc, 1).
+fd_option(min, 1).
+fd_option(max, 1).
+fd_option(random_variable(Seed), 1) :- fd_seed(Seed).
+fd_option(random_value(Seed), 2) :- fd_seed(Seed).
 fd_option(up, 2).
 fd_option(down, 2).
 fd_option(step, 3).
 fd_option(enum, 3).
 fd_option(bisect, 3).
 
-fd_place(leftmost, 0).
-fd_place(ff, 1).
-fd_place(ffc, 2).
-fd_place(min, 3).
-fd_place(max, 4).
+fd_seed(Seed) :- must_be(integer, Seed), set_random(seed(Seed)).
 
 fd_optimise([], Variables, Search) :- fd_search(Variables, Search, none).
 fd_optimise([Objective|Objectives], Variables, Search) :-
@@ -82,10 +86,10 @@ fd_beat(Cost-best(Least)) :- ( Least == sup -> true ; '#<'(Cost, Least) ).
 
 % labeling.rs describes the terms of a search and of a choice. A branch that takes Patience steps
 % is long enough for the other to be worth packing.
-fd_search(Variables, Branching-Strategy, Bound) :-
-    (   Branching == step, \+ '$fd_is_traced'
-    ->  fd_steps(later(Variables), search(Strategy, 0, 8192), Bound)
-    ;   fd_branches(Variables, Branching, search(Strategy, 0, 0), Bound)
+fd_search(Variables, choices(Selection, Order, Branching), Bound) :-
+    (   Branching == step, atom(Selection), atom(Order), \+ '$fd_is_traced'
+    ->  fd_steps(later(Variables), search(Selection, Order, 0, 8192), Bound)
+    ;   fd_branches(Variables, Branching, search(Selection, Order, 0, 0), Bound)
     ).
 
 % The usual search, with one primitive for each branch.
@@ -97,7 +101,7 @@ fd_steps(Choice, Search, Bound) :-
 fd_steps(Choice, Search, Bound) :-
     Choice = choice(_, _, Rest, EarlierWork),
     ( Bound == none -> true ; fd_beat(Bound) ),
-    Search = search(_, Work, Patience),
+    Search = search(_, _, Work, Patience),
     (   Work - EarlierWork >= Patience -> '$fd_leave'(Choice, Search, _), Next = long(Rest)
     ;   '$fd_leave'(Choice, Search, Next)
     ),
@@ -106,7 +110,7 @@ fd_steps(later(Variables), Search, Bound) :-
     '$fd_select'(Variables, Search, Choice),
     fd_steps(Choice, Search, Bound).
 fd_steps(long(Variables), Search, Bound) :-
-    Search = search(_, _, Patience),
+    Search = search(_, _, _, Patience),
     ( Bound = Cost-Best -> true ; Cost = none, Best = none ),
     (   '$fd_pack'(Variables, Cost, Search, Patience, [Number, Open, Steps])
     ->  fd_wait_longer(Search, Steps),
@@ -118,9 +122,9 @@ fd_steps(long(Variables), Search, Bound) :-
 
 % Each try at packing puts the next off, so that together they cannot outgrow the search.
 fd_wait_longer(Search, Steps) :-
-    Search = search(_, _, Patience),
+    Search = search(_, _, _, Patience),
     More is min(Patience + Steps, 1 << 50),
-    nb_setarg(3, Search, More).
+    nb_setarg(4, Search, More).
 
 fd_packed(Packed, Way) :-
     '$fd_find'(Packed, Found),
@@ -143,23 +147,39 @@ fd_retrace([later(Variable, Low, High)|Way], Variables, Search, Bound) :-
     ).
 
 fd_branches(Variables, Branching, Search, Bound) :-
-    '$fd_select'(Variables, Search, Choice),
-    (   Choice = choice(Variable, Value, Rest, _)
-    ->  Search = search(Strategy, _, _),
-        Down is Strategy mod 2,
-        fd_branch(Branching, Down, Variable, Value, Bound),
+    Search = search(Selection, Order, _, _),
+    (   fd_next(Selection, Variables, Search, Variable, Extreme, Rest)
+    ->  ( Order = random_value(_) -> fd_random_value(Variable, Value) ; Value = Extreme ),
+        fd_branch(Branching, Order, Variable, Value, Bound),
         fd_branches(Rest, Branching, Search, Bound)
     ;   true
     ).
 
+fd_next(Selection, Variables, Search, Variable, Value, Rest) :-
+    (   Selection = random_variable(_)
+    ->  include(var, Variables, Rest), random_member(Chosen, Rest),
+        '$fd_select'([Chosen], Search, choice(Variable, Value, _, _))
+    ;   '$fd_select'(Variables, Search, choice(Variable, Value, Rest, _))
+    ).
+
+fd_random_value(Variable, Value) :-
+    fd_size(Variable, Size), Skipped is random(Size),
+    fd_set(Variable, Set), fd_intervals(Set, Intervals),
+    fd_value_after(Intervals, Skipped, Value).
+
+fd_value_after([Low-High|Intervals], Skipped, Value) :-
+    (   Low + Skipped =< High -> Value is Low + Skipped
+    ;   Fewer is Skipped - (High - Low + 1), fd_value_after(Intervals, Fewer, Value)
+    ).
+
 fd_branch(step, _, Variable, Value, Bound) :-
     fd_either(Variable = Value, '#\\='(Variable, Value), Bound).
-fd_branch(enum, Down, Variable, _, Bound) :- fd_search([Variable], step-Down, Bound).
-fd_branch(bisect, Down, Variable, _, Bound) :-
+fd_branch(enum, Order, Variable, _, Bound) :- fd_search([Variable], choices(leftmost, Order, step), Bound).
+fd_branch(bisect, Order, Variable, _, Bound) :-
     fd_inf(Variable, Min),
     fd_sup(Variable, Max),
     Middle is min((Min + Max) // 2, Max - 1),
-    (   Down == 0
+    (   Order == up
     ->  fd_either('#=<'(Variable, Middle), '#>'(Variable, Middle), Bound)
     ;   fd_either('#>'(Variable, Middle), '#=<'(Variable, Middle), Bound)
     ).

@@ -1,41 +1,33 @@
 //! One branch of a search, and the choice that follows it. `labeling.pl` does the backtracking.
 //!
 //! ```text
-//! search(Strategy, Work, Patience)        choice(Variable, Value, Rest, EarlierWork)
+//! search(Selection, Order, Work, Patience)        choice(Variable, Value, Rest, EarlierWork)
 //! ```
 //!
-//! `Strategy` is twice a place that `selection.rs` knows, and one more for `down`. `Work` counts the
+//! `Selection` and `Order` are options of `labeling/2`, such as `ff` and `down`. `Work` counts the
 //! steps taken, and is changed without a trail. `Rest` is the list from its first open variable on.
-//! In place of a choice, `[]` says that all variables have values, and `later(Rest)` that none has
-//! been made yet.
+//! In place of a choice, `[]` says that all variables have values, and `later(Rest)` that no choice
+//! has been made yet.
 
 use super::integer::{Extended, Integer};
+use super::layout::{MAX, MIN, WORD_BITS, low_bits};
+use super::selection::Selection;
 use super::solver::{Failure, Propagation, Solver, solve};
-use super::variable::{MAX, MIN, WORD_BITS, low_bits, number};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible, Functor, Tag};
 
 /// About how many steps a branch takes before it propagates anything.
 const BRANCH_STEPS: usize = 32;
 
-const SEARCH: Functor = Functor::new(Atom::SEARCH, 3);
-const WORK: usize = 2;
+const SEARCH: Functor = Functor::new(Atom::SEARCH, 4);
+const WORK: usize = 3;
 const CHOICE: Functor = Functor::new(Atom::CHOICE, 4);
 
 #[derive(Clone, Copy)]
 pub struct Search {
     address: usize,
-    strategy: i64,
-}
-
-impl Search {
-    pub fn place(self) -> i64 {
-        self.strategy >> 1
-    }
-
-    pub fn is_down(self) -> bool {
-        self.strategy & 1 == 1
-    }
+    pub selection: Selection,
+    pub is_down: bool,
 }
 
 /// `'$fd_are_bounded'(+Variables)`: a proper list, with small bounds for each element.
@@ -89,9 +81,10 @@ pub fn branch<const TAKES: bool>(machine: &mut Machine, arguments: &[Cell]) -> F
 impl Solver<'_> {
     #[inline(always)]
     pub fn search(&self, term: Cell) -> Propagation<Search> {
-        let &[_, strategy, _, _] = self.shaped(term, SEARCH)?;
-        let strategy = number(self.machine.heap.resolve(strategy));
-        Ok(Search { address: term.address(), strategy })
+        let &[_, selection, order, _, _] = self.shaped(term, SEARCH)?;
+        let selection = Selection::of(self.machine.heap.resolve(selection));
+        let is_down = self.machine.heap.resolve(order) == Atom::DOWN.into();
+        Ok(Search { address: term.address(), selection, is_down })
     }
 
     /// Unifies a primitive's result.
@@ -123,9 +116,9 @@ impl Solver<'_> {
         let Some(first @ (rest, _)) = self.next_open(variables, &mut budget) else {
             return Cell::NIL;
         };
-        let chosen = self.preferred(first, search.place(), &mut budget);
+        let chosen = self.preferred(first, search.selection, &mut budget);
         self.steps += length - budget;
-        let value = self.fields(chosen)[if search.is_down() { MAX } else { MIN }];
+        let value = self.fields(chosen)[if search.is_down { MAX } else { MIN }];
         let parts = [self.term(chosen), value, rest, self.machine.heap[search.address + WORK]];
         self.machine.heap.compound(Atom::CHOICE, &parts)
     }

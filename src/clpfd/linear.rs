@@ -9,9 +9,8 @@
 //! the tracer; `small_sums.rs` reaches the same domains more quickly where it can.
 
 use super::integer::{Extended, Integer};
-use super::propagator::{DATA, GOAL, Kind, Propagator, Verdict};
+use super::layout::{DATA, GOAL, Kind, Propagator, Variable, Verdict, WORD_BITS, low_bits};
 use super::solver::{Failure, Propagation, Solver};
-use super::variable::{Variable, WORD_BITS, low_bits};
 
 /// An equation of at most this many variables passes holes on, and not only bounds.
 pub const MAX_CHANNELLED: usize = 3;

@@ -1,10 +1,9 @@
 //! Constraints that choose among given values: reified `in`, `zcompare`, `element`, `tuples_in`.
 
 use super::integer::Integer;
-use super::propagator::{DATA, Propagator, Verdict};
+use super::layout::{DATA, Propagator, Variable, Verdict};
 use super::set::Set;
 use super::solver::{Failure, Propagation, Solver};
-use super::variable::Variable;
 use crate::term::{Atom, Cell};
 
 impl Solver<'_> {

@@ -1,15 +1,30 @@
 //! Constraints over integers: `library(clpfd)`.
 //!
-//! The engine meets this folder in three places: [`BUILTINS`] and [`FILES`] join the library when a
-//! program imports it; binding a variable with the attribute `'$domain'` calls `fd_unify_hook/2`;
-//! and the compiler turns a relation between known integers into plain arithmetic.
+//! Each constrained variable has a domain, the values that it may still take. Each constraint is one
+//! or more propagators, which remove values from domains. A change to a domain queues the
+//! propagators that wait for it, and the queue runs until nothing changes. Labelling then tries a
+//! value for a variable, and propagates again. Two constraints are so common that they have cheaper
+//! forms: `X #\= Y + C` is a link in each variable (`difference`), and `X + C #=< Y` is queued only
+//! when a bound has moved far enough to matter (`precedence`).
 //!
-//! Outside `packed`, the solver's state is terms on the heap, changed by trailed assignment, so backtracking,
-//! collection and copying need to know nothing of it. A program can reach those terms, so their
-//! shape is checked before one is used, and a misshapen one makes the goal fail.
+//! The solver's state is terms on the heap (`layout`), changed by assignments that backtracking
+//! undoes. So backtracking, garbage collection and copying need to know nothing of it. A program can
+//! reach those terms, so their shape is checked before they are used, and a misshapen one makes the
+//! goal fail. Only a long search leaves the heap, for `packed`.
 //!
-//! A good order to read in: `variable`, `propagator`, `reading`, `narrowing`, `solver`, `linear`, `form`,
-//! `posting`, `labeling`, `packed`.
+//! The rest of the engine meets this folder in these places:
+//!
+//! | Place | What happens there |
+//! |---|---|
+//! | `engine/parts.rs`, `library/files.rs` | The predicates are listed. They join the library when a program imports it (`import.pl`) |
+//! | `library/core/coroutining.pl` | Unifying a variable that has the attribute `'$domain'` calls `fd_unify_hook/2`, and an answer lists its constraints by `'$fd_pending'/2` |
+//! | `compile/relations.rs` | A relation in a clause becomes plain arithmetic when its variables are integers |
+//! | `machine/solver_state.rs` | The machine keeps the tables of a packed search |
+//! | `debug/traced/narrowing.rs` | The solver tells the tracer what it has narrowed |
+//! | `messages/constraints.rs` | Its errors are put into words |
+//!
+//! A good order to read in: `layout`, `variable`, `propagator`, `narrowing`, `solver`, `linear`,
+//! `form`, `posting`, `labeling`, `packed`.
 
 mod cumulative;
 mod difference;
@@ -19,6 +34,7 @@ mod functions;
 mod graph;
 mod integer;
 mod labeling;
+mod layout;
 mod linear;
 mod membership;
 mod narrowing;
@@ -40,11 +56,10 @@ use crate::machine::{Builtin, Machine, builtin};
 use crate::term::{Atom, Cell, Fallible, Fault};
 use form::Form;
 use integer::{Extended, Integer};
+use layout::{Event, Kind, Variable};
 use posting::{either_relation, relate};
-use propagator::Kind;
 use set::{Set, is_integer};
 use solver::{Cells, Failure, Solver, solve};
-use variable::{Event, Variable};
 
 macro_rules! relation {
     ($signature:literal, $description:literal, $name:ident) => {
@@ -112,6 +127,10 @@ pub const BUILTINS: &[Builtin] = &[
             let variables = [solver.variable(arguments[0])?, solver.variable_within(arguments[2], 0, 1)?];
             solver.post(Kind::IsMember, Event::Any, [Cell::NIL, list], &variables.map(Variable::record))
         })
+    }),
+    builtin("$fd_normal(+Domain, -Normal)", "", |machine, arguments| {
+        let normal = Set::of_term(&machine.heap, arguments[0])?.to_term(&mut machine.heap);
+        Ok(machine.unify(arguments[1], normal))
     }),
     builtin("$fd_post(+Kind, +Goal, +Data, +Variables)", "", post),
     builtin("$fd_are_bounded(+Variables)", "", labeling::are_bounded),

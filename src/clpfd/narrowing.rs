@@ -4,11 +4,11 @@
 //! quick ways for domains of small integers, and leave the rest, and all tracing, to it.
 
 use super::integer::{Extended, Integer};
-use super::set::Set;
-use super::solver::{Failure, Propagation, Solver};
-use super::variable::{
+use super::layout::{
     BASE, DIFFERENCES, Event, HOLES, MAX, MIN, RANGE, TERM, Variable, WORD_BITS, low_bits, number,
 };
+use super::set::Set;
+use super::solver::{Failure, Propagation, Solver};
 use crate::builtins::io::writing::written_text;
 use crate::debug::traced::narrowed;
 use crate::syntax::WriteOptions;
@@ -140,9 +140,7 @@ impl Solver<'_> {
         let word = std::num::NonZero::new(word & low_bits(WORD_BITS)).ok_or(Failure)?;
         let fields = self.fields(variable);
         // Adding to the cell itself cannot overflow, even for a forged base.
-        let value = |bit: u32| {
-            Cell::from_bits((fields[BASE].bits() & !7 | 1).wrapping_add(8 * u64::from(bit)))
-        };
+        let value = |bit: u32| fields[BASE].wrapping_add_small(u64::from(bit));
         let min = value(word.trailing_zeros());
         let max = value(word.ilog2());
         let word = Cell::small(word.get() as i64);

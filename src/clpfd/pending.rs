@@ -5,11 +5,10 @@
 
 use super::functions::is_unary;
 use super::integer::{Extended, Integer};
+use super::layout::{DATA, DIFFERENCES, Event, GOAL, Kind, Propagator, Variable};
 use super::precedence::Precedence;
-use super::propagator::{DATA, GOAL, Kind, Propagator};
 use super::set::Set;
 use super::solver::Solver;
-use super::variable::{DIFFERENCES, Event, Variable};
 use crate::term::{Atom, Cell};
 
 impl Solver<'_> {

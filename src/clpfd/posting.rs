@@ -6,10 +6,9 @@
 use super::form::{Form, compared_with_zero};
 use super::functions::is_unary;
 use super::integer::{Extended, Integer};
-use super::propagator::Kind;
+use super::layout::{Event, Kind, Variable};
 use super::set::is_integer;
 use super::solver::{Propagation, Solver};
-use super::variable::{Event, Variable};
 use crate::term::{Atom, Cell, Fault, Heap, View};
 use smallvec::SmallVec;
 

@@ -12,9 +12,11 @@
 
 use super::form::Form;
 use super::integer::Integer;
-use super::propagator::{ARGUMENTS, DATA, Kind, ORIGIN, Propagator, RETIRED, STATE, Verdict};
+use super::layout::{
+    ARGUMENTS, DATA, Event, Kind, MAX, MIN, ORIGIN, Propagator, RETIRED, STATE, Variable, Verdict,
+    number,
+};
 use super::solver::{Failure, Propagation, Solver};
-use super::variable::{Event, MAX, MIN, Variable, number};
 use crate::term::{Atom, Cell, Functor, Heap, View};
 
 const OPEN: Cell = Cell::small(2);

@@ -1,88 +1,15 @@
-//! A propagator's term on the heap, and the lists in which it waits for its variables.
-//!
-//! ```text
-//! '$constraint'(State, Kind, Origin, Goal, Data, Argument...)
-//! ```
-//!
-//! `Origin` is where the tracer saw it posted, and `Goal` how a global constraint was written.
+//! Making a propagator, and the lists in which it waits for its variables.
 
+use super::layout::{
+    ARGUMENTS, COSTLY, Event, IDLE, IN_WORDS, KIND, KINDS, Kind, Propagator, RETIRED, STATE,
+    Variable, number,
+};
 use super::solver::{Failure, Propagation, Solver};
-use super::variable::{Event, Variable, number};
 use crate::term::{Atom, Cell, Functor, Tag};
 use std::ops::Range;
 
-pub const STATE: usize = 1;
-pub const KIND: usize = 2;
-pub const ORIGIN: usize = 3;
-pub const GOAL: usize = 4;
-pub const DATA: usize = 5;
-pub const ARGUMENTS: usize = 6;
-
-pub const IDLE: Cell = Cell::small(-1);
-pub const RETIRED: Cell = Cell::small(-2);
-/// Added to the kind once the propagator's arithmetic is sure to fit machine words.
-pub const IN_WORDS: i64 = 32;
-
-/// Added to the kind of a propagator that runs only when no cheap one is waiting.
-pub const COSTLY: i64 = 64;
 /// A linear constraint with more arguments than this is costly.
 const FEW_ARGUMENTS: usize = 13;
-
-/// The kinds from `Element` on are costly.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
-    Equal,
-    AtMost,
-    Unequal,
-    IsValue,
-    IsMember,
-    Function,
-    Order,
-    Precedence,
-    AllDifferent,
-    Element,
-    Tuples,
-    AllDistinct,
-    Cardinality,
-    Circuit,
-    Cumulative,
-}
-
-const KINDS: [Kind; 15] = {
-    use Kind::*;
-    [
-        Equal,
-        AtMost,
-        Unequal,
-        IsValue,
-        IsMember,
-        Function,
-        Order,
-        Precedence,
-        AllDifferent,
-        Element,
-        Tuples,
-        AllDistinct,
-        Cardinality,
-        Circuit,
-        Cumulative,
-    ]
-};
-
-/// How a propagator stands after it has run.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Verdict {
-    /// The constraint holds whatever values its variables take.
-    Entailed,
-    /// Running again now would change nothing.
-    Settled,
-    /// It runs again if it has changed something.
-    Open,
-}
-
-/// The address of a propagator whose header has been checked, good until the running built-in returns.
-#[derive(Clone, Copy)]
-pub struct Propagator(pub usize);
 
 impl Solver<'_> {
     /// Makes a propagator, which runs soon and then whenever one of its variables has the event.

@@ -4,12 +4,9 @@
 //! propagator only once its tag and header say so. No program can make a pointer that leaves the
 //! heap, though, and the heap does not shrink under a built-in. So these reads need no bounds check.
 
-use super::propagator::{ARGUMENTS, Propagator};
+use super::layout::{ARGUMENTS, FIELDS, Propagator, RECORD, Variable};
 use super::solver::{Failure, Propagation, Solver};
-use super::variable::{FIELDS, Variable};
 use crate::term::{Atom, Cell, Functor, Tag};
-
-pub const RECORD: Functor = Functor::new(Atom::DOMAIN, FIELDS);
 
 impl Solver<'_> {
     /// The cells must belong to one term.

@@ -59,6 +59,7 @@ fd_reified('#==>'(P, Q), Truth, parts(P, A, Q, B, '#=<', A, B, Truth)).
 fd_reified('#<=='(P, Q), Truth, parts(P, A, Q, B, '#>=', A, B, Truth)).
 fd_reified('#<==>'(P, Q), Truth, parts(P, A, Q, B, '#=', A, B, Truth)).
 fd_reified(in(Variable, Domain), Truth, in(Variable, Domain, Truth)).
+fd_reified(in_set(Variable, Set), Truth, in(Variable, Domain, Truth)) :- fd_range(Set, Domain).
 fd_reified(tuples_in(Tuples, Rows), Truth, tuples(Tuples, Rows, Truth)).
 fd_reified('#'(P), Truth, truth(P, Truth)).
 fd_reified('?'(P), Truth, truth(P, Truth)).

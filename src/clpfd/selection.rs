@@ -1,13 +1,36 @@
-//! Which variable to label next. A strategy is known here by its place among `leftmost`, `ff`,
-//! `ffc`, `min` and `max`.
+//! Which variable to label next.
 //!
 //! Each walk of the list counts down a budget, since a program can tie the list into a loop.
 
 use super::integer::{Extended, Integer};
+use super::layout::Variable;
 use super::solver::Solver;
-use super::variable::Variable;
-use crate::term::Cell;
+use crate::term::{Atom, Cell};
 use std::cmp::Reverse;
+
+/// The options `leftmost`, `ff`, `ffc`, `min` and `max` of `labeling/2`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Selection {
+    Leftmost,
+    Smallest,
+    /// Among the smallest domains, the variable with the most constraints.
+    MostConstrained,
+    Lowest,
+    Highest,
+}
+
+impl Selection {
+    #[inline(always)]
+    pub fn of(option: Cell) -> Selection {
+        match option.as_atom() {
+            Some(Atom::FF) => Selection::Smallest,
+            Some(Atom::FFC) => Selection::MostConstrained,
+            Some(Atom::MIN) => Selection::Lowest,
+            Some(Atom::MAX) => Selection::Highest,
+            _ => Selection::Leftmost,
+        }
+    }
+}
 
 impl Solver<'_> {
     /// The first cell of a list that holds an open variable, with that variable.
@@ -47,11 +70,16 @@ impl Solver<'_> {
     }
 
     #[inline(always)]
-    pub fn preferred(&self, first: (Cell, Variable), place: i64, budget: &mut usize) -> Variable {
-        match place {
-            1 => self.least(first, budget, |it| self.size(it), Some(2)),
-            2..=4 => self.rarely_preferred(first, place, budget),
-            _ => first.1,
+    pub fn preferred(
+        &self,
+        first: (Cell, Variable),
+        selection: Selection,
+        budget: &mut usize,
+    ) -> Variable {
+        match selection {
+            Selection::Leftmost => first.1,
+            Selection::Smallest => self.least(first, budget, |it| self.size(it), Some(2)),
+            _ => self.rarely_preferred(first, selection, budget),
         }
     }
 
@@ -59,12 +87,16 @@ impl Solver<'_> {
     fn rarely_preferred(
         &self,
         first: (Cell, Variable),
-        place: i64,
+        selection: Selection,
         budget: &mut usize,
     ) -> Variable {
-        match place {
-            2 => self.least(first, budget, |it| (self.size(it), Reverse(self.degree(it))), None),
-            3 => self.least(first, budget, |it| self.bounds::<Extended>(it).0, None),
+        match selection {
+            Selection::MostConstrained => {
+                self.least(first, budget, |it| (self.size(it), Reverse(self.degree(it))), None)
+            }
+            Selection::Lowest => {
+                self.least(first, budget, |it| self.bounds::<Extended>(it).0, None)
+            }
             _ => self.least(first, budget, |it| self.bounds::<Extended>(it).1.negated(), None),
         }
     }

@@ -3,7 +3,7 @@
 //! This is the general form of a domain. The common changes to a small one never build it.
 
 use super::integer::{Extended, Integer};
-use crate::term::{Atom, Cell, Fallible, Fault, Heap, View};
+use crate::term::{Atom, Cell, Fallible, Fault, Heap, Map, View};
 use smallvec::{SmallVec, smallvec};
 
 /// The intervals are not empty, and no two touch.
@@ -131,26 +131,64 @@ pub fn is_integer(heap: &Heap, term: Cell) -> bool {
 impl Set<Extended> {
     /// The set that a program wrote.
     pub fn of_term(heap: &Heap, whole: Cell) -> Fallible<Self> {
-        let invalid = || Box::new(Fault::Domain("clpfd_domain", whole));
+        let mut reader = DomainReader { heap, whole, complements: Map::default() };
+        match heap.unpack(whole, Atom::RANGE) {
+            Some([low, high]) => reader.interval(low, high).map(|it| Set::range(it.0, it.1)),
+            None => reader.union(whole, 0),
+        }
+    }
+}
+
+/// How many `\` a domain may have inside one another.
+const MAX_COMPLEMENTS: usize = 16;
+
+struct DomainReader<'heap> {
+    heap: &'heap Heap,
+    whole: Cell,
+    /// Each `\ Domain` that has been read, so that a shared one is read once.
+    complements: Map<Cell, Set<Extended>>,
+}
+
+impl DomainReader<'_> {
+    fn interval(&self, low: Cell, high: Cell) -> Fallible<(Extended, Extended)> {
         let bound = |term: Cell, open: Atom| match term {
             _ if term.is_variable() => Fault::Instantiation.raise(),
-            _ if term == open.into() || is_integer(heap, term) => Ok(Extended::read(heap, term)),
-            _ => Err(invalid()),
+            _ if term == open.into() || is_integer(self.heap, term) => {
+                Ok(Extended::read(self.heap, term))
+            }
+            _ => Fault::Domain("clpfd_domain", self.whole).raise(),
         };
-        if let Some([low, high]) = heap.unpack(whole, Atom::RANGE) {
-            return Ok(Set::range(bound(low, Atom::INF)?, bound(high, Atom::SUP)?));
-        }
-        let mut pending = vec![heap.resolve(whole)];
+        Ok((bound(low, Atom::INF)?, bound(high, Atom::SUP)?))
+    }
+
+    fn union(&mut self, term: Cell, depth: usize) -> Fallible<Set<Extended>> {
+        let heap = self.heap;
+        // Each term, and whether it stands in braces, where only integers and commas may.
+        let mut pending = vec![(heap.resolve(term), false)];
         let mut intervals = Vec::new();
+        // Meeting each union once ends the walk on shared and on cyclic terms.
         let mut unions = crate::term::Set::default();
-        while let Some(term) = pending.pop() {
-            if let Some(parts) = heap.unpack::<2>(term, Atom::BIT_OR) {
-                // Meeting each union once ends the walk on shared and on cyclic terms.
-                pending.extend(parts.into_iter().filter(|_| !unions.contains(&term)));
-                unions.insert(term);
+        while let Some((term, in_braces)) = pending.pop() {
+            let joiner = if in_braces { Atom::COMMA } else { Atom::BIT_OR };
+            if let Some(parts) = heap.unpack::<2>(term, joiner) {
+                if unions.insert(term) {
+                    pending.extend(parts.map(|part| (part, in_braces)));
+                }
+            } else if in_braces {
+                intervals.push(self.interval(term, term)?);
+            } else if let Some([members]) = heap.unpack(term, Atom::CURLY) {
+                pending.push((members, true));
+            } else if let Some([others]) = heap.unpack(term, Atom::BIT_NOT)
+                && depth < MAX_COMPLEMENTS
+            {
+                if !self.complements.contains_key(&term) {
+                    let complement = self.union(others, depth + 1)?.complement();
+                    self.complements.insert(term, complement);
+                }
+                intervals.extend_from_slice(self.complements[&term].intervals());
             } else {
                 let [low, high] = heap.unpack(term, Atom::RANGE).unwrap_or([term; 2]);
-                intervals.push((bound(low, Atom::INF)?, bound(high, Atom::SUP)?));
+                intervals.push(self.interval(low, high)?);
             }
         }
         Ok(intervals.into_iter().collect())

@@ -4,10 +4,9 @@
 //! retired, since nothing can wake it. Arithmetic wraps, because a program can forge the terms.
 
 use super::integer::Integer;
+use super::layout::{DATA, GOAL, Kind, Propagator, Variable, Verdict, WORD_BITS, low_bits, number};
 use super::linear::MAX_CHANNELLED;
-use super::propagator::{DATA, GOAL, Kind, Propagator, Verdict};
 use super::solver::{Failure, Propagation, Solver};
-use super::variable::{Variable, WORD_BITS, low_bits, number};
 use crate::term::Cell;
 use smallvec::SmallVec;
 

@@ -4,8 +4,10 @@
 //! when a slice ends goes to `'$fd_resume'/1` as a list, past a safe point.
 
 use super::integer::{Extended, Integer};
-use super::propagator::{COSTLY, IDLE, IN_WORDS, KIND, Kind, ORIGIN, Propagator, STATE, Verdict};
-use super::variable::{Event, MIN, NEXT_FIXED, Variable, number};
+use super::layout::{
+    COSTLY, Event, IDLE, IN_WORDS, KIND, Kind, MIN, NEXT_FIXED, ORIGIN, Propagator, STATE,
+    Variable, Verdict, number,
+};
 use crate::debug::traced::{narrowed, origin};
 use crate::library_calls::LibraryCall;
 use crate::machine::Machine;

@@ -4,10 +4,9 @@
 //! Most just get a new argument. The rest are retired, and posted again from their goals.
 
 use super::integer::{Extended, Integer};
-use super::propagator::{Kind, ORIGIN, Propagator};
+use super::layout::{DIFFERENCES, Event, HANDED_OVER, Kind, ORIGIN, Propagator, Variable};
 use super::set::is_integer;
 use super::solver::{Propagation, Solver};
-use super::variable::{DIFFERENCES, Event, HANDED_OVER, Variable};
 use crate::builtins::variables::put_attribute;
 use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Cell, Fault};

@@ -66,5 +66,7 @@ pub const FILES: &[(&str, &str)] = &[
 pub const IMPORTED_FILES: &[(&str, &str)] = &[
     ("Constraints", "clpfd/relations.pl"),
     ("Constraints", "clpfd/global.pl"),
+    ("Constraints", "clpfd/automaton.pl"),
+    ("Constraints", "clpfd/fd_sets.pl"),
     ("Constraints", "clpfd/labeling.pl"),
 ];

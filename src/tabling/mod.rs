@@ -1,9 +1,23 @@
 //! Tabling: a predicate declared with `table/1` finds each answer once, and remembers it.
 //!
-//! The machine meets this folder as its [`TablingHooks`](crate::machine::TablingHooks), and gives it delimited
-//! continuations. The clauses of a tabled predicate are compiled and run like any others.
+//! The method is SLG resolution, which `evaluation` describes. The clauses of a tabled predicate are
+//! compiled and run like any others. A call that needs the answers of an unfinished table waits: the
+//! rest of its clause is copied out as a continuation, and is run later for each answer. That is
+//! wrong where failure means "there is no answer", as under `\+`. The compiler marks those places,
+//! and waiting in one is an error (`refusals`).
 //!
-//! A good order to read in: `answers`, `evaluation`, `store`, `uses`.
+//! The rest of the engine meets this folder in these places:
+//!
+//! | Place | What happens there |
+//! |---|---|
+//! | `engine/parts.rs`, `library/files.rs` | The predicates are listed |
+//! | `machine/tabling_hooks.rs` | The machine calls the [`TablingHooks`](crate::machine::TablingHooks): for a tabled call, an answer or a retry (`slow_path.rs`), when an exception or the query's end unwinds the stack, and to count or free memory. It also notes which predicates a table uses, and which of those change (`uses`) |
+//! | `machine/resolving.rs` | The entry of a tabled predicate leads to the hooks, and not to its clauses |
+//! | `machine/continuations/` | Continuations are copied out and put back |
+//! | `debug/traced/` | The tracer is told of waits and answers, and a proof runs the clauses again on a table's earlier answers |
+//! | `load/`, `library/std/database.pl` | Reloading a file forgets its declarations, and `predicate_property/2` asks for them |
+//!
+//! A good order to read in: `answers`, `store`, `evaluation`, `uses`.
 
 mod answers;
 mod evaluation;
@@ -20,7 +34,7 @@ use crate::machine::{Builtin, Machine, builtin};
 use crate::term::{Atom, Cell, Fallible, Fault, Set};
 use evaluation::Tables;
 use std::any::Any;
-use store::{Declaration, Keep, State, Tabled};
+use store::{Declaration, Keep, State, Table, Tabled, call_of};
 use uses::IfOpen;
 
 #[rustfmt::skip]
@@ -51,6 +65,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$table_settle(+Template)", "", |machine, arguments| {
         with_tables(machine, |tables, machine| tables.settle(machine, arguments[0]))
     }),
+    builtin("$table_calls(+Head, -Calls)", "", calls),
     builtin("$table_contents(+Head, -Template, -Answers)", "", contents),
 ];
 
@@ -118,6 +133,25 @@ fn abolish_subgoals(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool>
         let Some(entry) = tables.predicates.get_mut(&predicate) else { return Ok(true) };
         tables.bytes -= entry.abolish_subgoals(machine, goal);
         Ok(true)
+    })
+}
+
+/// The calls that have complete tables, of the predicate that a goal calls.
+fn calls(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let Some(predicate) = tabled(machine, arguments[0])? else { return Ok(false) };
+    with_tables(machine, |tables, machine| {
+        tables.refresh(machine);
+        let Some(entry) = tables.predicates.get(&predicate) else { return Ok(false) };
+        let mut calls = Vec::new();
+        for call in entry.tables.iter().filter_map(Table::cells).map(call_of) {
+            machine.room(2 * call.len())?;
+            let unbound =
+                (0..entry.declaration.arity + call.len()).map(|_| machine.heap.variable());
+            let unbound: Vec<Cell> = unbound.collect();
+            let template = machine.heap.goal(Atom::MINUS, &unbound);
+            calls.push(variants::goal_of(machine, &entry.declaration, call, template)?);
+        }
+        machine.unify_list(arguments[1], calls)
     })
 }
 

@@ -96,6 +96,33 @@ tnot(Goal) :-
         throw(error(permission_error(tnot, non_tabled_procedure, Name/Arity), context(tnot/1, _)))
     ).
 
+%! not_exists(:Goal)
+%! tfindall(?Template, :Goal, -List)
+%  As `\+` and findall/3, which see complete tables.
+not_exists(Goal) :- \+ Goal.
+tfindall(Template, Goal, List) :- findall(Template, Goal, List).
+
+%! current_table(:Goal, -Table)
+%  There is a complete table for Goal, or for a call that differs only in its variables' names. An
+%  unbound Goal is each such call in turn. Table is a term that names it.
+current_table(Qualified, '$table'(Module:Goal)) :-
+    strip_module(Qualified, Context, Plain),
+    ( nonvar(Plain), Plain = Module:Goal -> true ; Module = Context, Goal = Plain ),
+    (   nonvar(Module), nonvar(Goal)
+    ->  \+ \+ '$table_contents'(Module:Goal, _, _)
+    ;   table_modes(Module:Name/Arity, _), functor(Head, Name, Arity),
+        '$table_calls'(Module:Head, Calls), member(Call, Calls),
+        ( var(Goal) -> Goal = Call ; Goal =@= Call )
+    ).
+
+%! abolish_module_tables(+Module)
+%! abolish_private_tables
+%  Forgets the complete tables of a module's predicates; or all tables, as there is one thread.
+abolish_module_tables(Module) :-
+    must_be(atom, Module),
+    forall(( table_modes(Module:Name/Arity, _), functor(Head, Name, Arity) ), abolish_table_subgoals(Module:Head)).
+abolish_private_tables :- abolish_all_tables.
+
 %! abolish_table_subgoals(:Goal)
 %  Forgets the complete tables whose calls unify with Goal.
 abolish_table_subgoals(Goal) :- '$abolish_subgoals'(Goal).

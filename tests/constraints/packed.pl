@@ -66,13 +66,13 @@ simple(Variables, Truths, Constraint) :-
              ( X #\= Z, Y #\= W, X = Y ) ],
            Constraint).
 
-% Strategies are numbered as in labelling.rs. `ffc` is left out, since it is never packed.
-search(heap, Strategy, Variables, Bound) :-
-    Never is 1 << 50, system:fd_steps(later(Variables), search(Strategy, 0, Never), Bound).
-search(packed, Strategy, Variables, Bound) :-
-    system:fd_steps(long(Variables), search(Strategy, 0, 1000000), Bound).
-search(midway, Strategy, Variables, Bound) :-
-    system:fd_steps(later(Variables), search(Strategy, 0, 1500), Bound).
+% `ffc` is left out, since it is never packed.
+search(heap, Selection-Order, Variables, Bound) :-
+    Never is 1 << 50, system:fd_steps(later(Variables), search(Selection, Order, 0, Never), Bound).
+search(packed, Selection-Order, Variables, Bound) :-
+    system:fd_steps(long(Variables), search(Selection, Order, 0, 1000000), Bound).
+search(midway, Selection-Order, Variables, Bound) :-
+    system:fd_steps(later(Variables), search(Selection, Order, 0, 1500), Bound).
 
 answers(Way, Strategy, Variables, Others, Answers) :-
     findall(Variables-Domains, limit(300, ( search(Way, Strategy, Variables, none), maplist(fd_dom, Others, Domains) )), Answers).
@@ -90,12 +90,12 @@ outcome(Way, Strategy, Variables, Others, Answers-Improvements) :-
 
 packed_verdict(Seed, Verdict) :-
     packable(Seed, Variables, Others, Goals),
-    one_of([0, 0, 1, 2, 2, 3, 6, 7, 8, 9], Strategy),
+    one_of([leftmost-up, leftmost-up, leftmost-down, ff-up, ff-up, ff-down, min-up, min-down, max-up, max-down], Strategy),
     (   copy_term(Goals, Shown), maplist(call, Goals)
     ->  outcome(heap, Strategy, Variables, Others, Wanted),
         (   member(Way, [packed, midway]), outcome(Way, Strategy, Variables, Others, Got), Got \== Wanted
         ->  Verdict = differs, format("~w, ~w, ~w: ~q~n    wanted ~q~n    got    ~q~n", [Seed, Way, Strategy, Shown, Wanted, Got])
-        ;   system:'$fd_pack'(Variables, none, search(0, 0, 0), 1000000, [Number|_])
+        ;   system:'$fd_pack'(Variables, none, search(leftmost, up, 0, 0), 1000000, [Number|_])
         ->  Verdict = packed, system:'$fd_forget'(Number)
         ;   Verdict = refused
         )

@@ -51,6 +51,13 @@ plain(1). plain(1).
 
 sorted(Template, Goal, Sorted) :- findall(Template, Goal, All), msort(All, Sorted).
 
+:- table listed/2.
+listed(1, a).
+listed(2, b).
+
+:- table followed/1 as incremental.
+followed(1).
+
 case(sorted(Y, left(a, Y), L), L, [[a, b, c, d]]).
 case(sorted(Y, right(b, Y), L), L, [[a, b, c, d]]).
 case(sorted(X, double(X, X), L), L, [[a, b, c]]).
@@ -77,3 +84,10 @@ case(( findall(X, plain(X), A), untable(plain/1), findall(X, plain(X), B) ), A-B
 case(catch(( dif(X, b), left(a, X) ), error(type_error(Type, _), _), true), Type, [free_of_attvar]).
 case(tnot(edge(a, a, 1)), yes, error(permission_error(tnot, non_tabled_procedure, edge/3))).
 case(table(wrong(mode)), yes, error(domain_error(tabled_mode, mode))).
+
+case(predicate_property(followed(_), incremental), yes, [yes]).
+case((member(N, [1, 3]), not_exists(listed(N, _))), N, [3]).
+case((tfindall(N, listed(N, _), L), msort(L, Sorted)), Sorted, [[1, 2]]).
+case((abolish_all_tables, listed(1, _), member(N, [1, 2]), current_table(listed(N, _), _)), N, [1]).
+case((abolish_all_tables, listed(2, _), current_table(G, _)), G, [listed(2, _)]).
+case((listed(2, _), context_module(M), abolish_module_tables(M), current_table(listed(2, _), _)), yes, []).

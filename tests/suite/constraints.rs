@@ -117,7 +117,7 @@ fn a_program_that_damages_the_solver_harms_only_itself() {
              setarg(Index, Part, Junk).
          used(Variables) :-
              copy_term(Variables, _, _),
-             forall(limit(20, system:fd_steps(long(Variables), search(2, 0, 100000), none)), true),
+             forall(limit(20, system:fd_steps(long(Variables), search(ff, up, 0, 100000), none)), true),
              label(Variables).",
     );
     let goal =

@@ -28,7 +28,7 @@ const PLACES: &[&str] = &[
     "least((@), _)",
     "A in 1..9, A #> B, get_attr(A, '$domain', C), @",
     "freeze(W, (@)), tested(W)",
-    "A in 1..9, system:'$fd_pack'([A], none, search(0, 0, 0), 999, [N, V, _]), B = packed(N, V, C, _), @",
+    "A in 1..9, system:'$fd_pack'([A], none, search(leftmost, up, 0, 0), 999, [N, V, _]), B = packed(N, V, C, _), @",
     "set_prolog_flag(occurs_check, error), call_cleanup(fact(_), (@)), !, garbage_collect",
 ];
 

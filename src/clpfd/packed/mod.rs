@@ -17,15 +17,17 @@ mod packing;
 mod product;
 mod search;
 mod sum;
+mod views;
 
 use super::labeling::count_work;
+use super::layout::Variable;
+use super::selection::Selection;
 use super::solver::{Failure, solve};
-use super::variable::Variable;
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible, Functor, Heap, Tag};
 use domains::Index;
 use packing::{LINK_BYTES, LINK_STEPS, Packing};
-use search::{Found, Search, Selection, Turn};
+use search::{Found, Search, Turn};
 use smallvec::SmallVec;
 
 const PACKED: Functor = Functor::new(Atom::PACKED, 4);
@@ -58,19 +60,15 @@ pub fn pack(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let most_links = (steps.address() / LINK_STEPS).min(machine.free_bytes() / 4 / LINK_BYTES);
     solve(machine, |solver| {
         let strategy = solver.search(search)?;
-        let selection = match strategy.place() {
-            1 => Selection::Smallest,
-            // `ffc` counts the propagators, which a model does not keep track of.
-            2 => return Err(Failure),
-            3 => Selection::Lowest,
-            4 => Selection::Highest,
-            _ => Selection::Leftmost,
-        };
+        // `ffc` counts the propagators, which a model does not keep track of.
+        if strategy.selection == Selection::MostConstrained {
+            return Err(Failure);
+        }
         let mut labelled: Vec<Variable> = Vec::new();
         solver.machine.heap.walk_list(list, |term| labelled.extend(solver.known(term)));
         let cost = if cost.is(Tag::Atom) { None } else { Some(solver.variable(cost)?) };
         let mut packing = Packing::new(solver, most_links.min(Index::MAX as usize));
-        let search = packing.search(&labelled, cost, (selection, strategy.is_down()));
+        let search = packing.search(&labelled, cost, (strategy.selection, strategy.is_down));
         let Packing { open, links, .. } = packing;
         solver.steps += LINK_STEPS * links.min(most_links);
         let search = search.ok_or(Failure)?;

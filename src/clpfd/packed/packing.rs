@@ -5,15 +5,18 @@
 //! the heap's terms, so all that the model rests on is checked here.
 
 use super::domains::{Domain, Domains, Events, FALLEN, FIXED, Index, RISEN, SHRUNK};
-use super::model::{Condition, Constraint, Difference, Links, Model, Ordering, View};
+use super::model::{Constraint, Difference, Links, Model, Ordering};
 use super::product::Product;
-use super::search::{Search, Selection, Task};
+use super::search::{Search, Task};
 use super::sum::Sum;
+use super::views::{Condition, View};
+use crate::clpfd::layout::{
+    DATA, DIFFERENCES, Event, HANDED_OVER, Kind, Propagator, Variable, WORD_BITS, number,
+};
 use crate::clpfd::linear::MAX_CHANNELLED;
 use crate::clpfd::narrowing::VAST;
-use crate::clpfd::propagator::{DATA, Kind, Propagator};
+use crate::clpfd::selection::Selection;
 use crate::clpfd::solver::Solver;
-use crate::clpfd::variable::{DIFFERENCES, Event, HANDED_OVER, Variable, WORD_BITS, number};
 use crate::term::{Atom, Map, Set};
 
 /// What one link takes in memory, with room to grow, and in time.

@@ -3,7 +3,7 @@
 //! Dividing and taking roots are slow, so they are done only to move a bound.
 
 use super::domains::Domains;
-use super::model::View;
+use super::views::View;
 use crate::clpfd::integer::Integer;
 use crate::clpfd::solver::Propagation;
 

@@ -6,7 +6,9 @@
 //! leads it to the heart of a conflict. All that it does is undone, so only the time tells of it.
 
 use super::domains::{Domain, Domains, Index, Mark};
-use super::model::{Agenda, Model, View};
+use super::model::{Agenda, Model};
+use super::views::View;
+use crate::clpfd::selection::Selection;
 use crate::term::Cell;
 
 /// How many fruitless steps call for a trial, at least. A trial that succeeds halves the patience,
@@ -17,14 +19,6 @@ const MIN_PATIENCE: u64 = 1 << 12;
 const LEAST_SHARE: u64 = 16;
 /// How many steps are taken between two pauses.
 const SLICE: u64 = 1 << 18;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Selection {
-    Leftmost,
-    Smallest,
-    Lowest,
-    Highest,
-}
 
 pub enum Found {
     Answer,
@@ -178,7 +172,9 @@ impl Search {
         }
         Some(match self.task.selection {
             Selection::Leftmost => self.task.labelled[self.first_open].variable,
-            Selection::Smallest => self.least(2, |domain, _| domain.size()),
+            Selection::Smallest | Selection::MostConstrained => {
+                self.least(2, |domain, _| domain.size())
+            }
             Selection::Lowest => self.least(i64::MIN, |domain, offset| domain.min + offset),
             Selection::Highest => self.least(i64::MIN, |domain, offset| -domain.max - offset),
         })

@@ -2,7 +2,7 @@
 //! and one that it can make a hole in is narrow.
 
 use super::domains::{Domains, Index};
-use super::model::Condition;
+use super::views::Condition;
 use crate::clpfd::solver::{Failure, Propagation};
 
 /// No sum comes near this.

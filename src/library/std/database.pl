@@ -130,7 +130,7 @@ predicate_property(Qualified, Property) :-
 % These are worked out only when asked for, or are SWI-Prolog's and lacking here.
 rare_property(Property) :-
     functor(Property, Name, _),
-    memberchk(Name, [exported, tabled, undefined, number_of_rules, indexed, last_modified_generation, size,
+    memberchk(Name, [exported, tabled, incremental, undefined, number_of_rules, indexed, last_modified_generation, size,
                      det, non_terminal, thread_local]).
 
 rare_property(exported, Module:Head) :- !,
@@ -139,6 +139,7 @@ rare_property(exported, Module:Head) :- !,
     functor(Head, Name, Arity),
     ( Owner == system -> true ; module_export(Owner, Name/Arity, _) -> true ).
 rare_property(tabled, Goal) :- !, '$is_tabled'(Goal).
+rare_property(incremental, Goal) :- !, ( '$is_tabled'(Goal) -> true ; predicate_property(Goal, dynamic) ).
 rare_property(undefined, Goal) :- !, \+ '$properties'(Goal, _).
 rare_property(number_of_rules(Count), Goal) :- !,
     predicate_property(Goal, number_of_clauses(_)),

@@ -1,7 +1,6 @@
 //! Arithmetic in the inner loop: small integers first, then floats and integers of two words, and else the general case.
 
-use super::raw::{Exit, Flow, Raw};
-use super::slow_unless;
+use super::raw::{Exit, Flow, Raw, slow_unless};
 use crate::compile::{Jump, Operator, Orders, Register};
 use crate::machine::numbers::{both_small, on_floats, on_integers, wide_value};
 use crate::term::{Cell, Tag};

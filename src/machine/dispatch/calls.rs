@@ -1,7 +1,6 @@
 //! Entering and leaving predicates in the inner loop, and `call/N`.
 
-use super::raw::{Exit, Flow, Raw};
-use super::slow_unless;
+use super::raw::{Exit, Flow, Raw, slow_unless};
 use crate::compile::{MAX_REGISTER_ARITY, PredicateId, Register, StoredInstruction};
 use crate::machine::code_store::Stub;
 use crate::term::{Atom, Cell, Functor, Tag};

@@ -18,7 +18,7 @@ use super::{Machine, OccursCheck};
 use crate::compile::{Batch, Instruction, Jump, Operator, Register, StoredInstruction, Transfer};
 use crate::term::{Cell, Functor, Tag};
 use arithmetic::{accepts_cells, small};
-use raw::{Exit, Flow, Raw};
+use raw::{Exit, Flow, Raw, slow_unless};
 use std::cmp::Ordering;
 use std::hint::cold_path;
 use terms::Part;
@@ -479,9 +479,4 @@ impl<const CHECKED: bool> Raw<'_, CHECKED> {
             self.set_x(transfer.to, value);
         });
     }
-}
-
-#[inline(always)]
-fn slow_unless(common: bool) -> Flow {
-    if common { Ok(()) } else { Err(Exit::Slow) }
 }

@@ -406,3 +406,8 @@ fn copy_registers(from: *const Cell, to: *mut Cell, count: usize) {
         }
     }
 }
+
+#[inline(always)]
+pub fn slow_unless(common: bool) -> Flow {
+    if common { Ok(()) } else { Err(Exit::Slow) }
+}

@@ -1,7 +1,6 @@
 //! Matching and building compounds in the inner loop, with a loop each for reading and writing.
 
-use super::raw::{Exit, Flow, Raw};
-use super::slow_unless;
+use super::raw::{Exit, Flow, Raw, slow_unless};
 use crate::compile::{Instruction, OperandKind, Register};
 use crate::machine::native_entry::MAX_LOOKS;
 use crate::term::{Cell, Functor, Tag};

@@ -88,11 +88,7 @@ impl Marks {
     /// For a pointer, or a boundary in the form of a variable cell.
     #[inline(always)]
     fn forward(&self, cell: Cell) -> Cell {
-        if cell.is_pointer() {
-            Cell::from_bits((self.address(cell.address()) as u64) << 3 | cell.bits() & 7)
-        } else {
-            cell
-        }
+        if cell.is_pointer() { cell.moved_to(self.address(cell.address())) } else { cell }
     }
 
     fn slide(&self, cells: &mut [Cell]) -> usize {
