@@ -261,6 +261,7 @@ impl Machine {
             clock: &|clock| self.host.clock(clock),
             must_stop: &|steps| watch.must_stop(steps),
             work: 0,
+            nesting: 0,
         };
         let number = evaluator.evaluate(&mut self.heap, &self.atoms, term);
         let work = evaluator.work;

@@ -53,6 +53,7 @@ named_atoms! {
     FLOAT_INTEGER_PART "float_integer_part" FLOAT_FRACTIONAL_PART "float_fractional_part"
     SQRT "sqrt" EXP "exp" LOG "log" LOG2 "log2" LOG10 "log10" SIN "sin" COS "cos" TAN "tan"
     COT "cot" ASIN "asin" ACOS "acos" ATAN "atan" ATAN2 "atan2" ACOT "acot" SINH "sinh" COSH "cosh"
+    ERF "erf" ERFC "erfc" LGAMMA "lgamma" NEXTTOWARD "nexttoward" POWM "powm"
     TANH "tanh" ASINH "asinh" ACOSH "acosh" ATANH "atanh" PI "pi" E "e" INF "inf"
     INFINITE "infinite" NAN "nan" EPSILON "epsilon" MAX_INTEGER "max_integer"
     MIN_INTEGER "min_integer" MAX_TAGGED_INTEGER "max_tagged_integer"

@@ -109,6 +109,9 @@ impl Evaluator<'_> {
             (Atom::ASINH, _) => f64::asinh,
             (Atom::ACOSH, _) => f64::acosh,
             (Atom::ATANH, _) => f64::atanh,
+            (Atom::ERF, _) => libm::erf,
+            (Atom::ERFC, _) => libm::erfc,
+            (Atom::LGAMMA, _) => libm::lgamma,
             _ => return self.one_integer(name, number),
         };
         self.checked(function(self.float(&number)?))
@@ -151,6 +154,7 @@ impl Evaluator<'_> {
                 return Err(UNDEFINED);
             }
             Atom::ATAN2 | Atom::ATAN => f64::atan2,
+            Atom::NEXTTOWARD => libm::nextafter,
             Atom::COPYSIGN => f64::copysign,
             Atom::LOG => |base, value| value.ln() / base.ln(),
             _ => return self.integers(name, left, right),

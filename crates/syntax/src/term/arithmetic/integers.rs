@@ -3,8 +3,8 @@
 use super::{Evaluator, Outcome, Problem, ZERO_DIVISOR};
 use crate::term::Atom;
 use crate::term::Number::{self, Big, Float, Integer};
-use dashu_int::IBig;
 use dashu_int::ops::{Abs, BitTest, DivRem, Gcd, UnsignedAbs};
+use dashu_int::{IBig, UBig};
 
 /// A result is alive with its operands, the algorithm's scratch space and its copy on the heap.
 const COPIES: usize = 5;
@@ -21,6 +21,15 @@ fn big(number: Number) -> Outcome<IBig> {
         Integer(value) => Ok(value.into()),
         Big(value) => Ok(value),
         Float(_) => Err(Problem::Type("integer", number)),
+    }
+}
+
+/// The value of an integer that must be no less than 0, or than 1.
+fn at_least(number: &Number, least: u8) -> Outcome<UBig> {
+    let domain = if least == 0 { "not_less_than_zero" } else { "not_less_than_one" };
+    match big(number.clone())? {
+        value if value >= least.into() => Ok(value.unsigned_abs()),
+        _ => Err(Problem::Domain(domain, number.clone())),
     }
 }
 
@@ -88,20 +97,16 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn one_integer(&mut self, name: Atom, number: Number) -> Outcome {
-        let at_least = |least: u8, domain| match big(number.clone())? {
-            value if value >= least.into() => Ok(value.unsigned_abs()),
-            _ => Err(Problem::Domain(domain, number.clone())),
-        };
         let count = match name {
             Atom::BIT_NOT => return self.integers(Atom::XOR, number, Integer(-1)),
             Atom::SUCC => return self.integers(Atom::PLUS, big(number)?.into(), Integer(1)),
             Atom::RANDOM => {
-                let bound = at_least(1, "not_less_than_one")?;
+                let bound = at_least(&number, 1)?;
                 return Ok(IBig::from(self.random.below(&bound)).into());
             }
-            Atom::MSB => at_least(1, "not_less_than_one")?.bit_len() - 1,
-            Atom::LSB => at_least(1, "not_less_than_one")?.trailing_zeros().unwrap_or(0),
-            Atom::POPCOUNT => at_least(0, "not_less_than_zero")?.count_ones(),
+            Atom::MSB => at_least(&number, 1)?.bit_len() - 1,
+            Atom::LSB => at_least(&number, 1)?.trailing_zeros().unwrap_or(0),
+            Atom::POPCOUNT => at_least(&number, 0)?.count_ones(),
             _ => return Err(Problem::NotEvaluable),
         };
         Ok(Integer(count as i64))
@@ -183,6 +188,28 @@ impl Evaluator<'_> {
         let root = self.raise(base.clone(), (exponent / 2).into())?;
         let square = self.multiply(root.clone(), root)?;
         if exponent % 2 == 1 { self.multiply(square, base) } else { Ok(square) }
+    }
+
+    /// `powm/3`: the power modulo the last operand.
+    pub(super) fn modular_power(&mut self, operands: [Number; 3]) -> Outcome {
+        let [base, exponent, modulus] = operands;
+        let base = IBig::from(at_least(&base, 0)?);
+        let exponent = at_least(&exponent, 0)?;
+        let modulus = IBig::from(at_least(&modulus, 1)?);
+        let base = self.division(Atom::REM, base, modulus.clone())?;
+        let mut power = IBig::ONE % &modulus;
+        for bit in (0..exponent.bit_len()).rev() {
+            power = self.multiply(power.clone(), power)?;
+            if exponent.bit(bit) {
+                power = self.multiply(power, base.clone())?;
+            }
+            power = self.division(Atom::REM, power, modulus.clone())?;
+            self.work += 1;
+            if bit % 64 == 63 && (self.must_stop)(self.work) {
+                return Err(Problem::Interrupted);
+            }
+        }
+        Ok(power.into())
     }
 
     /// Shifts left, or right when the distance is negative.

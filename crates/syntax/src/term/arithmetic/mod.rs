@@ -39,7 +39,11 @@ pub struct Evaluator<'machine> {
     pub must_stop: &'machine dyn Fn(usize) -> bool,
     /// Grows by the steps spent on big integers and long expressions, for the caller to count.
     pub work: usize,
+    /// How many calls of `powm/3` are being evaluated, at first none.
+    pub nesting: u8,
 }
+
+const MAX_NESTING: u8 = 8;
 
 /// Why a function has no value. Unlike a [`Fault`] it needs no heap.
 enum Problem {
@@ -180,6 +184,9 @@ impl Evaluator<'_> {
         let value = match heap.view(term) {
             View::Variable(_) => return Fault::Instantiation.raise(),
             View::Atom(name) | View::Compound(name, []) => self.constant(name),
+            View::Compound(Atom::POWM, &[base, exponent, modulus]) => {
+                return self.ternary(heap, atoms, [base, exponent, modulus]);
+            }
             View::String(text) => return Ok(code(text).ok_or(Fault::NotOneElement(term))?),
             View::Compound(Atom::DOT, &[head, tail]) if !self.iso => {
                 if heap.resolve(tail) != Cell::NIL {
@@ -196,6 +203,21 @@ impl Evaluator<'_> {
         };
         let functor = heap.functor(term).unwrap_or(Functor::LIST);
         value.ok_or_else(|| Problem::NotEvaluable.into_fault(heap, functor))
+    }
+
+    /// `powm/3` is the only function of three arguments. It is evaluated by recursion, so that the
+    /// explicit stack need not pay for it.
+    fn ternary(&mut self, heap: &mut Heap, atoms: &Atoms, parts: [Cell; 3]) -> Fallible<Number> {
+        if self.nesting == MAX_NESTING {
+            return Fault::Resource("powm_nesting").raise();
+        }
+        self.nesting += 1;
+        let [base, exponent, modulus] = parts;
+        let mut value = |part| self.deep(heap, atoms, part);
+        let operands = [value(base)?, value(exponent)?, value(modulus)?];
+        self.nesting -= 1;
+        let power = self.modular_power(operands);
+        power.map_err(|problem| problem.into_fault(heap, Functor::new(Atom::POWM, 3)))
     }
 
     #[inline(always)]
