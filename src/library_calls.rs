@@ -30,6 +30,7 @@ library_calls! {
     NoRule "$no_rule" / 2
     Wake "$wake" / 3
     Decide "$decide" / 2
+    OpenFences "$open_fences" / 1
     CleanUpEach "clean_up_each" / 1
     WarnUnknown "$warn_unknown" / 1
 

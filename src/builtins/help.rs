@@ -22,6 +22,15 @@ pub const BUILTINS: &[Builtin] = &[
         machine.inspect_clauses(predicate, Purpose::Inspect, terms)
     }),
     builtin("$list_clause(+Reference)", "", list_clause),
+    builtin("$written_clause(+Reference, -Clause)", "", |machine, arguments| {
+        let Some((_, _, clause)) = machine.referenced_clause(arguments[0]) else {
+            return Ok(false);
+        };
+        let clause = clause.clone();
+        machine.room(clause.cells.len())?;
+        let term = clause.as_written(&mut machine.heap);
+        Ok(machine.unify(arguments[1], term))
+    }),
 ];
 
 /// The words that a course uses, and the predicates that they mean.

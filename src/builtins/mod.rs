@@ -4,6 +4,7 @@
 
 mod assoc;
 mod bytecode;
+mod continuations;
 mod control;
 mod csv;
 pub mod database;
@@ -11,6 +12,8 @@ mod dates;
 pub mod dicts;
 mod flag_rules;
 pub mod flags;
+#[cfg(feature = "regex-and-hashes")]
+mod hashes;
 mod help;
 pub mod io;
 mod iso_8601;
@@ -19,6 +22,9 @@ mod lazy_lists;
 mod lists;
 mod operators;
 mod ranking;
+#[cfg(feature = "regex-and-hashes")]
+mod regex;
+mod shell;
 mod solutions;
 mod sorting;
 mod system;
@@ -33,6 +39,7 @@ pub use crate::machine::{Builtin, builtin};
 
 pub const TABLES: &[(Topic, &[Builtin])] = &[
     (Topic::Control, control::BUILTINS),
+    (Topic::Control, continuations::BUILTINS),
     (Topic::Comparison, unification::BUILTINS),
     (Topic::Comparison, unification::ORDER_TESTS),
     (Topic::Arithmetic, unification::VALUE_TESTS),
@@ -48,12 +55,17 @@ pub const TABLES: &[(Topic, &[Builtin])] = &[
     (Topic::Text, text::joining::BUILTINS),
     (Topic::Text, text::substrings::BUILTINS),
     (Topic::Text, text::characters::BUILTINS),
+    #[cfg(feature = "regex-and-hashes")]
+    (Topic::Text, regex::BUILTINS),
+    #[cfg(feature = "regex-and-hashes")]
+    (Topic::Text, hashes::BUILTINS),
     (Topic::InputAndOutput, io::writing::BUILTINS),
     (Topic::InputAndOutput, io::format::BUILTINS),
     (Topic::InputAndOutput, io::reading::BUILTINS),
     (Topic::InputAndOutput, io::characters::BUILTINS),
     (Topic::InputAndOutput, io::streams::BUILTINS),
     (Topic::System, system::BUILTINS),
+    (Topic::System, shell::BUILTINS),
     (Topic::InputAndOutput, csv::BUILTINS),
     (Topic::System, dates::BUILTINS),
     (Topic::Database, database::BUILTINS),

@@ -22,6 +22,8 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("make_directory(+Directory)", "Creates Directory.", |machine, arguments| on_file(machine, arguments[0], ["create", "directory"], Location::make_directory).map(|()| true)),
     builtin("delete_directory(+Directory)", "Deletes an empty Directory.", |machine, arguments| on_file(machine, arguments[0], ["delete", "directory"], Location::delete_directory).map(|()| true)),
     builtin("directory_files(+Directory, -Names)", "Names are the entries of Directory, with `.` and `..`.", directory_files),
+    builtin("same_file(+File1, +File2)", "The two paths lead to the same file, perhaps through links.", same_file),
+    builtin("read_link(+File, -Link, -Target)", "File is a symbolic link that holds Link, and in the end leads to Target.", read_link),
     builtin("size_file(+File, -Bytes)", "File is Bytes long.", size_file),
     builtin("time_file(+File, -Time)", "File was last changed at Time, in seconds since 1970.", time_file),
     builtin("absolute_file_name(+File, -Absolute)", "Absolute is the full path of File.", absolute_file_name),
@@ -88,6 +90,20 @@ fn directory_files(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> 
     let names = names.iter().map(|name| machine.atoms.intern(&name.to_string_lossy()).into());
     let names = machine.heap.list(names);
     Ok(machine.unify(arguments[1], names))
+}
+
+fn same_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let names = [text_of(machine, arguments[0])?, text_of(machine, arguments[1])?];
+    let files = names.each_ref().map(|name| machine.host.locate(&**name));
+    Ok(names[0] == names[1]
+        || matches!(files, [Ok(first), Ok(second)] if first.is_same_file(&second)))
+}
+
+fn read_link(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let Ok(file) = machine.host.locate(&*text_of(machine, arguments[0])?) else { return Ok(false) };
+    let Ok(link) = file.link() else { return Ok(false) };
+    let target = file.resolved().unwrap_or_else(|_| directory_of(file.path()).join(&link));
+    Ok(unify_path(machine, arguments[1], &link)? && unify_path(machine, arguments[2], &target)?)
 }
 
 fn size_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {

@@ -4,7 +4,7 @@ use super::lazy_lists::read_first;
 use super::text::blame;
 use super::{Builtin, builtin};
 use crate::machine::Machine;
-use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, Heap, Tag, View};
+use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, Heap, Set, Tag, View};
 use std::hash::{BuildHasher, Hash, Hasher};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -74,6 +74,17 @@ pub const BUILTINS: &[Builtin] = &[
             Ok(true)
         },
     ),
+    builtin(
+        "nb_linkarg(+Index, +Term, +Value)",
+        "As nb_setarg/3, without the copy. Backtracking may still undo bindings inside Value.",
+        |machine, arguments| {
+            let Some(address) = argument_address(machine, arguments)? else { return Ok(false) };
+            machine.make_durable(arguments[2]);
+            machine.heap.set(address, arguments[2]);
+            Ok(true)
+        },
+    ),
+    builtin("term_size(@Term, -Cells)", "Term takes so many words; shared parts count once.", size),
     builtin("$argument(+Index, +Term, ?Argument)", "", |machine, arguments| {
         let address = argument_address(machine, arguments);
         Ok(address
@@ -264,6 +275,23 @@ fn univ(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 fn copy(machine: &mut Machine, arguments: &[Cell], attributes: Attributes) -> Fallible<bool> {
     let copy = machine.copy(arguments[0], attributes)?;
     Ok(machine.unify(arguments[1], copy))
+}
+
+/// A list's cell counts with a functor, as other systems have it.
+fn size(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let heap = &machine.heap;
+    let mut seen = Set::default();
+    let mut pending = vec![arguments[0]];
+    let mut cells = 0;
+    while let Some(term) = pending.pop().map(|term| heap.resolve(term)) {
+        if term.is_pointer() && !term.is_variable() && seen.insert(term) {
+            let parts = heap.arguments(term);
+            cells += 1 + if term.is_compound() { parts.len() } else { heap.box_cells(term).len() };
+            pending.extend(parts);
+        }
+    }
+    machine.work(cells);
+    Ok(machine.unify(arguments[1], Cell::count(cells)))
 }
 
 /// Covers the first subterms only, which is also what ends it on cyclic terms.

@@ -21,6 +21,16 @@ pub const BUILTINS: &[Builtin] = &[
         },
     ),
     builtin(
+        "nb_linkval(+Name, +Value)",
+        "As nb_setval/2, without the copy. Backtracking may still undo bindings inside Value.",
+        |machine, arguments| {
+            let address = global_address(machine, arguments[0])?;
+            machine.make_durable(arguments[1]);
+            machine.heap.set(address, arguments[1]);
+            Ok(true)
+        },
+    ),
+    builtin(
         "b_setval(+Name, +Value)",
         "Gives a global variable a value, until backtracking.",
         |machine, arguments| {

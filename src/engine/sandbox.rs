@@ -14,6 +14,9 @@ pub enum Grant {
     Environment,
     /// The process's standard input, output and error.
     StandardStreams,
+    /// Running commands with `shell/1,2`, which can do all that the process may, whatever the
+    /// other grants are. It never holds in a check or while a program is being marked.
+    Shell,
 }
 
 /// How a clone's standard streams are connected.
@@ -24,7 +27,7 @@ pub struct Outlet {
 }
 
 impl Engine {
-    /// Opens a part of the world to the program. Without grants it has no files and no
+    /// Opens a part of the world to the program. Without grants it has no files, shell or
     /// environment, its input is empty and its output is dropped. No grant lets it end the
     /// process: `halt/0` only returns [`ErrorKind::Halt`](super::ErrorKind::Halt).
     ///
@@ -41,6 +44,7 @@ impl Engine {
         match grant {
             Grant::Files => self.machine.host.files = true,
             Grant::Environment => self.machine.host.environment = true,
+            Grant::Shell => self.machine.host.shell = true,
             Grant::StandardStreams => {
                 self.machine.host.grant_standard_streams();
                 self.outlet = Outlet { standard: true, captured: false };

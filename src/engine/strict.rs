@@ -38,6 +38,7 @@ impl Engine {
     /// Makes a clone that checks a text report what a strict engine would refuse, and load on.
     pub(crate) fn prepare_to_check(&mut self) {
         self.strict = false;
+        self.machine.host.shell = false;
         for procedure in self.services.procedures.defined.iter() {
             let predicate = procedure.predicate(&mut self.machine);
             self.machine.database[predicate].sealed = true;

@@ -171,6 +171,28 @@ impl Location {
         (nearest.0 <= (wanted.len() / 3).min(2)).then_some(nearest.1)
     }
 
+    /// The path with every symbolic link in it followed.
+    pub fn resolved(&self) -> io::Result<PathBuf> {
+        fs::canonicalize(&self.0)
+    }
+
+    /// Whether both lead to one file that exists. Hard links are told only on Unix.
+    pub fn is_same_file(&self, other: &Location) -> bool {
+        #[cfg(unix)]
+        let identity = |file: &Location| {
+            use std::os::unix::fs::MetadataExt;
+            file.metadata().map(|data| (data.dev(), data.ino()))
+        };
+        #[cfg(not(unix))]
+        let identity = Location::resolved;
+        matches!((identity(self), identity(other)), (Ok(own), Ok(others)) if own == others)
+    }
+
+    /// What a symbolic link holds.
+    pub fn link(&self) -> io::Result<PathBuf> {
+        fs::read_link(&self.0)
+    }
+
     pub fn rename(&self, new: &Location) -> io::Result<()> {
         fs::rename(&self.0, &new.0)
     }

@@ -1,4 +1,5 @@
-//! The world outside the engine: streams, files, clocks, the random seed and the environment.
+//! The world outside the engine: streams, files, clocks, the random seed, the environment and
+//! the shell.
 //!
 //! Every effect passes through a [`Host`], which refuses what it has not been granted. A host
 //! changes nothing that the process shares: it has its own working directory and variables.
@@ -11,6 +12,7 @@ mod files;
 mod flusher;
 mod input;
 mod output;
+mod shell;
 mod source;
 mod streams;
 #[cfg(test)]
@@ -41,6 +43,12 @@ pub struct Host {
     pub files: bool,
     /// Whether the process's environment variables may be read.
     pub environment: bool,
+    /// Whether commands of the shell may be run.
+    pub shell: bool,
+    /// The command that is running.
+    pub job: Option<shell::Job>,
+    /// Whether the process's standard streams have been granted, which a command then shares.
+    has_standard_streams: bool,
     /// Variables that the program has set or unset, which hide the process's.
     pub variables: Map<String, Option<String>>,
     /// Where relative paths start, if not in the process's working directory.
@@ -53,12 +61,15 @@ pub struct Host {
 }
 
 impl Host {
-    /// Grants nothing: no files, no environment, empty input, and output that is dropped.
+    /// Grants nothing: no files, environment or shell, empty input, and output that is dropped.
     pub fn sandbox() -> Host {
         Host {
             streams: Streams::new(),
             files: false,
             environment: false,
+            shell: false,
+            job: None,
+            has_standard_streams: false,
             variables: Map::default(),
             directory: None,
             key_reader: None,
@@ -71,6 +82,8 @@ impl Host {
     pub fn fork(&self) -> Host {
         Host {
             streams: Streams::new(),
+            job: None,
+            has_standard_streams: false,
             variables: self.variables.clone(),
             directory: self.directory.clone(),
             key_reader: None,
@@ -89,6 +102,7 @@ impl Host {
         let mut error = Output::writer(io::stderr(), Buffering::None);
         output.is_terminal = is_seen;
         error.is_terminal = io::stderr().is_terminal();
+        self.has_standard_streams = true;
         self.streams.connect_input(input);
         self.streams.connect_output(output);
         self.streams.connect_error(error);

@@ -2,14 +2,19 @@
 
 has_library(Name) :-
     ground(Name),
-    (   memberchk(Name, [aggregate, ansi_term, apply, apply_macros, arithmetic, assoc, backcomp,
+    (   memberchk(Name, [aggregate, ansi_term, apply, apply_macros, arithmetic, assoc, backcomp, broadcast,
                          charsio, check, codesio, csv, ctypes, date, 'dcg/basics', dcg/basics,
-                         'dcg/high_order', dcg/high_order, debug, dialect, dif, edinburgh, error,
-                         filesex, format, gensym, heaps, listing, lists, main, make, modules, occurs,
-                         operators, option, ordsets, pairs, pio, plunit, portray_text, predicate_options, prolog_code, prolog_stack,
-                         pure_input, quintus, random, readutil, solution_sequences, sort, statistics,
-                         strings, system, tabling, terms, time, ugraphs, varnumbers, when, writef, yall])
+                         'dcg/high_order', dcg/high_order, debug, dialect, dif, edinburgh, error, filesex,
+                         format, gensym, hashtable, heaps, listing, lists, main, make, modules, nb_set,
+                         occurs, operators, option, ordsets, pairs, pio, plunit, portray_text, pprint,
+                         predicate_options, prolog_code, prolog_stack, pure_input, quintus, random,
+                         rbtrees, readutil, record, settings, solution_sequences, sort, statistics,
+                         strings, system, tabling, terms, time, ugraphs, utf8, varnumbers, when, writef,
+                         yall])
     ->  true
+    ;   % A build may leave these out.
+        memberchk(Name, [base64, crypto, md5, pcre, sha])
+    ->  predicate_property(system:re_flush, defined)
     ;   is_clpfd(Name)
     ).
 
@@ -45,4 +50,3 @@ lacking_operators(chr, 1150, fx, [chr_constraint, chr_type, ?]).
 lacking_operators(chr, 1130, xfx, [--->]).
 lacking_operators(chr, 1100, xfx, [\]).
 lacking_operators(persistency, 1150, fx, [persistent]).
-lacking_operators(record, 1150, fx, [record]).

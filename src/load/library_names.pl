@@ -26,12 +26,13 @@ library_names(system, [!, (*->), ',', (->), (;), <, =, =.., =:=, =<, ==, =@=, =\
     absolute_file_name, access_file, acyclic_term, apply, arg, assert, asserta, assertz,
     at_end_of_stream, atom_chars, atom_codes, atom_concat, atom_length, atom_number, atom_string,
     atom_to_term, atomic, atomic_concat, atomic_list_concat, atomics_to_string, attvar, autoload,
-    b_getval, b_setval, bagof, between, call, call_cleanup, call_dcg, call_residue_vars,
-    call_with_depth_limit, call_with_inference_limit, callable, catch, catch_with_backtrace, char_code,
-    char_conversion, char_type, character_count, clause, clause_property, close, code_type, compare,
-    compound, compound_name_arguments, compound_name_arity, consult, context_module, copy_term,
-    copy_term_nat, create_prolog_flag, current_char_conversion, current_input, current_module,
-    current_op, current_output, current_predicate, current_prolog_flag, cyclic_term, date_time_stamp,
+    b_getval, b_setval, bagof, between, blob, call, call_cleanup, call_continuation, call_dcg,
+    call_residue_vars, call_with_depth_limit, call_with_inference_limit, callable, catch,
+    catch_with_backtrace, char_code, char_conversion, char_type, character_count, clause,
+    clause_property, close, code_type, compare, compound, compound_name_arguments, compound_name_arity,
+    consult, context_module, copy_stream_data, copy_term, copy_term_nat, create_prolog_flag,
+    current_arithmetic_function, current_char_conversion, current_input, current_module, current_op,
+    current_output, current_predicate, current_prolog_flag, cyclic_term, date_time_stamp,
     dcg_translate_rule, del_attr, del_attrs, delete_directory, delete_file, det, directory_files,
     (discontiguous), divmod, downcase_atom, duplicate_term, (dynamic), ensure_loaded, erase,
     exists_directory, exists_file, exists_source, expand_file_name, expand_goal, expand_term, export,
@@ -39,25 +40,29 @@ library_names(system, [!, (*->), ',', (->), (;), <, =, =.., =:=, =<, ==, =@=, =\
     flush_output, forall, format, format_time, freeze, frozen, functor, garbage_collect, get, get0,
     get_attr, get_attrs, get_byte, get_char, get_code, get_flag, get_single_char, get_string_code,
     get_time, getenv, ground, halt, ignore, import, (initialization), is, is_absolute_file_name,
-    is_list, is_stream, keysort, leash, length, line_count, line_position, load_files, make_directory,
-    memberchk, message_to_string, (meta_predicate), module_property, (module_transparent), msort,
-    (multifile), name, nb_current, nb_delete, nb_getval, nb_setarg, nb_setval, nl, nonground, nonvar,
-    normalize_space, not, notrace, nth_clause, nth_integer_root_and_remainder, number_chars,
-    number_codes, number_string, once, op, open, open_null_stream, open_string, peek_byte, peek_char,
-    peek_code, phrase, plus, predicate_property, print, print_message, print_message_lines,
-    prolog_load_context, prompt, prompt1, (public), put, put_attr, put_byte, put_char, put_code,
-    rational, read, read_string, read_term, read_term_from_atom, recorda, recorded, recordz, reexport,
-    rename_file, repeat, retract, retractall, same_term, see, seeing, seen, set_flag, set_input,
-    set_output, set_prolog_flag, set_prolog_stack, set_random, set_stream, set_stream_position, setarg,
-    setenv, setof, setup_call_catcher_cleanup, setup_call_cleanup, size_file, skip, sleep, sort,
-    source_file, source_location, split_string, stamp_date_time, stream_position_data, stream_property,
-    string_chars, string_code, string_codes, string_concat, string_length, string_lower, string_upper,
-    strip_module, style_check, sub_atom, sub_atom_icasechk, sub_string, subsumes_term, succ, tab,
-    (table), tell, telling, term_attvars, term_hash, term_singletons, term_string, term_to_atom,
-    term_variables, text_to_string, (thread_local), throw, time_file, tmp_file, tmp_file_stream, tnot,
-    told, tracing, true, ttyflush, unifiable, unify_with_occurs_check, unload_file, unsetenv, untable,
-    upcase_atom, use_module, var, visible, (volatile), wildcard_match, with_output_to,
-    working_directory, write, write_canonical, write_term, writeln, writeq, append/1, atom/1, float/1,
+    is_list, is_stream, is_thread, keysort, leash, length, line_count, line_position, load_files,
+    make_directory, memberchk, message_to_string, (meta_predicate), module_property,
+    (module_transparent), msort, (multifile), mutex_create, mutex_destroy, mutex_lock, mutex_property,
+    mutex_trylock, mutex_unlock, mutex_unlock_all, name, nb_current, nb_delete, nb_getval, nb_linkarg,
+    nb_linkval, nb_setarg, nb_setval, nl, nonground, nonvar, normalize_space, not, notrace, nth_clause,
+    nth_integer_root_and_remainder, number_chars, number_codes, number_string, once, op, open,
+    open_null_stream, open_string, peek_byte, peek_char, peek_code, phrase, plus, predicate_property,
+    print, print_message, print_message_lines, prolog_load_context, prolog_to_os_filename, prompt,
+    prompt1, (public), put, put_attr, put_byte, put_char, put_code, rational, read, read_link,
+    read_string, read_term, read_term_from_atom, recorda, recorded, recordz, reexport, rename_file,
+    repeat, reset, retract, retractall, rule, same_file, same_term, see, seeing, seen, set_flag,
+    set_input, set_output, set_prolog_flag, set_prolog_stack, set_random, set_stream,
+    set_stream_position, setarg, setenv, setof, setup_call_catcher_cleanup, setup_call_cleanup, shell,
+    shift, shift_for_copy, size_file, skip, sleep, sort, source_file, source_location, split_string,
+    stamp_date_time, stream_position_data, stream_property, string_bytes, string_chars, string_code,
+    string_codes, string_concat, string_length, string_lower, string_upper, strip_module, style_check,
+    sub_atom, sub_atom_icasechk, sub_string, subsumes_term, succ, tab, (table), tell, telling,
+    term_attvars, term_hash, term_singletons, term_string, term_to_atom, term_variables, text_to_string,
+    (thread_initialization), (thread_local), thread_property, thread_self, throw, time_file, tmp_file,
+    tmp_file_stream, tnot, told, tracing, true, ttyflush, unifiable, unify_with_occurs_check,
+    unload_file, unsetenv, untable, upcase_atom, use_module, var, var_number, variant_hash,
+    variant_sha1, visible, (volatile), wildcard_match, with_mutex, with_output_to, working_directory,
+    write, write_canonical, write_length, write_term, writeln, writeq, append/1, atom/1, float/1,
     integer/1, number/1, numbervars/3, numbervars/4, statistics/2, string/1, trace/0]).
 library_names(aggregate, [aggregate, aggregate_all, foreach/2]).
 library_names(ansi_term, [ansi_format]).
@@ -69,9 +74,13 @@ library_names(assoc, [assoc_to_keys, assoc_to_list, assoc_to_values, del_assoc, 
     min_assoc, ord_list_to_assoc, put_assoc]).
 library_names(backcomp, ['C', checklist, concat, concat_atom, convert_time, flush, free_variables,
     merge, merge_set, sformat, string_to_atom, string_to_list, sublist, sumlist, write_ln]).
+library_names(base64, [base64, base64_encoded, base64url]).
+library_names(broadcast, [broadcast, broadcast_request, listen, listening, unlisten]).
 library_names(charsio, [format_to_chars, read_from_chars, with_output_to_chars, write_to_chars]).
 library_names(check, [check, list_undefined]).
 library_names(codesio, [format_to_codes, read_from_codes, with_output_to_codes, write_to_codes]).
+library_names(crypto, [crypto_context_hash, crypto_context_new, crypto_data_context, crypto_data_hash,
+    crypto_file_hash, hex_bytes]).
 library_names(csv, [csv, csv_options, csv_read_file, csv_read_file_row, csv_read_row, csv_read_stream,
     csv_write_file, csv_write_stream]).
 library_names(ctypes, [is_alnum, is_alpha, is_ascii, is_csym, is_csymf, is_digit, is_endline, is_graph,
@@ -89,8 +98,12 @@ library_names(error, [domain_error, existence_error, instantiation_error, is_of_
     permission_error, representation_error, resource_error, syntax_error, type_error,
     uninstantiation_error]).
 library_names(files, [chdir]).
-library_names(filesex, [directory_file_path]).
+library_names(filesex, [copy_directory, copy_file, delete_directory_and_contents,
+    delete_directory_contents, directory_file_path, directory_member, make_directory_path,
+    relative_file_name]).
 library_names(gensym, [gensym, reset_gensym]).
+library_names(hashtable, [ht_del, ht_gen, ht_get, ht_is_hashtable, ht_keys, ht_new, ht_pairs, ht_put,
+    ht_put_new, ht_size, ht_update]).
 library_names(heaps, [add_to_heap, delete_from_heap, empty_heap, get_from_heap, heap_size, heap_to_list,
     list_to_heap, merge_heaps, min_of_heap, singleton_heap]).
 library_names(help, [apropos, help]).
@@ -101,7 +114,9 @@ library_names(lists, [clumped, delete, flatten, intersection, is_set, last, list
     append/3]).
 library_names(main, [argv_options, main]).
 library_names(make, [make]).
+library_names(md5, [md5_hash]).
 library_names(modules, [in_temporary_module]).
+library_names(nb_set, [add_nb_set, empty_nb_set, gen_nb_set, nb_set_to_list, size_nb_set]).
 library_names(occurs, [contains_term, contains_var, free_of_term, free_of_var, occurrences_of_term,
     occurrences_of_var, sub_term, sub_var]).
 library_names(option, [merge_options, option, select_option]).
@@ -110,8 +125,11 @@ library_names(ordsets, [is_ordset, list_to_ord_set, ord_add_element, ord_del_ele
     ord_subtract, ord_symdiff, ord_union]).
 library_names(pairs, [group_pairs_by_key, map_list_to_pairs, pairs_keys, pairs_keys_values,
     pairs_values, transpose_pairs]).
+library_names(pcre, [re_compile, re_flush, re_foldl, re_match, re_matchsub, re_replace, re_split]).
 library_names(plunit, [begin_tests, end_tests, load_test_files, run_tests, set_test_options]).
-library_names(prolog_code, [comma_list, extend_goal]).
+library_names(pprint, [print_term]).
+library_names(prolog_code, [comma_list, extend_goal, head_name_arity, is_control_goal,
+    is_predicate_indicator, mkconj, mkdisj, most_general_goal, pi_head, semicolon_list]).
 library_names(prolog_debug, [nospy, nospyall, spy, debugging/0]).
 library_names(prolog_trace, [trace/1, trace/2]).
 library_names(pure_input, [phrase_from_file, phrase_from_stream]).
@@ -119,21 +137,31 @@ library_names(quintus, [abs, date, mode, on_exception, otherwise, pow, prolog_fl
     sqrt]).
 library_names(random, [maybe, random, random_between, random_member, random_permutation, random_select,
     randseq, randset]).
+library_names(rbtrees, [is_rbtree, list_to_rbtree, ord_list_to_rbtree, rb_apply, rb_clone, rb_del_max,
+    rb_del_min, rb_delete, rb_empty, rb_fold, rb_in, rb_insert, rb_insert_new, rb_keys, rb_lookup,
+    rb_map, rb_max, rb_min, rb_new, rb_next, rb_partial_map, rb_previous, rb_size, rb_update,
+    rb_visit]).
 library_names(readln, [readln]).
 library_names(readutil, [read_file_to_codes, read_file_to_string, read_file_to_terms,
     read_line_to_codes, read_line_to_string, read_stream_to_codes]).
+library_names(record, [current_record, current_record_predicate, record]).
+library_names(settings, [convert_setting_text, current_setting, list_settings, load_settings,
+    restore_setting, save_settings, set_setting, set_setting_default, setting, setting_property]).
+library_names(sha, [file_sha1, hash_atom, hmac_sha, sha_hash, sha_hash_ctx, sha_new_ctx]).
 library_names(shell, [cd, ls, pwd]).
 library_names(solution_sequences, [call_nth, distinct, group_by, limit, offset, order_by]).
 library_names(sort, [predsort]).
 library_names(statistics, [profile, time, statistics/0]).
-library_names(strings, [string_lines]).
-library_names(terms, [mapargs, mapsubterms, same_functor, subsumes, subsumes_chk, variant]).
+library_names(strings, [dedent_lines, indent_lines, interpolate_string, string_lines]).
+library_names(terms, [foldsubterms, mapargs, mapsubterms, mapsubterms_var, same_functor, subsumes,
+    subsumes_chk, term_factorized, term_size, term_subsumer, variant]).
 library_names(thread, [concurrent_forall, concurrent_maplist]).
 library_names(time, [call_with_time_limit]).
 library_names(ugraphs, [add_edges, add_vertices, del_edges, del_vertices, edges, neighbors, neighbours,
     reachable, top_sort, transitive_closure, transpose_ugraph, ugraph_union, vertices,
     vertices_edges_to_ugraph]).
-library_names(varnumbers, [varnumbers, numbervars/1]).
+library_names(utf8, [utf8_codes]).
+library_names(varnumbers, [max_var_number, varnumbers, varnumbers_names, numbervars/1]).
 library_names(vm, [vm_list]).
 library_names(when, [when]).
 library_names(writef, [swritef, writef]).

@@ -94,6 +94,7 @@ import_library(Name, Into, Options) :-
         forall(member(as(Old, New), Chosen), import_one(as(Old, New), system, Into))
     ;   Imports = all
     ),
+    ( Name == record -> enable_records(Imports) ; true ),
     '$note_library'(Into, Name-Imports).
 
 chosen_imports(Imports, Exports, Chosen) :-

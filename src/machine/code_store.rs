@@ -103,6 +103,8 @@ pub struct CodeStore {
     pub native_bytes: usize,
     /// Whether a rule of the program has named `nb_setarg/3`; see `compile/assignment.rs`.
     pub may_assign: bool,
+    /// The sites at which a term from `shift/1` may go on. Their code is never freed.
+    pub resumable: OrderedMap<Address, ()>,
     /// The library's predicates that the machine itself calls.
     pub hooks: Vec<(LibraryCall, PredicateId)>,
 }
@@ -153,7 +155,8 @@ impl CodeStore {
     /// Frees the retired code that none of the addresses points into.
     pub fn sweep(&mut self, in_use: &Set<Address>) {
         let start = |&address: &Address| Some(self.locate(address)?.0.steps.as_ptr() as Address);
-        let running: Set<Address> = in_use.iter().filter_map(start).collect();
+        let running: Set<Address> =
+            in_use.iter().chain(self.resumable.keys()).filter_map(start).collect();
         for address in self.retired.extract_if(.., |address| !running.contains(address)) {
             let code = Arc::make_mut(&mut self.stored).remove(&address);
             let native_bytes = self.translated.remove(&address).unwrap_or(0);

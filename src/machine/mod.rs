@@ -36,6 +36,8 @@ pub use clauses::{Placement, Purpose};
 pub use code_store::Stub;
 pub use continuations::{Continuation, Obstacle};
 pub use flags::{Flags, NativeCode, OccursCheck, Unknown};
+#[cfg(feature = "regex-and-hashes")]
+pub use limits::Watch;
 pub use limits::{Limit, Limits};
 pub use stack::{CATCH, CLEANUP};
 pub use tabling_hooks::{Roots, TablingHooks};
@@ -156,6 +158,9 @@ pub struct Machine {
     pub scratch: Vec<Cell>,
     /// Empty buffers for text, which built-ins borrow to save allocations.
     pub buffers: Vec<String>,
+    /// The regular expressions that have been compiled, as `builtins/regex/` keeps them.
+    #[cfg(feature = "regex-and-hashes")]
+    pub patterns: Option<Box<dyn std::any::Any + Send>>,
     /// The tables, with the memory that they take and what they need to know of the calls.
     pub tabling: Option<Box<dyn TablingHooks>>,
     pub table_bytes: usize,
@@ -222,6 +227,8 @@ impl Machine {
             flattener: Flattener::default(),
             scratch: vec![],
             buffers: vec![],
+            #[cfg(feature = "regex-and-hashes")]
+            patterns: None,
             tabling: None,
             table_bytes: 0,
             uses: Default::default(),
@@ -260,6 +267,8 @@ impl Machine {
             flattener: Flattener::default(),
             scratch: vec![],
             buffers: vec![],
+            #[cfg(feature = "regex-and-hashes")]
+            patterns: None,
             tabling: self.tabling.as_ref().map(|tabling| tabling.fork()),
             table_bytes: 0,
             uses: Default::default(),

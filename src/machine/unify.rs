@@ -258,12 +258,17 @@ impl Machine {
     /// A copy of the term that backtracking does not free.
     pub fn durable_copy(&mut self, term: Cell) -> Fallible<Cell> {
         let copy = self.copy(term, Attributes::Keep)?;
-        if copy.is_pointer() {
+        self.make_durable(copy);
+        Ok(copy)
+    }
+
+    /// Keeps backtracking from freeing the term's cells.
+    pub fn make_durable(&mut self, term: Cell) {
+        if term.is_pointer() {
             self.execution.heap_floor = self.heap_top();
             self.execution.trail_below = self.execution.heap_floor;
             self.note_stored();
         }
-        Ok(copy)
     }
 
     /// A copy of the term with new variables.

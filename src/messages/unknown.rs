@@ -25,7 +25,11 @@ const LACKING: &[(&str, &str, &str)] = &[
         "CHR (constraint handling rules)",
         "chr_constraint chr_option find_chr_constraint chr_show_store",
     ),
-    ("thread", "threads", "thread_create thread_join mutex_create thread_send_message"),
+    (
+        "thread",
+        "threads",
+        "thread_create thread_join thread_send_message thread_get_message message_queue_create",
+    ),
     ("pce", "XPCE (graphics)", "pce_begin_class pce_image_directory"),
     (
         "socket",
@@ -33,14 +37,32 @@ const LACKING: &[(&str, &str, &str)] = &[
         "tcp_socket tcp_connect tcp_bind tcp_listen tcp_accept tcp_open_socket \
          tcp_close_socket tcp_host_to_address",
     ),
-    ("process", "way to run other programs", "shell process_create www_open_url"),
+    ("process", "library(process), but it has shell/1,2", "process_create www_open_url"),
     ("sgml xpath", "HTML or XML parser", "load_html load_xml load_structure xpath dtd"),
-    ("pcre", "regular expressions", "re_match re_matchsub re_replace re_split"),
-    ("rbtrees nb_set", "red-black trees or nb_set (use assoc)", "rb_new rb_empty empty_nb_set"),
+    #[cfg(not(feature = "regex-and-hashes"))]
+    (
+        "pcre",
+        "regular expressions in this build",
+        "re_match re_matchsub re_replace re_split re_foldl re_compile",
+    ),
+    #[cfg(not(feature = "regex-and-hashes"))]
+    (
+        "md5 sha crypto base64",
+        "hashes or base64 in this build",
+        "md5_hash sha_hash sha_new_ctx hash_atom hmac_sha file_sha1 hex_bytes crypto_data_hash crypto_file_hash \
+         crypto_context_new variant_sha1 variant_hash base64 base64url base64_encoded",
+    ),
     ("tty", "cursor control", "tty_clear tty_goto tty_size"),
-    ("md5 sha crypto", "cryptographic hashes", "md5_hash sha_hash crypto_data_hash"),
+    (
+        "",
+        "ciphers, signatures or password hashes",
+        "crypto_data_encrypt crypto_data_decrypt crypto_password_hash crypto_n_random_bytes \
+         crypto_data_hkdf rsa_sign rsa_verify ecdsa_sign ecdsa_verify",
+    ),
+    ("", "way to change a file's mode, times or links", "chmod link_file set_time_file"),
+    ("", "choice of how floats are rounded", "roundtoward"),
+    ("quasi_quotations", "quasi-quotations", "quasi_quotation_syntax"),
     ("rationals", "rational numbers", "rdiv rational rationalize numerator denominator"),
-    ("continuations", "delimited continuations", "shift call_continuation"),
 ];
 
 fn has_word(words: &str, word: &str) -> bool {

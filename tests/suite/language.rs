@@ -74,3 +74,9 @@ fn the_checker_refuses_wrong_outcomes_and_empty_files() {
         assert!(!engine.query("check_cases").unwrap().succeeds().unwrap(), "{cases}");
     }
 }
+
+#[test]
+#[cfg(feature = "regex-and-hashes")]
+fn optional_libraries() {
+    check("tests/language/optional", "check_cases");
+}

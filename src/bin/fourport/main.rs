@@ -96,6 +96,7 @@ fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
     if !options.sandbox {
         engine.grant(Grant::Files);
         engine.grant(Grant::Environment);
+        engine.grant(Grant::Shell);
     }
     let swipl = &options.swipl;
     let halts = [swipl.on_warning, swipl.on_error].map(|it| it == Some(Policy::Halt));

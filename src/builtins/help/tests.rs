@@ -1,12 +1,13 @@
 //! Checks of the library as a whole, and the making of its reference page.
 
 use super::entries;
+use crate::builtins::io::reading::term_reader;
 use crate::compile::PredicateId;
 use crate::database::{Clause, body_goals};
 use crate::engine::parts::catalogue;
 use crate::host::Host;
 use crate::machine::{Machine, Topic};
-use crate::term::{Atom, Functor};
+use crate::term::{Atom, Functor, Map};
 
 const INTRODUCTION: &str = "\
 # Reference
@@ -148,6 +149,31 @@ fn the_library_defines_all_that_it_describes_and_calls() {
     }
     assert!(next > 500, "only {next} predicates were found");
     assert_eq!(missing, [""; 0]);
+}
+
+/// All files are one module, so two that chose the same private name would add to each other.
+#[test]
+fn no_predicate_is_defined_in_two_files() {
+    let library = &crate::library::LIBRARY;
+    let mut machine = Machine::new(Host::sandbox(), catalogue());
+    let mut owners = Map::default();
+    for (_, file) in library.files {
+        let text = &library.text[file.clone()];
+        let mut position = 0;
+        while let Some(read) = term_reader(&mut machine).read(text, &mut position).unwrap() {
+            let heap = &machine.heap;
+            let (head, added) = match machine.name_of(read.term) {
+                Some((":-", &[_])) => continue,
+                Some((":-", &[head, _])) => (head, 0),
+                Some(("-->", &[head, _])) => (head, 2),
+                _ => (read.term, 0),
+            };
+            let functor = heap.functor(head).unwrap();
+            let key = (machine.atoms.text(functor.name()).to_owned(), functor.arity() + added);
+            assert_eq!(*owners.entry(key.clone()).or_insert(file), file, "{key:?}");
+        }
+    }
+    assert!(owners.len() > 500);
 }
 
 #[test]

@@ -37,6 +37,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("tab(+Stream, +Count)", "Writes Count spaces to Stream.", tab),
     builtin("at_end_of_stream", "The current input has no more to read.", at_end_of_stream),
     builtin("at_end_of_stream(+Stream)", "Stream has no more to read.", at_end_of_stream),
+    builtin("$copy_some(+From, +To, +Most, -Count)", "", copy_some),
     builtin("get_single_char(-Code)", "Reads one key press without waiting for Enter.", get_single_char),
     builtin("read_line_to_string(+Stream, -String)", "Reads a line without its line end, or `end_of_file`.", |machine, arguments| read_line(machine, arguments, Form::String)),
     builtin("read_line_to_codes(+Stream, -Codes)", "Reads a line's codes without the line end, or `end_of_file`.", |machine, arguments| read_line(machine, arguments, Form::Codes)),
@@ -207,6 +208,22 @@ fn read_characters(
     })?;
     text.extend(last);
     Ok(())
+}
+
+/// Copies what can be read without waiting twice, which is nothing only at the end.
+fn copy_some(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let from = checked_stream(machine, Some(arguments[0]), true, None)?;
+    let to = checked_stream(machine, Some(arguments[1]), false, None)?;
+    let most = machine.expect_count(arguments[2])?.min(1 << 16);
+    if most > 0 && machine.host.streams.buffered(from).is_empty() {
+        read_more(machine, from)?;
+    }
+    let text: String = machine.host.streams.buffered(from).chars().take(most).collect();
+    let checked = machine.host.streams.check(from, text.len());
+    machine.host.streams.consume(from, text.len());
+    checked.map_err(|error| stream_fault(machine, "read", from, error))?;
+    put_text(machine, to, &text)?;
+    Ok(machine.unify(arguments[3], Cell::count(text.chars().count())))
 }
 
 fn get_single_char(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {

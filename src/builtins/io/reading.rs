@@ -12,8 +12,8 @@ use crate::builtins::text::{Form, text_of, unify_text};
 use crate::host::{Position, StreamId};
 use crate::machine::{Builtin, Machine, builtin};
 use crate::syntax::{
-    ClauseScanner, Dialect, Quotes, Read, Reader, SyntaxError, WriteOptions, convert_characters,
-    first_token,
+    ClauseScanner, Dialect, Quotes, Read, Reader, SyntaxError, WriteOptions, comments,
+    convert_characters, first_token,
 };
 use crate::term::{Atom, Cell, Fallible, Fault, View};
 
@@ -28,7 +28,7 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     builtin(
         "read_term(-Term, +Options)",
-        "Reads a term; options are variable_names, variables, singletons, term_position, double_quotes, back_quotes, syntax_errors, cycles and module.",
+        "Reads a term; options are variable_names, variables, singletons, term_position, comments, double_quotes, back_quotes, syntax_errors, cycles and module.",
         |machine, arguments| read(machine, None, arguments[0], arguments[1]),
     ),
     builtin(
@@ -111,7 +111,6 @@ const LACKING: &[(&str, &str)] = &[
     ("brace_terms", "false"),
     ("character_escapes", "true"),
     ("character_escapes_unicode", "false"),
-    ("comments", ""),
     ("dotlists", "false"),
     ("no_lists", "false"),
     ("portray_goal", ""),
@@ -160,6 +159,7 @@ fn read_options(machine: &mut Machine, list: Cell) -> Fallible<ReadOptions> {
         "variable_names",
         "singletons",
         "term_position",
+        "comments",
         "double_quotes",
         "back_quotes",
         "syntax_errors",
@@ -228,8 +228,9 @@ fn read(machine: &mut Machine, stream: Option<Cell>, term: Cell, options: Cell) 
         let start = options
             .reports
             .iter()
-            .any(|report| report.0 == "term_position")
+            .any(|report| matches!(report.0, "term_position" | "comments"))
             .then(|| open_stream(machine, stream).position_after(first_token(&text, dialect)));
+        let start = start.map(|start| [open_stream(machine, stream).position_after(0), start]);
         let checked = machine.host.streams.check_clause(stream, text.len(), dialect);
         machine.host.streams.consume(stream, text.len());
         checked.map_err(|error| stream_fault(machine, "read", stream, error))?;
@@ -307,13 +308,13 @@ fn read_text(machine: &mut Machine, text: Cell, term: Cell, options: Cell) -> Fa
     }
 }
 
-/// Unifies the term and the options with what was read from the text. In a stream the term
-/// begins at `start`.
+/// Unifies the term and the options with what was read from the text. In a stream, `start`
+/// is where the text begins and where the term does.
 fn report(
     machine: &mut Machine,
     read: Option<Read>,
     text: &str,
-    start: Option<Position>,
+    start: Option<[Position; 2]>,
     term: Cell,
     options: &ReadOptions,
 ) -> Fallible<bool> {
@@ -338,7 +339,9 @@ fn report(
         let value = if name == "term_position" {
             let mut in_text = Position { bytes: offset, ..Position::default() };
             in_text.advance(&text[..offset]);
-            position_term(machine, start.unwrap_or(in_text))
+            position_term(machine, start.map_or(in_text, |start| start[1]))
+        } else if name == "comments" {
+            comment_list(machine, text, start.map_or_else(Position::default, |start| start[0]))?
         } else if name == "variables" {
             machine.heap.list(machine.heap.variables(found))
         } else {
@@ -353,6 +356,22 @@ fn report(
         pairs.push((wanted, value));
     }
     Ok(pairs.into_iter().all(|(wanted, value)| machine.unify(wanted, value)))
+}
+
+/// `Position-String` for each comment in a text that begins at this position.
+fn comment_list(machine: &mut Machine, text: &str, mut position: Position) -> Fallible<Cell> {
+    let spans = comments(text, machine.flags.dialect());
+    machine.room(16 * spans.len() + text.len() / 8)?;
+    let mut passed = 0;
+    let pairs = spans.into_iter().map(|span| {
+        position.advance(&text[passed..span.start]);
+        position.bytes += span.start - passed;
+        passed = span.start;
+        let pair = [position_term(machine, position), machine.heap.string(span.of(text))];
+        machine.heap.compound(Atom::MINUS, &pair)
+    });
+    let pairs: Vec<Cell> = pairs.collect();
+    Ok(machine.heap.list(pairs))
 }
 
 fn term_text(machine: &mut Machine, term: Cell, text: Cell, form: Form) -> Fallible<bool> {

@@ -40,3 +40,22 @@ sqrt(Number, Root) :- Root is sqrt(Number).
 %! pow(+Base, +Exponent, -Power)
 %  Power is Base ** Exponent.
 pow(Base, Exponent, Power) :- Power is Base ** Exponent.
+
+%! current_arithmetic_function(:Head)
+%  is/2 evaluates terms like Head.
+current_arithmetic_function(Qualified) :-
+    strip_module(Qualified, _, Head),
+    ( var(Head) -> true ; head_name_arity(Head, Name, Arity) ),
+    (   nonvar(Head) -> evaluables(Arity, Names), memberchk(Name, Names)
+    ;   evaluables(Arity, Names), member(Name, Names), functor(Head, Name, Arity)
+    ).
+
+evaluables(0, [cputime, e, epsilon, inf, infinite, max_integer, max_tagged_integer, min_integer,
+               min_tagged_integer, nan, pi, random_float, realtime]).
+evaluables(1, [+, -, \, abs, acos, acosh, acot, asin, asinh, atan, atanh, ceil, ceiling, cos, cosh, cot, erf,
+               erfc, eval, exp, float, float_fractional_part, float_integer_part, floor, integer, lgamma, log,
+               log10, log2, lsb, msb, popcount, random, round, sign, sin, sinh, sqrt, succ, tan, tanh, trunc,
+               truncate]).
+evaluables(2, [*, **, +, -, /, //, /\, <<, >>, \/, ^, atan, atan2, copysign, div, gcd, getbit, lcm, log, max,
+               min, mod, nexttoward, rem, xor]).
+evaluables(3, [powm]).

@@ -95,3 +95,11 @@ tmp_file_stream(File, Stream, Options) :-
     ( Extension == '' -> File = Base ; file_name_extension(Base, Extension, File) ),
     ( Encoding == binary -> Setting = type(binary) ; Setting = encoding(Encoding) ),
     open(File, write, Stream, [Setting]).
+
+%! copy_stream_data(+From, +To)
+%! copy_stream_data(+From, +To, +Count)
+%  Writes to the stream To all that is left of the stream From, or at most Count characters.
+copy_stream_data(From, To) :-
+    '$copy_some'(From, To, 65536, Copied), ( Copied =:= 0 -> true ; copy_stream_data(From, To) ).
+copy_stream_data(From, To, Count) :-
+    '$copy_some'(From, To, Count, Copied), ( Copied =:= 0 -> true ; Left is Count - Copied, copy_stream_data(From, To, Left) ).

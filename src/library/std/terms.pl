@@ -59,16 +59,6 @@ mapargs(Goal, Term1, Term2) :-
     compound_name_arguments(Term2, Name, Arguments2),
     maplist(Goal, Arguments1, Arguments2).
 
-%! mapsubterms(:Goal, +Old, -New)
-%  New is Old with each outermost part for which call(Goal, Part, Replacement) holds replaced.
-mapsubterms(Goal, Old, New) :- must_be(acyclic, Old), map_parts(Goal, Old, New).
-
-map_parts(Goal, Old, New) :-
-    (   call(Goal, Old, Replacement) -> New = Replacement
-    ;   compound(Old) -> mapargs(map_parts(Goal), Old, New)
-    ;   New = Old
-    ).
-
 %! variant(?Term1, ?Term2)
 %  The terms are the same up to the names of their variables.
 variant(Term1, Term2) :- Term1 =@= Term2.
@@ -84,6 +74,19 @@ subsumes(General, Specific) :- subsumes_term(General, Specific), General = Speci
 %! term_hash(?Term, -Hash)
 %  Hash is an integer that is the same for identical ground terms; unbound if Term is not ground.
 term_hash(Term, Hash) :- ( ground(Term) -> '$variant_hash'(Term, Hash) ; true ).
+
+%! term_hash(?Term, +Depth, +Range, -Hash)
+%  As term_hash/2 for the first Depth levels of Term, and Hash is below Range.
+term_hash(Term, Depth, Range, Hash) :-
+    must_be(nonneg, Depth), must_be(positive_integer, Range),
+    top_levels(Depth, Term, Top), term_hash(Top, Whole),
+    ( var(Whole) -> true ; Hash is Whole mod Range ).
+
+top_levels(Depth, Term, Top) :-
+    (   Depth =:= 0 -> Top = []
+    ;   compound(Term) -> Below is Depth - 1, mapargs(top_levels(Below), Term, Top)
+    ;   Top = Term
+    ).
 
 %! term_variables(?Term, -Variables, ?Tail)
 %  As term_variables/2, with Tail at the end of the list.
@@ -129,24 +132,6 @@ del_attrs(Variable) :-
     ;   true
     ).
 
-%! varnumbers(+Numbered, -Term)
-%  Term is Numbered with a variable for each `'$VAR'(Number)`.
-varnumbers(Numbered, Term) :-
-    must_be(acyclic, Numbered),
-    empty_assoc(None),
-    unnumbered(Numbered, Found, None, _),
-    Term = Found.
-
-unnumbered(Numbered, Term, Known, More) :-
-    (   \+ compound(Numbered)
-    ->  Term-More = Numbered-Known
-    ;   Numbered = '$VAR'(Number), integer(Number)
-    ->  ( get_assoc(Number, Known, Term) -> More = Known ; put_assoc(Number, Known, Term, More) )
-    ;   compound_name_arguments(Numbered, Name, Arguments),
-        foldl(unnumbered, Arguments, Parts, Known, More),
-        compound_name_arguments(Term, Name, Parts)
-    ).
-
 %! term_singletons(@Term, -Variables)
 %  Variables are those that occur just once in Term.
 term_singletons(Term, Singles) :-
@@ -187,32 +172,24 @@ call_residue_vars(Goal, Variables) :-
     term_variables(Attributed, Variables).
 
 %! same_functor(?Term1, ?Term2)
-%  The terms have the same name and arity.
-same_functor(Left, Right) :-
+%! same_functor(?Term1, ?Term2, ?Arity)
+%! same_functor(?Term1, ?Term2, ?Name, ?Arity)
+%  The terms have the same Name and Arity.
+same_functor(Left, Right) :- same_functor(Left, Right, _, _).
+same_functor(Left, Right, Arity) :- same_functor(Left, Right, _, Arity).
+same_functor(Left, Right, Name, Arity) :-
     (   nonvar(Left) -> functor(Left, Name, Arity), functor(Right, Name, Arity)
     ;   functor(Right, Name, Arity), functor(Left, Name, Arity)
     ).
 
-%! comma_list(?Conjunction, ?Goals)
-%  Goals is the list of the parts of `(A, B, ...)`.
-comma_list(Conjunction, Goals) :-
-    (   var(Conjunction), is_list(Goals)
-    ->  Goals = [First|Others], joined_goals(Others, First, Conjunction)
-    ;   must_be(acyclic, Conjunction), conjuncts(Conjunction, Goals, [])
-    ).
-
-joined_goals([], Last, Last).
-joined_goals([Next|Goals], Goal, (Goal, Rest)) :- joined_goals(Goals, Next, Rest).
-
-conjuncts(Goal) -->
-    ( { nonvar(Goal), Goal = (Left, Right) } -> conjuncts(Left), conjuncts(Right) ; [Goal] ).
-
-%! extend_goal(+Closure, +Arguments, -Goal)
-%  Goal is Closure with further Arguments.
-extend_goal(Closure, Arguments, Goal) :-
-    (   var(Closure) -> Goal =.. [call, Closure|Arguments]
-    ;   Closure = Module:Plain -> Goal = Module:Inner, extend_goal(Plain, Arguments, Inner)
-    ;   Closure =.. Parts, append(Parts, Arguments, All), Goal =.. All
+%! blob(@Term, ?Type)
+%  Term is an atom, whose Type is `text`, or `[]`, a `reserved_symbol`, or stands for a `stream`, a
+%  `clause`, a `mutex` or a `regex`.
+blob(Term, Type) :-
+    (   Term == [] -> Type = reserved_symbol
+    ;   atom(Term) -> Type = text
+    ;   compound(Term), compound_name_arity(Term, Name, Arity),
+        memberchk(Name/Arity-Type, ['$stream'/1-stream, '$clause'/3-clause, '$mutex'/1-mutex, '$regex'/2-regex])
     ).
 
 %! context_module(:Module)

@@ -120,3 +120,45 @@ get_string_code(Index, String, Code) :-
     (   string_code(Index, String, Found) -> Code = Found
     ;   string_length(String, Length), domain_error(between(1, Length), Index)
     ).
+
+%! string_bytes(?String, ?Bytes, +Encoding)
+%  The list of Bytes spells String in the Encoding `utf8`, `iso_latin_1` or `octet`.
+string_bytes(String, Bytes, Encoding) :-
+    must_be(atom, Encoding),
+    ( memberchk(Encoding, [utf8, iso_latin_1, octet]) -> true ; lacking_feature(encoding, Encoding) ),
+    ( var(String) -> must_be(list(between(0, 255)), Bytes), Found = Bytes ; string_codes(String, Codes) ),
+    (   (   Encoding == utf8 -> utf8_codes(Codes, Found, []) ; Found = Codes ),
+        is_of_type(list(between(0, 255)), Found)
+    ->  Bytes = Found, ( var(String) -> string_codes(String, Codes) ; true )
+    ;   representation_error(encoding)
+    ).
+
+%! utf8_codes(?Codes)//
+%  The bytes that spell Codes in UTF-8.
+utf8_codes(Codes) -->
+    (   { nonvar(Codes), Codes = [] } -> []
+    ;   { Codes = [Code|More] }, utf8_code(Code) -> utf8_codes(More)
+    ;   { Codes = [] }
+    ).
+
+utf8_code(Code) -->
+    (   { nonvar(Code) }
+    ->  { member(Tails-Mark-Bound, [0-0-0x80, 1-0xc0-0x800, 2-0xe0-0x10000, 3-0xf0-0x110000]), Code < Bound
+        ->  First is Mark + Code >> (6 * Tails) },
+        [First], utf8_tails(Tails, Code)
+    ;   [First], { integer(First) },
+        { member(Tails-Mark-Bound, [0-0-0x80, 1-0xc0-0xe0, 2-0xe0-0xf0, 3-0xf0-0xf8]), First < Bound
+        ->  Start is First - Mark, Start >= 0 },
+        utf8_continued(Tails, Start, Code)
+    ).
+
+utf8_tails(Count, Code) -->
+    (   { Count =:= 0 } -> []
+    ;   { Left is Count - 1, Byte is 0x80 + Code >> (6 * Left) mod 64 }, [Byte], utf8_tails(Left, Code)
+    ).
+
+utf8_continued(Count, Start, Code) -->
+    (   { Count =:= 0 } -> { Code = Start }
+    ;   [Byte], { between(0x80, 0xbf, Byte), Next is 64 * Start + Byte - 0x80, Left is Count - 1 },
+        utf8_continued(Left, Next, Code)
+    ).

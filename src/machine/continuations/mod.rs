@@ -6,7 +6,10 @@
 //! Frames hold cut barriers, which are places in the stack as it then was. So a copy is put back
 //! no lower than it stood, above a fence: a choice point that no cut passes. Each of its cuts then
 //! removes just the choice points made since.
+//!
+//! `shifting.rs` does the same for `reset/3` and `shift/1`.
 
+mod shifting;
 mod surroundings;
 
 use super::Machine;
@@ -110,13 +113,19 @@ impl Machine {
         self.execution.set_choice(self.execution.field(self.execution.choice, PREVIOUS_CHOICE));
     }
 
-    /// Pushes a frame at `start` or above.
-    fn push_frame(&mut self, start: usize, size: usize, address: Address) -> Fallible<()> {
-        let start = start.max(self.execution.top());
+    /// Makes room for a frame or a choice point that starts here.
+    fn reach(&mut self, start: usize) -> Fallible<()> {
         let missing = (start + 2 * STACK_MARGIN).saturating_sub(self.execution.stack.len());
         if missing > 0 {
             self.grow_stack(missing.max(start.min(1 << 14)))?;
         }
+        Ok(())
+    }
+
+    /// Pushes a frame at `start` or above.
+    fn push_frame(&mut self, start: usize, size: usize, address: Address) -> Fallible<()> {
+        let start = start.max(self.execution.top());
+        self.reach(start)?;
         let execution = &mut self.execution;
         let end = start + size + FRAME_WORDS;
         execution.stack[end - PREVIOUS_FRAME] = execution.frame as u64;

@@ -1,8 +1,13 @@
 //! Heavy loads and hostile terms: each ends with an answer or a clear error.
 
+mod continuations;
 mod files;
 mod memory;
+#[cfg(feature = "regex-and-hashes")]
+mod patterns;
 mod shapes;
+#[cfg(unix)]
+mod shell;
 mod sweep;
 
 use fourport::Engine;

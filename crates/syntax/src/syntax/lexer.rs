@@ -207,7 +207,7 @@ pub fn line_length(text: &str) -> usize {
 }
 
 /// What follows the block comment that has just been opened. Comments nest, but not in ISO text.
-fn after_comment(mut text: &str, iso: bool) -> Option<&str> {
+pub fn after_comment(mut text: &str, iso: bool) -> Option<&str> {
     let mut depth = 1;
     while depth > 0 {
         let (inside, rest) = text.split_once("*/")?;

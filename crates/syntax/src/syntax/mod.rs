@@ -32,8 +32,8 @@ pub use portray::{letter_names, write_clause};
 pub use reader::{NamedVariable, Read, Reader};
 pub use review::review;
 pub use scanning::{
-    ClauseScanner, clause_end, convert_characters, encoding_directives, first_token, is_blank,
-    parse_number,
+    ClauseScanner, clause_end, comments, convert_characters, encoding_directives, first_token,
+    is_blank, parse_number,
 };
 pub use spelling::{
     append_number, format_number, is_variable_name, quote, quote_atom, variable_name,

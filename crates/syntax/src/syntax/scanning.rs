@@ -1,7 +1,7 @@
 //! Questions about a text that its tokens answer, with no term built.
 
-use super::lexer::{Kind, Lexer, Token};
-use super::{Dialect, Problem, SyntaxError};
+use super::lexer::{Kind, Lexer, Token, after_comment, line_length};
+use super::{Dialect, Problem, Span, SyntaxError};
 use crate::term::Number;
 
 /// Finds the end of the first clause in a text that grows, without starting over.
@@ -68,6 +68,34 @@ pub fn is_blank(text: &str, dialect: Dialect) -> bool {
 /// Where the text's first token starts, or else its end.
 pub fn first_token(text: &str, dialect: Dialect) -> usize {
     Lexer::new(text, 0, dialect.iso).token().span.start
+}
+
+/// The comments up to the text's first full stop. A `%` at the start of the line after a `%` comment
+/// goes on with that comment.
+pub fn comments(text: &str, dialect: Dialect) -> Vec<Span> {
+    let mut found = Vec::new();
+    let mut lexer = Lexer::new(text, 0, dialect.iso);
+    loop {
+        let gap = lexer.position;
+        let Token { kind, span } = lexer.token();
+        let mut rest = &text[gap..span.start];
+        while let Some(at) = rest.find(['%', '/']) {
+            let start = span.start - rest.len() + at;
+            rest = &rest[at..];
+            if let Some(inside) = rest.strip_prefix("/*") {
+                rest = after_comment(inside, dialect.iso).unwrap_or_default();
+            } else {
+                rest = &rest[line_length(rest)..];
+                while let Some(line) = rest.strip_prefix("\n%").or(rest.strip_prefix("\r\n%")) {
+                    rest = &line[line_length(line)..];
+                }
+            }
+            found.push(Span::new(start, span.start - rest.len()));
+        }
+        if matches!(kind, Kind::End | Kind::EndOfText) {
+            return found;
+        }
+    }
 }
 
 /// Each directive `:- encoding(Name).` in bytes that are not yet decoded: where the clause before
