@@ -71,6 +71,10 @@ library_calls! {
     BeginChecking "begin_checking" / 0
     ListUndefined "list_undefined" / 0
     EndChecking "end_checking" / 0
+    ProgramCall "program_call" / 3
+    PublicPredicate "public_predicate" / 2
+    ExpectDefined "expect_defined" / 1
+    EarlyTest "early_test" / 4
     TestPlan "test_plan" / 1
     TakeStep "take_step" / 3
     StopStep "stop_step" / 3

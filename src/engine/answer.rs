@@ -1,9 +1,10 @@
 //! One answer: the values of a query's variables, and their conversion to a row.
 
-use super::query::Run;
-use super::{Error, Result, Term};
-use crate::values::{Decoder, Exporter, Wide, are_aliases};
-use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
+use crate::machine::Machine;
+use crate::messages::{Error, Refusal, Result};
+use crate::term::Cell;
+use crate::values::{Decoder, Exporter, Term, Wide, are_aliases};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 use std::fmt;
 use std::sync::Arc;
@@ -54,15 +55,19 @@ impl Binding {
 }
 
 impl Answer {
-    pub(crate) fn read(run: &Run) -> Result<Answer> {
-        let machine = &run.engine.machine;
-        let (values, goals) = run.values();
-        let variables = run.names.iter().zip(values);
+    /// Copies out the values of the variables with these names, and the list of the goals that wait.
+    pub(super) fn read(
+        machine: &Machine,
+        names: &[(Arc<str>, Cell)],
+        (values, goals): (&[Cell], Cell),
+        parameters: &[(Arc<str>, Term)],
+    ) -> Result<Answer> {
+        let variables = names.iter().zip(values);
         let mut exporter = Exporter::new(&machine.heap, &machine.atoms);
         variables.clone().for_each(|((name, _), &value)| exporter.name(value, name));
-        let mut bindings = Vec::with_capacity(run.names.len());
+        let mut bindings = Vec::with_capacity(names.len());
         for ((name, _), &value) in variables.filter(|((name, _), _)| !name.starts_with('_')) {
-            let given = run.parameters.iter().find(|parameter| parameter.0 == *name);
+            let given = parameters.iter().find(|parameter| parameter.0 == *name);
             let term = given.map_or_else(|| exporter.export(value), |given| given.1.clone());
             if exporter.cyclic {
                 return Err(Error::conversion(format!(
@@ -126,7 +131,13 @@ impl Answer {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn to<'answer, Row: Deserialize<'answer>>(&'answer self) -> Result<Row> {
-        Row::deserialize(Whole(self))
+        Row::deserialize(Whole { answer: self, reads_all: false })
+    }
+
+    /// As [`Answer::to`]. With `reads_all`, a variable that is neither bound nor read is an error,
+    /// since it may be a parameter that was forgotten.
+    pub(super) fn to_row<Row: DeserializeOwned>(&self, reads_all: bool) -> Result<Row> {
+        Row::deserialize(Whole { answer: self, reads_all })
     }
 
     fn binding(&self, name: &str) -> Option<&Binding> {
@@ -169,13 +180,26 @@ impl Serialize for Answer {
 }
 
 /// An answer as a row.
-struct Whole<'answer>(&'answer Answer);
+struct Whole<'answer> {
+    answer: &'answer Answer,
+    reads_all: bool,
+}
+
+impl Whole<'_> {
+    /// Refuses an output that the row leaves out, if it may leave out none.
+    fn check_unread(&self, is_read: impl Fn(&Binding) -> bool) -> Result<()> {
+        match self.answer.outputs().find(|output| self.reads_all && !is_read(output)) {
+            Some(unread) => Err(Refusal::Unbound(&unread.name).into()),
+            None => Ok(()),
+        }
+    }
+}
 
 /// Methods that go to the answer's only output.
 macro_rules! single {
     ($($method:ident($($argument:ident: $kind:ty),*))*) => {$(
         fn $method<V: Visitor<'answer>>(self, $($argument: $kind,)* visitor: V) -> Result<V::Value> {
-            let binding = self.0.only_output(&visitor)?;
+            let binding = self.answer.only_output(&visitor)?;
             binding.explain(binding.decoder().$method($($argument,)* visitor))
         }
     )*};
@@ -187,7 +211,7 @@ impl<'answer> Deserializer<'answer> for Whole<'answer> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'answer>>(self, visitor: V) -> Result<V::Value> {
-        let entries = self.0.bindings.iter().map(|binding| (&*binding.name, binding));
+        let entries = self.answer.bindings.iter().map(|binding| (&*binding.name, binding));
         visitor.visit_map(Columns { entries, value: None })
     }
 
@@ -203,46 +227,48 @@ impl<'answer> Deserializer<'answer> for Whole<'answer> {
         let letters =
             |name: &'answer str| name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase);
         let variable_for = |field: Name| {
-            let similar = || self.0.bindings.iter().find(|it| letters(&it.name).eq(letters(field)));
-            self.0.binding(field).or_else(similar)
+            let similar =
+                || self.answer.bindings.iter().find(|it| letters(&it.name).eq(letters(field)));
+            self.answer.binding(field).or_else(similar)
         };
         let entries = fields.iter().filter_map(|&field| Some((field, variable_for(field)?)));
-        match self.0.only_output(&visitor) {
+        match self.answer.only_output(&visitor) {
             Ok(only) if !entries.clone().any(|entry| entry.1.name == only.name) => {
                 only.explain(only.decoder().deserialize_struct(name, fields, visitor))
             }
             _ => {
-                let columns = Columns { entries, value: None };
+                let columns = Columns { entries: entries.clone(), value: None };
                 let unnamed = fields.iter().copied().filter(|field| variable_for(field).is_none());
                 let named = fields.iter().copied().filter(|field| variable_for(field).is_some());
                 let mut fields = Fields { columns, named, unnamed, stray: None };
                 let row = visitor.visit_map(&mut fields)?;
-                match fields.stray {
-                    Some(field) => Err(Error::conversion(format!(
-                        "the field `{field}` of `{name}` names no variable of the query; if it \
-                         is not meant to, mark it `#[serde(skip)]`"
-                    ))),
-                    None => Ok(row),
+                if let Some(field) = fields.stray {
+                    return Err(Refusal::StrayField(name, field).into());
                 }
+                self.check_unread(|output| entries.clone().any(|it| it.1.name == output.name))?;
+                Ok(row)
             }
         }
     }
 
     fn deserialize_tuple<V: Visitor<'answer>>(self, length: usize, visitor: V) -> Result<V::Value> {
-        let outputs = self.0.outputs().count();
-        let only = (outputs == 1 && length != 1).then(|| self.0.outputs().next()).flatten();
+        let outputs = self.answer.outputs().count();
+        let only = (outputs == 1 && length != 1).then(|| self.answer.outputs().next()).flatten();
         // A lone output that is itself such a tuple wins over counting the parameters in.
         let fits =
             |only: &&Binding| only.decoder().deserialize_tuple(length, de::IgnoredAny).is_ok();
-        if outputs == length || self.0.bindings.len() == length && only.filter(fits).is_none() {
-            let wanted = self.0.bindings.iter().filter(|it| outputs != length || !it.is_parameter);
+        if outputs == length || self.answer.bindings.len() == length && only.filter(fits).is_none()
+        {
+            let wanted =
+                self.answer.bindings.iter().filter(|it| outputs != length || !it.is_parameter);
             return visitor.visit_seq(Columns { entries: wanted.map(|it| ("", it)), value: None });
         }
-        let only = self.0.only_output(&visitor)?;
+        let only = self.answer.only_output(&visitor)?;
         only.explain(only.decoder().deserialize_tuple(length, visitor))
     }
 
     fn deserialize_unit<V: Visitor<'answer>>(self, visitor: V) -> Result<V::Value> {
+        self.check_unread(|_| false)?;
         visitor.visit_unit()
     }
 

@@ -1,83 +1,15 @@
 //! Adding and removing clauses from Rust.
 
-use super::cause::HostError;
-use super::{Engine, Error, ErrorKind, Result, Term, View};
+use super::Engine;
+use super::indicator::Indicator;
+use super::names::Supplier;
 use crate::compile::PredicateId;
-use crate::database::{ClauseSlot, Definition};
+use crate::database::ClauseSlot;
 use crate::machine::{Machine, Placement};
-use crate::term::{Atom, Fallible, Fault, Functor};
-use crate::values::{Row, snake_case};
+use crate::messages::{Error, ErrorKind, HostError, Result};
+use crate::term::{Atom, Fault};
+use crate::values::{Row, Term};
 use serde::Serialize;
-
-/// The parts of `acme:staff/1`. The module and the arity may be left out.
-#[derive(Clone, Copy)]
-pub struct Indicator<'text> {
-    whole: &'text str,
-    pub module: &'text str,
-    pub name: &'text str,
-    pub arity: Option<usize>,
-}
-
-impl<'text> Indicator<'text> {
-    pub fn new(whole: &'text str) -> Self {
-        let (name, arity) =
-            match whole.rsplit_once('/').map(|(name, arity)| (name, arity.parse::<u16>())) {
-                Some((name, Ok(arity))) => (name, Some(arity.into())),
-                _ => (whole, None),
-            };
-        let is_word = |text: &str| text.starts_with(char::is_alphanumeric);
-        let qualified =
-            name.split_once(':').filter(|(module, name)| is_word(module) && is_word(name));
-        let (module, name) = qualified.unwrap_or(("user", name));
-        Indicator { whole, module, name, arity }
-    }
-
-    /// The clause for a row.
-    pub fn fact(self, values: impl Serialize, is_strict: bool) -> Result<Term> {
-        let Row { arguments, struct_name } = Row::of(values)?;
-        // `UserId { id: 7 }` is `user_id(7)` as a parameter, which the fact `banned(7)` would miss.
-        if let (true, [_], Some(name)) = (is_strict, &arguments[..], struct_name)
-            && snake_case(name) != self.name
-        {
-            return Err(Error::conversion(format!(
-                "a row of {} is a `{name}`, whose one field could be the argument or a part of it; \
-                 pass `(value,)` for the whole struct, or else pass the field",
-                self.name
-            )));
-        }
-        let fact = Term::compound(self.name, arguments);
-        self.arity.map_or(Ok(()), |arity| check_arity(self.whole, &fact, arity))?;
-        let clause = Term::compound(":-", [fact, Term::from(true)]);
-        Ok(if self.module == "user" {
-            clause
-        } else {
-            Term::compound(":", [Term::atom(self.module), clause])
-        })
-    }
-
-    /// Makes the predicate dynamic if the arity is known, unless `find` refuses it.
-    pub fn make_dynamic(
-        self,
-        machine: &mut Machine,
-        find: fn(&mut Machine, Atom, Functor) -> Fallible<PredicateId>,
-    ) -> Fallible<()> {
-        let Some(arity) = self.arity else { return Ok(()) };
-        let [module, name] = [self.module, self.name].map(|text| machine.atoms.intern(text));
-        let predicate = find(machine, module, Functor::new(name, arity))?;
-        if machine.database[predicate].definition != Definition::Dynamic {
-            machine.define(predicate, Definition::Dynamic);
-        }
-        Ok(())
-    }
-}
-
-pub fn check_arity(indicator: &str, term: &Term, arity: usize) -> Result<()> {
-    match term.view() {
-        View::Compound(_, arguments) if arguments.len() == arity => Ok(()),
-        View::Atom(_) if arity == 0 => Ok(()),
-        _ => Err(Error::conversion(format!("{} does not fit {indicator}", term.abridged(200)))),
-    }
-}
 
 impl Engine {
     /// Adds a dynamic fact for each row. The parts of a tuple or a struct become the arguments,
@@ -95,9 +27,37 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn facts(&mut self, name: &str, rows: impl IntoIterator<Item: Serialize>) -> Result<()> {
-        let indicator = Indicator::new(name);
-        self.with_machine(|machine, _| indicator.make_dynamic(machine, Machine::own_predicate))?;
-        rows.into_iter().try_for_each(|values| self.assert(indicator.fact(values, self.strict)?))
+        self.add_rows(Indicator::new(name), rows, Supplier::Engine, |_, _| {})
+    }
+
+    /// Adds a fact for each row, and passes on where each is stored.
+    pub(super) fn add_rows(
+        &mut self,
+        indicator: Indicator,
+        rows: impl IntoIterator<Item: Serialize>,
+        supplier: Supplier,
+        mut on_added: impl FnMut(&Engine, (PredicateId, ClauseSlot)),
+    ) -> Result<()> {
+        let mut checked_arity = indicator.arity;
+        if let Some(arity) = indicator.arity {
+            self.check_name(indicator, arity, supplier)?;
+            let find = match supplier {
+                Supplier::Scope => Machine::changeable_predicate,
+                _ => Machine::own_predicate,
+            };
+            self.with_machine(|machine, _| indicator.make_dynamic(machine, find))?;
+        }
+        for values in rows {
+            let row = Row::of(values)?;
+            let arity = row.arguments.len();
+            let fact = indicator.fact(row, self.strict)?;
+            if checked_arity.replace(arity) != Some(arity) {
+                self.check_name(indicator, arity, supplier)?;
+            }
+            let added = self.add_clause(&fact)?;
+            on_added(self, added);
+        }
+        if checked_arity.is_none() { self.check_empty_table(indicator) } else { Ok(()) }
     }
 
     /// As [`Engine::facts`], for rows whose reading may fail. The first error stops it, and comes
@@ -127,7 +87,8 @@ impl Engine {
             outcome = Err(Error::plain(ErrorKind::Row, message).with_cause(Some(cause)));
             None
         });
-        self.facts(name, values).and(outcome)
+        let added = self.facts(name, values);
+        outcome.and(added)
     }
 
     /// Adds a fact or a [rule](Term::rule) after the others of its predicate, as `assertz/1` does.
@@ -147,6 +108,7 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn assert(&mut self, clause: Term) -> Result<()> {
+        self.check_fact(&clause, Supplier::Assertion)?;
         self.add_clause(&clause).map(drop)
     }
 
@@ -171,6 +133,7 @@ impl Engine {
     }
 
     fn holds(&mut self, name: &str, argument: Term) -> Result<bool> {
+        self.check_removal(&argument)?;
         self.query(Term::compound(name, [argument]))?.succeeds()
     }
 }

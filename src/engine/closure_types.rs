@@ -3,8 +3,7 @@
 //! The compiler cannot tell `&str` from the types that serde makes by value, so no trait can take
 //! both `&str` and every such type. That is why a type of the host's comes by reference.
 
-use super::cause::{HostError, HostResult};
-use super::error::Error;
+use crate::messages::{Error, HostError, HostResult};
 use crate::values::{Document, Term, View};
 use serde::de::DeserializeOwned;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};

@@ -1,11 +1,12 @@
 //! Defining predicates by Rust closures. `procedures` runs them.
 
-use super::cause::HostResult;
-use super::clauses::{Indicator, check_arity};
+use super::Engine;
 use super::closure_types::{Closure, Verdict, sealed};
-use super::procedures::{Procedure, Reply};
-use super::{Engine, Error, Result, Term};
-use crate::values::Row;
+use super::indicator::{Indicator, check_arity};
+use super::names::Supplier;
+use super::procedures::{Procedure, Reply, expect_no_clauses};
+use crate::messages::{Error, HostResult, Result};
+use crate::values::{Row, Term};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -95,7 +96,7 @@ impl Engine {
         Output: Verdict + 'static,
     {
         let (inputs, call) = shared(test);
-        self.define(Procedure::test(name, inputs, call)?)
+        self.define(name, Procedure::test(name, inputs, call)?)
     }
 
     /// Defines a predicate with one answer: the closure's arguments, and then its result. With an
@@ -120,7 +121,7 @@ impl Engine {
         Value: Serialize + 'static,
     {
         let (inputs, call) = shared(function);
-        self.define(Procedure::function(name, inputs, call)?)
+        self.define(name, Procedure::function(name, inputs, call)?)
     }
 
     /// Defines a predicate with an answer for each item that the closure's result yields, as
@@ -146,7 +147,7 @@ impl Engine {
         Rows: IntoIterator<Item: Serialize + 'static, IntoIter: Send + 'static> + 'static,
     {
         let (inputs, call) = shared(relation);
-        self.define(Procedure::relation(name, inputs, call)?)
+        self.define(name, Procedure::relation(name, inputs, call)?)
     }
 
     /// Declares a predicate, such as `blocked/1`, that each [`Scope`](super::Scope) is to supply as
@@ -167,6 +168,20 @@ impl Engine {
     pub fn declare(&mut self, indicator: &str) -> Result<()> {
         let missing = || Error::conversion(format!("give {indicator} its arity: {indicator}/N"));
         let arity = Indicator::new(indicator).arity.ok_or_else(missing)?;
-        self.define(Procedure::new(indicator, [arity, 0], false, None))
+        self.define(indicator, Procedure::new(indicator, [arity, 0], false, None))
+    }
+
+    fn define(&mut self, name: &str, procedure: Procedure<'static>) -> Result<()> {
+        self.check_name(Indicator::new(name), procedure.arity, Supplier::Engine)?;
+        let strict = self.strict;
+        self.with_machine(|machine, services| {
+            let predicate = procedure.predicate(machine);
+            let was_sealed = machine.database[predicate].sealed;
+            if strict && !was_sealed {
+                expect_no_clauses(machine, predicate)?;
+            }
+            let sealed = strict || was_sealed || procedure.is_declared();
+            services.procedures.add(machine, procedure, sealed)
+        })
     }
 }

@@ -1,20 +1,11 @@
 //! Limits on memory, inferences and time, and cancelling from another thread.
 
-use super::{Engine, Error, ErrorKind, Result};
+use super::Engine;
 use crate::host::Deadline;
-use crate::machine::Limit;
+use crate::messages::Result;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
-
-/// What each query may spend.
-#[derive(Clone, Copy, Default)]
-pub struct Allowance {
-    inferences: Option<u64>,
-    pub(crate) time: Option<Duration>,
-    /// What the open query has left of `time`.
-    time_left: Option<Duration>,
-}
 
 /// Stops an engine from any thread. [`Engine::canceller`] makes one, and has an example.
 #[derive(Clone, Debug)]
@@ -29,17 +20,6 @@ impl Canceller {
     /// Takes back a cancellation that no query has met yet.
     pub fn reset(&self) {
         self.0.store(false, Ordering::Relaxed);
-    }
-}
-
-impl From<Limit> for Error {
-    fn from(limit: Limit) -> Error {
-        Error::from(match limit {
-            Limit::Inferences => ErrorKind::InferenceLimit,
-            Limit::Time => ErrorKind::TimeLimit,
-            Limit::Cancelled => ErrorKind::Cancelled,
-            Limit::Input => ErrorKind::WaitingForInput,
-        })
     }
 }
 

@@ -168,6 +168,7 @@ impl Engine {
         let [warnings, errors] = self.machine.loader.reported.take().unwrap_or_default();
         outcome?;
         if errors.is_empty() && (warnings.is_empty() || !self.strict) {
+            self.services.reporter.print_unhandled(warnings.into_iter().map(Diagnostic::of_notice));
             return Ok(());
         }
         let findings = errors.into_iter().chain(warnings).map(Diagnostic::of_notice).collect();
@@ -182,8 +183,18 @@ impl Engine {
         let mut attempt = Attempt { engine: self, former };
         change(attempt.engine)?;
         attempt.engine.refuse_undefined_calls()?;
+        attempt.engine.refuse_suspect_rules()?;
         attempt.former = None;
         Ok(())
+    }
+
+    fn refuse_suspect_rules(&mut self) -> Result<()> {
+        if !self.strict {
+            return Ok(());
+        }
+        let mut found = self.without_limits(|engine| engine.early_tests(0))?;
+        found.extend(self.without_limits(Engine::unused_namesakes)?);
+        if found.is_empty() { Ok(()) } else { Err(self.load_error(found)) }
     }
 }
 

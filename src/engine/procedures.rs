@@ -5,16 +5,16 @@
 //! which the collector may move between answers. An engine and its scope each keep their own
 //! closures, since those of the scope may borrow; numbers and handles tell whose they are.
 
-use super::cause::Causes;
-use super::clauses::Indicator;
+use super::causes::Causes;
 use super::closure_types::BadInput;
-use super::{Engine, Error, HostResult, Result, Term};
+use super::indicator::Indicator;
 use crate::compile::PredicateId;
 use crate::database::Origin;
 use crate::library_calls::LibraryCall;
 use crate::machine::{Machine, Placement};
+use crate::messages::{Error, HostResult, Result};
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Map};
-use crate::values::{Exporter, Variables};
+use crate::values::{Exporter, Term, Variables};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -310,19 +310,4 @@ pub fn expect_no_clauses(machine: &mut Machine, predicate: PredicateId) -> Falli
     let indicator = machine.heap.indicator(machine.database.key(predicate).1);
     let fault = Fault::Permission("redefine", "procedure", indicator);
     Fault::Explained(fault.into(), "it has clauses, which a closure would hide".into()).raise()
-}
-
-impl Engine {
-    pub(crate) fn define(&mut self, procedure: Procedure<'static>) -> Result<()> {
-        let strict = self.strict;
-        self.with_machine(|machine, services| {
-            let predicate = procedure.predicate(machine);
-            let was_sealed = machine.database[predicate].sealed;
-            if strict && !was_sealed {
-                expect_no_clauses(machine, predicate)?;
-            }
-            let sealed = strict || was_sealed || procedure.is_declared();
-            services.procedures.add(machine, procedure, sealed)
-        })
-    }
 }

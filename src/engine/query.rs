@@ -1,12 +1,13 @@
 //! Queries: goals with parameters, run lazily.
 
 use super::procedures::Lent;
-use super::{Answer, Engine, Error, Result, Source, Term};
+use super::{Answer, Engine, Source};
 use crate::frontend::Shown;
 use crate::library_calls::LibraryCall;
+use crate::messages::{Error, Refusal, Result};
 use crate::syntax::Reader;
 use crate::term::{Atom, Cell, Functor, Tag};
-use crate::values::Variables;
+use crate::values::{Term, Variables, View};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fmt;
@@ -167,10 +168,11 @@ impl Engine {
             residuals: Residuals::Unwanted,
             state: State::New,
         };
-        Ok(Query { run, read: Answer::read, reads_residuals: true })
+        Ok(Query { run, read: |run| run.answer(), reads_residuals: true })
     }
 
-    /// Reads a query with this engine's operators, so that running it reads nothing.
+    /// Reads a query with this engine's operators, so that running it reads nothing. A
+    /// [strict](Engine::strict) engine refuses one that calls an undefined predicate.
     ///
     /// ```
     /// let mut engine = fourport::Engine::new();
@@ -181,7 +183,11 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn prepare(&mut self, goal: impl Goal) -> Result<Prepared> {
-        goal.prepare(self)
+        let prepared = goal.prepare(self)?;
+        if self.strict {
+            self.without_limits(|engine| engine.expect_defined(&prepared.goal))?;
+        }
+        Ok(prepared)
     }
 
     fn read(&mut self, source: &Source) -> Result<Term> {
@@ -198,7 +204,8 @@ impl Engine {
 }
 
 impl<'engine> Query<'engine> {
-    /// Gives each answer as a Rust value, as [`Answer::to`] does.
+    /// Gives each answer as a Rust value, as [`Answer::to`] does. In a [strict](Engine::strict)
+    /// engine the row must take each variable that is not bound and does not start with `_`.
     ///
     /// ```
     /// let mut engine = fourport::Engine::new();
@@ -207,7 +214,11 @@ impl<'engine> Query<'engine> {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn rows<Row: DeserializeOwned>(self) -> Query<'engine, Row> {
-        Query { run: self.run, read: |run| Answer::read(run)?.to(), reads_residuals: false }
+        Query {
+            run: self.run,
+            read: |run| run.answer()?.to_row(run.engine.strict),
+            reads_residuals: false,
+        }
     }
 
     /// Gives each answer as a top level shows it, with no value longer than `max_bytes`.
@@ -253,7 +264,7 @@ impl<Row> Query<'_, Row> {
     /// Whether the query has an answer.
     ///
     /// In a [strict](Engine::strict) engine each variable that does not start with `_` must have
-    /// been bound, unless the query has declared its [inputs](Prepared::inputs).
+    /// been bound.
     ///
     /// ```
     /// assert!(!fourport::Engine::new().query("member(4, [1, 2])")?.succeeds()?);
@@ -341,37 +352,37 @@ impl Run<'_> {
     /// Refuses to run if an input has no value. `parameters` holds only those without variables.
     fn check_inputs(&self) -> Result<()> {
         let is_missing = |name: &&Arc<str>| self.parameters.iter().all(|given| given.0 != **name);
-        let (missing, advice) = match &self.inputs {
-            Some(inputs) => (inputs.iter().find(is_missing), ""),
-            None if self.is_test && self.engine.strict => {
-                let names = self.names.iter().map(|variable| &variable.0);
-                let advice = ", or start its name with `_` if any value will do";
-                (names.filter(|name| !name.starts_with('_')).find(is_missing), advice)
+        if let Some(name) = self.inputs.iter().flat_map(|inputs| &**inputs).find(is_missing) {
+            return Err(Refusal::MissingInput(name).into());
+        }
+        if self.is_test && self.engine.strict {
+            let names = self.names.iter().map(|variable| &variable.0);
+            if let Some(name) = names.filter(|name| !name.starts_with('_')).find(is_missing) {
+                return Err(Refusal::Unbound(name).into());
             }
-            None => (None, ""),
-        };
-        missing.map_or(Ok(()), |name| {
-            Err(Error::conversion(format!(
-                "the query's variable {name} has no value; bind it to one without variables{advice}"
-            )))
-        })
+        }
+        Ok(())
     }
 
     fn start(&mut self) -> Result<()> {
         self.engine.close();
         // From here on, closing frees what has been built.
         self.engine.open = true;
+        let is_strict = self.engine.strict;
         let machine = &mut *self.engine.machine;
         let mut variables = Variables::default();
         let mut goal = self.goal.place(machine, &mut variables);
         self.names = variables.named;
-        let mut unknown = None;
+        let mut refusal = None;
         let has_parameters = !self.parameters.is_empty();
         self.parameters.retain(|(name, term)| {
             let value = term.place(machine, &mut Variables::default());
             match self.names.iter().find(|variable| variable.0 == *name) {
                 Some((_, variable)) => machine.heap.set(variable.address(), value),
-                None => unknown = Some(no_variable(name)),
+                None => refusal = Some(no_variable(name)),
+            }
+            if is_strict && matches!(term.view(), View::Variable(_)) {
+                refusal = Some(Refusal::MissingInput(name).into());
             }
             !machine.heap.contains(value, Cell::is_variable)
         });
@@ -386,7 +397,7 @@ impl Run<'_> {
             goal = machine.system_goal(LibraryCall::Shown, &[goal, keep, shown]);
             keep = shown;
         }
-        unknown.map_or_else(|| self.check_inputs(), Err)?;
+        refusal.map_or_else(|| self.check_inputs(), Err)?;
         self.engine.open(goal, keep);
         self.engine.asked = Some((self.goal.clone(), has_parameters));
         self.engine.machine.tracing.names.get_mut().query.clone_from(&self.names);
@@ -413,7 +424,7 @@ impl Run<'_> {
     }
 
     /// The values of the variables in the present answer, and the list of the goals that wait.
-    pub fn values(&self) -> (&[Cell], Cell) {
+    fn values(&self) -> (&[Cell], Cell) {
         let machine = &self.engine.machine;
         match machine.heap.arguments(machine.kept()).split_at(self.names.len()) {
             (_, &[copy, goals]) if machine.heap.resolve(copy).is_compound() => {
@@ -421,6 +432,10 @@ impl Run<'_> {
             }
             (values, _) => (values, Cell::NIL),
         }
+    }
+
+    fn answer(&self) -> Result<Answer> {
+        Answer::read(&self.engine.machine, &self.names, self.values(), &self.parameters)
     }
 
     /// Looks for the next answer, and tells whether there is one.

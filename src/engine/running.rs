@@ -1,15 +1,12 @@
 //! Driving the machine: opening a query, serving its requests and closing it.
 
 use super::procedures::Lent;
-use super::{Engine, Error, ErrorKind, Result, Services, Term};
+use super::state::{Engine, LEAST_GARBAGE, Services};
 use crate::machine::{Limit, Machine, Stop};
-use crate::messages::explain;
+use crate::messages::{Error, ErrorKind, Result, explain};
 use crate::syntax::Severity;
 use crate::term::{Cell, Fallible};
-use crate::values::{Exporter, Variables};
-
-/// The least growth of memory between two collections that end a query.
-pub const LEAST_GARBAGE: usize = 1 << 20;
+use crate::values::{Exporter, Term, Variables};
 
 impl Services {
     /// Answers `'$request'(Request)`. A program can send any term, so none is trusted.
@@ -126,6 +123,17 @@ impl Engine {
         let diagnostic = explain(machine, ball, goal, names, None, Severity::Error);
         let cause = self.services.causes.of(&term);
         Error::new(ErrorKind::Exception, vec![diagnostic]).with_term(term).with_cause(cause)
+    }
+
+    /// Runs a check that runs none of the program, so that the limits on its queries do not apply.
+    pub(crate) fn without_limits<Outcome>(
+        &mut self,
+        check: impl FnOnce(&mut Engine) -> Outcome,
+    ) -> Outcome {
+        let allowance = std::mem::take(&mut self.allowance);
+        let outcome = check(self);
+        self.allowance = allowance;
+        outcome
     }
 
     /// Lends a term to an action that runs no Prolog.

@@ -1,12 +1,15 @@
 //! Facts and closures that last for one request.
 
-use super::clauses::Indicator;
+use super::indicator::Indicator;
+use super::names::Supplier;
 use super::procedures::{Procedure, Procedures, expect_no_clauses};
-use super::{Closure, Engine, Goal, HostResult, Query, Result, Term, Verdict};
+use super::{Closure, Engine, Goal, Query, Verdict};
 use crate::compile::PredicateId;
 use crate::database::{ClauseSlot, Definition};
 use crate::machine::Machine;
+use crate::messages::{HostResult, Result};
 use crate::term::Fault;
+use crate::values::Term;
 use serde::Serialize;
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
@@ -79,6 +82,7 @@ impl<'host> Scope<'host> {
 
     /// Adds temporary facts, as [`Engine::facts`] adds lasting ones. The predicate is
     /// [declared](Engine::declare), dynamic, or new; a new one stays behind, dynamic and empty.
+    /// A [strict](Engine::strict) engine refuses a new one, which no rule could use.
     pub fn facts(&mut self, name: &str, rows: impl IntoIterator<Item: Serialize>) -> Result<()> {
         let mut indicator = Indicator::new(name);
         let is_meant = |it: &&Procedure| {
@@ -93,14 +97,14 @@ impl<'host> Scope<'host> {
                 clear(&mut self.engine.machine, predicate, Definition::Dynamic);
             }
         }
-        self.engine
-            .with_machine(|it, _| indicator.make_dynamic(it, Machine::changeable_predicate))?;
-        rows.into_iter()
-            .try_for_each(|values| self.assert(indicator.fact(values, self.engine.strict)?))
+        self.engine.add_rows(indicator, rows, Supplier::Scope, |engine, (predicate, slot)| {
+            self.clauses.push((predicate, slot, engine.machine.database.generation));
+        })
     }
 
     /// Adds a temporary fact or rule to a dynamic predicate, as [`Engine::assert`] does.
     pub fn assert(&mut self, clause: Term) -> Result<()> {
+        self.engine.check_fact(&clause, Supplier::Scope)?;
         let (predicate, slot) = self.engine.add_clause(&clause)?;
         self.clauses.push((predicate, slot, self.engine.machine.database.generation));
         Ok(())
@@ -117,7 +121,7 @@ impl<'host> Scope<'host> {
         Test: Closure<Arguments, Output> + Send + 'host,
         Output: Verdict + 'host,
     {
-        self.define(Procedure::test(name, Test::INPUTS, exclusive(test))?)
+        self.define(name, Procedure::test(name, Test::INPUTS, exclusive(test))?)
     }
 
     /// Defines a predicate with one answer, as [`Engine::function`] does.
@@ -130,7 +134,7 @@ impl<'host> Scope<'host> {
         Function: Closure<Arguments, HostResult<Value>> + Send + 'host,
         Value: Serialize + 'host,
     {
-        self.define(Procedure::function(name, Function::INPUTS, exclusive(function))?)
+        self.define(name, Procedure::function(name, Function::INPUTS, exclusive(function))?)
     }
 
     /// Defines a predicate with an answer for each item, as [`Engine::relation`] does. The iterator
@@ -144,10 +148,11 @@ impl<'host> Scope<'host> {
         Relation: Closure<Arguments, HostResult<Rows>> + Send + 'host,
         Rows: IntoIterator<Item: Serialize + 'host, IntoIter: Send + 'host> + 'host,
     {
-        self.define(Procedure::relation(name, Relation::INPUTS, exclusive(relation))?)
+        self.define(name, Procedure::relation(name, Relation::INPUTS, exclusive(relation))?)
     }
 
-    fn define(&mut self, procedure: Procedure<'host>) -> Result<()> {
+    fn define(&mut self, name: &str, procedure: Procedure<'host>) -> Result<()> {
+        self.engine.check_name(Indicator::new(name), procedure.arity, Supplier::Scope)?;
         self.take(&procedure)?;
         self.engine.with_machine(|machine, _| self.procedures.add(machine, procedure, true))
     }

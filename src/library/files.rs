@@ -60,6 +60,7 @@ pub const FILES: &[(&str, &str)] = &[
     ("Testing", "library/std/testing.pl"),
     ("Testing", "library/std/marking.pl"),
     ("Testing", "library/std/checking.pl"),
+    ("Testing", "teaching/rules.pl"),
     ("Variables", "library/core/coroutining.pl"),
     ("Loading", "load/loading.pl"),
     ("Loading", "load/modules.pl"),

@@ -3,8 +3,8 @@
 use super::wording::kind_of_term;
 use super::{Excerpt, explain, show};
 use crate::builtins::text::text_of;
-use crate::engine::Diagnostic;
 use crate::machine::Machine;
+use crate::messages::Diagnostic;
 use crate::syntax::{self, Severity, WriteOptions, variable_name, write_abridged};
 use crate::term::{Cell, Fallible, Fault, Map, View};
 use unicode_width::UnicodeWidthStr;

@@ -5,13 +5,20 @@
 mod calls;
 mod constraints;
 mod diagnostic;
+mod error;
 mod failed_test;
+mod host_error;
 pub mod loading;
+mod refusals;
 mod requests;
+pub mod rules;
 mod undefined;
 mod unknown;
 mod wording;
 
+pub use error::{Error, ErrorKind, Result};
+pub use host_error::{HostError, HostResult};
+pub use refusals::{Refusal, Signature};
 pub use requests::Ledger;
 
 use crate::compile::PredicateId;

@@ -3,8 +3,8 @@
 
 use super::{Excerpt, explain, failed_test, undefined};
 use crate::builtins::text::text_of;
-use crate::engine::Diagnostic;
 use crate::machine::Machine;
+use crate::messages::Diagnostic;
 use crate::messages::Reporter;
 use crate::syntax::{self, Class, Severity};
 use crate::term::{Atom, Cell, Fallible, Fault};

@@ -3,8 +3,8 @@
 use super::calls::{goals, mentions};
 use super::wording::{indicated, unknown_procedure};
 use super::{Excerpt, owner_text, unknown};
-use crate::engine::Diagnostic;
 use crate::machine::Machine;
+use crate::messages::Diagnostic;
 use crate::syntax::{self, Class, Span};
 use crate::term::Cell;
 use std::collections::VecDeque;

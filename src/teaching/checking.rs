@@ -8,8 +8,9 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 impl Engine {
-    /// What is wrong with a text: all that loading it would report, and its calls of predicates
-    /// that neither it nor the engine defines. The engine does not change.
+    /// What is wrong with a text: all that loading it would report, its calls of predicates
+    /// that neither it nor the engine defines, and each `\+` or `\==` on a variable that only a
+    /// later goal binds. The engine does not change.
     ///
     /// Of the text's directives only declarations run, such as `op/3`, `dynamic/1`, `table/1` and
     /// `use_module/1`. So do its `:- if` conditions and expansion hooks, under the engine's limits
@@ -48,12 +49,18 @@ impl Engine {
         engine.set_input(io::empty());
         engine.set_output(io::sink());
         engine.set_error_output(io::sink());
-        let (outcome, found) = engine.gathering(|engine| {
+        let generation = engine.machine.database.generation;
+        let (outcome, mut found) = engine.gathering(|engine| {
             engine.query_library(LibraryCall::BeginChecking, [])?.succeeds()?;
             load(engine)?;
             engine.query_library(LibraryCall::EndChecking, [])?.succeeds()
         });
-        outcome.map(|_| found)
+        outcome?;
+        found.extend(engine.early_tests(generation)?);
+        if self.strict {
+            found.extend(engine.unused_namesakes()?);
+        }
+        Ok(found)
     }
 
     /// Calls a private predicate with these variables. The goal is built and not read, since the

@@ -4,5 +4,6 @@
 
 mod checking;
 mod marking;
+mod rules;
 mod supervision;
 pub mod testing;

@@ -1,7 +1,7 @@
 //! How large a value serde may be given, since it recurses on the native stack.
 
 use super::term::{HEAVIEST, Term};
-use crate::engine::{Error, Result};
+use crate::messages::{Error, Result};
 
 pub use spare_stack::{SpareStack, WRITTEN_DEPTH};
 
@@ -29,7 +29,7 @@ impl Term {
 
 #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", unix)))]
 mod spare_stack {
-    use crate::engine::Result;
+    use crate::messages::Result;
     use corosensei::stack::DefaultStack;
     use std::cell::Cell;
 

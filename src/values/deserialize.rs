@@ -9,7 +9,7 @@ use super::document::{Blank, DOCUMENT};
 use super::serialize::snake_case;
 use super::term::{Node, Term, View};
 use super::{foreign, json};
-use crate::engine::{Error, Result};
+use crate::messages::{Error, Result};
 use crate::term::Set;
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{

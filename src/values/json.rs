@@ -4,7 +4,7 @@
 //! or a piece of unparsed JSON, then passes as a struct with a reserved name and one text.
 
 use super::term::Term;
-use crate::engine::{Error, Result};
+use crate::messages::{Error, Result};
 use dashu_int::IBig;
 use serde_json::{Number, Value};
 use std::any::type_name;

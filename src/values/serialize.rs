@@ -4,7 +4,7 @@ use super::depth::{SpareStack, WRITTEN_DEPTH, check_depth};
 use super::document::{Blank, DOCUMENT};
 use super::term::Term;
 use super::{foreign, json};
-use crate::engine::{Error, ErrorKind, Result};
+use crate::messages::{Error, ErrorKind, Result};
 use serde::ser::{self, Serialize, Serializer};
 
 type Name = &'static str;

@@ -2,7 +2,8 @@
 
 use super::export::Exporter;
 use super::term::{HEAVIEST, Node, Term};
-use crate::engine::{Error, Result, Source};
+use crate::engine::Source;
+use crate::messages::{self, Error, ErrorKind, Result};
 use crate::syntax::{
     Diagnostic, Dialect, Operators, Reader, Span, WriteOptions, clause_end, is_blank,
     write_abridged,
@@ -10,14 +11,21 @@ use crate::syntax::{
 use crate::term::{Atoms, Cell, Heap, Map};
 use std::fmt;
 
+fn unreadable(problem: &str, words: Diagnostic, source: &Source) -> Error {
+    let formal = Term::compound("syntax_error", [problem]);
+    Error::new(ErrorKind::Syntax, vec![messages::Diagnostic::new(words, Some(source))])
+        .with_term(Term::compound("error", [formal, Term::variable("_")]))
+}
+
 impl Term {
     /// Reads the one term of a text, whose full stop is optional. It leaves the heap as it was.
     pub(crate) fn read(source: &Source, mut reader: Reader) -> Result<Term> {
         let text = source.text();
         let top = reader.heap.top();
-        let read = reader.read_text(text).map_err(|error| Error::syntax(&error, source))?;
-        let empty =
-            || Error::unreadable("end_of_file", Diagnostic::error("the text is empty"), source);
+        let read = reader
+            .read_text(text)
+            .map_err(|error| unreadable(error.problem.name(), error.diagnostic(text), source))?;
+        let empty = || unreadable("end_of_file", Diagnostic::error("the text is empty"), source);
         let read = read.ok_or_else(empty)?;
         let mut exporter = Exporter::new(reader.heap, reader.atoms);
         exporter.anonymous = true;
@@ -31,7 +39,7 @@ impl Term {
             let words = Diagnostic::error("text follows the full stop")
                 .at(Span::new(end - 1, end), "the term ends here")
                 .with_help("goals are joined by a comma");
-            return Err(Error::unreadable("end_of_file_expected", words, source));
+            return Err(unreadable("end_of_file_expected", words, source));
         }
         Ok(term)
     }

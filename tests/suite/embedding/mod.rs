@@ -6,6 +6,7 @@ mod macros;
 mod policies;
 mod queries;
 mod scopes;
+mod slips;
 mod snapshots;
 mod terms;
 mod values;

@@ -1,8 +1,10 @@
 //! The one error type.
 
-use super::cause::HostError;
-use super::{Diagnostic, Source, Term};
-use crate::syntax::{self, SyntaxError};
+use super::diagnostic::Diagnostic;
+use super::host_error::HostError;
+use crate::machine::Limit;
+use crate::syntax;
+use crate::values::Term;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::{fmt, io};
@@ -44,7 +46,7 @@ struct Details {
 pub enum ErrorKind {
     /// The text of a query or a term cannot be read.
     Syntax,
-    /// A program has errors. [`Engine::load`](super::Engine::load) has loaded the rest of it, unless
+    /// A program has errors. [`Engine::load`](crate::Engine::load) has loaded the rest of it, unless
     /// the engine is strict; a replacement has changed nothing.
     Load,
     /// Prolog threw [`Error::term`], and nothing caught it.
@@ -57,7 +59,7 @@ pub enum ErrorKind {
     InferenceLimit,
     /// The query has run as long as it may. It can be resumed.
     TimeLimit,
-    /// A [`Canceller`](super::Canceller) stopped the query. It can be resumed.
+    /// A [`Canceller`](crate::Canceller) stopped the query. It can be resumed.
     Cancelled,
     /// The query reads from an input that has no text yet. It can be resumed once there is some.
     WaitingForInput,
@@ -89,7 +91,7 @@ impl Error {
     }
 
     /// Whether a limit, a cancellation or a lack of input stopped the query, so that
-    /// [`Query::resume`](super::Query::resume) can go on with it.
+    /// [`Query::resume`](crate::Query::resume) can go on with it.
     pub fn is_limit(&self) -> bool {
         use ErrorKind::{Cancelled, InferenceLimit, TimeLimit, WaitingForInput};
         matches!(self.kind(), InferenceLimit | TimeLimit | Cancelled | WaitingForInput)
@@ -142,16 +144,6 @@ impl Error {
     pub(crate) fn message(&self) -> &str {
         self.diagnostics().first().map_or("", Diagnostic::message)
     }
-
-    pub(crate) fn syntax(error: &SyntaxError, source: &Source) -> Error {
-        Error::unreadable(error.problem.name(), error.diagnostic(source.text()), source)
-    }
-
-    pub(crate) fn unreadable(problem: &str, words: syntax::Diagnostic, source: &Source) -> Error {
-        let formal = Term::compound("syntax_error", [problem]);
-        Error::new(ErrorKind::Syntax, vec![Diagnostic::new(words, Some(source))])
-            .with_term(Term::compound("error", [formal, Term::variable("_")]))
-    }
 }
 
 impl From<ErrorKind> for Error {
@@ -166,6 +158,17 @@ impl From<ErrorKind> for Error {
             _ => format!("{kind:?} error").to_lowercase(),
         };
         Error::plain(kind, message)
+    }
+}
+
+impl From<Limit> for Error {
+    fn from(limit: Limit) -> Error {
+        Error::from(match limit {
+            Limit::Inferences => ErrorKind::InferenceLimit,
+            Limit::Time => ErrorKind::TimeLimit,
+            Limit::Cancelled => ErrorKind::Cancelled,
+            Limit::Input => ErrorKind::WaitingForInput,
+        })
     }
 }
 

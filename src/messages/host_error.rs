@@ -1,17 +1,12 @@
 //! The host's own errors, kept whole while Prolog sees only their message.
 
-use crate::values::{Term, View};
 use std::any::Any;
-use std::collections::VecDeque;
 use std::error::Error;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
 type Dynamic = dyn Error + Send + Sync + 'static;
-
-/// How many errors of one query are remembered. A program may catch any number.
-const MOST_KEPT: usize = 64;
 
 /// What a closure that may go wrong returns. `?` works on any error in it.
 ///
@@ -72,33 +67,5 @@ impl fmt::Display for HostError {
 impl fmt::Debug for HostError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         fmt::Debug::fmt(&self.0, formatter)
-    }
-}
-
-/// The latest errors of the open query's closures, each with the formal part of its ball.
-#[derive(Clone, Default)]
-pub struct Causes(VecDeque<(Term, HostError)>);
-
-fn formal(ball: &Term) -> &Term {
-    if let View::Compound("error", [formal, _]) = ball.view() { formal } else { ball }
-}
-
-impl Causes {
-    pub fn note(&mut self, ball: &Term, cause: HostError) {
-        self.0.truncate(MOST_KEPT - 1);
-        self.0.push_front((formal(ball).clone(), cause));
-    }
-
-    /// The error that became this ball, which the program may have caught and thrown again.
-    pub fn of(&self, ball: &Term) -> Option<HostError> {
-        self.0.iter().find(|entry| entry.0 == *formal(ball)).map(|entry| entry.1.clone())
-    }
-
-    pub fn latest(&self) -> Option<HostError> {
-        self.0.front().map(|entry| entry.1.clone())
-    }
-
-    pub fn clear(&mut self) {
-        self.0.clear();
     }
 }
