@@ -3,22 +3,25 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { after, test } from "node:test";
-import { ask, close, idle, openTab, press, saved, see, texts, visit, write } from "./site.js";
+import {
+  ask,
+  close,
+  move,
+  openTab,
+  press,
+  saved,
+  see,
+  stepLine,
+  texts,
+  visit,
+  write,
+} from "./site.js";
 
 after(close);
 
 const FAMILY =
   "% Søren's family 👪\nparent(tom, bob).\nparent(bob, ann).\nparent(bob, joe).\ngrand(A, C) :-\n    parent(A, B),\n    parent(B, C).\n";
 const lastCard = (page, selector) => texts(page, `.card:last-child ${selector}`);
-const stepLine = async (page) =>
-  (await texts(page, ".trace [aria-current] > *")).filter(Boolean).join(" ");
-
-/** Presses a button of the debugger, and gives the line that it comes to. */
-async function move(page, name) {
-  await press(page, name);
-  await idle(page);
-  return stepLine(page);
-}
 
 test("it opens on the queens, and gives their answers one at a time or all", () =>
   visit(async (page) => {

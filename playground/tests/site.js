@@ -215,3 +215,14 @@ export async function saved(page) {
   const { name, bytes } = await savedFile(page);
   return { name, text: bytes.toString() };
 }
+
+/** The current line of the debugger's trace. */
+export const stepLine = async (page) =>
+  (await texts(page, ".trace [aria-current] > *")).filter(Boolean).join(" ");
+
+/** Presses a button of the debugger, and gives the line that it comes to. */
+export async function move(page, name) {
+  await press(page, name);
+  await idle(page);
+  return stepLine(page);
+}

@@ -6,7 +6,7 @@
 
 import { button, counted, fill, make, setUsable } from "../dom";
 import { code } from "../editor/language";
-import type { Item, Order, Step, Target, Variable } from "../engine/protocol";
+import type { Answer, Item, Order, Step, Target, Variable } from "../engine/protocol";
 import { answerText, Transcript } from "./transcript";
 import { type Page, View } from "./view";
 
@@ -45,6 +45,15 @@ function milestone(label: string, text: string): Step {
     query: [],
     stack: [],
   };
+}
+
+/** An answer is no step of the engine's, so the query's variables are read from its bindings. */
+function answerStep(answer: Answer): Step {
+  const query = answer.parts.flatMap((part) => {
+    const [, name, value] = /^([\p{L}\p{N}_]+) = (.*)$/su.exec(part) ?? [];
+    return name && value ? [{ name, value, unbound: false }] : [];
+  });
+  return { ...milestone("Answer", answerText(answer)), query };
 }
 
 const portAt = (depth: number): Target => ({ depth, lines: [], spies: false });
@@ -146,9 +155,7 @@ export class Debugger extends View {
       if (this.job?.isStopped) return;
       if (item.is === "step") return this.record(item);
       return this.record(
-        item.is === "answer"
-          ? milestone("Answer", answerText(item))
-          : milestone("End", "No further answer."),
+        item.is === "answer" ? answerStep(item) : milestone("End", "No further answer."),
       );
     }
     if (item.is === "loading" || item.is === "unfinished") return;
@@ -306,7 +313,8 @@ export class Debugger extends View {
       this.variables,
       scope && make("h3", "", "Variables", make("small", "", ` of ${scope}`)),
       scope && make("table", "", ...(step?.variables ?? []).map(variableRow)),
-      (!scope || query.length > 0) && make("h3", "", "Variables of the query"),
+      query.length > 0 && make("h3", "", "Variables of the query"),
+      !scope && query.length === 0 && make("h3", "", "Variables"),
       make("table", "of-query", ...query.map(variableRow)),
     );
     const goals = (step?.stack ?? []).map(({ depth, text, span }) =>
