@@ -26,8 +26,6 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 const PREDICATE_BYTES: usize = 256;
-/// The generation of the one clause that a hook has before any program is loaded.
-const FIRST_GENERATION: u64 = 1;
 /// The module of the places in the table that wait to be used again.
 const VACANT: Atom = Atom(u32::MAX);
 
@@ -61,7 +59,7 @@ pub struct Predicate {
     pub is_single_sided: bool,
     /// Whether the compiler made it of a lambda or a conjunction.
     pub is_closure: bool,
-    /// Whether the system calls it, so that it is there from the start.
+    /// Whether it is one of those in `machine/hooks.rs`.
     pub is_hook: bool,
     /// Whether a call of it has reached a definition, which may be the library's.
     pub is_called: bool,
@@ -82,11 +80,9 @@ impl Predicate {
         matches!(self.definition, Definition::Static | Definition::Dynamic)
     }
 
-    /// Whether the program has defined it. A hook counts only once it has been given a clause.
+    /// Whether the program has defined it. A hook counts only while it has clauses.
     pub fn is_defined(&self) -> bool {
-        self.definition != Definition::None
-            && !(self.is_hook
-                && self.live_clauses().all(|clause| clause.1.born <= FIRST_GENERATION))
+        self.definition != Definition::None && !(self.is_hook && self.clause_count() == 0)
     }
 
     #[inline]

@@ -3,9 +3,10 @@
 %! prolog_load_context(?Key, ?Value)
 %  While a file loads, Value is its `module`, `source`, `directory`, `dialect` or `stream`, the
 %  included `file`, the latest `term` with its `term_position` and `variable_names`, or whether
-%  it is a `script` or is `reloading`.
+%  it is a `script` or is `reloading`. With no load under way there is still a `module`.
 prolog_load_context(Key, Value) :-
-    '$loading'(Owner, Module, at(File, _, _)),
+    source_module(Module),
+    ( '$loading'(Owner, _, at(File, _, _)) -> true ; Owner = 0, File = 0 ),
     (   var(Key)
     ->  member(Key, [module, file, source, stream, directory, dialect, term_position, script,
                      variable_names, term, reloading])
@@ -17,23 +18,29 @@ prolog_load_context(Key, Value) :-
 load_context(module, _, Module, _, Module).
 load_context(file, _, _, File, Path) :- '$source_path'(File, Path).
 load_context(source, Owner, _, _, Path) :- '$source_path'(Owner, Path).
-load_context(stream, _, _, _, Stream) :- '$load_stream'(Stream).
+load_context(stream, _, _, File, Stream) :- File > 0, '$load_stream'(Stream).
 load_context(directory, _, _, File, Directory) :-
     '$source_path'(File, Path), file_directory_name(Path, Directory).
-load_context(dialect, _, _, _, Dialect) :- '$dialect'(Dialect).
-load_context(term_position, _, _, _, Position) :- '$term_position'(Position).
+load_context(dialect, _, _, _, Dialect) :- ( '$dialect'(Declared) -> Dialect = Declared ; Dialect = swi ).
+load_context(term_position, _, _, File, Position) :- File > 0, '$term_position'(Position).
 load_context(script, Owner, _, _, IsScript) :-
     (   '$stored_flag'(script_files, Scripts), member(Script, Scripts), loaded_source(Script, Owner)
     ->  IsScript = true
     ;   IsScript = false
     ).
-load_context(variable_names, _, _, _, Bindings) :- '$global'('$variable_names', Bindings).
+load_context(variable_names, _, _, _, Bindings) :- ( '$global'('$variable_names', Found) -> Bindings = Found ; Bindings = [] ).
 load_context(term, _, _, _, Term) :- '$global'('$term', Term).
 load_context(reloading, _, _, _, true) :- '$is_reloading'.
 load_context(reload, _, _, _, true) :- '$is_reloading'.
 
-% The module into which clauses go.
-source_module(Module) :- ( '$loading'(_, Found, _) -> Module = Found ; Module = user ).
+% The module into which clauses go, and whose hooks expand them.
+source_module(Module) :-
+    (   '$loading'(_, Found, _) -> true
+    ;   running_test(subject(Found, _, _, _)) -> true
+    ;   '$stored_flag'(toplevel_module, Found) -> true
+    ;   Found = user
+    ),
+    Module = Found.
 
 %! source_location(-Path, -Line)
 %  The term that is being loaded begins at this line of this file.

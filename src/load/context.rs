@@ -17,11 +17,12 @@ pub const BUILTINS: &[Builtin] = &[
         let position = position_term(machine, place);
         Ok(machine.unify(arguments[0], position))
     }),
-    builtin("$is_reloading", "", |machine, _| Ok(machine.loader.current()?.is_reload)),
+    builtin("$is_reloading", "", |machine, _| {
+        Ok(machine.loader.open.last().is_some_and(|load| load.is_reload))
+    }),
     builtin("$dialect(-Dialect)", "", |machine, arguments| {
-        let dialect = machine.loader.current()?.dialect;
-        let dialect = dialect.unwrap_or_else(|| machine.atoms.intern("swi"));
-        Ok(machine.unify(arguments[0], dialect.into()))
+        let dialect = machine.loader.open.last().and_then(|load| load.dialect);
+        Ok(dialect.is_some_and(|dialect| machine.unify(arguments[0], dialect.into())))
     }),
     builtin("expects_dialect(+Name)", EXPECTS_DIALECT, |machine, arguments| {
         let dialect = machine.expect_atom(arguments[0])?;

@@ -123,6 +123,9 @@ impl Machine {
         if let Some(predicate) = found.filter(|&predicate| is_open(predicate)) {
             return Ok(predicate);
         }
+        if let Some(hook) = self.make_hook(module, functor) {
+            return Ok(hook);
+        }
         let of_library =
             if module == Atom::SYSTEM { self.library_predicate(functor) } else { None };
         if of_library

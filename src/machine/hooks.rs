@@ -1,6 +1,9 @@
 //! The hooks: predicates that the system calls, and to which any file may add clauses.
+//!
+//! Each is multifile and dynamic. It is made when it is first needed, so start-up pays nothing.
 
 use super::{Machine, Placement};
+use crate::compile::PredicateId;
 use crate::database::Definition;
 use crate::term::{Atom, Functor};
 
@@ -20,28 +23,40 @@ const HOOKS: &[(&str, &str, &[usize])] = &[
 ];
 
 impl Machine {
-    /// Makes the hooks of a new machine, all multifile and dynamic.
-    pub(super) fn with_hooks(mut self) -> Machine {
-        for &(module, name, arities) in HOOKS {
-            let module = self.atoms.intern(module);
-            let name = self.atoms.intern(name);
-            for &arity in arities {
-                let predicate = self.predicate(module, Functor::new(name, arity));
-                self.database.define(predicate, Definition::Dynamic);
-                let entry = &mut self.database[predicate];
-
-                entry.multifile = true;
-                entry.is_hook = true;
-            }
+    /// The module's hook with this functor, if it has one that is not made yet.
+    #[cold]
+    pub(super) fn make_hook(&mut self, module: Atom, functor: Functor) -> Option<PredicateId> {
+        let names = [module, functor.name()].map(|name| self.atoms.text(name));
+        HOOKS.iter().find(|hook| [hook.0, hook.1] == names && hook.2.contains(&functor.arity()))?;
+        let is_for_types = names[1] == "has_type";
+        let hook = self.predicate(module, functor);
+        let entry = &mut self.database[hook];
+        if std::mem::replace(&mut entry.is_hook, true) {
+            return None;
         }
-        // Programs define their types in terms of the library's by calling `error:has_type/2`.
+        entry.multifile = true;
+        self.database.define(hook, Definition::Dynamic);
+        if is_for_types {
+            self.add_library_types(hook);
+        }
+        Some(hook)
+    }
+
+    /// Gives `error:has_type/2` a clause for each type of the library, since programs call those
+    /// and look for them with `clause/2`.
+    fn add_library_types(&mut self, hook: PredicateId) {
+        let table = Functor::new(self.atoms.intern("type_test"), 3);
+        let table = self.library_predicate(table).expect("the library has its table of types");
+        let rows: Vec<_> = self.database[table].live_clauses().map(|row| row.1.clone()).collect();
         let top = self.heap.top();
-        let arguments = [self.heap.variable(), self.heap.variable()];
-        let parts = ["has_type", "is_library_type"].map(|name| self.structure(name, &arguments));
-        let clause = self.heap.compound(Atom::NECK, &parts);
-        let module = self.atoms.intern("error");
-        self.add_clause(clause, module, Placement::Last).expect("a new machine has room");
+        for row in rows {
+            let row = row.instantiate(&mut self.heap).0;
+            let arguments = self.heap.arguments(row)[..2].to_vec();
+            let head = self.structure("has_type", &arguments);
+            let test = self.structure("is_of_type", &arguments);
+            let body = self.heap.compound(Atom::COLON, &[Atom::SYSTEM.into(), test]);
+            self.store_clause(hook, head, body, Placement::Last).expect("a small clause has room");
+        }
         self.heap.release(top);
-        self
     }
 }

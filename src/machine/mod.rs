@@ -241,7 +241,6 @@ impl Machine {
             items_read: BitSet::default(),
             library_operators: None,
         }
-        .with_hooks()
     }
 
     /// A machine with the same program and global variables. No query may be open.

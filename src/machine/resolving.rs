@@ -90,7 +90,10 @@ impl Machine {
         if self.marking.is_some() && self.is_imported_by_tests(module, functor) {
             return None;
         }
-        let found = self.library_predicate(functor)?;
+        let Some(found) = self.library_predicate(functor) else {
+            let outer = if module == Atom::SYSTEM { module } else { Atom::USER };
+            return self.make_hook(module, functor).or_else(|| self.make_hook(outer, functor));
+        };
         (module == Atom::SYSTEM || self.database[found].public).then_some(found)
     }
 

@@ -200,6 +200,14 @@ impl Options {
         files.chain(&self.script).cloned().collect()
     }
 
+    /// The files that `prolog_load_context/2` calls scripts. As in swipl, an operand is none.
+    pub fn scripts(&self) -> Vec<String> {
+        let files = self.first_files().chain(&self.script);
+        files
+            .filter_map(|file| Some(std::path::absolute(file).ok()?.to_str()?.to_owned()))
+            .collect()
+    }
+
     /// The operands that are not files, and so begin the flag `argv`.
     pub fn plain_arguments(&self) -> &[PathBuf] {
         &self.operands[self.count_of_files()..]

@@ -225,6 +225,9 @@ impl Session {
         let Session { engine, options, flawed } = self;
         engine.set_flag("argv", options.argv())?;
         engine.set_flag("toplevel_goal", "default")?;
+        if !options.scripts().is_empty() {
+            engine.set_flag("script_files", options.scripts())?;
+        }
         let outcome = if options.test {
             testing::load(engine, options)
         } else {

@@ -2,19 +2,33 @@
 
 %! arithmetic_function(:Indicator)
 %  From here on, Name/Arity in an expression that is written out calls the predicate Name with one
-%  more argument, for the value.
+%  more argument, for the value. A function that is built in stays as it is.
 arithmetic_function(Qualified) :-
     strip_module(Qualified, Module, Indicator),
     must_be(nonvar, Indicator),
     ( Indicator = Name/Arity -> true ; type_error(predicate_indicator, Indicator) ),
     must_be(atom, Name),
     must_be(nonneg, Arity),
-    ( own_function(Name, Arity, Module) -> true ; assertz(own_function(Name, Arity, Module)) ),
+    (   ( own_function(Name, Arity, Module) ; evaluables(Arity, Names), memberchk(Name, Names) ) -> true
+    ;   assertz(own_function(Name, Arity, Module))
+    ),
     (   library_expansion(user, expanded_arithmetic) -> true
     ;   asserta(library_expansion(_, expanded_arithmetic))
     ).
 
 :- dynamic(own_function/3).
+
+%! evaluable(@Expression)
+%  Expression is made of numbers, variables and the functions that is/2 has.
+evaluable(Expression) :- must_be(acyclic, Expression), is_evaluable(Expression).
+
+is_evaluable(Expression) :-
+    (   ( var(Expression) ; number(Expression) ) -> true
+    ;   string(Expression) -> string_length(Expression, 1)
+    ;   Expression = [_|Tail] -> Tail == []
+    ;   current_arithmetic_function(Expression),
+        forall(( compound(Expression), arg(_, Expression, Part) ), is_evaluable(Part))
+    ).
 
 %! arithmetic_expression_value(:Expression, -Value)
 %  As is/2, with the program's own functions, for an expression that is built as the program runs.
@@ -25,7 +39,7 @@ arithmetic_expression_value(Qualified, Value) :-
     ).
 
 expanded_arithmetic(Module, Clause, [Expanded]) :-
-    expanded_body(expanded_evaluation(Module), Clause, Expanded).
+    expanded_body(expanded_evaluation, Module, Clause, Expanded).
 
 expanded_evaluation(Module, Goal, Expanded) :-
     compound(Goal),

@@ -48,7 +48,7 @@ must_be(Type, Term) :-
     ;   type_complaint(Type, Term)
     ).
 
-type_complaint(Type, _) :- \+ type_test(Type, _, _), \+ is_program_type(Type), !, existence_error(type, Type).
+type_complaint(Type, _) :- \+ type_test(Type, _, _), \+ '$clause_reference'(error:has_type(Type, _), _), !, existence_error(type, Type).
 type_complaint(var, Term) :- !, uninstantiation_error(Term).
 type_complaint(Type, Term) :- ( var(Term) ; Type == ground ), !, instantiation_error(Term).
 type_complaint(list_or_partial_list, Term) :- !, type_error(list, Term).
@@ -64,13 +64,6 @@ type_complaint(Type, Term) :-
     ).
 type_complaint(Type, Term) :- type_error(Type, Term).
 
-% The hook's own clause takes every type, so it does not count.
-is_program_type(Type) :-
-    findall(Rule, '$clause_reference'(error:has_type(Type, _), Rule), Rules),
-    findall(Rule, '$clause_reference'(error:has_type('$no type', _), Rule), General),
-    member(Rule, Rules),
-    \+ memberchk(Rule, General).
-
 list_type_element(list, any).
 list_type_element(proper_list, any).
 list_type_element(list(Type), Type).
@@ -84,10 +77,6 @@ is_of_type(Type, Term) :-
     ;   type_test(Type, Term, Test) -> once(Test)
     ;   once(error:has_type(Type, Term))
     ).
-
-%! is_library_type(+Type, ?Term)
-%  As is_of_type/2, without the program's own types. It is the first clause of error:has_type/2.
-is_library_type(Type, Term) :- nonvar(Type), type_test(Type, Term, Test), call(Test), !.
 
 type_test(any, _, true).
 type_test(acyclic, X, acyclic_term(X)).

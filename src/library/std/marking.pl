@@ -20,7 +20,7 @@ marking_plan(Steps, Libraries, Checkers) :-
     vertices_edges_to_ugraph([submission, variable], Edges, Callers),
     maplist(reaching(Callers), [submission, variable], [Surely, Perhaps]),
     maplist(marking_unit(Surely, Perhaps), Plain, Steps),
-    findall(Library, ( member(library(Library, _)-_, Edges), has_library(Library) ), Libraries),
+    findall(Library, ( member(library(Library, _)-_, Edges), Library \== system, has_library(Library) ), Libraries),
     findall(Checker,
             ( member(library(_, Checker)-Caller, Edges),
               ( get_assoc(Caller, Surely, _) -> true ; get_assoc(Caller, Perhaps, _), \+ overrides(Steps, Caller) ) ),

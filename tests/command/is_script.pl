@@ -1,0 +1,1 @@
+:- prolog_load_context(script, IsScript), writeln(IsScript).
