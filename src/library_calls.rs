@@ -63,6 +63,7 @@ library_calls! {
     LoadFile "$load_file" / 1
     Unload "$unload" / 1
     Shown "$shown" / 3
+    FunctionalGoal "functional_goal" / 3
     CopyTerm "copy_term" / 3
     Host "$host" / 3
     HostRows "$host_rows" / 3

@@ -17,6 +17,7 @@ mod hashes;
 mod help;
 pub mod io;
 mod iso_8601;
+mod json;
 mod lambdas;
 mod lazy_lists;
 mod lists;
@@ -67,6 +68,7 @@ pub const TABLES: &[(Topic, &[Builtin])] = &[
     (Topic::System, system::BUILTINS),
     (Topic::System, shell::BUILTINS),
     (Topic::InputAndOutput, csv::BUILTINS),
+    (Topic::InputAndOutput, json::BUILTINS),
     (Topic::System, dates::BUILTINS),
     (Topic::Database, database::BUILTINS),
     (Topic::Debugging, bytecode::BUILTINS),

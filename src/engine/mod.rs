@@ -18,6 +18,7 @@ mod causes;
 mod clauses;
 mod closure_types;
 mod closures;
+mod functions;
 mod indicator;
 mod limits;
 mod loading;

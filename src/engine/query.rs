@@ -18,10 +18,21 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct Prepared {
     goal: Term,
+    /// What runs in its place, if the goal has functions on dicts.
+    plain: Option<Term>,
     inputs: Option<Arc<[Arc<str>]>>,
 }
 
 impl Prepared {
+    fn of_term(goal: Term) -> Prepared {
+        Prepared { goal, plain: None, inputs: None }
+    }
+
+    fn of_text(source: &Source, engine: &mut Engine) -> Result<Prepared> {
+        let goal = engine.read(source)?;
+        Ok(Prepared { plain: engine.without_functions(&goal, source)?, goal, inputs: None })
+    }
+
     /// Declares the variables that each run must [bind](Query::bind), to values without variables.
     /// A forgotten one is then the query's first error, where it would have matched anything.
     ///
@@ -64,18 +75,17 @@ macro_rules! goals {
         impl Goal for $kind {}
         impl sealed::Goal for $kind {
             fn prepare(self, engine: &mut Engine) -> Result<Prepared> {
-                let goal = ($convert as fn($kind, &mut Engine) -> Result<Term>)(self, engine)?;
-                Ok(Prepared { goal, inputs: None })
+                ($convert as fn($kind, &mut Engine) -> Result<Prepared>)(self, engine)
             }
         }
     )*)*};
 }
 
 goals! {
-    &str, String, &String => |text, engine| engine.read(&text.into());
-    Source => |source, engine| engine.read(&source);
-    Term => |term, _| Ok(term);
-    &Term => |term, _| Ok(term.clone());
+    &str, String, &String => |text, engine| Prepared::of_text(&text.into(), engine);
+    Source => |source, engine| Prepared::of_text(&source, engine);
+    Term => |term, _| Ok(Prepared::of_term(term));
+    &Term => |term, _| Ok(Prepared::of_term(term.clone()));
 }
 
 impl Goal for &Prepared {}
@@ -111,6 +121,7 @@ pub(crate) struct Run<'engine> {
     pub engine: &'engine mut Engine,
     pub lent: Lent<'engine>,
     goal: Term,
+    plain: Option<Term>,
     /// The variables that must be bound, if the query says which.
     inputs: Option<Arc<[Arc<str>]>>,
     /// Once started, only those whose value the query cannot change.
@@ -155,11 +166,12 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn query(&mut self, goal: impl Goal) -> Result<Query<'_>> {
-        let Prepared { goal, inputs } = goal.prepare(self)?;
+        let Prepared { goal, plain, inputs } = goal.prepare(self)?;
         let run = Run {
             engine: self,
             lent: None,
             goal,
+            plain,
             inputs,
             parameters: vec![],
             names: vec![],
@@ -372,6 +384,11 @@ impl Run<'_> {
         let machine = &mut *self.engine.machine;
         let mut variables = Variables::default();
         let mut goal = self.goal.place(machine, &mut variables);
+        if let Some(plain) = &self.plain {
+            let written = variables.named.len();
+            goal = plain.place(machine, &mut variables);
+            variables.named.truncate(written);
+        }
         self.names = variables.named;
         let mut refusal = None;
         let has_parameters = !self.parameters.is_empty();

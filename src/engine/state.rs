@@ -87,8 +87,9 @@ impl Engine {
         }
     }
 
-    /// Sets a Prolog flag, or makes it. The flag `iso` chooses strict ISO Prolog, and setting
-    /// `native_code` to `false` keeps the engine from making or running native code.
+    /// Sets a Prolog flag, or makes it. The flag `iso` chooses strict ISO Prolog, in which a list
+    /// cell is `'.'/2`; set it before loading anything. Setting `native_code` to `false` keeps the
+    /// engine from making or running native code.
     ///
     /// ```
     /// let mut engine = fourport::Engine::new();
@@ -105,7 +106,12 @@ impl Engine {
                 store_flag(machine, name.into(), value);
             }
             let flag = machine.atom(name);
-            set_flag(machine, flag, value)
+            set_flag(machine, flag, value)?;
+            // Not done when a program sets the flag, since it must keep the atoms that it has read.
+            if name == "iso" {
+                machine.atoms.set_iso_lists(machine.flags.iso);
+            }
+            Ok(())
         })
     }
 

@@ -88,7 +88,7 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         let is_directive = is(Atom::NECK, 1) || is(Atom::QUERY, 1);
         let is_sound = skips || is(Atom::QUERY, 1) || check(machine, &read, text)?;
         if is_sound && (is_directive || !skips) {
-            if is_directive || !adds || is(Atom::GRAMMAR_ARROW, 2) {
+            if is_directive || !adds || is(Atom::GRAMMAR_ARROW, 2) || read.has_functions {
                 break hand_over(machine, &read, text)?;
             }
             let is_rule = is(Atom::NECK, 2) || is(Atom::MATCH_ARROW, 2);

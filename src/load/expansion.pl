@@ -1,9 +1,9 @@
 % Term and goal expansion
 %
 % A term goes through the term_expansion hook of its module, then that of `user`, then that of
-% `system`, each taking what the one before made. Grammar rules are translated next, and the goals
-% of each clause are expanded until no goal_expansion hook changes them. The library's own
-% expansions come last.
+% `system`, each taking what the one before made. Grammar rules are translated next, and functions
+% on dicts become goals. Then the goals of each clause are expanded until no goal_expansion hook
+% changes them. The library's own expansions come last.
 
 %! expand_term(+Term, -Expanded)
 %! expand_term(+Term, ?Position, -Expanded, -NewPosition)
@@ -57,7 +57,8 @@ expanded_by(Module, Step, [Term|Terms], All) :-
 expanded_rule(Module, Term, Expanded) :-
     (   nonvar(Term), Term = Owner:Inner, atom(Owner)
     ->  Expanded = Owner:Plain, expanded_rule(Owner, Inner, Plain)
-    ;   ( nonvar(Term), Term = (_ --> _) -> dcg_translate_rule(Term, Clause) ; Clause = Term ),
+    ;   ( nonvar(Term), Term = (_ --> _) -> dcg_translate_rule(Term, Rule) ; Rule = Term ),
+        ( '$has_functions'(Rule) -> functional_clause(Rule, Module, Clause) ; Clause = Rule ),
         (   nonvar(Clause), \+ '$expansion_hooks'(Module, goal_expansion, []),
             expanded_body(hooked_goal, Module, Clause, Expanded)
         ->  true
@@ -73,7 +74,8 @@ expand_goal(Qualified, Expanded) :-
     strip_module(Qualified, Caller, Goal),
     % A hook that calls this is working on the file that is being loaded, and not on its own.
     ( '$loading'(_, Module, _) -> true ; Module = Caller ),
-    expanded_goal(hooked_goal, Module, [], Goal, Hooked),
+    ( '$has_functions'(Goal) -> functional_goal(Module, Goal, Plain) ; Plain = Goal ),
+    expanded_goal(hooked_goal, Module, [], Plain, Hooked),
     expanded_goal(expanded_evaluation, Module, [], Hooked, Expanded).
 expand_goal(Goal, _, Expanded, _) :- expand_goal(Goal, Expanded).
 

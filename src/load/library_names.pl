@@ -62,7 +62,9 @@ library_names(system, [!, (*->), ',', (->), (;), <, =, =.., =:=, =<, ==, =@=, =\
     tmp_file_stream, tnot, told, tracing, true, ttyflush, unifiable, unify_with_occurs_check,
     unload_file, unsetenv, untable, upcase_atom, use_module, var, var_number, variant_hash,
     variant_sha1, visible, (volatile), wildcard_match, with_mutex, with_output_to, working_directory,
-    write, write_canonical, write_length, write_term, writeln, writeq, append/1, atom/1, float/1,
+    write, write_canonical, write_length, write_term, writeln, writeq, '.', :<, >:<, '[|]', b_set_dict,
+    del_dict, dict_create, dict_pairs, get_dict, is_dict, nb_link_dict, nb_set_dict, put_dict,
+    select_dict, append/1, atom/1, float/1,
     integer/1, number/1, numbervars/3, numbervars/4, statistics/2, string/1, trace/0]).
 library_names(aggregate, [aggregate, aggregate_all, foreach/2]).
 library_names(ansi_term, [ansi_format]).
@@ -92,6 +94,8 @@ library_names('dcg/basics', [alpha_to_lower, blank, blanks, blanks_to_nl, digit,
     xinteger, atom/3, float/3, integer/3, number/3, string/3]).
 library_names('dcg/high_order', [optional, sequence, foreach/4, foreach/5]).
 library_names(debug, [assertion, debug/1, debug/3, debugging/1, nodebug/1]).
+library_names(dicts, [dict_fill, dict_keys, dict_no_fill, dict_size, dicts_join, dicts_same_keys,
+    dicts_same_tag, dicts_slice, dicts_to_compounds, dicts_to_same_keys, mapdict]).
 library_names(dif, [dif]).
 library_names(edinburgh, [display, reconsult, unknown, debug/0, nodebug/0]).
 library_names(error, [domain_error, existence_error, instantiation_error, is_of_type, must_be,
@@ -107,6 +111,8 @@ library_names(hashtable, [ht_del, ht_gen, ht_get, ht_is_hashtable, ht_keys, ht_n
 library_names(heaps, [add_to_heap, delete_from_heap, empty_heap, get_from_heap, heap_size, heap_to_list,
     list_to_heap, merge_heaps, min_of_heap, singleton_heap]).
 library_names(help, [apropos, help]).
+library_names('http/json', [atom_json_dict, atom_json_term, is_json_term, json_read, json_read_dict,
+    json_write, json_write_dict]).
 library_names(listing, [listing, portray_clause]).
 library_names(lists, [clumped, delete, flatten, intersection, is_set, last, list_to_set, max_list,
     max_member, member, min_list, min_member, nextto, nth0, nth1, numlist, permutation, prefix,
@@ -119,7 +125,7 @@ library_names(modules, [in_temporary_module]).
 library_names(nb_set, [add_nb_set, empty_nb_set, gen_nb_set, nb_set_to_list, size_nb_set]).
 library_names(occurs, [contains_term, contains_var, free_of_term, free_of_var, occurrences_of_term,
     occurrences_of_var, sub_term, sub_var]).
-library_names(option, [merge_options, option, select_option]).
+library_names(option, [dict_options, merge_options, option, select_option]).
 library_names(ordsets, [is_ordset, list_to_ord_set, ord_add_element, ord_del_element, ord_disjoint,
     ord_empty, ord_intersect, ord_intersection, ord_memberchk, ord_selectchk, ord_seteq, ord_subset,
     ord_subtract, ord_symdiff, ord_union]).

@@ -19,7 +19,6 @@ const LACKING: &[(&str, &str, &str)] = &[
     ("clpr clpq", "clpr or clpq (constraints over reals and rationals)", "{} maximize minimize"),
     ("wfs", "well-founded semantics for tables", "undefined call_delays call_residual_program"),
     ("http", "HTTP library", "http_server http_handler http_open http_get www_form_encode"),
-    ("dicts", "dicts", "get_dict put_dict dict_pairs dict_create is_dict :<"),
     (
         "chr",
         "CHR (constraint handling rules)",

@@ -59,6 +59,10 @@ fn kind_of(kind: &str) -> String {
         "predicate_indicator" => "Name/Arity",
         "pair" => "a pair Key-Value",
         "text" => "text",
+        "dict-key" => "a key, which is an atom or a small integer",
+        "dict-data" => "a dict or a list of pairs",
+        "key-value" => "a pair Key-Value",
+        "json_term" => "a term that JSON can hold",
         "[]" => "a list of one element",
         "html_svg_or_dot_file" => "a file name that ends in .html, .svg or .dot",
         _ if kind.starts_with("between(") => return format!("a number that is {kind}"),
@@ -91,6 +95,7 @@ pub fn kind_of_term(machine: &Machine, term: Cell) -> &'static str {
         View::Variable(_) => "an unbound variable",
         View::Atom(Atom::NIL) => "a list",
         View::Compound(..) if machine.heap.unpack::<2>(term, Atom::DOT).is_some() => "a list",
+        View::Compound(..) if machine.heap.as_dict(term).is_some() => "a dict",
         View::Atom(_) => "an atom",
         View::Integer(_) | View::Big => "an integer",
         View::Float(_) => "a float",
@@ -169,6 +174,13 @@ pub fn describe(
                 None => format!("type error: {culprit} is not an arithmetic function"),
             }
         }
+        ("type_error", ["dict", _]) if builtin_name == "." => {
+            help = "a full stop needs a space or a line end after it, and a list cell is `[Head|Tail]`";
+            format!(
+                "type error: expected a dict before the dot, but found {}",
+                found(machine, arguments[1])
+            )
+        }
         ("type_error", ["free_of_attvar", _]) => {
             help = "post the constraint after this goal, or give its variables values first";
             "type error: this goal cannot take a variable that has constraints".into()
@@ -202,6 +214,16 @@ pub fn describe(
             format!("the file {culprit} does not exist")
         }
         ("existence_error", ["matching_rule", goal]) => format!("no `=>` rule matches `{goal}`"),
+        ("existence_error", ["key", key, dict]) => {
+            help = "`Dict.get(Key)` fails where there is no such key, and `Dict.get(Key, Default)` \
+                    gives the default";
+            format!("the dict `{dict}` has no key `{key}`")
+        }
+        ("existence_error", ["dict_function", method, dict]) => {
+            help = "a method belongs to the module that the tag names";
+            format!("the dict `{dict}` has no tag, and so no method {method}")
+        }
+        ("duplicate_key", [key]) => format!("a dict cannot have the key `{key}` twice"),
         ("existence_error", [kind, culprit, ..]) => {
             format!("the {} `{culprit}` does not exist", plain(kind))
         }

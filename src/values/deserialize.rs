@@ -10,7 +10,7 @@ use super::serialize::snake_case;
 use super::term::{Node, Term, View};
 use super::{foreign, json};
 use crate::messages::{Error, Result};
-use crate::term::Set;
+use crate::term::{Dict, Set};
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{
     self, Deserialize, DeserializeSeed, Deserializer, Expected, IntoDeserializer, Visitor,
@@ -44,15 +44,25 @@ pub struct Decoder<'term> {
     depth: usize,
     is_document: bool,
     is_key: bool,
+    is_in_dict: bool,
 }
 
 impl<'term> Decoder<'term> {
     pub fn new(term: &'term Term) -> Self {
-        Decoder { term, depth: 0, is_document: false, is_key: false }
+        Decoder { term, depth: 0, is_document: false, is_key: false, is_in_dict: false }
     }
 
     fn inner(self, term: &'term Term) -> Self {
         Decoder { term, depth: self.depth + 1, is_key: false, ..self }
+    }
+
+    /// A dict has the atom `null` where JSON has its null.
+    fn is_null(self) -> bool {
+        Blank::Null.is(self.term) || self.is_in_dict && self.term.view() == View::Atom("null")
+    }
+
+    fn is_dict(self) -> bool {
+        matches!(self.term.view(), View::Compound(Dict::NAME, _))
     }
 
     fn mismatch(self, expected: &dyn Expected) -> Error {
@@ -114,6 +124,11 @@ impl<'term> Decoder<'term> {
 
     /// The keys and values, if the term is a map.
     fn entries(self) -> Option<Vec<(Self, Self)>> {
+        if let Some((_, entries)) = self.term.as_dict() {
+            let key = |key| Decoder { is_key: true, ..self.inner(key) };
+            let value = |value| Decoder { is_in_dict: true, ..self.inner(value) };
+            return Some(entries.into_iter().map(|entry| (key(entry.0), value(entry.1))).collect());
+        }
         let entry = |pair: &'term Term| match pair.view() {
             View::Compound("-" | "=", [key, value]) => {
                 Some((Decoder { is_key: true, ..self.inner(key) }, self.inner(value)))
@@ -159,7 +174,13 @@ impl<'term> Decoder<'term> {
         if !self.term.as_list().is_some_and(|list| list.into_iter().all(is_entry)) {
             return self.deserialize_seq(visitor);
         }
-        match [json::NUMBER, json::RAW_VALUE].into_iter().find(|key| keys.contains(key)) {
+        self.untyped_map(visitor)
+    }
+
+    fn untyped_map<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
+        let entries = self.entries().unwrap_or_default();
+        let is_used = |key: &&str| entries.iter().any(|entry| entry.0.term.name() == Some(key));
+        match [json::NUMBER, json::RAW_VALUE].into_iter().find(is_used) {
             Some(key) => Err(Error::conversion(format!("serde_json reserves the key {key}"))),
             None => self.deserialize_map(visitor),
         }
@@ -198,7 +219,8 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
         match self.term.view() {
             _ if matches!(self.term.0, Node::Nil) => self.deserialize_seq(visitor),
             _ if matches!(self.term.0, Node::Pair(..)) => self.list_or_map(is_json, visitor),
-            _ if Blank::Null.is(self.term) => visitor.visit_unit(),
+            _ if self.is_dict() => self.untyped_map(visitor),
+            _ if self.is_null() => visitor.visit_unit(),
             _ if Blank::EmptyMap.is(self.term) => self.deserialize_map(visitor),
             View::Variable(_) => visitor.visit_unit(),
             View::Atom(word @ ("true" | "false")) => visitor.visit_bool(word == "true"),
@@ -254,7 +276,7 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
         check_depth(self.depth, READ_DEPTH)?;
         match self.term.view() {
             View::Variable(_) => visitor.visit_none(),
-            _ if Blank::Null.is(self.term) => visitor.visit_none(),
+            _ if self.is_null() => visitor.visit_none(),
             View::Atom("none") if !self.is_document => visitor.visit_none(),
             View::Compound("some", [value]) if !self.is_document => {
                 visitor.visit_some(self.inner(value))
@@ -264,7 +286,7 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
     }
 
     fn deserialize_unit<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
-        let is_unit = *self.term == Term::NIL || Blank::Null.is(self.term);
+        let is_unit = *self.term == Term::NIL || self.is_null();
         if is_unit { visitor.visit_unit() } else { Err(self.mismatch(&visitor)) }
     }
 
@@ -331,7 +353,8 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
 
     fn deserialize_map<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
         self.term.check_size(self.depth + 1)?;
-        let entries = self.entries().ok_or_else(|| self.mismatch(&"a list of Key-Value pairs"))?;
+        let entries =
+            self.entries().ok_or_else(|| self.mismatch(&"a list of Key-Value pairs, or a dict"))?;
         MapDeserializer::new(entries.into_iter()).deserialize_any(visitor)
     }
 
@@ -339,7 +362,8 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
     where
         V: Visitor<'term>,
     {
-        if matches!(self.term.0, Node::Nil | Node::Pair(..)) || Blank::EmptyMap.is(self.term) {
+        let is_list = matches!(self.term.0, Node::Nil | Node::Pair(..));
+        if is_list || self.is_dict() || Blank::EmptyMap.is(self.term) {
             return self.deserialize_map(visitor);
         }
         self.named_fields(name, fields, visitor)

@@ -54,11 +54,23 @@ struct Plain<'term> {
     depth: usize,
     /// Whether integers of up to 128 bits are written as numbers.
     is_wide: bool,
+    is_in_dict: bool,
 }
 
 impl<'term> Plain<'term> {
     fn new(term: &'term Term, is_wide: bool) -> Self {
-        Plain { term, depth: 0, is_wide }
+        Plain { term, depth: 0, is_wide, is_in_dict: false }
+    }
+
+    fn serialize_entries<S: Serializer>(
+        self,
+        entries: Vec<(&'term Term, &'term Term)>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        let key_text = |key: &Term| key.name().map_or_else(|| key.to_string(), String::from);
+        let inner = |term| Plain { term, depth: self.depth + 1, is_in_dict: true, ..self };
+        serializer
+            .collect_map(entries.into_iter().map(|(key, value)| (key_text(key), inner(value))))
     }
 }
 
@@ -73,9 +85,12 @@ impl Serialize for Wide<'_> {
 
 impl Serialize for Plain<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let &Plain { term, depth, is_wide } = self;
+        let &Plain { term, depth, is_wide, is_in_dict } = self;
         term.check_size(depth).map_err(ser::Error::custom)?;
-        let inner = |term| Plain { term, depth: depth + 1, is_wide };
+        let inner = |term| Plain { term, depth: depth + 1, ..*self };
+        if let Some((_, entries)) = term.as_dict() {
+            return self.serialize_entries(entries, serializer);
+        }
         if let Some(elements) = term.as_list() {
             return serializer.collect_seq(elements.into_iter().map(inner));
         }
@@ -89,6 +104,7 @@ impl Serialize for Plain<'_> {
             View::Float(value) if value.is_finite() => serializer.serialize_f64(value),
             View::BigInteger | View::Float(_) => serializer.collect_map(beyond_json(term)),
             View::Atom(text @ ("true" | "false")) => serializer.serialize_bool(text == "true"),
+            View::Atom("null") if is_in_dict => serializer.serialize_unit(),
             View::Atom(text) | View::String(text) => serializer.serialize_str(text),
             View::Compound(name, arguments) => {
                 let mut map = serializer.serialize_map(Some(2))?;

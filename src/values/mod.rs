@@ -2,7 +2,7 @@
 //!
 //! `term` defines the type, and the other files each add one thing that can be done with it.
 //! `compare` orders and hashes terms, `text` reads and prints them, `heap` builds them on a
-//! machine's heap, and `export` copies them out of one.
+//! machine's heap, `export` copies them out of one, and `dict` makes and reads dicts.
 //!
 //! Rust values cross through serde: `serialize` makes a term and `deserialize` reads one, each in
 //! a single pass that never guesses. A plain type crosses by the positions of its fields. A type
@@ -15,6 +15,7 @@
 mod compare;
 mod depth;
 mod deserialize;
+mod dict;
 mod document;
 mod export;
 mod foreign;

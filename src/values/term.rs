@@ -43,9 +43,9 @@ pub const HEAVIEST: u32 = 1 << 26;
 /// | `Vec`, sets, arrays | list | |
 /// | `(1, 2)` | `[1, 2]` | any compound of that arity, such as `1-2` |
 /// | `()` | `@(null)` | `[]` |
-/// | maps | `[Key-Value, ...]` | `[Key=Value, ...]` |
+/// | maps | `[Key-Value, ...]` | `[Key=Value, ...]`; a dict |
 /// | `None`, `Some(1)` | `none`, `some(1)` | an unbound variable; a bare `1` |
-/// | `RoadSign { x: 1, y: 2 }` | `road_sign(1, 2)` | `[x-1, y-2]` |
+/// | `RoadSign { x: 1, y: 2 }` | `road_sign(1, 2)` | `[x-1, y-2]`; `_{x:1, y:2}` |
 /// | `Shape::Dot`, `Shape::Circle(1)` | `dot`, `circle(1)` | |
 /// | `Metres(1)`, a newtype | `1` | |
 /// | `Term` | itself | |
@@ -60,7 +60,8 @@ pub const HEAVIEST: u32 = 1 << 26;
 ///
 /// In other formats, such as JSON, a compound is `{"functor": "f", "args": [...]}`, a variable is
 /// `{"variable": "X"}`, an integer beyond 64 bits is `{"integer": "digits"}`, and infinity is
-/// `{"float": "inf"}`. A string is written as an atom is, and comes back as one.
+/// `{"float": "inf"}`. A string is written as an atom is, and comes back as one. A dict is written
+/// as a map, without its tag. Inside a dict the atom `null` is JSON's null, and reads as `None`.
 #[derive(Clone)]
 pub struct Term(pub(super) Node);
 
@@ -110,7 +111,8 @@ pub enum View<'term> {
     Atom(&'term str),
     /// A string.
     String(&'term str),
-    /// A name and arguments. A list is `Compound(".", [head, tail])`; see [`Term::as_list`].
+    /// A name and arguments. A list is `Compound("[|]", [head, tail])`, in either dialect. A list
+    /// and a dict are best read with [`Term::as_list`] and [`Term::as_dict`].
     Compound(&'term str, &'term [Term]),
 }
 
@@ -217,7 +219,7 @@ impl Term {
             Node::Float(value) => View::Float(*value),
             Node::Atom(text) => View::Atom(text),
             Node::String(text) => View::String(text),
-            Node::Pair(_, parts) => View::Compound(".", &parts[..]),
+            Node::Pair(_, parts) => View::Compound("[|]", &parts[..]),
             Node::Compound(_, parts) => View::Compound(parts[0].atom_text(), &parts[1..]),
         }
     }
@@ -249,7 +251,9 @@ impl Term {
     pub(super) fn structure(name: Term, arguments: impl Iterator<Item = Term>) -> Term {
         let parts: Arc<[Term]> = std::iter::once(name).chain(arguments).collect();
         match &parts[..] {
-            [name, head, tail] if name.atom_text() == "." => Term::pair(head.clone(), tail.clone()),
+            [name, head, tail] if name.atom_text() == "[|]" => {
+                Term::pair(head.clone(), tail.clone())
+            }
             _ => Term(Node::Compound(total_weight(&parts), parts)),
         }
     }

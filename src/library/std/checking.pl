@@ -313,5 +313,5 @@ is_declaration(Module, Goal) :-
 
 loads_files(Goal) :-
     functor(Goal, Name, _),
-    memberchk(Name, ['.', consult, reconsult, ensure_loaded, load_files, use_module,
+    memberchk(Name, ['[|]', '.', consult, reconsult, ensure_loaded, load_files, use_module,
                      autoload, reexport]).

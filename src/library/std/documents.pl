@@ -1,8 +1,8 @@
 % Documents
 
 %! get_field(?Key, +Document, ?Value)
-%  Value is the field Key of a list of Key-Value pairs, such as a Rust map, a JSON object or a
-%  struct in `Document`. A list of keys is a path, in which an integer counts into a list from 0.
+%  Value is the field Key of a dict, or of a list of Key-Value pairs such as a Rust map, a JSON object
+%  or a struct in `Document`. A list of keys is a path, in which an integer counts into a list from 0.
 get_field(Key, Document, Value) :-
     (   is_list(Key), Key \== []
     ->  foldl(field_step, Key, Document, Found)
@@ -13,7 +13,8 @@ get_field(Key, Document, Value) :-
 field_step(Key, Document, Value) :-
     (   string(Key) -> atom_string(Name, Key), field_step(Name, Document, Value)
     ;   var(Document) -> throw(error(instantiation_error, context(get_field/3, _)))
-    ;   Document = @(_) -> fail
+    ;   is_dict(Document) -> get_dict(Key, Document, Value)
+    ;   ( Document = @(_) ; Document == null ) -> fail
     ;   \+ is_list(Document)
     ->  Reason = 'a Rust struct keeps its names only if it is passed as Document(value)',
         throw(error(type_error(document, Document), context(get_field/3, Reason)))

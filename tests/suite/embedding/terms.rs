@@ -92,8 +92,51 @@ fn order_is_the_standard_one() {
     let sorted =
         Engine::new().query(format!("msort({text}, L)")).unwrap().first().unwrap().unwrap();
     assert_eq!(&Term::list(terms), sorted.term("L").unwrap());
-    assert_eq!(Term::compound(".", [Term::from(1), Term::list([0; 0])]), Term::list([1]));
+    assert_eq!(Term::compound("[|]", [Term::from(1), Term::list([0; 0])]), Term::list([1]));
     assert!(Term::list([0; 0]) < Term::atom("A") && Term::atom("A") < Term::atom("[]"));
+}
+
+#[test]
+fn dicts_cross_as_terms_maps_and_structs() {
+    #[derive(serde::Deserialize, Debug, PartialEq)]
+    struct Order {
+        count: u8,
+        note: Option<String>,
+    }
+    let mut engine = Engine::new();
+    let given = Term::dict(Term::atom("order"), [("count", 1), ("true", 0)]).unwrap();
+    let query = engine.prepare("New = Old.put(count, N).put(note, null), N is Old.count + 1");
+    let answer =
+        engine.query(&query.unwrap()).unwrap().bind("Old", &given).first().unwrap().unwrap();
+    let new = answer.term("New").unwrap();
+    assert_eq!(new, &term("order{count:2, note:null, true:0}"));
+    assert_eq!(new.to::<Order>().unwrap(), Order { count: 2, note: None });
+    let json = serde_json::json!({"count": 2, "note": null, "true": 0});
+    assert_eq!(serde_json::to_value(new).unwrap(), json);
+    assert_eq!(new.to::<serde_json::Value>().unwrap(), json);
+}
+
+#[test]
+fn functions_keep_the_order_of_a_querys_variables_and_leave_parameters_alone() {
+    let mut engine = Engine::new();
+    let rows = engine.query("V = t{a:1}.get(K)").unwrap().rows::<(u8, String)>();
+    assert_eq!(rows.first().unwrap(), Some((1, "a".into())));
+    let function = term("t{a:1}.a");
+    let query = engine.query("X = t{b:Given}.b").unwrap().bind("Given", &function);
+    assert_eq!(query.first().unwrap().unwrap().term("X").unwrap(), &function);
+}
+
+#[test]
+fn a_list_cell_has_the_standards_name_only_in_an_iso_engine() {
+    let mut engine = Engine::new();
+    let late =
+        "Dot = '.', set_prolog_flag(iso, true), atom_chars('a.', [_, Dot]), functor([a], '[|]', 2)";
+    assert!(engine.clone().query(late).unwrap().succeeds().unwrap());
+    engine.set_flag("iso", true).unwrap();
+    let early =
+        "atom_chars('a.', [_, Dot]), [a] =.. [Dot|_], '.'(a, []) = L, \\+ functor(L, '[|]', _)";
+    let answer = engine.query(early).unwrap().first();
+    assert_eq!(answer.unwrap().unwrap().term("L").unwrap(), &Term::list(["a"]));
 }
 
 fn on_a_small_stack(test: fn()) {

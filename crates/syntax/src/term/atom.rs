@@ -155,7 +155,6 @@ impl Default for Atoms {
                 atoms.by_text.insert_unique(spread(hash), (atom, hash), |entry| spread(entry.1));
             }
         }
-        atoms.set_iso_lists(true);
         atoms
     }
 }

@@ -44,6 +44,9 @@ pub fn compare_keys(atoms: &Atoms, left: Cell, right: Cell) -> Ordering {
 }
 
 impl Dict {
+    /// The text of [`Atom::DICT`].
+    pub const NAME: &str = "C'dict'";
+
     /// The resolved tag.
     pub fn tag(self, heap: &Heap) -> Cell {
         heap.resolve(heap[self.term.address() + 1])
