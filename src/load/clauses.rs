@@ -17,6 +17,12 @@ use crate::term::{Atom, Cell, Fallible, Functor, Heap, Map};
 pub const BUILTINS: &[Builtin] = &[
     builtin("$load_clauses(+Mode, -Next)", "", load_clauses),
     builtin("$add_expanded(+Clause, +Bindings, -Notices)", "", add_expanded),
+    builtin("$raise_objections", "", |machine, _| {
+        let objections = std::mem::take(&mut machine.loader.objections);
+        let has_any = !objections.is_empty();
+        objections.into_iter().for_each(|objection| notice(machine, objection));
+        Ok(has_any)
+    }),
     // A hook's helper stands between the clauses of another predicate, and does not part them.
     builtin("$add_auxiliary(+Clause)", "", |machine, arguments| {
         let Load { reading, module, .. } = machine.loader.current()?;
@@ -41,6 +47,7 @@ fn notice(machine: &mut Machine, diagnostic: Diagnostic) {
 fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let [adds, skips] = ["add", "skip"].map(|mode| machine.atom(mode) == arguments[0]);
     follow_stream(machine)?;
+    machine.loader.objections.clear();
     let source = machine.loader.current()?.reading.text.clone();
     let text = &*source.text;
     let start = machine.loader.current()?.reading.position;
@@ -86,7 +93,7 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         let functor = machine.heap.functor(read.term);
         let is = |name: Atom, arity: usize| functor == Some(Functor::new(name, arity));
         let is_directive = is(Atom::NECK, 1) || is(Atom::QUERY, 1);
-        let is_sound = skips || is(Atom::QUERY, 1) || check(machine, &read, text)?;
+        let is_sound = skips || is(Atom::QUERY, 1) || check(machine, &read, text, !adds)?;
         if is_sound && (is_directive || !skips) {
             if is_directive || !adds || is(Atom::GRAMMAR_ARROW, 2) || read.has_functions {
                 break hand_over(machine, &read, text)?;
@@ -110,10 +117,15 @@ fn load_clauses(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     Ok(machine.unify(arguments[1], next))
 }
 
-/// Reports the slips in a term, and tells whether it should be used.
-fn check(machine: &mut Machine, read: &Read, text: &str) -> Fallible<bool> {
+/// Reports the slips in a term, and tells whether it should be used. If the term is to be
+/// expanded its errors wait, since a hook may give a meaning to `heads:0.5; tails:0.5`.
+fn check(machine: &mut Machine, read: &Read, text: &str, expands: bool) -> Fallible<bool> {
     let mut is_sound = true;
     for mut remark in review(&machine.heap, &machine.atoms, read, text) {
+        if remark.severity == Severity::Error && expands {
+            machine.loader.objections.push(remark);
+            continue;
+        }
         is_sound &= remark.severity != Severity::Error;
         if remark.class == Class::Singletons {
             if !machine.loader.current()?.checks_singletons {

@@ -20,9 +20,20 @@ has_expansion(Module) :- ( library_expansion(Module, _) -> true ; has_expansion_
 has_expansion_hook(Module) :-
     \+ ( '$expansion_hooks'(Module, term_expansion, []), '$expansion_hooks'(Module, goal_expansion, []) ).
 
-expanded_terms(Module, Term, Terms) :-
-    '$expansion_hooks'(Module, term_expansion, Hooks),
-    hooked_terms(Hooks, Term, Results, []),
+expanded_terms(Module, Term, Terms) :- hooks_results(Module, Term, Results), finished_terms(Module, Results, Terms).
+
+% The same for the term last read. If that is no clause as it stands, a hook has to make one of it.
+loaded_terms(Module, Term, Terms) :-
+    hooks_results(Module, Term, Results),
+    (   Results == [Term], '$raise_objections'
+    ->  report_notices, Terms = []
+    ;   finished_terms(Module, Results, Terms)
+    ).
+
+hooks_results(Module, Term, Results) :-
+    '$expansion_hooks'(Module, term_expansion, Hooks), hooked_terms(Hooks, Term, Results, []).
+
+finished_terms(Module, Results, Terms) :-
     maplist(expanded_rule(Module), Results, Rules),
     findall(Step, library_expansion(Module, Step), Steps),
     foldl(expanded_by(Module), Steps, Rules, Terms).
@@ -95,8 +106,6 @@ expanded_body(Rewrite, Module, (Left => Body), (NewLeft => New)) :-
     expanded_goal(Rewrite, Module, [], Body, New).
 expanded_body(Rewrite, Module, (:- Body), (:- New)) :- expanded_goal(Rewrite, Module, [], Body, New).
 expanded_body(Rewrite, Module, (?- Body), (?- New)) :- expanded_goal(Rewrite, Module, [], Body, New).
-
-expanded_body(expanded_evaluation(Module), Clause, New) :- expanded_body(expanded_evaluation, Module, Clause, New).
 
 % Done holds the goals that led to this one, so that an expansion may contain its own goal.
 expanded_goal(Rewrite, Module, Done, Goal, Expanded) :-

@@ -237,7 +237,7 @@ load_term(Term, Bindings, Module) :-
     b_setval('$variable_names', Bindings),
     b_setval('$term', Term),
     load_place(Place),
-    (   catch(expanded_terms(Module, Term, Terms), Ball, ( report_ball(Ball, true, Place), fail ))
+    (   catch(loaded_terms(Module, Term, Terms), Ball, ( report_ball(Ball, true, Place), fail ))
     ->  forall(member(One, Terms), load_expanded(One, Bindings, Place))
     ;   true
     ).

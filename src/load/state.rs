@@ -27,6 +27,8 @@ pub struct Loader {
     pub main_goal: Option<Vec<Cell>>,
     /// The families of the libraries that the latest load asked for, and that do not exist.
     lacking: Set<Vec<Cell>>,
+    /// The errors in the term last read, which count only if no hook makes something else of it.
+    pub objections: Vec<Diagnostic>,
     /// The messages that have not been reported yet.
     pub notices: Vec<Notice>,
     /// The reported warnings and errors, while the host waits for the result of a load.

@@ -72,6 +72,19 @@ fn goals_are_expanded_wherever_they_will_be_called() {
 }
 
 #[test]
+fn a_hook_may_give_a_meaning_to_what_is_no_clause() {
+    let text = "term_expansion((A:_ ; B:_), [A, B]).\np(1):0.5 ; p(2):0.5.\np(3) : q.";
+    check(&[("a.pl", text)], "[a], forall(p(X), write(X))", "12", &["`:` does not make a rule"]);
+}
+
+#[test]
+fn a_running_test_expands_terms_as_its_unit_would() {
+    let text = "term_expansion(where, Module) :- prolog_load_context(module, Module).
+        :- begin_tests(u).\ntest(a) :- expand_term(where, plunit_u).\n:- end_tests(u).";
+    check(&[("a.pl", text)], "[a], expand_term(where, user), run_tests", "", &[]);
+}
+
+#[test]
 fn a_hook_adds_helpers_between_clauses() {
     let text = "goal_expansion(lookup(X), found(X)) :- compile_aux_clauses([found(7)]).
                 p(1).\np(X) :- lookup(X).\np(9).";
