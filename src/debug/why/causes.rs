@@ -21,6 +21,8 @@ pub struct Causes<'why> {
     explanation: &'why Explanation,
     /// The texts of the hidden atoms, strings and numbers.
     hidden: Set<String>,
+    /// Whether every value is hidden, because those that were chosen could not be found.
+    hides_all: bool,
 }
 
 impl Explanation {
@@ -39,7 +41,7 @@ impl Explanation {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn causes(&self) -> Causes<'_> {
-        Causes { explanation: self, hidden: Set::default() }
+        Causes { explanation: self, hidden: Set::default(), hides_all: false }
     }
 }
 
@@ -89,7 +91,8 @@ fn constant(term: &Term) -> Option<String> {
 
 impl Causes<'_> {
     /// Hides an argument, counted from 1, of the goals and terms with this `name/arity` or `name`.
-    /// Its values are hidden wherever else they appear, as [`Causes::hide_value`] does it.
+    /// Its values are hidden wherever else they appear, as [`Causes::hide_value`] does it. If the
+    /// explanation has no such argument, or is not complete, every value is hidden.
     pub fn hide(mut self, predicate: &str, argument: usize) -> Self {
         let pattern = Pattern::from(predicate);
         let mut goals = vec![];
@@ -103,7 +106,9 @@ impl Causes<'_> {
             }
             _ => None,
         });
-        self.hidden.extend(subterms(values.collect()).filter_map(constant));
+        let values = Vec::from_iter(values);
+        self.hides_all |= values.is_empty() || !self.explanation.is_complete;
+        self.hidden.extend(subterms(values).filter_map(constant));
         self
     }
 
@@ -178,7 +183,8 @@ impl Causes<'_> {
 
     fn is_hidden(&self, text: &str) -> bool {
         let overlaps = |part: &str, whole: &str| part.len() >= MIN_OVERLAP && whole.contains(part);
-        self.hidden.contains(text)
+        self.hides_all
+            || self.hidden.contains(text)
             || self.hidden.iter().any(|hidden| overlaps(text, hidden) || overlaps(hidden, text))
     }
 }

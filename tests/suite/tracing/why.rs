@@ -200,6 +200,8 @@ key(0, none).
     ];
     assert_eq!(why.causes().hide("claim/2", 2).lines(), expected);
     assert_eq!(why.causes().hide_value("s3cr3t-t0k3n").lines(), expected);
+    let misspelt = why.causes().hide("clam/2", 2).lines();
+    assert_eq!(misspelt[0], "issued(<hidden>, <hidden>) fails, in signed/3 (line 4)");
     let all_hidden = why.causes().hide("grant", 1);
     let shown = format!("{all_hidden}{all_hidden:?}");
     assert!(shown.contains("issued") && !shown.contains("s3cr3t") && !shown.contains("eve"));
