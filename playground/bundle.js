@@ -1,7 +1,15 @@
 // Puts the site together in dist/, from src/, the engine in generated/ and the example programs.
 
 import { createHash } from "node:crypto";
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
 
@@ -48,12 +56,15 @@ async function bundle(entry, constants = {}) {
 
 /** The licences of Fourport and of the packages that are bundled with the page. */
 function licences() {
-  /** @type {Record<string, { dev?: boolean }>} */
+  /** @type {Record<string, { dev?: boolean, license: string }>} */
   const packages = JSON.parse(read("package-lock.json")).packages;
   const folders = Object.keys(packages).filter((folder) => folder && !packages[folder]?.dev);
-  const texts = folders.map(
-    (folder) => `${folder.replace("node_modules/", "")}\n\n${read(`${folder}/LICENSE`)}`,
-  );
+  const texts = folders.map((folder) => {
+    // One package has its notice only in its script, and the bundler keeps that.
+    const file = `${folder}/LICENSE`;
+    const text = existsSync(file) ? read(file) : `${packages[folder]?.license}\n`;
+    return `${folder.replace("node_modules/", "")}\n\n${text}`;
+  });
   return [
     `Fourport\n\n${read("../LICENSE")}`,
     `Rust crates in the engine\n\n${read("generated/crates.txt")}`,
@@ -65,8 +76,8 @@ process.chdir(import.meta.dirname);
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 
-const wasm = readFileSync("generated/engine_bg.wasm");
-const engine = `engine-${createHash("sha256").update(wasm).digest("hex").slice(0, 8)}.wasm`;
+const wasm = readFileSync("generated/engine.wasm.xz");
+const engine = `engine-${createHash("sha256").update(wasm).digest("hex").slice(0, 8)}.wasm.xz`;
 const EXAMPLES = readdirSync("../programs")
   .filter((name) => name.endsWith(".pl"))
   .toSorted()

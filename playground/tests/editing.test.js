@@ -146,6 +146,12 @@ test("Help finds a predicate once the engine has loaded, however late", () =>
     release(false);
     await see(page, "#found", "could not be loaded");
     serving.engine = true;
+    serving.bytes = 100_000;
+    await press(page, "Close");
+    await press(page, "Help");
+    await page.keyboard.type("append");
+    await see(page, "#found", "did not arrive whole");
+    serving.bytes = Infinity;
     await press(page, "Close");
     await press(page, "Help");
     for (const typed of ["findall(", "findall/3", "findall(X, G, L)."]) {

@@ -13,7 +13,7 @@ import { chromium, firefox } from "playwright-core";
 /** How long anything is waited for, in milliseconds. It is long for the sake of a busy machine. */
 const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
 const FOLDER = "/courses/logic/";
-// There is none for .wasm, as on an old server.
+// There is none for .xz, as on an old server.
 const TYPES = {
   ".html": "text/html",
   ".js": "text/javascript",
@@ -21,13 +21,14 @@ const TYPES = {
   ".svg": "image/svg+xml",
 };
 
-/** Whether the engine's file is served. A promise holds the request up. */
-export const serving = { engine: true };
+/** Whether the engine's file is served, and how many of its bytes. A promise holds the request up. */
+export const serving = { engine: true, bytes: Infinity };
 
 const server = createServer(async ({ url }, response) => {
   const name = url === FOLDER ? "index.html" : basename(url);
+  const isEngine = extname(name) === ".xz";
   const body =
-    (extname(name) !== ".wasm" || (await serving.engine)) &&
+    (!isEngine || (await serving.engine)) &&
     url.startsWith(FOLDER) &&
     (await readFile(join(import.meta.dirname, "../dist", name)).catch(() => false));
   response
@@ -35,7 +36,7 @@ const server = createServer(async ({ url }, response) => {
       "cache-control": "no-store",
       "content-type": TYPES[extname(name)] ?? "application/octet-stream",
     })
-    .end(body || "");
+    .end(body ? body.subarray(0, isEngine ? serving.bytes : Infinity) : "");
 });
 await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
 export const address = `http://127.0.0.1:${server.address().port}${FOLDER}`;
@@ -123,6 +124,7 @@ export async function visit(use, options = {}) {
     assert.deepEqual(faults, []);
   } finally {
     serving.engine = true;
+    serving.bytes = Infinity;
     await context.close();
   }
 }

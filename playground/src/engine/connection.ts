@@ -1,6 +1,7 @@
 // The page's line to a worker. A worker that is stuck or broken is ended, and the next request
 // starts another, so nothing that a program does can take the page with it.
 
+import { XzReadableStream } from "xz-decompress";
 import type { Reply, Request } from "./protocol";
 
 /** The address of `worker.ts` and of the engine, which the build names by their contents. */
@@ -10,9 +11,12 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 
 async function compile(): Promise<WebAssembly.Module> {
   const response = await fetch(new URL(FILES.engine, import.meta.url));
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  // Not `compileStreaming`, which refuses a server that does not know the type of a .wasm file.
-  return WebAssembly.compile(await response.arrayBuffer());
+  if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
+  const chunks: BlobPart[] = [];
+  await new XzReadableStream(response.body)
+    .pipeTo(new WritableStream({ write: (chunk) => void chunks.push(chunk as BlobPart) }))
+    .catch(() => Promise.reject(new Error("its file did not arrive whole")));
+  return WebAssembly.compile(await new Blob(chunks).arrayBuffer());
 }
 
 interface Pending {

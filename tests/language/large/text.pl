@@ -53,10 +53,10 @@ case(with_lines(4600, [], F, phrase_from_file((remainder(Codes), { atom_codes(A,
 case(with_lines(4600, [], F, \+ phrase_from_file("é 1", F)), yes, [yes]).
 case((with_lines(2, [], F, phrase_from_file((string(_), remainder(_), { \+ stream_property(_, file_name(F)) }), F))),
      yes, [yes]).
-case((with_lines(4600, [], F, phrase_from_file(seen_by(stored, N), F))), N, [Whole]) :- whole(Whole).
-case((with_lines(4600, [], F, phrase_from_file(seen_by(flattened, N), F))), N, [Whole]) :- whole(Whole).
-case((with_lines(4600, [], F, phrase_from_file(seen_by(without_attributes, N), F))), N, [Whole]) :- whole(Whole).
-case((with_lines(4600, [], F, phrase_from_file(seen_by(tested, N), F))), N, [Whole]) :- whole(Whole).
+case((whole(Whole), with_lines(4600, [], F, phrase_from_file(seen_by(stored, N), F)), N == Whole), yes, [yes]).
+case((whole(Whole), with_lines(4600, [], F, phrase_from_file(seen_by(flattened, N), F)), N == Whole), yes, [yes]).
+case((whole(Whole), with_lines(4600, [], F, phrase_from_file(seen_by(without_attributes, N), F)), N == Whole), yes, [yes]).
+case((whole(Whole), with_lines(4600, [], F, phrase_from_file(seen_by(tested, N), F)), N == Whole), yes, [yes]).
 
 % Each of these needs the whole of a list that has not been read to its end.
 seen_by(Way, Length, Input, []) :- call(Way, Input, Seen), once(length(Seen, Length)).
