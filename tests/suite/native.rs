@@ -123,9 +123,9 @@ fn limits_stop_it_at_the_same_inference() {
 #[test]
 fn the_tracer_can_start_in_the_middle_of_a_hot_loop() {
     let lines = agreed(|engine| {
-        let (_, lines) =
-            engine.observe(Lines::default(), |engine| output(engine, "notrace, traced(10000)"));
-        lines.0
+        engine.set_tracer(Lines::default());
+        output(engine, "traced(10000)");
+        engine.frontend().tracer::<Lines>().unwrap().0.clone()
     });
     assert!(lines.contains("traced(1)") && !lines.contains("traced(9)"), "{lines}");
 }
