@@ -33,9 +33,9 @@ impl Engine {
     }
 
     fn expand(&mut self, goal: &Term) -> Result<Option<Term>> {
-        let machine = &mut *self.machine;
         let mut variables = Variables::default();
-        let written = goal.place(machine, &mut variables);
+        let written = self.place(goal, &mut variables)?;
+        let machine = &mut *self.machine;
         let plain = machine.heap.variable();
         let named = machine.heap.list(variables.named.iter().map(|variable| variable.1));
         let keep = machine.heap.pair(plain, named);

@@ -182,19 +182,9 @@ impl Engine {
         let former = Some(self.machine.fork(Host::sandbox()));
         let mut attempt = Attempt { engine: self, former };
         change(attempt.engine)?;
-        attempt.engine.refuse_undefined_calls()?;
-        attempt.engine.refuse_suspect_rules()?;
+        attempt.engine.refuse_slips()?;
         attempt.former = None;
         Ok(())
-    }
-
-    fn refuse_suspect_rules(&mut self) -> Result<()> {
-        if !self.strict {
-            return Ok(());
-        }
-        let mut found = self.without_limits(|engine| engine.early_tests(0))?;
-        found.extend(self.without_limits(Engine::unused_namesakes)?);
-        if found.is_empty() { Ok(()) } else { Err(self.load_error(found)) }
     }
 }
 

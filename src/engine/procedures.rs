@@ -162,7 +162,7 @@ fn deliver(
 ) -> Fallible<Cell> {
     let (Ok(term) | Err(term)) = &outcome;
     let top = machine.heap.top();
-    let cell = term.place(machine, &mut variables);
+    let cell = term.place(machine, &mut variables)?;
     machine.work(machine.heap.top() - top);
     if outcome.is_ok() { Ok(cell) } else { Fault::Ball(cell).raise() }
 }

@@ -132,6 +132,8 @@ pub(crate) struct Run<'engine> {
     pub shown_bytes: Option<usize>,
     /// Whether nothing will read the variables.
     pub is_test: bool,
+    /// How many spellings of variants the engine knew before. The query's own go with it.
+    spellings: usize,
     residuals: Residuals,
     state: State,
 }
@@ -166,8 +168,10 @@ impl Engine {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn query(&mut self, goal: impl Goal) -> Result<Query<'_>> {
+        let spellings = self.machine.flags.spellings.len();
         let Prepared { goal, plain, inputs } = goal.prepare(self)?;
         let run = Run {
+            spellings,
             engine: self,
             lent: None,
             goal,
@@ -200,6 +204,10 @@ impl Engine {
             self.without_limits(|engine| engine.expect_defined(&prepared.goal))?;
         }
         Ok(prepared)
+    }
+
+    pub(super) fn place(&mut self, term: &Term, variables: &mut Variables) -> Result<Cell> {
+        term.place(&mut self.machine, variables).map_err(|fault| self.error_of(*fault))
     }
 
     fn read(&mut self, source: &Source) -> Result<Term> {
@@ -376,33 +384,44 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// Gives the goal's variables their values, and keeps the parameters that have no variables.
+    fn bind_parameters(&mut self) -> Result<()> {
+        let mut kept = 0;
+        for index in 0..self.parameters.len() {
+            let (name, term) = &self.parameters[index];
+            let variable = self.names.iter().find(|variable| variable.0 == *name);
+            let address = variable.ok_or_else(|| no_variable(name))?.1.address();
+            if self.engine.strict && matches!(term.view(), View::Variable(_)) {
+                return Err(Refusal::MissingInput(name).into());
+            }
+            let value = self.engine.place(term, &mut Variables::default())?;
+            let heap = &mut self.engine.machine.heap;
+            heap.set(address, value);
+            if !heap.contains(value, Cell::is_variable) {
+                self.parameters.swap(kept, index);
+                kept += 1;
+            }
+        }
+        self.parameters.truncate(kept);
+        Ok(())
+    }
+
     fn start(&mut self) -> Result<()> {
         self.engine.close();
         // From here on, closing frees what has been built.
         self.engine.open = true;
-        let is_strict = self.engine.strict;
-        let machine = &mut *self.engine.machine;
         let mut variables = Variables::default();
-        let mut goal = self.goal.place(machine, &mut variables);
+        let mut goal = self.engine.place(&self.goal, &mut variables)?;
         if let Some(plain) = &self.plain {
             let written = variables.named.len();
-            goal = plain.place(machine, &mut variables);
+            goal = self.engine.place(plain, &mut variables)?;
             variables.named.truncate(written);
         }
         self.names = variables.named;
-        let mut refusal = None;
         let has_parameters = !self.parameters.is_empty();
-        self.parameters.retain(|(name, term)| {
-            let value = term.place(machine, &mut Variables::default());
-            match self.names.iter().find(|variable| variable.0 == *name) {
-                Some((_, variable)) => machine.heap.set(variable.address(), value),
-                None => refusal = Some(no_variable(name)),
-            }
-            if is_strict && matches!(term.view(), View::Variable(_)) {
-                refusal = Some(Refusal::MissingInput(name).into());
-            }
-            !machine.heap.contains(value, Cell::is_variable)
-        });
+        self.bind_parameters()?;
+        self.check_inputs()?;
+        let machine = &mut *self.engine.machine;
         let heap = &mut machine.heap;
         let spare = [heap.variable(), heap.variable()];
         let spare = if self.residuals == Residuals::Wanted { &spare[..] } else { &[] };
@@ -414,7 +433,6 @@ impl Run<'_> {
             goal = machine.system_goal(LibraryCall::Shown, &[goal, keep, shown]);
             keep = shown;
         }
-        refusal.map_or_else(|| self.check_inputs(), Err)?;
         self.engine.open(goal, keep);
         self.engine.asked = Some((self.goal.clone(), has_parameters));
         self.engine.machine.tracing.names.get_mut().query.clone_from(&self.names);
@@ -478,6 +496,7 @@ impl Run<'_> {
 impl Drop for Run<'_> {
     fn drop(&mut self) {
         self.engine.close_with(&mut self.lent);
+        self.engine.machine.flags.spellings.truncate(self.spellings);
     }
 }
 

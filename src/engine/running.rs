@@ -5,7 +5,7 @@ use super::state::{Engine, LEAST_GARBAGE, Services};
 use crate::machine::{Limit, Machine, Stop};
 use crate::messages::{Error, ErrorKind, Result, explain};
 use crate::syntax::Severity;
-use crate::term::{Cell, Fallible};
+use crate::term::{Cell, Fallible, Fault};
 use crate::values::{Exporter, Term, Variables};
 
 impl Services {
@@ -143,7 +143,7 @@ impl Engine {
         action: impl FnOnce(&mut Machine, Cell) -> Fallible<Outcome>,
     ) -> Result<Outcome> {
         self.with_machine(|machine, _| {
-            let term = term.place(machine, &mut Variables::default());
+            let term = term.place(machine, &mut Variables::default())?;
             action(machine, term)
         })
     }
@@ -155,12 +155,16 @@ impl Engine {
     ) -> Result<Outcome> {
         self.close();
         let top = self.machine.heap.top();
-        let outcome = action(&mut self.machine, &mut self.services).map_err(|fault| {
-            let ball = fault.into_ball(None, &mut self.machine.heap, &mut self.machine.atoms);
-            self.machine.backtrace.clear();
-            self.uncaught(ball)
-        });
+        let outcome =
+            action(&mut self.machine, &mut self.services).map_err(|it| self.error_of(*it));
         self.machine.heap.release(top);
         outcome
+    }
+
+    /// The error for a fault that arose while no Prolog ran.
+    pub(super) fn error_of(&mut self, fault: Fault) -> Error {
+        let ball = fault.into_ball(None, &mut self.machine.heap, &mut self.machine.atoms);
+        self.machine.backtrace.clear();
+        self.uncaught(ball)
     }
 }

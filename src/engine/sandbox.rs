@@ -1,6 +1,6 @@
 //! What a program may reach outside its engine.
 
-use super::Engine;
+use super::state::{Engine, Outlet};
 use crate::host::{Buffering, Host, Input, Output, StreamId};
 use std::io::{BufRead, Write};
 
@@ -17,13 +17,6 @@ pub enum Grant {
     /// Running commands with `shell/1,2`, which can do all that the process may, whatever the
     /// other grants are. It never holds in a check or while a program is being marked.
     Shell,
-}
-
-/// How a clone's standard streams are connected.
-#[derive(Clone, Copy, Default)]
-pub struct Outlet {
-    standard: bool,
-    captured: bool,
 }
 
 impl Engine {

@@ -45,6 +45,8 @@ pub struct Scope<'host> {
     clauses: Vec<(PredicateId, ClauseSlot, u64)>,
     /// The predicates that the scope has taken over, and what they were.
     taken: Vec<(PredicateId, Former)>,
+    /// How many spellings of variants the engine knew before.
+    spellings: usize,
 }
 
 enum Former {
@@ -57,7 +59,14 @@ enum Former {
 impl Engine {
     /// Opens a scope for one request. [`Scope`] has an example.
     pub fn scope(&mut self) -> Scope<'_> {
-        Scope { engine: self, procedures: Procedures::of_scope(), clauses: vec![], taken: vec![] }
+        let spellings = self.machine.flags.spellings.len();
+        Scope {
+            engine: self,
+            spellings,
+            procedures: Procedures::of_scope(),
+            clauses: vec![],
+            taken: vec![],
+        }
     }
 }
 
@@ -197,6 +206,7 @@ impl Drop for Scope<'_> {
     fn drop(&mut self) {
         self.procedures.close_all();
         _ = self.engine.with_machine(|machine, services| {
+            machine.flags.spellings.truncate(self.spellings);
             for (predicate, slot, born) in self.clauses.drain(..).rev() {
                 let table = machine.database[predicate].clauses.as_ref();
                 if table.is_some_and(|table| table.find(slot, born).is_some()) {

@@ -1,8 +1,8 @@
 //! What an engine holds. The other files of this folder add its methods.
 
 use super::causes::Causes;
+use super::parts;
 use super::procedures::Procedures;
-use super::{parts, sandbox};
 use crate::builtins::flags::{flag_value, set_flag, store_flag};
 use crate::host::Host;
 use crate::machine::Machine;
@@ -37,7 +37,7 @@ pub struct Engine {
     pub(crate) machine: Box<Machine>,
     pub(crate) services: Services,
     pub(crate) allowance: Allowance,
-    pub(super) outlet: sandbox::Outlet,
+    pub(super) outlet: Outlet,
     /// Whether slips are errors; see [`Engine::strict`].
     pub(crate) strict: bool,
     /// Whether the machine has a query to finish.
@@ -55,6 +55,13 @@ pub struct Allowance {
     pub(crate) time: Option<Duration>,
     /// What the open query has left of `time`.
     pub(super) time_left: Option<Duration>,
+}
+
+/// How a clone's standard streams are connected.
+#[derive(Clone, Copy, Default)]
+pub struct Outlet {
+    pub(super) standard: bool,
+    pub(super) captured: bool,
 }
 
 /// What answers the machine's requests.

@@ -8,12 +8,18 @@ impl Engine {
     /// decision are errors. It differs from [`Engine::new`] in these ways:
     ///
     /// - `"text"`, `'text'`, a Rust string and the result of `split_string/4` are the same atom.
+    ///   The texts `"true"`, `"false"` and `"none"` are strings, and differ from those atoms.
+    /// - Arithmetic evaluates a constant such as `inf` only where a rule or a query writes it.
     /// - A load changes nothing if it has an error or a warning, such as a variable that occurs
     ///   only once, or if it leaves a call of an undefined predicate. So facts, closures and
     ///   [declarations](Engine::declare) come before the rules that call them.
     /// - No text can add clauses to a closure's predicate, and no closure can hide clauses.
     /// - A [named](super::Source::named) source replaces the last of that name.
-    /// - [`Query::succeeds`](super::Query::succeeds) refuses a variable that was not bound.
+    /// - A load is refused if a rule has `\+` or `\==` on a variable that only a later goal binds,
+    ///   or if no rule calls a predicate whose name rules call with another arity.
+    /// - A name from Rust is refused if it looks like a slip for a known one, or would hide a
+    ///   library predicate that the rules call.
+    /// - Each variable of a query must be bound or read, unless its name starts with `_`.
     ///
     /// [`Engine::check`] gives any engine the same findings about a text, as a list.
     ///
@@ -31,7 +37,7 @@ impl Engine {
         let mut engine = Engine { strict: true, ..Engine::new() };
         let flags = &mut engine.machine.flags;
         flags.double_quotes = Quotes::Atom;
-        flags.strings_are_atoms = true;
+        flags.strict = true;
         engine
     }
 
@@ -53,19 +59,20 @@ impl Engine {
         Error::new(ErrorKind::Load, findings)
     }
 
-    pub(crate) fn refuse_undefined_calls(&mut self) -> Result<()> {
+    /// Refuses a program that calls an undefined predicate or has a suspect rule.
+    pub(crate) fn refuse_slips(&mut self) -> Result<()> {
         if !self.strict {
             return Ok(());
         }
-        // The search runs none of the program, so the limits on its queries do not apply.
-        let allowance = std::mem::take(&mut self.allowance);
-        let found = self.undefined_calls();
-        self.allowance = allowance;
-        let mut found = found?;
-        let Some(first) = found.first_mut() else { return Ok(()) };
-        let note = "a strict engine needs its facts, closures and declarations before the rules \
-                    that call them";
-        first.words.notes.push(note.into());
-        Err(self.load_error(found))
+        let mut found = self.without_limits(Engine::undefined_calls)?;
+        if let Some(first) = found.first_mut() {
+            let note = "a strict engine needs its facts, closures and declarations before the \
+                        rules that call them";
+            first.words.notes.push(note.into());
+        } else {
+            found = self.without_limits(|engine| engine.early_tests(0))?;
+            found.extend(self.without_limits(Engine::unused_namesakes)?);
+        }
+        if found.is_empty() { Ok(()) } else { Err(self.load_error(found)) }
     }
 }

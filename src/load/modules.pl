@@ -225,10 +225,8 @@ meta_predicate(Heads) :- each_indicator(Heads, declare_meta_predicate).
 %  The same as dynamic/1.
 thread_local(Indicators) :- dynamic(Indicators).
 
-%! public(+Indicators)
 %! volatile(+Indicators)
 %! module_transparent(+Indicators)
 %  Accepted, and without effect.
-public(_).
 volatile(_).
 module_transparent(_).

@@ -131,8 +131,7 @@ fn enter_module(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     if module != Atom::USER {
         machine.enter_module_syntax()?;
         let Dialect { double_quotes, back_quotes, .. } = Dialect::new(machine.flags.iso);
-        let double_quotes =
-            if machine.flags.strings_are_atoms { Quotes::Atom } else { double_quotes };
+        let double_quotes = if machine.flags.strict { Quotes::Atom } else { double_quotes };
         machine.flags.double_quotes = double_quotes;
         machine.flags.back_quotes = back_quotes;
     }

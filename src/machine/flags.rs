@@ -28,6 +28,10 @@ pub enum NativeCode {
     Always,
 }
 
+/// For each unit variant that a strict machine has been given, by the names of its enum and of
+/// itself: whether it came inside a document.
+pub type Spellings = OrderedMap<(&'static str, &'static str), bool>;
+
 #[derive(Clone, Debug)]
 pub struct Flags {
     pub iso: bool,
@@ -44,8 +48,9 @@ pub struct Flags {
     pub answer_depth: usize,
     /// The directives of `format/2` that the program has added, each with its predicate. Pinned.
     pub format_directives: OrderedMap<char, (Atom, Functor)>,
-    /// Whether built-ins make an atom where they would make a string.
-    pub strings_are_atoms: bool,
+    /// Whether it is a strict engine's machine, which has atoms for strings and evaluates no data.
+    pub strict: bool,
+    pub spellings: Spellings,
     /// Collect at every safe point: slow, and a test of the collector.
     pub collect_always: bool,
     /// Set once the first attributed variable is made; code is then compiled to expect them.
@@ -62,7 +67,7 @@ pub struct Flags {
 
 impl Default for Flags {
     fn default() -> Flags {
-        let Dialect { iso, double_quotes, back_quotes } = Dialect::default();
+        let Dialect { iso, strict, double_quotes, back_quotes } = Dialect::default();
         Flags {
             iso,
             double_quotes,
@@ -75,7 +80,8 @@ impl Default for Flags {
             floats: FloatRules::default(),
             answer_depth: 0,
             format_directives: OrderedMap::default(),
-            strings_are_atoms: false,
+            strict,
+            spellings: Spellings::default(),
             collect_always: false,
             coroutining: false,
             tracing: false,
@@ -88,6 +94,7 @@ impl Default for Flags {
 
 impl Flags {
     pub fn dialect(&self) -> Dialect {
-        Dialect { iso: self.iso, double_quotes: self.double_quotes, back_quotes: self.back_quotes }
+        let Flags { iso, strict, double_quotes, back_quotes, .. } = *self;
+        Dialect { iso, strict, double_quotes, back_quotes }
     }
 }

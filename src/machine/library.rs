@@ -62,7 +62,11 @@ impl Machine {
             .library_operators
             .get_or_insert_with(|| Arc::new(Operators::new(&mut self.atoms, false)))
             .clone();
-        let dialect = Dialect { double_quotes: Quotes::Codes, ..Dialect::default() };
+        let dialect = Dialect {
+            double_quotes: Quotes::Codes,
+            strict: self.flags.strict,
+            ..Dialect::default()
+        };
         let mut position = 0;
         loop {
             let mut reader = Reader {

@@ -255,6 +255,7 @@ impl Machine {
             Watch { limits: &self.limits, inferences: self.inferences(), grace: self.meters.grace };
         let mut evaluator = Evaluator {
             iso: self.flags.iso,
+            strict: self.flags.strict,
             floats: self.flags.floats,
             spare_bytes,
             random: &mut self.random,

@@ -11,10 +11,10 @@ program_call(Name/Arity, CalleeName/CalleeArity, Owner) :-
     '$callee'(Context, Goal, Owner, _),
     functor(Goal, CalleeName, CalleeArity).
 
-% Declares predicates that are called from outside the program. A strict engine then allows one
-% that no rule calls, though rules call its name with another arity.
+%! public(+Indicators)
+%  Declares predicates that are called from outside the program. A strict engine then allows one
+%  that no rule calls, though rules call its name with another arity.
 public(Indicators) :-
-    !,
     forall(( sub_term(Part, Indicators), public_signature(Part, Name, Arity), \+ public_predicate(Name, Arity) ),
            assertz(public_predicate(Name, Arity))).
 

@@ -1,8 +1,9 @@
 //! Builds owned terms on a heap, keeping their sharing.
 
-use super::term::{Node, Term, is_reserved_word};
-use crate::machine::Machine;
-use crate::term::{Atom, Atoms, Cell, Functor, Heap, Map};
+use super::term::{Node, Term, Variant};
+use crate::machine::{Flags, Machine};
+use crate::syntax::is_reserved_word;
+use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Heap, Map};
 use std::sync::Arc;
 
 /// Named variables of a heap, in order of first occurrence.
@@ -36,6 +37,21 @@ impl Variables {
     }
 }
 
+/// Notes how a variant is spelled, and refuses the other spelling of one that is known. Rules that
+/// compared the two would take one value for two.
+fn note_spelling(flags: &mut Flags, variant: &Variant) -> Result<(), String> {
+    let Variant { enumeration, name, .. } = *variant;
+    let is_by_name = variant.text == name;
+    if *flags.spellings.entry((enumeration, name)).or_insert(is_by_name) == is_by_name {
+        return Ok(());
+    }
+    Err(format!(
+        "{enumeration}::{name} has come both inside a `Document` and outside one, and the two \
+         spellings do not match; give the enum `#[serde(rename_all = \"snake_case\")]`, or put \
+         each of its values in a `Document`"
+    ))
+}
+
 impl Term {
     /// Builds the term on the heap. Names that `variables` lacks are added to it.
     pub(crate) fn build(
@@ -44,13 +60,28 @@ impl Term {
         atoms: &mut Atoms,
         variables: &mut Variables,
     ) -> Cell {
-        self.build_as(heap, atoms, variables, false)
+        self.build_as(heap, atoms, variables, false, &mut |_| {})
     }
 
-    /// Builds the term for a program to use, whose machine may have atoms for strings.
-    pub(crate) fn place(&self, machine: &mut Machine, variables: &mut Variables) -> Cell {
+    /// Builds the term for a program to use. A strict machine has atoms for strings, and takes
+    /// each variant in one spelling only.
+    pub(crate) fn place(&self, machine: &mut Machine, variables: &mut Variables) -> Fallible<Cell> {
         let Machine { heap, atoms, flags, .. } = machine;
-        self.build_as(heap, atoms, variables, flags.strings_are_atoms)
+        if !flags.strict {
+            return Ok(self.build(heap, atoms, variables));
+        }
+        let mut refusal = None;
+        let cell = self.build_as(heap, atoms, variables, true, &mut |variant| {
+            if let Err(reason) = note_spelling(flags, variant) {
+                refusal = Some(reason);
+            }
+        });
+        match refusal {
+            Some(reason) => {
+                Fault::Explained(Fault::Representation("variant").into(), reason).raise()
+            }
+            None => Ok(cell),
+        }
     }
 
     fn build_as(
@@ -59,6 +90,7 @@ impl Term {
         atoms: &mut Atoms,
         variables: &mut Variables,
         strings_are_atoms: bool,
+        on_variant: &mut dyn FnMut(&Variant),
     ) -> Cell {
         let mut root = Cell::NIL;
         let mut built = None::<Map<usize, Cell>>;
@@ -80,6 +112,10 @@ impl Term {
                     Node::Float(value) => return heap.float(*value),
                     Node::Big(value) => return heap.number(&value.as_ref().clone().into()),
                     Node::Atom(text) => return atoms.intern(text).into(),
+                    Node::Variant(variant) => {
+                        on_variant(variant);
+                        return atoms.intern(&variant.text).into();
+                    }
                     Node::String(text) if strings_are_atoms && !is_reserved_word(text) => {
                         return atoms.intern(text).into();
                     }

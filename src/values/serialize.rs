@@ -155,11 +155,13 @@ impl<'run> Serializer for Encoder<'run> {
         Ok(if self.is_document { Blank::Null.term() } else { Term::atom(&snake_case(name)) })
     }
 
-    fn serialize_unit_variant(self, _: Name, _: u32, name: Name) -> Result<Term> {
+    fn serialize_unit_variant(self, enumeration: Name, _: u32, name: Name) -> Result<Term> {
+        let by_position = snake_case(name);
         Ok(match self.is_document {
             true if matches!(name, "true" | "false") => Term::text(name),
-            true => Term::atom(name),
-            false => Term::atom(&snake_case(name)),
+            _ if by_position == name => Term::atom(name),
+            true => Term::variant(enumeration, name, name.into()),
+            false => Term::variant(enumeration, name, by_position),
         })
     }
 

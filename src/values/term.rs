@@ -4,6 +4,7 @@
 //! Each compound knows its weight as a tree. Nothing recurses natively except over light terms,
 //! and what would unfold a heavily shared term looks at the weight first.
 
+use crate::syntax::is_reserved_word;
 use crate::term::Number;
 use dashu_int::IBig;
 use std::sync::Arc;
@@ -74,11 +75,22 @@ pub enum Node {
     Big(Arc<IBig>),
     Float(f64),
     Atom(Arc<str>),
+    /// An atom that remembers the unit variant it was made from.
+    Variant(Arc<Variant>),
     String(Arc<str>),
     /// The weight, then a list's head and tail.
     Pair(u32, Arc<[Term; 2]>),
     /// The weight, then the name as an atom followed by the arguments.
     Compound(u32, Arc<[Term]>),
+}
+
+/// A unit variant that is spelled in one way by position and in another in a document.
+pub struct Variant {
+    pub enumeration: &'static str,
+    /// Serde's name for it, which is its spelling in a document.
+    pub name: &'static str,
+    /// The spelling that it has here.
+    pub text: String,
 }
 
 /// The top of a [`Term`], for `match`.
@@ -218,6 +230,7 @@ impl Term {
             Node::Big(_) => View::BigInteger,
             Node::Float(value) => View::Float(*value),
             Node::Atom(text) => View::Atom(text),
+            Node::Variant(variant) => View::Atom(&variant.text),
             Node::String(text) => View::String(text),
             Node::Pair(_, parts) => View::Compound("[|]", &parts[..]),
             Node::Compound(_, parts) => View::Compound(parts[0].atom_text(), &parts[1..]),
@@ -240,6 +253,10 @@ impl Term {
             rest = &parts[1];
         }
         matches!(rest.0, Node::Nil).then_some(elements)
+    }
+
+    pub(super) fn variant(enumeration: &'static str, name: &'static str, text: String) -> Term {
+        Term(Node::Variant(Arc::new(Variant { enumeration, name, text })))
     }
 
     pub(super) fn pair(head: Term, tail: Term) -> Term {
@@ -280,6 +297,7 @@ impl Term {
         let bytes = match &self.0 {
             Node::Pair(weight, _) | Node::Compound(weight, _) => return *weight,
             Node::Variable(text) | Node::Atom(text) | Node::String(text) => text.len(),
+            Node::Variant(variant) => variant.text.len(),
             Node::Big(value) => size_of_val(value.as_sign_words().1),
             _ => 0,
         };
@@ -311,11 +329,6 @@ impl Term {
         let parts = parts.into_iter().flatten().filter(|part| part.weight() > LIGHT);
         heavy.extend(parts.map(|part| std::mem::replace(part, Term::NIL)));
     }
-}
-
-/// Whether the atom with this text is a boolean or `None`.
-pub fn is_reserved_word(text: &str) -> bool {
-    matches!(text, "true" | "false" | "none")
 }
 
 fn total_weight(parts: &[Term]) -> u32 {

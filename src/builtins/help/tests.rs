@@ -6,13 +6,15 @@ use crate::compile::PredicateId;
 use crate::database::{Clause, body_goals};
 use crate::engine::parts::catalogue;
 use crate::host::Host;
+use crate::library_calls::LibraryCall;
 use crate::machine::{Machine, Topic};
 use crate::term::{Atom, Functor, Map};
 
 const INTRODUCTION: &str = "\
 # Reference
 
-Every predicate here works without an import, and `help(Name)` shows the same text at the prompt.
+The constraints need `:- use_module(library(clpfd)).`, and every other predicate here works without
+an import. `help(Name)` shows the same text at the prompt.
 A program's own definition replaces any of them but the ISO built-ins.
 
 An argument marked `+` must be given, `-` is a result, `?` may be either, `@` is only looked at,
@@ -179,8 +181,10 @@ fn no_predicate_is_defined_in_two_files() {
 #[test]
 fn the_library_defines_all_that_rust_calls() {
     let mut machine = Machine::new(Host::sandbox(), catalogue().extended());
-    for &call in crate::library_calls::LibraryCall::ALL {
-        let functor = Functor::new(machine.atoms.intern(call.name()), call.arity());
+    for &call in LibraryCall::ALL {
+        // A closure gets at least one more argument when it is called.
+        let arity = call.arity() + usize::from(call == LibraryCall::LambdaRenaming);
+        let functor = Functor::new(machine.atoms.intern(call.name()), arity);
         assert!(machine.library_predicate(functor).is_some(), "{call:?}");
     }
 }

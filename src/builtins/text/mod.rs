@@ -9,6 +9,7 @@ pub mod substrings;
 
 use crate::builtins::io::{output_stream, put_text};
 use crate::machine::Machine;
+use crate::syntax::is_reserved_word;
 use crate::syntax::{append_number, format_number};
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Indexed, ListEnd, Tag, View};
 use std::borrow::Cow;
@@ -223,7 +224,7 @@ fn make_text_before(machine: &mut Machine, form: Form, text: &str, tail: Cell) -
     let Machine { heap, atoms, flags, .. } = machine;
     Ok(match form {
         Form::Atom => atoms.intern(text).into(),
-        Form::String if flags.strings_are_atoms => atoms.intern(text).into(),
+        Form::String if flags.strict && !is_reserved_word(text) => atoms.intern(text).into(),
         Form::String => heap.string(text),
         Form::Codes if text.is_ascii() => {
             heap.list_with_tail(text.bytes().map(|code| Cell::small(code.into())), tail)

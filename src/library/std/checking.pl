@@ -300,7 +300,7 @@ is_declaration(Module, Goal) :-
     (   memberchk(Name, [module, table, meta_predicate, begin_tests, end_tests])
     ->  true
     ;   ground(Goal),
-        (   memberchk(Name, [op, dynamic, thread_local, discontiguous, multifile, export, import,
+        (   memberchk(Name, [op, dynamic, thread_local, discontiguous, multifile, export, import, public,
                              style_check, no_style_check, encoding, include, arithmetic_function])
         ;   loads_files(Goal), \+ contains_var(user, Goal)
         ;   Goal = initialization(Inner), is_declaration(Module, Inner)

@@ -4,6 +4,7 @@
 //! operators and dialect. Neither recurses natively.
 
 mod advice;
+mod constants;
 mod damage;
 mod diagnostic;
 mod error;
@@ -50,10 +51,19 @@ pub enum Quotes {
     String,
 }
 
+/// Whether the atom with this text is one of Rust's booleans, or its `None`. As a text, such a word
+/// is a string even where other texts are atoms.
+pub fn is_reserved_word(text: &str) -> bool {
+    matches!(text, "true" | "false" | "none")
+}
+
 /// The flags that change how text reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dialect {
     pub iso: bool,
+    /// That of a strict engine, which keeps the host's data apart from the words of a program: a
+    /// [reserved word](is_reserved_word) in double quotes is a string, and constants are marked.
+    pub strict: bool,
     pub double_quotes: Quotes,
     pub back_quotes: Quotes,
 }
@@ -62,7 +72,7 @@ impl Dialect {
     /// The dialect with its flags as they are at the start.
     pub const fn new(iso: bool) -> Dialect {
         let double_quotes = if iso { Quotes::Codes } else { Quotes::String };
-        Dialect { iso, double_quotes, back_quotes: Quotes::Codes }
+        Dialect { iso, strict: false, double_quotes, back_quotes: Quotes::Codes }
     }
 }
 

@@ -4,6 +4,8 @@
 //! operator. A construct whose parts are still being read waits as a frame, and its finished
 //! parts wait on the operand stack.
 
+use super::constants::mark_constants;
+use super::is_reserved_word;
 use super::lexer::{Kind, Lexer, Token, is_symbol};
 use super::recovery::recover;
 use super::text::{Text, Values};
@@ -104,7 +106,11 @@ impl Reader<'_> {
             Ok(Operand { term, span }) => {
                 *position = parser.token.span.end;
                 let Parser { variables, spans, has_functions, .. } = parser;
-                Ok(Some(Read { term, span, variables, spans, has_functions }))
+                let read = Read { term, span, variables, spans, has_functions };
+                if self.dialect.strict {
+                    mark_constants(parser.heap, parser.atoms, term, text, |it| read.span_at(it));
+                }
+                Ok(Some(read))
             }
             Err(problem) => {
                 let opened = parser.frames.iter().rev().find_map(|frame| frame.bracket);
@@ -509,6 +515,9 @@ impl Parser<'_> {
             Quotes::Codes => self.heap.list(text.chars().map(|code| Cell::small(code as i64))),
             Quotes::Chars => {
                 self.heap.list(text.chars().map(|character| self.atoms.character(character).into()))
+            }
+            Quotes::Atom if self.dialect.strict && is_reserved_word(&text) => {
+                self.heap.string(&text)
             }
             Quotes::Atom => self.atoms.intern(&text).into(),
             Quotes::String => self.heap.string(&text),

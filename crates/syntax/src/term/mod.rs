@@ -16,6 +16,7 @@ mod renaming;
 mod storage;
 mod walk;
 
+pub(crate) use arithmetic::is_constant;
 pub use arithmetic::{Clock, Evaluator, FloatRules, Random};
 pub use atom::{Atom, Atoms};
 pub use cell::{Cell, Functor, Tag};

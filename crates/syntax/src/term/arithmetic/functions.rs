@@ -34,6 +34,26 @@ fn round_half_up(value: f64) -> f64 {
     if value - value.floor() >= 0.5 { value.ceil() } else { value.floor() }
 }
 
+/// Whether an atom has a value. [`Evaluator::constant`] gives it.
+pub fn is_constant(name: Atom) -> bool {
+    matches!(
+        name,
+        Atom::PI
+            | Atom::E
+            | Atom::INF
+            | Atom::INFINITE
+            | Atom::NAN
+            | Atom::EPSILON
+            | Atom::MAX_TAGGED_INTEGER
+            | Atom::MIN_TAGGED_INTEGER
+            | Atom::MAX_INTEGER
+            | Atom::MIN_INTEGER
+            | Atom::RANDOM_FLOAT
+            | Atom::CPUTIME
+            | Atom::REALTIME
+    )
+}
+
 impl Evaluator<'_> {
     fn float(&self, number: &Number) -> Outcome<f64> {
         let value = number.to_float();
@@ -52,6 +72,7 @@ impl Evaluator<'_> {
 
     pub(super) fn constant(&mut self, name: Atom) -> Option<Number> {
         Some(match name {
+            _ if !is_constant(name) => return None,
             Atom::PI => Float(consts::PI),
             Atom::E => Float(consts::E),
             Atom::INF | Atom::INFINITE => Float(f64::INFINITY),

@@ -7,9 +7,10 @@ mod functions;
 mod integers;
 mod random;
 
+pub use functions::is_constant;
 pub use random::Random;
 
-use super::{Atom, Atoms, Cell, Fallible, Fault, Functor, Heap, Map, Number, View};
+use super::{Atom, Atoms, Cell, Fallible, Fault, Functor, Heap, Map, Number, Tag, View};
 
 /// The clocks that an expression can read, in seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +32,8 @@ pub struct FloatRules {
 /// What one evaluation may use.
 pub struct Evaluator<'machine> {
     pub iso: bool,
+    /// Whether atoms, strings and lists are refused, since they may be the host's data.
+    pub strict: bool,
     pub floats: FloatRules,
     pub spare_bytes: usize,
     pub random: &'machine mut Random,
@@ -183,6 +186,16 @@ impl Evaluator<'_> {
         let code = |text: &str| text.parse().ok().map(|only: char| Number::Integer(only as i64));
         let value = match heap.view(term) {
             View::Variable(_) => return Fault::Instantiation.raise(),
+            View::Atom(name) if self.strict && is_constant(name) => {
+                let name = atoms.text(name);
+                let fault = Fault::Type("number", term);
+                let reason = format!(
+                    "a strict engine evaluates no data; where a rule means the constant, write {name}()"
+                );
+                return Fault::Explained(fault.into(), reason).raise();
+            }
+            View::String(_) if self.strict => return Fault::Type("number", term).raise(),
+            _ if self.strict && term.is(Tag::List) => return Fault::Type("number", term).raise(),
             View::Atom(name) | View::Compound(name, []) => self.constant(name),
             View::Compound(Atom::POWM, &[base, exponent, modulus]) => {
                 return self.ternary(heap, atoms, [base, exponent, modulus]);
