@@ -68,7 +68,7 @@ case(written([], _S, (set_stream(_S, tty(true)), stream_property(_S, tty(X))), _
 case(opened(`ab`, [], _S, (get0(_S, _), catch(set_stream(_S, encoding(bom)), error(permission_error(X, _, _), _), true))),
      X, [encoding]).
 case(set_stream(user_output, timeout(1)), yes, error(domain_error(stream_option, timeout(1)))).
-case(term_string(_, "a", [comments([])]), yes, error(domain_error(read_option, comments([])))).
+case(term_string(_, "a", [comments(X)]), X, [[]]).
 case(with_file(_F, (saved(_F, `"a".`), read_file_to_terms(_F, X, [double_quotes(codes)]))), X, [[[97]]]).
 case(opened([], [], _S, (get_char(_S, A), get_char(_S, B))), [A, B], [[end_of_file, end_of_file]]).
 case(opened([97], [alias=in], _, get_char(in, A)), A, [a]).
