@@ -29,6 +29,35 @@ enum Escape {
     Class(String, bool),
 }
 
+/// Whether parts of the pattern can match the empty text.
+#[derive(Clone, Copy)]
+struct Emptiness {
+    /// Some earlier alternative of the open group.
+    earlier: bool,
+    /// The current alternative up to its last item, and that item.
+    front: bool,
+    last: bool,
+}
+
+impl Emptiness {
+    const START: Emptiness = Emptiness { earlier: false, front: true, last: true };
+
+    fn then(self, item: bool) -> Emptiness {
+        Emptiness { front: self.front && self.last, last: item, ..self }
+    }
+
+    fn of_group(self) -> bool {
+        self.earlier || self.front && self.last
+    }
+}
+
+/// What a `)` returns to.
+struct Outer {
+    modes: Modes,
+    emptiness: Emptiness,
+    is_assertion: bool,
+}
+
 pub struct Translated {
     pub pattern: String,
     /// The name of each group, which is empty if it has none.
@@ -39,8 +68,8 @@ struct Translator<'text> {
     rest: &'text str,
     options: &'text [String],
     modes: Modes,
-    /// The modes to return to at each `)`.
-    outer: Vec<Modes>,
+    emptiness: Emptiness,
+    outer: Vec<Outer>,
     /// Whether a quantifier may come next.
     is_repeatable: bool,
     output: Translated,
@@ -53,10 +82,17 @@ pub fn translate(pattern: &str, options: &[String]) -> Outcome<Translated> {
     let pass = |all_names| {
         let letters = options.iter().filter(|option| option.len() == 1).cloned();
         let output = Translated { pattern: String::new(), names: vec![] };
-        let modes = Modes(letters.collect());
-        let outer = vec![];
-        Translator { rest: pattern, options, modes, outer, is_repeatable: false, output, all_names }
-            .whole()
+        let translator = Translator {
+            rest: pattern,
+            options,
+            modes: Modes(letters.collect()),
+            emptiness: Emptiness::START,
+            outer: vec![],
+            is_repeatable: false,
+            output,
+            all_names,
+        };
+        translator.whole()
     };
     let names = pass(None)?.names;
     pass(Some(&names))
@@ -111,13 +147,14 @@ impl<'text> Translator<'text> {
         text
     }
 
+    /// Emits an item, which is taken to consume text if it can be repeated.
     fn emit(&mut self, text: &str, is_repeatable: bool) {
         self.output.pattern += text;
         self.is_repeatable = is_repeatable;
+        self.emptiness = self.emptiness.then(!is_repeatable);
     }
 
-    /// Emits what stands for characters. Case and the dot are settled here, so that the crate has
-    /// no modes to keep track of but this one.
+    /// Emits what stands for characters. Each item has its own modes, so the crate keeps none.
     fn emit_cased(&mut self, text: &str) {
         if self.is_on('i') {
             self.emit(&format!("(?i:{text})"), true)
@@ -136,14 +173,12 @@ impl<'text> Translator<'text> {
                 '\\' => self.escape()?,
                 '[' => self.class()?,
                 '(' => self.group()?,
-                ')' => {
-                    self.modes = self
-                        .outer
-                        .pop()
-                        .ok_or(Problem::Invalid("unmatched closing parenthesis"))?;
-                    self.emit(")", true)
+                ')' => self.close_group()?,
+                '|' => {
+                    self.emit("|", false);
+                    self.emptiness =
+                        Emptiness { earlier: self.emptiness.of_group(), ..Emptiness::START };
                 }
-                '|' => self.emit("|", false),
                 '.' => self.emit(if self.is_on('s') { "(?s:.)" } else { "." }, true),
                 '^' => self.emit(&self.line_start(), false),
                 '$' => self.emit(self.line_end(), false),
@@ -208,12 +243,21 @@ impl<'text> Translator<'text> {
             false if self.skip("?") != self.is_on('U') => "?",
             false => "",
         };
-        self.emit(&format!("{quantifier}{manner}"), false);
+        // PCRE ends a loop with a turn that matches nothing. So does the crate, but only where it
+        // backtracks, which an assertion that always holds makes it do.
+        let pattern = &mut self.output.pattern;
+        if self.emptiness.last && quantifier != "?" && pattern.ends_with(')') {
+            pattern.insert_str(pattern.len() - 1, &format!("(?!{NEVER})"));
+        }
+        *pattern += &format!("{quantifier}{manner}");
+        self.is_repeatable = false;
+        self.emptiness.last |= quantifier.starts_with(['*', '?']) || quantifier.starts_with("{0");
         Ok(())
     }
 
     fn group(&mut self) -> Outcome {
         let modes = self.modes.clone();
+        let emptiness = self.emptiness;
         let kept = ["?:", "?=", "?!", "?<=", "?<!", "?>"].into_iter().find(|it| self.skip(it));
         if let Some(kind) = kept {
             self.emit(&format!("({kind}"), false);
@@ -240,12 +284,23 @@ impl<'text> Translator<'text> {
             self.output.names.push(String::new());
             self.emit("(", false);
         }
-        self.outer.push(modes);
+        let is_assertion = kept.is_some_and(|kind| kind.ends_with(['=', '!']));
+        self.outer.push(Outer { modes, emptiness, is_assertion });
+        self.emptiness = Emptiness::START;
         if self.outer.len() > MAX_DEPTH {
             Err(Problem::Lacking("groups over 50 deep"))
         } else {
             Ok(())
         }
+    }
+
+    fn close_group(&mut self) -> Outcome {
+        let outer = self.outer.pop().ok_or(Problem::Invalid("unmatched closing parenthesis"))?;
+        let may_be_empty = outer.is_assertion || self.emptiness.of_group();
+        self.emit(")", true);
+        self.modes = outer.modes;
+        self.emptiness = outer.emptiness.then(may_be_empty);
+        Ok(())
     }
 
     fn named_group(&mut self, end: char) -> Outcome {
@@ -306,6 +361,7 @@ impl<'text> Translator<'text> {
         let number = number.filter(|number| (1..=names.len()).contains(number));
         let number = number.ok_or(Problem::Invalid("reference to a group that does not exist"))?;
         self.emit_cased(&format!("(?:\\{number})"));
+        self.emptiness.last = true;
         Ok(())
     }
 

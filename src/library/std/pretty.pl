@@ -47,6 +47,8 @@ pretty(Term, Priority, Column, Layout) :-
         )
     ;   Term = [_|_]
     ->  pretty_list(Term, Column, Layout)
+    ;   is_dict(Term)
+    ->  pretty_dict(Term, Column, Layout)
     ;   arg(5, Layout, true), pretty_operator(Term, Own, Form)
     ->  (   Own =< Priority -> pretty_operation(Form, Column, Layout)
         ;   pretty_bracketed(Term, Form, Column, Layout)
@@ -97,6 +99,26 @@ pretty_list(List, Column, Layout) :-
     ),
     pretty_line(Column, Layout),
     pretty_text(']', Layout).
+
+pretty_dict(Dict, Column, Layout) :-
+    dict_pairs(Dict, Tag, Pairs),
+    arg(6, Layout, Writing),
+    write_length(Tag, Length, Writing),
+    Brace is Column + Length,
+    pretty_flat(Tag, 0, Layout),
+    pretty_text('{ ', Layout),
+    foldl(pretty_entry(Brace, Layout), Pairs, first, _),
+    pretty_line(Brace, Layout),
+    pretty_text('}', Layout).
+
+pretty_entry(Brace, Layout, Key-Value, Place, later) :-
+    Inner is Brace + 2,
+    ( Place == first -> true ; pretty_text(',', Layout), pretty_line(Inner, Layout) ),
+    format(string(Text), '~q:', [Key]),
+    pretty_text(Text, Layout),
+    string_length(Text, Length),
+    Column is Inner + Length,
+    pretty(Value, 599, Column, Layout).
 
 pretty_compound(Term, Column, Layout) :-
     Layout = layout(_, _, _, Indenting, _, Writing),

@@ -39,6 +39,8 @@ case(found("(?<q>['\"]).*?\\k<q>(.)\\2", ['"a\'b"cc'], [], L), L, [['"a\'b"cc']]
 case(found("(?<=a)b++(?!c)", [abb, abbc], [], L), L, [[bb, no]]).
 case(found(b, [ab, aab], [anchored(true), start(1)], L), L, [[b, no]]).
 case(found("^a|b$", [ab], [bol(false), eol(false)], L), L, [[no]]).
+case(groups("-(\\S?)*", "-ab", [], L), L, [[0-"-ab", 1-""]]).
+case(found("(|a)*", [aa], [], L), L, [['']]).
 case(found("a*", [baa], [empty(false)], L), L, [[aa]]).
 case(found("a+", [aa], [greedy(false)], L), L, [[a]]).
 
