@@ -38,8 +38,9 @@
 //! | open the sandbox | [`Engine::grant`], [`Engine::capture_output`] |
 //!
 //! The default feature `cli` builds the `fourport` binary. A library that embeds the engine sets
-//! `default-features = false`, and builds none of the terminal's crates. The other default feature,
-//! `native`, translates hot predicates to native code, which gives the same answers sooner.
+//! `default-features = false`, and builds none of the terminal's crates. Of the other default
+//! features, `native` translates hot predicates to native code, which gives the same answers sooner,
+//! and `regex-and-hashes` adds regular expressions, hashes and base64.
 
 #![warn(missing_docs)]
 

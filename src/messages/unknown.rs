@@ -59,7 +59,11 @@ const LACKING: &[(&str, &str, &str)] = &[
          crypto_data_hkdf rsa_sign rsa_verify ecdsa_sign ecdsa_verify",
     ),
     ("", "way to change a file's mode, times or links", "chmod link_file set_time_file"),
-    ("", "choice of how floats are rounded", "roundtoward"),
+    (
+        "",
+        "choice of how floats are rounded",
+        "roundtoward to_nearest to_positive to_negative to_zero",
+    ),
     ("quasi_quotations", "quasi-quotations", "quasi_quotation_syntax"),
     ("rationals", "rational numbers", "rdiv rational rationalize numerator denominator"),
 ];

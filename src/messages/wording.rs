@@ -213,6 +213,7 @@ pub fn describe(
                 "check its spelling and its directory; a name with `.` or a capital needs quotes";
             format!("the file {culprit} does not exist")
         }
+        ("existence_error", ["reset", ball]) => format!("shift/1 reaches no reset/3 for `{ball}`"),
         ("existence_error", ["matching_rule", goal]) => format!("no `=>` rule matches `{goal}`"),
         ("existence_error", ["key", key, dict]) => {
             help = "`Dict.get(Key)` fails where there is no such key, and `Dict.get(Key, Default)` \

@@ -100,7 +100,7 @@ pub struct Options {
     /// Stop the run after this time; or each test, or each query at the prompt
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
-    /// Give the program no files and no environment, and no say in its tests
+    /// Give the program no files, environment or shell, and no say in its tests
     #[arg(long)]
     pub sandbox: bool,
     /// Make native code of hot predicates (true), of none, or of all

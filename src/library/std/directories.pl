@@ -13,13 +13,16 @@ make_directory_path(Directory) :-
     ).
 
 directory_entry(Directory, Name, Path) :-
+    joined_path(Directory, '', Prefix),
     directory_files(Directory, Names),
     member(Name, Names), Name \== '.', Name \== '..',
-    joined_path(Directory, Name, Path).
+    atom_concat(Prefix, Name, Path).
 
-% Unlike directory_file_path/3, this never takes a name such as `~` for a whole path.
+% Unlike directory_file_path/3, this never takes a name such as `~` for a whole path. An empty
+% name of a directory is refused, since its entries would seem to lie in the root.
 joined_path(Directory, Name, Path) :-
-    (   sub_string(Directory, _, 1, 0, /) -> atomic_list_concat([Directory, Name], Path)
+    (   string_length(Directory, 0) -> existence_error(directory, Directory)
+    ;   sub_string(Directory, _, 1, 0, /) -> atomic_list_concat([Directory, Name], Path)
     ;   atomic_list_concat([Directory, /, Name], Path)
     ).
 

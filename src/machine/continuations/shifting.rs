@@ -122,7 +122,7 @@ impl Machine {
         let mut left = Vec::new();
         loop {
             let (name, slots) = self.frame_parts(frame, address).ok_or_else(|| match address {
-                _ if frame == BASE_FRAME => refusal("No reset/3 around this shift/1 takes it"),
+                _ if frame == BASE_FRAME => refusal("None around it takes that term"),
                 _ => refusal("shift/1 cannot leave a tabled goal, a woken goal or a clean-up"),
             })?;
             if let Some((_, public)) = BARRIERS.iter().find(|barrier| barrier.0 == name) {

@@ -81,14 +81,17 @@ fn a_limit_ends_a_command() {
     let (mut engine, directory) = engine_in("shell_limit");
     let goal = "catch(call_with_time_limit(0.05, shell('sleep 60')), time_limit_exceeded, fail)";
     assert_eq!(outcome(&mut engine, goal), "no");
-    engine.set_time_limit(Some(Duration::from_millis(200)));
-    let stopped = engine.query("shell('echo $$ > id; exec sleep 60')").unwrap().succeeds();
-    assert_eq!(stopped.unwrap_err().kind(), ErrorKind::TimeLimit);
-    engine.set_time_limit(None);
-    if directory.join("id").exists() {
-        assert_eq!(outcome(&mut engine, "true"), "yes");
-        assert_eq!(outcome(&mut engine, "shell('kill -0 $(cat id)')"), "no");
-    }
+    let canceller = engine.canceller();
+    let watcher = std::thread::spawn(move || {
+        while !directory.join("id").exists() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        canceller.cancel();
+    });
+    let goal = "shell('echo $$ > new; mv new id; exec sleep 60')";
+    assert_eq!(engine.query(goal).unwrap().succeeds().unwrap_err().kind(), ErrorKind::Cancelled);
+    watcher.join().unwrap();
+    assert_eq!(outcome(&mut engine, "shell('kill -0 $(cat id)')"), "no");
 }
 
 #[test]
@@ -106,6 +109,7 @@ fn links_in_a_tree_do_no_harm() {
         ),
         ("copy_file('kept/f', 'tree/out')", "permission_error(overwrite"),
         ("copy_file('kept/f', twin)", "permission_error(overwrite"),
+        ("directory_member('', _, [file_errors(error)])", "existence_error(directory, '')"),
         ("delete_directory_and_contents(tree), size_file('kept/f', 2)", "yes"),
     ];
     check(cases, |(goal, expected)| expect(&mut engine, goal, expected));
