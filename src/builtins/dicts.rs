@@ -157,6 +157,12 @@ fn dict_create(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 
 fn dict_pairs(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     if arguments[0].is_variable() {
+        let mut wrong = None;
+        machine.heap.walk_list(arguments[2], |element| {
+            let is_pair = machine.heap.functor(element) == Some(Functor::PAIR);
+            wrong = wrong.or((!is_pair).then_some(element));
+        });
+        wrong.map_or(Ok(()), |element| Err(Fault::expected("pair", element)))?;
         return dict_create(machine, arguments);
     }
     let dict = convert(machine, arguments[0])?;

@@ -27,7 +27,7 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     builtin(
         "sort(+Key, +Order, +List, -Sorted)",
-        "Sorts on argument Key, or the whole for 0; @< and @> remove duplicates, @=< and @>= keep them.",
+        "Sorts on argument Key, on that key of dicts, or on the whole for 0; @< and @> remove duplicates, @=< and @>= keep them.",
         sort_on_key,
     ),
 ];
@@ -46,20 +46,21 @@ fn keysort(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         });
     }
     wrong.map_or_else(
-        || sort(machine, arguments, &[1], Atom::NOT_AFTER),
+        || sort(machine, arguments, &[Cell::small(1)], Atom::NOT_AFTER),
         |element| Err(Fault::expected("pair", element)),
     )
 }
 
 fn sort_on_key(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let steps = if arguments[0].is(Tag::List) {
+    let mut path = if arguments[0].is(Tag::List) {
         machine.heap.elements(arguments[0])?
     } else {
         vec![arguments[0]]
     };
-    let mut path =
-        steps.into_iter().map(|step| machine.expect_count(step)).collect::<Fallible<Vec<_>>>()?;
-    path.retain(|&index| index > 0);
+    for &step in path.iter().filter(|step| !step.is(Tag::Atom)) {
+        machine.expect_count(step)?;
+    }
+    path.retain(|&step| step != Cell::small(0));
     let order = match machine.expect_atom(arguments[1])? {
         Atom::BEFORE | Atom::LESS => Atom::BEFORE,
         Atom::NOT_AFTER | Atom::AT_MOST => Atom::NOT_AFTER,
@@ -70,22 +71,31 @@ fn sort_on_key(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     sort(machine, &arguments[2..], &path, order)
 }
 
-/// The part of an element that a path of argument positions leads to.
+/// The part of an element that a path of argument positions and keys of dicts leads to.
 #[inline]
-fn key(machine: &mut Machine, element: Cell, path: &[usize]) -> Fallible<Cell> {
-    path.iter().try_fold(element, |term, &index| {
-        match machine.heap.arguments(term).get(index - 1) {
-            Some(&argument) => Ok(machine.heap.resolve(argument)),
+fn key(machine: &mut Machine, element: Cell, path: &[Cell]) -> Fallible<Cell> {
+    path.iter().try_fold(element, |term, &step| {
+        let Machine { heap, atoms, .. } = &*machine;
+        let dict = heap.as_dict(term);
+        let part = match dict {
+            Some(dict) => dict.get(heap, atoms, step),
+            None => (step.as_small().and_then(|index| usize::try_from(index - 1).ok()))
+                .and_then(|index| heap.arguments(term).get(index).copied()),
+        };
+        match part {
+            Some(part) => Ok(heap.resolve(part)),
             None if !term.is_compound() => Err(Fault::expected("compound", term)),
+            None if dict.is_none() && step.is(Tag::Atom) => Fault::Type("dict", term).raise(),
             None => {
-                let parts = [machine.atom("argument"), Cell::count(index), term];
+                let kind = if dict.is_some() { "key" } else { "argument" };
+                let parts = [machine.atom(kind), step, term];
                 Fault::Formal(machine.structure("existence_error", &parts)).raise()
             }
         }
     })
 }
 
-fn sort(machine: &mut Machine, lists: &[Cell], path: &[usize], order: Atom) -> Fallible<bool> {
+fn sort(machine: &mut Machine, lists: &[Cell], path: &[Cell], order: Atom) -> Fallible<bool> {
     // The elements, and then their keys if those are parts of them.
     machine.scratch.clear();
     machine

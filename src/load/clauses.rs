@@ -209,6 +209,7 @@ fn source_of(
 
 /// Adds a clause that came of the term last read. Its goals take the places of the written goals
 /// with the same names, in order, and a goal that was not written takes that of its neighbour.
+/// For the call that evaluates a function on a dict, that is the goal after it.
 fn add_expanded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let module = machine.loader.current()?.module;
     let with_cut = machine.single_sided_clause(arguments[0], module);
@@ -226,6 +227,9 @@ fn add_expanded(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let mut span = load.span;
     let goals = goals.into_iter().map(|(address, _)| {
         let name = heap.functor(heap[address]).map(Functor::name);
+        if name == Some(Atom::PERIOD) {
+            return written.first().map_or(load.span, |goal| goal.1);
+        }
         // Translation adds unifications of its own, and drops some goals.
         let reach = if name == Some(Atom::EQUALS) { 1 } else { 4 };
         if let Some(index) = written.iter().take(reach).position(|goal| goal.0 == name) {

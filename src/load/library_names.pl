@@ -78,9 +78,11 @@ library_names(backcomp, ['C', checklist, concat, concat_atom, convert_time, flus
     merge, merge_set, sformat, string_to_atom, string_to_list, sublist, sumlist, write_ln]).
 library_names(base64, [base64, base64_encoded, base64url]).
 library_names(broadcast, [broadcast, broadcast_request, listen, listening, unlisten]).
-library_names(charsio, [format_to_chars, read_from_chars, with_output_to_chars, write_to_chars]).
+library_names(charsio, [format_to_chars, read_from_chars, read_term_from_chars, with_output_to_chars,
+    write_to_chars]).
 library_names(check, [check, list_undefined]).
-library_names(codesio, [format_to_codes, read_from_codes, with_output_to_codes, write_to_codes]).
+library_names(codesio, [format_to_codes, read_from_codes, read_term_from_codes, with_output_to_codes,
+    write_to_codes]).
 library_names(crypto, [crypto_context_hash, crypto_context_new, crypto_data_context, crypto_data_hash,
     crypto_file_hash, hex_bytes]).
 library_names(csv, [csv, csv_options, csv_read_file, csv_read_file_row, csv_read_row, csv_read_stream,

@@ -67,7 +67,7 @@ pub struct Flags {
 
 impl Default for Flags {
     fn default() -> Flags {
-        let Dialect { iso, strict, double_quotes, back_quotes } = Dialect::default();
+        let Dialect { iso, strict, double_quotes, back_quotes, .. } = Dialect::default();
         Flags {
             iso,
             double_quotes,
@@ -95,6 +95,6 @@ impl Default for Flags {
 impl Flags {
     pub fn dialect(&self) -> Dialect {
         let Flags { iso, strict, double_quotes, back_quotes, .. } = *self;
-        Dialect { iso, strict, double_quotes, back_quotes }
+        Dialect { iso, strict, any_dots: false, double_quotes, back_quotes }
     }
 }

@@ -106,7 +106,7 @@ impl std::str::FromStr for Term {
         let heap = &mut Heap::default();
         let atoms = &mut Atoms::default();
         let operators = &Operators::new(atoms, false);
-        let dialect = Dialect::default();
+        let dialect = Dialect { any_dots: true, ..Dialect::default() };
         Term::read(&text.into(), Reader { heap, atoms, operators, dialect })
     }
 }

@@ -65,3 +65,4 @@ case(greeting(G), G, [hello]).
 case((term_string(T, "p(D) :- q(D.a)"), expand_term(T, C)), C, [(p(D) :- '.'(D, a, V), q(V))]).
 case((term_string(T, "q(D.a)"), expand_goal(T, G)), G, [('.'(_, a, V), q(V))]).
 case((term_string(T, "t{a:1}.put(b, 2).b"), writeq(T)), yes, output('t{a:1}.put(b,2).b')).
+case((term_string(T, "file.pl"), T =.. L, term_to_atom(T, A)), L-A, [['.', file, pl]-'file.pl']).

@@ -43,6 +43,7 @@ case((del_dict(c, t{a:1}, _, _) ; del_dict(a, t{a:1}, 2, _)), yes, []).
 case(dict_pairs(t{b:1, a:2, 3:x}, T, P), T-P, [t-[3-x, a-2, b-1]]).
 case(dict_pairs(D, t, [b-1, a-2]), D, [t{a:2, b:1}]).
 case(dict_pairs(_, t, [f(x)-1]), yes, error(type_error('dict-key', f(x)))).
+case(dict_pairs(_, t, [a=1]), yes, error(type_error(pair, a=1))).
 case(dict_pairs(_, t, _), yes, error(instantiation_error)).
 case(dict_create(D, t, [a-1, b:2, c(3), d=4]), D, [t{a:1, b:2, c:3, d:4}]).
 case(T{a:X} :< t{a:1, b:2}, T-X, [t-1]).
@@ -56,6 +57,10 @@ case(b_set_dict(b, t{a:1}, 2), yes, error(existence_error(key, b, t{a:1}))).
 case((numlist(1, 300, Ns), foldl([N, D0, D1]>>(atom_concat(k, N, K), put_dict(K, D0, N, D1)), Ns, t{}, D),
       forall(member(M, Ns), (atom_concat(k, M, Key), get_dict(Key, D, M))), dict_size(D, Size)), Size, [300]).
 
+case(sort([a, 1], @>=, [t{a:f(1)}, u{a:f(3)}, t{a:f(2), b:0}], L), L, [[u{a:f(3)}, t{a:f(2), b:0}, t{a:f(1)}]]).
+case(sort(1, @<, [t{1:b}, u{1:a}, v{1:b}], L), L, [[u{1:a}, t{1:b}]]).
+case(sort(b, @<, [t{a:1}], _), yes, error(existence_error(key, b, t{a:1}))).
+case(sort(a, @<, [f(1)], _), yes, error(type_error(dict, f(1)))).
 case(dict_keys(t{b:1, a:2}, K), K, [[a, b]]).
 case(dicts_same_tag([t{}, T{}], U), T-U, [t-t]).
 case(dicts_same_keys([t{a:1}, u{a:2}], K), K, [[a]]).
@@ -78,6 +83,8 @@ case(dict_options(D, [a(1), b=2, a(3)]), D, [_{a:1, b:2}]).
 case(dict_options(t{a:1, b:2}, L), L, [[a(1), b(2)]]).
 case(write_term('a b', _{quoted:true}), yes, output('\'a b\'')).
 case(term_string(T, "f(A)", _{variable_names:V}), T-V, [f(X)-['A'=X]]).
+case(read_term_from_codes(`f(A)`, T, _{variable_names:V}), T-V, [f(X)-['A'=X]]).
+case(absolute_file_name(a/b, F, _{relative_to:'/nowhere/c.pl'}), F, ['/nowhere/a/b']).
 
 % The name of a list cell leaves the dot to dicts.
 case([a|b] =.. L, L, [['[|]', a, b]]).

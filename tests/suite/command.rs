@@ -60,6 +60,7 @@ fn the_docs_transcripts_are_true() {
         "docs/debugger.md",
         "docs/constraints.md",
         "docs/tabling.md",
+        "docs/dicts.md",
         "docs/architecture.md",
     ] {
         let page = std::fs::read_to_string(page).unwrap();

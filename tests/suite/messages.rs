@@ -46,6 +46,11 @@ fn a_goal_before_true_keeps_its_place() {
 }
 
 #[test]
+fn a_function_on_a_dict_has_the_place_of_its_goal() {
+    assert!(report("go :- D = t{}, nl, write(D.a), nl.", "go").contains("a.pl:1:20"));
+}
+
+#[test]
 fn callers_at_the_same_offset_of_two_files_stay_apart() {
     let files: [(&str, &[u8]); 3] =
         [("a.pl", b"x :- y, nl."), ("b.pl", b"y :- z, nl."), ("c.pl", b"z :- foo, nl.")];
@@ -79,6 +84,11 @@ fn errors_of_queries_are_put_in_words() {
         ("X = _, Y is X + 1", &["arithmetic met a variable that has no value"]),
         ("arg(a, f(x), _)", &["arg/3 expected an integer"]),
         ("phrase(csv(_), `a;b\\n1,5;2`)", &["has length 2, not 1", "\"5;2\"", "separator(0';)"]),
+        ("_ = t{a:1}.b", &["the dict `t{a:1}` has no key `b`", "`Dict.get(Key)`"]),
+        ("X = [], _ = X.a.b", &["has no key `a`"]),
+        ("X = pl, _ = X.a", &["expected a dict before the dot, but found the atom `pl`"]),
+        ("atom_json_term('[1,\n x]', _, [])", &["expected value at line 2, column 2"]),
+        ("atom_json_term('[1,]', _, [])", &["syntax error", "line 1, column 4"]),
         ("_ is 1 / 0", &["division by zero"]),
         ("functor(_, f, a)", &["functor/3 expected an integer, but found the atom `a`"]),
         ("op(1201, xfx, a)", &["domain error", "an operator priority"]),

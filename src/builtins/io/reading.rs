@@ -146,6 +146,7 @@ impl ReadOptions {
             let dialect = Dialect {
                 double_quotes: self.double_quotes.unwrap_or(usual.double_quotes),
                 back_quotes: self.back_quotes.unwrap_or(usual.back_quotes),
+                any_dots: true,
                 ..usual
             };
             read(Reader { dialect, ..term_reader(machine) })

@@ -97,7 +97,8 @@ with_csv_file(File, Mode, Options, Stream, Checked, Goal) :-
 
 %! csv_options(-Checked, +Options)
 %  Checked holds the options, ready for csv_read_row/3.
-csv_options(Checked, Options) :-
+csv_options(Checked, Given) :-
+    '$option_list'(Given, Options),
     must_be(list, Options),
     maplist(csv_option, Options, Plain),
     % The first row binds the arity, which later calls of csv_read_row/3 then hold their rows to.

@@ -78,6 +78,12 @@ with_output_to_codes(Goal, Codes) :- with_output_to(codes(Codes), Goal).
 read_from_chars(Codes, Term) :- read_from_codes(Codes, Term).
 read_from_codes(Codes, Term) :- text_to_string(Codes, Text), term_string(Term, Text).
 
+%! read_term_from_chars(+Codes, -Term, +Options)
+%! read_term_from_codes(+Codes, -Term, +Options)
+%  As read_term/2, from the text Codes.
+read_term_from_chars(Codes, Term, Options) :- read_term_from_codes(Codes, Term, Options).
+read_term_from_codes(Codes, Term, Options) :- text_to_string(Codes, Text), read_term_from_atom(Text, Term, Options).
+
 %! sublist(:Goal, +List, -Kept)
 %  An old name for include/3.
 sublist(Goal, List, Kept) :- include(Goal, List, Kept).

@@ -59,7 +59,8 @@ file_name_extension(Base, Extension, Name) :-
 absolute_file_name(File, Absolute, Options) :-
     is_list(Absolute), \+ is_list(Options), !,
     absolute_file_name(File, Options, Absolute).
-absolute_file_name(File, Absolute, Options) :-
+absolute_file_name(File, Absolute, Given) :-
+    '$option_list'(Given, Options),
     must_be(list, Options),
     option(solutions(Solutions), Options, first),
     must_be(oneof([first, all]), Solutions),
@@ -74,7 +75,8 @@ absolute_file_name(File, Absolute, Options) :-
     ;   member(Absolute, Paths)
     ).
 
-fitting_file(File, Options, Path) :-
+fitting_file(Written, Options, Path) :-
+    ( subsumes_term(_/_, Written) -> source_name(Written, 0, File) ; File = Written ),
     option(file_type(Type), Options, txt),
     (   memberchk(Type, [txt, regular, prolog, source, directory]) -> true
     ;   lacking_feature(file_type, Type)
@@ -85,7 +87,7 @@ fitting_file(File, Options, Path) :-
     ),
     ( option(expand(true), Options) -> expand_file_name(File, Files), member(One, Files) ; One = File ),
     (   option(relative_to(Place), Options)
-    ->  (   exists_file(Place) -> file_directory_name(Place, Directory) ; Directory = Place ),
+    ->  (   exists_directory(Place) -> Directory = Place ; file_directory_name(Place, Directory) ),
         directory_file_path(Directory, One, Base)
     ;   Base = One
     ),

@@ -21,6 +21,17 @@ fn all_text_is_the_same_in_a_strict_engine() -> Result<()> {
 }
 
 #[test]
+fn a_function_on_a_dict_reads_a_document_in_a_strict_engine() -> Result<()> {
+    let mut engine = Engine::strict();
+    engine.load("small(Request) :- Request.size.e < e.")?;
+    for (size, is_small) in [(2, true), (3, false)] {
+        let request = serde_json::json!({"size": {"e": size}});
+        assert_eq!(engine.query("small(R)")?.bind("R", request).succeeds()?, is_small);
+    }
+    Ok(())
+}
+
+#[test]
 fn slips_are_errors_and_change_nothing() -> Result<()> {
     let mut strict = Engine::strict();
     let mut lenient = Engine::new();

@@ -49,6 +49,8 @@ pub fn mark_constants(
 
 fn role_of_argument(parent: Role, name: &str, arity: usize, position: usize) -> Option<Role> {
     Some(match (parent, name, arity, position) {
+        // In `Point.e` the name is a key.
+        (_, ".", 2, _) => return None,
         (Role::Expression, ..) => Role::Expression,
         (_, ">>", 2, 1) => Role::Goal,
         (Role::Argument, ..) | (_, ":-" | "-->" | "is", 2, 0) => return None,

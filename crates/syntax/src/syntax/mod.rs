@@ -64,6 +64,9 @@ pub struct Dialect {
     /// That of a strict engine, which keeps the host's data apart from the words of a program: a
     /// [reserved word](is_reserved_word) in double quotes is a string, and constants are marked.
     pub strict: bool,
+    /// Whether a dot may follow a term that cannot be a dict, as in `file.pl`. In data it may, but
+    /// in a program that is a slip.
+    pub any_dots: bool,
     pub double_quotes: Quotes,
     pub back_quotes: Quotes,
 }
@@ -72,7 +75,7 @@ impl Dialect {
     /// The dialect with its flags as they are at the start.
     pub const fn new(iso: bool) -> Dialect {
         let double_quotes = if iso { Quotes::Codes } else { Quotes::String };
-        Dialect { iso, strict: false, double_quotes, back_quotes: Quotes::Codes }
+        Dialect { iso, strict: false, any_dots: false, double_quotes, back_quotes: Quotes::Codes }
     }
 }
 

@@ -615,16 +615,12 @@ impl Parser<'_> {
     /// A program that has made the dot an operator of its own may put anything before it.
     #[cold]
     fn is_stray_stop(&self, left: Cell, operator: Operator) -> bool {
-        operator == Operator::DOT && !self.dialect.iso && !may_be_dict(self.heap, left)
+        let may_be_dict = left.is_variable()
+            || left.is(Tag::List)
+            || self.heap.as_dict(left).is_some()
+            || self.heap.functor(left) == Some(Functor::DOT);
+        !may_be_dict && operator == Operator::DOT && !self.dialect.iso && !self.dialect.any_dots
     }
-}
-
-/// Whether a resolved term can stand before the dot of a function. A list of pairs counts as a dict.
-pub(super) fn may_be_dict(heap: &Heap, term: Cell) -> bool {
-    term.is_variable()
-        || term.is(Tag::List)
-        || heap.as_dict(term).is_some()
-        || heap.functor(term) == Some(Functor::DOT)
 }
 
 /// Whether no term can start with the token.

@@ -83,7 +83,7 @@ fn dicts() {
         [-{a}, \+{m:g}, dynamic{a}, a is{b}] ==> [- {a},\+ {m:g},(dynamic {a}),a is {b}]
         t{a:1}.put(b, 2).b ==> t{a:1}.put(b,2).b
         - t{} .table - 1 ==> -t{}.(table)-1
-        ['.'(a, b), t{}.1, '.'(t{}, -1)] ==> ['.'(a,b),'.'(t{},1),'.'(t{},-1)]
+        ['.'(a, b), t{}.1, '.'(t{}, -1)] ==> [a.b,'.'(t{},1),'.'(t{},-1)]
         t{a:1, a:2} ==> DuplicateKey
         t{"a":1} ==> KeyExpected
         t{1.5:1} ==> KeyExpected
@@ -230,7 +230,9 @@ fn what_is_written_reads_back_under_any_operators() {
         }
         let term = build(&mut bench, &recipe);
         let text = bench.write(term, &WriteOptions::quoted(iso));
-        let back = bench.read(&text).map(|read| read.term);
+        let dialect = Dialect { any_dots: true, ..Dialect::new(iso) };
+        let back = Reader { dialect, ..bench.reader() }.read_text(&text);
+        let back = back.map(|read| read.unwrap().term).map_err(|error| error.problem);
         let order = back.map(|back| compare(&bench.heap, &bench.atoms, iso, term, back));
         prop_assert_eq!(order, Ok(std::cmp::Ordering::Equal), "{}", text);
         Ok(())

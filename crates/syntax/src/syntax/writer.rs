@@ -5,12 +5,11 @@
 //! cycles or limits the depth.
 
 use super::lexer::{is_alphanumeric, is_symbol};
-use super::reader::may_be_dict;
 use super::spelling::{is_variable_name, quote};
 use super::{
     Fixity, Operator, Operators, Specifier, append_number, format_number, quote_atom, variable_name,
 };
-use crate::term::{Atom, Atoms, Cell, Fault, Heap, Map, Number, Tag, View};
+use crate::term::{Atom, Atoms, Cell, Fault, Functor, Heap, Map, Number, Tag, View};
 
 /// A text this short and of limited depth leaves cycles unnamed.
 const GLANCE_BYTES: usize = 512;
@@ -465,15 +464,14 @@ impl Writer<'_> {
     /// Whether these two terms read back when only a dot is between them.
     fn is_function(&self, arguments: &[Cell]) -> bool {
         let is_word = |name| !quote_atom(self.atoms.text(name), false).starts_with(is_symbol);
-        let is_numbered = |term| self.heap.unpack::<1>(term, Atom::NUMBERED_VARIABLE).is_some();
-        let left = self.heap.resolve(arguments[0]);
-        (may_be_dict(self.heap, left) || is_numbered(left) && self.options.numbervars)
-            && match self.heap.view(arguments[1]) {
-                View::Variable(_) => true,
-                View::Atom(name) => is_word(name),
-                View::Compound(name, _) => is_word(name) && !self.operators.contains(name),
-                _ => false,
-            }
+        let is_plain = |term| match self.heap.view(term) {
+            View::Variable(_) | View::String(_) => true,
+            View::Atom(name) => is_word(name),
+            View::Compound(name, _) => is_word(name) && !self.operators.contains(name),
+            _ => false,
+        };
+        let is_chain = self.heap.functor(arguments[0]) == Some(Functor::DOT);
+        (is_chain || is_plain(arguments[0])) && is_plain(arguments[1])
     }
 
     fn dict(&mut self, term: Cell, tag: Cell, depth: u32) {
