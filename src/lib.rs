@@ -66,6 +66,15 @@ mod values;
 
 use fourport_syntax::{layered, syntax, term};
 
+/// What a language server needs: a check of unsaved text, and an index of what is written where.
+pub mod editing {
+    pub use crate::frontend::Survey;
+    pub use crate::frontend::index::{
+        Clause, ClauseKind, FileIndex, Index, Mention, Predicate, Role,
+    };
+    pub use crate::syntax::Fix;
+}
+
 /// The events of a traced query, and the views that are made of them.
 pub mod trace {
     pub use crate::debug::{Breakpoint, Moment, Recording, Target};

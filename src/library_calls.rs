@@ -72,6 +72,7 @@ library_calls! {
     BeginChecking "begin_checking" / 0
     ListUndefined "list_undefined" / 0
     EndChecking "end_checking" / 0
+    GoalArgument "goal_argument" / 4
     ProgramCall "program_call" / 3
     PublicPredicate "public_predicate" / 2
     ExpectDefined "expect_defined" / 1

@@ -1,10 +1,13 @@
 //! What a prompt, a page or an editor needs of an engine, and an embedder does not.
 
 mod descriptions;
+pub mod index;
 mod shown;
+mod survey;
 
 pub use descriptions::Description;
 pub use shown::Shown;
+pub use survey::Survey;
 
 use crate::engine::{Engine, Error, ErrorKind, Query, Result, Source, Term};
 use crate::events::Tracer;

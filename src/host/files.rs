@@ -28,6 +28,22 @@ impl Host {
         }
     }
 
+    /// The file that a program means by this name, if it is only to be loaded.
+    pub fn locate_source(&self, name: impl AsRef<Path>) -> io::Result<Location> {
+        match self.source_reader {
+            Some(_) if !self.files => Location::granted(name.as_ref()),
+            _ => self.locate(name),
+        }
+    }
+
+    /// Whether there is a file to load here.
+    pub fn has_source(&self, location: &Location) -> bool {
+        match &self.source_reader {
+            Some(read) => read(&location.0).is_some(),
+            None => location.metadata().is_ok_and(|it| !it.is_dir()),
+        }
+    }
+
     /// The first path by which this same file was asked for, through whatever symbolic links, so
     /// that it loads only once.
     pub fn first_path(&mut self, location: Location) -> Location {

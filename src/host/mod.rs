@@ -28,14 +28,18 @@ pub use output::{Buffering, Output};
 pub use source::decode_source;
 pub use streams::{OpenMode, Position, Stream, StreamId, Streams};
 
+use crate::syntax::Text;
 use crate::term::{Clock, Map};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, BufReader, IsTerminal, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Reads one key press without waiting for Enter; `None` at the end of input.
 pub type KeyReader = Box<dyn FnMut() -> io::Result<Option<char>> + Send>;
+
+/// Gives the text of a source file, or `None` if there is no such file.
+pub type SourceReader = Arc<dyn Fn(&Path) -> Option<Arc<Text>> + Send + Sync>;
 
 pub struct Host {
     pub streams: Streams,
@@ -55,6 +59,8 @@ pub struct Host {
     pub directory: Option<Location>,
     /// Without one, `get_single_char/1` reads standard input.
     pub key_reader: Option<KeyReader>,
+    /// With one, loading takes every file from it and needs no grant. No stream can use it.
+    pub source_reader: Option<SourceReader>,
     pub time: Time,
     /// For each source file, by its path without links, the path that first led to it.
     first_paths: Arc<Map<PathBuf, Location>>,
@@ -73,6 +79,7 @@ impl Host {
             variables: Map::default(),
             directory: None,
             key_reader: None,
+            source_reader: None,
             time: Time::default(),
             first_paths: Arc::default(),
         }
@@ -87,6 +94,7 @@ impl Host {
             variables: self.variables.clone(),
             directory: self.directory.clone(),
             key_reader: None,
+            source_reader: self.source_reader.clone(),
             time: self.time.clone(),
             first_paths: self.first_paths.clone(),
             ..*self

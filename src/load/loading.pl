@@ -111,7 +111,7 @@ exists_source(File) :-
 
 missing_source(File) :-
     % This says so if the engine has no access to files.
-    ( atomic(File) -> absolute_file_name(File, _) ; true ),
+    ( atomic(File), \+ '$first_path'(File, _) -> absolute_file_name(File, _) ; true ),
     (   source_base(File, Base), '$near_source'(Base, Near)
     ->  refuse_load(existence_error(source_sink, File), near_file(Near))
     ;   existence_error(source_sink, File)
@@ -119,8 +119,7 @@ missing_source(File) :-
 
 found_source(File, Path) :-
     source_candidate(File, Found),
-    access_file(Found, exist),
-    \+ exists_directory(Found),
+    '$is_source'(Found),
     !,
     '$first_path'(Found, Path).
 

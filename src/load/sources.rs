@@ -17,8 +17,12 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$read_source(+Path, +Encoding, +Owner, -File)", "", read_file),
     builtin("$stream_source(+Stream, +Name, -File)", "", stream_source),
     builtin("$typed_source(-File)", "", typed_source),
+    builtin("$is_source(+Name)", "", |machine, arguments| {
+        let location = machine.host.locate_source(&*text_of(machine, arguments[0])?);
+        Ok(location.is_ok_and(|location| machine.host.has_source(&location)))
+    }),
     builtin("$near_source(+Name, -Near)", "", |machine, arguments| {
-        let location = machine.host.locate(&*text_of(machine, arguments[0])?);
+        let location = machine.host.locate_source(&*text_of(machine, arguments[0])?);
         let Some(near) = location.ok().and_then(|it| it.near_source()) else { return Ok(false) };
         match_text(machine, arguments[1], Form::Atom, &near)
     }),
@@ -37,7 +41,7 @@ pub const BUILTINS: &[Builtin] = &[
         Ok(true)
     }),
     builtin("$first_path(+Name, -Path)", "", |machine, arguments| {
-        let Ok(location) = machine.host.locate(&*text_of(machine, arguments[0])?) else {
+        let Ok(location) = machine.host.locate_source(&*text_of(machine, arguments[0])?) else {
             return Ok(false);
         };
         let first = machine.host.first_path(location);
@@ -196,6 +200,10 @@ fn read_source(
 ) -> io::Result<u32> {
     let location = machine.host.first_path(location);
     let path = Some(location.path().into());
+    if let Some(read) = &machine.host.source_reader {
+        let text = read(location.path()).ok_or(io::ErrorKind::NotFound)?;
+        return Ok(machine.loader.files.add(File { path, owner, ..File::new(text) }));
+    }
     let modified = location.modified().ok();
     let bytes = location.read(machine.spare_bytes() / 2)?;
     let encoding = encoding.unwrap_or(machine.flags.encoding);
@@ -255,9 +263,9 @@ fn read_file(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let named = || Encoding::named(&encoding).ok_or(Fault::Domain("encoding", arguments[1]));
     let encoding = (!encoding.is_empty()).then(named).transpose()?;
     let owner = number(machine, arguments[2])?;
-    let file = machine.host.locate(&*name).and_then(|location| {
+    let file = machine.host.locate_source(&*name).and_then(|location| {
         let name = location.path();
-        let name = name.strip_prefix(machine.host.locate(".")?.path()).unwrap_or(name);
+        let name = name.strip_prefix(machine.host.locate_source(".")?.path()).unwrap_or(name);
         let name = name.to_string_lossy().into();
         read_source(machine, location, name, encoding, owner)
     });

@@ -2,7 +2,7 @@
 
 use super::{IN_BROWSER, indicator_text};
 use crate::machine::{Description, Machine};
-use crate::syntax::Diagnostic;
+use crate::syntax::{Diagnostic, Fix, quote_atom};
 use crate::term::{Atom, Functor};
 use std::sync::OnceLock;
 
@@ -114,6 +114,7 @@ pub fn advise(machine: &Machine, missing: (Atom, Functor), is_typed: bool, words
         ("main", 0) if !IN_BROWSER => "no file that is loaded defines main/0 or main/1".into(),
         // Only these are described and yet missing.
         _ if library(machine).iter().any(|it| it.name == name && it.arity == arity) => {
+            words.fixes.push(Fix::Import("clpfd"));
             "it is a part of clpfd: put `:- use_module(library(clpfd)).` at the top of the file"
                 .into()
         }
@@ -122,7 +123,7 @@ pub fn advise(machine: &Machine, missing: (Atom, Functor), is_typed: bool, words
             words.message = format!("Fourport has no {feature}: {}", words.message);
             return;
         }
-        _ if let Some(help) = near_names(machine, missing.1) => help,
+        _ if let Some(help) = near_names(machine, missing.1, &mut words.fixes) => help,
         _ if is_typed => format!("a query asks, and adds no fact: {clauses}"),
         _ => {
             let name = indicator_text(machine, missing.1);
@@ -181,8 +182,9 @@ fn namesakes(machine: &Machine, (module, functor): (Atom, Functor)) -> Option<St
     })
 }
 
-/// The closest names, the program's own and those of the same arity first.
-fn near_names(machine: &Machine, functor: Functor) -> Option<String> {
+/// The closest names, the program's own and those of the same arity first. Those of the same
+/// arity are also fixes.
+fn near_names(machine: &Machine, functor: Functor, fixes: &mut Vec<Fix>) -> Option<String> {
     let bare = |name: &str| name.to_lowercase().replace('_', "");
     let wanted = Some(bare(machine.atoms.text(functor.name()))).filter(|name| name.len() < 80)?;
     let own = defined(machine).map(|(_, it)| (machine.atoms.text(it.name()), it.arity(), false));
@@ -205,6 +207,8 @@ fn near_names(machine: &Machine, functor: Functor) -> Option<String> {
     near.dedup();
     let best = near.first()?.0;
     let names = near.iter().take_while(|it| it.0 == best).take(3);
+    let fitting = names.clone().filter(|it| it.2 == functor.arity());
+    fixes.extend(fitting.map(|it| Fix::Replace(quote_atom(it.1, machine.flags.iso).into())));
     let names: Vec<String> = names.map(|(_, name, arity)| format!("{name}/{arity}")).collect();
     Some(format!("did you mean {}?", names.join(" or ")))
 }

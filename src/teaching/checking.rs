@@ -44,23 +44,39 @@ impl Engine {
     }
 
     fn check_loads(&self, load: impl FnOnce(&mut Engine) -> Result<()>) -> Result<Vec<Diagnostic>> {
-        let mut engine = self.clone();
-        engine.prepare_to_check();
-        engine.set_input(io::empty());
-        engine.set_output(io::sink());
-        engine.set_error_output(io::sink());
-        let generation = engine.machine.database.generation;
-        let (outcome, mut found) = engine.gathering(|engine| {
+        let (outcome, found) = self.clone().check_in_place(load);
+        outcome.map(|()| found)
+    }
+
+    /// A check that leaves the program loaded. It gives what it has found even if it was stopped.
+    pub(crate) fn check_in_place(
+        &mut self,
+        load: impl FnOnce(&mut Engine) -> Result<()>,
+    ) -> (Result<()>, Vec<Diagnostic>) {
+        let was_strict = self.strict;
+        self.prepare_to_check();
+        self.set_input(io::empty());
+        self.set_output(io::sink());
+        self.set_error_output(io::sink());
+        let generation = self.machine.database.generation;
+        let (outcome, mut found) = self.gathering(|engine| {
             engine.query_library(LibraryCall::BeginChecking, [])?.succeeds()?;
             load(engine)?;
             engine.query_library(LibraryCall::EndChecking, [])?.succeeds()
         });
-        outcome?;
-        found.extend(engine.early_tests(generation)?);
-        if self.strict {
-            found.extend(engine.unused_namesakes()?);
-        }
-        Ok(found)
+        let outcome = outcome.and_then(|_| {
+            found.extend(self.early_tests(generation)?);
+            if was_strict {
+                found.extend(self.unused_namesakes()?);
+            }
+            Ok(())
+        });
+        (outcome, found)
+    }
+
+    /// Loads the files, past their faults.
+    pub(crate) fn load_each(&mut self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<()> {
+        paths.into_iter().try_for_each(|path| despite_faults(self.load_file(path)))
     }
 
     /// Calls a private predicate with these variables. The goal is built and not read, since the
@@ -119,8 +135,6 @@ impl Frontend<'_> {
         &self,
         paths: impl IntoIterator<Item: AsRef<Path>>,
     ) -> Result<Vec<Diagnostic>> {
-        self.engine.check_loads(|engine| {
-            paths.into_iter().try_for_each(|path| despite_faults(engine.load_file(path)))
-        })
+        self.engine.check_loads(|engine| engine.load_each(paths))
     }
 }

@@ -8,6 +8,8 @@ mod constraints;
 mod course;
 #[cfg(feature = "cli")]
 mod debugger;
+#[cfg(feature = "cli")]
+mod editors;
 mod embedding;
 mod hooks;
 mod interrupts;

@@ -106,6 +106,13 @@ pub struct Options {
     /// Make native code of hot predicates (true), of none, or of all
     #[arg(long, value_name = "WHEN", value_parser = ["true", "false", "always"])]
     pub native_code: Option<String>,
+    /// Be a language server for an editor, on standard input and output
+    #[arg(long, conflicts_with_all = TRACE_OPTIONS, conflicts_with = "search_paths")]
+    #[arg(conflicts_with_all = ["operands", "load", "goals", "report", "toplevel", "script"])]
+    pub lsp: bool,
+    /// Be a debug adapter for an editor, on standard input and output
+    #[arg(long, exclusive = true)]
+    pub dap: bool,
     #[command(flatten)]
     pub swipl: SwiplOptions,
 }
@@ -237,7 +244,7 @@ impl Options {
     }
 }
 
-fn is_named_as_source(word: &Path) -> bool {
+pub fn is_named_as_source(word: &Path) -> bool {
     word.extension().is_some_and(|ending| SOURCE_ENDINGS.iter().any(|known| ending == *known))
 }
 

@@ -7,10 +7,13 @@ mod allocator;
 mod answers;
 mod arguments;
 mod checking;
+mod dap;
 mod debugger;
 mod debugger_views;
 mod interrupt;
 mod keys;
+mod lsp;
+mod positions;
 mod prompt;
 mod screen;
 mod testing;
@@ -41,7 +44,11 @@ struct Session {
 }
 
 fn main() {
-    let mut session = Session { options: Options::read(), engine: Engine::new(), flawed: false };
+    let options = Options::read();
+    if options.lsp || options.dap {
+        std::process::exit(if options.lsp { lsp::run(&options) } else { dap::run() });
+    }
+    let mut session = Session { options, engine: Engine::new(), flawed: false };
     let outcome = session.run();
     if outcome.as_ref().is_err_and(|error| final_status(error).is_none())
         && io::stdout().is_terminal()

@@ -54,13 +54,13 @@ fn program_and_tests<'files>(
     }
 }
 
-fn is_tests(file: &Path) -> bool {
+pub fn is_tests(file: &Path) -> bool {
     file.extension().is_some_and(|ending| ending == "plt")
 }
 
 /// The files to load: those given, each `x.pl` with the `x.plt` and `x_tests.plt` beside it, and
 /// each of those two with its `x.pl`. Tests that are given take the place of those beside.
-fn files(given: &[PathBuf]) -> Vec<PathBuf> {
+pub fn files(given: &[PathBuf]) -> Vec<PathBuf> {
     let has_tests = given.iter().any(|it| is_tests(it));
     let has_program = given.iter().any(|it| !is_tests(it));
     let mut files: Vec<PathBuf> = Vec::new();
@@ -115,7 +115,7 @@ fn abandon(thread: JoinHandle<()>) {
 
 /// Keeps a thread that is stuck in one built-in from taking processor time from the later tests.
 #[cfg(target_os = "linux")]
-fn set_aside(thread: JoinHandle<()>) {
+pub fn set_aside(thread: JoinHandle<()>) {
     use std::os::unix::thread::JoinHandleExt;
     // SAFETY: the parameters are integers, and the handle keeps the thread's identifier valid.
     unsafe {
@@ -125,7 +125,7 @@ fn set_aside(thread: JoinHandle<()>) {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn set_aside(_: JoinHandle<()>) {}
+pub fn set_aside(_: JoinHandle<()>) {}
 
 fn show(result: &TestResult) -> io::Result<()> {
     let TestResult { unit, name, outcome, reason, .. } = result;

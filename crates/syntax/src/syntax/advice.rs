@@ -1,5 +1,6 @@
 //! Syntax errors in plain words, each with its likely fix.
 
+use super::diagnostic::Fix;
 use super::lexer::{Kind, Lexer, is_curly_quote, is_symbol};
 use super::literals::quoted;
 use super::{Diagnostic, Problem, Span, SyntaxError};
@@ -28,9 +29,12 @@ const HABITS: &[(&[&str], &str)] = &[
             "#=", "#\\=", "#<", "#>", "#=<", "#>=", "#<==>", "#==>", "#<==", "#\\/", "#/\\", "#\\",
             "in", "ins",
         ],
-        "this belongs to library(clpfd): add the line `:- use_module(library(clpfd)).`",
+        NEEDS_CLPFD,
     ),
 ];
+
+const NEEDS_CLPFD: &str =
+    "this belongs to library(clpfd): add the line `:- use_module(library(clpfd)).`";
 
 /// Operators that are often typed with no space before a sign or a negation.
 const GLUED: &[&str] = &[
@@ -163,7 +167,17 @@ impl SyntaxError {
                 return self.habit(text).unwrap_or_else(|| self.unexpected(text));
             }
         };
-        report(message, span, label, help)
+        Diagnostic {
+            fixes: self.full_stop(text).into_iter().collect(),
+            ..report(message, span, label, help)
+        }
+    }
+
+    /// The fix, if a full stop is what is missing.
+    fn full_stop(&self, text: &str) -> Option<Fix> {
+        // Straight after a symbol, a full stop would be read as a part of it.
+        let stop = if text[..self.span.start].ends_with(is_symbol) { " ." } else { "." };
+        (self.problem == Problem::MissingStop).then(|| Fix::Replace(stop.into()))
     }
 
     /// The error on one line, for text that is in no file.
@@ -226,7 +240,9 @@ impl SyntaxError {
             let (_, help) = HABITS.iter().find(|(habits, _)| habits.contains(&span.of(text)))?;
             let token = span.of(text);
             let fault = if token == "=>" { "a comparison" } else { "an operator" };
-            Some(report(&format!("`{token}` is not {fault} in Prolog"), span, "", help))
+            let mut error = report(&format!("`{token}` is not {fault} in Prolog"), span, "", help);
+            error.fixes.extend((*help == NEEDS_CLPFD).then_some(Fix::Import("clpfd")));
+            Some(error)
         });
         known.or_else(|| {
             let token = self.span.of(text);

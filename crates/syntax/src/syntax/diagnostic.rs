@@ -25,6 +25,16 @@ pub enum Class {
     Other,
 }
 
+/// A change that may mend what a message is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fix {
+    /// Put this text in the place of the part at fault, which may be empty.
+    Replace(String),
+    /// Import the library of this name.
+    Import(&'static str),
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -38,6 +48,7 @@ pub struct Diagnostic {
     pub related: Vec<(Span, String)>,
     pub help: Option<String>,
     pub notes: Vec<String>,
+    pub fixes: Vec<Fix>,
 }
 
 /// The most bytes shown of a line on either side of the marker, and under it.
@@ -108,7 +119,9 @@ impl Diagnostic {
         let class = Class::Other;
         let file = None;
         let span = None;
-        Diagnostic { severity, class, message, file, span, label, related, help: None, notes }
+        let help = None;
+        let fixes = vec![];
+        Diagnostic { severity, class, message, file, span, label, related, help, notes, fixes }
     }
 
     pub fn error(message: impl Into<String>) -> Diagnostic {

@@ -24,10 +24,10 @@ mod text;
 mod writer;
 
 pub use damage::{Damage, first_outside_comments};
-pub use diagnostic::{Class, Diagnostic, Lines, Severity};
+pub use diagnostic::{Class, Diagnostic, Fix, Lines, Severity};
 pub use error::{Problem, SyntaxError};
 pub use grammar::{translate_grammar_body, translate_grammar_rule};
-pub use lexer::is_symbol;
+pub use lexer::{Kind as TokenKind, Lexer, is_symbol};
 pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use portray::{letter_names, write_clause};
 pub use reader::{NamedVariable, Read, Reader};
