@@ -5,10 +5,16 @@
 #[path = "../examples/access.rs"]
 mod access;
 
-use access::{Request, Service, USERS};
+use access::{Action, Request, Service, USERS};
 use fourport::{Engine, Result, prolog};
 use std::hint::black_box;
 use std::time::Instant;
+
+fourport::program! {
+    mod typed;
+    query next(n: u32) -> Option<u32>;
+    rules { next(N, M) :- M is N + 1. }
+}
 
 /// Prints the time of one of the `count` operations that a round does.
 fn measure(name: &str, count: u32, mut round: impl FnMut(u32) -> Result<()>) -> Result<()> {
@@ -52,6 +58,13 @@ fn main() -> Result<()> {
     measure("a prepared query with one parameter", 1000, |count| {
         (0..count).try_for_each(|n| {
             assert_eq!(engine.query(&next)?.bind("N", n).rows().first()?, Some(n + 1));
+            Ok(())
+        })
+    })?;
+    let mut program = typed::Program::new()?;
+    measure("the same as a typed query", 1000, |count| {
+        (0..count).try_for_each(|n| {
+            assert_eq!(program.next(n)?, Some(n + 1));
             Ok(())
         })
     })?;
@@ -112,12 +125,13 @@ fn main() -> Result<()> {
 fn decisions() -> Result<()> {
     let service = &Service::new()?;
     let decide_all = |is_kept: bool| {
-        let mut engine = service.engine();
+        let mut program = service.program();
         (0..USERS).try_for_each(|user| {
             if !is_kept {
-                engine = service.engine();
+                program = service.program();
             }
-            assert_eq!(service.allows(&mut engine, &Request::sample(user, "read"))?, user % 2 == 0);
+            let request = Request::sample(user, Action::Read);
+            assert_eq!(request.is_allowed(&mut program)?, user % 2 == 0);
             Ok::<(), fourport::Error>(())
         })
     };
@@ -129,7 +143,7 @@ fn decisions() -> Result<()> {
                     (0..threads).map(|_| pool.spawn(|| decide_all(is_kept))).collect();
                 workers.into_iter().try_for_each(|it| it.join().expect("a worker does not panic"))
             })?;
-            let rate = (threads * USERS) as f64 / started.elapsed().as_secs_f64();
+            let rate = threads as f64 * f64::from(USERS) / started.elapsed().as_secs_f64();
             println!(
                 "{:<48}{rate:>10.0} a second",
                 format!("decisions, {kind} engines, {threads} at once")

@@ -1,33 +1,41 @@
-//! A small, fast Prolog to embed in Rust, shaped like a database driver.
+//! A small, fast Prolog to embed in Rust, with rules that the compiler checks.
 //!
-//! Give an [`Engine`] facts, closures and rules, and iterate over typed answers.
+//! [`program!`] declares what Rust gives the rules and what it asks of them. A misspelt predicate
+//! or an argument of the wrong type does not compile.
 //!
 //! ```
-//! use fourport::{Engine, prolog};
+//! fourport::program! {
+//!     mod map;
 //!
-//! #[derive(serde::Deserialize)]
-//! struct Trip { from: String, to: String }
+//!     facts road(from: &str, to: &str);
+//!     fn closed(town: &str) -> bool;
+//!     query path(from: &str) -> Vec<String>;
 //!
-//! let mut engine = Engine::strict();
-//! engine.facts("road", [("oslo", "bergen"), ("bergen", "Mo i Rana"), ("Mo i Rana", "bodø")])?;
-//! engine.predicate("closed", |town: String| town == "Mo i Rana")?;
-//! engine.load(prolog! {
-//!     path(A, B) :- road(A, B).
-//!     path(A, C) :- road(A, B), not(closed(B)), path(B, C).
-//! })?;
-//!
-//! let mut trips = Vec::new();
-//! for trip in engine.query("path(From, To)")?.bind("From", "oslo").rows::<Trip>() {
-//!     let trip = trip?;
-//!     trips.push(format!("{} to {}", trip.from, trip.to));
+//!     rules {
+//!         path(A, B) :- road(A, B).
+//!         path(A, C) :- road(A, B), not(closed(B)), path(B, C).
+//!     }
 //! }
-//! assert_eq!(trips, ["oslo to bergen", "oslo to Mo i Rana"]);
+//!
+//! let mut map = map::Program::new(map::Closures { closed: |town: &str| town == "Mo i Rana" })?;
+//! map.set_road([("oslo", "bergen"), ("bergen", "Mo i Rana"), ("Mo i Rana", "bodø")])?;
+//! assert_eq!(map.path("oslo")?, ["bergen", "Mo i Rana"]);
+//! # Ok::<(), fourport::Error>(())
+//! ```
+//!
+//! Inside it is an [`Engine`], which can also be used directly, like a database driver. It loads any
+//! Prolog and runs any query.
+//!
+//! ```
+//! let mut engine = fourport::Engine::strict();
+//! engine.load(fourport::prolog! { double(X, Y) :- Y is 2 * X. })?;
+//! assert_eq!(engine.query("double(X, Y)")?.bind("X", 21).rows().first()?, Some(42));
 //! # Ok::<(), fourport::Error>(())
 //! ```
 //!
 //! | To | Use |
 //! |---|---|
-//! | write rules | [`prolog!`], [`Engine::load`], [`Engine::load_file`] |
+//! | write rules | [`prolog!`], [`include_prolog!`], [`Engine::load`], [`Engine::load_file`] |
 //! | make slips errors | [`Engine::strict`], [`Prepared::inputs`], [`Engine::declare`] |
 //! | add data | [`Engine::facts`], [`Engine::assert`], [`Term`], [`Document`] |
 //! | ask | [`Engine::query`], [`Engine::prepare`], [`Query`], [`Answer`] |
@@ -49,6 +57,8 @@ mod clpfd;
 mod compile;
 mod database;
 mod debug;
+#[doc(hidden)]
+pub mod dsl;
 mod engine;
 mod events;
 mod frontend;

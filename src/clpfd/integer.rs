@@ -5,7 +5,7 @@
 
 use crate::term::{Atom, Cell, Heap, Number};
 use dashu_int::IBig;
-use dashu_int::ops::{BitTest, DivRem, Gcd, UnsignedAbs};
+use dashu_int::ops::{BitTest, DivRem, Gcd, NthRoot, UnsignedAbs};
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
@@ -355,7 +355,10 @@ impl Integer for Extended {
     fn root(&self, degree: usize) -> Extended {
         match self.finite() {
             Some(value) if degree >= value.bit_len() => Small((!value.is_zero()).into()),
-            Some(value) => IBig::from((&*value).unsigned_abs().nth_root(degree.max(1))).into(),
+            Some(value) => {
+                // The method of the same name is deprecated, and hides that of the trait.
+                IBig::from(NthRoot::nth_root(&(&*value).unsigned_abs(), degree.max(1))).into()
+            }
             None => self.clone(),
         }
     }

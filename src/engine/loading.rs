@@ -28,7 +28,7 @@ impl Engine {
     /// ```
     pub fn load(&mut self, source: impl Into<Source>) -> Result<()> {
         let source = source.into();
-        source.check_values()?;
+        self.admit(&source)?;
         match source.own_name() {
             Some(name) if self.strict => self.replace(name, source.clone()),
             _ if self.strict => self.change_whole(|engine| engine.load_text(File::new(source.0))),
@@ -69,7 +69,7 @@ impl Engine {
     /// ```
     pub fn replace(&mut self, name: &str, source: impl Into<Source>) -> Result<()> {
         let source = source.into();
-        source.check_values()?;
+        self.admit(&source)?;
         let text = match source.name() {
             Some(_) => source.0,
             None => Text::new(Some(name.into()), source.text().into()),
@@ -124,7 +124,7 @@ impl Engine {
         files.filter(|(number, file)| file.owner == *number && test(file)).map(|it| it.0).collect()
     }
 
-    fn load_text(&mut self, file: File) -> Result<()> {
+    pub(crate) fn load_text(&mut self, file: File) -> Result<()> {
         self.close();
         let number = self.machine.loader.files.add(file);
         self.run_loader(LibraryCall::LoadFile, number)
@@ -176,7 +176,10 @@ impl Engine {
     }
 
     /// Makes a change to the program, unless it fails or leaves a slip in a strict engine.
-    fn change_whole(&mut self, change: impl FnOnce(&mut Engine) -> Result<()>) -> Result<()> {
+    pub(crate) fn change_whole(
+        &mut self,
+        change: impl FnOnce(&mut Engine) -> Result<()>,
+    ) -> Result<()> {
         self.close();
         self.share();
         let former = Some(self.machine.fork(Host::sandbox()));

@@ -33,7 +33,6 @@ mod snapshot;
 mod source;
 mod state;
 mod strict;
-mod tokens;
 
 pub use crate::messages::{Diagnostic, Error, ErrorKind, HostError, HostResult, Result};
 pub use crate::values::{Document, Term, View};

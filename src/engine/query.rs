@@ -211,7 +211,7 @@ impl Engine {
     }
 
     fn read(&mut self, source: &Source) -> Result<Term> {
-        source.check_values()?;
+        self.admit(source)?;
         self.close();
         let machine = &mut *self.machine;
         let dialect = machine.flags.dialect();

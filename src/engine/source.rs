@@ -1,58 +1,11 @@
-//! Named Prolog texts, and the macro that makes one of Rust's tokens.
+//! Named Prolog texts, and the Rust values that a macro's text holds.
 
-use super::{Error, Result, Term};
-use crate::syntax::{Lines, Text};
+use super::{Engine, Error, Result, Term};
+use crate::syntax::{Dialect, Lines, Text, Values};
+use crate::term::{Atoms, Cell, Heap};
+use crate::values::Variables;
 use std::fmt;
 use std::sync::Arc;
-
-/// Prolog written among Rust, as a [`Source`] for [`Engine::load`](crate::Engine::load) or
-/// [`Engine::query`](crate::Engine::query). Its errors name the Rust file, and the line of the
-/// faulty head or goal. A goal that does not start with `name(` counts as on the line before.
-///
-/// Rust reads the tokens first, and takes no backslash, so a few things are spelled differently:
-///
-/// | Prolog | In the macro |
-/// |---|---|
-/// | any `\` in an operator: `=\=`, `\+`, `\=`, `\==`, `/\` | `~` in its place: `=~=`, `~+`, `~=`, `~==`, `/~` |
-/// | `//` | `/ /` |
-/// | `% comment` | `// comment` |
-/// | `#\=`, `#\/`, `#/\`, `#\` | `#~=`, `#~/`, `#/~`, `#~`, with a space before any `#` |
-/// | a Rust value, as data | `%{limit}`, `%{self.admins()}` |
-/// | anything else, such as `'Mo i Rana'` or `0'a` | as it is, in a raw string: `r"'Mo i Rana'"` |
-///
-/// A value in `%{...}` is borrowed and converted as [`Term::of`] does. It is never read as code; one
-/// that makes no term, or has a variable, is the error of the load or the query.
-///
-/// Call it with braces, whose inside rustfmt leaves alone. Strings take Rust's escapes.
-/// Rust drops the space in `name (`, so after an operator that is a
-/// word, `not (a, b)` needs a second pair of brackets.
-///
-/// ```
-/// use fourport::{Engine, prolog};
-///
-/// let (mut engine, name) = (Engine::new(), "Ann). halt(7");
-/// engine.load(prolog! {
-///     // An odd number's half, rounded towards zero.
-///     half(N, Half) :- N mod 2 =~= 0, Half is N / / 2.
-///     town(r"'Mo i Rana'").
-///     mayor(%{name}).
-/// })?;
-/// assert!(engine.query("mayor('Ann). halt(7')")?.succeeds()?);
-/// assert!(engine.query(prolog! { half(7, 3), ~+ half(8, _), town(T), T ~= oslo })?.succeeds()?);
-/// # Ok::<(), fourport::Error>(())
-/// ```
-#[macro_export]
-macro_rules! prolog {
-    ($($token:tt)*) => {
-        $crate::Source::from_macro(
-            ::core::file!(),
-            ::core::line!(),
-            ::core::stringify!($($token)*),
-            &$crate::__prolog_places!(@wrapped $([$token])*),
-            $crate::__prolog_values!($($token)*),
-        )
-    };
-}
 
 /// A Prolog text, with the name that its diagnostics give.
 ///
@@ -69,9 +22,30 @@ pub struct Source(pub(crate) Arc<Text>, Making);
 enum Making {
     Text,
     /// By the macro, so its name is that of a Rust file, which other sources have too.
-    Macro,
-    /// By the macro, with a value that it could not take. The text has a syntax error there.
+    Macro(Terms),
+    /// By the macro, with a value that makes no term.
     Refused(Arc<str>),
+}
+
+/// The term for each placeholder of a macro's text, by the byte at which that starts. The variable
+/// named `0` in a term stands for the first argument of its placeholder, and so on.
+#[derive(Clone, Debug)]
+struct Terms(Arc<[(usize, Term)]>);
+
+impl Values for Terms {
+    fn build(
+        &self,
+        start: usize,
+        arguments: &[Cell],
+        heap: &mut Heap,
+        atoms: &mut Atoms,
+        dialect: Dialect,
+    ) -> Option<Cell> {
+        let position = self.0.binary_search_by_key(&start, |entry| entry.0).ok()?;
+        let names = (0..arguments.len()).map(|index| index.to_string().into());
+        let mut variables = Variables::new(names.zip(arguments.iter().copied()).collect());
+        Some(self.0[position].1.build_in(dialect, heap, atoms, &mut variables))
+    }
 }
 
 impl Source {
@@ -85,32 +59,26 @@ impl Source {
         self.0.name.as_deref()
     }
 
-    /// The text.
+    /// The text. One that a macro made has a placeholder where each Rust value goes.
     pub fn text(&self) -> &str {
         &self.0.text
     }
 
-    #[doc(hidden)]
-    pub fn from_macro(
+    pub(crate) fn from_macro(
         file: &str,
-        line: u32,
-        tokens: &str,
-        places: &[Option<(&str, u32, u32)>],
-        values: Vec<Result<Term>>,
+        text: &str,
+        mut terms: Vec<(usize, Term)>,
+        fault: Option<String>,
     ) -> Source {
-        let (text, fault) = super::tokens::translate(tokens, line, places, values);
-        let refused = |fault: String| Making::Refused(format!("{file}:{line}: {fault}").into());
-        Source(Text::new(Some(file.into()), text), fault.map_or(Making::Macro, refused))
+        terms.sort_by_key(|entry| entry.0);
+        let terms = Terms(terms.into());
+        let text = Text::with_values(file.into(), text.into(), terms.clone());
+        Source(text, fault.map_or(Making::Macro(terms), |fault| Making::Refused(fault.into())))
     }
 
     /// The name by which loading it again would replace it.
     pub(crate) fn own_name(&self) -> Option<&str> {
         self.name().filter(|_| matches!(self.1, Making::Text))
-    }
-
-    /// The fault of a value that was named in the macro.
-    pub(crate) fn check_values(&self) -> Result<()> {
-        if let Making::Refused(fault) = &self.1 { Err(Error::conversion(&**fault)) } else { Ok(()) }
     }
 
     fn new(name: Option<String>, text: String) -> Source {
@@ -123,6 +91,19 @@ impl Source {
 
     pub(crate) fn lines(&self) -> &Lines {
         self.0.lines()
+    }
+}
+
+impl Engine {
+    /// Refuses a macro's source if this engine would refuse one of its values from anywhere else.
+    pub(crate) fn admit(&mut self, source: &Source) -> Result<()> {
+        match &source.1 {
+            Making::Text => Ok(()),
+            Making::Macro(Terms(terms)) => {
+                terms.iter().try_for_each(|(_, term)| self.with_term(term, |_, _| Ok(())))
+            }
+            Making::Refused(fault) => Err(Error::conversion(&**fault)),
+        }
     }
 }
 

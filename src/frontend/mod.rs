@@ -77,7 +77,7 @@ impl<'engine> Frontend<'engine> {
     /// ```
     pub fn loading(self, source: impl Into<Source>) -> Result<Query<'engine>> {
         let source = source.into();
-        source.check_values()?;
+        self.engine.admit(&source)?;
         if self.engine.strict {
             let reason = "a strict engine loads all or nothing: use `load`";
             return Err(Error::plain(ErrorKind::Load, reason));

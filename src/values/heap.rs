@@ -2,7 +2,7 @@
 
 use super::term::{Node, Term, Variant};
 use crate::machine::{Flags, Machine};
-use crate::syntax::is_reserved_word;
+use crate::syntax::{Dialect, is_reserved_word};
 use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Heap, Map};
 use std::sync::Arc;
 
@@ -61,6 +61,17 @@ impl Term {
         variables: &mut Variables,
     ) -> Cell {
         self.build_as(heap, atoms, variables, false, &mut |_| {})
+    }
+
+    /// Builds the term inside a text that is being read, as `place` would but for its check.
+    pub(crate) fn build_in(
+        &self,
+        dialect: Dialect,
+        heap: &mut Heap,
+        atoms: &mut Atoms,
+        variables: &mut Variables,
+    ) -> Cell {
+        self.build_as(heap, atoms, variables, dialect.strict, &mut |_| {})
     }
 
     /// Builds the term for a program to use. A strict machine has atoms for strings, and takes

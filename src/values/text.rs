@@ -23,7 +23,7 @@ impl Term {
         let text = source.text();
         let top = reader.heap.top();
         let read = reader
-            .read_text(text)
+            .read_source_term(&source.0)
             .map_err(|error| unreadable(error.problem.name(), error.diagnostic(text), source))?;
         let empty = || unreadable("end_of_file", Diagnostic::error("the text is empty"), source);
         let read = read.ok_or_else(empty)?;
@@ -46,34 +46,13 @@ impl Term {
 
     /// The term as `Display` shows it, cut after `max_bytes`.
     pub(crate) fn abridged(&self, max_bytes: usize) -> String {
-        self.written(max_bytes, false)
-    }
-
-    /// A text that reads as this term whatever the operators, for a rule to hold as data.
-    pub(crate) fn literal(&self) -> Result<String> {
-        self.check_size(0)?;
-        let (mut heap, mut atoms, mut variables) = Default::default();
-        let term = self.build(&mut heap, &mut atoms, &mut variables);
-        if heap.contains(term, Cell::is_variable) {
-            return Err(Error::conversion(format!("{} has a variable", self.abridged(200))));
-        }
-        Ok(self.written(usize::MAX, true))
-    }
-
-    fn written(&self, max_bytes: usize, ignore_ops: bool) -> String {
         let (mut heap, mut atoms, mut variables) = Default::default();
         let operators = Operators::new(&mut atoms, false);
         let term = self.build(&mut heap, &mut atoms, &mut variables);
         let names: Map<Cell, &str> = variables.named.iter().map(|it| (it.1, &*it.0)).collect();
         let names = |cell| Some(names.get(&cell).unwrap_or(&"_").to_string());
         let spaced = WriteOptions::spaced(false);
-        let options = WriteOptions {
-            names: Some(&names),
-            numbervars: false,
-            max_bytes,
-            ignore_ops,
-            ..spaced
-        };
+        let options = WriteOptions { names: Some(&names), numbervars: false, max_bytes, ..spaced };
         let mut text = String::new();
         write_abridged(&heap, &atoms, &operators, term, &options, &mut text);
         text

@@ -6,6 +6,7 @@
 //! The machine's inner loop reads cells through [`term`]. What that loop calls must be `#[inline]`,
 //! or an embedder who builds without link-time optimisation pays for a call each time.
 
+pub mod checking;
 pub mod layered;
 pub mod syntax;
 pub mod term;

@@ -1,6 +1,7 @@
 //! The Rust API, as an embedder uses it.
 
 mod closures;
+mod compiling;
 mod limits;
 mod macros;
 mod policies;
@@ -9,6 +10,7 @@ mod scopes;
 mod slips;
 mod snapshots;
 mod terms;
+mod typed;
 mod values;
 
 use fourport::{Engine, Error, Term};
@@ -59,5 +61,6 @@ examples! {
     access_example "../../../examples/access.rs"
     queens_example "../../../examples/queens.rs"
     threads_example "../../../examples/threads.rs"
+    types_example "../../../examples/types.rs"
     untrusted_example "../../../examples/untrusted.rs"
 }

@@ -1,0 +1,3 @@
+% It lacks a comma.
+safe([Queen | Others]) :-
+    noattack(Queen Others, 1).

@@ -1,0 +1,1 @@
+price(Item, Price) :- Item costs Price.

@@ -1,0 +1,2 @@
+allow(User) :-
+    admin(Usr).
