@@ -21,51 +21,53 @@ library_of(Name/Arity, Library) :-
     library_names(Library, Names), ( memberchk(Name, Names) ; memberchk(Name/Arity, Names) ), !.
 
 % The library in which SWI-Prolog 9 has each of our predicates. A name alone stands for all arities.
-library_names(system, [!, (*->), ',', (->), (;), <, =, =.., =:=, =<, ==, =@=, =\=, >, >=, ?=, @<, @=<,
-    @>, @>=, (\+), \=, \==, \=@=, abolish, abolish_all_tables, abolish_table_subgoals, abort,
-    absolute_file_name, access_file, acyclic_term, apply, arg, assert, asserta, assertz,
-    at_end_of_stream, atom_chars, atom_codes, atom_concat, atom_length, atom_number, atom_string,
-    atom_to_term, atomic, atomic_concat, atomic_list_concat, atomics_to_string, attvar, autoload,
-    b_getval, b_setval, bagof, between, blob, call, call_cleanup, call_continuation, call_dcg,
-    call_residue_vars, call_with_depth_limit, call_with_inference_limit, callable, catch,
-    catch_with_backtrace, char_code, char_conversion, char_type, character_count, clause,
-    clause_property, close, code_type, compare, compound, compound_name_arguments, compound_name_arity,
+library_names(system, [!, (*->), ',', (->), :<, (;), <, =, =.., =:=, =<, ==, =@=, =\=, >, >:<, >=, ?=,
+    @<, @=<, @>, @>=, '[|]', (\+), \=, \==, \=@=, abolish, abolish_all_tables, abolish_module_tables,
+    abolish_private_tables, abolish_table_subgoals, abort, absolute_file_name, access_file,
+    acyclic_term, apply, arg, assert, asserta, assertz, at_end_of_stream, atom_chars, atom_codes,
+    atom_concat, atom_length, atom_number, atom_string, atom_to_term, atomic, atomic_concat,
+    atomic_list_concat, atomics_to_string, attvar, autoload, b_getval, b_set_dict, b_setval, bagof,
+    between, blob, call, call_cleanup, call_continuation, call_dcg, call_residue_vars,
+    call_with_depth_limit, call_with_inference_limit, callable, catch, catch_with_backtrace, char_code,
+    char_conversion, char_type, character_count, clause, clause_property, close, code_type, compare,
+    compile_aux_clauses, compile_predicates, compound, compound_name_arguments, compound_name_arity,
     consult, context_module, copy_stream_data, copy_term, copy_term_nat, create_prolog_flag,
-    current_arithmetic_function, current_char_conversion, current_input, current_module, current_op,
-    current_output, current_predicate, current_prolog_flag, cyclic_term, date_time_stamp,
-    dcg_translate_rule, del_attr, del_attrs, delete_directory, delete_file, det, directory_files,
-    (discontiguous), divmod, downcase_atom, duplicate_term, (dynamic), ensure_loaded, erase,
-    exists_directory, exists_file, exists_source, expand_file_name, expand_goal, expand_term, export,
-    fail, false, file_base_name, file_directory_name, file_name_extension, findall, findnsols, flag,
-    flush_output, forall, format, format_time, freeze, frozen, functor, garbage_collect, get, get0,
-    get_attr, get_attrs, get_byte, get_char, get_code, get_flag, get_single_char, get_string_code,
+    current_arithmetic_function, current_char_conversion, current_format_predicate, current_input,
+    current_module, current_op, current_output, current_predicate, current_prolog_flag, current_table,
+    cyclic_term, date_time_stamp, dcg_translate_rule, del_attr, del_attrs, del_dict, delete_directory,
+    delete_file, det, dict_create, dict_pairs, directory_files, (discontiguous), divmod, downcase_atom,
+    duplicate_term, (dynamic), ensure_loaded, erase, exists_directory, exists_file, exists_source,
+    expand_file_name, expand_goal, expand_term, export, fail, false, file_base_name,
+    file_directory_name, file_name_extension, findall, findnsols, flag, flush_output, forall, format,
+    format_predicate, format_time, freeze, frozen, functor, garbage_collect, get, get0, get_attr,
+    get_attrs, get_byte, get_char, get_code, get_dict, get_flag, get_single_char, get_string_code,
     get_time, getenv, ground, halt, ignore, import, (initialization), is, is_absolute_file_name,
-    is_list, is_stream, is_thread, keysort, leash, length, line_count, line_position, load_files,
-    make_directory, memberchk, message_to_string, (meta_predicate), module_property,
+    is_dict, is_list, is_stream, is_thread, keysort, leash, length, license, line_count, line_position,
+    load_files, make_directory, memberchk, message_to_string, (meta_predicate), module_property,
     (module_transparent), msort, (multifile), mutex_create, mutex_destroy, mutex_lock, mutex_property,
-    mutex_trylock, mutex_unlock, mutex_unlock_all, name, nb_current, nb_delete, nb_getval, nb_linkarg,
-    nb_linkval, nb_setarg, nb_setval, nl, nonground, nonvar, normalize_space, not, notrace, nth_clause,
-    nth_integer_root_and_remainder, number_chars, number_codes, number_string, once, op, open,
-    open_null_stream, open_string, peek_byte, peek_char, peek_code, phrase, plus, predicate_property,
-    print, print_message, print_message_lines, prolog_load_context, prolog_to_os_filename, prompt,
-    prompt1, (public), put, put_attr, put_byte, put_char, put_code, rational, read, read_link,
-    read_string, read_term, read_term_from_atom, recorda, recorded, recordz, reexport, rename_file,
-    repeat, reset, retract, retractall, rule, same_file, same_term, see, seeing, seen, set_flag,
-    set_input, set_output, set_prolog_flag, set_prolog_stack, set_random, set_stream,
-    set_stream_position, setarg, setenv, setof, setup_call_catcher_cleanup, setup_call_cleanup, shell,
-    shift, shift_for_copy, size_file, skip, sleep, sort, source_file, source_location, split_string,
+    mutex_trylock, mutex_unlock, mutex_unlock_all, name, nb_current, nb_delete, nb_getval, nb_link_dict,
+    nb_linkarg, nb_linkval, nb_set_dict, nb_setarg, nb_setval, nl, nonground, nonvar, noprofile,
+    normalize_space, not, not_exists, notrace, nth_clause, nth_integer_root_and_remainder, number_chars,
+    number_codes, number_string, once, op, open, open_null_stream, open_string, peek_byte, peek_char,
+    peek_code, phrase, plus, predicate_property, print, print_message, print_message_lines,
+    prolog_load_context, prolog_to_os_filename, prompt, prompt1, (public), put, put_attr, put_byte,
+    put_char, put_code, put_dict, rational, read, read_link, read_string, read_term,
+    read_term_from_atom, recorda, recorded, recordz, reexport, rename_file, repeat, require, reset,
+    retract, retractall, rule, same_file, same_term, see, seeing, seen, select_dict, set_flag,
+    set_input, set_module, set_output, set_prolog_flag, set_prolog_stack, set_random, set_stream,
+    set_stream_position, setarg, setenv, setof, setup_call_catcher_cleanup, setup_call_cleanup, shift,
+    shift_for_copy, size_file, skip, sleep, sort, source_file, source_location, split_string,
     stamp_date_time, stream_position_data, stream_property, string_bytes, string_chars, string_code,
     string_codes, string_concat, string_length, string_lower, string_upper, strip_module, style_check,
     sub_atom, sub_atom_icasechk, sub_string, subsumes_term, succ, tab, (table), tell, telling,
     term_attvars, term_hash, term_singletons, term_string, term_to_atom, term_variables, text_to_string,
-    (thread_initialization), (thread_local), thread_property, thread_self, throw, time_file, tmp_file,
+    thread_initialization, (thread_local), thread_property, thread_self, throw, time_file, tmp_file,
     tmp_file_stream, tnot, told, tracing, true, ttyflush, unifiable, unify_with_occurs_check,
     unload_file, unsetenv, untable, upcase_atom, use_module, var, var_number, variant_hash,
     variant_sha1, visible, (volatile), wildcard_match, with_mutex, with_output_to, working_directory,
-    write, write_canonical, write_length, write_term, writeln, writeq, '.', :<, >:<, '[|]', b_set_dict,
-    del_dict, dict_create, dict_pairs, get_dict, is_dict, nb_link_dict, nb_set_dict, put_dict,
-    select_dict, append/1, atom/1, float/1,
-    integer/1, number/1, numbervars/3, numbervars/4, statistics/2, string/1, trace/0]).
+    write, write_canonical, write_length, write_term, writeln, writeq, append/1, atom/1, float/1,
+    integer/1, module/1, number/1, numbervars/3, numbervars/4, shell/1, shell/2, statistics/2, string/1,
+    trace/0]).
 library_names(aggregate, [aggregate, aggregate_all, foreach/2]).
 library_names(ansi_term, [ansi_format]).
 library_names(apply, [convlist, exclude, foldl, partition, scanl, include/3, maplist/2, maplist/3,
@@ -96,8 +98,9 @@ library_names('dcg/basics', [alpha_to_lower, blank, blanks, blanks_to_nl, digit,
     xinteger, atom/3, float/3, integer/3, number/3, string/3]).
 library_names('dcg/high_order', [optional, sequence, foreach/4, foreach/5]).
 library_names(debug, [assertion, debug/1, debug/3, debugging/1, nodebug/1]).
-library_names(dicts, [dict_fill, dict_keys, dict_no_fill, dict_size, dicts_join, dicts_same_keys,
-    dicts_same_tag, dicts_slice, dicts_to_compounds, dicts_to_same_keys, mapdict]).
+library_names(dialect, [expects_dialect]).
+library_names(dicts, [mapdict, dict_fill, dict_keys, dict_no_fill, dict_size, dicts_join, dicts_same_keys,
+    dicts_same_tag, dicts_slice, dicts_to_compounds, dicts_to_same_keys]).
 library_names(dif, [dif]).
 library_names(edinburgh, [display, reconsult, unknown, debug/0, nodebug/0]).
 library_names(error, [domain_error, existence_error, instantiation_error, is_of_type, must_be,
@@ -135,14 +138,16 @@ library_names(pairs, [group_pairs_by_key, map_list_to_pairs, pairs_keys, pairs_k
     pairs_values, transpose_pairs]).
 library_names(pcre, [re_compile, re_flush, re_foldl, re_match, re_matchsub, re_replace, re_split]).
 library_names(plunit, [begin_tests, end_tests, load_test_files, run_tests, set_test_options]).
+library_names(portray_text, [portray_text]).
 library_names(pprint, [print_term]).
+library_names(predicate_options, [predicate_options]).
 library_names(prolog_code, [comma_list, extend_goal, head_name_arity, is_control_goal,
     is_predicate_indicator, mkconj, mkdisj, most_general_goal, pi_head, semicolon_list]).
 library_names(prolog_debug, [nospy, nospyall, spy, debugging/0]).
 library_names(prolog_trace, [trace/1, trace/2]).
 library_names(pure_input, [phrase_from_file, phrase_from_stream]).
-library_names(quintus, [abs, date, mode, on_exception, otherwise, pow, prolog_flag, raise_exception,
-    sqrt]).
+library_names(quintus, [abs, date, mode, no_style_check, on_exception, otherwise, pow, prolog_flag,
+    raise_exception, sqrt]).
 library_names(random, [maybe, random, random_between, random_member, random_permutation, random_select,
     randseq, randset]).
 library_names(rbtrees, [is_rbtree, list_to_rbtree, ord_list_to_rbtree, rb_apply, rb_clone, rb_del_max,
@@ -156,11 +161,12 @@ library_names(record, [current_record, current_record_predicate, record]).
 library_names(settings, [convert_setting_text, current_setting, list_settings, load_settings,
     restore_setting, save_settings, set_setting, set_setting_default, setting, setting_property]).
 library_names(sha, [file_sha1, hash_atom, hmac_sha, sha_hash, sha_hash_ctx, sha_new_ctx]).
-library_names(shell, [cd, ls, pwd]).
+library_names(shell, [cd, ls, pwd, shell/0]).
 library_names(solution_sequences, [call_nth, distinct, group_by, limit, offset, order_by]).
 library_names(sort, [predsort]).
 library_names(statistics, [profile, time, statistics/0]).
 library_names(strings, [dedent_lines, indent_lines, interpolate_string, string_lines]).
+library_names(tables, [tfindall]).
 library_names(terms, [foldsubterms, mapargs, mapsubterms, mapsubterms_var, same_functor, subsumes,
     subsumes_chk, term_factorized, term_size, term_subsumer, variant]).
 library_names(thread, [concurrent_forall, concurrent_maplist]).

@@ -117,3 +117,6 @@ case(or_invalid(decoded([97, 226, 130], X), X), X, [invalid]).
 case(opened([0xED, 0x40, 0'x], [encoding(shift_jis)], _S,
             (get_char(_S, _), position(_S, _P), get_char(_S, A), set_stream_position(_S, _P), get_char(_S, B))),
      [A, B], [[x, x]]).
+case(with_output_to(atom(Outer), ( current_output(S),
+                                   with_output_to(atom(Inner), (write(a), with_output_to(S, write(b)), write(c))) )),
+     Outer-Inner, [b-ac]).

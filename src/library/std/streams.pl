@@ -47,12 +47,18 @@ ansi_code(Attribute, Code) :-
 
 %! with_output_to(?Sink, :Goal)
 %  Runs Goal once, and gives what it writes to `atom(A)`, `string(S)`, `codes(C)` or `chars(C)`.
+%  Sink may also be a stream, which is then the current output while Goal runs.
 with_output_to(Sink, Goal) :-
-    setup_call_cleanup('$start_capture'(Sink, Old, New), capture_output(New, Goal, Sink), end_capture(New, Old)).
+    (   is_stream(Sink)
+    ->  current_output(Old), setup_call_cleanup(set_output(Sink), once(Goal), resume_output(Old))
+    ;   setup_call_cleanup('$start_capture'(Sink, Old, New), capture_output(New, Goal, Sink), end_capture(New, Old))
+    ).
 
 capture_output(Stream, Goal, Sink) :- set_output(Stream), call(Goal), !, '$captured'(Stream, Sink).
 
-end_capture(Stream, Old) :- close(Stream, [force(true)]), ( is_stream(Old) -> set_output(Old) ; true ).
+end_capture(Stream, Old) :- close(Stream, [force(true)]), resume_output(Old).
+
+resume_output(Old) :- ( is_stream(Old) -> set_output(Old) ; true ).
 
 %! stream_property(?Stream, ?Property)
 %  Stream is open and has a Property such as `alias(A)`, `mode(M)` or `position(P)`.
