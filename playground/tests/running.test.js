@@ -96,6 +96,12 @@ test("completion and help come from the engine's descriptions", () =>
     await see(page, "#query .cm-line", /^msort$/);
     await page.keyboard.press("F1");
     assert.equal((await texts(page, "#found .entry"))[0].replaceAll(/\s/g, ""), described);
+
+    await press(page, "Close");
+    await write(page, "Query", "tru");
+    await see(page, ".cm-tooltip-autocomplete", "true");
+    await page.keyboard.type("e");
+    await page.locator(".cm-tooltip-autocomplete").waitFor({ state: "detached" });
   }));
 
 test("read/1 asks on the page, in a query and in a directive", () =>

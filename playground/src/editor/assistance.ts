@@ -59,6 +59,10 @@ function complete(context: CompletionContext, program: string): CompletionResult
   const own = heads(program);
   // A head that is being typed is not worth offering to itself.
   if (kind === "heading" && word && !own.get(word.text)) own.delete(word.text);
+  // After a whole name the list would only be in the way, as of the tabs under the query.
+  const isFinished = (text: string): boolean =>
+    !context.explicit && (own.has(text) || manual.has(text));
+  if (word && isFinished(word.text)) return null;
   const options: Completion[] = [...own].map(([label, detail]) => ({ label, detail, boost: 10 }));
   for (const [label, descriptions] of manual) {
     if (own.has(label) || !/^\p{Ll}/u.test(label)) continue;
@@ -71,7 +75,7 @@ function complete(context: CompletionContext, program: string): CompletionResult
   const fitting = options.filter(({ label }) => label.startsWith(word?.text ?? ""));
   // A list that stays valid can be taken with Tab straight after the next letter.
   const validFor = (text: string): boolean =>
-    text.startsWith(word?.text ?? "") && /^[\p{L}\p{N}_]*$/u.test(text);
+    text.startsWith(word?.text ?? "") && /^[\p{L}\p{N}_]*$/u.test(text) && !isFinished(text);
   return { from: word?.from ?? context.pos, options: fitting, validFor };
 }
 
