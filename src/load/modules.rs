@@ -125,6 +125,13 @@ fn enter_module(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     if module == Atom::SYSTEM {
         return Fault::Permission("create", "module", module.into()).raise();
     }
+    // A module that loads a file under its own name takes that file as a part of itself.
+    if let [.., outer, load] = &machine.loader.open[..]
+        && load.chosen_module == Some(outer.module)
+        && outer.outer_syntax.is_some()
+    {
+        return Ok(machine.unify(arguments[1], module.into()));
+    }
     machine.loader.current()?.module = machine.atoms.pin(module);
     let file = machine.loader.current()?.file;
     machine.loader.declare_module(module, file);

@@ -151,6 +151,13 @@ fn operators_belong_to_the_module_that_is_named() {
 }
 
 #[test]
+fn a_module_loads_a_part_under_its_own_name() {
+    let whole = ":- module(a, [p/1]).\n:- op(700, xfx, likes).\n:- load_files(b, [module(a)]).";
+    let files = [("a.pl", whole), ("b.pl", ":- module(b, []).\np(x likes y).")];
+    check(&files, "[a], p(X), print(X)", "likes(x,y)", &[]);
+}
+
+#[test]
 fn declarations_of_other_systems_are_no_errors() {
     let text = ":- require([append/3]), expects_dialect(sicstus), prolog_load_context(dialect, D), write(D).
         :- use_module(library(portray_text)), no_style_check(single_var), module(user), license(mit).
