@@ -50,12 +50,13 @@ impl Engine {
                 && name.len().abs_diff(other.len()) <= 1
                 && strsim::osa_distance(name, other) == 1
         };
-        let others = self.own_predicates().map(|(_, signature)| signature);
-        let similar: Vec<_> = others
-            .filter(|other| match other.arity == arity {
-                true => (is_bare || supplier == Supplier::Assertion) && is_misspelling(&other.name),
-                false => other.name == name,
+        let may_be_misspelt = is_bare || supplier == Supplier::Assertion;
+        let similar: Vec<_> = (self.own_predicates())
+            .filter(|&(_, other, other_arity)| match other_arity == arity {
+                true => may_be_misspelt && is_misspelling(other),
+                false => other == name,
             })
+            .map(|(_, other, arity)| Signature { name: other.into(), arity })
             .collect();
         if !is_hiding && similar.is_empty() {
             return Ok(());
@@ -98,7 +99,7 @@ impl Engine {
 
     /// Refuses a name that has neither an arity nor a row to show one, unless it is known.
     pub(super) fn check_empty_table(&self, indicator: Indicator) -> Result<()> {
-        let is_known = || self.own_predicates().any(|(_, known)| known.name == indicator.name);
+        let is_known = || self.own_predicates().any(|(_, known, _)| known == indicator.name);
         if self.strict && indicator.arity.is_none() && !is_known() {
             return Err(Refusal::NoRows(indicator.name).into());
         }

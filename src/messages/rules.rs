@@ -39,7 +39,7 @@ pub fn early_test(
 pub fn unused_namesake(machine: &Machine, predicate: PredicateId, called: usize) -> Diagnostic {
     let unused = owner_text(machine, predicate);
     let name = unused.rsplit_once('/').map_or(&*unused, |parts| parts.0);
-    let words = syntax::Diagnostic::warning(format!(
+    let mut words = syntax::Diagnostic::warning(format!(
         "no rule calls {unused}, but rules call {name}/{called}"
     ))
     .with_help(format!(
@@ -49,6 +49,13 @@ pub fn unused_namesake(machine: &Machine, predicate: PredicateId, called: usize)
     let place = first.and_then(|(_, clause)| {
         excerpt(machine, clause, clause.source.as_ref().map(|source| source.span))
     });
+    // A fact without variables remembers only its line.
+    if let (None, Some((_, clause))) = (&place, first)
+        && let Some(file) = machine.loader.files.get(clause.origin.file)
+    {
+        let file = file.text.name.as_deref().unwrap_or("its text");
+        words.notes.push(format!("its first clause is on line {} of {file}", clause.origin.line));
+    }
     Excerpt::mark_if_known(place, words)
 }
 

@@ -82,8 +82,8 @@ impl Engine {
     /// arity. One that itself calls the other is an entry to it, as `sum/2` is to `sum/3`.
     pub(crate) fn unused_namesakes(&mut self) -> Result<Vec<Diagnostic>> {
         let mut by_name = OrderedMap::<String, Vec<(usize, PredicateId)>>::default();
-        for (predicate, Signature { name, arity }) in self.own_predicates() {
-            by_name.entry(name).or_default().push((arity, predicate));
+        for (predicate, name, arity) in self.own_predicates() {
+            by_name.entry(name.into()).or_default().push((arity, predicate));
         }
         by_name.retain(|_, namesakes| namesakes.len() > 1);
         if by_name.is_empty() {
@@ -108,14 +108,13 @@ impl Engine {
         Ok(found)
     }
 
-    /// The predicates that the program or the host has defined.
-    pub(crate) fn own_predicates(&self) -> impl Iterator<Item = (PredicateId, Signature)> {
+    /// The predicates that the program or the host has defined, with their names and arities.
+    pub(crate) fn own_predicates(&self) -> impl Iterator<Item = (PredicateId, &str, usize)> {
         let database = &self.machine.database;
         database.ids().filter_map(|predicate| {
             let (module, functor) = database.key(predicate);
-            let name = || self.machine.atoms.text(functor.name()).to_owned();
             (module != Atom::SYSTEM && database[predicate].has_clauses())
-                .then(|| (predicate, signature((name(), functor.arity()))))
+                .then(|| (predicate, self.machine.atoms.text(functor.name()), functor.arity()))
         })
     }
 }

@@ -84,12 +84,13 @@ impl Term {
         let mut refusal = None;
         let cell = self.build_as(heap, atoms, variables, true, &mut |variant| {
             if let Err(reason) = note_spelling(flags, variant) {
-                refusal = Some(reason);
+                refusal = Some((variant.name, reason));
             }
         });
         match refusal {
-            Some(reason) => {
-                Fault::Explained(Fault::Representation("variant").into(), reason).raise()
+            Some((name, reason)) => {
+                let fault = Fault::Permission("respell", "variant", atoms.intern(name).into());
+                Fault::Explained(fault.into(), reason).raise()
             }
             None => Ok(cell),
         }

@@ -6,14 +6,17 @@ between(Low, High, Value) :-
     (   integer(Low), integer(High), var(Value)
     ->  Low =< High, count_up(Low, High, Value)
     ;   need_integer(Low, between/3),
-        ( endless(High) -> true ; need_integer(High, between/3) ),
+        ( integer(High) -> true ; endless(High) -> true ; need_integer(High, between/3) ),
         (   var(Value)
         ->  count_for_ever(Low, Value)
-        ;   need_integer(Value, between/3), Value >= Low, ( endless(High) -> true ; Value =< High )
+        ;   need_integer(Value, between/3), Value >= Low, ( integer(High) -> Value =< High ; true )
         )
     ).
 
-endless(High) :- ( High == inf -> true ; High == infinite ).
+% A strict engine reads a written `inf` as `inf()`. There the comparison refuses the atom, which is data.
+endless(High) :-
+    ( High == inf ; High == infinite ; High == inf() ; High == infinite() ), !,
+    High > 0.
 
 count_up(Low, High, Value) :- Low >= High, !, Value = Low.
 count_up(Low, _, Low).

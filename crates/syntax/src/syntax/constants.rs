@@ -5,14 +5,16 @@
 //! Rust value makes a compound without arguments.
 
 use super::Span;
-use crate::term::{Atoms, Cell, Functor, Heap, is_constant};
+use crate::term::{Atom, Atoms, Cell, Functor, Heap, is_constant};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Role {
     Goal,
-    /// An argument of any other goal, which may be a lambda.
+    /// A head, or an argument of any other goal, which may be a lambda or a call of `between/3`.
     Argument,
     Expression,
+    /// The upper bound of `between/3`, where only infinity has a meaning.
+    Bound,
 }
 
 /// Marks the constants of a clause, a directive or a query that has just been read from `text`.
@@ -36,8 +38,13 @@ pub fn mark_constants(
                 span.of(text).trim_matches(|it: char| "()'".contains(it) || it.is_whitespace())
                     == name
             };
-            match heap[address].as_atom().filter(|&atom| is_constant(atom)) {
-                Some(constant) if role == Role::Expression && is_written(atoms.text(constant)) => {
+            let has_value = |&atom: &Atom| match role {
+                Role::Expression => is_constant(atom),
+                Role::Bound => matches!(atom, Atom::INF | Atom::INFINITE),
+                Role::Goal | Role::Argument => false,
+            };
+            match heap[address].as_atom().filter(has_value) {
+                Some(constant) if is_written(atoms.text(constant)) => {
                     let marked = heap.open_compound(Functor::new(constant, 0));
                     heap.set(address, marked);
                 }
@@ -52,14 +59,19 @@ fn role_of_argument(parent: Role, name: &str, arity: usize, position: usize) -> 
         // In `Point.e` the name is a key.
         (_, ".", 2, _) => return None,
         (Role::Expression, ..) => Role::Expression,
+        (Role::Bound, ..) => return None,
         (_, ">>", 2, 1) => Role::Goal,
-        (Role::Argument, ..) | (_, ":-" | "-->" | "is", 2, 0) => return None,
+        (_, "between", 3, 1) => Role::Bound,
+        (Role::Argument, ..) | (_, "is", 2, 0) => return None,
+        (_, ":-" | "-->", 2, 0) => Role::Argument,
         (_, "is" | "<" | ">" | "=<" | ">=" | "=:=" | "=\\=", 2, _) => Role::Expression,
         (_, ":-" | "?-" | "=>" | "-->" | "{}" | ":" | "^" | "," | ";" | "|" | "->" | "*->", ..)
         | (_, "\\+" | "not" | "once" | "ignore" | "call" | "assertion" | "initialization", 1, _)
-        | (_, "forall", 2, _)
-        | (_, "freeze" | "when" | "limit", 2, 1)
-        | (_, "findall" | "bagof" | "setof" | "aggregate_all", 3, 1)
+        | (_, "forall" | "foreach" | "call_cleanup" | "setup_call_cleanup", ..)
+        | (_, "freeze" | "when" | "limit" | "offset" | "distinct" | "order_by", 2, 1)
+        | (_, "findall" | "bagof" | "setof" | "aggregate" | "aggregate_all", 3, 1)
+        | (_, "findnsols", 4, 2)
+        | (_, "call_nth", 2, 0)
         | (_, "catch", 3, 0 | 2) => Role::Goal,
         _ => Role::Argument,
     })
