@@ -70,6 +70,7 @@ mod library_calls;
 mod load;
 mod machine;
 mod messages;
+mod parts;
 mod tabling;
 mod teaching;
 mod values;
@@ -93,13 +94,13 @@ pub mod trace {
 }
 
 pub use debug::why;
-pub use engine::{Answer, Document, Prepared, Query, Source, Term, View};
-pub use engine::{Canceller, Engine, Grant, Scope, Snapshot};
-pub use engine::{Closure, Goal, HostError, HostResult, Verdict};
-pub use engine::{Diagnostic, Error, ErrorKind, Result};
+pub use engine::{Answer, Canceller, Engine, Grant, Prepared, Query, Scope, Snapshot, Source};
+pub use engine::{Closure, Goal, Verdict};
 pub use frontend::{Description, Frontend, Shown};
 pub use host::{Flusher, TimeSource};
+pub use messages::{Diagnostic, Error, ErrorKind, HostError, HostResult, Result};
 pub use teaching::testing;
+pub use values::{Document, Term, View};
 
 /// Keeps the guide's examples true.
 #[cfg(doctest)]

@@ -16,7 +16,7 @@
 //!
 //! | Place | What happens there |
 //! |---|---|
-//! | `engine/parts.rs`, `library/files.rs` | The predicates are listed. They join the library when a program imports it (`import.pl`) |
+//! | `parts.rs`, `library/files.rs` | The predicates are listed. They join the library when a program imports it (`import.pl`) |
 //! | `library/core/coroutining.pl` | Unifying a variable that has the attribute `'$domain'` calls `fd_unify_hook/2`, and an answer lists its constraints by `'$fd_pending'/2` |
 //! | `compile/relations.rs` | A relation in a clause becomes plain arithmetic when its variables are integers |
 //! | `machine/solver_state.rs` | The machine keeps the tables of a packed search |

@@ -1,8 +1,10 @@
 //! Putting together the `Source` of a `prolog!` call.
 
 use super::patterns;
-use crate::engine::{Error, Result, Source, Term};
+use crate::engine::Source;
+use crate::messages::{Error, Result};
 use crate::syntax::Text;
+use crate::values::Term;
 use serde::{Deserialize, Serialize};
 
 /// A macro's text, and the terms for its placeholders. Each is known by the byte where it starts.

@@ -4,7 +4,8 @@
 //! calls `(&Type::<T>::NEW).conversion()`. Rust prefers the method that needs no further `&`, which
 //! is that of [`Readable`], and takes that of [`Unreadable`] for the other types.
 
-use crate::engine::{Result, Term};
+use crate::messages::Result;
+use crate::values::Term;
 use serde::de::DeserializeOwned;
 use std::marker::PhantomData;
 

@@ -5,7 +5,8 @@
 //! matches the pattern, by converting it as any value is converted.
 
 use super::samples::{Layout, samples};
-use crate::engine::{Error, Result, Term, View};
+use crate::messages::{Error, Result};
+use crate::values::{Term, View};
 use serde::{Deserialize, Serialize};
 
 /// The pattern's term. Where the pattern has the first of `fields`, the term has the variable named

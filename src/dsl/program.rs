@@ -1,13 +1,12 @@
 //! A strict engine whose rules are held to declarations, with no Rust types left in sight.
 
 use super::constants::Conversion;
-use crate::engine::{
-    self, Answer, Diagnostic, Engine, Error, ErrorKind, Prepared, Query, Result, Source, Term,
-};
+use crate::engine::{self, Answer, Engine, Prepared, Query, Source};
 use crate::host::Location;
 use crate::load::files::File;
+use crate::messages::{Diagnostic, Error, ErrorKind, Result};
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Set};
-use crate::values::{Exporter, Row};
+use crate::values::{Exporter, Row, Term};
 use fourport_syntax::checking::{Argument, Declaration, Place, Reading, Role, check_program};
 use serde::Serialize;
 use std::path::Path;

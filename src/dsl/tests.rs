@@ -1,8 +1,8 @@
 //! The making of the list by which the macros know the library.
 
 use crate::Engine;
-use crate::engine::parts::catalogue;
 use crate::machine::Description;
+use crate::parts::catalogue;
 use std::collections::BTreeSet;
 
 const INTRODUCTION: &str =

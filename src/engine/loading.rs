@@ -3,12 +3,13 @@
 //! A change that must be whole runs with a fork of the machine kept aside, which takes the machine's
 //! place if it fails.
 
-use super::{Diagnostic, Engine, Error, ErrorKind, Result, Source};
+use super::{Engine, Source};
 use crate::host::{Host, Location};
 use crate::library_calls::LibraryCall;
 use crate::load::files::File;
 use crate::load::sources::read_granted;
 use crate::machine::Machine;
+use crate::messages::{Diagnostic, Error, ErrorKind, Result};
 use crate::syntax::Text;
 use crate::term::Cell;
 use std::path::Path;

@@ -3,6 +3,7 @@
 //! An engine is a machine and the services that answer the machine's requests (`state`). It runs
 //! one query at a time, which a [`Query`]'s borrow enforces. `running` drives the machine from one
 //! answer to the next, within the `limits` and the `sandbox`, and `answer` copies each answer out.
+//! `functions` expands the functions on dicts that a query's text may have.
 //! No public type holds a heap cell or an atom index, so all of them outlive the engine.
 //!
 //! A program comes as a `source` through `loading`, or as Rust values through `clauses`. A closure
@@ -23,7 +24,6 @@ mod indicator;
 mod limits;
 mod loading;
 mod names;
-pub(crate) mod parts;
 mod procedures;
 mod query;
 mod running;
@@ -34,8 +34,6 @@ mod source;
 mod state;
 mod strict;
 
-pub use crate::messages::{Diagnostic, Error, ErrorKind, HostError, HostResult, Result};
-pub use crate::values::{Document, Term, View};
 pub use answer::Answer;
 pub use closure_types::{Closure, Verdict};
 pub use limits::Canceller;

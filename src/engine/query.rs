@@ -66,7 +66,7 @@ pub trait Goal: sealed::Goal {}
 
 mod sealed {
     pub trait Goal {
-        fn prepare(self, engine: &mut super::Engine) -> super::Result<super::Prepared>;
+        fn prepare(self, engine: &mut super::Engine) -> crate::Result<super::Prepared>;
     }
 }
 

@@ -22,7 +22,7 @@ pub enum Grant {
 impl Engine {
     /// Opens a part of the world to the program. Without grants it has no files, shell or
     /// environment, its input is empty and its output is dropped. No grant lets it end the
-    /// process: `halt/0` only returns [`ErrorKind::Halt`](super::ErrorKind::Halt).
+    /// process: `halt/0` only returns [`ErrorKind::Halt`](crate::ErrorKind::Halt).
     ///
     /// ```
     /// use fourport::{Engine, Grant};
@@ -94,7 +94,7 @@ impl Engine {
     /// Takes `user_input` from a reader. A clone does not inherit the reader.
     ///
     /// A reader that has no text yet and cannot wait gives [`std::io::ErrorKind::WouldBlock`]. The query
-    /// then stops with [`ErrorKind::WaitingForInput`](super::ErrorKind::WaitingForInput), and
+    /// then stops with [`ErrorKind::WaitingForInput`](crate::ErrorKind::WaitingForInput), and
     /// reads on, with nothing lost, once it is [resumed](super::Query::resume).
     ///
     /// ```

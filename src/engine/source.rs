@@ -1,9 +1,10 @@
 //! Named Prolog texts, and the Rust values that a macro's text holds.
 
-use super::{Engine, Error, Result, Term};
+use super::Engine;
+use crate::messages::{Error, Result};
 use crate::syntax::{Dialect, Lines, Text, Values};
 use crate::term::{Atoms, Cell, Heap};
-use crate::values::Variables;
+use crate::values::{Term, Variables};
 use std::fmt;
 use std::sync::Arc;
 

@@ -1,12 +1,12 @@
 //! What an engine holds. The other files of this folder add its methods.
 
 use super::causes::Causes;
-use super::parts;
 use super::procedures::Procedures;
 use crate::builtins::flags::{flag_value, set_flag, store_flag};
 use crate::host::Host;
 use crate::machine::Machine;
 use crate::messages::{Diagnostic, Reporter, Result};
+use crate::parts;
 use crate::values::{Term, View};
 use serde::Serialize;
 use std::fmt;

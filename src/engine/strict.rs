@@ -1,6 +1,7 @@
 //! The engine under which slips are errors.
 
-use super::{Diagnostic, Engine, Error, ErrorKind, Result};
+use super::Engine;
+use crate::messages::{Diagnostic, Error, ErrorKind, Result};
 use crate::syntax::{Quotes, Severity};
 
 impl Engine {

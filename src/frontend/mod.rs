@@ -9,13 +9,15 @@ pub use descriptions::Description;
 pub use shown::Shown;
 pub use survey::Survey;
 
-use crate::engine::{Engine, Error, ErrorKind, Query, Result, Source, Term};
+use crate::engine::{Engine, Query, Source};
 use crate::events::Tracer;
 use crate::host::{Encoding, Flusher, Input, StreamId, Time, TimeSource, decode_source};
 use crate::library_calls::LibraryCall;
 use crate::load::files::File;
+use crate::messages::{Error, ErrorKind, Result};
 use crate::syntax::{ClauseScanner, Dialect, Span, Text, clause_end, is_blank};
 use crate::term::{Atom, Random};
+use crate::values::Term;
 use std::any::Any;
 use std::io::{self, BufRead};
 use std::sync::Arc;

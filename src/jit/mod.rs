@@ -2,7 +2,7 @@
 //!
 //! The rest of the engine meets this folder in three places:
 //!
-//! - `engine/parts.rs` gives [`TRANSLATOR`] to each machine, and the flag `native_code` turns it off.
+//! - `parts.rs` gives [`TRANSLATOR`] to each machine, and the flag `native_code` turns it off.
 //! - `machine/native_entry.rs` decides when to translate, goes in and out of native code, and
 //!   lists the fields of the machine that native code may touch.
 //! - Each stored instruction (`compile/code.rs`) has a word beside it, its native entry, which the

@@ -10,7 +10,7 @@
 //!
 //! | Place | What happens there |
 //! |---|---|
-//! | `engine/parts.rs`, `library/files.rs` | The predicates are listed |
+//! | `parts.rs`, `library/files.rs` | The predicates are listed |
 //! | `machine/tabling_hooks.rs` | The machine calls the [`TablingHooks`](crate::machine::TablingHooks): for a tabled call, an answer or a retry (`slow_path.rs`), when an exception or the query's end unwinds the stack, and to count or free memory. It also notes which predicates a table uses, and which of those change (`uses`) |
 //! | `machine/resolving.rs` | The entry of a tabled predicate leads to the hooks, and not to its clauses |
 //! | `machine/continuations/` | Continuations are copied out and put back |

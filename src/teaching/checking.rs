@@ -1,8 +1,10 @@
 //! Checking a program without running it. The search itself is `library/std/checking.pl`.
 
 use crate::Frontend;
-use crate::engine::{Diagnostic, Engine, ErrorKind, Query, Result, Source, Term};
+use crate::engine::{Engine, Query, Source};
 use crate::library_calls::LibraryCall;
+use crate::messages::{Diagnostic, ErrorKind, Result};
+use crate::values::Term;
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};

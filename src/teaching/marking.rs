@@ -3,10 +3,12 @@
 use super::testing::elements;
 use crate::Frontend;
 use crate::builtins::flags::set_iso;
-use crate::engine::{Engine, Result, Term};
+use crate::engine::Engine;
 use crate::library_calls::LibraryCall;
 use crate::load::sources::read_granted;
+use crate::messages::Result;
 use crate::term::Set;
+use crate::values::Term;
 use std::path::Path;
 use std::sync::Arc;
 

@@ -5,10 +5,12 @@
 //! if the step is stopped or leaves the memory full.
 
 use super::supervision::Supervisor;
-use crate::engine::{Diagnostic, Engine, ErrorKind, Result, Term, View};
+use crate::engine::Engine;
 use crate::library_calls::LibraryCall;
+use crate::messages::{Diagnostic, ErrorKind, Result};
 use crate::syntax::Text;
 use crate::term::Map;
+use crate::values::{Term, View};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::collections::VecDeque;
 use std::fmt;

@@ -4,10 +4,10 @@ use super::entries;
 use crate::builtins::io::reading::term_reader;
 use crate::compile::PredicateId;
 use crate::database::{Clause, body_goals};
-use crate::engine::parts::catalogue;
 use crate::host::Host;
 use crate::library_calls::LibraryCall;
 use crate::machine::{Machine, Topic};
+use crate::parts::catalogue;
 use crate::term::{Atom, Functor, Map};
 
 const INTRODUCTION: &str = "\

@@ -3,7 +3,8 @@
 use super::Explanation;
 use super::recorder::{Purpose, Recorder};
 use crate::debug::traced::kept_goals;
-use crate::engine::{Query, Result};
+use crate::engine::Query;
+use crate::messages::Result;
 
 impl<Row> Query<'_, Row> {
     /// Looks for an answer, once, and tells why there is one or none. It runs as a trace does, so
