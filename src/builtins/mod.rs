@@ -1,6 +1,11 @@
 //! The built-in predicates that are written in Rust, one file a topic.
 //!
-//! They are free functions over the machine's public methods.
+//! Each is a function of the machine and its arguments, which succeeds, fails or returns an error.
+//! It uses only the machine's public methods. It never runs a goal and never collects garbage, so
+//! the cells that it holds stay valid until it returns.
+//!
+//! A file lists its predicates in a table, with the text that `help/1` shows, and `TABLES` gathers
+//! those tables.
 
 mod assoc;
 mod bytecode;

@@ -17,11 +17,15 @@
 //! | Place | What happens there |
 //! |---|---|
 //! | `parts.rs`, `library/files.rs` | The predicates are listed. They join the library when a program imports it (`import.pl`) |
-//! | `library/core/coroutining.pl` | Unifying a variable that has the attribute `'$domain'` calls `fd_unify_hook/2`, and an answer lists its constraints by `'$fd_pending'/2` |
+//! | `load/libraries.pl`, `load/loading.pl`, `builtins/control.rs` | The loader calls `import.pl`, which adds them by `'$extend_library'/0` |
+//! | `library_calls.rs` | A long propagation pauses at a safe point, and goes on in `'$fd_resume'/1` |
+//! | `library/core/control.pl`, `coroutining.pl` | Unifying a variable that has the attribute `'$domain'` calls `fd_unify_hook/2`, and an answer lists its constraints by `'$fd_pending'/2` |
 //! | `compile/relations.rs` | A relation in a clause becomes plain arithmetic when its variables are integers |
 //! | `machine/solver_state.rs` | The machine keeps the tables of a packed search |
 //! | `debug/traced/narrowing.rs` | The solver tells the tracer what it has narrowed |
+//! | `debug/why/trials.rs` | Common constraints are listed among the goals that are safe to run again |
 //! | `messages/constraints.rs` | Its errors are put into words |
+//! | `messages/unknown.rs`, the reader's `advice.rs` | A program that lacks the import is told to add it |
 //!
 //! A good order to read in: `layout`, `variable`, `propagator`, `narrowing`, `solver`, `linear`,
 //! `form`, `posting`, `labeling`, `packed`.

@@ -8,7 +8,7 @@
 //! | `select`, `probe` | the clauses | a tree of probes that rule clauses out before any choice point |
 //! | `emit` | the steps of each leaf | instructions, with registers and frame slots |
 //! | `assemble` | instructions and labels | merged instructions with relative jumps |
-//! | `verify` | finished code | a proof that the machine can run it unchecked |
+//! | `verify` | finished code | an error, unless the machine can run it without bounds checks |
 //!
 //! The passes recurse, but only within fixed bounds of size, depth and native stack. A clause
 //! beyond them is [`Declined`], and the machine runs it from its stored form instead.

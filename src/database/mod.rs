@@ -1,7 +1,10 @@
 //! Predicates and their clauses, keyed by module, name and arity.
 //!
-//! A clone shares each predicate's clauses until one side changes them, and then copies them. After
-//! [`Database::share`] it copies none.
+//! Each predicate keeps its clauses in a `table`, with the hash indexes that calls have needed.
+//!
+//! A clone of the database shares each predicate's clauses with the original. The first change to a
+//! predicate, in either of them, copies its clauses. After [`Database::share`], a change copies
+//! none: it is kept in a layer above the shared clauses.
 
 mod clause;
 mod closures;

@@ -1,4 +1,14 @@
 //! What a prompt, a page or an editor needs of an engine, and an embedder does not.
+//!
+//! These methods are on `Frontend`, which borrows an engine, so that the documentation of `Engine`
+//! shows only what an embedder needs.
+//!
+//! | Place | Its job |
+//! |---|---|
+//! | `shown.rs` | Answers as a prompt writes them |
+//! | `descriptions.rs` | What `help/1` says, as data |
+//! | `survey.rs` | Checking a program whose files an editor supplies |
+//! | `index/` | Where each predicate and variable of that program is written |
 
 mod descriptions;
 pub mod index;

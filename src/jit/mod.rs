@@ -1,7 +1,8 @@
 //! Native code: a second way to run bytecode that has run often.
 //!
-//! The rest of the engine meets this folder in three places:
+//! The rest of the engine meets this folder in these places:
 //!
+//! - `build.rs` sets `cfg(jit)` for the targets that have native code.
 //! - `parts.rs` gives [`TRANSLATOR`] to each machine, and the flag `native_code` turns it off.
 //! - `machine/native_entry.rs` decides when to translate, goes in and out of native code, and
 //!   lists the fields of the machine that native code may touch.
@@ -9,6 +10,8 @@
 //!   inner loop reads after a call, an exit or a failure. It holds the address of native code that
 //!   goes on from there. Until there is any, it counts arrivals, so a long loop is translated while
 //!   it runs.
+//! - Native code repeats the layouts of cells, of frames and choice points (`machine/stack.rs`), and
+//!   of the cache that `call/N` looks in (`database/recent.rs`). A change to one needs a change here.
 //!
 //! Frames and choice points hold only addresses of bytecode, so the collector, exceptions, tabling
 //! and the tracer need not know that native code exists.

@@ -2,6 +2,17 @@
 //!
 //! It is resumable and never re-entered: [`Machine::run`] returns with all state in the machine,
 //! and no built-in calls it. Terms move only at safe points, where a predicate is entered or left.
+//!
+//! | Place | Its job |
+//! |---|---|
+//! | `stack.rs`, `unify.rs`, `exceptions.rs` | Frames and choice points; unification and the trail; throwing |
+//! | `dispatch/`, `slow_path.rs` | The common case of each instruction, and the general case |
+//! | `resolving.rs`, `code_store.rs` | From a call to its code, which is compiled when it is first needed |
+//! | `clauses.rs`, `stored_body.rs` | Changing clauses, and running those that are not compiled |
+//! | `catalogue.rs`, `library.rs` | Finding a built-in predicate, and loading it on first use |
+//! | `safe_point.rs`, `limits.rs`, `memory/` | Woken goals, limits and garbage collection |
+//! | `continuations/` | Saving the rest of a computation, for tabling and `shift/1` |
+//! | `tabling_hooks.rs`, `native_entry.rs`, `solver_state.rs` | The machine's side of `tabling/`, `jit/` and `clpfd/` |
 
 mod arguments;
 mod catalogue;

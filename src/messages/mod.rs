@@ -1,6 +1,11 @@
 //! Errors that teach: from a ball and the calls that led to it, to a [`Diagnostic`].
 //!
-//! A message is short whatever the ball holds, and marks a goal only if it is known to be at fault.
+//! A ball is the term that was thrown. `wording` has the words for each class of error, `calls`
+//! finds the goals of the program that led to it, and `unknown` advises on a predicate that does
+//! not exist. `error` has the error type of the Rust API.
+//!
+//! A message stays short however large the ball is. It says "called here" of a goal only if that
+//! goal itself raised the error, and not something that it called.
 
 mod calls;
 mod constraints;

@@ -10,8 +10,10 @@
 //!
 //! | Place | What happens there |
 //! |---|---|
-//! | `parts.rs`, `library/files.rs` | The predicates are listed |
-//! | `machine/tabling_hooks.rs` | The machine calls the [`TablingHooks`](crate::machine::TablingHooks): for a tabled call, an answer or a retry (`slow_path.rs`), when an exception or the query's end unwinds the stack, and to count or free memory. It also notes which predicates a table uses, and which of those change (`uses`) |
+//! | `parts.rs`, `library/files.rs`, `library_calls.rs` | The predicates are listed |
+//! | `compile/` | Code lists the choice points at which failure means "no answer" (`denials`), and a tabled predicate's call of itself is not compiled to a jump |
+//! | `machine/tabling_hooks.rs` | The machine calls the [`TablingHooks`](crate::machine::TablingHooks): for a tabled call, an answer or a retry (`slow_path.rs`), when an exception or the query's end unwinds the stack, to count or free memory, to learn what a sweep must keep, and to clone an engine |
+//! | `machine/resolving.rs`, `machine/clauses.rs` | The machine notes which predicates a table uses, and which of those change (`uses`) |
 //! | `machine/resolving.rs` | The entry of a tabled predicate leads to the hooks, and not to its clauses |
 //! | `machine/continuations/` | Continuations are copied out and put back |
 //! | `debug/traced/` | The tracer is told of waits and answers, and a proof runs the clauses again on a table's earlier answers |

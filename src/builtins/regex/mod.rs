@@ -1,7 +1,8 @@
 //! The primitives under `library/std/regex.pl`, on `fancy_regex`.
 //!
 //! A pattern is translated from PCRE's syntax (`pattern.rs`), compiled, and kept in the engine's
-//! cache. A search gives positions only, from which the Prolog side cuts the texts.
+//! cache. A search returns only the positions of the match and its groups. The Prolog side extracts
+//! the substrings.
 
 mod metered;
 mod pattern;

@@ -5,9 +5,14 @@
 //! when a search has proved long. The copy holds no cells, and gives the same answers in the same
 //! order. The primitives know it by the term `packed(Number, Variables, Search, Best)`.
 //!
-//! An answer that fixes all the variables only binds them, since no record can be reached any more,
-//! and the next overwrites those bindings in place. One that leaves some open needs the heap's own
-//! propagation, which is cheap only from one answer to the next. So the search goes back there.
+//! If an answer gives every variable a value, the heap's variables are simply bound to those
+//! values. Nothing needs propagating, since their domains can no longer be reached. The next such
+//! answer overwrites the bindings in place.
+//!
+//! If an answer leaves some variables open, their domains on the heap must be right, so the choices
+//! that led to it are made again on the heap, with propagation. Doing that from the start for each
+//! answer would be slow, so the search then continues on the heap, and backtracks there to the next
+//! answer.
 //!
 //! A good order to read in: `domains`, `model`, `search`, `packing`.
 

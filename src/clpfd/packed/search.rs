@@ -3,7 +3,8 @@
 //! That order can meet the same dead end a million times. So when one branch has been long and
 //! fruitless, a *trial* tries to show that the other has no answer either. A trial is free to
 //! choose, and halves the domain of the variable that has failed most for its size, which soon
-//! leads it to the heart of a conflict. All that it does is undone, so only the time tells of it.
+//! leads it to the heart of a conflict. A trial is undone afterwards, so it changes the running
+//! time but never the answers.
 
 use super::domains::{Domain, Domains, Index, Mark};
 use super::model::{Agenda, Model};

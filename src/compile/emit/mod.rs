@@ -1,7 +1,7 @@
-//! From the steps of one clause to instructions.
+//! From the lowered form of one clause, a list of `form::Step`s, to instructions.
 //!
-//! One pass goes forward, knowing at each step which variables are needed later and which call
-//! comes next.
+//! The steps are translated in order, in one pass. At each step the pass knows which variables are
+//! needed later, and which call comes next.
 
 mod branches;
 mod head;

@@ -1,8 +1,10 @@
 //! The clauses of one predicate, under the logical update view.
 //!
-//! A walk sees the clauses that lived in its generation. So an erased clause stays in its chains
-//! while an open walk may reach it, and leaves at once otherwise. A walk ends at the first clause
-//! younger than itself: all later ones are younger too, and so is whatever reuses a freed slot.
+//! Clauses are linked in chains: one of all the clauses, and one for each key of an index. A walk
+//! is one call's position in those chains. It sees the clauses that existed in the generation in
+//! which the call began. So an erased clause stays linked while an unfinished walk may reach it,
+//! and is otherwise unlinked at once. A walk ends at the first clause that was added after it
+//! began. All later clauses are newer too, and so is any clause that reuses a freed slot.
 //!
 //! After [`Table::share`], a clone takes constant time, and each change to it costs what it would
 //! in the original. This file keeps the clauses; `lookup` chooses and builds the indexes.

@@ -5,15 +5,20 @@
 //!
 //! - A `Frame`, a `ScopedGoal` and an `Inspector` live within one primitive. No primitive collects
 //!   or backtracks, and a tracer cannot run the query, so they cannot go stale.
-//! - The registers of `events.rs` are a global variable, and so a root. They are found anew at each
-//!   use, and changed by trailed assignment.
-//! - `NameTable` has addresses, which the collector updates and the next event rewinds. They
-//!   are only keys, or read with a bounds check, so a stale one could only give a wrong name.
-//! - The solver keeps the frame that `origin` gives it in a term of its own, and a call that waits
-//!   for a table has its frames copied as terms. A copy's `Choice` is stale, so `exit` ignores it.
+//! - The values that must follow backtracking, such as the running goal, are the arguments of a
+//!   term in a global variable (`Register` in `events.rs`), which the collector updates. They are
+//!   looked up at each use, and changed by trailed assignment.
+//! - `NameTable` maps heap addresses to the names of variables. The collector updates the
+//!   addresses, and after backtracking the next event drops the names that were undone. An address
+//!   is only used as a key or read with a bounds check, so a stale one could at worst give a wrong
+//!   name.
+//! - A constraint keeps the frame of the goal that posted it (`origin`) in the solver's own terms.
+//!   A call that waits for a table has its frames copied as terms. The choice point that a copied
+//!   frame records (`Choice`) is out of date, so `exit` ignores it.
 //! - Events own their text, and know clauses by generation.
 //!
-//! The only writes without a trail entry replace a small integer by another.
+//! A few heap cells are overwritten without a trail entry. Each such write replaces one small
+//! integer by another, so backtracking cannot leave a dangling address there.
 
 mod alternatives;
 mod controls;

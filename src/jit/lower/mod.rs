@@ -1,12 +1,14 @@
 //! From bytecode to the portable assembler, an instruction at a time.
 //!
-//! The likeliest case of an instruction runs straight on, and other cases are set aside at the end
-//! of the code. For a rare one it goes back to the machine, having done nothing but resolve
-//! registers. The inner loop then runs until the next call, exit, failure or built-in.
+//! The likeliest case of an instruction falls through to the next instruction, and the other cases
+//! are placed at the end of the code. For a rare case, native code returns to the interpreter. It
+//! has by then changed nothing, except to dereference registers, so the interpreter can start that
+//! instruction again. The interpreter runs until the next call, exit, failure or built-in.
 //!
-//! Code is lowered in two lanes. The first takes arithmetic to be on small integers, and so learns
-//! that its results are. At any other operand it moves to the same instruction in the second lane,
-//! which also knows floats and lasts until the next call.
+//! The code is translated twice, and each version is called a lane. The first lane does arithmetic
+//! only on small integers, so it knows that its results are small integers and need not test them
+//! again. When it meets any other operand, it jumps to the same instruction in the second lane.
+//! That one handles floats too, and runs until the next call.
 
 mod arithmetic;
 mod builtins;

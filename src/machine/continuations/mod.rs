@@ -3,11 +3,13 @@
 //! A delimiter is a frame of the machine's own, with a term in `y[0]`. The frames above one can be
 //! copied out, and pushed again later, any number of times.
 //!
-//! Frames hold cut barriers, which are places in the stack as it then was. So a copy is put back
-//! no lower than it stood, above a fence: a choice point that no cut passes. Each of its cuts then
-//! removes just the choice points made since.
+//! A frame may hold a cut barrier: the position in the stack back to which a cut in its clause
+//! removes choice points. In a copy that position is out of date. So the copy is pushed at least as
+//! high in the stack as the original stood, on top of a fence, which is a choice point that no cut
+//! removes. A cut in the copy then removes only the choice points made since the copy was pushed.
 //!
-//! `shifting.rs` does the same for `reset/3` and `shift/1`.
+//! This file serves tabling, and keeps its copies outside the heap. `shifting.rs` serves `reset/3`
+//! and `shift/1`, whose continuations are heap terms.
 
 mod shifting;
 mod surroundings;
@@ -92,7 +94,7 @@ impl Frames {
 }
 
 impl Machine {
-    /// Pushes a choice point that keeps a term. Backtracking to it calls `Part::retry`.
+    /// Pushes a choice point that keeps a term. Backtracking to it calls `TablingHooks::retry`.
     pub fn push_retry(&mut self, term: Cell) -> Fallible<usize> {
         self.stack_room()?;
         let first = std::mem::replace(&mut self.execution.registers[0], term);
@@ -108,7 +110,7 @@ impl Machine {
         Ok(choice)
     }
 
-    /// Removes the choice point that `Part::retry` was called for.
+    /// Removes the choice point that `TablingHooks::retry` was called for.
     pub fn pop_retry(&mut self) {
         self.execution.set_choice(self.execution.field(self.execution.choice, PREVIOUS_CHOICE));
     }
@@ -139,7 +141,7 @@ impl Machine {
         self.execution.stack[self.execution.frame - FRAME_WORDS - 1 - slot] = term.bits();
     }
 
-    /// Makes the success of what runs next call `Part::delimit` with this term.
+    /// Makes the success of what runs next call `TablingHooks::delimit` with this term.
     pub fn push_delimiter(&mut self, term: Cell) -> Fallible<()> {
         self.push_frame(0, 1, Stub::Delimit.address()).map(|()| self.set_slot(0, term))
     }
@@ -249,7 +251,7 @@ impl Machine {
     }
 
     /// Pushes a copy of the continuation, and a fence with a term for [`Machine::rerun`], which it
-    /// returns. Each time that `Part::retry` then succeeds, the continuation runs.
+    /// returns. Each time that `TablingHooks::retry` then succeeds, the continuation runs.
     pub fn reinstate(&mut self, continuation: &Continuation) -> Fallible<Cell> {
         let kept = self.push_frames(&continuation.frames)?;
         self.push_fence(kept).map(|_| kept)

@@ -1,10 +1,12 @@
 //! The inner loop: the common case of every instruction.
 //!
-//! Whatever is rare or may allocate leaves for `slow_path`, which starts the same instruction again
-//! with checked access. Jumps are matched by reference, so that they are loaded only when taken.
+//! A case that is rare or may allocate goes to `slow_path`, which starts the same instruction again
+//! with checked access. The `match` binds an instruction's jump targets with `ref`, so that a
+//! target is read from memory only if the jump is taken.
 //!
-//! The `*_if_next` methods run one kind of instruction if it comes next. They serve its own arm,
-//! and the arms that it was counted to follow most often, which saves those a dispatch.
+//! Each `*_if_next` method runs one kind of instruction, if that is the next one. The arm for that
+//! kind calls it. So do the arms of the instructions that most often come just before that kind,
+//! which saves them a trip through the `match`.
 
 mod arithmetic;
 mod calls;

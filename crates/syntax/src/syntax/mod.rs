@@ -1,7 +1,11 @@
 //! Prolog text: tokens, operators, the reader, the writer and diagnostics.
 //!
+//! The `lexer` makes tokens, and the `reader` builds terms of them on the heap, by operator
+//! precedence. After a syntax error, `recovery` finds the likeliest slip and where to read on, and
+//! `advice` puts it into words.
+//!
 //! What the writer writes with quotes, the reader reads back as the same term, given the same
-//! operators and dialect. Neither recurses natively.
+//! operators and dialect. Both use an explicit stack, not recursion.
 
 mod advice;
 mod constants;

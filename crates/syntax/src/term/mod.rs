@@ -1,6 +1,10 @@
 //! Terms: tagged cells, atoms, numbers, the heap and owned flat terms.
 //!
-//! Nothing here recurses natively to an unbounded depth, and every traversal ends on cyclic terms.
+//! A term is a `cell`, which is either a whole value, such as an atom or a small integer, or a
+//! tagged address in the `heap`. A term that must outlive backtracking is copied out as a `flat`
+//! term.
+//!
+//! Nothing here recurses in Rust to an unbounded depth, and every traversal ends on cyclic terms.
 
 mod arithmetic;
 mod atom;
