@@ -285,6 +285,17 @@ fn an_endless_query_can_be_paused_given_a_breakpoint_and_left() {
 }
 
 #[test]
+fn a_deep_stack_is_cut_and_notrace_hides_no_breakpoint() {
+    let text = "down(N) :- N > 0, notrace, M is N - 1, down(M).\ndown(0) :-\n    0 < 1.\np :-\n    true.\n";
+    let mut debugger = Debugger::new("deep", &[("main.pl", text)]);
+    assert_eq!(debugger.break_at("main.pl", &[3, 5])[1]["verified"], false);
+    debugger.launch(json!({ "query": "down(24)" }));
+    assert_eq!(debugger.stop(), "breakpoint, Call: (26) 0<1");
+    let frames = debugger.frames();
+    assert_eq!([&frames[19]["name"], &frames[20]["name"]], ["(7) down(18)", "and 6 more"]);
+}
+
+#[test]
 fn running_without_debugging_stops_nowhere() {
     let mut debugger = Debugger::new("run", &[("main.pl", "p(X) :- read(L), member(X, L).")]);
     debugger.break_at("main.pl", &[1]);

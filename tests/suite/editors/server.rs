@@ -28,12 +28,12 @@ fn string(text: &Value) -> &str {
 
 impl Editor {
     fn new(name: &str, files: &[(&str, &str)]) -> Editor {
-        Editor::with(name, files, "60", "utf-16")
+        Editor::with(name, files, &["--time-limit=60", "--memory=64M"], "utf-16")
     }
 
-    fn with(name: &str, files: &[(&str, &str)], seconds: &str, encoding: &str) -> Editor {
+    fn with(name: &str, files: &[(&str, &str)], options: &[&str], encoding: &str) -> Editor {
         let mut editor = Editor {
-            client: Client::start(&["--lsp", "--time-limit", seconds, "--memory", "64M"]),
+            client: Client::start(&[&["--lsp"], options].concat()),
             folder: folder(name, files),
             texts: files.iter().map(|&(name, text)| (name.into(), text.into())).collect(),
             width: if encoding == "utf-8" { char::len_utf8 } else { char::len_utf16 },
@@ -277,7 +277,7 @@ fn positions_hold_in_any_script_and_with_any_line_end() {
                 blåbær('🫐', Å) :- Å = \"😀\", blåbæt(Å, _).\r\n\
                 p(X) :- X = '😀', blåbær(_, X), label(X).\r\n";
     for encoding in ["utf-16", "utf-8"] {
-        let mut editor = Editor::with(encoding, &[("æ.pl", text)], "60", encoding);
+        let mut editor = Editor::with(encoding, &[("æ.pl", text)], &["--time-limit=60"], encoding);
         assert_eq!(editor.open("æ.pl"), ["undefined_call 3:blåbæt", "undefined_call 4:label"]);
         assert_eq!(editor.fixed("æ.pl", "blåbæ§t"), [text.replace("blåbæt", "blåbær")]);
         let import = "1).\r\n:- use_module(library(clpfd)).\r\n";
@@ -372,7 +372,7 @@ fn opening_a_file_runs_nothing_that_can_do_harm() {
 #[test]
 fn a_hook_that_never_ends_is_stopped_and_the_file_can_still_be_read() {
     let text = "term_expansion(a, b) :- repeat, fail.\na.\np :- a.\n";
-    let mut editor = Editor::with("endless", &[("a.pl", text)], "2", "utf-16");
+    let mut editor = Editor::with("endless", &[("a.pl", text)], &["--time-limit=2"], "utf-16");
     assert_eq!(editor.open("a.pl"), ["stopped 1:"]);
     assert_eq!(editor.type_in("a.pl", &format!("{text}q.\n")), ["stopped 1:"]);
     assert_eq!(editor.outline("a.pl"), ["term_expansion/2", "a/0", "p/0", "q/0"]);
@@ -536,6 +536,30 @@ fn every_beginning_of_a_text_and_a_deep_term_are_survived() {
     }
     editor.type_in("a.pl", &format!("p({}a{}).", "(f(".repeat(30_000), ")+1)".repeat(30_000)));
     assert_eq!(editor.outline("a.pl"), ["p/1"]);
+}
+
+#[test]
+fn strict_iso_is_checked_if_asked_for() {
+    let files = [("a.pl", ":- dynamic p/1.\n")];
+    assert_eq!(Editor::new("extended", &files).open("a.pl"), NONE);
+    let mut editor = Editor::with("iso", &files, &["--time-limit=60", "--iso"], "utf-16");
+    assert_eq!(editor.open("a.pl"), ["syntax 1:"]);
+}
+
+#[test]
+fn a_huge_file_is_not_read() {
+    let mut editor = Editor::new("huge", &[("a.pl", ":- [huge].\n")]);
+    let huge = std::fs::File::create(editor.folder.join("huge.pl")).unwrap();
+    huge.set_len((64 << 20) + 1).unwrap();
+    assert_eq!(editor.open("a.pl"), ["other 1::- [huge]"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn input_that_is_no_protocol_is_named() {
+    let transcripts = "$ echo junk | fourport --lsp\nerror: malformed header: \"junk\\n\"\n[2]\n\
+                       $ echo junk | fourport --dap\nerror: a message has no header\n[2]";
+    crate::command::check(transcripts, std::path::Path::new("."));
 }
 
 #[test]

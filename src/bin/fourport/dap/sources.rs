@@ -48,6 +48,11 @@ fn stopping_lines(path: &Path, iso: bool) -> Option<BTreeSet<usize>> {
     };
     let goals = file.mentions.iter().filter(|it| it.role == Role::Call).map(|it| it.span.start);
     let goals = goals.filter(|&start| file.clause_at(start).filter(is_run).is_some());
+    // A rule whose whole body is `true` is a fact, and calls nothing.
+    let text = file.source.text();
+    let goals = goals.filter(|&start| {
+        !(text[..start].trim_end().ends_with(":-") && text[start..].starts_with("true."))
+    });
     let starts = file.clauses.iter().filter(is_run).map(|clause| clause.span.start).chain(goals);
     Some(starts.map(|start| positions.line_of(start) + 1).collect())
 }
@@ -72,7 +77,9 @@ impl Sources {
             |&line: &usize| possible.range(line.saturating_add(1 - self.first_line)..).next();
         let described = asked.iter().map(|line| match moved(line) {
             Some(line) => json!({ "verified": true, "line": line - 1 + self.first_line }),
-            None => json!({ "verified": false, "message": "no clause starts here or below" }),
+            None => {
+                json!({ "verified": false, "message": "no clause or goal starts here or below" })
+            }
         });
         let described = described.collect();
         let lines = asked.iter().filter_map(moved).copied().collect();

@@ -31,7 +31,7 @@ use crate::arguments::Options;
 use crate::positions::Unit;
 use analysis::Settings;
 use anyhow::Result;
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{Connection, ErrorCode, Message, Notification, ProtocolError, Request, Response};
 use lsp_types::notification::{self as notes, Notification as _};
 use lsp_types::request::{self as requests, Request as _};
 use lsp_types::{MessageType, ShowMessageParams, Uri};
@@ -55,8 +55,13 @@ struct Server {
 /// Gives the exit status: 0 if the client asked to shut down before it left, as the protocol says.
 pub fn run(options: &Options) -> i32 {
     let (connection, threads) = Connection::stdio();
-    let outcome = Server::start(connection, options).and_then(Server::serve);
-    // The thread that reads has ended, unless the server is giving up.
+    let outcome = match Server::start(connection, options).and_then(Server::serve) {
+        Err(error) if error.downcast_ref().is_some_and(ProtocolError::channel_is_disconnected) => {
+            Ok(false)
+        }
+        outcome => outcome,
+    };
+    // Without an error the thread that reads has ended, and tells whether bad input ended it.
     match outcome.and_then(|is_orderly| Ok(threads.join().map(|()| is_orderly)?)) {
         Ok(is_orderly) => crate::status_of(is_orderly),
         Err(error) => {
