@@ -9,13 +9,6 @@ use std::sync::OnceLock;
 /// What Fourport lacks: its libraries, its name in words, and its best-known predicates.
 const LACKING: &[(&str, &str, &str)] = &[
     ("bounds", "library(bounds), but it has library(clpfd)", ""),
-    (
-        "",
-        "automata, sets or counting options in clpfd",
-        "automaton global_cardinality in_set fd_set fdset_parts fdset_min fdset_max fdset_size \
-         fdset_member fdset_to_list list_to_fdset fdset_union fdset_intersection fdset_subtract \
-         fdset_complement fdset_singleton fdset_interval fdset_to_range range_to_fdset empty_fdset",
-    ),
     ("clpr clpq", "clpr or clpq (constraints over reals and rationals)", "{} maximize minimize"),
     ("wfs", "well-founded semantics for tables", "undefined call_delays call_residual_program"),
     ("http", "HTTP library", "http_server http_handler http_open http_get www_form_encode"),

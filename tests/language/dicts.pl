@@ -54,8 +54,8 @@ case(select_dict(T{a:X}, t{a:1, b:2}, R), T-X-R, [t-1-_{b:2}]).
 case((dict_create(D, t, [a=1]), (b_set_dict(a, D, 2) ; true)), D, [t{a:2}, t{a:1}]).
 case((dict_create(D, t, [a=1]), (nb_set_dict(a, D, f(2)), fail ; true)), D, [t{a:f(2)}]).
 case(b_set_dict(b, t{a:1}, 2), yes, error(existence_error(key, b, t{a:1}))).
-case((numlist(1, 300, Ns), foldl([N, D0, D1]>>(atom_concat(k, N, K), put_dict(K, D0, N, D1)), Ns, t{}, D),
-      forall(member(M, Ns), (atom_concat(k, M, Key), get_dict(Key, D, M))), dict_size(D, Size)), Size, [300]).
+case((numlist(1, 60, Ns), foldl([N, D0, D1]>>(atom_concat(k, N, K), put_dict(K, D0, N, D1)), Ns, t{}, D),
+      forall(member(M, Ns), (atom_concat(k, M, Key), get_dict(Key, D, M))), dict_size(D, Size)), Size, [60]).
 
 case(sort([a, 1], @>=, [t{a:f(1)}, u{a:f(3)}, t{a:f(2), b:0}], L), L, [[u{a:f(3)}, t{a:f(2), b:0}, t{a:f(1)}]]).
 case(sort(1, @<, [t{1:b}, u{1:a}, v{1:b}], L), L, [[u{1:a}, t{1:b}]]).

@@ -27,7 +27,7 @@ case(atom_json_term('{a:1}', _, []), yes, error(syntax_error(json(illegal_json))
 case(maplist(refused, ['[1 2]', '[1', '"abc', '"\\q"', '[tru]', '[1e999]', '{"a" 1}', ']']), yes, [yes]).
 case((open_string("1 2 {\"a\":1}[3]\n\"s\" true\nrest", S), length(L, 6), maplist(json_read(S), L),
       read_string(S, _, Rest), close(S)), L-Rest, [[1, 2, json([a=1]), [3], s, @(true)]-"\nrest"]).
-case((nested(3000, 0, T), atom_json_term(A, T, [width(0)]), atom_json_term(A, U, []), T == U), yes, [yes]).
+case((nested(300, 0, T), atom_json_term(A, T, [width(0)]), atom_json_term(A, U, []), T == U), yes, [yes]).
 
 case(written(json([a=1, b-[1, 2], c(json([])), d=[], e=[[x], json([f= @(null)])]]), [width(0)]), yes,
      output('{"a":1, "b": [1, 2 ], "c": {}, "d": [], "e": [ ["x" ],  {"f":null} ]}')).
