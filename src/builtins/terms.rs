@@ -261,7 +261,7 @@ fn univ(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     }
     let length = machine.heap.length(list)?;
     let [name, rest] =
-        machine.heap.unpack(list, Atom::DOT).ok_or(Fault::Domain("non_empty_list", list))?;
+        machine.heap.unpack(list, Atom::LIST).ok_or(Fault::Domain("non_empty_list", list))?;
     let made = match length {
         1 if name.is_variable() || name.is_compound() => {
             return Err(Fault::expected("atomic", name));

@@ -177,7 +177,7 @@ fn written_goals(heap: &Heap, read: &Read) -> Vec<(Option<Atom>, Span)> {
             continue;
         }
         let name = heap.functor(goal).map(Functor::name);
-        let is_terminal = is_grammar && matches!(name, None | Some(Atom::DOT | Atom::NIL));
+        let is_terminal = is_grammar && matches!(name, None | Some(Atom::LIST | Atom::NIL));
         let span = read.span_at(address).unwrap_or(read.span);
         found.push((if is_terminal { Some(Atom::EQUALS) } else { name }, span));
     }

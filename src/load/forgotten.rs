@@ -69,7 +69,7 @@ pub fn forgotten_neck(
 fn first_indicated(machine: &Machine, term: Cell) -> Option<&str> {
     let heap = &machine.heap;
     let term = match heap.view(term) {
-        View::Compound(Atom::DOT | Atom::COMMA, &[first, _]) => first,
+        View::Compound(Atom::LIST | Atom::COMMA, &[first, _]) => first,
         _ => term,
     };
     let term = heap.unpack(term, Atom::COLON).map_or(term, |[_, plain]| plain);

@@ -94,7 +94,7 @@ pub fn kind_of_term(machine: &Machine, term: Cell) -> &'static str {
     match machine.heap.view(term) {
         View::Variable(_) => "an unbound variable",
         View::Atom(Atom::NIL) => "a list",
-        View::Compound(..) if machine.heap.unpack::<2>(term, Atom::DOT).is_some() => "a list",
+        View::Compound(..) if machine.heap.unpack::<2>(term, Atom::LIST).is_some() => "a list",
         View::Compound(..) if machine.heap.as_dict(term).is_some() => "a dict",
         View::Atom(_) => "an atom",
         View::Integer(_) | View::Big => "an integer",

@@ -132,7 +132,7 @@ impl Term {
                         return atoms.intern(text).into();
                     }
                     Node::String(text) => return heap.string(text),
-                    Node::Pair(..) => Atom::DOT,
+                    Node::Pair(..) => Atom::LIST,
                     Node::Compound(_, parts) if matches!(parts[0].0, Node::Nil) => Atom::NIL,
                     Node::Compound(_, parts) => atoms.intern(parts[0].atom_text()),
                 };

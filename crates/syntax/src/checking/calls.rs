@@ -88,7 +88,7 @@ fn control_parts(heap: &Heap, read: &Read, part: Part) -> Option<Vec<Part>> {
         View::Compound(Atom::CURLY, [_]) if is_grammar => {
             vec![Part { mode: Mode::Goal(0), ..argument(0) }]
         }
-        View::Compound(Atom::DOT, [_, _]) | View::Atom(Atom::NIL | Atom::CURLY) if is_grammar => {
+        View::Compound(Atom::LIST, [_, _]) | View::Atom(Atom::NIL | Atom::CURLY) if is_grammar => {
             vec![Part { mode: Mode::Data, ..part }]
         }
         _ => return None,

@@ -177,7 +177,7 @@ pub fn items(heap: &Heap, term: Cell) -> Vec<Cell> {
     let mut pending = vec![term];
     while let Some(term) = pending.pop() {
         match heap.view(term) {
-            View::Compound(Atom::COMMA | Atom::DOT, &[first, rest]) => {
+            View::Compound(Atom::COMMA | Atom::LIST, &[first, rest]) => {
                 pending.extend([rest, first]);
             }
             View::Atom(Atom::NIL) => {}

@@ -229,7 +229,7 @@ impl<'check> Types<'check> {
     /// Why no value of the type is this term, if that can be told.
     fn misfit(&self, term: Cell, wanted: Origin) -> Option<String> {
         let Reading { heap, atoms, .. } = self.reading;
-        let is_list = |view| matches!(view, View::Atom(Atom::NIL) | View::Compound(Atom::DOT, _));
+        let is_list = |view| matches!(view, View::Atom(Atom::NIL) | View::Compound(Atom::LIST, _));
         let reason = match (self.kind(wanted)?, heap.view(term)) {
             // A function on a dict, such as `Claims.level`, may have any value.
             (_, View::Variable(_) | View::Compound(Atom::PERIOD, _)) => return None,

@@ -39,7 +39,7 @@ named_atoms! {
     USER "user" SYSTEM "system" NUMBERED_VARIABLE "$VAR"
     TRACE_FRAME "$frame" TRACE_SCOPE "$scope" TRACE_GOAL "$goal" TRACE_OPEN "$open"
     BUILT "$built" UNREAD "$unread" MATCH_ARROW "=>" QUOTED_NIL "[]"
-    DOT "[|]" DICT "C'dict'"
+    LIST "[|]" DICT "C'dict'"
 
     IS "is" NOT_UNIFIABLE "\\=" IDENTICAL "==" NOT_IDENTICAL "\\==" BEFORE "@<" AFTER "@>"
     NOT_AFTER "@=<" NOT_BEFORE "@>=" EQUAL_VALUE "=:=" UNEQUAL_VALUE "=\\=" AT_MOST "=<"
@@ -171,9 +171,9 @@ impl Atoms {
     /// Names a list cell `'.'`, as ISO Prolog does, or else `'[|]'`. Only the name's text changes, so
     /// no code has to ask. Choose before reading a program: a `'.'` from before stays another atom.
     pub fn set_iso_lists(&mut self, iso: bool) {
-        self.period = if iso { Atom::DOT } else { Atom::PERIOD };
+        self.period = if iso { Atom::LIST } else { Atom::PERIOD };
         let entry = Entry::new(if iso { "." } else { "[|]" }, true);
-        self.slots[Atom::DOT.0 as usize] = Slot::Used(entry);
+        self.slots[Atom::LIST.0 as usize] = Slot::Used(entry);
     }
 
     #[inline]

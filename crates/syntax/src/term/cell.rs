@@ -14,7 +14,7 @@
 //! ```
 //!
 //! Addresses are indexes, not pointers, so the heap may move. Each term has one form: an integer
-//! that fits a cell is never boxed, and `'.'/2` is always a list, never a structure.
+//! that fits a cell is never boxed, and a list cell is never a structure.
 
 use super::Atom;
 
@@ -237,7 +237,7 @@ pub struct Functor(pub Cell);
 
 impl Functor {
     pub const MAX_ARITY: usize = (1 << 28) - 1;
-    pub const LIST: Functor = Functor::new(Atom::DOT, 2);
+    pub const LIST: Functor = Functor::new(Atom::LIST, 2);
     pub const AND: Functor = Functor::new(Atom::COMMA, 2);
     pub const OR: Functor = Functor::new(Atom::SEMICOLON, 2);
     /// The old spelling of a disjunction.

@@ -19,7 +19,7 @@ pub enum View<'heap> {
     Big,
     Float(f64),
     String(&'heap str),
-    /// A name and unresolved arguments. A list cell is `Compound(Atom::DOT, [head, tail])`.
+    /// A name and unresolved arguments. A list cell is `Compound(Atom::LIST, [head, tail])`.
     Compound(Atom, &'heap [Cell]),
 }
 
@@ -94,7 +94,7 @@ impl Heap {
         match term.tag() {
             Tag::Integer => View::Integer(term.0 as i64 >> 3),
             Tag::Atom => View::Atom(Functor(term).name()),
-            Tag::List => View::Compound(Atom::DOT, &self.cells[address..address + 2]),
+            Tag::List => View::Compound(Atom::LIST, &self.cells[address..address + 2]),
             Tag::Structure => {
                 let functor = Functor(self.cells[address]);
                 View::Compound(functor.name(), &self.cells[address + 1..][..functor.arity()])

@@ -173,7 +173,7 @@ impl Evaluator<'_> {
             View::Integer(value) => Node::Value(Number::Integer(value)),
             View::Float(value) => Node::Value(Number::Float(value)),
             View::Big => Node::Value(heap.big_value(heap.resolve(term))),
-            View::Compound(name, &[left, right]) if name != Atom::DOT => {
+            View::Compound(name, &[left, right]) if name != Atom::LIST => {
                 Node::Function(name, left, Some(right))
             }
             View::Compound(name, &[argument]) => Node::Function(name, argument, None),
@@ -201,7 +201,7 @@ impl Evaluator<'_> {
                 return self.ternary(heap, atoms, [base, exponent, modulus]);
             }
             View::String(text) => return Ok(code(text).ok_or(Fault::NotOneElement(term))?),
-            View::Compound(Atom::DOT, &[head, tail]) if !self.iso => {
+            View::Compound(Atom::LIST, &[head, tail]) if !self.iso => {
                 if heap.resolve(tail) != Cell::NIL {
                     return Fault::NotOneElement(term).raise();
                 }
