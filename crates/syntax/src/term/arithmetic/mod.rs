@@ -1,7 +1,8 @@
 //! Arithmetic: the value of an expression on the heap.
 //!
-//! The first few operators are evaluated by bounded recursion, which allocates nothing, and the
-//! rest on an explicit stack. No result is computed before its size is known to fit.
+//! Up to 32 operations of an expression are evaluated by recursion, which allocates nothing. The
+//! rest of a larger one is evaluated on an explicit stack. No result is computed before its size is
+//! known to fit in memory.
 
 mod functions;
 mod integers;
