@@ -31,7 +31,7 @@ pub fn module(root: &TokenTree, program: &Program) -> TokenStream {
     });
     let scope_methods = request.is_some().then(|| {
         quote! {
-            #[allow(dead_code, clippy::too_many_arguments)]
+            #[allow(dead_code, clippy::too_many_arguments, clippy::needless_question_mark)]
             impl #name::Scope<'_> { #queries }
         }
     });
@@ -59,7 +59,7 @@ pub fn module(root: &TokenTree, program: &Program) -> TokenStream {
             #(#structs)*
         }
 
-        #[allow(dead_code, clippy::too_many_arguments)]
+        #[allow(dead_code, clippy::too_many_arguments, clippy::needless_question_mark)]
         impl #name::Program {
             #constructor
             #(#setters)*
