@@ -102,7 +102,8 @@ fn stamp_date(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     };
     let [month, day, hour, minute] = [shown.month(), shown.day(), shown.hour(), shown.minute()]
         .map(|field| Cell::small(field.into()));
-    let second = machine.heap.float(f64::from(shown.second()) + (stamp - stamp.floor()));
+    let nanoseconds = ((stamp - stamp.floor()) * 1e9).floor();
+    let second = machine.heap.float(f64::from(shown.second()) + nanoseconds / 1e9);
     let year = Cell::small(shown.year().into());
     let west = Cell::small((-east).into());
     let name = machine.atom(&name);

@@ -15,6 +15,13 @@ use std::time::SystemTime;
 #[derive(Clone, Debug)]
 pub struct Location(PathBuf);
 
+/// An advisory lock on a whole file, which lasts until its stream is closed.
+#[derive(Clone, Copy)]
+pub enum Lock {
+    Shared,
+    Exclusive,
+}
+
 impl Host {
     /// The file that a program means by this name.
     pub fn locate(&self, name: impl AsRef<Path>) -> io::Result<Location> {
@@ -60,7 +67,7 @@ impl Host {
     }
 
     /// Opens a file as a text stream, ready for [`Streams::add`](super::Streams::add).
-    pub fn open(&self, name: &str, mode: OpenMode) -> io::Result<Stream> {
+    pub fn open(&self, name: &str, mode: OpenMode, lock: Option<Lock>) -> io::Result<Stream> {
         let location = self.locate(name)?;
         if name.is_empty() {
             return Err(ErrorKind::NotFound.into());
@@ -68,7 +75,7 @@ impl Host {
         let mut options = OpenOptions::new();
         match mode {
             OpenMode::Read => options.read(true),
-            OpenMode::Write => options.write(true).create(true).truncate(true),
+            OpenMode::Write => options.write(true).create(true).truncate(lock.is_none()),
             OpenMode::Append => options.append(true).create(true),
             OpenMode::Update => options.write(true).create(true).truncate(false),
         };
@@ -76,6 +83,15 @@ impl Host {
         let kind = file.metadata()?.file_type();
         if kind.is_dir() {
             return Err(ErrorKind::IsADirectory.into());
+        }
+        match lock {
+            Some(Lock::Shared) => file.try_lock_shared()?,
+            Some(Lock::Exclusive) => file.try_lock()?,
+            None => {}
+        }
+        // A file that another holds must not be emptied, so this waits for the lock.
+        if lock.is_some() && mode == OpenMode::Write && kind.is_file() {
+            file.set_len(0)?;
         }
         let mut stream = match mode {
             OpenMode::Read => Stream::from(Input::file(file)),

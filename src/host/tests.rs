@@ -124,11 +124,11 @@ fn memory_streams_are_capped_and_counted() {
 #[test]
 fn a_sandbox_has_no_files_and_no_environment() {
     let mut host = Host::sandbox();
-    let refusal = host.open("Cargo.toml", OpenMode::Read).err().map(|error| error.kind());
+    let refusal = host.open("Cargo.toml", OpenMode::Read, None).err().map(|error| error.kind());
     assert_eq!(refusal, Some(ErrorKind::PermissionDenied));
     assert_eq!(host.variable("PATH"), None);
     host.files = true;
     host.environment = true;
-    assert!(host.open("Cargo.toml", OpenMode::Read).is_ok());
+    assert!(host.open("Cargo.toml", OpenMode::Read, None).is_ok());
     assert!(host.variable("PATH").is_some());
 }

@@ -13,6 +13,7 @@ pub const FILES: &[(&str, &str)] = &[
     ("Lists", "library/std/apply.pl"),
     ("Lists", "library/std/yall.pl"),
     ("Lists", "library/std/pairs.pl"),
+    ("Lists", "library/std/lazy_lists.pl"),
     ("Terms", "library/std/terms.pl"),
     ("Terms", "library/std/subterms.pl"),
     ("Terms", "library/std/goals.pl"),
@@ -23,6 +24,7 @@ pub const FILES: &[(&str, &str)] = &[
     ("Solutions", "library/std/depth.pl"),
     ("Text", "library/std/text.pl"),
     ("Text", "library/std/strings.pl"),
+    ("Text", "library/std/uri.pl"),
     #[cfg(feature = "regex-and-hashes")]
     ("Text", "library/std/regex.pl"),
     #[cfg(feature = "regex-and-hashes")]
@@ -47,6 +49,7 @@ pub const FILES: &[(&str, &str)] = &[
     ("Collections", "library/std/dicts.pl"),
     ("Collections", "library/std/dict_functions.pl"),
     ("Collections", "library/std/rbtrees.pl"),
+    ("Collections", "library/std/nb_rbtrees.pl"),
     ("Collections", "library/std/hash_tables.pl"),
     ("Collections", "library/std/ordsets.pl"),
     ("Collections", "library/std/heaps.pl"),

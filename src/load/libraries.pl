@@ -2,15 +2,16 @@
 
 has_library(Name) :-
     ground(Name),
-    (   memberchk(Name, [aggregate, ansi_term, apply, apply_macros, arithmetic, assoc, backcomp,
+    (   memberchk(Name, [aggregate, ansi_term, apply, apply_macros, arithmetic, assoc, atom, backcomp,
                          broadcast, charsio, check, codesio, csv, ctypes, date, 'dcg/basics', dcg/basics,
                          'dcg/high_order', dcg/high_order, debug, dialect, dicts, dif, edinburgh, error,
-                         filesex, format, gensym, hashtable, heaps, 'http/json', http/json, json, listing,
-                         lists, main, make, modules, nb_set, occurs, operators, option, ordsets, pairs,
-                         pio, plunit, portray_text, pprint, predicate_options, prolog_code, prolog_stack,
-                         pure_input, quintus, random, rbtrees, readutil, record, settings,
-                         solution_sequences, sort, statistics, strings, system, tabling, terms, time,
-                         ugraphs, utf8, varnumbers, when, writef, yall])
+                         filesex, format, gensym, hashtable, heaps, 'http/json', http/json, json,
+                         lazy_lists, listing, lists, main, make, modules, nb_rbtrees, nb_set, occurs,
+                         operators, option, ordsets, pairs, pio, plunit, portray_text, pprint,
+                         predicate_options, prolog_code, prolog_stack, pure_input, quintus, random,
+                         rbtrees, readutil, record, settings, solution_sequences, sort, statistics,
+                         strings, system, tabling, terms, time, ugraphs, uri, utf8, varnumbers, when,
+                         writef, yall])
     ->  true
     ;   % A build may leave these out.
         memberchk(Name, [base64, crypto, md5, pcre, sha])

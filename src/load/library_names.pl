@@ -17,6 +17,21 @@ is_imported_or_built_in(Module:Indicator) :-
 % A library in a folder of its own is not loaded on demand.
 is_autoloaded(Indicator) :- library_of(Indicator, Library), \+ sub_atom(Library, _, _, _, /).
 
+% The module that SWI-Prolog keeps a predicate of the library in. Programs index their own tables by it.
+library_module(Name/Arity, Module) :-
+    (   memberchk(Name, [phrase, call_dcg]) -> Module = '$dcg'
+    ;   library_of(Name/Arity, Library)
+    ->  (   memberchk(Library-Own, ['dcg/basics'-dcg_basics, 'dcg/high_order'-dcg_high_order, 'http/json'-json,
+                                    backcomp-backward_compatibility, debug-prolog_debug, filesex-files_ex,
+                                    help-prolog_help, listing-prolog_listing, main-prolog_main, option-swi_option,
+                                    pprint-prolog_pretty_print, readutil-read_util, sha-crypto_hash,
+                                    statistics-prolog_statistics])
+        ->  Module = Own
+        ;   Module = Library
+        )
+    ;   Module = system
+    ).
+
 library_of(Name/Arity, Library) :-
     library_names(Library, Names), ( memberchk(Name, Names) ; memberchk(Name/Arity, Names) ), !.
 
@@ -31,40 +46,42 @@ library_names(system, [!, (*->), ',', (->), :<, (;), <, =, =.., =:=, =<, ==, =@=
     call_with_depth_limit, call_with_inference_limit, callable, catch, catch_with_backtrace, char_code,
     char_conversion, char_type, character_count, clause, clause_property, close, code_type, compare,
     compile_aux_clauses, compile_predicates, compound, compound_name_arguments, compound_name_arity,
-    consult, context_module, copy_stream_data, copy_term, copy_term_nat, create_prolog_flag,
-    current_arithmetic_function, current_char_conversion, current_format_predicate, current_input,
-    current_module, current_op, current_output, current_predicate, current_prolog_flag, current_table,
-    cyclic_term, date_time_stamp, dcg_translate_rule, del_attr, del_attrs, del_dict, delete_directory,
-    delete_file, det, dict_create, dict_pairs, directory_files, (discontiguous), divmod, downcase_atom,
-    duplicate_term, (dynamic), ensure_loaded, erase, exists_directory, exists_file, exists_source,
-    expand_file_name, expand_goal, expand_term, export, fail, false, file_base_name,
-    file_directory_name, file_name_extension, findall, findnsols, flag, flush_output, forall, format,
-    format_predicate, format_time, freeze, frozen, functor, garbage_collect, get, get0, get_attr,
-    get_attrs, get_byte, get_char, get_code, get_dict, get_flag, get_single_char, get_string_code,
-    get_time, getenv, ground, halt, ignore, import, (initialization), is, is_absolute_file_name,
-    is_dict, is_list, is_stream, is_thread, keysort, leash, length, license, line_count, line_position,
-    load_files, make_directory, memberchk, message_to_string, (meta_predicate), module_property,
-    (module_transparent), msort, (multifile), mutex_create, mutex_destroy, mutex_lock, mutex_property,
-    mutex_trylock, mutex_unlock, mutex_unlock_all, name, nb_current, nb_delete, nb_getval, nb_link_dict,
-    nb_linkarg, nb_linkval, nb_set_dict, nb_setarg, nb_setval, nl, nonground, nonvar, noprofile,
-    normalize_space, not, not_exists, notrace, nth_clause, nth_integer_root_and_remainder, number_chars,
-    number_codes, number_string, once, op, open, open_null_stream, open_string, peek_byte, peek_char,
-    peek_code, phrase, plus, predicate_property, print, print_message, print_message_lines,
-    prolog_load_context, prolog_to_os_filename, prompt, prompt1, (public), put, put_attr, put_byte,
-    put_char, put_code, put_dict, rational, read, read_link, read_string, read_term,
-    read_term_from_atom, recorda, recorded, recordz, reexport, rename_file, repeat, require, reset,
-    retract, retractall, rule, same_file, same_term, see, seeing, seen, select_dict, set_flag,
-    set_input, set_module, set_output, set_prolog_flag, set_prolog_stack, set_random, set_stream,
-    set_stream_position, setarg, setenv, setof, setup_call_catcher_cleanup, setup_call_cleanup, shift,
-    shift_for_copy, size_file, skip, sleep, sort, source_file, source_location, split_string,
-    stamp_date_time, stream_position_data, stream_property, string_bytes, string_chars, string_code,
-    string_codes, string_concat, string_length, string_lower, string_upper, strip_module, style_check,
-    sub_atom, sub_atom_icasechk, sub_string, subsumes_term, succ, tab, (table), tell, telling,
-    term_attvars, term_hash, term_singletons, term_string, term_to_atom, term_variables, text_to_string,
-    thread_initialization, (thread_local), thread_property, thread_self, throw, time_file, tmp_file,
-    tmp_file_stream, tnot, told, tracing, true, ttyflush, unifiable, unify_with_occurs_check,
-    unload_file, unsetenv, untable, upcase_atom, use_module, var, var_number, variant_hash,
-    variant_sha1, visible, (volatile), wildcard_match, with_mutex, with_output_to, working_directory,
+    consult, context_module, copy_predicate_clauses, copy_stream_data, copy_term, copy_term_nat,
+    create_prolog_flag, current_arithmetic_function, current_char_conversion, current_format_predicate,
+    current_input, current_module, current_op, current_output, current_predicate, current_prolog_flag,
+    current_table, cyclic_term, date_time_stamp, dcg_translate_rule, del_attr, del_attrs, del_dict,
+    delete_directory, delete_file, det, dict_create, dict_pairs, directory_files, (discontiguous),
+    divmod, downcase_atom, duplicate_term, (dynamic), ensure_loaded, erase, exists_directory,
+    exists_file, exists_source, expand_file_name, expand_file_search_path, expand_goal, expand_term,
+    export, fail, false, file_base_name, file_directory_name, file_name_extension, fill_buffer, findall,
+    findnsols, flag, flush_output, forall, format, format_predicate, format_time, freeze, frozen,
+    functor, garbage_collect, get, get0, get_attr, get_attrs, get_byte, get_char, get_code, get_dict,
+    get_flag, get_single_char, get_string_code, get_time, getenv, ground, halt, ignore, import,
+    (initialization), is, is_absolute_file_name, is_dict, is_list, is_stream, is_thread, keysort, leash,
+    length, license, line_count, line_position, load_files, make_directory, memberchk,
+    message_to_string, (meta_predicate), module_property, (module_transparent), msort, (multifile),
+    mutex_create, mutex_destroy, mutex_lock, mutex_property, mutex_trylock, mutex_unlock,
+    mutex_unlock_all, name, nb_current, nb_delete, nb_getval, nb_link_dict, nb_linkarg, nb_linkval,
+    nb_set_dict, nb_setarg, nb_setval, nl, nonground, nonvar, noprofile, normalize_space, not,
+    not_exists, notrace, nth_clause, nth_integer_root_and_remainder, number_chars, number_codes,
+    number_string, once, op, open, open_null_stream, open_string, peek_byte, peek_char, peek_code,
+    phrase, plus, predicate_property, print, print_message, print_message_lines, prolog_load_context,
+    prolog_to_os_filename, prompt, prompt1, (public), put, put_attr, put_byte, put_char, put_code,
+    put_dict, rational, read, read_link, read_pending_chars, read_pending_codes, read_string, read_term,
+    read_term_from_atom, recorda, recorded, recordz, redefine_system_predicate, reexport, rename_file,
+    repeat, require, reset, retract, retractall, rule, same_file, same_term, see, seeing, seen,
+    select_dict, set_flag, set_input, set_module, set_output, set_prolog_flag, set_prolog_stack,
+    set_random, set_stream, set_stream_position, setarg, setenv, setof, setup_call_catcher_cleanup,
+    setup_call_cleanup, shift, shift_for_copy, size_file, skip, sleep, sort, source_file,
+    source_location, split_string, stamp_date_time, stream_position_data, stream_property, string_bytes,
+    string_chars, string_code, string_codes, string_concat, string_length, string_lower, string_upper,
+    strip_module, style_check, sub_atom, sub_atom_icasechk, sub_string, subsumes_term, succ, tab,
+    (table), tell, telling, term_attvars, term_hash, term_singletons, term_string, term_to_atom,
+    term_variables, text_to_string, thread_initialization, (thread_local), thread_property, thread_self,
+    throw, time_file, tmp_file, tmp_file_stream, tnot, told, tracing, true, ttyflush, unifiable,
+    unify_with_occurs_check, unload_file, unsetenv, untable, upcase_atom, use_module, var, var_number,
+    variant_hash, variant_sha1, visible, (volatile), wildcard_match, with_mutex, with_output_to,
+    working_directory,
     write, write_canonical, write_length, write_term, writeln, writeq, append/1, atom/1, float/1,
     integer/1, module/1, number/1, numbervars/3, numbervars/4, shell/1, shell/2, statistics/2, string/1,
     trace/0]).
@@ -76,6 +93,7 @@ library_names(arithmetic, [arithmetic_expression_value, arithmetic_function]).
 library_names(assoc, [assoc_to_keys, assoc_to_list, assoc_to_values, del_assoc, del_max_assoc,
     del_min_assoc, empty_assoc, gen_assoc, get_assoc, is_assoc, list_to_assoc, map_assoc, max_assoc,
     min_assoc, ord_list_to_assoc, put_assoc]).
+library_names(atom, [restyle_identifier]).
 library_names(backcomp, ['C', checklist, concat, concat_atom, convert_time, flush, free_variables,
     merge, merge_set, sformat, string_to_atom, string_to_list, sublist, sumlist, write_ln]).
 library_names(base64, [base64, base64_encoded, base64url]).
@@ -118,6 +136,8 @@ library_names(heaps, [add_to_heap, delete_from_heap, empty_heap, get_from_heap, 
 library_names(help, [apropos, help]).
 library_names('http/json', [atom_json_dict, atom_json_term, is_json_term, json_read, json_read_dict,
     json_write, json_write_dict]).
+library_names(lazy_lists, [lazy_get_codes, lazy_list, lazy_list_length, lazy_list_materialize,
+    lazy_read_lines, lazy_read_terms]).
 library_names(listing, [listing, portray_clause]).
 library_names(lists, [clumped, delete, flatten, intersection, is_set, last, list_to_set, max_list,
     max_member, member, min_list, min_member, nextto, nth0, nth1, numlist, permutation, prefix,
@@ -127,6 +147,7 @@ library_names(main, [argv_options, main]).
 library_names(make, [make]).
 library_names(md5, [md5_hash]).
 library_names(modules, [in_temporary_module]).
+library_names(nb_rbtrees, [nb_rb_get_node, nb_rb_insert, nb_rb_node_value, nb_rb_set_node_value]).
 library_names(nb_set, [add_nb_set, empty_nb_set, gen_nb_set, nb_set_to_list, size_nb_set]).
 library_names(occurs, [contains_term, contains_var, free_of_term, free_of_var, occurrences_of_term,
     occurrences_of_var, sub_term, sub_var]).
@@ -164,7 +185,7 @@ library_names(sha, [file_sha1, hash_atom, hmac_sha, sha_hash, sha_hash_ctx, sha_
 library_names(shell, [cd, ls, pwd, shell/0]).
 library_names(solution_sequences, [call_nth, distinct, group_by, limit, offset, order_by]).
 library_names(sort, [predsort]).
-library_names(statistics, [profile, time, statistics/0]).
+library_names(statistics, [call_time, profile, time, statistics/0]).
 library_names(strings, [dedent_lines, indent_lines, interpolate_string, string_lines]).
 library_names(tables, [tfindall]).
 library_names(terms, [foldsubterms, mapargs, mapsubterms, mapsubterms_var, same_functor, subsumes,
@@ -174,6 +195,8 @@ library_names(time, [call_with_time_limit]).
 library_names(ugraphs, [add_edges, add_vertices, del_edges, del_vertices, edges, neighbors, neighbours,
     reachable, top_sort, transitive_closure, transpose_ugraph, ugraph_union, vertices,
     vertices_edges_to_ugraph]).
+library_names(uri, [uri_authority_components, uri_authority_data, uri_components, uri_data, uri_encoded,
+    uri_file_name, uri_is_global, uri_query_components, uri_resolve]).
 library_names(utf8, [utf8_codes]).
 library_names(varnumbers, [max_var_number, varnumbers, varnumbers_names, numbervars/1]).
 library_names(vm, [vm_list]).

@@ -131,7 +131,11 @@ loaded_source(Spec, File) :-
     !.
 
 source_candidate(File, Name) :-
-    source_base(File, Base), member(Extension, ['.pl', '', '.prolog']), atom_concat(Base, Extension, Name).
+    source_base(File, Base),
+    (   atom_concat(Base, '.pl', Name)
+    ;   Name = Base
+    ;   user:prolog_file_type(Extension, prolog), Extension \== pl, atomic_list_concat([Base, '.', Extension], Name)
+    ).
 
 source_base(File, Base) :-
     must_be(ground, File),
@@ -261,6 +265,9 @@ directive_goal(Goal, Module, Qualified) :-
         \+ ( catch(clause(Module:Head, Body), error(_, _), Body = true), Body \== true ),
         \+ Module:Goal
     ->  Qualified = system:Declaration
+    ;   % Packs use this to keep a predicate out of SWI-Prolog's tracer.
+        subsumes_term('$hide'(_), Goal)
+    ->  Qualified = true
     ;   Qualified = Module:Goal
     ).
 

@@ -95,6 +95,7 @@ import_library(Name, Into, Options) :-
     ;   Imports = all
     ),
     ( Name == record -> enable_records(Imports) ; true ),
+    ( Name == portray_text, \+ is_text_portrayal_chosen -> portray_text(true) ; true ),
     '$note_library'(Into, Name-Imports).
 
 chosen_imports(Imports, Exports, Chosen) :-

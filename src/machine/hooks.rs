@@ -16,6 +16,7 @@ const HOOKS: &[(&str, &str, &[usize])] = &[
     ("user", "portray", &[1]),
     ("user", "file_search_path", &[2]),
     ("user", "library_directory", &[1]),
+    ("user", "prolog_file_type", &[2]),
     ("user", "message_hook", &[3]),
     ("prolog", "message", &[3]),
     ("prolog", "error_message", &[3]),
@@ -29,6 +30,7 @@ impl Machine {
         let names = [module, functor.name()].map(|name| self.atoms.text(name));
         HOOKS.iter().find(|hook| [hook.0, hook.1] == names && hook.2.contains(&functor.arity()))?;
         let is_for_types = names[1] == "has_type";
+        let is_for_files = names[1] == "prolog_file_type";
         let hook = self.predicate(module, functor);
         let entry = &mut self.database[hook];
         if std::mem::replace(&mut entry.is_hook, true) {
@@ -38,8 +40,22 @@ impl Machine {
         self.database.define(hook, Definition::Dynamic);
         if is_for_types {
             self.add_library_types(hook);
+        } else if is_for_files {
+            self.add_file_types(hook);
         }
         Some(hook)
+    }
+
+    /// Gives `prolog_file_type/2` the usual endings of a source file.
+    fn add_file_types(&mut self, hook: PredicateId) {
+        let top = self.heap.top();
+        for ending in ["pl", "prolog"] {
+            let arguments = [ending, "prolog"].map(|name| self.atom(name));
+            let head = self.structure("prolog_file_type", &arguments);
+            self.store_clause(hook, head, Atom::TRUE.into(), Placement::Last)
+                .expect("a small clause has room");
+        }
+        self.heap.release(top);
     }
 
     /// Gives `error:has_type/2` a clause for each type of the library, since programs call those

@@ -62,7 +62,7 @@ case(written([bom(true), encoding(utf16le)], _S, write(_S, a), X), X, [[255, 254
 case(written([encoding(iso_latin_1)], _S, (stream_property(_S, encoding(E)), put_code(_S, 233)), X),
      [E, X], [[iso_latin_1, [233]]]).
 case(written([encoding(ascii)], _S, catch(put_code(_S, 233), error(io_error(_, _), _), put_char(_S, ?)), X), X, [`?`]).
-case(written([lock(write)], _, true, _), yes, error(domain_error(stream_option, lock(write)))).
+case(written([lock(forever)], _, true, _), yes, error(domain_error(stream_option, lock(forever)))).
 case(written([type(binary), encoding(utf8)], _, true, _), yes, error(permission_error(open, source_sink, encoding(utf8)))).
 case(written([], _S, (set_stream(_S, tty(true)), stream_property(_S, tty(X))), _), X, [true]).
 case(opened(`ab`, [], _S, (get0(_S, _), catch(set_stream(_S, encoding(bom)), error(permission_error(X, _, _), _), true))),

@@ -60,3 +60,8 @@ case((empty_nb_set(S), \+ add_nb_set(a, S, false), empty_nb_set(S), size_nb_set(
 case((empty_nb_set(S), forall((between(1, 40, N), K is N mod 19), add_nb_set(K, S)), size_nb_set(S, Size)),
      Size, [19]).
 case((empty_nb_set(S), add_nb_set(b, S), add_nb_set(a, S), gen_nb_set(S, X)), X, [a, b]).
+case((rb_new(T), scattered(7, Ks), forall(member(K, Ks), nb_rb_insert(T, K, f(K))), is_rbtree(T), rb_size(T, N),
+      rb_lookup(5, V, T)), N-V, [22-f(5)]).
+case((rb_new(T), nb_rb_insert(T, a, 1), \+ \+ (nb_rb_get_node(T, a, N), nb_rb_node_value(N, V), nb_rb_set_node_value(N, s(V))),
+      rb_visit(T, P)), P, [[a-s(1)]]).
+case((letters(T), nb_rb_get_node(T, z, _)), yes, []).

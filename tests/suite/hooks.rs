@@ -216,3 +216,16 @@ fn replacing_a_file_follows_the_files_that_it_loads() {
     engine.replace_file(folder.join("policy.pl")).unwrap();
     assert_eq!(admins(&mut engine), ["bo", "root"]);
 }
+
+#[test]
+fn a_program_can_add_an_ending_for_its_files() {
+    let main = ":- multifile(prolog_file_type/2).\nprolog_file_type(rules, prolog).\n:- [part].";
+    check(&[("main.pl", main), ("part.rules", "p(1).")], "[main], p(X), write(X)", "1", &[]);
+}
+
+#[test]
+fn only_the_first_import_of_portray_text_turns_it_on() {
+    let goal = "use_module(library(portray_text)), print(`abc`), portray_text(false), \
+                use_module(library(portray_text)), print(`abc`)";
+    check(&[], goal, "`abc`[97,98,99]", &[]);
+}

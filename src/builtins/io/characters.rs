@@ -37,6 +37,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("tab(+Stream, +Count)", "Writes Count spaces to Stream.", tab),
     builtin("at_end_of_stream", "The current input has no more to read.", at_end_of_stream),
     builtin("at_end_of_stream(+Stream)", "Stream has no more to read.", at_end_of_stream),
+    builtin("$pending(+Stream, -Count)", "", pending),
     builtin("$copy_some(+From, +To, +Most, -Count)", "", copy_some),
     builtin("get_single_char(-Code)", "Reads one key press without waiting for Enter.", get_single_char),
     builtin("read_line_to_string(+Stream, -String)", "Reads a line without its line end, or `end_of_file`.", |machine, arguments| read_line(machine, arguments, Form::String)),
@@ -296,4 +297,12 @@ fn prompt(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 fn prompt1(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     machine.host.streams.next_prompt = Some(text_of(machine, arguments[0])?.to_string());
     Ok(true)
+}
+
+/// How many characters the stream has at hand, up to a block. It has none only at its end.
+fn pending(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let stream = input_stream(machine, Some(arguments[0]))?;
+    while machine.host.streams.buffered(stream).is_empty() && read_more(machine, stream)? {}
+    let count = machine.host.streams.buffered(stream).chars().take(4096).count();
+    Ok(machine.unify(arguments[1], Cell::count(count)))
 }

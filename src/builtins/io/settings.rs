@@ -3,7 +3,7 @@
 use super::{lacking_option, open_stream, put_text};
 use crate::builtins::dicts::option_list;
 use crate::builtins::text::text_of;
-use crate::host::{Buffering, Encoding, EndAction, Format, Newline, OpenMode, StreamId};
+use crate::host::{Buffering, Encoding, EndAction, Format, Lock, Newline, OpenMode, StreamId};
 use crate::machine::Machine;
 use crate::term::{Cell, Fallible, Fault, ListEnd};
 
@@ -61,6 +61,7 @@ pub enum Setting {
     FileName(String),
     Column(usize),
     Terminal(bool),
+    Lock(Lock),
     /// It asks for what every stream does.
     Usual,
 }
@@ -80,10 +81,13 @@ impl Setting {
             _ if machine.flags.iso => None,
             ("newline", _) => meaning(&NEWLINES, value).map(Setting::Newline),
             ("tty", _) => value.parse().ok().map(Setting::Terminal),
+            ("lock", "read" | "shared") => Some(Setting::Lock(Lock::Shared)),
+            ("lock", "write" | "exclusive") => Some(Setting::Lock(Lock::Exclusive)),
             // No other program is ever started, so none inherits a stream.
             ("close_on_exec", "true" | "false")
             | ("close_on_abort", "false")
             | ("lock", "none")
+            | ("wait", "false")
             | ("record_position", "true")
             | ("representation_errors" | "write_errors", "error")
             | ("timeout", "infinite" | "inf") => Some(Setting::Usual),
@@ -145,7 +149,8 @@ impl Setting {
             Setting::FileName(name) => stream.file_name = Some(name),
             Setting::Column(column) => stream.position.column = column,
             Setting::Terminal(is) => *stream.is_terminal() = is,
-            Setting::Usual => {}
+            // A lock is taken as the file opens.
+            Setting::Lock(_) | Setting::Usual => {}
         }
         Ok(())
     }

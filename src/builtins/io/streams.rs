@@ -17,7 +17,7 @@ use std::io;
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     builtin("open(+File, +Mode, -Stream)", "Opens File to `read`, `write` or `append`.", open),
-    builtin("open(+File, +Mode, -Stream, +Options)", "Opens File with options: `alias`, `type`, `encoding`, `bom`, `newline`, `eof_action`, `buffer`, `reposition`.", open),
+    builtin("open(+File, +Mode, -Stream, +Options)", "Opens File with options: `alias`, `type`, `encoding`, `bom`, `newline`, `eof_action`, `buffer`, `reposition`, `lock`.", open),
     builtin("open_string(+Text, -Stream)", "Opens a stream that reads Text.", open_string),
     builtin("open_null_stream(-Stream)", "Opens a stream that drops what is written to it.", |machine, arguments| unify_new_stream(machine, arguments[0], Output::writer(io::sink(), Buffering::Full))),
     builtin("close(+Stream)", "Closes Stream.", close),
@@ -95,10 +95,14 @@ fn open(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         settings.retain(|setting| !matches!(setting.0, Setting::Mark(_)));
     }
     machine.room(size_of::<Stream>())?;
-    let stream = machine
-        .host
-        .open(&name, mode)
-        .map_err(|error| file_fault("open", "source_sink", file, &error))?;
+    let lock = settings.iter().find_map(|setting| match setting.0 {
+        Setting::Lock(lock) => Some(lock),
+        _ => None,
+    });
+    let stream = machine.host.open(&name, mode, lock).map_err(|error| {
+        let action = if error.kind() == io::ErrorKind::WouldBlock { "lock" } else { "open" };
+        file_fault(action, "source_sink", file, &error)
+    })?;
     let id = machine.host.streams.add(stream);
     // The mark is written in the stream's encoding, so it comes last.
     settings.sort_by_key(|setting| matches!(setting.0, Setting::Mark(_)));
@@ -172,6 +176,9 @@ fn set_stream(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let setting = Setting::read(machine, arguments[1])?;
     if matches!(setting, Setting::Reposition(true)) && !open_stream(machine, id).repositions {
         return Fault::Permission("reposition", "stream", arguments[0]).raise();
+    }
+    if matches!(setting, Setting::Lock(_)) {
+        return Fault::Domain("stream_property", arguments[1]).raise();
     }
     // A byte order mark comes first or not at all.
     if matches!(setting, Setting::Mark(_)) && open_stream(machine, id).position.bytes > 0 {

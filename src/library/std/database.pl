@@ -123,8 +123,21 @@ predicate_property(Qualified, Property) :-
     ( nonvar(Module), nonvar(Head) -> true ; program_head(Module:Head) ),
     (   nonvar(Property), rare_property(Property)
     ->  rare_property(Property, Module:Head)
-    ;   '$properties'(Module:Head, Properties),
-        ( var(Property) -> member(Property, Properties) ; memberchk(Property, Properties) )
+    ;   '$properties'(Module:Head, Properties)
+    ->  (   nonvar(Property), Property \= imported_from(_), Property \= implementation_module(_)
+        ->  memberchk(Property, Properties)
+        ;   maplist(with_library_module(Head), Properties, Placed),
+            ( var(Property) -> member(Property, Placed) ; memberchk(Property, Placed) )
+        )
+    ;   % This is where its definition would go.
+        nonvar(Property), Property = implementation_module(Module)
+    ).
+
+with_library_module(Head, Property, Placed) :-
+    (   memberchk(Property-Placed, [imported_from(system)-imported_from(Module),
+                                    implementation_module(system)-implementation_module(Module)])
+    ->  functor(Head, Name, Arity), library_module(Name/Arity, Module)
+    ;   Placed = Property
     ).
 
 % These are worked out only when asked for, or are SWI-Prolog's and lacking here.
@@ -173,6 +186,26 @@ nth_clause(Qualified, Index, Reference) :-
     functor(General, Name, Arity),
     findall(Found, clause(Module:General, _, Found), References),
     nth1(Index, References, Reference).
+
+%! copy_predicate_clauses(:From, :To)
+%  Adds the clauses of one Name/Arity to another of that arity, which becomes dynamic.
+copy_predicate_clauses(From, To) :-
+    indicated_head(From, Source:Old),
+    indicated_head(To, Target:New),
+    Old =.. [_|Arguments],
+    ( New =.. [Name|Arguments] -> length(Arguments, Arity) ; domain_error(compatible_arity, To) ),
+    ( predicate_property(Source:Old, implementation_module(Owner)), predicate_property(Source:Old, defined) -> true
+    ; existence_error(procedure, From)
+    ),
+    dynamic(Target:Name/Arity),
+    forall(clause(Source:Old, Body),
+           ( ( Body == true ; Owner == Target ) -> assertz(Target:(New :- Body)) ; assertz(Target:(New :- Owner:Body)) )).
+
+indicated_head(Qualified, Module:Head) :-
+    strip_module(Qualified, Caller, Indicator),
+    must_be(ground, Indicator),
+    pi_head(Indicator, Given),
+    strip_module(Caller:Given, Module, Head).
 
 %! nb_current(?Name, ?Value)
 %  Name is a global variable with this value.

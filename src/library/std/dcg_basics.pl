@@ -226,6 +226,6 @@ foreach_instance([Shared-Element|Instances], Shared, Before, Separator) -->
 %  As phrase/3, for a state that need not be a list.
 call_dcg(Grammar, Before, After) :-
     strip_module(Grammar, Module, Body),
-    must_be(callable, Body),
+    must_be(nonvar, Body),
     dcg_translate_rule((state --> Body), Clause),
     ( Clause = (state(Before, After) :- Goal) -> call(Module:Goal) ; Clause = state(Before, After) ).

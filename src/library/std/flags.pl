@@ -50,6 +50,23 @@ time(Goal) :-
     ;   report_timing(Start), fail
     ).
 
+%! call_time(:Goal, -Time)
+%! call_time(:Goal, -Time, -Result)
+%  Time is a dict of the `cpu` and `wall` seconds and the `inferences` that Goal has taken so far.
+%  call_time/3 succeeds also if Goal fails; Result is `true` or `false`.
+call_time(Goal, Time) :- call_time(Goal, Time, Result), Result == true.
+call_time(Goal, Time, Result) :-
+    get_time(Began),
+    '$meters'(InferencesBefore, SecondsBefore, _, _),
+    ( call(Goal) *-> Outcome = true ; Outcome = false ),
+    '$meters'(InferencesNow, SecondsNow, _, _),
+    get_time(Now),
+    Inferences is InferencesNow - InferencesBefore,
+    Seconds is SecondsNow - SecondsBefore,
+    Wall is Now - Began,
+    dict_pairs(Time, time, [cpu-Seconds, inferences-Inferences, wall-Wall]),
+    Result = Outcome.
+
 restart_timing(Start) :-
     '$meters'(Inferences, Seconds, _, _),
     nb_setarg(1, Start, Inferences),

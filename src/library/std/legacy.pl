@@ -18,6 +18,10 @@ mode(_).
 det(_).
 set_prolog_stack(_, _).
 
+%! redefine_system_predicate(+Head)
+%  Accepted, since a program's own definition wins anyway over all but the core of ISO Prolog.
+redefine_system_predicate(Head) :- must_be(callable, Head).
+
 %! prolog_flag(?Flag, ?Value)
 %  An old name for current_prolog_flag/2.
 prolog_flag(Flag, Value) :- current_prolog_flag(Flag, Value).

@@ -48,11 +48,15 @@ may_portray :- \+ '$predicates'(user, portray, 1, []).
 
 %! portray_text(+Bool)
 %  While this is on, print/1 and portray/1 write a list of three or more codes as text in back quotes.
+%  Importing library(portray_text) turns it on.
 portray_text(IsOn) :-
     must_be(boolean, IsOn),
+    ( is_text_portrayal_chosen -> true ; assertz(is_text_portrayal_chosen) ),
     Clause = (portray(Codes) :- system:portray_codes(Codes)),
     ignore(retract(user:Clause)),
     ( IsOn == true -> assertz(user:Clause) ; true ).
+
+:- dynamic(is_text_portrayal_chosen/0).
 
 portray_codes(Codes) :-
     is_list(Codes),

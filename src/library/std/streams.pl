@@ -102,6 +102,20 @@ tmp_file_stream(File, Stream, Options) :-
     ( Encoding == binary -> Setting = type(binary) ; Setting = encoding(Encoding) ),
     open(File, write, Stream, [Setting]).
 
+%! fill_buffer(+Stream)
+%  Waits until Stream has text, or has ended.
+fill_buffer(Stream) :- '$pending'(Stream, _).
+
+%! read_pending_codes(+Stream, -Codes, ?Tail)
+%! read_pending_chars(+Stream, -Chars, ?Tail)
+%  Reads the text that Stream has at hand, waiting only if it has none. At the end both lists are [].
+read_pending_codes(Stream, Codes, Tail) :- read_pending(Stream, codes(Codes, Tail)).
+read_pending_chars(Stream, Chars, Tail) :- read_pending(Stream, chars(Chars, Tail)).
+
+read_pending(Stream, Sink) :-
+    '$pending'(Stream, Count),
+    ( Count =:= 0 -> Sink =.. [_, [], []] ; read_string(Stream, Count, Text), format(Sink, '~s', [Text]) ).
+
 %! copy_stream_data(+From, +To)
 %! copy_stream_data(+From, +To, +Count)
 %  Writes to the stream To all that is left of the stream From, or at most Count characters.

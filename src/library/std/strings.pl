@@ -1,4 +1,4 @@
-% Text of several lines, and templates.
+% Text of several lines, templates, and the style of names.
 
 %! indent_lines(+Prefix, +Text, -Indented)
 %! indent_lines(:Filter, +Prefix, +Text, -Indented)
@@ -99,3 +99,42 @@ write_length(Term, Length, Options) :-
     with_output_to(string(Text), write_term(Term, Others)),
     string_length(Text, Length),
     Length =< Most.
+
+%! restyle_identifier(+Style, +Name, -Restyled)
+%  Restyled has the words of Name in the Style 'OneTwo', oneTwo, one_two, 'One_Two', or
+%  style(FirstIsCapital, OthersAreCapital, Separator). A word in capitals stays as it is.
+restyle_identifier(Style, Name, Restyled) :-
+    must_be(nonvar, Style),
+    ( identifier_style(Style, FirstCase, OtherCase, Separator) -> true ; domain_error(identifier_style, Style) ),
+    atom_chars(Name, Characters),
+    identifier_words([First|Others], Characters, []),
+    styled_word(FirstCase, First, Word),
+    maplist(styled_word(OtherCase), Others, Words),
+    atomic_list_concat([Word|Words], Separator, Whole),
+    Restyled = Whole.
+
+identifier_style('OneTwo', true, true, '').
+identifier_style(oneTwo, false, true, '').
+identifier_style(one_two, false, false, '_').
+identifier_style('One_Two', true, true, '_').
+identifier_style(style(First, Others, Separator), First, Others, Separator).
+
+identifier_words([[First|Others]|Words]) -->
+    [First], { is_word_character(First) }, identifier_word(First, Others), identifier_gap,
+    ( eos -> { Words = [] } ; identifier_words(Words) ).
+
+identifier_word(Last, Word) -->
+    (   [Next], { is_word_character(Next), \+ ( char_type(Last, lower), char_type(Next, upper) ) }
+    ->  { Word = [Next|Others] }, identifier_word(Next, Others)
+    ;   { Word = [] }
+    ).
+
+identifier_gap --> ( [Next], { \+ is_word_character(Next) } -> identifier_gap ; [] ).
+
+is_word_character(Character) :- char_type(Character, alnum).
+
+styled_word(IsCapital, [First|Others], Word) :-
+    (   forall(member(Character, [First|Others]), char_type(Character, upper)) -> atom_chars(Word, [First|Others])
+    ;   ( IsCapital == true -> upcase_atom(First, Initial) ; downcase_atom(First, Initial) ),
+        atom_chars(Rest, Others), downcase_atom(Rest, Lower), atom_concat(Initial, Lower, Word)
+    ).

@@ -53,6 +53,10 @@ file_name_extension(Base, Extension, Name) :-
     ;   atomic_list_concat([Base, '.', Bare], Name)
     ).
 
+%! expand_file_search_path(+File, -Path)
+%  Path is one of the names that file_search_path/2 gives to File, such as `data(words)`.
+expand_file_search_path(File, Path) :- must_be(ground, File), must_be(acyclic, File), source_name(File, 8, Path).
+
 %! absolute_file_name(+File, -Absolute, +Options)
 %  Finds File by the options `extensions`, `file_type`, `access`, `relative_to`, `expand`,
 %  `solutions` and `file_errors`.
@@ -82,7 +86,7 @@ fitting_file(Written, Options, Path) :-
     ;   lacking_feature(file_type, Type)
     ),
     (   option(extensions(Extensions), Options) -> true
-    ;   ( Type == prolog ; Type == source ) -> Extensions = [pl, prolog, '']
+    ;   ( Type == prolog ; Type == source ) -> findall(Own, user:prolog_file_type(Own, prolog), Extensions, [''])
     ;   Extensions = ['']
     ),
     ( option(expand(true), Options) -> expand_file_name(File, Files), member(One, Files) ; One = File ),

@@ -36,3 +36,17 @@ fn open_streams_are_flushed_at_halt() -> fourport::Result<()> {
     assert_eq!(std::fs::read_to_string(path)?, "kept");
     Ok(())
 }
+
+#[test]
+fn a_locked_file_is_not_emptied_by_a_second_writer() -> fourport::Result<()> {
+    let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/locked.txt");
+    std::fs::write(path, "what was there before")?;
+    let goal = "open(Path, write, Holder, [lock(write)]), write(Holder, kept), flush_output(Holder),
+        forall(member(Mode, [read, write]),
+               catch((open(Path, Mode, _, [lock(Mode)]), fail), error(permission_error(lock, _, _), _), true)),
+        close(Holder),
+        open(Path, read, _, [lock(shared)]), open(Path, read, _, [lock(shared)])";
+    assert!(engine().query(goal)?.bind("Path", path).succeeds()?);
+    assert_eq!(std::fs::read_to_string(path)?, "kept");
+    Ok(())
+}
