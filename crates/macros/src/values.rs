@@ -87,6 +87,7 @@ pub fn statements(builder: &Ident, values: &[(usize, Value)]) -> TokenStream {
         let pattern = pattern(fields);
         let method = Ident::new("pattern", *first);
         let test = quote!(|value| match *value {
+            #[allow(clippy::unneeded_wildcard_pattern)]
             #tokens #pattern => true,
             #[allow(unreachable_patterns)]
             _ => false,
