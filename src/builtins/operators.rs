@@ -4,7 +4,7 @@ use super::text::character_of;
 use super::{Builtin, builtin};
 use crate::machine::Machine;
 use crate::syntax::{Fixity, Operator, Specifier, translate_grammar_body, translate_grammar_rule};
-use crate::term::{Atom, Cell, Fallible, Fault, Tag};
+use crate::term::{Atom, Cell, Fallible, Fault, Tag, View};
 
 pub const BUILTINS: &[Builtin] = &[
     builtin(
@@ -150,7 +150,24 @@ fn grammar_body(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let goal = translate_grammar_body(&mut machine.heap, &mut machine.atoms, body, list, rest)?;
     let is_list = |term: &Cell| term.is_variable() || term.is(Tag::List) || *term == Cell::NIL;
     match [list, rest].into_iter().find(|term| !is_list(term)) {
-        Some(culprit) => Fault::Type("list", culprit).raise(),
-        None => Ok(machine.unify(arguments[3], goal)),
+        // A string here is a slip in any program.
+        Some(culprit)
+            if matches!(machine.heap.view(culprit), View::String(_))
+                || !phrase_takes_any_state(machine) =>
+        {
+            Fault::Type("list", culprit).raise()
+        }
+        _ => Ok(machine.unify(arguments[3], goal)),
     }
+}
+
+/// Once either of two libraries is imported, SWI-Prolog compiles `phrase/3` away and its test for
+/// lists with it. Programs then pass any state through a grammar.
+#[cold]
+fn phrase_takes_any_state(machine: &mut Machine) -> bool {
+    let names = ["apply_macros", "clpfd"].map(|name| Cell::from(machine.atoms.intern(name)));
+    let Machine { database, loader, flags, .. } = machine;
+    let modules = database.modules().iter().filter_map(|&module| loader.module(module));
+    let mut imports = modules.flat_map(|module| module.libraries());
+    !flags.iso && imports.any(|import| names.iter().any(|name| import.contains(name)))
 }

@@ -26,7 +26,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("read_link(+File, -Link, -Target)", "File is a symbolic link that holds Link, and in the end leads to Target.", read_link),
     builtin("size_file(+File, -Bytes)", "File is Bytes long.", size_file),
     builtin("time_file(+File, -Time)", "File was last changed at Time, in seconds since 1970.", time_file),
-    builtin("absolute_file_name(+File, -Absolute)", "Absolute is the full path of File.", absolute_file_name),
+    builtin("$absolute_name(+File, -Absolute)", "", absolute_file_name),
     builtin("working_directory(-Old, +New)", "Old is the directory in which relative paths start; changes it to New.", working_directory),
     builtin("tmp_file(+Base, -File)", "File is a new name in the directory for temporary files.", tmp_file),
     builtin("file_base_name(+Path, -Name)", "Name is the last part of Path.", |machine, arguments| path_part(machine, arguments, |path| path.file_name().map_or(path, Path::new))),

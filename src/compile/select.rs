@@ -255,12 +255,15 @@ impl<'job> Selector<'job> {
         let indexed = knowledge.findings.iter().any(|finding| {
             !matches!(finding, Finding::Type(_, Types::VARIABLE | Types::PLAIN_VARIABLE))
         });
+        // Programs count on their first argument to choose, whatever the sample was like.
+        let is_undivided = standings.len() == self.clauses.len();
+        let may_index = |place: Path| !indexed || is_undivided && place == Path::argument(0);
         separating(&likely)
             .or_else(|| wanted_integer(standings))
             .or_else(|| first.guard.filter(open))
             .or_else(|| first.head.iter().copied().find(open))
             .or_else(plain_output)
-            .or_else(|| separating(&|place| !indexed && unprobed(place)))
+            .or_else(|| separating(&|place| may_index(place) && unprobed(place)))
             .or_else(output)
     }
 

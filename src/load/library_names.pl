@@ -170,7 +170,7 @@ library_names(pure_input, [phrase_from_file, phrase_from_stream]).
 library_names(quintus, [abs, date, mode, no_style_check, on_exception, otherwise, pow, prolog_flag,
     raise_exception, sqrt]).
 library_names(random, [maybe, random, random_between, random_member, random_permutation, random_select,
-    randseq, randset]).
+    randseq, randset, setrand]).
 library_names(rbtrees, [is_rbtree, list_to_rbtree, ord_list_to_rbtree, rb_apply, rb_clone, rb_del_max,
     rb_del_min, rb_delete, rb_empty, rb_fold, rb_in, rb_insert, rb_insert_new, rb_keys, rb_lookup,
     rb_map, rb_max, rb_min, rb_new, rb_next, rb_partial_map, rb_previous, rb_size, rb_update,

@@ -22,6 +22,7 @@ const LACKING: &[(&str, &str, &str)] = &[
         "threads",
         "thread_create thread_join thread_send_message thread_get_message message_queue_create",
     ),
+    ("", "engines", "engine_create engine_next engine_yield lazy_findall"),
     ("pce", "XPCE (graphics)", "pce_begin_class pce_image_directory"),
     (
         "socket",
@@ -44,7 +45,7 @@ const LACKING: &[(&str, &str, &str)] = &[
         "md5_hash sha_hash sha_new_ctx hash_atom hmac_sha file_sha1 hex_bytes crypto_data_hash crypto_file_hash \
          crypto_context_new variant_sha1 variant_hash base64 base64url base64_encoded",
     ),
-    ("tty", "cursor control", "tty_clear tty_goto tty_size"),
+    ("tty", "cursor control", "tty_clear tty_goto tty_size tty_get_capability tty_put"),
     (
         "",
         "ciphers, signatures or password hashes",

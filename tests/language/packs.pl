@@ -7,6 +7,10 @@ shade(dark).
 shade(Shade) :- Shade = light.
 
 file_search_path(drawer, '/desk').
+file_search_path(here, '/no such place').
+file_search_path(here, tests).
+
+swap(Left-Right, Right-Left).
 
 case(call_dcg("ab", `abc`, Rest), Rest, [`c`]).
 case(call_dcg(_, [], _), yes, error(instantiation_error)).
@@ -24,3 +28,10 @@ case((member(S, ['OneTwo', oneTwo, one_two, 'One_Two', style(true, false, -)]), 
      N, ['MyOldCarID', myOldCarID, my_old_car_ID, 'My_Old_Car_ID', 'My-old-car-ID']).
 case(restyle_identifier(one_two, '_a', _), yes, []).
 case((stamp_date_time(1700000000.123, D, 0), arg(6, D, S)), S, [20.122999906]).
+case((absolute_file_name(here(language), A), absolute_file_name('tests/language', A)), yes, [yes]).
+case((absolute_file_name(here(language/packs), A, [file_type(prolog), access(read)]), file_base_name(A, B)), B, ['packs.pl']).
+case(findall(x, absolute_file_name(here(a), _, [solutions(all)]), L), L, [[x, x]]).
+case(absolute_file_name(nowhere(a), _, []), yes, error(existence_error(source_sink, nowhere(a)))).
+case((setrand(rand(1, 2, 3)), random(X), setrand(rand(1, 2, 3)), random(X)), yes, [yes]).
+case((G = phrase(swap, a-b, _), G), yes, error(type_error(list, a-b))).
+case(current_arithmetic_function([]), yes, []).

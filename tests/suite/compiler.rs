@@ -59,6 +59,7 @@ fn a_choice_point_is_left_only_where_a_clause_remains() {
         sign(X, negative) :- X < 0. sign(0, zero). sign(X, positive) :- X > 0.
         simple(0 + X, X). simple(1 * X, X). simple(1 + _, more).
         same(X, Y, yes) :- X == Y. same(X, Y, no) :- X \\== Y.
+        slot(1, pair(X, _), X). slot(2, pair(_, X), X).
         :- dynamic at/2. at(p(1, 1), a). at(q(1, 2), b).";
     let cases = [
         ("colour(red, _)", false),
@@ -68,6 +69,7 @@ fn a_choice_point_is_left_only_where_a_clause_remains() {
         ("sign(0, _)", false),
         ("simple(0 + a, _)", false),
         ("same(f(a, [1, 2]), f(a, [1, 2]), _)", false),
+        ("once(slot(_, pair(a, b), _)), slot(1, pair(a, b), _)", false),
         ("at(p(_, _), _)", false),
         ("at(_, a)", false),
         ("at(_, _)", true),

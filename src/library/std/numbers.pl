@@ -45,7 +45,7 @@ pow(Base, Exponent, Power) :- Power is Base ** Exponent.
 %  is/2 evaluates terms like Head.
 current_arithmetic_function(Qualified) :-
     strip_module(Qualified, _, Head),
-    ( var(Head) -> true ; head_name_arity(Head, Name, Arity) ),
+    ( var(Head) -> true ; Head \== [], head_name_arity(Head, Name, Arity) ),
     (   nonvar(Head) -> evaluables(Arity, Names), memberchk(Name, Names)
     ;   evaluables(Arity, Names), member(Name, Names), functor(Head, Name, Arity)
     ).

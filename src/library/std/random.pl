@@ -79,3 +79,11 @@ randseq(Count, High, List) :- randset(Count, High, Set), random_permutation(Set,
 maybe :- random(2) =:= 0.
 maybe(Probability) :- must_be(between(0.0, 1.0), Probability), random_float < Probability.
 maybe(Chances, OutOf) :- must_be(between(0, OutOf), Chances), random(OutOf) < Chances.
+
+%! setrand(+State)
+%  Makes random numbers repeatable, given rand(A, B, C) with three integers.
+setrand(State) :-
+    must_be(ground, State),
+    ( State = rand(A, B, C) -> must_be(list(integer), [A, B, C]) ; type_error(random_state, State) ),
+    Seed is ((A * 1000003 + B) * 1000003 + C) mod (1 << 53),
+    set_random(seed(Seed)).

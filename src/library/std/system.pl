@@ -57,6 +57,19 @@ file_name_extension(Base, Extension, Name) :-
 %  Path is one of the names that file_search_path/2 gives to File, such as `data(words)`.
 expand_file_search_path(File, Path) :- must_be(ground, File), must_be(acyclic, File), source_name(File, 8, Path).
 
+%! absolute_file_name(+File, -Absolute)
+%  Absolute is the full path of File. For one such as `data(words)`, the first place that has it wins.
+absolute_file_name(File, Absolute) :-
+    (   is_file_term(File)
+    ->  findall(Path, ( expand_file_search_path(File, Name), '$absolute_name'(Name, Path) ), Paths),
+        ( member(Found, Paths), access_file(Found, exist) -> true ; Paths = [Found|_] ),
+        Absolute = Found
+    ;   '$absolute_name'(File, Absolute)
+    ).
+
+% `Directory/Name` or `Alias(Name)`.
+is_file_term(File) :- compound(File), ( File = _/_ -> true ; compound_name_arity(File, _, 1) ).
+
 %! absolute_file_name(+File, -Absolute, +Options)
 %  Finds File by the options `extensions`, `file_type`, `access`, `relative_to`, `expand`,
 %  `solutions` and `file_errors`.
@@ -80,7 +93,7 @@ absolute_file_name(File, Absolute, Given) :-
     ).
 
 fitting_file(Written, Options, Path) :-
-    ( subsumes_term(_/_, Written) -> source_name(Written, 0, File) ; File = Written ),
+    ( is_file_term(Written) -> expand_file_search_path(Written, File) ; File = Written ),
     option(file_type(Type), Options, txt),
     (   memberchk(Type, [txt, regular, prolog, source, directory]) -> true
     ;   lacking_feature(file_type, Type)
