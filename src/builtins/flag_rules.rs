@@ -5,7 +5,7 @@
 //! set hints such as `optimise` and `gc`.
 
 use super::io::lacking_option;
-use super::io::reading::option_word;
+use super::io::options::option_word;
 use crate::machine::Machine;
 use crate::term::{Cell, Fallible, Fault, View};
 

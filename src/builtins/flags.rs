@@ -3,7 +3,7 @@
 use super::flag_rules::{
     FIXED, answer_depth, fixed_value, has_type, lacking_value, means, restriction,
 };
-use super::io::reading::named_options;
+use super::io::options::named_options;
 use super::{Builtin, builtin};
 use crate::host::Encoding;
 use crate::machine::native_entry::HAS_NATIVE_CODE;

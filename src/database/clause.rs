@@ -178,3 +178,5 @@ impl Clause {
         size_of::<Clause>() + cells + self.source.as_deref().map_or(0, source)
     }
 }
+
+pub type ClauseSlot = u32;

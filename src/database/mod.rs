@@ -16,11 +16,12 @@ mod shape;
 pub mod single_sided;
 mod table;
 
+pub use clause::ClauseSlot;
 pub use clause::{Caller, Clause, Origin, Source};
 pub use convert::{body_goals, prepare_body, split_clause, strip_module};
 pub use protected::is_protected;
 pub use recent::Recent;
-pub use table::{ClauseSlot, Table, Walk};
+pub use table::{Table, Walk};
 
 use crate::compile::{MAX_REGISTER_ARITY, PredicateId, is_control};
 use crate::term::{Atom, Functor, Map, OrderedMap, Set};

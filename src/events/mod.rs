@@ -17,6 +17,7 @@
 mod constraints;
 mod event;
 mod names;
+mod program;
 mod runaway;
 mod settings;
 mod slip;
@@ -25,12 +26,12 @@ mod tables;
 mod tracer;
 
 pub use constraints::Constrained;
-pub use event::{
-    Alternative, Binding, Branch, Clause, Event, Kind, OpenGoal, Port, Predicate, Site,
-};
+pub use event::{Alternative, Binding, Branch, Event, Kind, Port};
+pub(crate) use names::Terms;
+pub use program::{Clause, OpenGoal, Predicate, Site};
 pub use runaway::{Diagnosis, Runaway};
 pub use settings::{Mode, Pattern, Settings};
 pub use slip::Slip;
-pub(crate) use state::{Audience, Mute, Terms, Tracing};
+pub(crate) use state::{Audience, Mute, Tracing};
 pub use tables::TableEvent;
 pub use tracer::{Action, Inspector, Interest, Tracer};

@@ -3,7 +3,9 @@
 //! A name belongs to a heap address. It lasts until backtracking undoes the event that gave it,
 //! and it does not keep its variable alive.
 
+use crate::term::Atoms;
 use crate::term::{Cell, Heap, Map, Set, Tag};
+use std::cell::RefCell;
 use std::sync::Arc;
 
 /// How many of the newest names are searched for the variable that an attributed one replaced.
@@ -132,4 +134,15 @@ impl NameTable {
         self.by_address =
             self.entries.iter().map(|entry| (entry.address, entry.name.clone())).collect();
     }
+}
+
+/// A traced query's terms at an event.
+pub struct Terms<'query> {
+    pub(crate) heap: &'query mut Heap,
+    pub(crate) atoms: &'query Atoms,
+    pub(crate) names: &'query RefCell<NameTable>,
+    /// The number of the event, which dates a name that is given now.
+    pub(crate) event: u64,
+    /// The list of the goals that the tracer has kept, newest first.
+    pub(crate) kept: Cell,
 }

@@ -8,7 +8,7 @@ use super::names::NameTable;
 use super::{
     Action, Binding, Clause, Interest, Mode, Pattern, Port, Predicate, Runaway, Settings, Tracer,
 };
-use crate::term::{Atoms, Cell, Heap, Map, Set};
+use crate::term::{Cell, Heap, Map, Set};
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -34,15 +34,6 @@ pub enum Mute {
     Compiled,
     /// It is searching the table's clauses for a proof, in traced form.
     Traced,
-}
-
-/// A traced query's terms at an event.
-pub struct Terms<'query> {
-    pub(crate) heap: &'query mut Heap,
-    pub(crate) atoms: &'query Atoms,
-    pub(crate) tracing: &'query Tracing,
-    /// The list of the goals that the tracer has kept, newest first.
-    pub(crate) kept: Cell,
 }
 
 #[derive(Default)]

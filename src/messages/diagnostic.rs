@@ -1,8 +1,7 @@
-//! Errors and warnings about a place in a text, and their way to the host.
+//! Errors and warnings about a place in a text.
 
 use crate::engine::Source;
-use crate::load::state::{Loader, Notice};
-use crate::messages::Ledger;
+use crate::load::state::Notice;
 use crate::syntax::{self, Class, Severity};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::fmt;
@@ -126,44 +125,5 @@ impl Serialize for Diagnostic {
         map.serialize_entry("notes", self.notes())?;
         map.serialize_entry("help", &self.help())?;
         map.end()
-    }
-}
-
-/// An untrusted program can report without end, and must not flood the host's log.
-const MOST_PRINTED: usize = 100;
-
-type Handler = dyn Fn(&Diagnostic) + Send + Sync;
-
-/// Where diagnostics go.
-#[derive(Clone, Default)]
-pub struct Reporter {
-    pub handler: Option<Arc<Handler>>,
-    pub ledger: Ledger,
-    /// How many diagnostics of queries have been printed for want of a handler.
-    printed: usize,
-}
-
-impl Reporter {
-    /// Prints the warnings of a load that has succeeded, unless a handler has had them.
-    pub fn print_unhandled(&self, warnings: impl IntoIterator<Item = Diagnostic>) {
-        if self.handler.is_none() {
-            warnings.into_iter().for_each(|warning| eprintln!("{warning}"));
-        }
-    }
-
-    pub fn report(&mut self, loader: &mut Loader, diagnostic: Diagnostic) {
-        self.ledger.count(&diagnostic);
-        if let Some(handler) = &self.handler {
-            handler(&diagnostic);
-        } else if loader.reported.is_none() && self.printed < MOST_PRINTED {
-            self.printed += 1;
-            eprintln!("{diagnostic}");
-            if self.printed == MOST_PRINTED {
-                eprintln!(
-                    "note: this engine prints no more; `Engine::on_diagnostic` gets them all"
-                );
-            }
-        }
-        loader.keep((diagnostic.words, diagnostic.source.map(|source| source.0)));
     }
 }

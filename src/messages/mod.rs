@@ -15,6 +15,7 @@ mod failed_test;
 mod host_error;
 pub mod loading;
 mod refusals;
+mod reporter;
 mod requests;
 pub mod rules;
 mod undefined;
@@ -24,14 +25,14 @@ mod wording;
 pub use error::{Error, ErrorKind, Result};
 pub use host_error::{HostError, HostResult};
 pub use refusals::{Refusal, Signature};
-pub use requests::Ledger;
 
 use crate::compile::PredicateId;
 use crate::engine::Source;
 use crate::machine::Machine;
 use crate::syntax::{self, Severity, Span, Text, WriteOptions, quote_atom, write_abridged};
 use crate::term::{Atom, Cell, Functor};
-pub use diagnostic::{Diagnostic, Reporter};
+pub use diagnostic::Diagnostic;
+pub use reporter::Reporter;
 use std::sync::Arc;
 
 /// The most bytes of a term that a message shows.

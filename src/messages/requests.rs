@@ -8,33 +8,9 @@ use crate::messages::Diagnostic;
 use crate::messages::Reporter;
 use crate::syntax::{self, Class, Severity};
 use crate::term::{Atom, Cell, Fallible, Fault};
-use std::collections::VecDeque;
 
 /// How many messages may be held at once. Only a hook that reports something makes it more than one.
 const MOST_HELD: usize = 16;
-const MOST_SYNTAX_ERRORS: usize = 100;
-
-/// What the engine remembers of its messages.
-#[derive(Clone, Default)]
-pub struct Ledger {
-    /// The errors and the warnings that were shown.
-    counts: [usize; 2],
-    held: VecDeque<Diagnostic>,
-    /// Where the latest syntax errors are.
-    unreadable: VecDeque<Excerpt>,
-}
-
-impl Ledger {
-    pub fn count(&mut self, diagnostic: &Diagnostic) {
-        self.counts[usize::from(!diagnostic.is_error())] += 1;
-        if diagnostic.words.class == Class::Syntax
-            && let (Some(source), Some(span)) = (&diagnostic.source, diagnostic.words.span)
-        {
-            self.unreadable.push_front(Excerpt(source.0.clone(), span));
-            self.unreadable.truncate(MOST_SYNTAX_ERRORS);
-        }
-    }
-}
 
 impl Reporter {
     /// Serves a request. A program can send any term, so none is trusted.

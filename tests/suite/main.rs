@@ -15,6 +15,7 @@ mod hooks;
 mod interrupts;
 mod language;
 mod laws;
+mod layout;
 mod limits;
 mod loading;
 mod messages;

@@ -5,6 +5,7 @@
 
 pub mod characters;
 pub mod format;
+pub mod options;
 pub mod reading;
 mod settings;
 pub mod streams;

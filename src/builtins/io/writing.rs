@@ -2,7 +2,7 @@
 //!
 //! A term is turned into text whole, within the memory limit, before any of it is written.
 
-use super::reading::{named_options, option_word};
+use super::options::{named_options, option_word};
 use super::{open_stream, output_stream, put_text};
 use crate::builtins::text::with_buffer;
 use crate::machine::{Builtin, Machine, builtin};

@@ -12,13 +12,12 @@
 mod lookup;
 
 use super::Clause;
+use super::ClauseSlot;
 use super::clause::Cells;
 use super::index::{Chain, Index, Links, NONE, out_of_line};
 use crate::layered::Layered;
 use crate::term::{Cell, Heap, Tag};
 use std::sync::{Arc, Mutex};
-
-pub type ClauseSlot = u32;
 
 const INDEX_BYTES_PER_CLAUSE: usize = 44;
 

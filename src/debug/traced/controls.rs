@@ -1,7 +1,7 @@
 //! The predicates that steer the debugger, and the primitives under `library/std/explaining.pl`.
 
 use super::TracedQuery;
-use super::events::Register;
+use super::registers::Register;
 use super::texts::named;
 use crate::builtins::database::expect_indicator;
 use crate::builtins::io::put_text;

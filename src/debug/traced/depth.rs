@@ -4,8 +4,8 @@
 //! a table is filled, since a table that lacked its deeper answers would be wrong for later calls.
 
 use super::TracedQuery;
-use super::events::Register;
 use super::frames::{Field, Frame};
+use super::registers::Register;
 use crate::term::{Atom, Cell, Fallible, Functor};
 
 impl TracedQuery<'_> {

@@ -1,10 +1,9 @@
 //! Making events and handing them to whoever listens.
-//!
-//! A few values must follow backtracking, so they live in a global variable: its registers.
 
 use super::TracedQuery;
 use super::frames::{Field, Frame, ScopedGoal};
 use super::inspector::{Occasion, Stopped};
+use super::registers::Register;
 use crate::builtins::io::put_text;
 use crate::events::{Action, Audience, Binding, Event, Interest, Kind, Port};
 use crate::host::StreamId;
@@ -14,49 +13,7 @@ use crate::term::{Atom, Cell, Fallible, Set};
 const MAX_BOUND: usize = 4096;
 const MAX_UNDONE: usize = 12;
 
-/// The parts of the global variable.
-#[derive(Clone, Copy)]
-pub enum Register {
-    /// The running goal, which the library's calls take as their parent.
-    Running,
-    /// The number of the latest event.
-    Latest,
-    /// The goals that a tracer has asked to keep, newest first.
-    Kept,
-    /// What a table's clauses are being run again for, if they are; `tracing.pl` has the terms.
-    Replay,
-    /// `Running-Origin`, while that running goal has the constraint of that origin posted again.
-    Reposted,
-    /// The limit of `call_with_depth_limit/3`; `depth.rs` has the terms.
-    DepthLimit,
-}
-
 impl TracedQuery<'_> {
-    fn register_address(&mut self, register: Register) -> Fallible<usize> {
-        let machine = &mut *self.machine;
-        let blank = [Cell::NIL, Cell::small(0), Cell::NIL, Cell::NIL, Cell::NIL, Cell::NIL];
-        let holder = match machine.globals.get(&Atom::TRACE_SCOPE) {
-            // A program may have made a global variable of this name first.
-            Some(&holder) if machine.heap.arguments(holder).len() == blank.len() => holder,
-            _ => {
-                let holder = machine.heap.compound(Atom::MINUS, &blank);
-                let holder = machine.durable_copy(holder)?;
-                machine.globals.insert(Atom::TRACE_SCOPE, holder);
-                holder
-            }
-        };
-        Ok(machine.heap.argument_addresses(holder).start + register as usize)
-    }
-
-    pub(super) fn register(&mut self, register: Register) -> Fallible<Cell> {
-        self.register_address(register).map(|address| self.machine.heap[address])
-    }
-
-    /// Changes a register until backtracking.
-    pub(super) fn set_register(&mut self, register: Register, value: Cell) -> Fallible<()> {
-        self.register_address(register).map(|address| self.machine.assign(address, value))
-    }
-
     /// Starts the next event: forgets what backtracking has undone, reports that, and returns the
     /// number of the latest event that stands.
     pub(super) fn next_event(&mut self, frame: Option<Frame>) -> Fallible<u64> {

@@ -12,7 +12,6 @@
 //! A program can forge any of them, so nothing here trusts their contents.
 
 use super::TracedQuery;
-use super::texts::MAX_LISTED_CLAUSES;
 use crate::compile::PredicateId;
 use crate::database::{ClauseSlot, strip_module};
 use crate::machine::stored_body::unwrapped;
@@ -150,3 +149,6 @@ impl TracedQuery<'_> {
         clauses.skip(usize::from(tried != 0)).map(|live| live.0).collect()
     }
 }
+
+/// The clauses of larger predicates are not counted or listed.
+pub const MAX_LISTED_CLAUSES: usize = 256;

@@ -2,8 +2,8 @@
 
 use super::TracedQuery;
 use super::alternatives::Reach;
-use super::events::Register;
 use super::frames::{Field, Frame, ScopedGoal};
+use super::registers::Register;
 use crate::events::{Alternative, Binding, Inspector, OpenGoal, Settings, Slip, Terms};
 use crate::host::StreamId;
 use crate::machine::Machine;
@@ -58,7 +58,7 @@ impl<'machine> Stopped<'machine> {
 pub fn kept_goals(machine: &mut Machine) -> Terms<'_> {
     let kept = TracedQuery { machine }.register(Register::Kept).unwrap_or(Cell::NIL);
     let Machine { heap, atoms, tracing, .. } = machine;
-    Terms { heap, atoms, tracing, kept }
+    Terms { heap, atoms, names: &tracing.names, event: tracing.count, kept }
 }
 
 impl TracedQuery<'_> {

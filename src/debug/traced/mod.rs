@@ -29,6 +29,7 @@ mod heads;
 mod inspector;
 mod narrowing;
 mod ports;
+mod registers;
 mod resolvent;
 mod slips;
 mod tables;
@@ -44,8 +45,8 @@ use crate::events::Port;
 use crate::machine::Machine;
 use crate::machine::{Builtin, builtin};
 use crate::term::{Cell, Fallible};
-use events::Register;
 use frames::Frame;
+use registers::Register;
 
 /// The machine as the tracer sees it, for the length of one primitive.
 pub struct TracedQuery<'machine> {

@@ -1,8 +1,8 @@
 //! What the constraint solver tells the tracer.
 
 use super::TracedQuery;
-use super::events::Register;
 use super::frames::Frame;
+use super::registers::Register;
 use crate::events::{Constrained, Kind};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible};

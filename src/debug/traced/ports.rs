@@ -2,9 +2,9 @@
 
 use super::TracedQuery;
 use super::alternatives::Reach;
-use super::events::Register;
 use super::frames::{ANSWERS, CLAUSES, Field, Frame, ScopedGoal};
 use super::heads::{number_goals, report_misses};
+use super::registers::Register;
 use crate::compile::{PredicateId, is_control};
 use crate::database::{prepare_body, strip_module};
 use crate::events::{Action, Branch, Interest, Kind, Mode, Port};

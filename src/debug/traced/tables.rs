@@ -1,8 +1,8 @@
 //! Tabled goals in the traced form. `debug/traced/tracing.pl` has the ways in which they run.
 
 use super::TracedQuery;
-use super::events::Register;
 use super::frames::{Field, Frame};
+use super::registers::Register;
 use crate::database::strip_module;
 use crate::events::{Action, Interest, Kind, Mute, TableEvent};
 use crate::machine::Machine;

@@ -1,6 +1,7 @@
 //! The text of a traced query's goals, variables and clauses, and where they are written.
 
 use super::TracedQuery;
+use super::frames::MAX_LISTED_CLAUSES;
 use super::frames::{Frame, ScopedGoal};
 use crate::compile::{PredicateId, is_control};
 use crate::database::{self, ClauseSlot, Definition, strip_module};
@@ -17,8 +18,6 @@ const MAX_TEXT: usize = 400;
 const MAX_TERM_DEPTH: usize = 30;
 /// How many subterms of a goal are searched for variables, or hashed.
 const MAX_SUBTERMS: usize = 500;
-/// The clauses of larger predicates are not counted or listed.
-pub const MAX_LISTED_CLAUSES: usize = 256;
 const MAX_CLAUSE_TEXT: usize = 1 << 14;
 
 pub fn named(machine: &Machine, functor: Functor) -> Predicate {

@@ -9,6 +9,7 @@
 
 use super::lines::{MOST_GOALS, along, packed, resolvent, shortened, title};
 use super::stumps::{Stumps, ways_after};
+use super::tip::Tip;
 use super::{Kind, Node, SearchTree};
 use crate::events::Kind as EventKind;
 use crate::events::{Action, Clause, Event, Inspector, Tracer};
@@ -22,21 +23,6 @@ const MOST_LABELS: usize = 6;
 const EVENTS_PER_NODE: usize = 10;
 /// Of a longer source only the clauses that were used are kept.
 const LONGEST_SOURCE: usize = 1 << 20;
-
-#[derive(Clone, Debug, Default)]
-pub struct Tip {
-    /// The number of the event that left the tip like this.
-    event: u64,
-    pub node: usize,
-    /// The call that `node` stands for, or 0.
-    invocation: u64,
-    /// Whether that call is of a built-in that may cut the goals which it calls.
-    pub may_cut: bool,
-    pub label: Vec<String>,
-    /// The domains that constraints have narrowed along the edge, by their variables.
-    domains: Vec<(Arc<str>, String)>,
-    pub clause: Option<[usize; 3]>,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Growth {

@@ -26,6 +26,7 @@ mod layout;
 mod lines;
 mod page;
 mod stumps;
+mod tip;
 
 use crate::events::Action;
 use crate::syntax::Text;

@@ -5,8 +5,8 @@
 //! called succeeds, the alternatives that are open inside it are noted, as an *offer*. If the search
 //! later neither backtracks into one of them nor still has it open, the built-in has cut it.
 
-use super::growth::Tip;
 use super::lines::{along, title};
+use super::tip::Tip;
 use super::{Kind, SearchTree};
 use crate::events::Kind as EventKind;
 use crate::events::{Alternative, Branch, Event, Inspector};

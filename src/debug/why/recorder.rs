@@ -473,12 +473,12 @@ impl Recorder {
 }
 
 /// Copies goals out of the heap under the trace's names, and tells how many subterms that took.
-fn copy(Terms { heap, atoms, tracing, .. }: Terms, goals: Vec<Cell>) -> (Vec<Term>, usize) {
+fn copy(Terms { heap, atoms, names, event, .. }: Terms, goals: Vec<Cell>) -> (Vec<Term>, usize) {
     let top = heap.top();
     let list = heap.list(goals);
     let mut exporter = Exporter::new(heap, atoms);
     for variable in heap.variables(list) {
-        exporter.name(variable, &tracing.name(heap, variable));
+        exporter.name(variable, &names.borrow_mut().of(heap, variable, event));
     }
     let list = exporter.export(list);
     let copied = exporter.copied;

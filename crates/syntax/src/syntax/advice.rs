@@ -1,8 +1,9 @@
 //! Syntax errors in plain words, each with its likely fix.
 
 use super::diagnostic::Fix;
-use super::lexer::{Kind, Lexer, is_curly_quote, is_symbol};
+use super::lexer::Lexer;
 use super::literals::quoted;
+use super::tokens::{Kind, is_curly_quote, is_symbol};
 use super::{Diagnostic, Problem, Span, SyntaxError};
 
 /// Spellings from other languages and from print, with what Prolog has for them.

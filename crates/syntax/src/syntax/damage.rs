@@ -1,7 +1,8 @@
 //! Bytes that were not valid in a text's encoding. They are harmless in a comment, and an error
 //! anywhere else.
 
-use super::lexer::{Kind, Lexer};
+use super::lexer::Lexer;
+use super::tokens::Kind;
 use super::{Class, Diagnostic, Dialect, Problem, Span};
 
 /// Where a source text has U+FFFD in place of invalid bytes.

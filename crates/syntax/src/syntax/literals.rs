@@ -1,7 +1,7 @@
 //! The nom grammars of numbers, escapes and quoted text.
 
 use super::Problem;
-use super::lexer::{Kind, is_layout};
+use super::tokens::{Kind, is_layout};
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while, take_while_m_n, take_while1};
 use nom::character::complete::{anychar, char, digit1, one_of, satisfy};

@@ -25,13 +25,14 @@ mod spelling;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tokens;
 mod writer;
 
 pub use damage::{Damage, first_outside_comments};
 pub use diagnostic::{Class, Diagnostic, Fix, Lines, Severity};
 pub use error::{Problem, SyntaxError};
 pub use grammar::{translate_grammar_body, translate_grammar_rule};
-pub use lexer::{Kind as TokenKind, Lexer, is_symbol};
+pub use lexer::Lexer;
 pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use portray::{letter_names, write_clause};
 pub use reader::{NamedVariable, Read, Reader};
@@ -44,6 +45,8 @@ pub use spelling::{
     append_number, format_number, is_variable_name, quote, quote_atom, variable_name,
 };
 pub use text::{Text, Values};
+pub use tokens::Kind as TokenKind;
+pub use tokens::is_symbol;
 pub use writer::{TooLong, WriteOptions, needs_space, write_abridged, write_term};
 
 /// What double-quoted or back-quoted text stands for.

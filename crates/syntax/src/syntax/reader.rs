@@ -6,9 +6,10 @@
 
 use super::constants::mark_constants;
 use super::is_reserved_word;
-use super::lexer::{Kind, Lexer, Token, is_symbol};
+use super::lexer::Lexer;
 use super::recovery::recover;
 use super::text::{Text, Values};
+use super::tokens::{Kind, Token, is_symbol};
 use super::{Dialect, Fixity, Operator, Operators, Problem, Quotes, Span, Specifier, SyntaxError};
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, Map, Tag, compare_keys};
 

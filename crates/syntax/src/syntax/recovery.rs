@@ -4,7 +4,8 @@
 //! no more than its clause's first line probably starts a new clause. So may one that an editor has
 //! indented, if it cannot be a goal of the clause before it.
 
-use super::lexer::{Kind, Lexer, Token, line_length};
+use super::lexer::{Lexer, line_length};
+use super::tokens::{Kind, Token};
 use super::{Problem, Span, SyntaxError};
 
 /// How far to look for the end of a head. The limit keeps a text with many errors linear.

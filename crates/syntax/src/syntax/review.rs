@@ -1,6 +1,7 @@
 //! Slips that are valid syntax: singleton variables, and rules with a mistyped `:-`.
 
-use super::lexer::{Kind, Lexer};
+use super::lexer::Lexer;
+use super::tokens::Kind;
 use super::{Class, Diagnostic, NamedVariable, Read, Span};
 use crate::term::{Atom, Atoms, Cell, Functor, Heap, View};
 

@@ -1,6 +1,7 @@
 //! Questions about a text that its tokens answer, with no term built.
 
-use super::lexer::{Kind, Lexer, Token, after_comment, line_length};
+use super::lexer::{Lexer, after_comment, line_length};
+use super::tokens::{Kind, Token};
 use super::{Dialect, Problem, Span, SyntaxError};
 use crate::term::Number;
 

@@ -1,6 +1,6 @@
 //! How single tokens are written, so that the lexer takes them back unchanged.
 
-use super::lexer::{is_alphanumeric, is_layout, is_symbol};
+use super::tokens::{is_alphanumeric, is_layout, is_symbol};
 use crate::term::Number;
 use std::borrow::Cow;
 use std::fmt::Write;

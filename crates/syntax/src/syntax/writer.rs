@@ -4,8 +4,8 @@
 //! them. A cyclic term is written as `@(Template, Substitutions)` unless the caller names its
 //! cycles or limits the depth.
 
-use super::lexer::{is_alphanumeric, is_symbol};
 use super::spelling::{is_variable_name, quote};
+use super::tokens::{is_alphanumeric, is_symbol};
 use super::{
     Fixity, Operator, Operators, Specifier, append_number, format_number, quote_atom, variable_name,
 };
