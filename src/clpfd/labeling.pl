@@ -158,8 +158,8 @@ fd_branches(Variables, Branching, Search, Bound) :-
 fd_next(Selection, Variables, Search, Variable, Value, Rest) :-
     (   Selection = random_variable(_)
     ->  include(var, Variables, Rest), random_member(Chosen, Rest),
-        '$fd_select'([Chosen], Search, choice(Variable, Value, _, _))
-    ;   '$fd_select'(Variables, Search, choice(Variable, Value, Rest, _))
+        '$fd_select'([Chosen], Search, Choice), Choice = choice(Variable, Value, _, _)
+    ;   '$fd_select'(Variables, Search, Choice), Choice = choice(Variable, Value, Rest, _)
     ).
 
 fd_random_value(Variable, Value) :-

@@ -249,16 +249,22 @@ impl Database {
             Definition::Import(exporter) => Some(exporter),
             _ => None,
         }));
-        let is_blank = |entry: &Predicate| {
+        // `current_predicate/1` lists the library's predicates that a module has called.
+        let is_listed = |(module, functor): (Atom, Functor)| {
+            (module == Atom::USER || self.members.contains_key(&module))
+                && self.find(Atom::SYSTEM, functor).is_some()
+        };
+        let is_blank = |id: PredicateId| {
+            let entry = &self[id];
             let is_declared = entry.multifile
                 || entry.discontiguous
                 || entry.meta_arguments != 0
-                || entry.is_called
+                || entry.is_called && is_listed(self.key(id))
                 || entry.is_hook;
             entry.definition == Definition::None && !is_declared && entry.clause_count() == 0
         };
         let (unused, kept): (Vec<_>, Vec<_>) =
-            self.ids().partition(|id| is_blank(&self[*id]) && !used.contains(id));
+            self.ids().partition(|id| is_blank(*id) && !used.contains(id));
         for &id in unused.iter().rev() {
             let table = std::mem::take(&mut self[id]).clauses;
             self.bytes -= PREDICATE_BYTES + table.map_or(0, |table| table.bytes());

@@ -25,7 +25,8 @@ use std::sync::{Mutex, PoisonError};
 /// engine.declare("owns/1")?;
 /// engine.load("may_edit(Path) :- role(staff), owns(Path).")?;
 ///
-/// let (files, mut asked) = (["notes.txt", "plan.txt"], 0);
+/// let files = ["notes.txt", "plan.txt"];
+/// let mut asked = 0;
 /// let mut scope = engine.scope();
 /// scope.facts("role", ["staff"])?;
 /// scope.predicate("owns", |path: &str| {

@@ -3,7 +3,6 @@
 use super::constraints::{conflict, narrowing};
 use super::{Clause, Constrained, OpenGoal, Predicate, Site, TableEvent};
 use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
 /// How many alternatives, and how many clauses of each, a line names.
@@ -307,15 +306,6 @@ fn abridged(items: &[impl fmt::Display], separator: &str, elsewhere: bool) -> St
         _ if elsewhere => format!("{} and more", joined(first, separator)),
         0 => joined(first, separator),
         count => format!("{} and {count} more", joined(first, separator)),
-    }
-}
-
-/// Writes ` (queens.pl:7)`, or nothing for an asserted clause.
-fn place(formatter: &mut fmt::Formatter, clause: &Clause, line: usize) -> fmt::Result {
-    match clause.file.as_ref().and_then(|file| file.rsplit(['/', '\\']).next()) {
-        Some(file) => write!(formatter, " ({file}:{line})"),
-        None if line > 0 => write!(formatter, " (line {line})"),
-        None => Ok(()),
     }
 }
 

@@ -116,3 +116,12 @@ impl fmt::Display for OpenGoal {
         self.site.iter().try_for_each(|site| write!(formatter, " in {site}"))
     }
 }
+
+/// Writes ` (queens.pl:7)`, or nothing for an asserted clause.
+fn place(formatter: &mut fmt::Formatter, clause: &Clause, line: usize) -> fmt::Result {
+    match clause.file.as_ref().and_then(|file| file.rsplit(['/', '\\']).next()) {
+        Some(file) => write!(formatter, " ({file}:{line})"),
+        None if line > 0 => write!(formatter, " (line {line})"),
+        None => Ok(()),
+    }
+}

@@ -78,7 +78,7 @@ impl Machine {
         outcome
     }
 
-    pub(super) fn part_roots(&self) -> Roots<'_> {
+    pub(super) fn tabling_roots(&self) -> Roots<'_> {
         self.tabling.as_ref().map(|tabling| tabling.roots()).unwrap_or_default()
     }
 

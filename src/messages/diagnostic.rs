@@ -6,7 +6,6 @@ use crate::syntax::{self, Class, Severity};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
 
 /// An error or a warning. `Display` shows it as a compiler would, with its line of the source.
 ///

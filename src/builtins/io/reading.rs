@@ -13,7 +13,7 @@ use crate::syntax::{
     ClauseScanner, Dialect, Quotes, Read, Reader, SyntaxError, WriteOptions, comments,
     convert_characters, first_token,
 };
-use crate::term::{Atom, Cell, Fallible, Fault, View};
+use crate::term::{Atom, Cell, Fallible, Fault};
 
 pub const BUILTINS: &[Builtin] = &[
     builtin(

@@ -7,7 +7,7 @@ use super::registers::Register;
 use crate::builtins::io::put_text;
 use crate::events::{Action, Audience, Binding, Event, Interest, Kind, Port};
 use crate::host::StreamId;
-use crate::term::{Atom, Cell, Fallible, Set};
+use crate::term::{Cell, Fallible, Set};
 
 /// How many bindings are remembered to report their undoing, and how many one report names.
 const MAX_BOUND: usize = 4096;

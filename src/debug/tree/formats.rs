@@ -3,7 +3,7 @@
 //! All of the program's text passes through the one escaping function of its format.
 
 use super::layout::{GAP, LABEL_LINE, LINE, Layout, PADDING};
-use super::page::PageData;
+use super::page::page_data;
 use super::{Kind, SearchTree};
 use std::fmt::Write;
 
@@ -171,8 +171,7 @@ impl SearchTree {
     /// A page that needs no other file, where the tree folds, pans and zooms, and the search
     /// replays beside the source.
     pub fn to_html(&self) -> String {
-        let data =
-            serde_json::to_string(&PageData::of(self)).expect("it has no map that could fail");
+        let data = serde_json::to_string(&page_data(self)).expect("it has no map that could fail");
         // In JSON a `<` can only be inside a string. Escaped, it cannot end the script element.
         let data = data.replace('<', "\\u003c");
         let title = xml(&self.query);

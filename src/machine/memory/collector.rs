@@ -149,7 +149,7 @@ impl Machine {
             self.compact(&marks, live_registers, &words);
         }
         if sweeps {
-            addresses.extend(self.part_roots().code);
+            addresses.extend(self.tabling_roots().code);
             self.codes.sweep(&addresses);
             self.sweep_predicates();
             self.sweep_atoms(live_registers, &words);
@@ -293,7 +293,7 @@ impl Machine {
     fn sweep_predicates(&mut self) {
         let used = (self.codes.predicates().chain([self.execution.predicate]))
             .chain(self.execution.cursors.iter().map(|cursor| cursor.predicate))
-            .chain(self.part_roots().predicates)
+            .chain(self.tabling_roots().predicates)
             .chain(self.uses.predicates.iter().copied())
             .chain(self.backtrace.iter().map(|caller| caller.predicate))
             .chain(self.loader.predicates());
@@ -310,7 +310,7 @@ impl Machine {
         });
         let blocks = [self.heap.as_slice()]
             .into_iter()
-            .chain(self.part_roots().blocks)
+            .chain(self.tabling_roots().blocks)
             .chain(self.loader.terms())
             .chain(self.bags.iter().map(|bag| &*bag.cells))
             .chain(
