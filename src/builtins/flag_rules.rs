@@ -17,6 +17,7 @@ pub const FIXED: &[(&str, &str)] = &[
     ("character_escapes", "true"),
     ("character_escapes_unicode", "false"),
     ("clpfd_monotonic", "false"),
+    ("cpu_count", "1"),
     ("emulated_dialect", "swi"),
     ("file_name_case_handling", "case_preserving"),
     ("file_name_variables", "false"),

@@ -65,7 +65,7 @@ fn op(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     for &(_, name) in &names {
         let allowed = match name {
             Atom::COMMA => return Fault::Permission("modify", "operator", name.into()).raise(),
-            Atom::NIL | Atom::CURLY => false,
+            Atom::NIL | Atom::CURLY => !machine.flags.iso && specifier.fixity() == Fixity::Postfix,
             _ if priority == 0 => true,
             Atom::BAR => specifier.fixity() == Fixity::Infix && priority > 1000,
             _ => !(machine.flags.iso && machine.operators.has_rival(name, specifier)),

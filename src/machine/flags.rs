@@ -95,6 +95,6 @@ impl Default for Flags {
 impl Flags {
     pub fn dialect(&self) -> Dialect {
         let Flags { iso, strict, double_quotes, back_quotes, .. } = *self;
-        Dialect { iso, strict, any_dots: false, double_quotes, back_quotes }
+        Dialect { iso, strict, any_dots: false, dot_lists: false, double_quotes, back_quotes }
     }
 }

@@ -35,3 +35,4 @@ case(absolute_file_name(nowhere(a), _, []), yes, error(existence_error(source_si
 case((setrand(rand(1, 2, 3)), random(X), setrand(rand(1, 2, 3)), random(X)), yes, [yes]).
 case((G = phrase(swap, a-b, _), G), yes, error(type_error(list, a-b))).
 case(current_arithmetic_function([]), yes, []).
+case((current_prolog_flag(cpu_count, N), N >= 1), yes, [yes]).

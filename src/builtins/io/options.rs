@@ -3,7 +3,7 @@
 use super::lacking_option;
 use crate::builtins::dicts::option_list;
 use crate::machine::Machine;
-use crate::term::{Cell, Fallible, Fault, View};
+use crate::term::{Atom, Cell, Fallible, Fault, View};
 
 /// The name and the value of each option in a list, with ISO's errors for this kind of option.
 /// Outside ISO, one that means nothing to SWI-Prolog either is dropped, as it is there.
@@ -20,7 +20,13 @@ pub fn named_options(
         return Fault::Instantiation.raise();
     }
     for option in elements {
-        let (name, value) = machine.split_option(option)?.ok_or(Fault::Domain(kind, option))?;
+        let (name, value) = match option.as_atom() {
+            // A bare name, such as `quoted`, switches its option on.
+            Some(name) if !machine.flags.iso && known.contains(&machine.atoms.text(name)) => {
+                (machine.atoms.text(name), Atom::TRUE.into())
+            }
+            _ => machine.split_option(option)?.ok_or(Fault::Domain(kind, option))?,
+        };
         match known.iter().find(|known| **known == name) {
             Some(name) => options.push((*name, value, option)),
             None if machine.flags.iso => return Fault::Domain(kind, option).raise(),
@@ -40,7 +46,6 @@ const LACKING: &[(&str, &str)] = &[
     ("brace_terms", "false"),
     ("character_escapes", "true"),
     ("character_escapes_unicode", "false"),
-    ("dotlists", "false"),
     ("no_lists", "false"),
     ("portray_goal", ""),
     ("quasi_quotations", ""),

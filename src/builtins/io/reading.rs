@@ -26,7 +26,7 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     builtin(
         "read_term(-Term, +Options)",
-        "Reads a term; options are variable_names, variables, singletons, term_position, comments, double_quotes, back_quotes, syntax_errors, cycles and module.",
+        "Reads a term; options are variable_names, variables, singletons, term_position, comments, double_quotes, back_quotes, syntax_errors, cycles, dotlists and module.",
         |machine, arguments| read(machine, None, arguments[0], arguments[1]),
     ),
     builtin(
@@ -81,6 +81,7 @@ struct ReadOptions {
     module: Option<Atom>,
     /// Whether `@(Template, Substitutions)` stands for a cyclic term.
     ties_cycles: bool,
+    dot_lists: bool,
     /// What `syntax_errors` asks for: `error`, `fail`, `quiet` or `dec10`.
     on_error: &'static str,
     /// The options that report on the term, with the terms to unify.
@@ -96,6 +97,7 @@ impl ReadOptions {
                 double_quotes: self.double_quotes.unwrap_or(usual.double_quotes),
                 back_quotes: self.back_quotes.unwrap_or(usual.back_quotes),
                 any_dots: true,
+                dot_lists: self.dot_lists,
                 ..usual
             };
             read(Reader { dialect, ..term_reader(machine) })
@@ -115,6 +117,7 @@ fn read_options(machine: &mut Machine, list: Cell) -> Fallible<ReadOptions> {
         "syntax_errors",
         "module",
         "cycles",
+        "dotlists",
     ];
     let mut options = ReadOptions { on_error: "error", ..ReadOptions::default() };
     for (name, value, option) in named_options(machine, list, "read_option", &known)? {
@@ -125,6 +128,7 @@ fn read_options(machine: &mut Machine, list: Cell) -> Fallible<ReadOptions> {
             "back_quotes" => options.back_quotes = Some(QUOTES[choose(QUOTE_NAMES)?]),
             "module" => options.module = Some(machine.expect_atom(value)?),
             "cycles" => options.ties_cycles = choose(&["false", "true"])? == 1,
+            "dotlists" => options.dot_lists = choose(&["false", "true"])? == 1,
             "syntax_errors" => options.on_error = ON_ERROR[choose(ON_ERROR)?],
             _ => options.reports.push((name, value)),
         }

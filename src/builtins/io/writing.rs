@@ -134,6 +134,7 @@ fn writing_style(
         "cycles",
         "module",
         "indent",
+        "dotlists",
     ];
     let mut style = Style { options, ..Style::default() };
     let mut numbers_variables = None;
@@ -145,6 +146,7 @@ fn writing_style(
         match name {
             "quoted" => style.options.quoted = truth()?,
             "ignore_ops" => style.options.ignore_ops = truth()?,
+            "dotlists" => style.options.dot_lists = truth()?,
             "numbervars" => numbers_variables = Some(truth()?),
             "portray" | "portrayed" => style.portrays = truth()?,
             "partial" => style.is_partial = truth()?,

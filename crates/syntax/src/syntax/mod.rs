@@ -74,6 +74,8 @@ pub struct Dialect {
     /// Whether a dot may follow a term that cannot be a dict, as in `file.pl`. In data it may, but
     /// in a program that is a slip.
     pub any_dots: bool,
+    /// Whether `.(Head, Tail)` is a list cell, as it always is in ISO text.
+    pub dot_lists: bool,
     pub double_quotes: Quotes,
     pub back_quotes: Quotes,
 }
@@ -82,7 +84,14 @@ impl Dialect {
     /// The dialect with its flags as they are at the start.
     pub const fn new(iso: bool) -> Dialect {
         let double_quotes = if iso { Quotes::Codes } else { Quotes::String };
-        Dialect { iso, strict: false, any_dots: false, double_quotes, back_quotes: Quotes::Codes }
+        Dialect {
+            iso,
+            strict: false,
+            any_dots: false,
+            dot_lists: false,
+            double_quotes,
+            back_quotes: Quotes::Codes,
+        }
     }
 }
 

@@ -155,6 +155,8 @@ impl Surroundings {
 enum Construct {
     /// A prefix or infix operator, with its priority.
     Operation(Atom, u16),
+    /// The postfix operator `[]` or `{}` with its priority, as in `Row[1]`.
+    Block(Atom, u16),
     Arguments(Atom),
     Elements,
     Tail,
@@ -238,6 +240,11 @@ impl Parser<'_> {
                     priority = operator.priority;
                     continue;
                 }
+                if let Kind::Punctuation(b'[' | b'{') = self.token.kind
+                    && self.open_block(operand, priority)
+                {
+                    continue 'operand;
+                }
                 let Some(&frame) = self.frames.last() else {
                     let ends = matches!(self.token.kind, Kind::End) || self.token.kind == end;
                     return if ends { Ok(operand) } else { Err(self.obstacle()) };
@@ -249,6 +256,10 @@ impl Parser<'_> {
                         priority = own;
                         self.compound(name, frame.base)
                     }
+                    Construct::Block(name, own) => {
+                        priority = own;
+                        self.block(name, frame.base)
+                    }
                     Construct::Arguments(_) | Construct::Elements if self.accept(b',') => {
                         continue 'operand;
                     }
@@ -258,6 +269,10 @@ impl Parser<'_> {
                         continue 'operand;
                     }
                     Construct::Arguments(name) if self.accept(b')') => {
+                        let is_cell = self.dialect.dot_lists
+                            && name == Atom::PERIOD
+                            && self.operands.len() == frame.base + 2;
+                        let name = if is_cell { Atom::LIST } else { name };
                         let term = self.compound(name, frame.base);
                         self.value(frame.start, term).unwrap_or(term)
                     }
@@ -356,6 +371,32 @@ impl Parser<'_> {
         let base = self.operands.len();
         self.frames.push(Frame { construct, start, bracket: None, base, outer: self.place });
         self.place.priority = operator.right();
+    }
+
+    /// Takes the bracket at hand for a postfix operator, if a program has made it one that fits.
+    #[cold]
+    fn open_block(&mut self, operand: Operand, left: u16) -> bool {
+        let name = if self.token.kind == Kind::Punctuation(b'[') { Atom::NIL } else { Atom::CURLY };
+        let fits = |found: &Operator| found.priority <= self.place.priority && left <= found.left();
+        let Some(operator) = self.operators.get(name, Fixity::Postfix).filter(fits) else {
+            return false;
+        };
+        let construct = Construct::Block(name, operator.priority);
+        let start = operand.span.start;
+        let base = self.operands.len();
+        self.frames.push(Frame { construct, start, bracket: None, base, outer: self.place });
+        self.operands.push(operand);
+        // No operator may take the bracketed term for its own operand.
+        self.place.priority = 0;
+        true
+    }
+
+    /// `Row[1]` is `[]([1], Row)`, and `Row[]` is `[](Row)`.
+    #[cold]
+    fn block(&mut self, name: Atom, base: usize) -> Cell {
+        self.operands.pop_if(|inside| inside.term == name.into());
+        self.operands[base..].reverse();
+        self.compound(name, base)
     }
 
     /// Starts a construct whose opening bracket was the last token.

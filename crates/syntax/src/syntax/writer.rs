@@ -23,6 +23,8 @@ pub struct WriteOptions<'names> {
     pub iso: bool,
     pub quoted: bool,
     pub ignore_ops: bool,
+    /// A list cell is written as `.(Head,Tail)`.
+    pub dot_lists: bool,
     pub numbervars: bool,
     /// A space after each comma: `spacing(next_argument)`.
     pub spacing: bool,
@@ -42,6 +44,7 @@ impl Default for WriteOptions<'_> {
             iso: false,
             quoted: false,
             ignore_ops: false,
+            dot_lists: false,
             numbervars: false,
             spacing: false,
             max_depth: 0,
@@ -154,6 +157,10 @@ pub fn needs_space(last: char, text: &str) -> bool {
     }
 }
 
+fn is_bracket_pair(name: Atom) -> bool {
+    name == Atom::NIL || name == Atom::CURLY
+}
+
 /// Whether the depth limit is low enough to be what ends a cyclic term's text.
 fn limits_depth(options: &WriteOptions) -> bool {
     (1..1 << 16).contains(&options.max_depth)
@@ -191,6 +198,8 @@ enum Task {
     Colon(Cell),
     Infix(Atom),
     Postfix(Atom),
+    /// The bracketed term after the operand of `[]` or `{}`, at this depth.
+    Block(Cell, u32),
     Punctuation(char),
 }
 
@@ -372,6 +381,13 @@ impl Writer<'_> {
                 }
             }
             Task::Postfix(name) => _ = self.atom(name),
+            Task::Block(inside, depth) => {
+                // A brace that touched a name would start a dict.
+                if !self.heap.resolve(inside).is(Tag::List) && !")]}".contains(self.last) {
+                    self.punctuation(' ');
+                }
+                self.tasks.push(Task::Term(inside, Context::argument(depth)));
+            }
             Task::Punctuation(mark) => self.punctuation(mark),
         }
     }
@@ -450,10 +466,23 @@ impl Writer<'_> {
         match arguments.len() {
             _ if self.options.ignore_ops || self.heap.resolve(term).is(Tag::List) => None,
             2 if name == Atom::PERIOD && self.is_dot() && !self.is_function(arguments) => None,
+            1 if name == Atom::CURLY => None,
+            2 if is_bracket_pair(name) => {
+                get(Fixity::Postfix).filter(|_| self.is_block(name, arguments[0]))
+            }
             1 => get(Fixity::Postfix).or_else(|| get(Fixity::Prefix)),
             2 => get(Fixity::Infix),
             _ => None,
         }
+    }
+
+    /// Whether the term is written between this pair of brackets.
+    fn is_block(&self, brackets: Atom, term: Cell) -> bool {
+        let term = self.heap.resolve(term);
+        let functor = if brackets == Atom::NIL { Functor::LIST } else { Functor::new(brackets, 1) };
+        self.heap.functor(term) == Some(functor)
+            && !self.options.dot_lists
+            && !self.cycles.contains_key(&term)
     }
 
     /// Whether the dot is the operator of functions on dicts.
@@ -490,7 +519,11 @@ impl Writer<'_> {
     fn compound(&mut self, term: Cell, name: Atom, arguments: &[Cell], place: Context) {
         let options = self.options;
         let depth = place.depth.saturating_add(1);
-        if term.is(Tag::List) && !(options.iso && options.ignore_ops) {
+        if term.is(Tag::List) && options.dot_lists {
+            self.token(".");
+            self.punctuation('(');
+            self.tasks.push(Task::Arguments(term, 0, depth));
+        } else if term.is(Tag::List) && !(options.iso && options.ignore_ops) {
             self.bracket('[', ']');
             self.element(term, depth);
         } else if let Some(name) = self.numbered_variable(name, arguments) {
@@ -517,8 +550,9 @@ impl Writer<'_> {
     }
 
     fn operation(&mut self, name: Atom, operator: Operator, arguments: &[Cell], depth: u32) {
-        let first = arguments[0];
-        let inner = self.operator(arguments[0]);
+        let is_block = is_bracket_pair(name) && arguments.len() == 2;
+        let first = arguments[usize::from(is_block)];
+        let inner = self.operator(first);
         let right = Context::operand(operator.right(), depth);
         match operator.specifier.fixity() {
             Fixity::Prefix => {
@@ -540,6 +574,7 @@ impl Writer<'_> {
             Fixity::Infix => {
                 self.tasks.extend([Task::Term(arguments[1], right), Task::Infix(name)])
             }
+            Fixity::Postfix if is_block => self.tasks.push(Task::Block(arguments[0], depth)),
             Fixity::Postfix => self.tasks.push(Task::Postfix(name)),
         }
         // A left operand that is open to its right at this priority would swallow the operator.
