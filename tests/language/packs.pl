@@ -36,3 +36,4 @@ case((setrand(rand(1, 2, 3)), random(X), setrand(rand(1, 2, 3)), random(X)), yes
 case((G = phrase(swap, a-b, _), G), yes, error(type_error(list, a-b))).
 case(current_arithmetic_function([]), yes, []).
 case((current_prolog_flag(cpu_count, N), N >= 1), yes, [yes]).
+case(predicate_property(transpose(_, _), implementation_module(M)), M, [user]).

@@ -126,17 +126,25 @@ predicate_property(Qualified, Property) :-
     ;   '$properties'(Module:Head, Properties)
     ->  (   nonvar(Property), Property \= imported_from(_), Property \= implementation_module(_)
         ->  memberchk(Property, Properties)
-        ;   maplist(with_library_module(Head), Properties, Placed),
+        ;   maplist(with_library_module(Module:Head), Properties, Placed),
             ( var(Property) -> member(Property, Placed) ; memberchk(Property, Placed) )
         )
     ;   % This is where its definition would go.
         nonvar(Property), Property = implementation_module(Module)
     ).
 
-with_library_module(Head, Property, Placed) :-
-    (   memberchk(Property-Placed, [imported_from(system)-imported_from(Module),
-                                    implementation_module(system)-implementation_module(Module)])
-    ->  functor(Head, Name, Arity), library_module(Name/Arity, Module)
+% A name that SWI-Prolog would not load on demand is still free for the module to define.
+with_library_module(Module:Head, Property, Placed) :-
+    functor(Head, Name, Arity),
+    (   Property == imported_from(system) -> library_module(Name/Arity, Owner), Placed = imported_from(Owner)
+    ;   Property == implementation_module(system)
+    ->  (   (   is_imported_or_built_in(Module:Name/Arity)
+            ;   is_autoloaded(Name/Arity), \+ current_prolog_flag(unknown, fail)
+            )
+        ->  library_module(Name/Arity, Owner)
+        ;   Owner = Module
+        ),
+        Placed = implementation_module(Owner)
     ;   Placed = Property
     ).
 
