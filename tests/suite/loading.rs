@@ -547,7 +547,7 @@ fn a_limit_stops_a_long_load_and_leaves_the_engine_sound() {
     engine.set_inference_limit(Some(2000));
     let text = format!(":- module(m, []). :- op(200, xfx, own). {}", "p(1).\n".repeat(100_000));
     assert_eq!(engine.load(text).unwrap_err().kind(), ErrorKind::InferenceLimit);
-    let goal = "\\+ prolog_load_context(_, _), \\+ current_op(_, _, own), m:p(1)";
+    let goal = "prolog_load_context(module, user), \\+ prolog_load_context(stream, _), \\+ current_op(_, _, own), m:p(1)";
     assert!(engine.query(goal).unwrap().succeeds().unwrap());
 }
 
