@@ -1,5 +1,6 @@
-//! Sets `cfg(jit)` where hot predicates can be translated to native code, and indexes the library's
-//! Prolog files, so that an engine need not when it starts.
+//! Sets `cfg(jit)` where hot predicates can be translated to native code, and `cfg(unoptimised)`
+//! where the slow tests would take too long. It also indexes the library's Prolog files, so
+//! that an engine need not when it starts.
 
 #[path = "src/library/files.rs"]
 mod files;
@@ -20,6 +21,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rustc-check-cfg=cfg(jit)");
     if is_supported && var("CARGO_FEATURE_NATIVE").is_ok() {
         println!("cargo::rustc-cfg=jit");
+    }
+    println!("cargo::rustc-check-cfg=cfg(unoptimised)");
+    if var("OPT_LEVEL")? == "0" {
+        println!("cargo::rustc-cfg=unoptimised");
     }
     write_library(Path::new(&var("OUT_DIR")?))
 }

@@ -34,6 +34,7 @@ pub fn check(transcripts: &str, folder: &Path) {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn transcripts() {
     check(include_str!("../command/transcripts.txt"), Path::new("tests/command"));
 }

@@ -71,6 +71,7 @@ fn a_loop_on_integers_is_arithmetic() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn a_variable_that_lives_long_forgets_what_is_settled() {
     let mut engine = engine(
         "again(0, _) :- !.
@@ -99,6 +100,7 @@ fn long_propagation_obeys_the_limits() {
 
 /// `get_attr/3` and `setarg/3` reach every term of the solver.
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn a_program_that_damages_the_solver_harms_only_itself() {
     let mut engine = engine(
         "posted([X, Y, Z]) :-
@@ -167,6 +169,7 @@ fn a_goal_that_watches_a_long_search_sees_all_of_it() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn answers_of_a_packed_search_survive_what_runs_between_them() {
     let mut engine = engine(LONG);
     engine.load(":- table known/1. known(Vs) :- spread(6, Vs), label(Vs), known_too. :- table known_too/0. known_too.").unwrap();
@@ -185,6 +188,7 @@ fn answers_of_a_packed_search_survive_what_runs_between_them() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn a_packed_search_obeys_the_limits_and_is_freed() {
     let mut engine = engine(LONG);
     engine

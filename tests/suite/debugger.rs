@@ -7,6 +7,7 @@ use std::path::Path;
 use std::process::Command;
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn transcripts() {
     crate::command::check(include_str!("../tracing/transcripts.txt"), Path::new("tests/tracing"));
 }

@@ -37,21 +37,25 @@ fn optimised() {
 
 /// Collecting at every safe point would take time quadratic in the size of these terms.
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn large_terms() {
     check("tests/language/large", "check_cases");
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn collecting_at_every_safe_point() {
     check("tests/language", "set_prolog_flag(collect_always, true), check_cases");
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn translated_at_once() {
     check("tests/language", &format!("{}, check_cases", crate::TRANSLATE_ALL));
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn traced() {
     check("tests/language", "set_prolog_flag(run_traced, true), check_cases");
 }

@@ -22,7 +22,7 @@ fn no_two_files_import_each_other() {
     let mut found = Vec::new();
     imports("src".as_ref(), &mut found);
     imports("crates".as_ref(), &mut found);
-    assert!(found.contains(&["src/compile/select.rs".into(), "src/compile/probe.rs".into()]));
+    assert!(found.contains(&["src/compile/select.rs".into(), "src/compile/assignment.rs".into()]));
     let is_mutual = |pair: &&[PathBuf; 2]| found.contains(&[pair[1].clone(), pair[0].clone()]);
     assert_eq!(found.iter().find(is_mutual), None);
 }

@@ -62,6 +62,7 @@ fn growth(engine: &mut Engine, goal: &str) -> isize {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn each_instruction_agrees_with_bytecode_on_awkward_arguments() {
     let outcomes = agreed(|engine| {
         engine.load_file("tests/native/instructions.pl").unwrap();

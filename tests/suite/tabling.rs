@@ -258,6 +258,7 @@ fn cycle(body: &str) -> Engine {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn what_surrounds_a_waiting_call_holds_for_each_answer() {
     let cases = [
         ("catch(( p(Y), Y < 3, X is 6 // (2 - Y) // 3 ), error(_, _), X = 9)", "0 1 2 9"),

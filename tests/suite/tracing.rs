@@ -191,6 +191,7 @@ fn the_explanations_are_tracers() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn a_runaway_recursion_is_named_even_in_traced_form() {
     for (limit, traced) in [(4 << 20, false), (16 << 20, false), (64 << 20, true)] {
         let mut engine = engine();

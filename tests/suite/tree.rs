@@ -124,6 +124,7 @@ fn atoms_stay_text() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn the_predicate_draws_even_an_endless_search() {
     let file = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("predicate.dot");
     let mut engine = engine();

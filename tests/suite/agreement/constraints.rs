@@ -18,21 +18,25 @@ fn check(setup: &str, share: u64) {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn compiled() {
     check("true", 400);
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn collecting_at_every_safe_point() {
     check("assertz(while_solving(collect_always))", 15);
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn traced() {
     check("assertz(while_solving(run_traced))", 60);
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn translated_at_once() {
     check(crate::TRANSLATE_ALL, 60);
 }
@@ -49,6 +53,7 @@ fn check_packed(setup: &str, share: u64) {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn packed() {
     check_packed("true", 500);
 }

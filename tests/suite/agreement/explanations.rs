@@ -6,6 +6,7 @@ use fourport::Engine;
 use fourport::trace::{Failure, Proof};
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn the_explanations_of_a_query_agree_with_it_and_with_each_other() {
     let mut proofs = 0;
     let mut failures = 0;

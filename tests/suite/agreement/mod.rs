@@ -204,12 +204,14 @@ fn seeds(usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn every_way_of_running_agrees_with_a_naive_solver() {
     let (asked, cycles) = check_agreement(seeds(0..100), generate);
     assert!(200 * cycles > asked, "too few queries met the occurs check");
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn destructive_assignment_agrees_with_a_naive_solver() {
     check_agreement(seeds(0..60), generate_assignments);
 }

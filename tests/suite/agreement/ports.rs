@@ -236,6 +236,7 @@ fn check_backtracking(recording: &Recording, context: &str) -> usize {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn the_variables_at_each_port_are_the_solvers_forwards_and_backwards() {
     let mut compared = 0;
     let mut backtracks = 0;
@@ -283,6 +284,7 @@ fn read_rows(screen: &str) -> [Rows; 2] {
 
 #[test]
 #[cfg(unix)]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn the_terminal_shows_the_solvers_variables_forwards_and_backwards() {
     let file = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("ports.pl");
     let mut compared = 0;

@@ -269,31 +269,37 @@ fn check(setup: &str, options: &str, seeds: u64, stops: bool) {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn compiled() {
     check("true", "variant", 60, false);
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn stored_and_stopped_at_random() {
     check("true", "dynamic", 40, true);
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn coroutining_and_declared_incremental() {
     check("freeze(_, true)", "incremental", 40, true);
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn collecting_at_every_safe_point() {
     check("set_prolog_flag(collect_always, true)", "variant", 10, false);
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn traced() {
     check("set_prolog_flag(run_traced, true)", "variant", 15, false);
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn translated_at_once() {
     check(crate::TRANSLATE_ALL, "variant", 15, true);
 }

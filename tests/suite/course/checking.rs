@@ -46,6 +46,7 @@ fn calls_are_found_wherever_they_stand() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn there_are_no_false_alarms() {
     for text in [
         "p :- q. q.",
@@ -78,6 +79,7 @@ fn there_are_no_false_alarms() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn the_projects_own_programs_are_clean() {
     for folder in ["programs", "benches/programs", "benches/programs/symbolic"] {
         let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

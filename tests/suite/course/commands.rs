@@ -6,6 +6,7 @@ use std::process::Command;
 
 /// Each is a solution beside its tests, of which all but the first wait for `--all`.
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn exercises_pass_under_the_command_that_swipl_takes() {
     let mut count = 0;
     for entry in std::fs::read_dir("tests/course/exercises").unwrap() {
@@ -49,6 +50,7 @@ fn the_teachers_page_is_true() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn transcripts() {
     check(include_str!("../../course/transcripts.txt"), Path::new("tests/course"));
 }

@@ -81,6 +81,7 @@ const GOALS: &[&str] = &[
 ];
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn no_goal_of_a_submission_changes_a_verdict() {
     for goal in GOALS {
         let meddle = format!("meddle :- ignore(catch(({goal}), _, true)).");
@@ -94,6 +95,7 @@ fn no_goal_of_a_submission_changes_a_verdict() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn a_wrong_submission_gets_no_marks() {
     for submission in [
         "total(_, _) :- throw('$test_ended'(passed)).",
@@ -143,6 +145,7 @@ fn the_insides_of_the_library_are_out_of_reach() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn honest_submissions_and_tests_work_together() {
     for (submission, tests, expected) in [
         // The exercise is a predicate that the library has too.
@@ -250,6 +253,7 @@ fn the_language_is_the_same_for_a_submission() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn a_test_that_fills_memory_costs_no_other_its_mark() {
     let submission = "
         room :- numlist(1, 50000, L), msort(L, _).

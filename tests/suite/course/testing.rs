@@ -33,6 +33,7 @@ fn outcomes(engine: &mut Engine) -> String {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn each_option_passes_and_fails_as_it_should() {
     for (tests, expected) in [
         ("test(a) :- true. test(a) :- fail. test(b, []) :- throw(x).", "pff"),

@@ -263,6 +263,7 @@ fn the_standard_streams_by_their_file_names_are_not_the_protocols() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn an_endless_query_can_be_paused_given_a_breakpoint_and_left() {
     let text = "main :- count(0).\ncount(N) :-\n    ( N mod 100000 =:= 99999 -> writeln(far) ; true ),\n    M is N + 1, count(M).\n";
     let mut debugger = Debugger::new("paused", &[("main.pl", text)]);

@@ -97,6 +97,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 5, failure_persistence: None, ..Default::default() })]
 
     #[test]
+    #[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
     fn indexes_agree_with_a_list_across_snapshots(
         steps in prop::collection::vec((0..100, [argument(), argument(), argument()]), 500)
     ) {

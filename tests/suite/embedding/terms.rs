@@ -155,6 +155,7 @@ fn exercise(original: Term) -> Term {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn deep_and_long_terms_need_no_native_stack() {
     on_a_small_stack(|| {
         let deep = exercise(

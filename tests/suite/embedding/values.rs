@@ -325,6 +325,7 @@ proptest! {
     }
 
     #[test]
+    #[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
     fn no_value_comes_back_as_another(
         (id, text, boss, tags) in (text(), text(), prop::option::of(text()), texts()),
         (role, limits, body) in (role(), limits(), json()),

@@ -69,6 +69,7 @@ fn recovered(engine: &mut Engine) -> Option<String> {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn whatever_grows_meets_the_limit_and_is_given_back() {
     let goals = [
         "deep",
@@ -111,6 +112,7 @@ fn a_grammar_reads_a_file_in_constant_space() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn a_program_can_remove_what_filled_the_memory() {
     let cases = [
         ("assertz(fact(N))", "retractall(fact(_))"),
@@ -159,6 +161,7 @@ fn indexes_give_way_to_the_program() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn tables_count_against_the_limit() {
     let stores = [
         "create_prolog_flag(A, N, [])",
@@ -188,6 +191,7 @@ fn garbage_is_no_cause_for_an_error() {
 
 /// A leak of 50 bytes a round would leave more than half of the limit in use.
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn loops_run_in_constant_space() {
     let steps = "through_catch through_cleanup through_condition through_findall backtrackable \
         durable globals facts queue rules texts undefined modules predicates streams big \

@@ -93,6 +93,7 @@ fn check_trees(depth: usize, length: usize) {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn deep_and_long_terms() {
     on_small_stack(|| check_trees(20_000, 20_000));
 }
@@ -137,6 +138,7 @@ fn a_message_abridges_a_huge_integer() {
 
 /// The compiler recurses, up to a depth at which it declines the clause.
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn deep_clauses_on_both_sides_of_the_compilers_limit() {
     on_small_stack(|| {
         for depth in [20, 33, 49, 95, 99, 101, 5000] {

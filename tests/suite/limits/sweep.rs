@@ -72,6 +72,7 @@ fn sweep(deep: &'static str, inferences: u64, thorough: bool) {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn every_predicate_takes_odd_arguments() {
     sweep("term(first, 1500, A)", 1000, false);
 }

@@ -94,6 +94,7 @@ fn both_serialise() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn goals_are_whole_and_explanations_bounded() {
     let mut engine = engine();
     let numbers = Term::list(0..30_000);
