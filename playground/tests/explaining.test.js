@@ -87,3 +87,17 @@ test("Why not shows the cut that threw the answer away", () =>
     assert.equal(source[caret.indexOf("^")], "!");
     assert.equal((await texts(page, ".lit-goal")).join(""), "X > 1");
   }));
+
+test("the debugger keeps unbound variables at an answer, and tells no answer from no further one", () =>
+  visit(async (page) => {
+    await ask(page, "trace, member(X, [1, 2]), X < 2, var(Y), _Hidden = 3");
+    await see(page, ".trace", "Call");
+    await idle(page);
+    assert.equal(await move(page, "Leap"), "Answer X = 1");
+    assert.deepEqual(await texts(page, ".of-query tr"), ["X= 1", "Yunbound"]);
+    assert.equal(await move(page, "Leap"), "End No further answer.");
+    await ask(page, "1 > 2");
+    await see(page, ".trace", "1>2");
+    await idle(page);
+    assert.equal(await move(page, "Leap"), "End No answer.");
+  }));

@@ -369,3 +369,50 @@ test("the theme is kept, and Find's matches can be read in both", () =>
     },
     { colorScheme: "dark" },
   ));
+
+test("one ; too many does not go into a query without a full stop", () =>
+  visit(async (page) => {
+    await ask(page, "between(1, 2, X)");
+    await keys(page, ";");
+    await see(page, ".status", /^2 answers$/);
+    await keys(page, ";");
+    assert.equal(await shown(page, "query"), "between(1, 2, X)");
+    await page.keyboard.type(" ; X = 3");
+    assert.equal(await shown(page, "query"), "between(1, 2, X) ; X = 3");
+  }));
+
+/** The character that is drawn straight above the first caret of a report. */
+function pointedAt(report) {
+  const walker = document.createTreeWalker(report, NodeFilter.SHOW_TEXT);
+  const characters = [];
+  while (walker.nextNode()) {
+    for (const [index, text] of walker.currentNode.data.split("").entries()) {
+      const range = new Range();
+      range.setStart(walker.currentNode, index);
+      range.setEnd(walker.currentNode, index + 1);
+      characters.push({ text, box: range.getBoundingClientRect() });
+    }
+  }
+  const caret = characters.find(({ text }) => text === "^").box;
+  const isAbove = ({ x, y }) =>
+    Math.abs(x - caret.x) < 2 && y < caret.y && caret.y - y < 2 * caret.height;
+  return characters.find(({ box }) => isAbove(box))?.text;
+}
+
+test("on a narrow screen a caret stays under what it points at, and in view", () =>
+  visit(
+    async (page) => {
+      const program =
+        "big(X) :- member(X, [1, 2, 3, 4, 5, 6]), !, X > 1.\nbad(X) :- member(X, [a, b, c, d, e, f]), Y is X, Y > 0.";
+      await write(page, "Program", program);
+      await ask(page, "bad(X)");
+      assert.equal(await page.locator(".message pre").evaluate(pointedAt), "Y");
+      await inView(page.locator(".message .caret"));
+      await write(page, "Query", "big(X)");
+      await openTab(page, "Why not");
+      assert.equal(await page.locator(".report pre").evaluate(pointedAt), "!");
+      await inView(page.locator(".report .caret"));
+      await photograph(page, "caret");
+    },
+    phone(320, 740),
+  ));

@@ -206,6 +206,8 @@ export class QueryEditor extends Editor {
   private draft = "";
   /** Whether neither the text nor the cursor has changed since the query was run. */
   private isJustRun = false;
+  /** Whether a key has been taken for a reply since then. */
+  private hasReplied = false;
 
   /** As at a prompt, what is typed straight after a query may be a `reply` to its answer. */
   constructor(parent: HTMLElement, hooks: Hooks, reply: (key: string) => boolean) {
@@ -215,13 +217,12 @@ export class QueryEditor extends Editor {
       EditorView.updateListener.of(({ docChanged, selectionSet, focusChanged }) => {
         if (docChanged || selectionSet || focusChanged) this.isJustRun = false;
       }),
-      // One `;` too many is not meant for the text after a full stop either.
-      EditorView.inputHandler.of(
-        (_, from, to, key) =>
-          this.isJustRun &&
-          from === to &&
-          (reply(key) || (key === ";" && /\.\s*$/.test(this.text))),
-      ),
+      EditorView.inputHandler.of((_, from, to, key) => {
+        if (!this.isJustRun || from !== to) return false;
+        if (reply(key)) return (this.hasReplied = true);
+        // One `;` too many is not meant for the text, after other replies or after a full stop.
+        return key === ";" && (this.hasReplied || /\.\s*$/.test(this.text));
+      }),
       goals,
       placeholder("Ask something, such as member(X, [1, 2])."),
       EditorView.contentAttributes.of({ enterkeyhint: "go" }),
@@ -257,6 +258,7 @@ export class QueryEditor extends Editor {
     this.past = [this.text, ...this.past.filter((query) => query !== this.text)];
     this.recalled = -1;
     this.isJustRun = true;
+    this.hasReplied = false;
   }
 
   private recall(direction: 1 | -1): boolean {

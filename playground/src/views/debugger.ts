@@ -47,13 +47,19 @@ function milestone(label: string, text: string): Step {
   };
 }
 
-/** An answer is no step of the engine's, so the query's variables are read from its bindings. */
-function answerStep(answer: Answer): Step {
-  const query = answer.parts.flatMap((part) => {
+/**
+ * An answer is no step of the engine's, so the query's variables are read from its bindings. One
+ * that it leaves out is unbound, unless its name starts with an underscore, which hides it.
+ */
+function answerStep(answer: Answer, variables: Variable[]): Step {
+  const bound = answer.parts.flatMap((part) => {
     const [, name, value] = /^([\p{L}\p{N}_]+) = (.*)$/su.exec(part) ?? [];
     return name && value ? [{ name, value, unbound: false }] : [];
   });
-  return { ...milestone("Answer", answerText(answer)), query };
+  const unbound = variables
+    .filter(({ name }) => !name.startsWith("_") && bound.every((other) => other.name !== name))
+    .map(({ name }) => ({ name, value: name, unbound: true }));
+  return { ...milestone("Answer", answerText(answer)), query: [...bound, ...unbound] };
 }
 
 const portAt = (depth: number): Target => ({ depth, lines: [], spies: false });
@@ -75,6 +81,7 @@ export class Debugger extends View {
   private entries: Entry[] = [];
   /** Whether the oldest entries have been dropped. */
   private hasDropped = false;
+  private hasAnswered = false;
   private cursor = -1;
   /** What has been said since the last entry. */
   private said: Item[] = [];
@@ -134,7 +141,7 @@ export class Debugger extends View {
     this.cursor = -1;
     this.said = [];
     this.saidSize = 0;
-    this.hasDropped = false;
+    this.hasDropped = this.hasAnswered = false;
     fill(
       this.element,
       this.bar,
@@ -154,9 +161,12 @@ export class Debugger extends View {
       // The slice that was under way at Stop still arrives.
       if (this.job?.isStopped) return;
       if (item.is === "step") return this.record(item);
-      return this.record(
-        item.is === "answer" ? answerStep(item) : milestone("End", "No further answer."),
-      );
+      if (item.is === "false")
+        return this.record(
+          milestone("End", this.hasAnswered ? "No further answer." : "No answer."),
+        );
+      this.hasAnswered = true;
+      return this.record(answerStep(item, this.entries.at(-1)?.step.query ?? []));
     }
     if (item.is === "loading" || item.is === "unfinished") return;
     this.said.push(item);

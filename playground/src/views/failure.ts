@@ -4,6 +4,7 @@ import { button, fill, make } from "../dom";
 import { code } from "../editor/language";
 import type { Job } from "../engine/job";
 import type { Item, Span } from "../engine/protocol";
+import { preformatted } from "./report";
 import { answerText } from "./transcript";
 import { View } from "./view";
 
@@ -42,7 +43,7 @@ export class Failure extends View {
           "div",
           "report",
           make("p", "", code(query.trim().replace(/\.$/, "")), " has no answer."),
-          make("pre", "", item.report),
+          preformatted(item.report),
         ),
       );
       this.culprit = item.span;

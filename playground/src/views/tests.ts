@@ -4,6 +4,7 @@ import { button, counted, fill, make } from "../dom";
 import { code } from "../editor/language";
 import type { Job } from "../engine/job";
 import type { Item, Test } from "../engine/protocol";
+import { preformatted } from "./report";
 import { View } from "./view";
 
 const EXAMPLE = `:- begin_tests(lists).
@@ -101,7 +102,7 @@ export class Tests extends View {
         make("b", "", MARKS[outcome]),
         title,
         make("small", "", outcome),
-        report && make("pre", "", report),
+        report && preformatted(report),
       ),
     );
     if (outcome === "failed" && count === 1)

@@ -5,6 +5,7 @@
 import { button, make } from "../dom";
 import { code } from "../editor/language";
 import type { Answer, Item, Message, Span } from "../engine/protocol";
+import { preformatted } from "./report";
 
 /** What a transcript holds, in characters. A line or an entry counts as `LINE_WEIGHT` more. */
 const MOST_WEIGHT = 250_000;
@@ -53,7 +54,7 @@ export class Transcript {
       "details",
       error ? "message error" : "message warning",
       make("summary", "", title),
-      make("pre", "", rest.join("\n")),
+      preformatted(rest.join("\n")),
       place,
     );
     // The editor shows the program's warnings already.
