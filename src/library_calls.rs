@@ -75,6 +75,7 @@ library_calls! {
     GoalArgument "goal_argument" / 4
     ProgramCall "program_call" / 3
     PublicPredicate "public_predicate" / 2
+    DeclareQuery "declare_query" / 3
     ExpectDefined "expect_defined" / 1
     EarlyTest "early_test" / 4
     TestPlan "test_plan" / 1

@@ -172,13 +172,16 @@ macro_rules! include_prolog {
 /// - a syntax error, or a variable that occurs only once;
 /// - a call of an undefined predicate, and a query that no rule defines;
 /// - a rule that no query can reach, and a declaration that none makes use of;
-/// - a variable that is passed where two different types are declared, and a number, a text or a
-///   list where another of these is;
+/// - a variable that is passed where two different types are declared, and an integer, a float, a
+///   text or a list where another of these is;
+/// - the atom `none`, `true` or `false` where a text is declared, and a variable named `None`;
+/// - an included file that hides a library predicate which a `rules` block calls;
 /// - a clause for a predicate that Rust supplies, and a declaration that hides one of the library's;
 /// - a directive that does more than declare something.
 ///
 /// `new` and `reload` also make the checks of a [strict](crate::Engine::strict) engine. And they
 /// convert each constant that stands for a type with `Deserialize`, which finds a misspelt variant.
+/// If the type has `Serialize` too, the value must convert back to the same term.
 #[macro_export]
 macro_rules! program {
     ($($token:tt)*) => { $crate::dsl::program! { $crate $($token)* } };

@@ -58,7 +58,7 @@ impl Program {
         included: Option<Source>,
     ) -> Result<Program> {
         let mut common = Common { rules, ..Common::default() };
-        for &(role, name, _, arguments) in written {
+        for &(role, name, inputs, arguments) in written {
             let indicator = format!("{name}/{}", arguments.len());
             match role {
                 Role::Table => {
@@ -67,14 +67,7 @@ impl Program {
                 }
                 Role::Request => engine.declare(&indicator)?,
                 Role::Closure => {}
-                // The engine takes a predicate that no rule calls for a slip, if it has a namesake.
-                Role::Query => {
-                    let indicator = Term::compound("/", [Term::atom(name), arguments.len().into()]);
-                    let public = Term::compound("public", [indicator]);
-                    engine
-                        .query(Term::compound(":", [Term::atom("system"), public]))?
-                        .succeeds()?;
-                }
+                Role::Query => engine.declare_query(name, arguments.len(), inputs)?,
             }
             common.conversions.push(arguments.iter().map(|argument| argument.2).collect());
             let arguments = arguments.iter().map(|&(name, rust_type, _)| Argument {
@@ -171,8 +164,10 @@ impl Common {
         reading.copy_operators(&engine.machine.operators, &engine.machine.atoms);
         let texts: Vec<_> = sources.iter().map(|source| &*source.0).collect();
         let fits = |[declaration, argument]: [usize; 2], term: Cell, heap: &Heap, atoms: &Atoms| {
+            let has_variables = heap.contains(term, Cell::is_variable);
             let term = Exporter::new(heap, atoms).export(term);
-            self.conversions[declaration][argument](&term).map_err(|error| error.message().into())
+            self.conversions[declaration][argument](&term, has_variables)
+                .map_err(|error| error.message().into())
         };
         let findings = check_program(&mut reading, &self.declarations, &texts, &fits).into_iter();
         let diagnostics = findings.map(|finding| match finding.place {

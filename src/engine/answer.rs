@@ -34,11 +34,13 @@ struct Binding {
     name: Arc<str>,
     term: Term,
     is_parameter: bool,
+    /// Whether it comes from a strict engine.
+    is_strict: bool,
 }
 
 impl Binding {
     fn decoder(&self) -> Decoder<'_> {
-        Decoder::new(&self.term)
+        Decoder::new(&self.term, self.is_strict)
     }
 
     fn read<'answer, Seed: DeserializeSeed<'answer>>(
@@ -75,7 +77,12 @@ impl Answer {
                     term.abridged(200)
                 )));
             }
-            bindings.push(Binding { name: name.clone(), term, is_parameter: given.is_some() });
+            bindings.push(Binding {
+                name: name.clone(),
+                term,
+                is_parameter: given.is_some(),
+                is_strict: machine.flags.strict,
+            });
         }
         let goals = machine.heap.elements(goals).unwrap_or_default().into_iter();
         Ok(Answer { bindings, residual_goals: goals.map(|goal| exporter.export(goal)).collect() })
@@ -98,7 +105,7 @@ impl Answer {
     pub fn get<'answer, Value: Deserialize<'answer>>(&'answer self, name: &str) -> Result<Value> {
         let missing = || Error::conversion(format!("the answer has no variable {name}"));
         let binding = self.binding(name).ok_or_else(missing)?;
-        binding.explain(binding.term.to())
+        binding.explain(Value::deserialize(binding.decoder()))
     }
 
     /// A variable's value.

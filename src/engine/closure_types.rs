@@ -4,7 +4,7 @@
 //! both `&str` and every such type. That is why a type of the host's comes by reference.
 
 use crate::messages::{Error, HostError, HostResult};
-use crate::values::{Document, Term, View};
+use crate::values::{Decoder, Document, Term, View, is_unbound};
 use serde::de::DeserializeOwned;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 
@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 /// `Option`, `Box`, tuples, the standard collections, [`Document`] and `serde_json::Value`.
 ///
 /// An argument that does not convert is an instantiation or type error in Prolog. A [`Term`]
-/// takes anything, and an `Option` takes an unbound variable as `None`.
+/// takes anything, and an `Option` takes an unbound variable as `None`, except in a strict engine.
 ///
 /// Clones of an engine share its closures, so those are `Fn + Send + Sync + 'static`. The closures
 /// of a [`Scope`](crate::Scope) may borrow, and may be `FnMut`.
@@ -46,7 +46,7 @@ impl<Function, Arguments, Output> Closure<Arguments, Output> for Function where
 pub trait Verdict: sealed::Verdict {}
 
 pub(crate) mod sealed {
-    use super::{DeserializeOwned, HostResult, Term};
+    use super::{DeserializeOwned, HostResult, Inputs};
 
     pub trait Verdict {
         fn into_result(self) -> HostResult<bool>;
@@ -54,7 +54,7 @@ pub(crate) mod sealed {
 
     pub trait Closure<Arguments, Output> {
         const INPUTS: usize;
-        fn call(&mut self, inputs: &[Term]) -> HostResult<Output>;
+        fn call(&mut self, inputs: Inputs) -> HostResult<Output>;
     }
 
     pub trait Argument {
@@ -129,7 +129,7 @@ macro_rules! closures {
             const INPUTS: usize = <[usize]>::len(&[$($index),*]);
 
             #[allow(non_snake_case, clippy::too_many_arguments)]
-            fn call(&mut self, _inputs: &[Term]) -> HostResult<Output> {
+            fn call(&mut self, _inputs: Inputs) -> HostResult<Output> {
                 // Naming one of the two bounds is what tells the compiler which to call.
                 fn apply<Output, $($kind),*>(
                     mut function: impl FnMut($($kind),*) -> Output,
@@ -138,7 +138,7 @@ macro_rules! closures {
                     function($($kind),*)
                 }
                 $(let mut $kind = None;)*
-                Ok(apply(self, $(<$kind>::pass(input(&_inputs[$index])?, &mut $kind)),*))
+                Ok(apply(self, $(<$kind>::pass(input(&_inputs.terms[$index], _inputs.is_strict)?, &mut $kind)),*))
             }
         }
     )*};
@@ -147,6 +147,14 @@ macro_rules! closures {
 closures! {
     () (A 0) (A 0 B 1) (A 0 B 1 C 2) (A 0 B 1 C 2 D 3) (A 0 B 1 C 2 D 3 E 4)
     (A 0 B 1 C 2 D 3 E 4 F 5) (A 0 B 1 C 2 D 3 E 4 F 5 G 6) (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7)
+}
+
+/// The arguments of one call of a closure.
+#[derive(Clone, Copy)]
+pub struct Inputs<'call> {
+    pub terms: &'call [Term],
+    /// Whether a strict engine makes the call.
+    pub is_strict: bool,
 }
 
 /// An argument that does not convert: the formal part of the error, and the reason in words.
@@ -161,14 +169,14 @@ impl std::fmt::Display for BadInput {
 
 impl std::error::Error for BadInput {}
 
-fn input<Value: DeserializeOwned>(term: &Term) -> Result<Value, HostError> {
-    term.to().map_err(|error| {
+fn input<Value: DeserializeOwned>(term: &Term, is_strict: bool) -> Result<Value, HostError> {
+    Value::deserialize(Decoder::new(term, is_strict)).map_err(|error| {
         let path = std::any::type_name::<Value>().split('<').next().unwrap_or_default();
         let kind =
             if path.starts_with('(') { "tuple" } else { path.rsplit("::").next().unwrap_or(path) };
-        let formal = match term.view() {
-            View::Variable(_) => Term::atom("instantiation_error"),
-            _ => Term::compound("type_error", [Term::atom(&kind.to_lowercase()), term.clone()]),
+        let formal = match is_unbound(&error) || matches!(term.view(), View::Variable(_)) {
+            true => Term::atom("instantiation_error"),
+            false => Term::compound("type_error", [Term::atom(&kind.to_lowercase()), term.clone()]),
         };
         BadInput(formal, error).into()
     })

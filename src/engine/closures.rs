@@ -1,7 +1,7 @@
 //! Defining predicates by Rust closures. `procedures` runs them.
 
 use super::Engine;
-use super::closure_types::{Closure, Verdict, sealed};
+use super::closure_types::{Closure, Inputs, Verdict, sealed};
 use super::indicator::{Indicator, check_arity};
 use super::names::Supplier;
 use super::procedures::{Procedure, Reply, expect_no_clauses};
@@ -32,7 +32,7 @@ fn outputs<Value: Serialize>(
 /// How many arguments an engine's closure takes, and a call of it that clones can share.
 fn shared<Arguments, Output, Function>(
     function: Function,
-) -> (usize, impl Fn(&[Term]) -> HostResult<Output>)
+) -> (usize, impl Fn(Inputs) -> HostResult<Output>)
 where
     for<'shared> &'shared Function: Closure<Arguments, Output>,
 {
@@ -45,32 +45,32 @@ impl<'host> Procedure<'host> {
     pub fn test<Output: Verdict>(
         name: &str,
         inputs: usize,
-        call: impl Fn(&[Term]) -> HostResult<Output> + Send + Sync + 'host,
+        call: impl Fn(Inputs) -> HostResult<Output> + Send + Sync + 'host,
     ) -> Result<Self> {
         if Indicator::new(name).arity.is_some_and(|arity| arity != inputs) {
             return Err(Error::conversion(format!("{name} cannot take {inputs} inputs")));
         }
-        let run = move |inputs: &[Term]| Ok(Reply::Truth(call(inputs)?.into_result()?));
+        let run = move |inputs: Inputs| Ok(Reply::Truth(call(inputs)?.into_result()?));
         Ok(Procedure::new(name, [inputs, 0], false, Some(Arc::new(run))))
     }
 
     pub fn function<Value: Serialize + 'host>(
         name: &str,
         inputs: usize,
-        call: impl Fn(&[Term]) -> HostResult<HostResult<Value>> + Send + Sync + 'host,
+        call: impl Fn(Inputs) -> HostResult<HostResult<Value>> + Send + Sync + 'host,
     ) -> Result<Self> {
         let (count, convert) = outputs(name, inputs, Term::of)?;
-        let run = move |inputs: &[Term]| Ok(Reply::One(convert(call(inputs)??)?));
+        let run = move |inputs: Inputs| Ok(Reply::One(convert(call(inputs)??)?));
         Ok(Procedure::new(name, [inputs, count], false, Some(Arc::new(run))))
     }
 
     pub fn relation<Rows: IntoIterator<Item: Serialize + 'host, IntoIter: Send + 'host>>(
         name: &str,
         inputs: usize,
-        call: impl Fn(&[Term]) -> HostResult<HostResult<Rows>> + Send + Sync + 'host,
+        call: impl Fn(Inputs) -> HostResult<HostResult<Rows>> + Send + Sync + 'host,
     ) -> Result<Self> {
         let (count, convert) = outputs(name, inputs, Term::of_row)?;
-        let run = move |inputs: &[Term]| {
+        let run = move |inputs: Inputs| {
             Ok(Reply::Many(Box::new(call(inputs)??.into_iter().map(convert.clone()))))
         };
         Ok(Procedure::new(name, [inputs, count], true, Some(Arc::new(run))))

@@ -6,7 +6,7 @@
 //! closures, since those of the scope may borrow; numbers and handles tell whose they are.
 
 use super::causes::Causes;
-use super::closure_types::BadInput;
+use super::closure_types::{BadInput, Inputs};
 use super::indicator::Indicator;
 use crate::compile::PredicateId;
 use crate::database::Origin;
@@ -18,7 +18,7 @@ use crate::values::{Exporter, Term, Variables};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-type Run<'host> = Arc<dyn Fn(&[Term]) -> HostResult<Reply<'host>> + Send + Sync + 'host>;
+type Run<'host> = Arc<dyn Fn(Inputs) -> HostResult<Reply<'host>> + Send + Sync + 'host>;
 type Rows<'host> = Box<dyn Iterator<Item = Result<Term>> + Send + 'host>;
 
 /// A scope's [`Procedures::serve`], for a query to carry.
@@ -254,8 +254,9 @@ impl<'host> Procedures<'host> {
         let copied = exporter.copied;
         let variables = exporter.into_variables();
         machine.work(copied);
+        let is_strict = machine.flags.strict;
         let run = || match &procedure.run {
-            Some(run) => run(&terms),
+            Some(run) => run(Inputs { terms: &terms, is_strict }),
             None => Err(format!("no scope supplies {}", procedure.indicator()).into()),
         };
         let result = match procedure.guard(causes, run) {

@@ -1,5 +1,6 @@
 //! Facts and closures that last for one request.
 
+use super::closure_types::Inputs;
 use super::indicator::Indicator;
 use super::names::Supplier;
 use super::procedures::{Procedure, Procedures, expect_no_clauses};
@@ -74,7 +75,7 @@ impl Engine {
 /// Makes a closure that needs `&mut` callable through `&`, as an engine's closures are.
 fn exclusive<Arguments, Output, Function: Closure<Arguments, Output>>(
     function: Function,
-) -> impl Fn(&[Term]) -> HostResult<Output> {
+) -> impl Fn(Inputs) -> HostResult<Output> {
     let function = Mutex::new(function);
     move |inputs| function.lock().unwrap_or_else(PoisonError::into_inner).call(inputs)
 }

@@ -9,7 +9,10 @@ impl Engine {
     /// decision are errors. It differs from [`Engine::new`] in these ways:
     ///
     /// - `"text"`, `'text'`, a Rust string and the result of `split_string/4` are the same atom.
-    ///   The texts `"true"`, `"false"` and `"none"` are strings, and differ from those atoms.
+    ///   The texts `"true"`, `"false"` and `"none"` are strings, whichever built-in makes them,
+    ///   and differ from those atoms.
+    /// - An unbound variable converts to no `None`, and a Rust value that arithmetic would evaluate,
+    ///   such as `Level::Exp(2)`, is refused.
     /// - Arithmetic evaluates a constant such as `inf` only where a rule or a query writes it.
     /// - A load changes nothing if it has an error or a warning, such as a variable that occurs
     ///   only once, or if it leaves a call of an undefined predicate. So facts, closures and

@@ -27,6 +27,21 @@ public_signature(Indicator, Name, Arity) :-
     atom(Name),
     Arity is Written + Added.
 
+% Rust calls Name/Arity, and gives values to only the first Inputs of its arguments.
+declare_query(Name, Arity, Inputs) :-
+    assertz(public_predicate(Name, Arity)),
+    assertz(query_inputs(Name, Arity, Inputs)).
+
+:- dynamic(query_inputs/3).
+
+% Given holds the arguments of Head that every caller may have bound.
+given_arguments(Qualified, Given) :-
+    strip_module(Qualified, _, Head),
+    (   functor(Head, Name, Arity), query_inputs(Name, Arity, Inputs)
+    ->  Head =.. [_|Arguments], length(Given, Inputs), append(Given, _, Arguments)
+    ;   Given = Head
+    ).
+
 % Raises the error of the first undefined predicate that a query would call, without running it.
 expect_defined(Query) :-
     (   called(Query, 0, user, goal(Module, Goal)),
@@ -44,7 +59,8 @@ early_test(Generation, Rule, Name, Index) :-
     '$rules'(Generation, Rules),
     member(_-Rule, Rules),
     clause(Head, Body, Rule),
-    once(tested_early(Body, [head(Head)], [], Test, Variable)),
+    given_arguments(Head, Given),
+    once(tested_early(Body, [head(Given)], [], Test, Variable)),
     functor(Test, Name, _),
     term_variables(Head-Body, Variables),
     once(( nth0(Index, Variables, Same), Same == Variable )).

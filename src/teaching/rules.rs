@@ -45,6 +45,13 @@ impl Engine {
         query.bind("_Query", Term::compound("call", [goal])).succeeds().map(drop)
     }
 
+    /// Notes that Rust calls a predicate, with values for only the first `inputs` of its arguments.
+    pub(crate) fn declare_query(&mut self, name: &str, arity: usize, inputs: usize) -> Result<()> {
+        let query = self.query_library(LibraryCall::DeclareQuery, ["Name", "Arity", "Inputs"])?;
+        let query = query.bind("Name", Term::atom(name)).bind("Arity", arity);
+        query.bind("Inputs", inputs).succeeds().map(drop)
+    }
+
     pub(crate) fn calls(&mut self) -> Result<Calls> {
         let mut calls = Calls::default();
         for row in self.query_library(LibraryCall::ProgramCall, ["From", "To", "Owner"])?.rows() {

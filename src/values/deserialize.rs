@@ -19,6 +19,23 @@ use std::mem::discriminant;
 
 type Names = &'static [&'static str];
 
+/// How the error ends if a value was expected where the term has a variable.
+const UNBOUND: &str = "found an unbound variable";
+
+pub fn is_unbound(error: &Error) -> bool {
+    error.message().ends_with(UNBOUND)
+}
+
+/// What an unbound variable means.
+#[derive(Clone, Copy, PartialEq)]
+enum Unbound {
+    /// It is `None`, or JSON's null.
+    Nothing,
+    Error,
+    /// The term is a pattern, so it could be any value, and reading ends there.
+    Anything,
+}
+
 impl Term {
     /// The term as a Rust value, by the [table above](Term#rust-values-as-terms).
     ///
@@ -29,7 +46,18 @@ impl Term {
     /// # Ok::<(), fourport::Error>(())
     /// ```
     pub fn to<'term, Value: Deserialize<'term>>(&'term self) -> Result<Value> {
-        Value::deserialize(Decoder::new(self))
+        Value::deserialize(Decoder::new(self, false))
+    }
+
+    /// Reads a pattern. It gives `None` if that fits the type as far as its first variable.
+    pub(crate) fn to_first_variable<'term, Value: Deserialize<'term>>(
+        &'term self,
+    ) -> Result<Option<Value>> {
+        match Value::deserialize(Decoder { unbound: Unbound::Anything, ..Decoder::new(self, true) })
+        {
+            Err(error) if is_unbound(&error) => Ok(None),
+            outcome => outcome.map(Some),
+        }
     }
 
     /// Whether the term's name is this Rust name, as it is or in `snake_case`.
@@ -45,11 +73,14 @@ pub struct Decoder<'term> {
     is_document: bool,
     is_key: bool,
     is_in_dict: bool,
+    unbound: Unbound,
 }
 
 impl<'term> Decoder<'term> {
-    pub fn new(term: &'term Term) -> Self {
-        Decoder { term, depth: 0, is_document: false, is_key: false, is_in_dict: false }
+    /// A strict decoder takes no unbound variable for `None`.
+    pub fn new(term: &'term Term, is_strict: bool) -> Self {
+        let unbound = if is_strict { Unbound::Error } else { Unbound::Nothing };
+        Decoder { term, unbound, depth: 0, is_document: false, is_key: false, is_in_dict: false }
     }
 
     fn inner(self, term: &'term Term) -> Self {
@@ -66,11 +97,22 @@ impl<'term> Decoder<'term> {
     }
 
     fn mismatch(self, expected: &dyn Expected) -> Error {
-        let found = match self.term.view() {
-            View::Variable(_) => "an unbound variable".into(),
-            _ => self.term.abridged(80),
-        };
-        Error::conversion(format!("expected {expected}, found {found}"))
+        if self.is_open() {
+            return Error::conversion(format!("expected {expected}, {UNBOUND}"));
+        }
+        Error::conversion(format!("expected {expected}, found {}", self.term.abridged(80)))
+    }
+
+    /// Whether the term is a variable, or in a pattern a list with one as an element or as its tail.
+    fn is_open(self) -> bool {
+        let is_variable = |term: &Term| matches!(term.0, Node::Variable(_));
+        let mut rest = self.term;
+        while self.unbound == Unbound::Anything
+            && let Node::Pair(_, parts) = &rest.0
+        {
+            rest = &parts[usize::from(!is_variable(&parts[0]))];
+        }
+        is_variable(rest)
     }
 
     fn wrong_shape(self, name: &str, arity: usize) -> Error {
@@ -90,6 +132,7 @@ impl<'term> Decoder<'term> {
 
     /// The arguments as the fields of a struct or a variant. `count` includes their aliases.
     fn fields<V: Visitor<'term>>(self, name: &str, count: usize, visitor: V) -> Result<V::Value> {
+        self.expect_shape(name, count)?;
         self.fields_or(name, count, visitor, |error| error)
     }
 
@@ -212,6 +255,9 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
     fn deserialize_any<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
         let is_json = json::is_json::<V::Value>();
         if !is_json && !self.is_document {
+            if self.unbound == Unbound::Anything {
+                return Err(Error::conversion(UNBOUND));
+            }
             return Err(Error::needs_names(
                 "a type that is untagged, tagged or flattened cannot be read by position",
             ));
@@ -222,7 +268,8 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
             _ if self.is_dict() => self.untyped_map(visitor),
             _ if self.is_null() => visitor.visit_unit(),
             _ if Blank::EmptyMap.is(self.term) => self.deserialize_map(visitor),
-            View::Variable(_) => visitor.visit_unit(),
+            View::Variable(_) if self.unbound == Unbound::Nothing => visitor.visit_unit(),
+            View::Variable(_) => Err(self.mismatch(&visitor)),
             View::Atom(word @ ("true" | "false")) => visitor.visit_bool(word == "true"),
             View::Atom(text) | View::String(text) => visitor.visit_borrowed_str(text),
             View::Compound(name, _) => {
@@ -275,11 +322,16 @@ impl<'term> Deserializer<'term> for Decoder<'term> {
     fn deserialize_option<V: Visitor<'term>>(self, visitor: V) -> Result<V::Value> {
         check_depth(self.depth, READ_DEPTH)?;
         match self.term.view() {
-            View::Variable(_) => visitor.visit_none(),
+            View::Variable(_) if self.unbound == Unbound::Nothing => visitor.visit_none(),
+            View::Variable(_) => Err(self.mismatch(&visitor)),
             _ if self.is_null() => visitor.visit_none(),
             View::Atom("none") if !self.is_document => visitor.visit_none(),
             View::Compound("some", [value]) if !self.is_document => {
                 visitor.visit_some(self.inner(value))
+            }
+            _ if self.unbound == Unbound::Anything && !self.is_document => {
+                let found = self.term.abridged(80);
+                Err(Error::conversion(format!("expected none or some/1, found {found}")))
             }
             _ => visitor.visit_some(self.inner(self.term)),
         }

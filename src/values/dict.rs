@@ -2,6 +2,7 @@
 
 use super::term::{Node, Term, View};
 use crate::messages::{Error, Result};
+use crate::syntax::is_reserved_word;
 use crate::term::{Cell, Dict};
 
 impl Term {
@@ -49,7 +50,9 @@ impl Term {
 /// Rust's texts `true`, `false` and `none` arrive as strings, which cannot be keys.
 fn as_key(term: Term) -> Result<Term> {
     match &term.0 {
-        Node::Nil | Node::Atom(_) | Node::Variant(_) => Ok(term),
+        Node::Nil | Node::Atom(_) => Ok(term),
+        Node::Variant(variant) if is_reserved_word(&variant.text) => Ok(Term::atom(&variant.text)),
+        Node::Variant(_) => Ok(term),
         Node::Integer(value) if Cell::fits(*value) => Ok(term),
         Node::String(text) => Ok(Term::atom(text)),
         _ => Err(Error::conversion(format!("{} cannot be the key of a dict", term.abridged(80)))),

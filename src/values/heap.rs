@@ -3,7 +3,7 @@
 use super::term::{Node, Term, Variant};
 use crate::machine::{Flags, Machine};
 use crate::syntax::{Dialect, is_reserved_word};
-use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Heap, Map};
+use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Heap, Map, is_function};
 use std::sync::Arc;
 
 /// Named variables of a heap, in order of first occurrence.
@@ -52,6 +52,14 @@ fn note_spelling(flags: &mut Flags, variant: &Variant) -> Result<(), String> {
     ))
 }
 
+fn like_function(Variant { name, text, .. }: &Variant, functor: Functor) -> String {
+    format!(
+        "Rust's `{name}` makes the term {text}/{}, which arithmetic would evaluate; give it another \
+         name with `#[serde(rename = \"...\")]`, or pass it in a `Document`",
+        functor.arity()
+    )
+}
+
 impl Term {
     /// Builds the term on the heap. Names that `variables` lacks are added to it.
     pub(crate) fn build(
@@ -60,7 +68,7 @@ impl Term {
         atoms: &mut Atoms,
         variables: &mut Variables,
     ) -> Cell {
-        self.build_as(heap, atoms, variables, false, &mut |_| {})
+        self.build_as(heap, atoms, variables, false, &mut |_, _| {})
     }
 
     /// Builds the term inside a text that is being read, as `place` would but for its check.
@@ -71,25 +79,29 @@ impl Term {
         atoms: &mut Atoms,
         variables: &mut Variables,
     ) -> Cell {
-        self.build_as(heap, atoms, variables, dialect.strict, &mut |_| {})
+        self.build_as(heap, atoms, variables, dialect.strict, &mut |_, _| {})
     }
 
-    /// Builds the term for a program to use. A strict machine has atoms for strings, and takes
-    /// each variant in one spelling only.
+    /// Builds the term for a program to use. A strict machine has atoms for strings, takes each
+    /// variant in one spelling only, and takes no Rust value that arithmetic would evaluate.
     pub(crate) fn place(&self, machine: &mut Machine, variables: &mut Variables) -> Fallible<Cell> {
         let Machine { heap, atoms, flags, .. } = machine;
         if !flags.strict {
             return Ok(self.build(heap, atoms, variables));
         }
         let mut refusal = None;
-        let cell = self.build_as(heap, atoms, variables, true, &mut |variant| {
-            if let Err(reason) = note_spelling(flags, variant) {
-                refusal = Some((variant.name, reason));
+        let cell = self.build_as(heap, atoms, variables, true, &mut |variant, functor| {
+            if functor.arity() > 0 {
+                if is_function(functor.name(), functor.arity()) {
+                    refusal = Some(("evaluate", variant.name, like_function(variant, functor)));
+                }
+            } else if let Err(reason) = note_spelling(flags, variant) {
+                refusal = Some(("respell", variant.name, reason));
             }
         });
         match refusal {
-            Some((name, reason)) => {
-                let fault = Fault::Permission("respell", "variant", atoms.intern(name).into());
+            Some((action, name, reason)) => {
+                let fault = Fault::Permission(action, "variant", atoms.intern(name).into());
                 Fault::Explained(fault.into(), reason).raise()
             }
             None => Ok(cell),
@@ -102,7 +114,7 @@ impl Term {
         atoms: &mut Atoms,
         variables: &mut Variables,
         strings_are_atoms: bool,
-        on_variant: &mut dyn FnMut(&Variant),
+        on_variant: &mut dyn FnMut(&Variant, Functor),
     ) -> Cell {
         let mut root = Cell::NIL;
         let mut built = None::<Map<usize, Cell>>;
@@ -125,8 +137,10 @@ impl Term {
                     Node::Big(value) => return heap.number(&value.as_ref().clone().into()),
                     Node::Atom(text) => return atoms.intern(text).into(),
                     Node::Variant(variant) => {
-                        on_variant(variant);
-                        return atoms.intern(&variant.text).into();
+                        let name = atoms.intern(&variant.text);
+                        on_variant(variant, Functor::new(name, 0));
+                        let is_string = is_reserved_word(&variant.text);
+                        return if is_string { heap.string(&variant.text) } else { name.into() };
                     }
                     Node::String(text) if strings_are_atoms && !is_reserved_word(text) => {
                         return atoms.intern(text).into();
@@ -134,7 +148,13 @@ impl Term {
                     Node::String(text) => return heap.string(text),
                     Node::Pair(..) => Atom::LIST,
                     Node::Compound(_, parts) if matches!(parts[0].0, Node::Nil) => Atom::NIL,
-                    Node::Compound(_, parts) => atoms.intern(parts[0].atom_text()),
+                    Node::Compound(_, parts) => {
+                        let name = atoms.intern(parts[0].atom_text());
+                        if let Node::Variant(variant) = &parts[0].0 {
+                            on_variant(variant, Functor::new(name, parts.len() - 1));
+                        }
+                        name
+                    }
                 };
                 let arguments = term.arguments();
                 let cell = heap.open_compound(Functor::new(name, arguments.len()));

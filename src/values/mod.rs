@@ -25,7 +25,7 @@ mod serialize;
 mod term;
 mod text;
 
-pub(crate) use deserialize::{Decoder, are_aliases};
+pub(crate) use deserialize::{Decoder, are_aliases, is_unbound};
 pub use document::Document;
 pub(crate) use export::Exporter;
 pub(crate) use foreign::Wide;

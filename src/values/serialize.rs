@@ -2,7 +2,7 @@
 
 use super::depth::{SpareStack, WRITTEN_DEPTH, check_depth};
 use super::document::{Blank, DOCUMENT};
-use super::term::Term;
+use super::term::{Term, View};
 use super::{foreign, json};
 use crate::messages::{Error, ErrorKind, Result};
 use serde::ser::{self, Serialize, Serializer};
@@ -104,6 +104,24 @@ fn pair(key: Term, value: Term) -> Term {
     Term::compound("-", [key, value])
 }
 
+/// A struct or a variant by position. One that holds only numbers remembers that it came from Rust,
+/// so that a strict engine can refuse it if it is also an arithmetic function.
+fn by_position(name: Name, parts: impl AsRef<[Term]> + IntoIterator<Item = Term>) -> Term {
+    let is_number =
+        |part: &Term| matches!(part.view(), View::Integer(_) | View::BigInteger | View::Float(_));
+    if !parts.as_ref().is_empty() && parts.as_ref().iter().all(is_number) {
+        return Term::structure(Term::variant("", name, snake_case(name)), parts.into_iter());
+    }
+    Term::compound(&snake_case(name), parts)
+}
+
+/// Whether two equal collections of this type may give their items in different orders. Serde does
+/// not say so, and the standard ones pass themselves to `collect_seq` and `collect_map`.
+fn is_unordered<Collection>() -> bool {
+    let path = std::any::type_name::<Collection>().split('<').next().unwrap_or_default();
+    path.ends_with("::HashSet") || path.ends_with("::HashMap")
+}
+
 macro_rules! scalars {
     ($($method:ident $kind:ty)*) => {
         $(fn $method(self, value: $kind) -> Result<Term> { Ok(value.into()) })*
@@ -152,14 +170,13 @@ impl<'run> Serializer for Encoder<'run> {
     }
 
     fn serialize_unit_struct(self, name: Name) -> Result<Term> {
-        Ok(if self.is_document { Blank::Null.term() } else { Term::atom(&snake_case(name)) })
+        Ok(if self.is_document { Blank::Null.term() } else { Term::text(&snake_case(name)) })
     }
 
     fn serialize_unit_variant(self, enumeration: Name, _: u32, name: Name) -> Result<Term> {
         let by_position = snake_case(name);
         Ok(match self.is_document {
-            true if matches!(name, "true" | "false") => Term::text(name),
-            _ if by_position == name => Term::atom(name),
+            _ if by_position == name => Term::text(name),
             true => Term::variant(enumeration, name, name.into()),
             false => Term::variant(enumeration, name, by_position),
         })
@@ -196,12 +213,21 @@ impl<'run> Serializer for Encoder<'run> {
         }
         Ok(match self.is_document {
             true => Term::list([pair(Term::text(name), content)]),
-            false => Term::compound(&snake_case(name), [content]),
+            false => by_position(name, [content]),
         })
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Parts<'run>> {
         self.part().open(Shape::List)
+    }
+
+    fn collect_seq<Items: IntoIterator<Item: Serialize>>(self, items: Items) -> Result<Term> {
+        let mut list = self.serialize_seq(None)?;
+        items.into_iter().try_for_each(|item| list.add(&item))?;
+        if is_unordered::<Items>() {
+            list.parts.sort();
+        }
+        list.close()
     }
 
     fn serialize_tuple(self, _: usize) -> Result<Parts<'run>> {
@@ -232,6 +258,14 @@ impl<'run> Serializer for Encoder<'run> {
             self.part().open(if self.is_document { Shape::Object } else { Shape::Map })?;
         for (key, value) in entries {
             ser::SerializeMap::serialize_entry(&mut map, &key, &value)?;
+        }
+        if is_unordered::<Entries>() {
+            let mut entries: Vec<_> = map.keys.drain(..).zip(map.parts.drain(..)).collect();
+            entries.sort();
+            for (key, value) in entries {
+                map.keys.push(key);
+                map.parts.push(value);
+            }
         }
         map.close()
     }
@@ -316,7 +350,7 @@ impl Parts<'_> {
             Shape::JsonNumber => return json::number(only_text()),
             Shape::JsonText => return encoder.descend(&json::parse(only_text())?),
             Shape::Struct { name, .. } | Shape::Variant { name, .. } if !encoder.is_document => {
-                return Ok(Term::compound(&snake_case(name), parts));
+                return Ok(by_position(name, parts));
             }
             Shape::List
             | Shape::Struct { has_keys: false, .. }

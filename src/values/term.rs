@@ -38,19 +38,22 @@ pub const HEAVIEST: u32 = 1 << 26;
 /// | Rust | Prolog | Also read from |
 /// |---|---|---|
 /// | integers | integer; one that does not fit is an error | |
-/// | `f32`, `f64` | float | integer |
+/// | `f32`, `f64` | float, with the same digits | integer |
 /// | `bool` | `true`, `false` | |
 /// | `String`, `&str`, `char` | atom; see [`Term::text`] | string |
 /// | `Vec`, sets, arrays | list | |
 /// | `(1, 2)` | `[1, 2]` | any compound of that arity, such as `1-2` |
 /// | `()` | `@(null)` | `[]` |
 /// | maps | `[Key-Value, ...]` | `[Key=Value, ...]`; a dict |
-/// | `None`, `Some(1)` | `none`, `some(1)` | an unbound variable; a bare `1` |
+/// | `None`, `Some(1)` | `none`, `some(1)` | a bare `1`; an unbound variable, except from a strict engine |
 /// | `RoadSign { x: 1, y: 2 }` | `road_sign(1, 2)` | `[x-1, y-2]`; `_{x:1, y:2}` |
 /// | `Shape::Dot`, `Shape::Circle(1)` | `dot`, `circle(1)` | |
 /// | `Metres(1)`, a newtype | `1` | |
 /// | `Term` | itself | |
 /// | `serde_json::Value`, [`Document`](crate::Document) | by name: `[x-1, y-2]` | |
+///
+/// A `HashSet` or a `HashMap` is sorted, so that equal ones make one term. A unit variant whose name
+/// would be `none`, `true` or `false` is a string, as those texts are.
 ///
 /// What positions cannot carry is an error, and crosses in a [`Document`](crate::Document): a field
 /// that serde skips; and on the way back, a type that is untagged, tagged or flattened, and
@@ -75,7 +78,8 @@ pub enum Node {
     Big(Arc<IBig>),
     Float(f64),
     Atom(Arc<str>),
-    /// An atom that remembers the unit variant it was made from.
+    /// A text that remembers the unit variant it was made from. As the name of a compound, it marks
+    /// a struct or a variant that holds only numbers, which arithmetic might take for a function.
     Variant(Arc<Variant>),
     String(Arc<str>),
     /// The weight, then a list's head and tail.
@@ -230,6 +234,9 @@ impl Term {
             Node::Big(_) => View::BigInteger,
             Node::Float(value) => View::Float(*value),
             Node::Atom(text) => View::Atom(text),
+            Node::Variant(variant) if is_reserved_word(&variant.text) => {
+                View::String(&variant.text)
+            }
             Node::Variant(variant) => View::Atom(&variant.text),
             Node::String(text) => View::String(text),
             Node::Pair(_, parts) => View::Compound("[|]", &parts[..]),
@@ -277,7 +284,11 @@ impl Term {
 
     /// The text of an atom.
     pub(super) fn atom_text(&self) -> &str {
-        if let Node::Atom(text) = &self.0 { text } else { "[]" }
+        match &self.0 {
+            Node::Atom(text) => text,
+            Node::Variant(variant) => &variant.text,
+            _ => "[]",
+        }
     }
 
     /// The text of an atom or a string, or the name of a compound.
@@ -371,6 +382,12 @@ impl Term {
     }
 }
 
+/// The float that is written with the same digits, so that `0.1_f32` equals the `0.1` of a rule.
+fn widened(value: f32) -> f64 {
+    let same_digits = value.to_string().parse().ok();
+    same_digits.filter(|&wide: &f64| wide as f32 == value).unwrap_or(value.into())
+}
+
 macro_rules! terms_from {
     ($($($kind:ty),* => $convert:expr;)*) => {$($(
         impl From<$kind> for Term {
@@ -386,7 +403,7 @@ terms_from! {
     i8, i16, i32, u8, u16, u32 => |value| i64::from(value).into();
     i128, isize, u64, u128, usize => |value| Term::number(IBig::from(value).into());
     f64 => |value| Term(Node::Float(value));
-    f32 => |value| f64::from(value).into();
+    f32 => |value| widened(value).into();
     bool, char => |value| Term::atom(&value.to_string());
     &str => Term::text;
     String, &String => |value| Term::text(value.as_str());

@@ -198,7 +198,8 @@ impl Writer<'_> {
             let arguments = checked.arguments.iter().zip(types).map(|(argument, it)| {
                 let name = &argument.name;
                 let written = &argument.rust_type;
-                quote!((#name, #written, (&#root::dsl::Type::<#(#it)*>::NEW).conversion()))
+                let check = quote!((&#root::dsl::Type::<#(#it)*>::NEW).check(term, has_variables));
+                quote!((#name, #written, |term, has_variables| #check))
             });
             quote!((#root::dsl::Role::#role, #name, #inputs, &[#(#arguments),*]))
         });

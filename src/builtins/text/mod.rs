@@ -223,8 +223,10 @@ fn make_text_before(machine: &mut Machine, form: Form, text: &str, tail: Cell) -
     })?;
     let Machine { heap, atoms, flags, .. } = machine;
     Ok(match form {
+        // A strict machine has one term for a text, which is the one that Rust's text makes.
+        Form::Atom | Form::String if flags.strict && is_reserved_word(text) => heap.string(text),
         Form::Atom => atoms.intern(text).into(),
-        Form::String if flags.strict && !is_reserved_word(text) => atoms.intern(text).into(),
+        Form::String if flags.strict => atoms.intern(text).into(),
         Form::String => heap.string(text),
         Form::Codes if text.is_ascii() => {
             heap.list_with_tail(text.bytes().map(|code| Cell::small(code.into())), tail)

@@ -8,10 +8,17 @@ get_field(Key, Document, Value) :-
     ->  foldl(field_step, Key, Document, Found)
     ;   field_step(Key, Document, Found)
     ),
-    Value = Found.
+    (   Value == none, string(Found), atom_string(none, Found)
+    ->  Reason = 'the field is the text "none", which the atom does not match; write it in double quotes',
+        throw(error(type_error(string, none), context(get_field/3, Reason)))
+    ;   Value = Found
+    ).
 
 field_step(Key, Document, Value) :-
-    (   string(Key) -> atom_string(Name, Key), field_step(Name, Document, Value)
+    (   string(Key)
+    ->  % A strict engine makes none of these three atoms from a text.
+        once(( ( member(Name, [true, false, none]) ; true ), atom_string(Name, Key) )),
+        field_step(Name, Document, Value)
     ;   var(Document) -> throw(error(instantiation_error, context(get_field/3, _)))
     ;   is_dict(Document) -> get_dict(Key, Document, Value)
     ;   ( Document = @(_) ; Document == null ) -> fail

@@ -4,6 +4,7 @@ mod closures;
 mod compiling;
 mod limits;
 mod macros;
+mod mismatches;
 mod policies;
 mod queries;
 mod scopes;

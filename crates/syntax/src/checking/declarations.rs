@@ -30,7 +30,7 @@ pub struct Argument {
     pub rust_type: String,
 }
 
-/// Tells whether a term without variables converts to the type of an argument, or else why not.
+/// Tells whether some value of an argument's type matches a term, or else why none does.
 /// The argument is given as the position of its declaration, and its own position there.
 pub type Fits<'host> = &'host dyn Fn([usize; 2], Cell, &Heap, &Atoms) -> Result<(), String>;
 

@@ -40,6 +40,7 @@ pub fn check_program(
         terms,
         defined: OrderedMap::default(),
         dynamic: Set::default(),
+        first_mentions: Map::default(),
         roots: Vec::new(),
         findings,
     };
@@ -64,6 +65,8 @@ struct Check<'check> {
     terms: Vec<(usize, Read)>,
     defined: OrderedMap<Functor, Vec<Clause>>,
     dynamic: Set<Functor>,
+    /// The text and the place in it where each predicate first has a clause or is in a directive.
+    first_mentions: Map<Functor, (usize, Span)>,
     /// The queries, and the predicates that a table calls to combine its answers.
     roots: Vec<Functor>,
     findings: Vec<Finding>,
@@ -106,7 +109,7 @@ impl Check<'_> {
             let outcome = match directive(&self.reading.heap, read.term) {
                 Some(goals) => items(&self.reading.heap, goals)
                     .into_iter()
-                    .try_for_each(|goal| self.declare(goal, read.span)),
+                    .try_for_each(|goal| self.declare(text, goal, read.span)),
                 None => self.add(text, read),
             };
             let fault =
@@ -154,6 +157,7 @@ impl Check<'_> {
             let help = "keep the clauses of a predicate together";
             return Err(words.at(head.span, "").with_help(help).into());
         }
+        self.first_mentions.entry(head.predicate).or_insert((text, head.span));
         let clause = Clause { text, read, head, body: Body::default() };
         self.defined.entry(head.predicate).or_default().push(clause);
         Ok(())
@@ -167,7 +171,7 @@ impl Check<'_> {
     }
 
     /// Takes in a directive. Any that does more than declare could undo what has been checked.
-    fn declare(&mut self, goal: Cell, span: Span) -> Result<(), Box<Diagnostic>> {
+    fn declare(&mut self, text: usize, goal: Cell, span: Span) -> Result<(), Box<Diagnostic>> {
         let reading = self.reading;
         let is_library = |file: &Cell| matches!(reading.parts(*file), Some(("library", [_])));
         match reading.parts(goal) {
@@ -176,6 +180,7 @@ impl Check<'_> {
                     if self.is_supplied(predicate) {
                         return Err(self.trespass(predicate, span).into());
                     }
+                    self.first_mentions.entry(predicate).or_insert((text, span));
                     self.roots.extend(combiners);
                     self.dynamic.extend((name == "dynamic").then_some(predicate));
                 }
@@ -200,16 +205,38 @@ impl Check<'_> {
             for index in 0..self.defined[position].len() {
                 let clause = &self.defined[position][index];
                 let body = body(self.reading, &clause.read, |predicate| self.is_own(predicate));
-                let place = Place::Text(clause.text);
+                let text = clause.text;
+                let place = Place::Text(text);
                 for &call in &body.calls {
                     if self.findings.len() < MOST_FINDINGS {
                         let fault = self.call_fault(call).map(|words| Finding { place, words });
                         self.findings.extend(fault);
+                        self.check_hiding(text, call);
                     }
                 }
                 self.defined[position][index].body = body;
             }
         }
+    }
+
+    /// Refuses a later text that takes over a library predicate which this one calls. A reload could
+    /// otherwise change what the fixed rules mean.
+    fn check_hiding(&mut self, text: usize, Call { predicate, span: called, .. }: Call) {
+        let Some(&(later, span)) = self.first_mentions.get(&predicate) else { return };
+        let Reading { atoms, library, .. } = self.reading;
+        if later <= text
+            || self.declared.contains_key(&predicate)
+            || library.modes(atoms.text(predicate.name()), predicate.arity()).is_none()
+        {
+            return;
+        }
+        self.first_mentions.remove(&predicate);
+        let name = self.indicator(predicate);
+        let caller = self.texts[text].place(called.start);
+        let message =
+            format!("{name} would hide the library's predicate, which is called at {caller}");
+        let words = Diagnostic::error(message).at(span, "").with_help("give it another name");
+        self.findings.push(Finding { place: Place::Text(later), words });
     }
 
     fn call_fault(&self, call: Call) -> Option<Diagnostic> {

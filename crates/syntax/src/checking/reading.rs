@@ -66,6 +66,7 @@ impl Reading {
                     remarks.retain(|remark| {
                         !is_query && (self.reports_singletons || remark.class != Class::Singletons)
                     });
+                    self.review_rust_names(source, &read, &mut remarks);
                     if let Some(goal) = directive(&self.heap, read.term) {
                         self.follow(goal);
                     }
@@ -88,15 +89,45 @@ impl Reading {
         if end.is_some_and(|end| !is_blank(&source.text[end..], self.dialect)) {
             return self.read_program(source);
         }
-        let is_query = match self.reader().read_source_term(source) {
-            Ok(Some(read)) => match self.heap.view(read.term) {
-                View::Compound(Atom::NECK | Atom::GRAMMAR_ARROW | Atom::MATCH_ARROW, _) => false,
-                View::Compound(Atom::COMMA | Atom::SEMICOLON | Atom::ARROW, _) => true,
-                _ => end.is_none(),
-            },
-            _ => false,
+        let Ok(Some(read)) = self.reader().read_source_term(source) else {
+            return self.read_program(source);
         };
-        if is_query { (Vec::new(), Vec::new()) } else { self.read_program(source) }
+        let is_query = match self.heap.view(read.term) {
+            View::Compound(Atom::NECK | Atom::GRAMMAR_ARROW | Atom::MATCH_ARROW, _) => false,
+            View::Compound(Atom::COMMA | Atom::SEMICOLON | Atom::ARROW, _) => true,
+            _ => end.is_none(),
+        };
+        if !is_query {
+            return self.read_program(source);
+        }
+        let mut remarks = Vec::new();
+        self.review_rust_names(source, &read, &mut remarks);
+        (Vec::new(), remarks)
+    }
+
+    /// Finds the variables that were meant as Rust's values. The usual advice for a singleton is
+    /// to write `_`, which would make them match everything.
+    fn review_rust_names(&self, source: &Text, read: &Read, remarks: &mut Vec<Diagnostic>) {
+        let is_among_rust = source.values.is_some();
+        for variable in &read.variables {
+            let name = variable.name.of(&source.text);
+            let is_like_constant = name.len() > 2
+                && name.starts_with(char::is_uppercase)
+                && !name.contains(char::is_lowercase);
+            if name == "None" && (is_among_rust || self.dialect.strict) {
+                let words =
+                    Diagnostic::error("`None` is a Prolog variable, which matches anything");
+                remarks.retain(|remark| remark.class != Class::Singletons);
+                remarks
+                    .push(words.at(variable.name, "").with_help("Rust's `None` is written `none`"));
+            } else if is_among_rust && is_like_constant && variable.occurrences == 1 {
+                for remark in remarks.iter_mut().filter(|it| it.class == Class::Singletons) {
+                    remark.help = Some(format!(
+                        "`{name}` is a Prolog variable; Rust's constant is written `self::{name}`"
+                    ));
+                }
+            }
+        }
     }
 
     /// The name and the arguments of an atom or a compound.

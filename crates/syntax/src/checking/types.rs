@@ -1,7 +1,8 @@
 //! Holding the rules to the declared Rust types.
 //!
 //! Within a clause, a variable takes its type from the head of a query and from the goals that are
-//! sure to have run. It may not be passed where another type is declared.
+//! sure to have run. It may not be passed where another type is declared, or be compared with what
+//! cannot have its type.
 //!
 //! A predicate without a declaration gets types in two ways. If each of its clauses gives an argument
 //! the same type, its callers are held to that. If each of its callers passes the same type, its
@@ -13,7 +14,7 @@
 use super::calls::Call;
 use super::declarations::{Declaration, Finding, Fits, Place};
 use super::reading::Reading;
-use crate::syntax::{Diagnostic, Read, Span};
+use crate::syntax::{Diagnostic, Read, Span, is_reserved_word};
 use crate::term::{Atom, Cell, Functor, Map, Set, View};
 
 /// The position of a declaration, and that of one of its arguments.
@@ -22,35 +23,47 @@ type Origin = [usize; 2];
 /// Rust types of one kind can stand for each other in the rules.
 #[derive(Clone, Copy, PartialEq)]
 enum Kind<'text> {
-    Number,
+    Integer,
+    Float,
     Text,
     List,
     Named(&'text str),
 }
 
-/// `None` for the types that hold any term.
-fn kind(rust_type: &str) -> Option<Kind<'_>> {
+/// The kind of a type, and then those of the types inside it. They end at one that holds any term.
+fn kinds(rust_type: &str) -> impl Iterator<Item = Kind<'_>> {
     let is_word = |character: char| character.is_alphanumeric() || character == '_';
     let mut rest = rust_type;
-    loop {
-        rest = rest.trim_start_matches(['&', ' ', ':', '<', ',']);
-        if let Some(lifetime) = rest.strip_prefix('\'') {
-            rest = lifetime.trim_start_matches(is_word);
-            continue;
+    std::iter::from_fn(move || {
+        loop {
+            rest = &rest[rest.find(|it| is_word(it) || matches!(it, '\'' | '(' | '['))?..];
+            if let Some(lifetime) = rest.strip_prefix('\'') {
+                rest = lifetime.trim_start_matches(is_word);
+                continue;
+            }
+            if let Some(inside) = rest.strip_prefix(['(', '[']) {
+                rest = inside;
+                return Some(Kind::List);
+            }
+            let (name, after) = rest.split_at(rest.find(|it| !is_word(it)).unwrap_or(rest.len()));
+            rest = after.trim_start();
+            return Some(match name {
+                _ if rest.starts_with(':') || name.starts_with(char::is_numeric) => continue,
+                "mut" | "Box" | "Arc" | "Rc" | "Cow" if !rest.is_empty() => continue,
+                "Term" | "Document" | "Value" => return None,
+                "i8" | "i16" | "i32" | "i64" | "i128" | "isize" => Kind::Integer,
+                "u8" | "u16" | "u32" | "u64" | "u128" | "usize" => Kind::Integer,
+                "f32" | "f64" => Kind::Float,
+                "String" | "str" | "char" => Kind::Text,
+                "Vec" | "VecDeque" | "HashSet" | "BTreeSet" | "HashMap" | "BTreeMap" => Kind::List,
+                _ => Kind::Named(name),
+            });
         }
-        let (name, after) = rest.split_at(rest.find(|it| !is_word(it)).unwrap_or(rest.len()));
-        rest = after.trim_start();
-        return Some(match name {
-            _ if rest.starts_with(':') => continue,
-            "mut" | "Box" | "Arc" | "Rc" | "Cow" if !rest.is_empty() => continue,
-            "Term" | "Document" | "Value" => return None,
-            "i8" | "i16" | "i32" | "i64" | "i128" | "isize" | "f32" | "f64" => Kind::Number,
-            "u8" | "u16" | "u32" | "u64" | "u128" | "usize" => Kind::Number,
-            "String" | "str" | "char" => Kind::Text,
-            "" | "Vec" | "VecDeque" | "HashSet" | "BTreeSet" | "HashMap" | "BTreeMap" => Kind::List,
-            _ => Kind::Named(name),
-        });
-    }
+    })
+}
+
+fn kind(rust_type: &str) -> Option<Kind<'_>> {
+    kinds(rust_type).next()
 }
 
 /// A clause, with its text and the position of that among the texts.
@@ -148,7 +161,7 @@ impl<'check> Types<'check> {
         });
         let common = signatures.reduce(|mut all, own| {
             for (all, own) in all.iter_mut().zip(own) {
-                all.take_if(|all| own.is_none_or(|own| self.kind(own) != self.kind(*all)));
+                all.take_if(|all| own.is_none_or(|own| !self.agree(own, *all)));
             }
             all
         });
@@ -160,15 +173,48 @@ impl<'check> Types<'check> {
             |one: &Passed| if let Passed::Typed(origin) = *one { Some(origin) } else { None };
         let first = passed.iter().find_map(typed)?;
         let agrees = |one: &Passed| match *one {
-            Passed::Typed(origin) => self.kind(origin) == self.kind(first),
+            Passed::Typed(origin) => self.agree(origin, first),
             Passed::Other(term) => self.misfit(term, first).is_none(),
             Passed::Unknown => false,
         };
         passed.iter().all(agrees).then_some(first)
     }
 
-    fn kind(&self, [position, index]: Origin) -> Option<Kind<'check>> {
-        kind(&self.declarations[position].arguments[index].rust_type)
+    fn rust_type(&self, [position, index]: Origin) -> &'check str {
+        &self.declarations[position].arguments[index].rust_type
+    }
+
+    /// Whether two types can stand for each other, as far as both of them go.
+    fn agree(&self, one: Origin, other: Origin) -> bool {
+        kinds(self.rust_type(one)).zip(kinds(self.rust_type(other))).all(|pair| pair.0 == pair.1)
+    }
+
+    /// Each term that a clause compares with a typed variable, with its text and that type. `=`
+    /// between two variables is left out, since that is how a value takes on another type.
+    fn compared_terms(
+        &self,
+        rule: &Rule,
+        variables: &Map<Cell, Origin>,
+    ) -> Vec<(Cell, Span, Origin)> {
+        let heap = &self.reading.heap;
+        let mut found = Vec::new();
+        for call in rule.calls.iter().filter(|call| call.predicate.arity() == 2) {
+            let Some((name @ ("=" | "==" | "\\=" | "\\==" | "dif"), [_, _])) =
+                self.reading.parts(call.term)
+            else {
+                continue;
+            };
+            let left = heap.argument_addresses(call.term).start;
+            let compared = [[left, left + 1], [left + 1, left]]
+                .into_iter()
+                .find_map(|[own, other]| Some((other, *variables.get(&heap.resolve(heap[own]))?)));
+            let Some((address, origin)) = compared else { continue };
+            let term = heap.resolve(heap[address]);
+            if name != "=" || !term.is_variable() {
+                found.push((term, rule.read.span_at(address).unwrap_or(call.span), origin));
+            }
+        }
+        found
     }
 
     /// Each argument in a clause that has a type, with its text, and whether its goal is certain.
@@ -208,7 +254,9 @@ impl<'check> Types<'check> {
         head: &[Option<Origin>],
         variables: &Map<Cell, Origin>,
     ) -> impl Iterator<Item = Diagnostic> {
-        self.typed_arguments(rule, head).into_iter().filter_map(move |(term, span, wanted, _)| {
+        let arguments = self.typed_arguments(rule, head).into_iter().map(|it| (it.0, it.1, it.2));
+        let terms = arguments.chain(self.compared_terms(rule, variables));
+        terms.filter_map(move |(term, span, wanted)| {
             let written: String = span.of(rule.text).chars().take(60).collect();
             let expected = self.describe(wanted);
             let Some(&own) = variables.get(&term) else {
@@ -216,7 +264,7 @@ impl<'check> Types<'check> {
                 let message = format!("`{written}` cannot be {expected}");
                 return Some(Diagnostic::error(message).at(span, reason));
             };
-            (self.kind(own) != self.kind(wanted)).then(|| {
+            (!self.agree(own, wanted)).then(|| {
                 let found = self.describe(own);
                 let message = format!("`{written}` is {found}, but is used as {expected}");
                 let help = "check the order of the arguments. If the two types are the same term, \
@@ -230,17 +278,32 @@ impl<'check> Types<'check> {
     fn misfit(&self, term: Cell, wanted: Origin) -> Option<String> {
         let Reading { heap, atoms, .. } = self.reading;
         let is_list = |view| matches!(view, View::Atom(Atom::NIL) | View::Compound(Atom::LIST, _));
-        let reason = match (self.kind(wanted)?, heap.view(term)) {
-            // A function on a dict, such as `Claims.level`, may have any value.
-            (_, View::Variable(_) | View::Compound(Atom::PERIOD, _)) => return None,
-            (Kind::Named(_), _) if heap.contains(term, Cell::is_variable) => return None,
-            (Kind::Named(_), _) => return (self.fits)(wanted, term, heap, atoms).err(),
-            (Kind::Number, View::Integer(_) | View::Big | View::Float(_)) => return None,
-            (Kind::Number, _) => "expected a number",
-            (Kind::List, view) if is_list(view) => return None,
+        // A function on a dict, such as `Claims.level`, may have any value.
+        let is_function = |part| matches!(heap.view(part), View::Compound(Atom::PERIOD, _));
+        if heap.resolve(term).is_variable() || heap.contains(term, is_function) {
+            return None;
+        }
+        let convert = || (self.fits)(wanted, term, heap, atoms).err();
+        let reason = match (kind(self.rust_type(wanted))?, heap.view(term)) {
+            (Kind::Named(_), _)
+            | (Kind::Integer, View::Integer(_) | View::Big)
+            | (Kind::Float, View::Float(_)) => return convert(),
+            (Kind::Integer, View::Float(_)) => "expected an integer, which no float matches",
+            (Kind::Float, View::Integer(value)) => {
+                return Some(format!("no float matches an integer; write `{value}.0`"));
+            }
+            (Kind::Float, View::Big) => "expected a float, which no integer matches",
+            (Kind::Integer | Kind::Float, _) => "expected a number",
+            (Kind::List, view) if is_list(view) => return convert(),
             (Kind::List, _) => "expected a list",
+            (Kind::Text, View::Atom(word)) if is_reserved_word(atoms.text(word)) => {
+                let word = atoms.text(word);
+                return Some(format!(
+                    "this atom matches no text; write `\"{word}\"`, in double quotes"
+                ));
+            }
             (Kind::Text, view @ (View::Atom(_) | View::String(_))) if !is_list(view) => {
-                return None;
+                return convert();
             }
             (Kind::Text, _) => "expected an atom or a text in quotes",
         };

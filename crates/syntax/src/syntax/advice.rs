@@ -24,7 +24,9 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["then", "else"], "a choice is written `( Condition -> Then ; Else )`"),
     (&["–", "—", "−"], "this is a typographic dash: type `-` in its place"),
     (&["+=", "-=", "++", "--"], "a variable keeps its value, so use a new one: `N1 is N + 1`"),
-    (&["/+", "~", "¬"], "\"not\" is written `\\+`"),
+    (&["/+", "~", "~+", "¬"], "\"not\" is written `\\+`"),
+    (&["~==", "=~="], "outside Rust's macros, write `\\` in place of `~`"),
+    (&["::"], "a Rust variant is its name alone, in snake case: `write` for `Action::Write`"),
     (
         &[
             "#=", "#\\=", "#<", "#>", "#=<", "#>=", "#<==>", "#==>", "#<==", "#\\/", "#/\\", "#\\",
@@ -300,9 +302,12 @@ impl SyntaxError {
                 &*format!("`{before}` is a variable, so it cannot have arguments"),
                 self.previous,
                 "a capital letter or `_` starts a variable",
-                &*format!(
-                    "start the name in lower case, or use `call({before}, ...)` to call what the variable holds"
-                ),
+                &*match &**before {
+                    "Some" => "Rust's `Some(1)` is written `some(1)`".into(),
+                    _ => format!(
+                        "start the name in lower case, or use `call({before}, ...)` to call what the variable holds"
+                    ),
+                },
             ),
             (_, Kind::Name | Kind::Quoted(b'\''), Kind::Punctuation(b'('))
                 if !gap.of(text).contains('\n') =>

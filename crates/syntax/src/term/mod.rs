@@ -21,7 +21,7 @@ mod storage;
 mod walk;
 
 pub(crate) use arithmetic::is_constant;
-pub use arithmetic::{Clock, Evaluator, FloatRules, Random};
+pub use arithmetic::{Clock, Evaluator, FloatRules, Random, is_function};
 pub use atom::{Atom, Atoms};
 pub use cell::{Cell, Functor, Tag};
 pub use dict::{Dict, Entry, compare_keys, is_key};

@@ -79,6 +79,28 @@ struct Pending {
     left: Option<Number>,
 }
 
+/// Whether arithmetic has a function with this name and this many arguments.
+pub fn is_function(name: Atom, arity: usize) -> bool {
+    let mut evaluator = Evaluator {
+        iso: false,
+        strict: false,
+        floats: FloatRules::default(),
+        spare_bytes: 0,
+        random: &mut Random::default(),
+        clock: &|_| 0.0,
+        must_stop: &|_| false,
+        work: 0,
+        nesting: 0,
+    };
+    // Trying the function needs no second list of the names.
+    let outcome = match arity {
+        1 => evaluator.unary(name, Number::Integer(1)),
+        2 => evaluator.binary(name, Number::Integer(1), Number::Integer(1)),
+        _ => return name == Atom::POWM && arity == 3,
+    };
+    !matches!(outcome, Err(Problem::NotEvaluable))
+}
+
 impl Evaluator<'_> {
     /// The value of `term`. The heap grows only by the culprit of an error.
     pub fn evaluate(&mut self, heap: &mut Heap, atoms: &Atoms, term: Cell) -> Fallible<Number> {

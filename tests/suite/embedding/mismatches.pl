@@ -1,0 +1,3 @@
+deny(User) :- text(User).
+
+users(User) :- text(User).
