@@ -12,7 +12,8 @@ use std::time::Duration;
 pub struct Canceller(Arc<AtomicBool>);
 
 impl Canceller {
-    /// Stops the running query, or else the next to run, with [`ErrorKind::Cancelled`].
+    /// Stops the running query, or else the next to run, with
+    /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }

@@ -54,9 +54,9 @@ pub struct Site {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct OpenGoal {
-    /// As in [`Event::invocation`].
+    /// As in [`Event::invocation`](super::Event::invocation).
     pub invocation: u64,
-    /// As in [`Event::depth`].
+    /// As in [`Event::depth`](super::Event::depth).
     pub depth: usize,
     /// The goal as it now stands.
     pub text: String,

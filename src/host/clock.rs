@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// The clocks that an engine reads, and its way to sleep.
-/// [`Engine::set_time_source`](crate::Engine::set_time_source) takes one.
+/// [`Frontend::set_time_source`](crate::Frontend::set_time_source) takes one.
 pub trait TimeSource: Send + Sync {
     /// The time since 1970 began, for `get_time/1` and `call_with_time_limit/2`.
     fn now(&self) -> Duration;

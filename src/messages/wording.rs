@@ -244,6 +244,9 @@ pub fn describe(
             format!("no permission to use the {} `{stream}` for this {action}", plain(kind))
         }
         ("permission_error", [action, kind, culprit]) => {
+            if super::IN_BROWSER && *kind == "source_sink" {
+                help = "the program in the editor is already loaded; Open brings in another file";
+            }
             let kind = if *kind == "source_sink" { "file".into() } else { plain(kind) };
             format!("no permission to {} the {kind} `{culprit}`", plain(action))
         }

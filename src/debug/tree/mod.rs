@@ -36,7 +36,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-/// A [`Tracer`](super::Tracer) that grows the search tree of one query. It displays as a line
+/// A [`Tracer`](crate::trace::Tracer) that grows the search tree of one query. It displays as a line
 /// that counts the nodes and the answers, and says what was left out.
 ///
 /// ```

@@ -34,8 +34,9 @@ begin_tests(Unit, Given) :-
 
 end_tests(Unit) :-
     must_be(nonvar, Unit),
-    (   '$loading'(_, Module, _), close_unit(Module, Open, _)
-    ->  (   Open == Unit -> true
+    (   '$loading'(File, Module, _), close_unit(Module, Open, _)
+    ->  watch_for_stray_tests(File),
+        (   Open == Unit -> true
         ;   format(string(Text), 'this ends the unit `~q`, but `~q` is the one that is open',
                    [Unit, Open]),
             load_place(Place), say(error, Text, '', Place)
@@ -51,6 +52,23 @@ close_unit(Module, Unit, Place) :-
     !,
     '$load_into'(Parent),
     set_prolog_flag(double_quotes, Quotes).
+
+% A test that is added after the end of its unit would never run, and the others would still pass.
+watch_for_stray_tests(File) :-
+    '$loading'(_, Module, _),
+    (   ( open_unit(Module, _, _, _, _, _) ; library_expansion(Module, stray_test(File)) ) -> true
+    ;   assertz(library_expansion(Module, stray_test(File)))
+    ).
+
+stray_test(File, Module, Term, _) :-
+    '$loading'(File, _, Place),
+    (   Term == end_of_file
+    ->  retractall(library_expansion(Module, stray_test(File)))
+    ;   Term = (Head :- _), nonvar(Head), test_head(Head, _, _)
+    ->  say(warning, 'this test is outside any unit, so it is not run',
+            'move it above `:- end_tests`', Place)
+    ),
+    fail.
 
 % A unit sees all of the module that it stands in, even what is defined after it.
 inherit_in_units :-

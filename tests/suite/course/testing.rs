@@ -184,6 +184,7 @@ fn a_malformed_unit_is_named() {
         (":- begin_tests(u). test(a). :- end_tests(u).", "has no body"),
         (":- begin_tests(u). :- end_tests(v).", "`u` is the one that is open"),
         (":- begin_tests(u). test(a) :- true.", "never closed"),
+        (":- begin_tests(u). :- end_tests(u). test(a) :- true.", "outside any unit"),
         (":- end_tests(u).", "no `:- begin_tests`"),
     ] {
         let found = Engine::new().check(text).unwrap();
