@@ -92,7 +92,9 @@ impl Term {
         let mut refusal = None;
         let cell = self.build_as(heap, atoms, variables, true, &mut |variant, functor| {
             if functor.arity() > 0 {
-                if is_function(functor.name(), functor.arity()) {
+                // Syntax trees often have these, and their value is the number that they hold.
+                let is_literal = matches!(functor.name(), Atom::INTEGER | Atom::FLOAT);
+                if !is_literal && is_function(functor.name(), functor.arity()) {
                     refusal = Some(("evaluate", variant.name, like_function(variant, functor)));
                 }
             } else if let Err(reason) = note_spelling(flags, variant) {

@@ -244,3 +244,15 @@ fn values_match_only_if_they_are_equal() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_syntax_trees_literals_can_be_bound() {
+    #[derive(serde::Serialize)]
+    enum Literal {
+        Integer(i64),
+        Float(f64),
+    }
+    let mut engine = Engine::strict();
+    let query = engine.query("Literals == [integer(3), float(1.5)]").unwrap();
+    assert!(query.bind("Literals", [Literal::Integer(3), Literal::Float(1.5)]).succeeds().unwrap());
+}
