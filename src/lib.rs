@@ -78,6 +78,7 @@ mod values;
 use fourport_syntax::{layered, syntax, term};
 
 /// What a language server needs: a check of unsaved text, and an index of what is written where.
+#[cfg(feature = "cli")]
 pub mod editing {
     pub use crate::frontend::Survey;
     pub use crate::frontend::index::{

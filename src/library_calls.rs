@@ -6,6 +6,7 @@
 macro_rules! library_calls {
     ($($call:ident $name:literal / $arity:literal)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "some serve only editors"))]
         pub enum LibraryCall { $($call),* }
 
         impl LibraryCall {

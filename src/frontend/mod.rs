@@ -11,12 +11,15 @@
 //! | `index/` | Where each predicate and variable of that program is written |
 
 mod descriptions;
+#[cfg(feature = "cli")]
 pub mod index;
 mod shown;
+#[cfg(feature = "cli")]
 mod survey;
 
 pub use descriptions::Description;
 pub use shown::Shown;
+#[cfg(feature = "cli")]
 pub use survey::Survey;
 
 use crate::engine::{Engine, Query, Source};
