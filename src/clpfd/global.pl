@@ -15,8 +15,7 @@ all_distinct(Variables) :-
 %  Value is the element of List at Index, counting from 1.
 element(Index, List, Value) :-
     must_be(list, List),
-    '$fd_post'(element, element(Index, List, Value), [], [Index, Value|List]),
-    ( integer(Index) -> nth1(Index, List, Value) ; true ).
+    '$fd_post'(element, element(Index, List, Value), [], [Index, Value|List]).
 
 %! tuples_in(+Tuples, +Rows)
 %  Each of the Tuples, a list of variables, is one of the Rows, a list of lists of integers.

@@ -16,9 +16,10 @@
 //! | [`RANGE`] | all, and the bounds are small integers that are not vastly far apart |
 //! | an integer | those whose bit is set; bit 0 stands for `Base` |
 //! | `\/(Word, ...)` | likewise, with [`WORD_BITS`] values to a word |
-//! | a list | those in the intervals whose bounds it lists |
+//! | `[Tree]` | those in none of its `gaps` |
 //!
 //! Among several words, bits outside the bounds mean nothing, so moving a bound leaves them alone.
+//! A vast or infinite domain has no bits, and counts in `Base` how often its changes have woken others.
 //!
 //! A propagator is the part of a constraint that narrows domains:
 //!

@@ -196,8 +196,8 @@ impl Solver<'_> {
         match self.confine(propagator, &sum, [least, most])? {
             _ if is_impossible => Err(Failure),
             _ if sum.open == 1 => Ok(Verdict::Entailed),
-            Verdict::Settled if is_short && kind != Kind::AtMost => {
-                self.pass_holes::<Value>(propagator, sum)
+            _ if is_short && kind != Kind::AtMost && self.pass_holes(propagator, &sum)? => {
+                Ok(Verdict::Settled)
             }
             verdict => Ok(verdict),
         }
@@ -277,15 +277,15 @@ impl Solver<'_> {
     }
 
     /// In an equation with two variables left, which differ by a constant or sum to one, each has
-    /// the holes of the other.
+    /// the holes of the other. Tells whether there were any, since then nothing more is left to do.
     #[inline(always)]
     fn pass_holes<Value: Integer>(
         &mut self,
         propagator: Propagator,
-        sum: Sum<Value>,
-    ) -> Propagation<Verdict> {
+        sum: &Sum<Value>,
+    ) -> Propagation<bool> {
         if sum.open != 2 {
-            return Ok(Verdict::Settled);
+            return Ok(false);
         }
         let first = self.term_at::<Value>(sum.last_open[0])?;
         let second = self.term_at::<Value>(sum.last_open[1])?;
@@ -294,7 +294,7 @@ impl Solver<'_> {
         if first.coefficient.magnitude() != second.coefficient.magnitude()
             || self.is_whole(left) && self.is_whole(right)
         {
-            return Ok(Verdict::Settled);
+            return Ok(false);
         }
         let is_mirrored = first.coefficient == second.coefficient;
         let mut rest = Value::read(&self.machine.heap, self.part(propagator, DATA));
@@ -302,7 +302,7 @@ impl Solver<'_> {
             rest = rest.plus(&self.term_at::<Value>(address)?.low);
         }
         let offset = rest.negated().floor(&first.coefficient);
-        self.channel(left, right, is_mirrored, &offset).map(|()| Verdict::Settled)
+        self.channel(left, right, is_mirrored, &offset).map(|()| true)
     }
 
     /// Narrows both so that `left` is `offset + right`, or if mirrored `offset - right`.

@@ -75,9 +75,10 @@ impl Solver<'_> {
             if possible.len() == before {
                 self.remove(index, &position)?;
             } else if self.is_fixed(index) {
-                let is_decided = self.is_fixed(element) || self.is_fixed(value);
                 self.channel(value, element, false, &Value::of(0))?;
-                return Ok(if is_decided { Verdict::Entailed } else { Verdict::Open });
+                let are_one = self.is_fixed(value)
+                    || self.machine.unify(self.term(value), self.term(element));
+                return are_one.then_some(Verdict::Entailed).ok_or(Failure);
             }
         }
         self.restrict(value, &possible.into_iter().collect()).map(|()| Verdict::Open)

@@ -35,6 +35,7 @@ mod difference;
 mod distinct;
 mod form;
 mod functions;
+mod gaps;
 mod graph;
 mod integer;
 mod labeling;
@@ -171,7 +172,7 @@ pub const BUILTINS: &[Builtin] = &[
 
 fn confine(machine: &mut Machine, terms: &[Cell], domain: Cell) -> Fallible<bool> {
     let set = Set::of_term(&machine.heap, domain)?;
-    machine.room(terms.len().saturating_mul(16 + 4 * set.intervals().len()))?;
+    machine.room(terms.len().saturating_mul(16 + 6 * set.intervals().len()))?;
     let range = match set.intervals() {
         [(low, high)] => low.small().zip(high.small()),
         _ => None,

@@ -1,8 +1,9 @@
 //! Making a domain smaller, and waking those who wait for that.
 //!
 //! Every change is a trailed assignment. [`Solver::restrict`] can make any change; the others are
-//! quick ways for domains of small integers, and leave the rest, and all tracing, to it.
+//! quick ways for the common changes, and leave the rest, and all tracing, to it.
 
+use super::gaps::holes_of;
 use super::integer::{Extended, Integer};
 use super::layout::{
     BASE, DIFFERENCES, Event, HOLES, MAX, MIN, RANGE, TERM, Variable, WORD_BITS, low_bits, number,
@@ -16,8 +17,9 @@ use crate::term::{Atom, Cell, Functor, Tag};
 
 /// A domain with holes is kept as bits if it spans fewer values than this.
 const MAX_BITS: i64 = 512 * WORD_BITS;
-/// How often, in one propagation, an infinite domain may shrink and still wake others. Without a
-/// limit, `X #> Y, Y #> X, X #> 0` would raise the two lower bounds for ever.
+/// How often an infinite domain may shrink and still wake others; see [`Solver::moves_unheard`].
+/// Without a limit, `X #> Y, Y #> X, X #> 0` would raise the two lower bounds for ever, and each
+/// new link of a chain of equations would move the bounds of all the links before it.
 const MAX_MOVES: usize = 32;
 /// A domain that spans more values than this could be worn down for hours, so it has a limit too.
 pub const VAST: i64 = 1 << 24;
@@ -88,11 +90,13 @@ impl Solver<'_> {
         high: &Value,
     ) -> Propagation {
         match (self.small_bounds(variable), low.small().zip(high.small())) {
-            (Some(_), Some((low, high))) if self.is_quick(variable) && !self.is_whole(variable) => {
+            _ if self.is_traced => self.restrict_to_range(variable, low, high),
+            _ if self.has_gaps(variable) => self.move_bounds_among_gaps(variable, low, high),
+            (Some(_), Some((low, high))) if !self.is_whole(variable) => {
                 self.move_bounds(variable, low, high)
             }
             // Most variables get their first bounds here.
-            (_, Some((low, high))) if self.is_whole(variable) && !self.is_traced => {
+            (_, Some((low, high))) if self.is_whole(variable) => {
                 self.move_bounds(variable, low, high).map(|()| self.choose_form(variable))
             }
             _ => self.restrict_to_range(variable, low, high),
@@ -114,9 +118,21 @@ impl Solver<'_> {
         self.narrow(variable, value, value)
     }
 
-    #[inline(always)]
-    fn is_quick(&self, variable: Variable) -> bool {
-        !self.is_traced && !self.fields(variable)[HOLES].is(Tag::List)
+    #[inline(never)]
+    fn move_bounds_among_gaps<Value: Integer>(
+        &mut self,
+        variable: Variable,
+        low: &Value,
+        high: &Value,
+    ) -> Propagation {
+        let (low, high) =
+            self.ends_outside_gaps(variable, low.clone(), high.clone()).ok_or(Failure)?;
+        if high.minus(&low) < Value::of(WORD_BITS)
+            || self.gap_between(variable, &low, &high).is_none()
+        {
+            self.store_holes(variable, &self.outside_gaps(variable, low.clone(), high.clone()));
+        }
+        self.announce_change(variable, (&low, &high), true)
     }
 
     /// Both lie within the present bounds, and one differs from them.
@@ -351,7 +367,19 @@ impl Solver<'_> {
     fn remove_slowly<Value: Integer>(&mut self, variable: Variable, value: &Value) -> Propagation {
         let term = value.write(&mut self.machine.heap);
         let value = Extended::read(&self.machine.heap, term);
-        self.restrict(variable, &Set::single(&value).complement())
+        if self.is_traced || !self.has_gaps(variable) {
+            return self.restrict(variable, &Set::single(&value).complement());
+        }
+        let (min, max) = self.bounds::<Extended>(variable);
+        if value == min {
+            return self.tighten(variable, &min.offset(1), &max);
+        } else if value == max {
+            return self.tighten(variable, &min, &max.offset(-1));
+        } else if self.contains(variable, &value) {
+            self.add_gap(variable, &value);
+            return self.announce_change(variable, (&min, &max), false);
+        }
+        Ok(())
     }
 
     /// Keeps the values that are in the set.
@@ -369,9 +397,19 @@ impl Solver<'_> {
         } else if self.is_traced {
             self.report(variable, &before, &after)?;
         }
-        let (low, high) = after.bounds().ok_or(Failure)?;
-        self.steps += (low.bits() + high.bits()) / 64;
+        let bounds = after.bounds().ok_or(Failure)?;
         self.store_holes(variable, &after);
+        self.announce_change(variable, bounds, before.bounds() != after.bounds())
+    }
+
+    /// Follows any change to a domain whose holes are up to date, and which now has these bounds.
+    fn announce_change<Value: Integer>(
+        &mut self,
+        variable: Variable,
+        (low, high): (&Value, &Value),
+        has_moved: bool,
+    ) -> Propagation {
+        self.steps += (low.bits() + high.bits()) / 64;
         let min = low.write(&mut self.machine.heap);
         let max = if low == high { min } else { high.write(&mut self.machine.heap) };
         let most = match low.is_finite() && high.is_finite() {
@@ -383,7 +421,7 @@ impl Solver<'_> {
         if most.is_some_and(|most| self.moves_unheard(variable, [min, max], most)) {
             return Ok(());
         }
-        if before.bounds() == after.bounds() {
+        if !has_moved {
             self.wake(variable, Event::Any);
             self.changes += 1;
             return Ok(());
@@ -391,17 +429,19 @@ impl Solver<'_> {
         self.set_bounds(variable, min, max)
     }
 
-    /// Counts a change to a vast domain. Past `most`, sets its bounds without waking anyone, and
-    /// says so. That loses no answer, since all its constraints run again when it is fixed.
+    /// Counts a change to a vast domain. Once this domain has woken others `most` times in its life,
+    /// and such domains together have done so in this propagation, it only gets its new bounds, and
+    /// this says so. That loses no answer, since all its constraints run again when it is fixed.
     #[cold]
     fn moves_unheard(&mut self, variable: Variable, [min, max]: [Cell; 2], most: usize) -> bool {
-        let moves = self.moves.get_or_insert_default().entry(variable).or_default();
-        *moves += 1;
-        let is_unheard = *moves > most;
-        self.vast_changes += usize::from(!is_unheard);
+        let moves = self.fields(variable)[BASE].as_small().unwrap_or(0) as usize;
+        let is_unheard = moves.min(self.vast_changes) >= most;
         if is_unheard {
             self.set_field(variable, MIN, min);
             self.set_field(variable, MAX, max);
+        } else {
+            self.set_field(variable, BASE, Cell::count(moves.min(MAX_VAST_MOVES) + 1));
+            self.vast_changes += 1;
         }
         is_unheard
     }
@@ -433,7 +473,7 @@ impl Solver<'_> {
                 }
             }
             None if is_whole => Cell::NIL,
-            None => set.to_list(&mut self.machine.heap),
+            None => holes_of(set, &mut self.machine.heap),
         };
         self.set_field(variable, HOLES, holes);
     }

@@ -98,7 +98,7 @@ impl<Value: Integer> Set<Value> {
         Set(self.0.iter().map(|(low, high)| (low.plus(by), high.plus(by))).collect())
     }
 
-    /// The set whose bounds a list gives in turn: the form in which the solver stores one.
+    /// The set whose bounds a list gives in turn: the form in which a propagator stores one.
     pub fn of_list(heap: &Heap, list: Cell) -> Self {
         let mut bounds = Vec::new();
         heap.walk_list(list, |bound| bounds.push(Value::read(heap, bound)));

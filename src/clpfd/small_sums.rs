@@ -118,15 +118,15 @@ impl Solver<'_> {
         }
         let mut open =
             terms.iter().filter(|term| term.span != 0).map(|term| term.coefficient.abs());
-        if widest > slack {
-            Ok(Verdict::Open)
-        } else if kind == Kind::Equal
+        if kind == Kind::Equal
             && count <= MAX_CHANNELLED
             && open.next() == open.next()
             && open.next().is_none()
         {
             // Two variables that move in step share their holes.
             self.short_equation(propagator).unwrap_or_else(|| self.linear::<i64>(propagator, kind))
+        } else if widest > slack {
+            Ok(Verdict::Open)
         } else {
             Ok(Verdict::Settled)
         }

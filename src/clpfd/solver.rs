@@ -11,7 +11,7 @@ use super::layout::{
 use crate::debug::traced::{narrowed, origin};
 use crate::library_calls::LibraryCall;
 use crate::machine::Machine;
-use crate::term::{Cell, Fallible, Fault, Map, Tag};
+use crate::term::{Cell, Fallible, Fault, Tag};
 use smallvec::SmallVec;
 
 /// A domain is empty, or else [`Solver::refuse`] has noted an error.
@@ -37,8 +37,6 @@ pub struct Solver<'machine> {
     /// How many changes have woken others, and how many of them left a domain vast or infinite.
     pub changes: usize,
     pub vast_changes: usize,
-    /// How often each such domain has shrunk.
-    pub moves: Option<Map<Variable, usize>>,
     pub is_traced: bool,
     /// The origin of the constraint that is being posted or run.
     pub origin: Cell,
@@ -68,7 +66,6 @@ impl<'machine> Solver<'machine> {
             steps: 0,
             changes: 0,
             vast_changes: 0,
-            moves: None,
             is_traced,
             fault: None,
         }
@@ -194,7 +191,7 @@ impl<'machine> Solver<'machine> {
                 self.fixed = next.address();
                 self.pass_value(variable)?;
             }
-            // A new slice forgets `moves`, so it may begin only after some other domain has shrunk.
+            // A new slice forgets `vast_changes`, so it may begin only after another domain has shrunk.
             if self.steps > SLICE && self.changes > self.vast_changes {
                 return Ok(());
             }

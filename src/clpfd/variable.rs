@@ -114,6 +114,12 @@ impl Solver<'_> {
         self.fields(variable)[HOLES].is(Tag::Atom)
     }
 
+    /// Whether the domain's holes are kept as a tree.
+    #[inline(always)]
+    pub fn has_gaps(&self, variable: Variable) -> bool {
+        self.fields(variable)[HOLES].is(Tag::List)
+    }
+
     /// The addresses of the words of a domain that is kept as bits; none for any other.
     #[inline(always)]
     pub fn words(&self, variable: Variable) -> Range<usize> {
@@ -170,7 +176,8 @@ impl Solver<'_> {
                 (Tag::Integer | Tag::Structure, Some(value)) => {
                     self.bits_from(variable, value) & 1 == 1
                 }
-                _ => self.domain::<Value>(variable).contains(value),
+                (Tag::List, _) => self.gap_between(variable, value, value).is_none(),
+                _ => false,
             }
     }
 
@@ -199,10 +206,9 @@ impl Solver<'_> {
     #[inline(never)]
     pub fn domain<Value: Integer>(&self, variable: Variable) -> Set<Value> {
         let (min, max) = self.bounds(variable);
-        let holes = self.fields(variable)[HOLES];
-        match holes.tag() {
+        match self.fields(variable)[HOLES].tag() {
             Tag::Atom => Set::range(min, max),
-            Tag::List => Set::of_list(&self.machine.heap, holes),
+            Tag::List => self.outside_gaps(variable, min, max),
             _ => {
                 let mut intervals = Vec::new();
                 for (start, mut bits) in self.stretches(variable) {

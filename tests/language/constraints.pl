@@ -43,6 +43,11 @@ case(( zcompare(O, X, 2), O = (=) ), X, [2]).
 case(( [X, Y] ins 1 \/ 3, Z in 1..3, all_distinct([X, Y, Z]) ), Z, [2]).
 case(( [X, Y, Z] ins 1..2, all_distinct([X, Y, Z]) ), yes, []).
 case(( element(I, [1, 3, 5], V), V #> 1, domains([I, V], Ds) ), Ds, [[2..3, 3 \/ 5]]).
+case(( element(I, [_, B], V), I = 2, V == B ), yes, [yes]).
+case(( X #\= 5, X #\= 7, X #\= 6, X #>= 5, fd_dom(X, D) ), D, [8..sup]).
+case(( X #\= 5, X #\= 9, X #=< 9, fd_dom(X, D) ), D, [inf..4 \/ 6..8]).
+case(( X in 1 \/ 100000 \/ 200000, X #> 1, X #< 200000 ), X, [100000]).
+case(( X in 1 \/ 100000, X #> 1, X #< 100000 ), yes, []).
 case(( tuples_in([[X, Y]], [[3, 0], [4, 1]]), tuples_in([[X, Y]], [[4, 1], [5, 1]]) ), X-Y, [4-1]).
 case(( L = [_, _, _], global_cardinality(L, [1-2, 3-_]), label(L) ), L, [[1, 1, 3], [1, 3, 1], [3, 1, 1]]).
 case(( L = [_, _, _], circuit(L), label(L) ), L, [[2, 3, 1], [3, 1, 2]]).

@@ -255,3 +255,60 @@ fn an_equation_of_two_variables_unifies_them() {
         }
     }
 }
+
+/// The inferences that a goal takes, which include the solver's steps.
+fn inferences(program: &str, goal: &str) -> u64 {
+    let goal = format!(
+        "statistics(inferences, Before), {goal}, statistics(inferences, After), Count is After - Before"
+    );
+    let goal = format!("findall(Count, once(({goal})), [Taken])");
+    engine(program).query(goal).unwrap().first().unwrap().unwrap().get("Taken").unwrap()
+}
+
+#[test]
+fn chains_and_wide_domains_take_steps_in_proportion() {
+    let program = "
+        chain([], 0).
+        chain([_|List], N) :- N #> 0, N #= M + 1, chain(List, M).
+        chained(N) :- length(List, N), chain(List, Length), Length == N.
+        holed(Domain, N) :-
+            X in Domain, numlist(1, N, Is), maplist({X}/[I]>>(X #\\= 100 * I), Is),
+            maplist({X}/[I]>>(X #>= 100 * I), Is), Least is 100 * N + 1, fd_inf(X, Least).";
+    for goal in ["chained(", "holed(0..1000000, ", "holed(inf..sup, "] {
+        let [small, large] = [300, 3000].map(|size| inferences(program, &format!("{goal}{size})")));
+        assert!(large < 12 * small, "{goal}): {small}, then {large}");
+    }
+}
+
+/// The values are so far apart that the holes are never bits, until the bounds have closed in.
+#[test]
+fn a_wide_domain_is_the_set_that_its_changes_leave() {
+    let mut engine = engine(
+        "changes(0, _, _, _) :- !.
+         changes(Count, X, Base, Values) :-
+             fd_size(X, Size), length(Values, Size), findall(X, indomain(X), Values),
+             random_between(0, 9, Kind), random_member(Member, Values), random_between(-1, 1, Shift),
+             Value is Member + Shift,
+             (   Kind == 0, Value < Base + 300000 -> Change = (X #>= Value), Test = =<(Value)
+             ;   Kind == 1, Value > Base + 600000 -> Change = (X #=< Value), Test = >=(Value)
+             ;   Change = (X #\\= Value), Test = =\\=(Value)
+             ),
+             include(Test, Values, Fewer), Less is Count - 1,
+             \\+ \\+ ( Change, changes(Less, X, Base, Fewer) ),
+             findall(X, indomain(X), Values).
+         changed(Base) :-
+             findall(V, ( between(0, 9, I), between(0, 7, J), V is Base + 100000 * I + J ), Values),
+             foldl([V, D, D \\/ V]>>true, Values, 1..0, Domain), X in Domain, changes(30, X, Base, Values).",
+    );
+    let goal =
+        "forall(( member(B, [0, -500000, (1 << 60) - 500000, 1 << 70]), between(1, 2, Seed) ),
+        ( set_random(seed(Seed)), Base is B, changed(Base) ))";
+    assert!(holds(&mut engine, goal));
+}
+
+#[test]
+fn an_element_with_a_known_index_no_longer_counts_as_a_constraint() {
+    for goal in ["element(2, [A, B], _)", "element(I, [A, B], _), I = 2"] {
+        assert!(holds(&mut engine(""), &format!("{goal}, fd_degree(A, 0), fd_degree(B, 0)")));
+    }
+}
