@@ -1,4 +1,4 @@
-//! The primitives under `library/std/yall.pl`: the copy that each call of a lambda works on.
+//! The primitives under `library/std/yall.pl` and `foreach/2`: the copy that each call works on.
 //!
 //! Only the variables are new in it. A part without any is the caller's own, so `setarg/3` reaches it.
 
@@ -13,7 +13,12 @@ const BYTES_PER_STEP: usize = 32;
 
 pub const BUILTINS: &[Builtin] = &[
     builtin("$capture(+Closure, +SharedCount, @List, -Safe)", "", capture),
-    builtin("$rename(+Mask, +Compound, +Shared, -Copy)", "", rename),
+    builtin("$rename(+Mask, +Compound, +Shared, -Copy)", "", |machine, arguments| {
+        let mask = machine.expect_integer(arguments[0])?;
+        let copy = rename(machine, mask, arguments[1], arguments[2])?;
+        Ok(machine.unify(arguments[3], copy))
+    }),
+    builtin("$renamings(+Count, +Compound, +Shared, -Copies)", "", renamings),
 ];
 
 /// Safe is the closure of a compiled lambda, in a wrapper that renames before each call if need be.
@@ -39,11 +44,8 @@ fn capture(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     Ok(machine.unify(arguments[3], safe))
 }
 
-/// Renames, in the arguments whose bits are set, the variables that are not in Shared.
-fn rename(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let mask = machine.expect_integer(arguments[0])?;
-    let term = arguments[1];
-    let shared = arguments[2];
+/// Renames, in the arguments whose bits are set, the variables that are not in `shared`.
+fn rename(machine: &mut Machine, mask: i64, term: Cell, shared: Cell) -> Fallible<Cell> {
     let functor = machine.heap.functor(term).filter(|_| term.is_compound());
     let functor = functor.ok_or_else(|| Fault::expected("compound", term))?;
     let kept: Option<Set<Cell>> =
@@ -58,11 +60,24 @@ fn rename(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let places = heap.argument_addresses(copy).zip(0..60).filter(|entry| mask >> entry.1 & 1 == 1);
     if heap.rename(start, places.map(|entry| entry.0), keeps, budget) {
         machine.work(machine.heap.top() - start);
-        return Ok(machine.unify(arguments[3], copy));
+        return Ok(copy);
     }
     heap.release(start);
     let kept = heap.list(kept.into_iter().flatten());
-    let [whole, wanted] = [term, arguments[3]].map(|term| heap.pair(kept, term));
+    let whole = heap.pair(kept, term);
     let copy = machine.copy(whole, Attributes::Drop)?;
-    Ok(machine.unify(copy, wanted))
+    // The copies of the kept variables are new and plain, so this only binds them to the originals.
+    machine.unify(machine.heap[copy.address()], kept);
+    Ok(machine.heap.tail(copy))
+}
+
+/// Only the first copy walks the term, so the others cost nothing for the parts that they share.
+fn renamings(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let count = machine.expect_count(arguments[0])?;
+    let start = machine.heap.top();
+    let first = rename(machine, -1, arguments[1], arguments[2])?;
+    let stretch = start..machine.heap.top();
+    machine.room(count.saturating_mul(stretch.len()))?;
+    let copies = (0..count).map(|_| machine.heap.repeat(stretch.clone(), first)).collect();
+    machine.unify_list(arguments[3], copies)
 }

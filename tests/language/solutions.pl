@@ -66,6 +66,9 @@ case(foreach(member(X, [1, 2]), memberchk(X, List)), List, [[1, 2|_]]).
 case(foreach(member(X, [1, 2]), X = _), yes, []).
 case((foreach(member(X, [1, 2]), dif(X, Y)), member(Y, [1, 2, 3])), Y, [3]).
 case(foreach(fail, fail), yes, [yes]).
+case((L = [a, f(1.5)], R = r(_, _), foreach(member(X, [1, 2]), arg(X, R, L)), R = r(A, B), same_term(A, L), same_term(B, L)), yes, [yes]).
+case((C = f(C, 1.5, Y), foreach(member(X, [1, 2]), (X > 0, C = f(f(_, 1.5, y), _, _)))), Y, [y]).
+case(foreach(member(X-Y, [1-A, 2-A]), Y = X), yes, [yes]).
 
 % Sequences of answers.
 case(limit(2, between(1, inf, X)), X, [1, 2]).

@@ -116,11 +116,16 @@ aggregate(Summary, Discriminator, Goal, Result) :-
 
 %! foreach(:Generator, :Goal)
 %  Goal holds for all answers of Generator together; unlike forall/2, it keeps Goal's bindings.
-foreach(Generator, Goal) :-
-    term_variables(Generator, Generated),
-    term_variables(Generated-Goal, Variables),
-    append(Generated, Shared, Variables),
-    findall(Instance, (call(Generator), copy_term_nat(Shared-Goal, Instance)), Instances),
-    maplist(foreach_instance(Shared), Instances).
+foreach(Generator, Goal) :- foreach_instances(Generator, Goal, Goals), maplist(call, Goals).
 
-foreach_instance(Shared, Shared-Goal) :- call(Goal).
+% Term as it is for each answer of Generator. Only the values of Generator's variables are copied.
+foreach_instances(Generator, Term, Instances) :-
+    term_variables(Generator, Generated),
+    variables_besides(Generated, Term, Shared),
+    variables_besides(Shared, Term, Varying),
+    findall(Varying, Generator, Rows),
+    length(Rows, Count),
+    '$renamings'(Count, Varying-Term, Shared, Pairs),
+    pairs_keys_values(Pairs, Rows, Instances).
+
+variables_besides(Known, Term, Others) :- term_variables(Known-Term, All), append(Known, Others, All).

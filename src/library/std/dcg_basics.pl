@@ -212,15 +212,12 @@ sequence_rest(_, _, []) --> [].
 %  Element for each answer of Generator, with Separator between them.
 foreach(Generator, Element) --> foreach(Generator, Element, []).
 foreach(Generator, Element, Separator) -->
-    { term_variables(Generator, Own),
-      term_variables(Own-Element, All),
-      append(Own, Shared, All),
-      findall(Shared-Element, Generator, Instances) },
-    foreach_instance(Instances, Shared, [], Separator).
+    { foreach_instances(Generator, Element, Elements) },
+    foreach_element(Elements, [], Separator).
 
-foreach_instance([], _, _, _) --> [].
-foreach_instance([Shared-Element|Instances], Shared, Before, Separator) -->
-    Before, Element, foreach_instance(Instances, Shared, Separator, Separator).
+foreach_element([], _, _) --> [].
+foreach_element([Element|Elements], Before, Separator) -->
+    Before, Element, foreach_element(Elements, Separator, Separator).
 
 %! call_dcg(:Grammar, ?Before, ?After)
 %  As phrase/3, for a state that need not be a list.

@@ -3,6 +3,7 @@
 //! Each compound is copied on the way down, and freed again on the way up if nothing in it changed.
 
 use super::{Cell, Heap, Tag};
+use std::ops::Range;
 
 /// A compound whose copy is being filled in.
 struct Open {
@@ -69,5 +70,22 @@ impl Heap {
         }
         moved.into_iter().for_each(|variable| self.cells[variable.address()] = variable);
         budget > 0
+    }
+
+    /// Appends a copy of a stretch of whole terms, whose variables are new and which shares all
+    /// that the stretch refers to outside itself. Returns the copy of `term`.
+    pub fn repeat(&mut self, stretch: Range<usize>, term: Cell) -> Cell {
+        let distance = self.top() - stretch.start;
+        let moved = |cell: Cell| match cell.is_pointer() && stretch.contains(&cell.address()) {
+            true => cell.moved_to(cell.address() + distance),
+            false => cell,
+        };
+        let mut address = self.top();
+        self.cells.extend_from_within(stretch.clone());
+        while let Some(cell) = self.cells.get_mut(address) {
+            *cell = moved(*cell);
+            address += 1 + cell.raw_cells();
+        }
+        moved(term)
     }
 }
