@@ -5,7 +5,7 @@
 //! that its values need. This stops at the first place where the kinds differ, or when bits run out.
 
 use crate::machine::Machine;
-use crate::term::{Atom, Cell, Map, Tag, View};
+use crate::term::{Atom, Atoms, Cell, Map, Tag, View, opening};
 use std::ops::Range;
 
 /// How many places are looked at, and how many compounds around one may have more to come.
@@ -93,7 +93,7 @@ fn digits(machine: &Machine, terms: &[Cell]) -> Option<(Vec<u64>, bool)> {
         }
         View::String(_) => {
             let digit = |&term: &Cell| match heap.view(term) {
-                View::String(text) => Some((opening(text) >> 64) as u64),
+                View::String(text) => Some((u128::from_be_bytes(opening(text)) >> 64) as u64),
                 _ => None,
             };
             Some((terms.iter().map(digit).collect::<Option<_>>()?, false))
@@ -106,25 +106,64 @@ fn digits(machine: &Machine, terms: &[Cell]) -> Option<(Vec<u64>, bool)> {
 fn atom_digits(machine: &Machine, terms: &[Cell]) -> Vec<u64> {
     let mut numbers =
         Map::<Atom, usize>::with_capacity_and_hasher(terms.len().min(1 << 12), Default::default());
-    let mut texts = Vec::new();
+    let mut atoms = Vec::with_capacity(numbers.capacity());
     let number = |atom: Atom| {
         *numbers.entry(atom).or_insert_with(|| {
-            let text = machine.atoms.text(atom);
-            texts.push((opening(text), text, texts.len()));
-            texts.len() - 1
+            atoms.push(atom);
+            atoms.len() - 1
         }) as u64
     };
     let mut digits: Vec<u64> = terms.iter().filter_map(|term| term.as_atom()).map(number).collect();
-    texts.sort_unstable();
-    let mut places = vec![0; texts.len()];
-    texts.iter().zip(0..).for_each(|(entry, place)| places[entry.2] = place);
+    let mut places = vec![0; atoms.len()];
+    alphabetical(&machine.atoms, &atoms).zip(0..).for_each(|(index, place)| places[index] = place);
     digits.iter_mut().for_each(|digit| *digit = places[*digit as usize]);
     digits
 }
 
-/// The first bytes of a text, as a number that orders like them.
-fn opening(text: &str) -> u128 {
-    let mut bytes = [0; 16];
-    bytes.iter_mut().zip(text.bytes()).for_each(|(place, byte)| *place = byte);
-    u128::from_be_bytes(bytes)
+/// The indexes of different atoms, in the atoms' order.
+fn alphabetical(table: &Atoms, atoms: &[Atom]) -> impl Iterator<Item = usize> {
+    let start = |atom: Atom| match atom {
+        Atom::NIL if !table.nil_is_atom => 0,
+        _ => u128::from_be_bytes(opening(table.text(atom))),
+    };
+    let first = start(atoms[0]);
+    let common = atoms.iter().fold(0, |unlike, &it| unlike | start(it) ^ first).leading_zeros();
+    // An entry is the first bits in which the atoms differ, and then the index.
+    let mask = u64::MAX >> (atoms.len() as u64).leading_zeros();
+    let entry = |(&atom, index): (&Atom, u64)| {
+        (start(atom).unbounded_shl(common) >> 64) as u64 & !mask | index
+    };
+    let mut entries: Vec<u64> = atoms.iter().zip(0..).map(entry).collect();
+    sort_entries(&mut entries, mask.count_ones());
+    let atom = |entry: &u64| atoms[(entry & mask) as usize];
+    for ties in entries.chunk_by_mut(|left, right| left ^ right <= mask) {
+        ties.sort_unstable_by(|left, right| table.compare(atom(left), atom(right)));
+    }
+    entries.into_iter().map(move |entry| (entry & mask) as usize)
+}
+
+/// Sorts numbers whose lowest bits are in order already. If they are many and differ in few other
+/// bits, that is done by counting, a byte at a time.
+pub fn sort_entries(entries: &mut [u64], ordered_bits: u32) {
+    let most_passes = (entries.len().max(1).ilog2().saturating_sub(6) as usize).min(4);
+    let unlike = entries.iter().fold(0, |unlike, entry| unlike | entry ^ entries[0]);
+    let next_shift = |from: u32| {
+        std::num::NonZero::new(unlike.unbounded_shr(from)).map(|it| from + it.trailing_zeros())
+    };
+    let shifts = std::iter::successors(next_shift(ordered_bits), |shift| next_shift(shift + 8));
+    if shifts.clone().count() > most_passes {
+        return entries.sort_unstable();
+    }
+    let mut before = Vec::new();
+    for shift in shifts {
+        let byte = |entry: u64| usize::from((entry >> shift) as u8);
+        let mut starts = [0; 256];
+        entries.iter().for_each(|&entry| starts[byte(entry)] += 1);
+        starts.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        entries.clone_into(&mut before);
+        for &entry in &before {
+            entries[starts[byte(entry)]] = entry;
+            starts[byte(entry)] += 1;
+        }
+    }
 }

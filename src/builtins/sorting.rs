@@ -1,6 +1,6 @@
 //! Sorting by the standard order of terms. Every sort is stable.
 
-use super::ranking::rank;
+use super::ranking::{rank, sort_entries};
 use super::{Builtin, builtin};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Tag};
@@ -135,12 +135,15 @@ impl Sorter<'_> {
         let mut entries = (0..keys.len() as u64).collect::<Vec<_>>();
         let mut are_exact = false;
         if keys.len() > FEW {
+            if self.are_in_order(keys, descends)? {
+                return Ok(entries);
+            }
             let ranks = rank(self.machine, keys, u64::BITS - position_bits);
             for (entry, rank) in entries.iter_mut().zip(ranks.values) {
                 *entry |= if descends { !rank } else { rank } << position_bits;
             }
             for run in entries.chunks_mut(PRESORTED) {
-                run.sort_unstable();
+                sort_entries(run, position_bits);
                 self.step(run.len() * run.len().ilog2() as usize)?;
             }
             self.merge_runs(&mut entries, PRESORTED, |left, right| left > right)?;
@@ -164,6 +167,18 @@ impl Sorter<'_> {
         }
         entries.iter_mut().for_each(|entry| *entry &= mask);
         Ok(entries)
+    }
+
+    /// Whether each key comes strictly before the next, as in a list that is sorted already.
+    fn are_in_order(&mut self, keys: &[Cell], descends: bool) -> Fallible<bool> {
+        let wanted = if descends { Ordering::Greater } else { Ordering::Less };
+        for pair in keys.windows(2) {
+            if self.machine.compare(pair[0], pair[1]) != wanted {
+                return Ok(false);
+            }
+            self.step(1)?;
+        }
+        Ok(true)
     }
 
     #[inline]

@@ -18,6 +18,7 @@ case(is_list('[]'), yes, []).
 case(must_be(atom, []), yes, error(type_error(atom, []))).
 case(atom_chars(X, ['[', ']']), X, ['[]']).
 case(atom_to_term('[]', X, _), X, [[]]).
+case(msort([h, g, f, e, d, c, '[]', 'A', [], ''], L), L, [[[], '', 'A', '[]', c, d, e, f, g, h]]).
 case(msort([a, '[]', 'A', [], "s", 1], L), L, [[1, "s", [], 'A', '[]', a]]).
 case(writeq(['[]', [], '[]'(a)]), yes, output('[\'[]\',[],\'[]\'(a)]')).
 case(atom_length([], N), N, [0]).

@@ -9,8 +9,8 @@ pub mod substrings;
 
 use crate::builtins::io::{output_stream, put_text};
 use crate::machine::Machine;
+use crate::syntax::append_number;
 use crate::syntax::is_reserved_word;
-use crate::syntax::{append_number, format_number};
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Indexed, ListEnd, Tag, View};
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -74,7 +74,7 @@ impl Drop for Loan<'_> {
 }
 
 /// The text of a resolved atom or string, where it lies.
-#[inline]
+#[inline(always)]
 pub fn stored_text(machine: &Machine, term: Cell) -> Option<Indexed<'_>> {
     match term.as_atom() {
         Some(Atom::NIL) if !machine.flags.iso => None,
@@ -120,7 +120,7 @@ pub fn append_text(machine: &Machine, term: Cell, likely: Form, text: &mut Strin
 }
 
 /// The text of a resolved atom, string or number. Anything else is not of the type `kind`.
-#[inline]
+#[inline(always)]
 fn atomic_text<'machine>(
     machine: &'machine Machine,
     term: Cell,
@@ -129,8 +129,20 @@ fn atomic_text<'machine>(
     if let Some(stored) = stored_text(machine, term) {
         return Ok(stored.text.into());
     }
+    let mut text = String::new();
+    append_numeral(machine, term, kind, &mut text).map(|()| text.into())
+}
+
+#[inline(never)]
+fn append_numeral(
+    machine: &Machine,
+    term: Cell,
+    kind: &'static str,
+    text: &mut String,
+) -> Fallible<()> {
     let number = machine.heap.as_number(term).ok_or_else(|| Fault::expected(kind, term))?;
-    Ok(format_number(&number, machine.flags.iso).into())
+    append_number(&number, machine.flags.iso, text);
+    Ok(())
 }
 
 /// Appends what [`atomic_text`] gives.
@@ -143,10 +155,7 @@ fn append_atomic(
 ) -> Fallible<()> {
     match stored_text(machine, term) {
         Some(stored) => text.push_str(stored.text),
-        None => {
-            let number = machine.heap.as_number(term).ok_or_else(|| Fault::expected(kind, term))?;
-            append_number(&number, machine.flags.iso, text)
-        }
+        None => append_numeral(machine, term, kind, text)?,
     }
     Ok(())
 }
@@ -182,10 +191,14 @@ fn append_list(
             bound = false;
             return;
         }
-        let wanted =
-            if *chars.get_or_insert(element.is(Tag::Atom)) { Tag::Atom } else { Tag::Integer };
-        match character_of(machine, element) {
-            Some(character) if element.is(wanted) => text.push(character),
+        let is_char = *chars.get_or_insert(element.is(Tag::Atom));
+        let code = match is_char {
+            true => element.as_atom().map(|atom| atom.0.into()),
+            false => element.as_small(),
+        };
+        match code {
+            Some(code @ 0..128) => text.push(char::from(code as u8 & 127)),
+            Some(_) if let Some(character) = character_of(machine, element) => text.push(character),
             _ => culprit = culprit.or(Some(element)),
         }
     });
@@ -210,11 +223,12 @@ pub fn check_text(machine: &Machine, bytes: usize) -> Fallible<()> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn make_text(machine: &mut Machine, form: Form, text: &str) -> Fallible<Cell> {
     make_text_before(machine, form, text, Cell::NIL)
 }
 
+#[inline(always)]
 fn make_text_before(machine: &mut Machine, form: Form, text: &str, tail: Cell) -> Fallible<Cell> {
     machine.room(if let Form::Atom | Form::String = form {
         text.len() / 8

@@ -50,6 +50,16 @@ toggle(I, Tree0-Pairs0, Tree-Pairs) :-
     ),
     is_assoc(Tree), assoc_to_list(Tree, Pairs).
 
+% With so many keys, those that differ in few bits are sorted by counting.
+many_sort_wrongly(Shape) :-
+    member(Shape, [small, wide, atom, pair(small, atom), name]),
+    findall(Key-I, ( between(1, 1100, I), J is I * 7919 mod 1103, many_key(Shape, J, Key) ), Pairs),
+    predsort(rising, Pairs, Up), predsort(falling, Pairs, Down),
+    \+ ( keysort(Pairs, Up), sort(1, @>=, Pairs, Down), msort(Up, Up), sort(0, @>, Up, Back), reverse(Back, Up) ).
+
+many_key(Shape, I, Key) :- ( Shape == name -> atom_concat(item_, I, Key) ; key(Shape, I, Key) ).
+
+case(many_sort_wrongly(Shape), Shape, []).
 case(sorts_wrongly(Which), Which, []).
 case((numlist(1, 1500, Steps), foldl(toggle, Steps, t-[], _)), yes, [yes]).
 case((length(Variables, 20), reverse(Variables, Reversed), append(Variables, Reversed, All), sort(All, Set), length(Set, N)), N, [20]).

@@ -67,14 +67,38 @@ named_atoms! {
     FD_LESS "#<" FD_GREATER "#>" FD_AT_MOST "#=<" FD_AT_LEAST "#>="
 }
 
-/// What an atom costs beside its text: its entry, its allocation and its hash slot.
+/// What an atom costs beside its text: its entry, its hash slot and any allocation.
 const OVERHEAD: usize = 80;
+
+/// A text of at most this many bytes lies in its entry, as most do, and so needs no allocation.
+const SHORT: usize = 16;
+
+/// The first bytes of a text, filled up with zeros.
+#[inline]
+pub fn opening(text: &str) -> [u8; SHORT] {
+    // Two loads that overlap are much quicker than a copy whose length varies.
+    let bytes = &text.as_bytes()[..text.len().min(SHORT)];
+    let joined = |first: u64, last: u64, size: usize| {
+        (u128::from(first) | u128::from(last) << (8 * (bytes.len() - size))).to_le_bytes()
+    };
+    if let Some((&first, &last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+        joined(u64::from_le_bytes(first), u64::from_le_bytes(last), 8)
+    } else if let Some((&first, &last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+        joined(u32::from_le_bytes(first).into(), u32::from_le_bytes(last).into(), 4)
+    } else if let Some((&first, &last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+        joined(u16::from_le_bytes(first).into(), u16::from_le_bytes(last).into(), 2)
+    } else {
+        u128::from(bytes.first().map_or(0, |&only| only)).to_le_bytes()
+    }
+}
 
 #[derive(Clone)]
 struct Entry {
-    text: Arc<str>,
-    /// The first bytes, as a number that orders like them.
-    prefix: u64,
+    opening: [u8; SHORT],
+    /// How many of those bytes are text.
+    opening_length: u8,
+    /// The text, if the opening is not all of it.
+    long: Option<Arc<str>>,
     /// Only a long text that is not ASCII has any.
     milestones: Option<Arc<Vec<u64>>>,
     characters: u32,
@@ -82,27 +106,37 @@ struct Entry {
 }
 
 impl Entry {
+    #[inline]
     fn new(text: &str, pinned: bool) -> Entry {
         let indexed = Indexed::new(text);
-        let first = (0..8).rev().zip(text.bytes());
         let milestones: Vec<u64> = indexed.find_milestones().collect();
         Entry {
-            text: text.into(),
-            prefix: first.map(|(place, byte)| u64::from(byte) << (8 * place)).sum(),
+            opening: opening(text),
+            opening_length: text.len().min(SHORT) as u8,
+            long: (text.len() > SHORT).then(|| text.into()),
             milestones: (!milestones.is_empty()).then(|| milestones.into()),
             characters: indexed.characters as u32,
             pinned,
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn text(&self) -> &str {
+        self.long.as_deref().unwrap_or_else(|| {
+            let bytes = &self.opening[..usize::from(self.opening_length).min(SHORT)];
+            // SAFETY: `Entry::new` copied a whole `str` to these bytes, and they never change.
+            unsafe { std::str::from_utf8_unchecked(bytes) }
+        })
+    }
+
+    #[inline(always)]
     fn indexed(&self) -> Indexed<'_> {
         let milestones = self.milestones.as_deref().map_or(&[][..], |all| all);
-        Indexed { text: &self.text, characters: self.characters as usize, milestones }
+        Indexed { text: self.text(), characters: self.characters as usize, milestones }
     }
 
     fn bytes(&self) -> usize {
-        self.text.len() + size_of_val(self.indexed().milestones) + OVERHEAD
+        self.text().len() + size_of_val(self.indexed().milestones) + OVERHEAD
     }
 }
 
@@ -164,8 +198,12 @@ fn spread(hash: u32) -> u64 {
 }
 
 impl Atoms {
+    #[inline(always)]
     fn hash(&self, text: &str) -> u32 {
-        self.hasher.hash_one(text) as u32
+        match text.len() {
+            ..=SHORT => self.hasher.hash_one(u128::from_le_bytes(opening(text))) as u32,
+            _ => self.hasher.hash_one(text) as u32,
+        }
     }
 
     /// Names a list cell `'.'`, as ISO Prolog does, or else `'[|]'`. Only the name's text changes, so
@@ -181,6 +219,7 @@ impl Atoms {
         if byte == b'.' { self.period } else { Atom(byte.into()) }
     }
 
+    #[inline(never)]
     fn append(&mut self, text: &str, pinned: bool) -> Atom {
         let entry = Entry::new(text, pinned);
         self.bytes += entry.bytes();
@@ -209,7 +248,12 @@ impl Atoms {
             return self.ascii(*character);
         }
         let hash = self.hash(text);
-        let same = |entry: &(Atom, u32)| entry.1 == hash && self.text(entry.0) == text;
+        let opening = opening(text);
+        let is_it = |entry: &Entry| match &entry.long {
+            Some(long) => **long == *text,
+            None => entry.opening == opening && usize::from(entry.opening_length) == text.len(),
+        };
+        let same = |found: &(Atom, u32)| found.1 == hash && is_it(self.entry(found.0));
         let shared = || self.shared.as_ref()?.find(spread(hash), same);
         if let Some(&(atom, _)) = self.by_text.find(spread(hash), same).or_else(shared) {
             return if atom == Atom::QUOTED_NIL && self.nil_is_atom { Atom::NIL } else { atom };
@@ -240,7 +284,7 @@ impl Atoms {
 
     #[inline]
     pub fn text(&self, atom: Atom) -> &str {
-        &self.entry(atom).text
+        self.entry(atom).text()
     }
 
     /// The alphabetical order.
@@ -251,12 +295,14 @@ impl Atoms {
         }
         let left = self.entry(left);
         let right = self.entry(right);
-        left.prefix.cmp(&right.prefix).then_with(|| left.text.cmp(&right.text))
+        let [first, second] = [left.opening, right.opening].map(u128::from_be_bytes);
+        first.cmp(&second).then_with(|| left.text().cmp(right.text()))
     }
 
     /// The text without a borrow of the table.
     pub fn shared(&self, atom: Atom) -> Arc<str> {
-        self.entry(atom).text.clone()
+        let entry = self.entry(atom);
+        entry.long.clone().unwrap_or_else(|| entry.text().into())
     }
 
     /// The length in characters. It equals the length in bytes just when the text is ASCII.

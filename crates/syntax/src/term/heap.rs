@@ -46,10 +46,19 @@ impl ListEnd {
 /// Appends cells, with no call of `memcpy` for the few that most compounds have.
 #[inline(always)]
 pub(super) fn push_cells(block: &mut Vec<Cell>, cells: &[Cell]) {
-    if cells.len() > 8 {
-        return block.extend_from_slice(cells);
+    match *cells {
+        [first] => block.push(first),
+        [first, second] => block.extend([first, second]),
+        [first, second, third] => block.extend([first, second, third]),
+        [first, second, third, fourth] => block.extend([first, second, third, fourth]),
+        _ => block.extend_from_slice(cells),
     }
-    cells.iter().for_each(|&cell| block.push(cell));
+}
+
+/// The integer whose box holds these two cells.
+#[inline(always)]
+pub(super) fn wide_of(low: Cell, high: Cell) -> i128 {
+    i128::from(u64::from_le(high.0) as i64) << 64 | i128::from(u64::from_le(low.0))
 }
 
 /// `heap[address]` reads a cell as it is stored, unresolved.
@@ -372,9 +381,7 @@ impl Heap {
             return term.as_small().map(i128::from);
         }
         match self.cells[term.address()..] {
-            [Cell::WIDE_HEADER, low, high, ..] => Some(
-                i128::from(u64::from_le(high.0) as i64) << 64 | i128::from(u64::from_le(low.0)),
-            ),
+            [Cell::WIDE_HEADER, low, high, ..] => Some(wide_of(low, high)),
             _ => None,
         }
     }
@@ -393,7 +400,7 @@ impl Heap {
     }
 
     /// A value that fits two words always takes just those, so that equal values have equal boxes.
-    fn big(&mut self, value: &IBig) -> Cell {
+    pub(super) fn big(&mut self, value: &IBig) -> Cell {
         if let Ok(wide) = i128::try_from(value) {
             return self.wide(wide);
         }

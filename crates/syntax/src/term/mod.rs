@@ -19,10 +19,11 @@ mod order;
 mod renaming;
 mod storage;
 mod walk;
+mod words;
 
 pub(crate) use arithmetic::is_constant;
 pub use arithmetic::{Clock, Evaluator, FloatRules, Random, is_function};
-pub use atom::{Atom, Atoms};
+pub use atom::{Atom, Atoms, opening};
 pub use cell::{Cell, Functor, Tag};
 pub use dict::{Dict, Entry, compare_keys, is_key};
 pub use fault::{Fallible, Fault};
