@@ -5,6 +5,7 @@ use super::text::blame;
 use super::{Builtin, builtin};
 use crate::machine::Machine;
 use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, Heap, Set, Tag, View};
+use smallvec::SmallVec;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -91,9 +92,17 @@ pub const BUILTINS: &[Builtin] = &[
             .map_err(|fault| blame(machine, "arg", 3, fault))?
             .is_some_and(|address| machine.unify(arguments[2], machine.heap[address])))
     }),
+    builtin(
+        "term_hash(?Term, -Hash)",
+        "Hash is an integer that is the same for identical ground terms; unbound if Term is not ground.",
+        |machine, arguments| {
+            let (hash, is_sure_ground) = variant_hash(machine, arguments[0]);
+            let is_open = !is_sure_ground && machine.heap.contains(arguments[0], Cell::is_variable);
+            Ok(is_open || machine.unify(arguments[1], hash))
+        },
+    ),
     builtin("$variant_hash(+Term, -Hash)", "", |machine, arguments| {
-        let hash = variant_hash(machine, arguments[0]);
-        Ok(machine.unify(arguments[1], Cell::small((hash >> 40) as i64)))
+        Ok(machine.unify(arguments[1], variant_hash(machine, arguments[0]).0))
     }),
     builtin("$skip_list(+List, -Length, -Tail)", "", |machine, arguments| {
         let (length, tail) = machine.heap.skip(arguments[0], machine.heap.top());
@@ -294,23 +303,34 @@ fn size(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     Ok(machine.unify(arguments[1], Cell::count(cells)))
 }
 
-/// Covers the first subterms only, which is also what ends it on cyclic terms.
-fn variant_hash(machine: &Machine, term: Cell) -> u64 {
+/// Covers the first subterms only, which is also what ends it on cyclic terms. Also tells whether
+/// those were all, and none was a variable.
+fn variant_hash(machine: &Machine, term: Cell) -> (Cell, bool) {
     let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-    let mut pending = vec![term];
+    let mut run = std::slice::from_ref(&term);
+    let mut outer = SmallVec::<[&[Cell]; 8]>::new();
+    let mut is_ground = true;
     for _ in 0..4096 {
-        let Some(term) = pending.pop().map(|term| machine.heap.resolve(term)) else { break };
+        let Some((&term, rest)) = run.split_first() else { break };
+        run = rest;
         match machine.heap.view(term) {
-            View::Variable(_) => {}
+            View::Variable(_) => is_ground = false,
             View::Integer(value) => value.hash(&mut hasher),
-            View::Atom(name) | View::Compound(name, _) => {
-                machine.atoms.text(name).hash(&mut hasher)
+            View::Atom(name) => machine.atoms.text(name).hash(&mut hasher),
+            View::Compound(name, arguments) => {
+                machine.atoms.text(name).hash(&mut hasher);
+                if !rest.is_empty() {
+                    outer.push(rest);
+                }
+                run = arguments;
             }
-            _ => machine.heap.box_cells(term).hash(&mut hasher),
+            _ => machine.heap.box_cells(machine.heap.resolve(term)).hash(&mut hasher),
         }
-        pending.extend(machine.heap.arguments(term).iter().take(4096).rev());
+        if run.is_empty() {
+            run = outer.pop().unwrap_or_default();
+        }
     }
-    hasher.finish()
+    (Cell::small((hasher.finish() >> 40) as i64), is_ground && run.is_empty())
 }
 
 fn numbervars(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {

@@ -5,7 +5,8 @@ use super::lazy_lists::read_first;
 use super::{Builtin, builtin};
 use crate::compile::{Orders, Types};
 use crate::machine::Machine;
-use crate::term::{Atom, Attributes, Cell, Fallible, Fault, ListEnd, Set, Tag, View};
+use crate::term::{Atom, Cell, Fallible, Fault, Heap, ListEnd, Revisits, Set, Tag, View};
+use smallvec::SmallVec;
 
 macro_rules! tests {
     ($function:ident: $($signature:literal $description:literal $name:ident,)*) => {
@@ -173,19 +174,63 @@ fn subsumes(machine: &mut Machine, general: Cell, specific: Cell) -> bool {
 }
 
 fn variant(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    if !machine.heap.contains(arguments[0], Cell::is_variable) {
-        return Ok(machine.compare(arguments[0], arguments[1]).is_eq());
+    let mut steps = 0;
+    let Machine { heap, scratch: variables, .. } = machine;
+    variables.clear();
+    let holds = pair_variables(heap, (&arguments[..1], &arguments[1..]), variables, &mut steps)
+        && has_one_partner_each(heap, variables.as_chunks().0, 0)
+        && has_one_partner_each(heap, variables.as_chunks().0, 1);
+    machine.work(steps);
+    Ok(holds)
+}
+
+/// Whether the terms are the same but for their variables. Lists those that stand in the same
+/// place, the left one and then the right one.
+fn pair_variables<'heap>(
+    heap: &'heap Heap,
+    mut run: (&'heap [Cell], &'heap [Cell]),
+    variables: &mut Vec<Cell>,
+    steps: &mut usize,
+) -> bool {
+    let mut outer = SmallVec::<[_; 8]>::new();
+    let mut revisits = Revisits::new(heap);
+    loop {
+        let ([left, lefts @ ..], [right, rights @ ..]) = run else {
+            let Some(rest) = outer.pop() else { return true };
+            run = rest;
+            continue;
+        };
+        run = (lefts, rights);
+        *steps += 1;
+        let left = heap.resolve(*left);
+        let right = heap.resolve(*right);
+        if left.is_variable() && right.is_variable() {
+            if !revisits.again(left, right) {
+                variables.extend([left, right]);
+            }
+        } else if left.is_compound() && right.is_compound() {
+            if heap.functor(left) != heap.functor(right) {
+                return false;
+            } else if !revisits.again(left, right) {
+                if !lefts.is_empty() {
+                    outer.push(run);
+                }
+                run = (heap.arguments(left), heap.arguments(right));
+            }
+        } else if left != right {
+            let are_boxes = left.is(Tag::Boxed) && right.is(Tag::Boxed);
+            if !are_boxes || heap.box_cells(left) != heap.box_cells(right) {
+                return false;
+            }
+        }
     }
-    let left = machine.copy(arguments[0], Attributes::Drop)?;
-    let right = machine.copy(arguments[1], Attributes::Drop)?;
-    let firsts = machine.heap.variables(left);
-    let seconds = machine.heap.variables(right);
-    if firsts.len() != seconds.len() {
-        return Ok(false);
-    }
-    for (first, second) in firsts.into_iter().zip(seconds) {
-        debug_assert!(first.is(Tag::Variable));
-        machine.heap.set(first.address(), second);
-    }
-    Ok(machine.compare(left, right).is_eq())
+}
+
+/// Whether each variable on this side of the pairs is always paired with the same one.
+fn has_one_partner_each(heap: &mut Heap, pairs: &[[Cell; 2]], side: usize) -> bool {
+    // For the length of the test, each variable holds its last partner.
+    pairs.iter().for_each(|pair| heap.set(pair[side].address(), pair[1 - side]));
+    let holds = pairs.iter().all(|pair| heap[pair[side].address()] == pair[1 - side]);
+    pairs.iter().for_each(|pair| heap.set(pair[side].address(), pair[side]));
+    holds
 }

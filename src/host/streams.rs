@@ -205,8 +205,8 @@ pub struct Streams {
     /// Kept only while standard input is an editor.
     open_line: Option<OpenLine>,
     open: OrderedMap<StreamId, Stream>,
-    /// The position in `open` of the stream last asked for, since one operation asks several times.
-    latest: usize,
+    /// Where in `open` streams were last found, by the low bits of their identifiers.
+    recent: [usize; 8],
     unreported: Option<io::Error>,
     flusher: Option<Flusher>,
     made: usize,
@@ -226,7 +226,7 @@ impl Streams {
             starved: false,
             open_line: None,
             open: OrderedMap::default(),
-            latest: 0,
+            recent: [0; 8],
             unreported: None,
             flusher: None,
             made: STANDARD_ALIASES.len(),
@@ -286,10 +286,17 @@ impl Streams {
 
     #[inline]
     pub fn get(&mut self, id: StreamId) -> io::Result<&mut Stream> {
-        if self.open.get_index(self.latest).is_none_or(|entry| *entry.0 != id) {
-            self.latest = self.open.get_index_of(&id).ok_or(ErrorKind::NotFound)?;
+        let position = self.position_of(id)?;
+        Ok(&mut self.open[position])
+    }
+
+    #[inline(always)]
+    fn position_of(&mut self, id: StreamId) -> io::Result<usize> {
+        let position = &mut self.recent[id.0 % self.recent.len()];
+        if self.open.get_index(*position).is_none_or(|entry| *entry.0 != id) {
+            *position = self.open.get_index_of(&id).ok_or(ErrorKind::NotFound)?;
         }
-        Ok(&mut self.open[self.latest])
+        Ok(*position)
     }
 
     /// The open streams, oldest first.
@@ -311,7 +318,8 @@ impl Streams {
         id: StreamId,
         operation: impl FnOnce(&mut Stream) -> io::Result<Value>,
     ) -> io::Result<Value> {
-        let stream = self.open.get_mut(&id).ok_or(ErrorKind::NotFound)?;
+        let position = self.position_of(id)?;
+        let stream = &mut self.open[position];
         let outcome = operation(stream);
         stream.recount(&mut self.bytes);
         outcome
@@ -323,8 +331,9 @@ impl Streams {
         if id > StreamId::ERROR {
             self.bytes -= self.open.swap_remove(&id).map_or(0, |stream| stream.counted);
             self.aliases.retain(|alias, named| {
-                let standard = STANDARD_ALIASES.iter().position(|standard| standard == alias);
-                if let Some(index) = standard.filter(|_| *named == id) {
+                if *named == id
+                    && let Some(index) = STANDARD_ALIASES.iter().position(|it| it == alias)
+                {
                     *named = StreamId(index);
                 }
                 *named != id

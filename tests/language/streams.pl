@@ -36,6 +36,7 @@ case(with_output_to(atom(X), (catch(with_output_to(atom(_), throw(x)), x, true),
 case(with_output_to(atom(X), write(current_output, a)), X, [a]).
 case(reading("a", _S, (see(_S), get_char(current_input, X), see(user))), X, [a]).
 case(with_output_to(atom(X), fail), X, []).
+case((current_output(S), \+ with_output_to(atom(_), fail), with_output_to(user_error, true), current_output(S)), yes, [yes]).
 case(decoded([239, 187, 191, 97], X), X, [[97]]).
 case(decoded([255, 254, 97, 0, 233, 0], X), X, [[97, 233]]).
 case(opened([0, 255], [type(binary)], _S, (get_byte(_S, A), peek_byte(_S, B))), [A, B], [[0, 255]]).

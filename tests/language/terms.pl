@@ -29,6 +29,10 @@ case(unifiable(f(X, b), f(a, b), Unifier), [X, Unifier], [[V1, [V1=a]]]).
 case((?=(a, b), ?=(X, X), \+ ?=(X, a)), yes, [yes]).
 case((subsumes_term(f(_), f(a)), \+ subsumes_term(f(a), f(_)), \+ subsumes_term(f(X, X), f(_, _))),
      yes, [yes]).
+case((X = f(X, A, A), Y = f(f(Y, B, B), B, B), X =@= Y), yes, [yes]).
+case((X = f(X, _), Y = f(f(Y, _), _), X =@= Y), yes, []).
+case((G = g(X), f(G, X) =@= f(G, _)), yes, []).
+case((numlist(1, 5000, L), term_hash(L-_, H)), H, [_]).
 case((f(X, Y) =@= f(Y, X), f(X, X) \=@= f(X, Y)), yes, [yes]).
 case((variant(f(_), f(_)), subsumes(f(X), f(a))), X, [a]).
 

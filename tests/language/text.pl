@@ -94,6 +94,12 @@ case(char_type(a, to_lower(X)), X, ['A']).
 case(char_type('A', upper(X)), X, [a]).
 case(char_type(X, upper(a)), X, ['A']).
 case(char_type(a, upper(X)), X, []).
+case((char_type(X, upper(L)), X @> 'Y', !), X-L, ['Z'-z]).
+case(( code_type(X, space), X > 8287 ), X, [12288]).
+case(code_type(X, end_of_file), X, [-1]).
+case(string_concat(X, Y, 12), X-Y, [""-"12", "1"-"2", "12"-""]).
+case((atom_codes(A, [97, 0]), atom_codes(B, [97, 0, 0]), sort([B, A, a], L), maplist(atom_length, L, Ns)), Ns, [[1, 2, 3]]).
+case((atom_concat(sixteen_letters, X, sixteen_lettersé), atom_concat(sixteen_letters, X, A), A == sixteen_lettersé, A @> sixteen_letterss), X, [é]).
 case(char_type(X, white), X, ['\t', ' ']).
 case((char_type('é', alpha), char_type("a", alpha), char_type('_', csym), char_type(!, punct)),
      yes, [yes]).

@@ -22,6 +22,12 @@ unification(occurs_check, A, B, _) :-
     same(unify_with_occurs_check(A, B), ( A = B, acyclic_term(A) )).
 unification(unifier, A, B, _) :- agree(A = B, ( unifiable(A, B, Unifier), maplist(call, Unifier) ), A-B).
 unification(most_general, A, B, _) :- copy_term(A, Before), implies(A = B, subsumes_term(Before, B)).
+unification(variant, A, B, _) :-
+    copy_term(A, First), copy_term(B, Second), numbervars(First, 0, _), numbervars(Second, 0, _),
+    same(A =@= B, First == Second).
+unification(hash, A, _, _) :-
+    duplicate_term(A, Copy), term_hash(A-A, One), term_hash(A-Copy, Other),
+    ( ground(A) -> One == Other ; var(One) ).
 unification(dif, A, B, C) :- same(( dif(A, B), B = C ), ( B = C, A \== B )).
 
 order(antisymmetric, A, B, _) :-
@@ -41,6 +47,17 @@ fn integer() -> impl Strategy<Value = i128> + Clone {
         select(&[1, -1][..]),
     );
     parts.prop_map(|(bits, offset, sign)| sign * (1i128 << bits) + offset)
+}
+
+/// Integers of up to twenty words, with the runs of zeros and ones that carries pass through.
+fn long_integer() -> impl Strategy<Value = String> {
+    let word = prop_oneof![Just(0), Just(1), Just(1 << 63), Just(u64::MAX), any::<u64>()];
+    let length = prop_oneof![1..4_usize, 1..20_usize];
+    let words = length.prop_flat_map(move |length| prop::collection::vec(word.clone(), length));
+    let long = (select(&["", "-"][..]), words).prop_map(|(sign, words)| {
+        format!("{sign}0x{}", String::from_iter(words.iter().map(|word| format!("{word:016x}"))))
+    });
+    prop_oneof![4 => long, 1 => (-3..700).prop_map(|small: i32| small.to_string())]
 }
 
 fn number() -> impl Strategy<Value = String> + Clone {
@@ -120,6 +137,19 @@ proptest! {
         };
         let program: String = results.into_iter().filter_map(clause).collect();
         refute(&program, &format!("wrong({left}, {right}, Operator, Got)"))?;
+    }
+
+    /// A clause computes on the heap's words, and a goal that is called has the evaluator do it.
+    #[test]
+    fn long_integers_are_the_same_in_place(left in long_integer(), right in long_integer()) {
+        let functions = ["+", "-", "*", "//", "mod", "rem", "/\\", ">>"].map(|name| format!("C is {name}(A, B)"));
+        let tests = COMPARISONS.iter().map(|test| format!("A {test} B"));
+        let clause = |goal: String| format!("run(({goal}), A, B, C) :- {goal}.\n");
+        let program: String = functions.into_iter().chain(tests).map(clause).collect();
+        refute(&program, &format!("
+            ( B = {right} ; member(Near, [A, -A, A + 1, 1 - A]), A = {left}, B is Near ), A = {left},
+            clause(run(Goal, A, B, C), _), \\+ ( Goal = (_ is _ >> _), B < 0 ),
+            \\+ agree(run(Goal, A, B, C), Goal, C)"))?;
     }
 
     /// Each operand is a variable in one clause and a constant in another.

@@ -3,7 +3,7 @@
 use super::settings::{BUFFERINGS, END_ACTIONS, MODES, NEWLINES, Setting};
 use super::settings::{bound_options, meaning, option_words, word};
 use super::{
-    checked_stream, expect_stream, file_fault, open_stream, position_term, stream_fault,
+    checked_stream, expect_stream, file_fault, open_stream, position_term, stream_fault, stream_id,
     stream_term,
 };
 use crate::builtins::text::{Form, deliver, listed_text, text_of};
@@ -34,6 +34,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$stream_properties(?Stream, ?Property, -Pairs)", "", stream_properties),
     builtin("$start_capture(+Sink, -Old, -New)", "", start_capture),
     builtin("$captured(+Stream, ?Sink)", "", captured),
+    builtin("$end_capture(+Old, +New)", "", end_capture),
 ];
 
 fn unify_new_stream(
@@ -303,11 +304,32 @@ fn stream_properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool
     Ok(machine.unify(arguments[2], pairs))
 }
 
+/// Makes a stream in memory the current output. If the sink is a stream, that is used, and New is `[]`.
 fn start_capture(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    Form::of_sink(machine, arguments[0]).ok_or_else(|| Fault::expected("output", arguments[0]))?;
     let old = stream_term(machine, machine.host.streams.current_output);
-    Ok(machine.unify(arguments[1], old)
-        && unify_new_stream(machine, arguments[2], Output::memory())?)
+    let mut new = Cell::NIL;
+    if Form::of_sink(machine, arguments[0]).is_some() {
+        machine.room(size_of::<Stream>())?;
+        let id = machine.host.streams.add(Output::memory());
+        machine.host.streams.current_output = id;
+        new = stream_term(machine, id);
+    } else {
+        expect_stream(machine, arguments[0])
+            .map_err(|_| Fault::expected("output", arguments[0]))?;
+        set_output(machine, arguments)?;
+    }
+    Ok(machine.unify(arguments[1], old) && machine.unify(arguments[2], new))
+}
+
+/// The goal may have closed either stream.
+fn end_capture(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    if expect_stream(machine, arguments[0]).is_ok() {
+        set_output(machine, arguments)?;
+    }
+    if let Some(new) = stream_id(machine, arguments[1]) {
+        _ = machine.host.streams.close(new);
+    }
+    Ok(true)
 }
 
 fn captured(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {

@@ -1,12 +1,13 @@
 //! The classes of characters behind `char_type/2` and `code_type/2`, for all of Unicode.
 
-use super::character_of;
+use super::{character_of, character_of_code};
 use crate::machine::{Builtin, Machine, builtin};
 use crate::term::{Atom, Cell, Fallible, Fault};
 
 pub const BUILTINS: &[Builtin] = &[
     builtin("$character_type(+AsChar, +Character, +Type)", "", character_type),
     builtin("$character_range(+Type, -Low, -High)", "", character_range),
+    builtin("$first_of_class(+Type, +Low, +High, -Code)", "", first_of_class),
 ];
 
 /// One character for one, so that `ß` stays as it is.
@@ -22,32 +23,35 @@ pub(super) fn lower(character: char) -> char {
     only(character.to_lowercase(), character)
 }
 
-fn belongs(class: &str, character: char) -> Option<bool> {
-    let visible = !character.is_whitespace() && !character.is_control();
+fn is_visible(character: char) -> bool {
+    !character.is_whitespace() && !character.is_control()
+}
+
+fn test_of(class: &str) -> Option<fn(char) -> bool> {
     Some(match class {
-        "alnum" => character.is_alphanumeric(),
-        "alpha" => character.is_alphabetic(),
-        "csym" | "prolog_identifier_continue" => character.is_alphanumeric() || character == '_',
-        "csymf" => character.is_alphabetic() || character == '_',
-        "prolog_var_start" => character.is_uppercase() || character == '_',
-        "prolog_atom_start" => character.is_alphabetic() && !character.is_uppercase(),
-        "prolog_symbol" => crate::syntax::is_symbol(character),
-        "ascii" => character.is_ascii(),
-        "white" => matches!(character, ' ' | '\t'),
-        "space" => character.is_whitespace(),
-        "cntrl" => character.is_control(),
-        "digit" => character.is_ascii_digit(),
-        "lower" => character.is_lowercase(),
-        "upper" => character.is_uppercase(),
-        "punct" => visible && !character.is_alphanumeric(),
-        "graph" => visible,
-        "print" => !character.is_control(),
-        "end_of_line" => matches!(character, '\n'..='\r'),
-        "newline" => character == '\n',
-        "period" => matches!(character, '.' | '!' | '?'),
-        "quote" => matches!(character, '\'' | '"' | '`'),
-        "paren" => "()[]{}".contains(character),
-        "end_of_file" => false,
+        "alnum" => char::is_alphanumeric,
+        "alpha" => char::is_alphabetic,
+        "csym" | "prolog_identifier_continue" => |it| it.is_alphanumeric() || it == '_',
+        "csymf" => |it| it.is_alphabetic() || it == '_',
+        "prolog_var_start" => |it| it.is_uppercase() || it == '_',
+        "prolog_atom_start" => |it| it.is_alphabetic() && !it.is_uppercase(),
+        "prolog_symbol" => crate::syntax::is_symbol,
+        "ascii" => |it| it.is_ascii(),
+        "white" => |it| matches!(it, ' ' | '\t'),
+        "space" => char::is_whitespace,
+        "cntrl" => char::is_control,
+        "digit" => |it| it.is_ascii_digit(),
+        "lower" => char::is_lowercase,
+        "upper" => char::is_uppercase,
+        "punct" => |it| is_visible(it) && !it.is_alphanumeric(),
+        "graph" => is_visible,
+        "print" => |it| !it.is_control(),
+        "end_of_line" => |it| matches!(it, '\n'..='\r'),
+        "newline" => |it| it == '\n',
+        "period" => |it| matches!(it, '.' | '!' | '?'),
+        "quote" => |it| matches!(it, '\'' | '"' | '`'),
+        "paren" => |it| "()[]{}".contains(it),
+        "end_of_file" => |_| false,
         _ => return None,
     })
 }
@@ -76,7 +80,7 @@ fn character_type(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         };
     };
     let &[part] = parts else {
-        return Ok(belongs(name, character).filter(|_| parts.is_empty()).ok_or_else(unknown)?);
+        return Ok(test_of(name).filter(|_| parts.is_empty()).ok_or_else(unknown)?(character));
     };
     let other = match name {
         "digit" | "xdigit" => {
@@ -114,4 +118,19 @@ fn character_range(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> 
     };
     Ok(machine.unify(arguments[1], Cell::small(low))
         && machine.unify(arguments[2], Cell::small(high)))
+}
+
+/// Skips the characters that are not in the class which a type is named after, if there is one.
+fn first_of_class(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let test = machine.name_of(arguments[0]).and_then(|(name, _)| test_of(name));
+    let low = machine.expect_integer(arguments[1])?;
+    let high = machine.expect_integer(arguments[2])?;
+    // The code -1 is the end of a file, which no test knows of.
+    let may_belong = |&code: &i64| match test {
+        Some(test) if code != -1 => character_of_code(code).is_some_and(test),
+        _ => true,
+    };
+    let first = (low.max(-1)..=high.min(char::MAX as i64)).find(may_belong);
+    machine.work(first.unwrap_or(high).abs_diff(low).min(char::MAX.into()) as usize);
+    Ok(first.is_some_and(|code| machine.unify(arguments[3], Cell::small(code))))
 }

@@ -49,7 +49,8 @@ pub(super) fn given<'machine>(
     atomic_text(machine, term, kind).map(Some)
 }
 
-/// Does the work if it has at most one answer, and says in its last argument whether it did.
+/// Does the work if it has at most one answer, and then binds the last argument to `true`.
+/// Otherwise that is the length of the whole, in characters.
 fn concat(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let form = form_of(arguments[0]);
     with_buffer(machine, |machine, made| {
@@ -62,7 +63,10 @@ fn concat(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
             (_, _, None) => return Fault::Instantiation.raise(),
             (Some(left), _, Some(whole)) => (2, whole.strip_prefix(left).map(|rest| [rest, ""])),
             (_, Some(right), Some(whole)) => (1, whole.strip_suffix(right).map(|rest| [rest, ""])),
-            (None, None, _) => return Ok(true),
+            (None, None, Some(whole)) => {
+                let length = Cell::count(whole.chars().count());
+                return Ok(machine.unify(arguments[4], length));
+            }
         };
         let Some(parts) = parts else { return Ok(false) };
         let length = parts[0].len() + parts[1].len();

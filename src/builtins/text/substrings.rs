@@ -15,6 +15,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$first_span(+Form, +Text, ?Before, ?Length, ?After, ?Part, -Span)", "", |machine, arguments| first_span(machine, arguments).map_err(|fault| blame(machine, named(arguments[0], ["sub_atom", "sub_string"]), 5, fault))),
     builtin("$next_span(+Text, ?Before, ?Length, ?After, ?Part, +Span, -Next)", "", next_span),
     builtin("$span_text(+Form, +Text, +Start, +End, ?Part)", "", span_text),
+    builtin("$split_text(+Form, +Text, +Length, ?Left, ?Right)", "", split_text),
 ];
 
 /// A part of a text: in characters, and as a range of bytes.
@@ -146,6 +147,23 @@ fn next_span(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 fn span_text(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let range = machine.expect_count(arguments[2])?..machine.expect_count(arguments[3])?;
     match_part(machine, arguments[1], range, arguments[4], form_of(arguments[0]))
+}
+
+/// Left is the first Length characters, and Right is the rest.
+fn split_text(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let text = atomic_text(machine, arguments[1], "atom")?;
+    let whole = stored_text(machine, arguments[1]).unwrap_or_else(|| Indexed::new(&text));
+    let middle = whole.offset(count(machine, arguments[2])?);
+    let end = text.len();
+    let form = form_of(arguments[0]);
+    Ok(match_part(machine, arguments[1], 0..middle, arguments[3], form)?
+        && match_part(
+            machine,
+            arguments[1],
+            middle..end,
+            machine.heap.resolve(arguments[4]),
+            form,
+        )?)
 }
 
 /// [`match_text`] with these bytes of an atomic term's text.

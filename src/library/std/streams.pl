@@ -49,16 +49,9 @@ ansi_code(Attribute, Code) :-
 %  Runs Goal once, and gives what it writes to `atom(A)`, `string(S)`, `codes(C)` or `chars(C)`.
 %  Sink may also be a stream, which is then the current output while Goal runs.
 with_output_to(Sink, Goal) :-
-    (   is_stream(Sink)
-    ->  current_output(Old), setup_call_cleanup(set_output(Sink), once(Goal), resume_output(Old))
-    ;   setup_call_cleanup('$start_capture'(Sink, Old, New), capture_output(New, Goal, Sink), end_capture(New, Old))
-    ).
+    setup_call_cleanup('$start_capture'(Sink, Old, New), capture_output(New, Goal, Sink), '$end_capture'(Old, New)).
 
-capture_output(Stream, Goal, Sink) :- set_output(Stream), call(Goal), !, '$captured'(Stream, Sink).
-
-end_capture(Stream, Old) :- close(Stream, [force(true)]), resume_output(Old).
-
-resume_output(Old) :- ( is_stream(Old) -> set_output(Old) ; true ).
+capture_output(New, Goal, Sink) :- call(Goal), !, ( New == [] -> true ; '$captured'(New, Sink) ).
 
 %! stream_property(?Stream, ?Property)
 %  Stream is open and has a Property such as `alias(A)`, `mode(M)` or `position(P)`.

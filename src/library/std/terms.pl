@@ -71,10 +71,6 @@ subsumes_chk(General, Specific) :- subsumes_term(General, Specific).
 %  Unifies the terms if that binds no variable of Specific.
 subsumes(General, Specific) :- subsumes_term(General, Specific), General = Specific.
 
-%! term_hash(?Term, -Hash)
-%  Hash is an integer that is the same for identical ground terms; unbound if Term is not ground.
-term_hash(Term, Hash) :- ( ground(Term) -> '$variant_hash'(Term, Hash) ; true ).
-
 %! term_hash(?Term, +Depth, +Range, -Hash)
 %  As term_hash/2 for the first Depth levels of Term, and Hash is below Range.
 term_hash(Term, Depth, Range, Hash) :-

@@ -4,17 +4,17 @@
 %  The atom Whole is Left followed by Right; gives each split of Whole on backtracking.
 atom_concat(Left, Right, Whole) :-
     '$concat'(atom, Left, Right, Whole, Done),
-    (   Done == true -> true ; text_split(atom, Left, Right, Whole) ).
+    (   Done == true -> true ; text_split(atom, Left, Right, Whole, Done) ).
 
 %! string_concat(?Left, ?Right, ?Whole)
 %  The string Whole is Left followed by Right; gives each split of Whole on backtracking.
 string_concat(Left, Right, Whole) :-
     '$concat'(string, Left, Right, Whole, Done),
-    (   Done == true -> true ; text_split(string, Left, Right, Whole) ).
+    (   Done == true -> true ; text_split(string, Left, Right, Whole, Done) ).
 
-text_split(Form, Left, Right, Whole) :-
-    sub_text(Form, Whole, 0, Length, _, Left),
-    sub_text(Form, Whole, Length, _, 0, Right).
+text_split(Form, Left, Right, Whole, Total) :-
+    between(0, Total, Length),
+    '$split_text'(Form, Whole, Length, Left, Right).
 
 %! sub_atom(+Atom, ?Before, ?Length, ?After, ?Part)
 %  Part is the Length characters of Atom that have Before before them and After after them.
@@ -106,12 +106,19 @@ character_has_type(AsChar, Character, Type) :-
     ),
     (   nonvar(Character) -> '$character_type'(AsChar, Character, Type)
     ;   '$character_range'(Type, Low, High),
-        between(Low, High, Code),
+        character_between(Type, Low, High, Code),
         '$character_type'(AsChar, Code, Type),
         (   AsChar == false -> Character = Code
         ;   Code =:= -1 -> Character = end_of_file
         ;   char_code(Character, Code)
         )
+    ).
+
+% The codes that may have the Type.
+character_between(Type, Low, High, Code) :-
+    '$first_of_class'(Type, Low, High, First),
+    (   First == High -> Code = First
+    ;   ( Code = First ; Next is First + 1, character_between(Type, Next, High, Code) )
     ).
 
 %! get_string_code(+Index, +String, -Code)
