@@ -27,6 +27,7 @@ CLPFD = ":- use_module(library(clpfd)).\n"
 # The peer that sits a set out: GNU Prolog has no tabling and few libraries, and SWI-Prolog's solver
 # takes minutes.
 ABSENT = {
+    "applications": "gplc",
     "everyday": "gplc",
     "scripts": "gplc",
     "constraints": "swipl -O",

@@ -60,6 +60,19 @@ fn check(program: &str, goals: &[&str]) {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
+fn the_applications_print_what_they_expect() {
+    for entry in std::fs::read_dir("benches/applications").unwrap() {
+        let path = entry.unwrap().path();
+        let text = std::fs::read_to_string(&path).unwrap();
+        let expected = text.lines().find_map(|line| line.strip_prefix("% expect: ")).unwrap();
+        let mut engine = load(&format!("../{}", path.with_extension("").display()));
+        assert!(engine.query("main").unwrap().succeeds().unwrap(), "{path:?}");
+        assert_eq!(engine.take_output().trim_end(), expected, "{path:?}");
+    }
+}
+
+#[test]
 fn the_course_program_uses_its_own_predicates() {
     let goals = [
         "findall(Z, insert(a, [1,2,3], Z), [[a,1,2,3], [1,a,2,3], [1,2,a,3], [1,2,3,a]])",
