@@ -53,10 +53,16 @@ pub const BUILTINS: &[Builtin] = &[
         let names = names.iter().map(|name| machine.atom(name)).collect();
         machine.unify_list(arguments[0], names)
     }),
-    builtin("garbage_collect", "Reclaims unused terms, atoms and code now.", |machine, _| {
-        machine.request_collection();
-        Ok(true)
-    }),
+    builtin(
+        "garbage_collect",
+        "Reclaims unused terms now, and atoms and code too if the program has changed much.",
+        |machine, _| {
+            machine.request_heap_collection();
+            Ok(true)
+        },
+    ),
+    builtin("garbage_collect_atoms", "Reclaims unused terms, atoms and code now.", collect_all),
+    builtin("garbage_collect_clauses", "The same as garbage_collect_atoms/0.", collect_all),
     builtin("$meters(-Inferences, -Seconds, -Bytes, -Collections)", "", |machine, arguments| {
         let seconds = machine.heap.float(machine.host.clock(Clock::Cpu));
         let [inferences, bytes, collections] =
@@ -68,6 +74,11 @@ pub const BUILTINS: &[Builtin] = &[
             .all(|(value, &wanted)| machine.unify(wanted, value)))
     }),
 ];
+
+fn collect_all(machine: &mut Machine, _: &[Cell]) -> Fallible<bool> {
+    machine.request_collection();
+    Ok(true)
+}
 
 /// A flag whose value is one of a few atoms.
 struct Choice {

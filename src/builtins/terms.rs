@@ -70,8 +70,8 @@ pub const BUILTINS: &[Builtin] = &[
         "Replaces an argument of Term with a copy of Value, for good.",
         |machine, arguments| {
             let Some(address) = argument_address(machine, arguments)? else { return Ok(false) };
-            let copy = machine.durable_copy(arguments[2])?;
-            machine.heap.set(address, copy);
+            let copy = machine.copy(arguments[2], Attributes::Keep)?;
+            machine.assign_durably(address, copy);
             Ok(true)
         },
     ),
@@ -80,8 +80,7 @@ pub const BUILTINS: &[Builtin] = &[
         "As nb_setarg/3, without the copy. Backtracking may still undo bindings inside Value.",
         |machine, arguments| {
             let Some(address) = argument_address(machine, arguments)? else { return Ok(false) };
-            machine.make_durable(arguments[2]);
-            machine.heap.set(address, arguments[2]);
+            machine.assign_durably(address, arguments[2]);
             Ok(true)
         },
     ),

@@ -5,7 +5,7 @@
 
 use super::{Builtin, builtin};
 use crate::machine::Machine;
-use crate::term::{Atom, Cell, Fallible, Fault, Functor, Set, Tag};
+use crate::term::{Atom, Attributes, Cell, Fallible, Fault, Functor, Set, Tag};
 
 const ATTRIBUTE: Functor = Functor::new(Atom::ATT, 3);
 
@@ -15,8 +15,8 @@ pub const BUILTINS: &[Builtin] = &[
         "Gives a global variable a copy of Value, for good.",
         |machine, arguments| {
             let address = global_address(machine, arguments[0])?;
-            let copy = machine.durable_copy(arguments[1])?;
-            machine.heap.set(address, copy);
+            let copy = machine.copy(arguments[1], Attributes::Keep)?;
+            machine.assign_durably(address, copy);
             Ok(true)
         },
     ),
@@ -25,8 +25,7 @@ pub const BUILTINS: &[Builtin] = &[
         "As nb_setval/2, without the copy. Backtracking may still undo bindings inside Value.",
         |machine, arguments| {
             let address = global_address(machine, arguments[0])?;
-            machine.make_durable(arguments[1]);
-            machine.heap.set(address, arguments[1]);
+            machine.assign_durably(address, arguments[1]);
             Ok(true)
         },
     ),

@@ -113,6 +113,9 @@ struct Execution {
     /// A byte offset into the heap. Backtracking never frees the cells below it, among which
     /// global variables keep their terms.
     heap_floor: u64,
+    /// The least that `trail_below` may be: `heap_floor`, or the end of the collector's old cells if
+    /// that is higher.
+    trail_floor: u64,
     /// A byte offset into the heap. Once the top reaches it, the next call or exit is a safe point.
     heap_limit: u64,
     /// How many more calls may be made before one of them is a safe point anyway.
@@ -182,6 +185,7 @@ pub struct Machine {
     pub broken_assertions: usize,
     meters: safe_point::Meters,
     schedule: memory::Schedule,
+    old: memory::OldGeneration,
     codes: CodeStore,
     translator: Option<native_entry::Translator>,
     /// The catalogue's items that have been read, and the operators they are read with.
@@ -204,6 +208,7 @@ impl Machine {
             predicate: PredicateId(0),
             trail_below: 0,
             heap_floor: 0,
+            trail_floor: 0,
             heap_limit: 0,
             fuel: 0,
             registers: [Cell::NIL; 256],
@@ -247,6 +252,7 @@ impl Machine {
             broken_assertions: 0,
             meters: safe_point::Meters::default(),
             schedule: memory::Schedule::default(),
+            old: Default::default(),
             codes: CodeStore::default(),
             translator: None,
             items_read: BitSet::default(),
@@ -286,6 +292,7 @@ impl Machine {
             broken_assertions: 0,
             meters: self.meters.clone(),
             schedule: self.schedule.clone(),
+            old: Default::default(),
             codes: self.codes.clone(),
             translator: self.translator,
             items_read: self.items_read.clone(),

@@ -75,6 +75,7 @@ pub enum Field {
     Predicate = offset_of!(Machine, execution.predicate),
     TrailBelow = offset_of!(Machine, execution.trail_below),
     HeapFloor = offset_of!(Machine, execution.heap_floor),
+    TrailFloor = offset_of!(Machine, execution.trail_floor),
     HeapLimit = offset_of!(Machine, execution.heap_limit),
     Fuel = offset_of!(Machine, execution.fuel),
     TrailLimit = offset_of!(Machine, execution.trail_limit),

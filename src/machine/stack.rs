@@ -83,7 +83,7 @@ impl Execution {
     #[inline]
     pub fn set_choice(&mut self, choice: usize) {
         self.choice = choice;
-        self.trail_below = self.stack[choice - HEAP].max(self.heap_floor);
+        self.trail_below = self.stack[choice - HEAP].max(self.trail_floor);
     }
 }
 
@@ -200,6 +200,7 @@ impl Machine {
         self.close_cursors();
         self.bags.clear();
         self.solver_state = Default::default();
+        self.rejuvenate();
         let execution = &mut self.execution;
         execution.next = Stub::Exhausted.address();
         execution.stop = None;

@@ -262,15 +262,6 @@ impl Machine {
         Ok(copy)
     }
 
-    /// Keeps backtracking from freeing the term's cells.
-    pub fn make_durable(&mut self, term: Cell) {
-        if term.is_pointer() {
-            self.execution.heap_floor = self.heap_top();
-            self.execution.trail_below = self.execution.heap_floor;
-            self.note_stored();
-        }
-    }
-
     /// A copy of the term with new variables.
     pub fn copy(&mut self, term: Cell, attributes: Attributes) -> Fallible<Cell> {
         let term = self.heap.resolve(term);

@@ -24,7 +24,7 @@ churn :-
                forall(between(1, 14, _), \+ pair(litter, _)),
                retractall(pair(litter, _))
            )),
-    garbage_collect.
+    garbage_collect_atoms.
 
 % Loads the clauses as the new contents of the file.
 reload(File, Clauses) :-

@@ -46,5 +46,5 @@ case(yields(count(4), L), L, [[4, 3, 2, 1]]).
 case((reset(catch(shift(a), _, write(wrong)), _, _), throw(outer)), yes, thrown(outer)).
 case((reset(catch(call_cleanup(shift(a), true), _, write(wrong)), _, _), throw(outer)), yes, thrown(outer)).
 
-case((reset(first_after(X), _, C), assertz(kept(X-C)), garbage_collect, retract(kept(Y-D)), call(D)), Y, [2]).
+case((reset(first_after(X), _, C), assertz(kept(X-C)), garbage_collect_atoms, retract(kept(Y-D)), call(D)), Y, [2]).
 case((reset((shift(X), Y = got(X)), B, C), copy_term(t(B, C, Y), t(1, D, Z)), call(D), var(Y)), Z, [got(1)]).

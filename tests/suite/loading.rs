@@ -388,7 +388,8 @@ fn reloading_takes_constant_space_and_spares_running_calls() {
     // Or the library's code would become native during the measurement.
     assert!(engine.query(crate::TRANSLATE_ALL).unwrap().succeeds().unwrap());
     let [before, after] = [(); 2].map(|()| {
-        let goal = "forall(between(1, 300, _), [a]), garbage_collect, statistics(memory, Bytes)";
+        let goal =
+            "forall(between(1, 300, _), [a]), garbage_collect_atoms, statistics(memory, Bytes)";
         engine.query(goal).unwrap().first().unwrap().unwrap().get::<usize>("Bytes").unwrap()
     });
     assert!(after < before + 10_000, "{before} bytes grew to {after}");

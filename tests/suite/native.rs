@@ -54,10 +54,10 @@ fn agreed(run: impl Fn(&mut Engine) -> String) -> String {
 
 /// By how much the engine's memory grows for good when it runs the goal.
 fn growth(engine: &mut Engine, goal: &str) -> isize {
-    output(engine, "count(1), garbage_collect");
+    output(engine, "count(1), garbage_collect_atoms");
     let before = engine.memory_used();
     output(engine, goal);
-    output(engine, "count(1), garbage_collect");
+    output(engine, "count(1), garbage_collect_atoms");
     engine.memory_used() as isize - before as isize
 }
 

@@ -20,7 +20,7 @@ const ARGUMENTS: &str = "A B C A B C _ _ _ 0 0 1 1 2 3 -1 11 40 4294967296 11529
 /// What surrounds the calls, which stand at `@`.
 const PLACES: &[&str] = &[
     "@",
-    "fact(_), @, garbage_collect",
+    "fact(_), @, garbage_collect_atoms",
     "findall(A, (rule(_), @), _)",
     "catch((retract(fact(_)), @, throw(ball)), _, true)",
     "call_cleanup((fact(_), @), true), !",
@@ -29,7 +29,7 @@ const PLACES: &[&str] = &[
     "A in 1..9, A #> B, get_attr(A, '$domain', C), @",
     "freeze(W, (@)), tested(W)",
     "A in 1..9, system:'$fd_pack'([A], none, search(leftmost, up, 0, 0), 999, [N, V, _]), B = packed(N, V, C, _), @",
-    "set_prolog_flag(occurs_check, error), call_cleanup(fact(_), (@)), !, garbage_collect",
+    "set_prolog_flag(occurs_check, error), call_cleanup(fact(_), (@)), !, garbage_collect_atoms",
 ];
 
 const PROGRAM: &str = "
@@ -128,7 +128,7 @@ fn misuse_of_private_primitives_is_harmless() {
             _ = engine.query(&*query).unwrap().succeeds();
             engine.set_inference_limit(None);
             engine.set_time_limit(None);
-            engine.query("findall(X, member(X, [1, 2]), [1, 2]), garbage_collect")?.succeeds()
+            engine.query("findall(X, member(X, [1, 2]), [1, 2]), garbage_collect_atoms")?.succeeds()
         }));
         if !matches!(survives, Ok(Ok(true))) {
             println!("{query} gave {survives:?}");

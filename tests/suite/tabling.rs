@@ -105,7 +105,8 @@ fn an_unrelated_change_leaves_the_tables() {
 
 #[test]
 fn a_call_keeps_the_answers_that_it_began_with() {
-    let goal = "top(X), retractall(fact(_)), assertz(fact(z)), top(z), \\+ top(a), garbage_collect";
+    let goal =
+        "top(X), retractall(fact(_)), assertz(fact(z)), top(z), \\+ top(a), garbage_collect_atoms";
     assert_eq!(ask(&mut engine(CHAIN), goal).0, "ab");
 }
 
@@ -301,7 +302,7 @@ fn what_surrounds_a_waiting_call_holds_for_each_answer() {
 #[test]
 fn a_waiting_call_keeps_its_catch_through_collections() {
     let mut engine = cycle(
-        "atom_concat(only, here, A), G = ( p(_), garbage_collect, throw(e) ), catch(G, e, X = A)",
+        "atom_concat(only, here, A), G = ( p(_), garbage_collect_atoms, throw(e) ), catch(G, e, X = A)",
     );
     let goal = "set_prolog_flag(collect_always, true), answers(Text)";
     assert_eq!(ask(&mut engine, goal).0, "0 onlyhere");
@@ -381,8 +382,11 @@ fn sweeps_keep_the_atoms_and_the_code_of_tables() {
         ":- table name/1. :- dynamic rule/1.
          name(A) :- atom_concat(only, here, A).
          name(A) :- between(1, 14, _), rule(A).
-         name(_) :- retractall(rule(_)), garbage_collect, fail.
+         name(_) :- retractall(rule(_)), garbage_collect_atoms, fail.
          rule(A) :- name(B), atom_length(B, 8), atom_concat(B, too, A).",
     );
-    assert_eq!(ask(&mut engine, "name(_), garbage_collect, !, name(A)").0, "onlyhereonlyheretoo");
+    assert_eq!(
+        ask(&mut engine, "name(_), garbage_collect_atoms, !, name(A)").0,
+        "onlyhereonlyheretoo"
+    );
 }

@@ -179,7 +179,7 @@ impl Lowering<'_> {
     fn set_choice(&mut self) {
         self.copy(Field::Choice, LEFT);
         self.copy(RIGHT, field(LEFT, stack::HEAP));
-        self.compute(Function::Max, RIGHT, Field::HeapFloor);
+        self.compute(Function::Max, RIGHT, Field::TrailFloor);
         self.copy(Field::TrailBelow, RIGHT);
         self.known.alternative = None;
     }
@@ -214,7 +214,7 @@ impl Lowering<'_> {
     pub(super) fn backtrack(&mut self, position: usize, count: u8) {
         // No register is in use until the choice point's are restored.
         let [length, trail, address] = [0, 1, 2].map(kept);
-        let [undo, undone, done] = self.labels();
+        let [undo, undone, done, freed] = self.labels();
         self.copy(LEFT, Field::Choice);
         self.copy(RIGHT, field(LEFT, TRAIL));
         self.copy(length, Field::TrailLength);
@@ -243,7 +243,13 @@ impl Lowering<'_> {
         self.copy(Field::TrailLength, length);
         self.place(done);
         self.copy(TOP, field(LEFT, stack::HEAP));
-        self.compute(Function::Max, TOP, Field::HeapFloor);
+        let below_floor = self.aside(|code| {
+            code.compute(Function::Max, TOP, Field::HeapFloor);
+            code.copy(Field::TrailFloor, TOP);
+            code.jump(freed);
+        });
+        self.branch(TOP, Less, Field::TrailFloor, below_floor);
+        self.place(freed);
         if self.steps[position].instruction != Instruction::Trust {
             self.copy(Field::TrailBelow, TOP);
         }

@@ -345,7 +345,7 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
         let heap = *self.field(choice, HEAP);
         let execution = &mut self.machine.execution;
         execution.choice = choice;
-        execution.trail_below = heap.max(execution.heap_floor);
+        execution.trail_below = heap.max(execution.trail_floor);
     }
 
     /// Restores the state of the newest choice point, and goes to its alternative.
@@ -372,7 +372,12 @@ impl<'machine, const CHECKED: bool> Raw<'machine, CHECKED> {
         }
         // SAFETY: the trail only shrinks.
         unsafe { self.machine.execution.trail.set_len(remaining) };
-        self.top = (*self.word(end, HEAP)).max(self.machine.execution.heap_floor);
+        self.top = *self.word(end, HEAP);
+        if self.top < self.machine.execution.trail_floor {
+            std::hint::cold_path();
+            self.top = self.top.max(self.machine.execution.heap_floor);
+            self.machine.execution.trail_floor = self.top;
+        }
         self.machine.execution.trail_below = self.top;
         self.machine.execution.continuation = *self.word(end, CONTINUATION) as usize;
         let frame = *self.word(end, FRAME) as usize;

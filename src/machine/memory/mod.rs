@@ -5,21 +5,27 @@
 //! points still divide the heap by age. Some collections also sweep: they free the atoms, undefined
 //! predicates and replaced code that nothing mentions.
 //!
-//! A collection takes time in proportion to the live data, so the heap may grow by a multiple of
-//! that before the next one. The limit is checked exactly only after a collection, since garbage
-//! must not count against it.
+//! The cells that have survived a collection are old, and lie below all young ones. Most collections
+//! look only at the young. The limit is checked exactly only after a collection of the whole heap,
+//! since garbage must not count against it.
 //!
 //! | File | Its job |
 //! |---|---|
-//! | `collector.rs` | Marking, sliding and sweeping |
+//! | `collector.rs` | One collection, and sweeping |
+//! | `roots.rs`, `marks.rs` | Where marking starts; marking and sliding |
+//! | `generations.rs` | Which cells are old, and which of those point at young ones |
 //! | `policy.rs` | When to collect, when to sweep, and when to give memory back |
 //! | `accounts.rs` | What counts against the limit, and who may exceed it for a while |
 //! | `verify.rs` | Checking the heap, in a build with debug assertions |
 
 mod accounts;
 mod collector;
+mod generations;
+mod marks;
 mod policy;
+mod roots;
 mod verify;
 
 use accounts::Reprieve;
+pub(super) use generations::OldGeneration;
 pub(super) use policy::Schedule;

@@ -1,14 +1,22 @@
 //! When to collect, when to sweep, and when to give memory back.
 //!
-//! A collection costs what is live, so the growth allowed before the next one is a multiple of that.
+//! A collection costs what it finds live, so the growth allowed before the next one of its kind is a
+//! multiple of that. Where few young cells survive they are collected often, and the part of the
+//! heap that the program fills stays in the processor's cache.
+//!
+//! Where most survive, collecting them gains nothing. The heap then grows by half with no
+//! generations, all of it becomes old unmarked, and a small nursery is tried again.
 
 use super::Reprieve;
+use super::collector::Extent;
 use crate::compile::HEAP_MARGIN;
 use crate::machine::Machine;
 use crate::machine::stack::STACK_MARGIN;
 use crate::term::Fallible;
 
 /// The least growth of the heap between two collections, in cells.
+const MIN_NURSERY: usize = 1 << 16;
+/// The same between two collections of all of it.
 const MIN_GROWTH: usize = 1 << 18;
 /// Up to this growth, memory counts for less than the time to collect.
 const AMPLE_GROWTH: usize = 1 << 21;
@@ -19,12 +27,16 @@ const MIN_GARBAGE: usize = 1 << 21;
 pub struct Schedule {
     /// The size of the heap that calls for the next collection.
     pub heap_cells: usize,
-    /// The length of the trail that does.
+    /// The size from which a collection takes in the old cells too.
+    whole_cells: usize,
+    /// The length of the trail that calls for a collection.
     trail_cells: usize,
     /// The size of atoms, predicates and discarded code that calls for a sweep as well.
     garbage_bytes: usize,
-    collections: u64,
-    /// The heap's size after the last collection.
+    /// The size of the program after the last sweep.
+    swept_bytes: usize,
+    pub(super) collections: u64,
+    /// The heap's size after the last collection of all of it.
     pub surviving_cells: usize,
     pub(super) reprieve: Reprieve,
 }
@@ -32,9 +44,11 @@ pub struct Schedule {
 impl Default for Schedule {
     fn default() -> Schedule {
         Schedule {
-            heap_cells: MIN_GROWTH,
+            heap_cells: MIN_NURSERY,
+            whole_cells: 0,
             trail_cells: MIN_GROWTH,
             garbage_bytes: MIN_GARBAGE,
+            swept_bytes: 0,
             collections: 0,
             surviving_cells: 0,
             reprieve: Reprieve::None,
@@ -53,47 +67,104 @@ impl Machine {
         self.execution.request_safe_point();
     }
 
+    /// Makes the next safe point collect the heap. A sweep costs by the size of the program, so one
+    /// follows only if that has changed by an eighth.
+    pub fn request_heap_collection(&mut self) {
+        if self.program_bytes().abs_diff(self.schedule.swept_bytes) > self.program_bytes() / 8 {
+            self.schedule.garbage_bytes = 0;
+        }
+        self.schedule.heap_cells = 0;
+        self.schedule.whole_cells = 0;
+        self.execution.request_safe_point();
+    }
+
+    /// The collection that it is time for.
+    fn due(&self) -> Option<Extent> {
+        let schedule = &self.schedule;
+        let always = self.flags.collect_always;
+        let is_turn = |period: u64| always && (schedule.collections + 1).is_multiple_of(period);
+        if self.garbage_bytes() >= schedule.garbage_bytes || self.free_bytes() == 0 || is_turn(64) {
+            return Some(Extent::Everything);
+        }
+        let has_long_trail = self.execution.trail.len() >= schedule.trail_cells;
+        let is_due = always || has_long_trail || self.heap.top() >= schedule.heap_cells;
+        let is_whole = self.heap.top() >= schedule.whole_cells
+            || self.old_cells() == 0 && (always || has_long_trail)
+            || schedule.reprieve != Reprieve::None
+            || is_turn(3);
+        is_due.then_some(if is_whole { Extent::Heap } else { Extent::Young })
+    }
+
     /// Collects if it is time to, and makes room for the heap to grow until the next time.
     pub(in crate::machine) fn tend_memory(&mut self, live_registers: usize) -> Fallible<()> {
-        let wasted = self.garbage_bytes() >= self.schedule.garbage_bytes;
-        let grown = self.heap.top() >= self.schedule.heap_cells
-            || self.execution.trail.len() >= self.schedule.trail_cells;
-        if wasted || grown || self.flags.collect_always || self.free_bytes() == 0 {
-            self.schedule.collections += 1;
-            let sweeps = wasted
-                || self.free_bytes() == 0
-                || self.flags.collect_always && self.schedule.collections.is_multiple_of(64);
-            if self.collect(live_registers, sweeps).is_none() {
-                return Ok(());
-            }
-            self.shrink();
-            self.schedule.surviving_cells = self.heap.top();
-            let live = self.heap.top() + self.execution.top() + self.execution.trail.len();
-            // With less than this to spare, the machine would do little but collect.
-            let least_bytes = live / 2;
-            if !sweeps && self.free_bytes() <= least_bytes {
-                self.schedule.garbage_bytes = 0;
-                return self.tend_memory(live_registers);
-            }
-            let outcome = self.judge_memory(least_bytes);
-            let spare = self.free_bytes() / 8;
-            let growth = (4 * live).clamp(MIN_GROWTH, AMPLE_GROWTH).max(2 * live);
-            self.schedule.heap_cells = self.heap.top() + growth.min(spare / 2);
-            self.schedule.trail_cells = self.execution.trail.len() + live.max(MIN_GROWTH);
-            if sweeps {
-                let kept = self.garbage_bytes();
-                self.schedule.garbage_bytes =
-                    kept + ((8 * live + self.database.bytes + kept) / 2).max(MIN_GARBAGE);
-            }
-            outcome?;
+        match self.due() {
+            None => {}
+            Some(Extent::Young) if self.old_cells() == 0 => self.plan(self.heap.top() / 16, true),
+            Some(Extent::Young) => self.collect_young(live_registers),
+            Some(extent) => self.collect_whole(live_registers, extent)?,
         }
         let wanted = (2 * self.heap.top()).min(self.schedule.heap_cells) + 2 * HEAP_MARGIN;
         self.grow_heap(wanted.saturating_sub(self.heap.top()), self.free_bytes())
     }
 
+    fn collect_young(&mut self, live_registers: usize) {
+        let young = self.heap.top() - self.old_cells();
+        let trailed = self.execution.trail.len();
+        let Some(live) = self.collect(live_registers, Extent::Young) else { return };
+        // What was trailed only for this collection is part of its price.
+        if live + (trailed - self.execution.trail.len()) <= young / 3 {
+            self.plan(4 * live, true);
+        } else {
+            self.plan(self.heap.top() / 2, false);
+        }
+    }
+
+    fn collect_whole(&mut self, live_registers: usize, extent: Extent) -> Fallible<()> {
+        let Some(cells) = self.collect(live_registers, extent) else { return Ok(()) };
+        self.shrink();
+        let live = cells + self.root_words();
+        // With less than this to spare, the machine would do little but collect.
+        let least_bytes = live / 2;
+        if extent == Extent::Heap && self.free_bytes() <= least_bytes {
+            return self.collect_whole(live_registers, Extent::Everything);
+        }
+        let outcome = self.judge_memory(least_bytes);
+        let growth = (4 * live).clamp(MIN_GROWTH, AMPLE_GROWTH).max(2 * live);
+        self.schedule.whole_cells = self.heap.top() + growth.min(self.free_bytes() / 16);
+        self.schedule.surviving_cells = self.heap.top();
+        if extent == Extent::Everything {
+            self.schedule.swept_bytes = self.program_bytes();
+            self.schedule.garbage_bytes =
+                self.garbage_bytes() + ((8 * live + self.program_bytes()) / 2).max(MIN_GARBAGE);
+        }
+        self.plan(cells / 16, true);
+        outcome
+    }
+
+    /// Lets the heap grow by about so many cells, which are to be the young ones if `is_nursery`.
+    fn plan(&mut self, growth: usize, is_nursery: bool) {
+        let growth = growth.max(4 * self.root_words()).max(MIN_NURSERY);
+        let schedule = &mut self.schedule;
+        schedule.heap_cells = schedule.whole_cells.min(self.heap.top() + growth);
+        schedule.trail_cells = self.execution.trail.len() + (growth / 2).max(MIN_GROWTH);
+        if is_nursery && schedule.heap_cells < schedule.whole_cells || self.flags.collect_always {
+            self.promote();
+        }
+    }
+
+    /// What every collection has to look through.
+    fn root_words(&self) -> usize {
+        self.execution.top() + self.execution.trail.len() + self.globals.len()
+    }
+
     /// The memory of which only a sweep finds the garbage.
     fn garbage_bytes(&self) -> usize {
         self.atoms.bytes() + self.codes.retired_bytes + self.database.predicate_bytes()
+    }
+
+    /// The memory that a sweep looks through.
+    fn program_bytes(&self) -> usize {
+        self.garbage_bytes() + self.database.bytes
     }
 
     /// Returns the memory of areas that are far larger than their contents.
@@ -114,6 +185,7 @@ impl Machine {
     pub(in crate::machine) fn give_back(&mut self) {
         self.schedule.surviving_cells = self.schedule.surviving_cells.min(self.heap.top());
         self.shrink();
+        self.schedule.whole_cells = self.schedule.whole_cells.min(3 * self.heap.top() + MIN_GROWTH);
         self.schedule.heap_cells = self.schedule.heap_cells.min(3 * self.heap.top() + MIN_GROWTH);
         self.execution.request_safe_point();
     }

@@ -1,16 +1,24 @@
 //! Checks the heap against what the unchecked loops take for granted. A build with debug
-//! assertions does this after each collection.
+//! assertions does this before and after each collection.
 //!
 //! - Every term that a root reaches points below the top, at a cell of the kind that its tag says.
 //! - No such term would dangle after backtracking: a cell that points past some choice point's
 //!   part of the heap is on the trail.
+//! - The collector knows of every old cell of such a term that points at a young one.
 
+use super::roots::Roots;
 use crate::machine::Machine;
 use crate::machine::stack::HEAP;
-use crate::term::{BitSet, Cell, Functor, Tag};
+use crate::term::{BitSet, Functor, Tag};
 
 impl Machine {
-    pub(super) fn verify_heap(&self, roots: Vec<Cell>) {
+    /// The cells below `old` are old, and `changed` lists in order those known to point above.
+    pub(super) fn verify_heap(&mut self, roots: &Roots, old: usize, changed: &[usize]) {
+        if !cfg!(debug_assertions) {
+            return;
+        }
+        let mut pending = Vec::new();
+        self.each_root(roots, |root| pending.push(*root));
         let cells = self.heap.as_slice();
         let execution = &self.execution;
         let mut raw = BitSet::with_capacity(cells.len());
@@ -40,7 +48,6 @@ impl Machine {
         assert!(tops.is_sorted_by(|newer, older| newer >= older) && tops[0] <= cells.len());
         let age = |address: usize| tops.partition_point(|&top| top > address);
 
-        let mut pending = roots;
         let mut seen = BitSet::with_capacity(cells.len());
         while let Some(term) = pending.pop() {
             assert!(!term.is(Tag::Header), "a header stands where a term should");
@@ -63,6 +70,9 @@ impl Machine {
                 let part = cells[address];
                 if part.is_pointer() && part.address() > address && !trailed.has(address) {
                     assert_eq!(age(address), age(part.address()), "cell {address} is not trailed");
+                }
+                if part.is_pointer() && address < old && part.address() >= old {
+                    assert!(changed.binary_search(&address).is_ok(), "cell {address} is forgotten");
                 }
                 pending.push(part);
             }

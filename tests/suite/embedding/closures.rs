@@ -26,7 +26,7 @@ const CASES: &[(&str, &str)] = &[
     ("split(12, 1, 3)", ""),
     ("twice(f(X, _), [A, f(1, 2)])", "X = 1, A = f(1, 2)"),
     (
-        "tagged(f(X), N, T), garbage_collect, T = f(N)",
+        "tagged(f(X), N, T), garbage_collect_atoms, T = f(N)",
         "X = N, N = 1, T = f(1) ; X = N, N = 2, T = f(2)",
     ),
     ("tagged(a, 2, T)", "T = a"),

@@ -42,7 +42,7 @@ fn a_continuation_outlives_its_clause() {
     let mut engine = engine();
     engine.load("gone(X) :- shift(a), X = old.").unwrap();
     assert_eq!(expect(&mut engine, "reset(gone(X), _, C), nb_setval(kept, X-C)", "yes"), None);
-    let goal = "abolish(gone/1), garbage_collect, nb_getval(kept, X-C), C, X == old";
+    let goal = "abolish(gone/1), garbage_collect_atoms, nb_getval(kept, X-C), C, X == old";
     assert_eq!(expect(&mut engine, goal, "yes"), None);
 }
 

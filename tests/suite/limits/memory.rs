@@ -64,7 +64,7 @@ fn engine() -> Engine {
 /// Whether the engine still works, and holds little.
 fn recovered(engine: &mut Engine) -> Option<String> {
     let used = |engine: &Engine| Some(engine.memory_used()).filter(|&used| used > LIMIT / 2);
-    expect(engine, "use(30000), garbage_collect", "yes")
+    expect(engine, "use(30000), garbage_collect_atoms", "yes")
         .or_else(|| used(engine).map(|used| format!("{used} bytes are still in use")))
 }
 

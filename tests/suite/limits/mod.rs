@@ -2,6 +2,7 @@
 
 mod continuations;
 mod files;
+mod generations;
 mod memory;
 #[cfg(feature = "regex-and-hashes")]
 mod patterns;

@@ -65,7 +65,7 @@ fn sweep(deep: &'static str, inferences: u64, thorough: bool) {
                 }
             }
             engine.set_inference_limit(None);
-            expect(&mut engine, "system:garbage_collect, 1 == 1", "yes")
+            expect(&mut engine, "system:garbage_collect_atoms, 1 == 1", "yes")
                 .map(|fault| format!("{name}: {fault}"))
         });
     });
