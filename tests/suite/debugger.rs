@@ -36,6 +36,20 @@ fn stepping_back_repeats_no_side_effect() {
 }
 
 #[test]
+fn an_arrow_takes_one_step_whatever_is_held_with_it() {
+    check(
+        "arrows",
+        &[
+            ("trace, insert(a, [], L), safe([]).\r", "Call: (1) insert(a, [], L) ? "),
+            ("\x1b[1;5C", "creep\nExit: (1) insert(a, [], [a]) ? "),
+            ("\x1bOC", "creep\nCall: (1) safe([]) ? "),
+            ("\x1b[1;2D", "back\nExit: (1) insert(a, [], [a]) [1 back] ? "),
+            ("n", "no debug\nL = [a].\n?- "),
+        ],
+    );
+}
+
+#[test]
 fn keys_show_the_goals_the_clause_and_the_alternatives() {
     check(
         "views",

@@ -72,6 +72,20 @@ fn single_keys_choose_the_answers() {
     );
 }
 
+/// Ctrl-Right, F1, F5, Shift-F5, Alt-Left with two escapes, and F1 on the Linux console. If one
+/// were read in pieces, it would ask twice, or its `;` would bring the next answer.
+#[test]
+fn an_escape_sequence_is_one_key() {
+    let mut session = start(&new_history("sequences"));
+    for key in ["\x1b[1;5C", "\x1bOP", "\x1b[15~", "\x1b[15;2~", "\x1b\x1b[D", "\x1b[[A"] {
+        converse(&mut session, &[("between(1, 3, N).\r", "N = 1 "), (key, "Action? ")]);
+        converse(&mut session, &[(";", "")]);
+        assert_eq!(session.exp_string("N = 2 ").unwrap(), ";\r\n", "{key:?}");
+        converse(&mut session, &[("\r", ".\n\n?- "), ("print(1+1), get_single_char(C).\r", "1+1")]);
+        converse(&mut session, &[(&format!("{key}y"), "C = 121.\n?- ")]);
+    }
+}
+
 #[test]
 fn a_query_may_span_lines_or_share_one() {
     check(

@@ -30,6 +30,38 @@ pub fn read() -> io::Result<Key> {
         match terminal.read_key_raw()? {
             // Windows reports Shift, Alt and, as unknown, Ctrl on their way to another key.
             Key::Shift | Key::Alt | Key::Unknown => {}
+            Key::UnknownEscSeq(start) => return finish_sequence(&terminal, start),
+            key => return Ok(key),
+        }
+    }
+}
+
+/// Reads the rest of an escape sequence, of which `console` has taken at most three characters.
+///
+/// Ctrl-Right is `Esc [ 1 ; 5 C` and F1 is `Esc O P`: an opener, parameters, and a last character.
+/// Some terminals put a second `Esc` in front for Alt.
+fn finish_sequence(terminal: &Term, mut sequence: Vec<char>) -> io::Result<Key> {
+    let are_parameters = |characters: &[char]| characters.iter().all(|it| matches!(it, '0'..='?'));
+    // Nothing came with these two, so the key was Alt and `[`.
+    if sequence == ['['] {
+        return Ok(Key::UnknownEscSeq(sequence));
+    }
+    loop {
+        let may_follow: fn(char) -> bool =
+            match sequence.strip_prefix(&['\x1b']).unwrap_or(&sequence) {
+                [] => |next| matches!(next, '[' | 'O'),
+                ['O'] => |next| next.is_ascii_alphanumeric(),
+                ['[' | 'O', rest @ ..] if are_parameters(rest) => |next| next.is_ascii_graphic(),
+                ['[' | 'O', rest @ .., last @ 'A'..='D'] if are_parameters(rest) => {
+                    let arrows = [Key::ArrowUp, Key::ArrowDown, Key::ArrowRight, Key::ArrowLeft];
+                    return Ok(arrows[*last as usize - 'A' as usize].clone());
+                }
+                _ => return Ok(Key::UnknownEscSeq(sequence)),
+            };
+        match terminal.read_key_raw()? {
+            Key::Char(next) if may_follow(next) => sequence.push(next),
+            Key::UnknownEscSeq(start) => return finish_sequence(terminal, start),
+            // What came before was a whole key after all, such as Alt and `O`, which means nothing.
             key => return Ok(key),
         }
     }
