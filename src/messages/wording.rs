@@ -286,6 +286,14 @@ pub fn describe(
         ("io_error", [action, _]) => format!("cannot {action}"),
         _ => format!("uncaught exception: {}", show(machine, parts.ball)),
     };
+    if let ("existence_error" | "permission_error", [.., "source_sink" | "file" | "directory", _]) =
+        (class, &shown[..])
+        && text_of(machine, arguments[shown.len() - 1])
+            .is_ok_and(|it| it.contains(char::is_control))
+    {
+        help = "in quotes a backslash starts an escape, such as `\\t` for a tab and `\\n` for a new \
+                line; in a file name write `/`, which works on every system";
+    }
     if let Some(reason) = parts.reason.as_ref().filter(|reason| !message.contains(*reason)) {
         message = format!("{message}: {reason}");
     }

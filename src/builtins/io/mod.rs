@@ -180,6 +180,8 @@ pub fn file_fault(
 ) -> Box<Fault> {
     let fault = match error.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => Fault::Existence(kind, file),
+        // Windows forbids characters such as `?` and tab, so no file has such a name.
+        ErrorKind::InvalidFilename if cfg!(windows) => Fault::Existence(kind, file),
         _ => Fault::Permission(action, kind, file),
     };
     explained(fault, error)
