@@ -54,6 +54,7 @@ impl Machine {
         changed.sort_unstable();
         changed.dedup();
         self.rejuvenate();
+        self.execution.set_choice(self.execution.choice);
         (old, changed)
     }
 

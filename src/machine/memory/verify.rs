@@ -46,6 +46,7 @@ impl Machine {
             |choice: usize| (execution.stack[choice - HEAP].max(execution.heap_floor) / 8) as usize;
         let tops: Vec<usize> = execution.choices().map(top_at).collect();
         assert!(tops.is_sorted_by(|newer, older| newer >= older) && tops[0] <= cells.len());
+        assert_eq!(execution.trail_below / 8, tops[0] as u64, "more is trailed than need be");
         let age = |address: usize| tops.partition_point(|&top| top > address);
 
         let mut seen = BitSet::with_capacity(cells.len());
