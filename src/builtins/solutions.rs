@@ -50,8 +50,7 @@ fn add(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 
 fn close(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let Some(bag) = machine.bags.pop() else { return Ok(false) };
-    machine.room(bag.cells.len())?;
-    let base = machine.heap.place(&bag.cells);
+    let base = machine.absorb(bag.cells)?;
     machine.heap.set(base + bag.tail, arguments[1]);
     Ok(machine.unify(arguments[0], machine.heap[base]))
 }

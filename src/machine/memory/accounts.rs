@@ -10,7 +10,7 @@
 
 use crate::compile::HEAP_MARGIN;
 use crate::machine::Machine;
-use crate::term::{Fallible, Fault, reserve_at_least};
+use crate::term::{Cell, Fallible, Fault, reserve_at_least};
 
 /// Enough to read and compile the library predicates that a recovery calls.
 const MIN_REPRIEVE: usize = 1 << 19;
@@ -93,7 +93,22 @@ impl Machine {
     #[cold]
     fn reserve(&mut self, cells: usize) -> Fallible<()> {
         let free = self.afford(cells.saturating_mul(8))?;
+        self.schedule.bulk_cells = cells;
         self.grow_heap(cells + HEAP_MARGIN, free)
+    }
+
+    /// Moves a block to the heap, and returns the address of its cell 0. If the heap would have to
+    /// double to hold a copy, the heap moves into the block's memory instead.
+    #[inline]
+    pub fn absorb(&mut self, block: Vec<Cell>) -> Fallible<usize> {
+        if block.len() <= self.heap.capacity() {
+            self.room(block.len())?;
+            return Ok(self.heap.place(&block));
+        }
+        self.afford(8 * block.len())?;
+        self.work(block.len());
+        self.schedule.bulk_cells = block.len();
+        Ok(self.heap.move_into(block, HEAP_MARGIN).ok_or_else(|| Fault::Resource("memory"))?)
     }
 
     /// Refuses a hopeless size, and has an overdraft looked into. Returns the free bytes.

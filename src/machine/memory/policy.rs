@@ -35,6 +35,8 @@ pub struct Schedule {
     garbage_bytes: usize,
     /// The size of the program after the last sweep.
     swept_bytes: usize,
+    /// The size of the latest large term that a built-in has made since the last safe point.
+    pub(super) bulk_cells: usize,
     pub(super) collections: u64,
     /// The heap's size after the last collection of all of it.
     pub surviving_cells: usize,
@@ -49,6 +51,7 @@ impl Default for Schedule {
             trail_cells: MIN_GROWTH,
             garbage_bytes: MIN_GARBAGE,
             swept_bytes: 0,
+            bulk_cells: 0,
             collections: 0,
             surviving_cells: 0,
             reprieve: Reprieve::None,
@@ -75,6 +78,7 @@ impl Machine {
         }
         self.schedule.heap_cells = 0;
         self.schedule.whole_cells = 0;
+        self.schedule.bulk_cells = 0;
         self.execution.request_safe_point();
     }
 
@@ -97,8 +101,13 @@ impl Machine {
 
     /// Collects if it is time to, and makes room for the heap to grow until the next time.
     pub(in crate::machine) fn tend_memory(&mut self, live_registers: usize) -> Fallible<()> {
+        let is_mostly_new = std::mem::take(&mut self.schedule.bulk_cells) > self.heap.top() / 2
+            && self.schedule.reprieve == Reprieve::None
+            && !self.flags.collect_always;
         match self.due() {
             None => {}
+            // A term that has only just been made is not garbage yet.
+            Some(Extent::Young | Extent::Heap) if is_mostly_new => self.plan_whole(),
             Some(Extent::Young) if self.old_cells() == 0 => self.plan(self.heap.top() / 16, true),
             Some(Extent::Young) => self.collect_young(live_registers),
             Some(extent) => self.collect_whole(live_registers, extent)?,
@@ -129,16 +138,22 @@ impl Machine {
             return self.collect_whole(live_registers, Extent::Everything);
         }
         let outcome = self.judge_memory(least_bytes);
-        let growth = (4 * live).clamp(MIN_GROWTH, AMPLE_GROWTH).max(2 * live);
-        self.schedule.whole_cells = self.heap.top() + growth.min(self.free_bytes() / 16);
         self.schedule.surviving_cells = self.heap.top();
         if extent == Extent::Everything {
             self.schedule.swept_bytes = self.program_bytes();
             self.schedule.garbage_bytes =
                 self.garbage_bytes() + ((8 * live + self.program_bytes()) / 2).max(MIN_GARBAGE);
         }
-        self.plan(cells / 16, true);
+        self.plan_whole();
         outcome
+    }
+
+    /// Plans the next collections on the footing that the whole heap is live.
+    fn plan_whole(&mut self) {
+        let live = self.heap.top() + self.root_words();
+        let growth = (4 * live).clamp(MIN_GROWTH, AMPLE_GROWTH).max(2 * live);
+        self.schedule.whole_cells = self.heap.top() + growth.min(self.free_bytes() / 16);
+        self.plan(self.heap.top() / 16, true);
     }
 
     /// Lets the heap grow by about so many cells, which are to be the young ones if `is_nursery`.

@@ -94,3 +94,10 @@ fn atoms_are_swept_on_request_or_after_much_change() {
     ];
     check(cases, |(goal, outcome)| expect(&mut engine(), &goal, outcome));
 }
+
+#[test]
+fn answers_that_outgrow_the_heap_keep_their_parts_and_their_tail() {
+    let goal = r#"fresh(L), findall(f(N, X, X, "text", 0.5), between(1, 30000, N), All, Tail),
+        Tail = [L], churn, append(_, [Last, [1, 2, 3]], All), Last =@= f(30000, Y, Y, "text", 0.5)"#;
+    assert_eq!(expect(&mut engine(), goal, "yes"), None);
+}

@@ -88,6 +88,21 @@ impl Heap {
         self.cells.shrink_to(capacity);
     }
 
+    /// As [`Heap::place`], but the block's memory becomes the heap's, with room for `margin` more
+    /// cells. `None`, with the heap unchanged, if the system has no memory for that.
+    pub fn move_into(&mut self, mut block: Vec<Cell>, margin: usize) -> Option<usize> {
+        let base = self.top();
+        block.try_reserve_exact(base + margin).ok()?;
+        let mut position = 0;
+        while let Some(cell) = block.get_mut(position) {
+            position += 1 + cell.raw_cells();
+            cell.0 += cell.pointer_mask() & (8 * base as u64);
+        }
+        block.splice(..0, self.cells.iter().copied());
+        self.cells = block;
+        Some(base)
+    }
+
     /// Lends all cells to the collector, which moves the live ones down and returns their number.
     pub fn compact(&mut self, slide: impl FnOnce(&mut [Cell]) -> usize) {
         let top = slide(&mut self.cells);
