@@ -13,7 +13,6 @@ use super::answers::{Answers, MAX_CELLS, hash, next_answer, spread};
 use super::refusals::{is_stateful, refusal};
 use super::store::Used;
 use super::store::{Keep, State, Table, Tabled, call_of, table_bytes};
-use super::subgoals::pattern_of;
 use super::variants::{goal_of, spell_out, take_answer};
 use crate::compile::PredicateId;
 use crate::debug::traced::tabled;
@@ -425,8 +424,10 @@ impl Tables {
 
         self.bytes += table_bytes(&cells);
         entry.bytes += table_bytes(&cells);
-        if let Some(patterns) = &mut entry.patterns {
-            patterns.insert(pattern_of(call_of(&cells), entry.declaration.arity));
+        for index in &mut entry.indexes {
+            self.bytes -= index.bytes;
+            index.file(call_of(&cells), entry.declaration.arity, open.hash);
+            self.bytes += index.bytes;
         }
         table.get_mut().state = State::Complete(cells.clone());
         Some(cells)

@@ -22,6 +22,7 @@
 //! A good order to read in: `answers`, `store`, `evaluation`, `uses`.
 
 mod answers;
+mod dropping;
 mod evaluation;
 mod modes;
 mod refusals;
@@ -133,7 +134,9 @@ fn abolish_subgoals(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool>
     let goal = expect_head(machine, arguments[0])?.1;
     with_tables(machine, |tables, machine| {
         let Some(entry) = tables.predicates.get_mut(&predicate) else { return Ok(true) };
-        tables.bytes -= entry.abolish_subgoals(machine, goal);
+        tables.bytes -= entry.all_bytes();
+        entry.abolish_subgoals(machine, goal);
+        tables.bytes += entry.all_bytes();
         Ok(true)
     })
 }

@@ -1,6 +1,7 @@
 //! The declaration and the tables of each tabled predicate.
 
 use super::answers::{record, spread};
+use super::subgoals::Subgoals;
 use crate::compile::PredicateId;
 use crate::database::Stamp;
 use crate::term::{Cell, Set};
@@ -60,8 +61,8 @@ pub struct Tabled {
     pub uses: Set<PredicateId>,
     /// The predicates that its clauses have changed.
     pub changes: Set<PredicateId>,
-    /// Those of the complete tables' calls. They are kept only once a program drops tables by goal.
-    pub patterns: Option<Set<Pattern>>,
+    /// There are none until a program drops tables by goal.
+    pub indexes: Vec<Subgoals>,
 }
 
 pub fn table_bytes(cells: &[Cell]) -> usize {
@@ -82,13 +83,18 @@ impl Tabled {
             open: 0,
             uses: Set::default(),
             changes: Set::default(),
-            patterns: None,
+            indexes: Vec::new(),
         }
+    }
+
+    /// What the complete tables and their indexes take.
+    pub fn all_bytes(&self) -> usize {
+        self.bytes + self.indexes.iter().map(|index| index.bytes).sum::<usize>()
     }
 
     /// Drops the complete tables that pass the test, and returns the memory freed.
     pub fn abolish(&mut self, mut test: impl FnMut(&[Cell]) -> bool) -> usize {
-        let before = self.bytes;
+        let before = self.all_bytes();
         self.tables.retain(|table| match &table.state {
             State::Complete(cells) if test(cells) => {
                 self.bytes -= table_bytes(cells);
@@ -97,7 +103,7 @@ impl Tabled {
             _ => true,
         });
         self.shrink();
-        self.patterns = None;
+        self.indexes.clear();
         before - self.bytes
     }
 
@@ -105,9 +111,6 @@ impl Tabled {
         self.tables.shrink_to(2 * self.tables.len(), |table| spread(table.hash));
     }
 }
-
-/// A bit for each argument of a call that is a variable of its own. `None` if it has other variables.
-pub type Pattern = Option<u64>;
 
 /// A name that tabled predicates have called.
 pub struct Used {

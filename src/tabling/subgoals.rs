@@ -1,73 +1,109 @@
-//! Dropping the tables whose calls unify with a goal.
+//! An index of a predicate's complete tables, for dropping those whose calls unify with a goal.
 //!
-//! In most calls each argument is either ground or a variable of its own. Among the calls that have
-//! variables in the same places, at most one unifies with a goal that is ground everywhere else, and
-//! it can be looked up. Only for other calls and goals are all of a predicate's tables searched.
+//! A pattern is the set of places at which a term has variables. If a call and a goal unify, they
+//! are identical outside the places of both their patterns. So for the goals of one pattern, each
+//! call is filed under a hash of what lies outside those places. A goal is then looked up once for
+//! each pattern that the calls have, and most predicates have few.
 
-use super::answers::{hash, spread};
-use super::store::Pattern;
-use super::store::{Keep, State, Table, Tabled, call_of, table_bytes};
-use super::variants::spell_out;
-use crate::machine::Machine;
-use crate::term::{Cell, Tag, subterms};
+use crate::term::{Cell, Functor, Map, Set, Tag};
+use smallvec::SmallVec;
+use std::hash::{BuildHasher, Hash, Hasher};
 
-pub fn pattern_of(call: &[Cell], arity: usize) -> Pattern {
-    let is_free = |&index: &usize| call[index] == Cell::pointer(Tag::Variable, index);
-    let free: u64 = (0..arity.min(64)).filter(is_free).map(|index| 1 << index).sum();
-    let variables = subterms(call).filter(|cell| cell.is_variable()).count();
-    (variables == free.count_ones() as usize).then_some(free)
+/// What filing a call takes, with the room to spare.
+const ENTRY_BYTES: usize = 64;
+
+/// Each place is a hash of the way to it, and they are sorted. Should two places have one hash,
+/// both are left out of the keys, which only makes more calls look alike.
+pub type Pattern = Vec<u64>;
+
+pub struct Subgoals {
+    pub goals: Pattern,
+    /// The pattern of each call, joined with that of the goals.
+    masks: Set<Pattern>,
+    /// The hashes of the tables under each key. Some of those may have been dropped since.
+    tables: Map<u64, SmallVec<[u32; 4]>>,
+    /// How many calls have ever been filed, and a bound on the memory that this took.
+    pub filed: usize,
+    pub bytes: usize,
 }
 
-impl Tabled {
-    /// Drops the complete tables whose calls unify with the goal, and returns the memory freed.
-    pub fn abolish_subgoals(&mut self, machine: &mut Machine, goal: Cell) -> usize {
-        let mut arguments = machine.heap.arguments(goal).to_vec();
-        // This is what a table's call has in place of an argument with a mode.
-        let moded = arguments.iter_mut().zip(&*self.declaration.modes);
-        moded.filter(|entry| *entry.1 != Keep::Index).for_each(|entry| *entry.0 = Cell::NIL);
-        let patterns = self.patterns.get_or_insert_with(|| {
-            let complete = self.tables.iter().filter_map(Table::cells);
-            complete.map(|cells| pattern_of(call_of(cells), arguments.len())).collect()
-        });
-        let calls = patterns.iter().map(|&pattern| only_call(machine, &arguments, pattern?));
-        match calls.collect::<Option<Vec<_>>>() {
-            Some(calls) => calls.iter().map(|call| self.abolish_call(call)).sum(),
-            None => self.abolish(|cells| unifies(machine, &arguments, call_of(cells))),
+/// Visits the place and the cell of each subterm of a call, and enters it if `visit` says so.
+fn walk(call: &[Cell], arity: usize, mut visit: impl FnMut(u64, Cell) -> bool) {
+    let mut pending: SmallVec<[_; 8]> = SmallVec::from_elem((0, 0..arity), 1);
+    while let Some((outer, addresses)) = pending.pop() {
+        for (index, &cell) in call[addresses].iter().enumerate() {
+            let place = foldhash::quality::FixedState::default().hash_one((outer, index));
+            let address = cell.address();
+            match (visit(place, cell), cell.tag()) {
+                (true, Tag::List) => pending.push((place, address..address + 2)),
+                (true, Tag::Structure) => {
+                    pending.push((place, address + 1..address + 1 + Functor(call[address]).arity()))
+                }
+                _ => {}
+            }
         }
-    }
-
-    fn abolish_call(&mut self, call: &[Cell]) -> usize {
-        let is_it = |table: &Table| table.cells().is_some_and(|cells| call_of(cells) == call);
-        let Ok(found) = self.tables.find_entry(spread(hash(call)), is_it) else { return 0 };
-        let State::Complete(cells) = found.remove().0.state else { return 0 };
-        self.bytes -= table_bytes(&cells);
-        if self.tables.len() < self.tables.capacity() / 8 {
-            self.shrink();
-        }
-        table_bytes(&cells)
     }
 }
 
-/// The call with these free arguments that unifies with the goal. `None` if there can be several.
-fn only_call(machine: &mut Machine, goal: &[Cell], free: u64) -> Option<Vec<Cell>> {
-    let mut call = goal.to_vec();
-    for (index, argument) in call.iter_mut().enumerate().take(64) {
-        if free >> index & 1 == 1 {
-            *argument = machine.heap.variable();
-        }
-    }
-    let mut variables = Vec::new();
-    spell_out(machine, &mut call, &mut variables).ok()?;
-    (variables.len() == free.count_ones() as usize).then_some(call)
-}
-
-fn unifies(machine: &mut Machine, goal: &[Cell], call: &[Cell]) -> bool {
-    let top = machine.heap.top();
-    let addresses = machine.heap.place(call)..;
-    let unifies = machine.attempt(|machine, _| {
-        let mut pairs = goal.iter().zip(addresses);
-        (pairs.all(|(&term, address)| machine.unify_unchecked(term, machine.heap[address])), false)
+/// The places of a call's variables, and those of another pattern.
+pub fn pattern_of(call: &[Cell], arity: usize, others: &[u64]) -> Pattern {
+    let mut pattern = others.to_vec();
+    walk(call, arity, |place, cell| {
+        pattern.extend(cell.is_variable().then_some(place));
+        true
     });
-    machine.heap.release(top);
-    unifies
+    pattern.sort_unstable();
+    pattern.dedup();
+    pattern
+}
+
+fn key_of(call: &[Cell], arity: usize, mask: &Pattern) -> u64 {
+    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+    walk(call, arity, |place, cell| {
+        if mask.binary_search(&place).is_ok() {
+            return false;
+        }
+        let address = cell.address();
+        match cell.tag() {
+            Tag::List => Functor::LIST.hash(&mut hasher),
+            Tag::Structure => call[address].hash(&mut hasher),
+            Tag::Boxed => call[address..=address + call[address].raw_cells()].hash(&mut hasher),
+            _ => cell.hash(&mut hasher),
+        }
+        true
+    });
+    hasher.finish()
+}
+
+impl Subgoals {
+    pub fn new(goals: Pattern) -> Subgoals {
+        let bytes = size_of_val(&*goals);
+        Subgoals { goals, masks: Set::default(), tables: Map::default(), filed: 0, bytes }
+    }
+
+    /// Files the call of the table with this hash.
+    pub fn file(&mut self, call: &[Cell], arity: usize, table: u32) {
+        let mask = pattern_of(call, arity, &self.goals);
+        self.tables.entry(key_of(call, arity, &mask)).or_default().push(table);
+        self.filed += 1;
+        self.bytes += ENTRY_BYTES;
+        let bytes = ENTRY_BYTES + size_of_val(&*mask);
+        self.bytes += if self.masks.insert(mask) { bytes } else { 0 };
+    }
+
+    /// Offers the hash of each table whose call may unify with the goal, and forgets it unless
+    /// `stays` says so. Returns how many times the goal was looked up.
+    pub fn sift(
+        &mut self,
+        goal: &[Cell],
+        arity: usize,
+        mut stays: impl FnMut(u32) -> bool,
+    ) -> usize {
+        for mask in &self.masks {
+            if let Some(tables) = self.tables.get_mut(&key_of(goal, arity, mask)) {
+                tables.retain(|table| stays(*table));
+            }
+        }
+        self.masks.len()
+    }
 }

@@ -158,7 +158,6 @@ fn dropping_by_goal_takes_just_the_calls_that_unify() {
         ["p(a, _)", "p(b, _)", "p(a, b)", "p(_, b)", "p(f(a), 1.5)", "p(_X, _X)", "p(f(_), b)"];
     let goals =
         ["p(a, _)", "p(a, b)", "p(c, c)", "p(_, a)", "p(f(a), 1.5)", "p(f(_), _)", "p(_Y, _Y)"];
-    // The shorter lists of calls can be looked up, and the longer ones have to be searched.
     for count in 1..=calls.len() {
         let mut engine = engine(":- table p/2. p(_, _) :- write(p).");
         for goal in goals {
@@ -389,4 +388,26 @@ fn sweeps_keep_the_atoms_and_the_code_of_tables() {
         ask(&mut engine, "name(_), garbage_collect_atoms, !, name(A)").0,
         "onlyhereonlyheretoo"
     );
+}
+
+#[test]
+fn dropping_some_tables_does_not_look_at_the_others() {
+    let cases = [
+        ("p(I, _)", "p(I, _)"),
+        ("p(I, I)", "p(I, _)"),
+        ("p(I, I)", "p(_, I)"),
+        ("p(f(I, X), X)", "p(f(I, _), _)"),
+        ("p([a, I|_], _)", "p([_, I, b], 1.5)"),
+    ];
+    for (call, goal) in cases {
+        let mut engine = engine(&format!(
+            ":- table p/2. p(_, _).
+             steps(N, Steps) :-
+                 forall(between(1, N, I), {call}), statistics(inferences, Before),
+                 forall(between(1, N, I), abolish_table_subgoals({goal})),
+                 statistics(inferences, After), Steps is After - Before, \\+ current_table(_, _)."
+        ));
+        let goal = "steps(100, Few), steps(1000, Many), Many < 12 * Few";
+        assert!(engine.query(goal).unwrap().succeeds().unwrap(), "{call}");
+    }
 }
