@@ -52,7 +52,7 @@ fn integer() -> impl Strategy<Value = i128> + Clone {
 /// Integers of up to twenty words, with the runs of zeros and ones that carries pass through.
 fn long_integer() -> impl Strategy<Value = String> {
     let word = prop_oneof![Just(0), Just(1), Just(1 << 63), Just(u64::MAX), any::<u64>()];
-    let length = prop_oneof![1..4_usize, 1..20_usize];
+    let length = prop_oneof![1..4_usize, 1..10_usize, 1..20_usize];
     let words = length.prop_flat_map(move |length| prop::collection::vec(word.clone(), length));
     let long = (select(&["", "-"][..]), words).prop_map(|(sign, words)| {
         format!("{sign}0x{}", String::from_iter(words.iter().map(|word| format!("{word:016x}"))))

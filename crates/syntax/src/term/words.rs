@@ -1,8 +1,8 @@
 //! Arithmetic on integers of any size, straight from the heap's words and into them.
 //!
-//! `dashu-int` computes only on numbers that it owns, and for an operation that takes one pass,
+//! `dashu-int` computes only on numbers that it owns, and for an operation that takes a few passes,
 //! copying the operands out and the result back costs more than the operation. So those are done
-//! here. Long products, divisions by long numbers and all the rest are left to the evaluator.
+//! here. Long products, divisions by long numbers, and all the rest are left to the evaluator.
 
 use super::cell::BoxKind;
 use super::heap::wide_of;
@@ -13,8 +13,8 @@ use std::cmp::Ordering;
 const CELL_WORDS: usize = size_of::<Cell>() / size_of::<Word>();
 /// The words of an integer that the heap keeps in two's complement.
 type Short = [Word; 2 * CELL_WORDS];
-/// With two factors of more words than this, the evaluator's product is quicker.
-const MAX_FACTOR_WORDS: usize = 4;
+/// With two factors or a divisor of more words than this, the evaluator is quicker.
+const FEW_WORDS: usize = 8;
 
 /// The words of the magnitude start with the lowest, and the last is not zero.
 #[derive(Clone, Copy)]
@@ -87,14 +87,48 @@ fn add(left: Signed, right: Signed, result: &mut [Word]) -> bool {
     greater.is_negative
 }
 
-/// `result` starts as zeros.
 fn multiply(long: &[Word], short: &[Word], result: &mut [Word]) {
     for (shift, &factor) in short.iter().enumerate() {
         let mut carry = 0;
         for (place, &word) in result[shift..].iter_mut().zip(long) {
-            (*place, carry) = word.carrying_mul_add(factor, *place, carry);
+            let earlier = if shift == 0 { 0 } else { *place };
+            (*place, carry) = word.carrying_mul_add(factor, earlier, carry);
         }
         result[shift + long.len()] = carry;
+    }
+}
+
+/// Long division, as in Knuth's algorithm D. `number` needs a zero above its highest word. It is
+/// left with the remainder in as many words as the divisor has, and the quotient above that.
+fn divide_long(number: &mut [Word], divisor: &[Word]) {
+    let top = divisor.len() - 1;
+    let zeros = divisor[top].leading_zeros();
+    // A word as it would be if all were shifted until the divisor's highest bit is set.
+    let shifted = |words: &[Word], index: usize| {
+        DoubleWord::from(words[index] << zeros | words[index - 1].unbounded_shr(Word::BITS - zeros))
+    };
+    for start in (0..number.len().saturating_sub(divisor.len())).rev() {
+        let part = &mut number[start..=start + divisor.len()];
+        // This is never too low, and at most two too high.
+        let guess =
+            (shifted(part, top + 1) << Word::BITS | shifted(part, top)) / shifted(divisor, top);
+        let mut digit = Word::try_from(guess).unwrap_or(Word::MAX);
+        let mut carry = 0;
+        let mut is_negative = false;
+        for (place, &word) in part.iter_mut().zip(divisor.iter().chain([&0])) {
+            let product;
+            (product, carry) = word.carrying_mul(digit, carry);
+            (*place, is_negative) = place.borrowing_sub(product, is_negative);
+        }
+        while is_negative {
+            let mut carry = false;
+            for (place, &word) in part.iter_mut().zip(divisor.iter().chain([&0])) {
+                (*place, carry) = place.carrying_add(word, carry);
+            }
+            digit -= 1;
+            is_negative = !carry;
+        }
+        part[top + 1] = digit;
     }
 }
 
@@ -127,17 +161,27 @@ fn operate(name: Atom, left: Signed, right: Signed, result: &mut [Word]) -> Opti
         (Atom::MINUS, _) => {
             return Some(add(left, Signed { is_negative: !right.is_negative, ..right }, result));
         }
-        (Atom::STAR, short) if short.len() <= MAX_FACTOR_WORDS.min(left.words.len()) => {
+        (Atom::STAR, short) if short.len() <= FEW_WORDS.min(left.words.len()) => {
             multiply(left.words, short, result)
         }
-        (Atom::STAR, long) if left.words.len() <= MAX_FACTOR_WORDS => {
-            multiply(long, left.words, result)
-        }
+        (Atom::STAR, long) if left.words.len() <= FEW_WORDS => multiply(long, left.words, result),
         (Atom::INTEGER_DIVIDE, &[divisor]) => _ = divide(left.words, divisor, result),
         (Atom::MOD | Atom::REM, &[divisor]) if are_natural => {
             let rest = divide(left.words, divisor, result);
             result.fill(0);
             result[0] = rest;
+        }
+        (Atom::INTEGER_DIVIDE | Atom::MOD | Atom::REM, divisor)
+            if are_natural && (2..=FEW_WORDS).contains(&divisor.len()) =>
+        {
+            result[..left.words.len()].copy_from_slice(left.words);
+            divide_long(&mut result[..=left.words.len()], divisor);
+            let mut kept = divisor.len();
+            if name == Atom::INTEGER_DIVIDE {
+                result.copy_within(kept.., 0);
+                kept = result.len() - kept;
+            }
+            result[kept..].fill(0);
         }
         (Atom::SHIFT_RIGHT, &[distance]) if are_natural => {
             shift_right(left.words, distance, result)
