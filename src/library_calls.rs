@@ -49,6 +49,7 @@ library_calls! {
     // The cases that a built-in leaves to Prolog.
     LengthSlowly "length_slowly" / 2
     MemberchkSlowly "memberchk_slowly" / 2
+    TextSplit "text_split" / 5
     ReadFirst "$read_first" / 2
     LambdaRenaming "lambda_renaming" / 3
 

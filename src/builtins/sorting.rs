@@ -33,20 +33,24 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 fn keysort(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let not_pair = |element: Cell| machine.heap.functor(element) != Some(Functor::PAIR);
+    let count = gather(machine, arguments[0])?;
+    let Machine { heap, scratch, flags, .. } = machine;
+    let is_pair = |term: Cell| term.is(Tag::Structure) && heap[term.address()] == Functor::PAIR.0;
+    for position in 0..count {
+        let element = scratch[position];
+        if !is_pair(element) {
+            return Err(Fault::expected("pair", element));
+        }
+        scratch.push(heap.resolve(heap[element.address() + 1]));
+    }
     let mut wrong = None;
-    let end = machine.heap.walk_list(arguments[0], |element| {
-        wrong = wrong.or(Some(element).filter(|&element| not_pair(element)))
-    });
-    end.expect_nil(arguments[0])?;
-    if machine.flags.iso {
-        machine.heap.walk_list(arguments[1], |element| {
-            wrong = wrong
-                .or(Some(element).filter(|&element| !element.is_variable() && not_pair(element)))
+    if flags.iso {
+        heap.walk_list(arguments[1], |element| {
+            wrong = wrong.or(Some(element).filter(|&it| !it.is_variable() && !is_pair(it)))
         });
     }
     wrong.map_or_else(
-        || sort(machine, arguments, &[Cell::small(1)], Atom::NOT_AFTER),
+        || sort_gathered(machine, count, arguments[1], Atom::NOT_AFTER),
         |element| Err(Fault::expected("pair", element)),
     )
 }
@@ -95,20 +99,27 @@ fn key(machine: &mut Machine, element: Cell, path: &[Cell]) -> Fallible<Cell> {
     })
 }
 
+/// Puts the elements of a list in the machine's scratch space, and counts them.
+fn gather(machine: &mut Machine, list: Cell) -> Fallible<usize> {
+    let Machine { heap, scratch, .. } = machine;
+    scratch.clear();
+    heap.walk_list(list, |element| scratch.push(element)).expect_nil(list)?;
+    Ok(scratch.len())
+}
+
 fn sort(machine: &mut Machine, lists: &[Cell], path: &[Cell], order: Atom) -> Fallible<bool> {
-    // The elements, and then their keys if those are parts of them.
-    machine.scratch.clear();
-    machine
-        .heap
-        .walk_list(lists[0], |element| machine.scratch.push(element))
-        .expect_nil(lists[0])?;
-    if machine.flags.iso {
-        machine.expect_partial_list(lists[1])?;
-    }
-    let count = machine.scratch.len();
+    let count = gather(machine, lists[0])?;
     for position in 0..if path.is_empty() { 0 } else { count } {
         let key = key(machine, machine.scratch[position], path)?;
         machine.scratch.push(key);
+    }
+    sort_gathered(machine, count, lists[1], order)
+}
+
+/// The scratch space holds this many elements, and then their keys if those are parts of them.
+fn sort_gathered(machine: &mut Machine, count: usize, sorted: Cell, order: Atom) -> Fallible<bool> {
+    if machine.flags.iso {
+        machine.expect_partial_list(sorted)?;
     }
     let keys = &machine.scratch[machine.scratch.len() - count..];
     let descends = matches!(order, Atom::AFTER | Atom::NOT_BEFORE);
@@ -118,7 +129,7 @@ fn sort(machine: &mut Machine, lists: &[Cell], path: &[Cell], order: Atom) -> Fa
     machine.room(2 * positions.len())?;
     let list =
         machine.heap.list(positions.iter().map(|&position| machine.scratch[position as usize]));
-    Ok(machine.unify(lists[1], list))
+    Ok(machine.unify(sorted, list))
 }
 
 struct Sorter<'machine> {

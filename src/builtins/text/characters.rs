@@ -27,6 +27,7 @@ fn is_visible(character: char) -> bool {
     !character.is_whitespace() && !character.is_control()
 }
 
+#[inline]
 fn test_of(class: &str) -> Option<fn(char) -> bool> {
     Some(match class {
         "alnum" => char::is_alphanumeric,

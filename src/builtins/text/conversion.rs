@@ -5,11 +5,11 @@
 
 use super::characters::{lower, upper};
 use super::{
-    Form, append_atomic, append_list, append_text, borrowed_text, character_of, character_of_code,
-    deliver, listed_text, match_text, stored_text, unify_text, with_buffer,
+    Form, append_atomic, append_list, append_numeral, append_text, borrowed_text, character_of,
+    character_of_code, deliver, listed_text, match_text, stored_text, unify_text, with_buffer,
 };
 use crate::machine::{Builtin, Machine, builtin};
-use crate::syntax::{append_number, parse_number};
+use crate::syntax::parse_number;
 use crate::term::{Cell, Fallible, Fault, Tag};
 
 #[rustfmt::skip]
@@ -47,9 +47,8 @@ fn spelled_number(machine: &mut Machine, text: &str) -> Option<Cell> {
 }
 
 fn unify_spelling(machine: &mut Machine, term: Cell, form: Form, number: Cell) -> Fallible<bool> {
-    let number = machine.heap.as_number(number).ok_or_else(|| Fault::expected("number", number))?;
     with_buffer(machine, |machine, text| {
-        append_number(&number, machine.flags.iso, text);
+        append_numeral(machine, number, "number", text)?;
         unify_text(machine, term, form, text)
     })
 }
@@ -129,7 +128,9 @@ fn char_code(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 fn number_list(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<bool> {
     let number = arguments[0];
     let list = arguments[1];
-    if !number.is_variable() && machine.heap.as_number(number).is_none() {
+    if list.is_variable() {
+        return unify_spelling(machine, list, form, number);
+    } else if !number.is_variable() && machine.heap.as_number(number).is_none() {
         return Fault::Type("number", number).raise();
     }
     let spelled = with_buffer(machine, |machine, text| -> Fallible<_> {

@@ -1,9 +1,10 @@
 //! Joining texts, and splitting them at separators.
 
 use super::{
-    Form, append_atomic, append_text, atomic_text, blame, borrowed_text, check_text, make_text,
+    Form, append_atomic, append_text, atomic_text, borrowed_text, check_text, make_text,
     match_text, unify_text, with_buffer,
 };
+use crate::library_calls::LibraryCall;
 use crate::machine::{Builtin, Machine, builtin};
 use crate::term::{Atom, Cell, Fallible, Fault, ListEnd};
 use std::borrow::Cow;
@@ -15,16 +16,13 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("atomics_to_string(+List, -String)", "String is the atoms, strings and numbers of List joined together.", |machine, arguments| join(machine, arguments, Form::String)),
     builtin("atomics_to_string(+List, +Separator, -String)", "String is List joined with Separator between the parts.", |machine, arguments| join(machine, arguments, Form::String)),
     builtin("split_string(+Text, +Separators, +Padding, -Strings)", "Splits Text at each of the Separators and strips Padding from the parts.", split_string),
-    builtin("$concat(+Form, ?Left, ?Right, ?Whole, -Done)", "", |machine, arguments| concat(machine, arguments).map_err(|fault| blame(machine, named(arguments[0], ["atom_concat", "string_concat"]), 3, fault))),
+    builtin("atom_concat(?Left, ?Right, ?Whole)", "The atom Whole is Left followed by Right; gives each split of Whole on backtracking.", |machine, arguments| concat(machine, arguments, Form::Atom)),
+    builtin("string_concat(?Left, ?Right, ?Whole)", "The string Whole is Left followed by Right; gives each split of Whole on backtracking.", |machine, arguments| concat(machine, arguments, Form::String)),
 ];
 
 /// The library names the form of a result `atom` or `string`.
 pub(super) fn form_of(name: Cell) -> Form {
     if name == Atom::ATOM.into() { Form::Atom } else { Form::String }
-}
-
-pub(super) fn named(form: Cell, [for_atoms, for_strings]: [&str; 2]) -> &str {
-    if form_of(form) == Form::Atom { for_atoms } else { for_strings }
 }
 
 /// A position or a length. Here a negative one is a domain error in both dialects.
@@ -34,7 +32,7 @@ pub(super) fn count(machine: &Machine, term: Cell) -> Fallible<usize> {
 }
 
 /// The text of an argument if it is bound. The standard's predicates take only atoms under `iso`.
-#[inline]
+#[inline(always)]
 pub(super) fn given<'machine>(
     machine: &'machine Machine,
     term: Cell,
@@ -49,32 +47,36 @@ pub(super) fn given<'machine>(
     atomic_text(machine, term, kind).map(Some)
 }
 
-/// Does the work if it has at most one answer, and then binds the last argument to `true`.
-/// Otherwise that is the length of the whole, in characters.
-fn concat(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let form = form_of(arguments[0]);
+/// Leaves it to `text_split/5` if there can be several answers.
+#[inline(always)]
+fn concat(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<bool> {
+    let &[left, right, whole] = arguments else { return Ok(false) };
     with_buffer(machine, |machine, made| {
-        let text = |index: usize| given(machine, arguments[index], form, "atomic");
-        let left = text(1)?;
-        let right = text(2)?;
-        let whole = text(3)?;
-        let (index, parts) = match (left.as_deref(), right.as_deref(), whole.as_deref()) {
-            (Some(left), Some(right), _) => (3, Some([left, right])),
+        let text = |term: Cell| given(machine, term, form, "atomic");
+        let first = text(left)?;
+        let second = text(right)?;
+        let both = text(whole)?;
+        let (result, parts) = match (first.as_deref(), second.as_deref(), both.as_deref()) {
+            (Some(first), Some(second), _) => (whole, Some([first, second])),
             (_, _, None) => return Fault::Instantiation.raise(),
-            (Some(left), _, Some(whole)) => (2, whole.strip_prefix(left).map(|rest| [rest, ""])),
-            (_, Some(right), Some(whole)) => (1, whole.strip_suffix(right).map(|rest| [rest, ""])),
-            (None, None, Some(whole)) => {
-                let length = Cell::count(whole.chars().count());
-                return Ok(machine.unify(arguments[4], length));
+            (Some(first), _, Some(both)) => (right, both.strip_prefix(first).map(|it| [it, ""])),
+            (_, Some(second), Some(both)) => (left, both.strip_suffix(second).map(|it| [it, ""])),
+            (None, None, Some(both)) => {
+                let length = Cell::count(both.chars().count());
+                let name = if form == Form::Atom { Atom::ATOM } else { Atom::STRING };
+                machine.enter_library(
+                    LibraryCall::TextSplit,
+                    &[name.into(), left, right, whole, length],
+                );
+                return Ok(true);
             }
         };
-        let Some(parts) = parts else { return Ok(false) };
-        let length = parts[0].len() + parts[1].len();
-        check_text(machine, length)?;
-        made.reserve(length);
-        made.extend(parts);
-        Ok(match_text(machine, arguments[index], form, made)?
-            && machine.unify(arguments[4], Cell::TRUE))
+        let Some([first, second]) = parts else { return Ok(false) };
+        check_text(machine, first.len() + second.len())?;
+        made.reserve(first.len() + second.len());
+        made.push_str(first);
+        made.push_str(second);
+        match_text(machine, result, form, made)
     })
 }
 

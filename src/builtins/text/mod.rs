@@ -9,9 +9,9 @@ pub mod substrings;
 
 use crate::builtins::io::{output_stream, put_text};
 use crate::machine::Machine;
-use crate::syntax::append_number;
 use crate::syntax::is_reserved_word;
-use crate::term::{Atom, Cell, Fallible, Fault, Functor, Indexed, ListEnd, Tag, View};
+use crate::syntax::{append_integer, append_number};
+use crate::term::{Atom, Cell, Fallible, Fault, Functor, Heap, Indexed, ListEnd, Tag, View};
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -133,13 +133,17 @@ fn atomic_text<'machine>(
     append_numeral(machine, term, kind, &mut text).map(|()| text.into())
 }
 
-#[inline(never)]
+#[inline]
 fn append_numeral(
     machine: &Machine,
     term: Cell,
     kind: &'static str,
     text: &mut String,
 ) -> Fallible<()> {
+    if let Some(value) = term.as_small() {
+        append_integer(value, text);
+        return Ok(());
+    }
     let number = machine.heap.as_number(term).ok_or_else(|| Fault::expected(kind, term))?;
     append_number(&number, machine.flags.iso, text);
     Ok(())
@@ -177,28 +181,61 @@ pub fn character_of(machine: &Machine, term: Cell) -> Option<char> {
 
 /// Appends the text of a list, and tells whether all of it is bound. The standard's predicates give
 /// the `form` that the elements must have; otherwise the first element decides.
+#[inline]
 fn append_list(
     machine: &Machine,
     list: Cell,
     form: Option<Form>,
     text: &mut String,
 ) -> Fallible<bool> {
+    let mut chars = form.map(|form| form == Form::Chars);
+    let rest = append_ascii(&machine.heap, list, &mut chars, text);
+    if rest == Cell::NIL { Ok(true) } else { append_rest(machine, [list, rest], form, chars, text) }
+}
+
+/// Appends the ASCII at the start of a resolved list, which is nearly all text. Returns the rest.
+#[inline(always)]
+fn append_ascii(heap: &Heap, mut list: Cell, chars: &mut Option<bool>, text: &mut String) -> Cell {
+    // A cyclic list is left to the caller.
+    for _ in 0..heap.top() {
+        if !list.is(Tag::List) {
+            break;
+        }
+        let element = heap.resolve(heap[list.address()]);
+        let code = match element.as_small() {
+            Some(code @ 0..128) if !*chars.get_or_insert(false) => code as u8,
+            None if let Some(Atom(code @ 0..128)) = element.as_atom()
+                && *chars.get_or_insert(true) =>
+            {
+                code as u8
+            }
+            _ => break,
+        };
+        text.push(char::from(code & 127));
+        list = heap.tail(list);
+    }
+    list
+}
+
+#[inline(never)]
+fn append_rest(
+    machine: &Machine,
+    [list, rest]: [Cell; 2],
+    form: Option<Form>,
+    mut chars: Option<bool>,
+    text: &mut String,
+) -> Fallible<bool> {
     let mut bound = true;
     let mut culprit = None;
-    let mut chars = form.map(|form| form == Form::Chars);
-    let end = machine.heap.walk_list(list, |element| {
+    let end = machine.heap.walk_list(rest, |element| {
         if element.is_variable() {
             bound = false;
             return;
         }
-        let is_char = *chars.get_or_insert(element.is(Tag::Atom));
-        let code = match is_char {
-            true => element.as_atom().map(|atom| atom.0.into()),
-            false => element.as_small(),
-        };
-        match code {
-            Some(code @ 0..128) => text.push(char::from(code as u8 & 127)),
-            Some(_) if let Some(character) = character_of(machine, element) => text.push(character),
+        let wanted =
+            if *chars.get_or_insert(element.is(Tag::Atom)) { Tag::Atom } else { Tag::Integer };
+        match character_of(machine, element) {
+            Some(character) if element.is(wanted) => text.push(character),
             _ => culprit = culprit.or(Some(element)),
         }
     });
@@ -251,12 +288,14 @@ fn make_text_before(machine: &mut Machine, form: Form, text: &str, tail: Cell) -
     })
 }
 
+#[inline]
 pub fn unify_text(machine: &mut Machine, term: Cell, form: Form, text: &str) -> Fallible<bool> {
     let made = make_text(machine, form, text)?;
     Ok(machine.unify(term, made))
 }
 
 /// As [`unify_text`], but a resolved term that is text may have any form.
+#[inline]
 pub fn match_text(machine: &mut Machine, term: Cell, form: Form, text: &str) -> Fallible<bool> {
     if !term.is_variable()
         && let Ok(given) = borrowed_text(machine, term)

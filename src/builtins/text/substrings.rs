@@ -3,7 +3,7 @@
 //! Text is borrowed, never copied whole, and an enumeration carries its byte offsets along, so the
 //! cost of each answer does not depend on the length of the text.
 
-use super::joining::{count, form_of, given, named};
+use super::joining::{count, form_of, given};
 use super::{Form, atomic_text, blame, borrowed_text, match_text, stored_text, with_buffer};
 use crate::machine::{Builtin, Machine, builtin};
 use crate::term::{Atom, Cell, Fallible, Fault, Indexed, Tag};
@@ -12,7 +12,7 @@ use std::ops::Range;
 #[rustfmt::skip]
 pub const BUILTINS: &[Builtin] = &[
     builtin("string_code(+Index, +Text, -Code)", "Code is the character code at Index, counting from 1.", string_code),
-    builtin("$first_span(+Form, +Text, ?Before, ?Length, ?After, ?Part, -Span)", "", |machine, arguments| first_span(machine, arguments).map_err(|fault| blame(machine, named(arguments[0], ["sub_atom", "sub_string"]), 5, fault))),
+    builtin("$first_span(+Form, +Text, ?Before, ?Length, ?After, ?Part, -Span)", "", |machine, arguments| first_span(machine, arguments).map_err(|fault| blame(machine, if form_of(arguments[0]) == Form::Atom { "sub_atom" } else { "sub_string" }, 5, fault))),
     builtin("$next_span(+Text, ?Before, ?Length, ?After, ?Part, +Span, -Next)", "", next_span),
     builtin("$span_text(+Form, +Text, +Start, +End, ?Part)", "", span_text),
     builtin("$split_text(+Form, +Text, +Length, ?Left, ?Right)", "", split_text),

@@ -49,7 +49,8 @@ ansi_code(Attribute, Code) :-
 %  Runs Goal once, and gives what it writes to `atom(A)`, `string(S)`, `codes(C)` or `chars(C)`.
 %  Sink may also be a stream, which is then the current output while Goal runs.
 with_output_to(Sink, Goal) :-
-    setup_call_cleanup('$start_capture'(Sink, Old, New), capture_output(New, Goal, Sink), '$end_capture'(Old, New)).
+    '$start_capture'(Sink, Old, New),
+    cleaning(_-'$end_capture'(Old, New), capture_output(New, Goal, Sink)).
 
 capture_output(New, Goal, Sink) :- call(Goal), !, ( New == [] -> true ; '$captured'(New, Sink) ).
 

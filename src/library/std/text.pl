@@ -1,17 +1,6 @@
 % Atoms, strings and characters
 
-%! atom_concat(?Left, ?Right, ?Whole)
-%  The atom Whole is Left followed by Right; gives each split of Whole on backtracking.
-atom_concat(Left, Right, Whole) :-
-    '$concat'(atom, Left, Right, Whole, Done),
-    (   Done == true -> true ; text_split(atom, Left, Right, Whole, Done) ).
-
-%! string_concat(?Left, ?Right, ?Whole)
-%  The string Whole is Left followed by Right; gives each split of Whole on backtracking.
-string_concat(Left, Right, Whole) :-
-    '$concat'(string, Left, Right, Whole, Done),
-    (   Done == true -> true ; text_split(string, Left, Right, Whole, Done) ).
-
+% The answers of atom_concat/3 and string_concat/3 for a Whole of Total characters.
 text_split(Form, Left, Right, Whole, Total) :-
     between(0, Total, Length),
     '$split_text'(Form, Whole, Length, Left, Right).

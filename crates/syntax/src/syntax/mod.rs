@@ -42,7 +42,8 @@ pub use scanning::{
     is_blank, parse_number,
 };
 pub use spelling::{
-    append_number, format_number, is_variable_name, quote, quote_atom, variable_name,
+    append_integer, append_number, format_number, is_variable_name, quote, quote_atom,
+    variable_name,
 };
 pub use text::{Text, Values};
 pub use tokens::Kind as TokenKind;

@@ -33,7 +33,8 @@ pub fn append_number(number: &Number, iso: bool, text: &mut String) {
 }
 
 /// For a few digits, `write!` takes several times as long.
-fn append_integer(value: i64, text: &mut String) {
+#[inline]
+pub fn append_integer(value: i64, text: &mut String) {
     let mut digits = [0; 20];
     let mut start = 20;
     let mut rest = value.unsigned_abs();
@@ -42,8 +43,12 @@ fn append_integer(value: i64, text: &mut String) {
         digits[start] = (rest % 10) as u8;
         rest /= 10;
     }
-    text.extend((value < 0).then_some('-'));
-    text.extend(digits[start..].iter().map(|digit| char::from(b'0' | digit & 15)));
+    if value < 0 {
+        text.push('-');
+    }
+    for digit in &digits[start..] {
+        text.push(char::from(b'0' | digit & 15));
+    }
 }
 
 /// The name of `'$VAR'(number)`: `A` to `Z`, then `A1` and so on.

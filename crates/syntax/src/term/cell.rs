@@ -214,6 +214,7 @@ impl Cell {
 }
 
 impl From<Atom> for Cell {
+    #[inline(always)]
     fn from(atom: Atom) -> Cell {
         Cell::atom(atom)
     }

@@ -5,7 +5,7 @@
 //! wherever losing it would make the copy much larger than the original.
 
 use super::heap::push_cells;
-use super::{BitSet, Cell, Heap, Map, Tag};
+use super::{BitSet, Cell, Functor, Heap, Map, Tag};
 
 /// Whether a copy keeps the attributes of variables.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,6 +24,7 @@ pub struct Flattener {
 impl Flattener {
     /// Appends a copy of `term` to `block`. Its first new cell is the term, and addresses in it
     /// count from the start of `block`.
+    #[inline]
     pub fn append(&mut self, heap: &mut Heap, term: Cell, keep: Attributes, block: &mut Vec<Cell>) {
         let start = block.len();
         let budget = start + 4096 + heap.top() / 16;
@@ -154,9 +155,13 @@ fn copy_while_ground(heap: &Heap, mut scan: usize, block: &mut Vec<Cell>, budget
         if cell.is_pointer() {
             let term = heap.resolve(cell);
             let top = block.len();
-            if term.is_compound() && top <= budget {
-                block[scan] = Cell::pointer(term.tag(), top);
-                push_cells(block, &heap.cells[term.address()..heap.argument_addresses(term).end]);
+            if term.is(Tag::Structure) && top <= budget {
+                let cells = &heap.cells[term.address()..];
+                block[scan] = Cell::pointer(Tag::Structure, top);
+                push_cells(block, &cells[..=Functor(cells[0]).arity()]);
+            } else if term.is(Tag::List) && top <= budget {
+                block[scan] = Cell::pointer(Tag::List, top);
+                push_cells(block, &heap.cells[term.address()..][..2]);
             } else if term.is_pointer() {
                 break;
             } else {

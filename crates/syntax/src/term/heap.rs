@@ -291,13 +291,15 @@ impl Heap {
         self.list_with_tail(elements, Cell::NIL)
     }
 
+    #[inline]
     pub fn list_with_tail(&mut self, elements: impl IntoIterator<Item = Cell>, tail: Cell) -> Cell {
         let start = self.top();
         let elements = elements.into_iter();
         self.cells.reserve(2 * elements.size_hint().0);
-        for (element, next) in elements.zip((start + 2..).step_by(2)) {
-            self.cells.extend_from_slice(&[element, Cell::pointer(Tag::List, next)]);
-        }
+        let pair = |(index, element): (usize, Cell)| {
+            [element, Cell::pointer(Tag::List, start + 2 * index + 2)]
+        };
+        self.cells.extend(elements.enumerate().flat_map(pair));
         match self.cells[start..].last_mut() {
             Some(last) => *last = tail,
             None => return tail,
