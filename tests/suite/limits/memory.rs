@@ -100,6 +100,13 @@ fn whatever_grows_meets_the_limit_and_is_given_back() {
 }
 
 #[test]
+fn the_answers_of_foreach_share_their_goal() {
+    let goal = "numlist(1, 3000, L), foreach(member(X, L), (X > 0, L = [_|_])), \
+                phrase(foreach(member(Y, L), {Y > 0, L = [_|_]}), [])";
+    assert_eq!(expect(&mut engine(), goal, "yes"), None);
+}
+
+#[test]
 fn a_grammar_reads_a_file_in_constant_space() {
     let engine = &mut engine();
     engine
