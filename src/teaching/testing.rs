@@ -201,6 +201,31 @@ impl Tests<'_> {
         Tests { supervisor: Some(Supervisor::new(abandon)), ..self }
     }
 
+    /// Leaves out each test for whose unit and name `keep` is false, and each unit that then has none.
+    ///
+    /// ```
+    /// let mut engine = fourport::Engine::new();
+    /// engine.load(":- begin_tests(u). test(a) :- true. test(b) :- true. :- end_tests(u).")?;
+    /// let mut tests = engine.run_tests()?.only(|_, name| name.to_string() == "b");
+    /// assert_eq!(tests.next().unwrap()?.name, "b");
+    /// assert!(tests.next().is_none());
+    /// # Ok::<(), fourport::Error>(())
+    /// ```
+    pub fn only(mut self, mut keep: impl FnMut(&str, &Term) -> bool) -> Self {
+        // Until a unit starts, it is the step `unit(unit(Name, Module, Options, Place), Tests)`.
+        self.steps.retain_mut(|step| {
+            let View::Compound("unit", [unit, tests]) = step.view() else { return true };
+            let name = arguments::<4>(unit).and_then(|[name, ..]| name.to::<String>().ok());
+            let name = name.unwrap_or_default();
+            let mut tests = elements(Some(tests));
+            tests.retain(|test| arguments::<5>(test).is_some_and(|test| keep(&name, &test[0])));
+            let has_tests = !tests.is_empty();
+            *step = Term::compound("unit", [unit.clone(), Term::list(tests)]);
+            has_tests
+        });
+        self
+    }
+
     /// Takes a step, and adds the steps and the results that it gives.
     fn take_step(&mut self, step: Term) -> Result<()> {
         let engine = &mut *self.engine;

@@ -90,6 +90,10 @@ pub struct Options {
     #[arg(long, group = "report", requires = "operands")]
     #[arg(conflicts_with_all = ["goals", "toplevel", "script"])]
     pub test: bool,
+    /// Run only this unit or test; may be repeated
+    #[arg(long, value_name = "UNIT[:NAME]", requires = "test", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["query", "check"])]
+    pub only: Vec<String>,
     /// Report faults and undefined calls, without running the files
     #[arg(long, group = "report", requires = "operands", conflicts_with_all = TRACE_OPTIONS)]
     #[arg(conflicts_with_all = ["goals", "toplevel", "script", "on_error", "on_warning"])]

@@ -3,7 +3,7 @@
 use crate::arguments::Options;
 use crate::{despite_faults, interrupt, screen};
 use fourport::testing::{TestOutcome, TestResult};
-use fourport::{Engine, Result};
+use fourport::{Engine, Result, Term, View};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
@@ -82,13 +82,26 @@ pub fn files(given: &[PathBuf]) -> Vec<PathBuf> {
 
 /// Runs the loaded tests, and gives the exit status: 1 if one fails, and 2 if there are none.
 pub fn run(engine: &mut Engine, json: bool, time_limit: Option<Duration>) -> Result<i32> {
+    let only = Options::read().only;
     engine.set_time_limit(Some(time_limit.unwrap_or(DEFAULT_TIME_LIMIT)));
     engine.set_input(io::empty());
     if json {
         engine.capture_output();
     }
+    let mut tests = engine.run_tests()?;
+    if !only.is_empty() {
+        let mut unmatched: Vec<_> = only.iter().collect();
+        tests = tests.only(|unit, name| {
+            unmatched.retain(|choice| !is_chosen(choice, unit, name));
+            only.iter().any(|choice| is_chosen(choice, unit, name))
+        });
+        if let Some(choice) = unmatched.first() {
+            screen::remark(&format!("error: there is no unit or test `{choice}`"));
+            return Ok(crate::ERROR);
+        }
+    }
     let mut outcomes = Vec::new();
-    for result in engine.run_tests()?.supervised(abandon) {
+    for result in tests.supervised(abandon) {
         let result = result?;
         match json {
             true => {
@@ -106,6 +119,16 @@ pub fn run(engine: &mut Engine, json: bool, time_limit: Option<Duration>) -> Res
         screen::print(&summary(&outcomes))?;
     }
     Ok(if outcomes.contains(&TestOutcome::Failed) { crate::FAILURE } else { 0 })
+}
+
+/// Whether `UNIT` or `UNIT:NAME` means this test. A name that is text is given without quotes.
+fn is_chosen(choice: &str, unit: &str, name: &Term) -> bool {
+    let Some(rest) = choice.strip_prefix(unit) else { return false };
+    match (rest.strip_prefix(':'), name.view()) {
+        (None, _) => rest.is_empty(),
+        (Some(wanted), View::Atom(text) | View::String(text)) => wanted == text,
+        (Some(wanted), _) => wanted.parse::<Term>().is_ok_and(|wanted| wanted == *name),
+    }
 }
 
 fn abandon(thread: JoinHandle<()>) {
