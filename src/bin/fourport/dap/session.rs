@@ -129,7 +129,10 @@ impl Session {
                 return Ok(json!({}));
             }
             "threads" => return Ok(json!({ "threads": [{ "id": THREAD, "name": "query" }] })),
-            "source" => return Ok(json!({ "content": self.launch.as_ref().map(|it| &it.query) })),
+            "source" => {
+                let query = self.launch.as_ref().map(|it| &it.query);
+                return Ok(json!({ "content": query, "mimeType": "text/x-prolog" }));
+            }
             "stackTrace" => {
                 let frames = self.look(|view, sources| view.frames(sources))?;
                 let most = Some(number("levels") as usize).filter(|&most| most > 0);
