@@ -25,6 +25,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         1 => engine.set_flag("run_traced", true).unwrap(),
         2 => engine.set_flag("occurs_check", "error").unwrap(),
         3..=9 => engine.set_flag("native_code", "always").unwrap(),
+        10 | 11 => engine.set_flag("compile_always", true).unwrap(),
         _ => {}
     }
     black_box(engine.load(text).is_ok());

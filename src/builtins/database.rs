@@ -79,6 +79,7 @@ pub const BUILTINS: &[Builtin] = &[
         machine.matching_rules(machine.expect_atom(arguments[1])?, arguments[0], arguments[2])
     }),
     builtin("$retract_whole(+Head)", "", retract_whole),
+    builtin("$is_defined(+Indicator)", "", is_defined),
     builtin("$predicates(?Module, ?Name, ?Arity, -Indicators)", "", predicates),
     builtin("$reachable(+Module, +Name, ?Arity, -Pairs)", "", reachable),
     builtin("$properties(+Head, -Properties)", "", properties),
@@ -202,20 +203,32 @@ fn abolish(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     Ok(true)
 }
 
+/// The program's predicate that a module sees under this name.
+fn own_definition(machine: &mut Machine, module: Atom, functor: Functor) -> Option<PredicateId> {
+    machine.note_name(module, functor);
+    let database = &machine.database;
+    let defined = |module| database.find(module, functor).filter(|&it| database[it].is_defined());
+    defined(module).or_else(|| defined(Atom::USER)).filter(|_| module != Atom::SYSTEM)
+}
+
+/// Whether the term is a whole `Name/Arity` of the program. Interpreters ask this at every call.
+fn is_defined(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
+    let (module, indicator) = strip_module(&machine.heap, arguments[0], machine.context);
+    let functor = machine.heap.unpack(indicator, Atom::SLASH).and_then(|[name, arity]| {
+        let arity = usize::try_from(arity.as_small()?).ok().filter(|&it| it <= Functor::MAX_ARITY);
+        Some(Functor::new(name.as_atom()?, arity?))
+    });
+    Ok(functor.and_then(|functor| own_definition(machine, module, functor)).is_some())
+}
+
 /// `Module:Name/Arity` for each predicate of a program that agrees with the bound arguments.
 fn predicates(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let known = arguments[0].as_atom().zip(arguments[1].as_atom()).zip(arguments[2].as_small());
     let candidates: Vec<PredicateId> = match known {
         Some(((module, name), arity)) if (0..=Functor::MAX_ARITY as i64).contains(&arity) => {
-            let functor = Functor::new(name, arity as usize);
-            machine.note_name(module, functor);
-            let defined = |module: &Atom| {
-                machine
-                    .database
-                    .find(*module, functor)
-                    .filter(|&found| machine.database[found].is_defined())
-            };
-            [module, Atom::USER].iter().find_map(defined).into_iter().collect()
+            own_definition(machine, module, Functor::new(name, arity as usize))
+                .into_iter()
+                .collect()
         }
         _ => machine.database.ids().collect(),
     };

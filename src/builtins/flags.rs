@@ -233,6 +233,14 @@ const CHOICES: &[Choice] = &[
             },
         ),
     ),
+    field(
+        "compile_always",
+        BOOLEAN,
+        (
+            |machine| machine.flags.compile_always.into(),
+            |machine, value| machine.flags.compile_always = value == 1,
+        ),
+    ),
 ];
 
 /// The read-only numbers.

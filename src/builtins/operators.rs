@@ -90,11 +90,13 @@ fn operators(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let wanted =
         (!arguments[1].is_variable()).then(|| specifier(machine, arguments[1])).transpose()?;
     let named = (!name.is_variable()).then(|| machine.expect_atom(name)).transpose()?;
-    let matching = machine.operators.iter().filter(|(name, operator)| {
-        named.is_none_or(|named| named == *name) && wanted.is_none_or(|it| it == operator.specifier)
-    });
+    let mut matching: Vec<_> = match named {
+        Some(name) => machine.operators.named(name).map(|operator| (name, operator)).collect(),
+        None => machine.operators.iter().collect(),
+    };
+    matching.retain(|(_, operator)| wanted.is_none_or(|it| it == operator.specifier));
     let mut found = Vec::new();
-    for (name, operator) in matching.collect::<Vec<_>>() {
+    for (name, operator) in matching {
         let specifier = machine.atom(operator.specifier.name());
         let name = match machine.heap.unpack(arguments[2], Atom::COLON) {
             Some([module, _]) => machine.heap.compound(Atom::COLON, &[module, name.into()]),

@@ -21,7 +21,7 @@ use super::lower::{Lowering, is_control};
 use super::relations::comparison_of;
 use super::standing::Standing;
 use super::{Conditions, Declined};
-use crate::term::{Atom, BitSet, Cell, Functor};
+use crate::term::{Atom, BitSet, Cell, Functor, Set};
 
 impl Lowered {
     fn steps_before_cut(&self) -> &[Step] {
@@ -68,33 +68,35 @@ pub struct Assignable {
     everywhere: bool,
     outside_lists: bool,
     /// The places that an earlier clause has in a variable.
-    held: Vec<Path>,
+    held: Set<Path>,
 }
 
 impl Assignable {
-    /// Allows for one more earlier clause.
-    pub fn add(&mut self, earlier: &Standing, conditions: Conditions) {
+    /// Allows for one more earlier clause, and tells whether that adds any place.
+    pub fn add(&mut self, earlier: &Standing, conditions: Conditions) -> bool {
         if !earlier.lets_goals_run() {
-            return;
+            return false;
         }
+        let before = (self.everywhere, self.outside_lists, self.held.len());
         self.outside_lists = conditions.may_assign;
         self.everywhere |= earlier.clause.is_failure_driven_loop();
         for &(variable, place) in &earlier.variables {
             if !self.held.contains(&place) && !earlier.clause.only_takes_apart(variable) {
-                self.held.push(place);
+                self.held.insert(place);
             }
         }
+        before != (self.everywhere, self.outside_lists, self.held.len())
     }
 
     /// Grammars choose their rules by the elements of a list that earlier rules hold in a
     /// variable, so only a failure-driven loop makes those assignable.
     pub fn has(&self, place: Path, known: &Knowledge) -> bool {
-        let Some(parent) = place.parent() else { return false };
-        let mut around = std::iter::successors(Some(parent), |place| place.parent());
-        let is_list = known.key(parent) == Some(Functor::LIST.0);
-        self.everywhere
-            || !is_list && (self.outside_lists || around.any(|place| self.held.contains(&place)))
-            || self.has(parent, known)
+        // From the argument inwards, since all that lies in a held compound is held too.
+        let mut is_held = self.outside_lists;
+        place.outer_places().any(|outer| {
+            is_held = is_held || self.held.contains(&outer);
+            self.everywhere || is_held && known.key(outer) != Some(Functor::LIST.0)
+        })
     }
 }
 

@@ -41,6 +41,8 @@ pub struct Code {
     pub steps: Box<[StoredInstruction]>,
     /// How many registers are set when it is entered.
     pub registers: usize,
+    /// How many of its instructions end a stretch, by calling or leaving.
+    pub stretches: usize,
     /// About how often control has come to it as bytecode.
     pub heat: AtomicUsize,
     /// `None` inside if it cannot be translated.
@@ -86,6 +88,7 @@ impl Code {
     ) -> Code {
         let mut atoms = Vec::new();
         let mut callees = Vec::new();
+        let mut stretches = 0;
         for effect in instructions.iter_mut().flat_map(Instruction::effects) {
             match effect {
                 Effect::Mentions(cell) => atoms.extend(cell.mentioned_atom()),
@@ -93,17 +96,18 @@ impl Code {
                     atoms.extend(subterms(term).filter_map(Cell::mentioned_atom))
                 }
                 Effect::Enters(callee) => callees.push(callee),
+                Effect::Leaves => stretches += 1,
                 _ => {}
             }
         }
-        let serves = matches!(instructions.last(), Some(Instruction::Service(_)));
-        let steps = instructions
-            .into_iter()
-            .map(|it| StoredInstruction::new(it, if serves { 0 } else { -ARRIVALS }));
+        stretches +=
+            instructions.iter().filter(|it| matches!(it, Instruction::Call { .. })).count();
+        let steps = instructions.into_iter().map(|it| StoredInstruction::new(it, -ARRIVALS));
         Code {
             predicate,
             steps: steps.collect(),
             registers: 0,
+            stretches,
             heat: AtomicUsize::new(0),
             translation: OnceLock::new(),
             sites: sites.into(),
@@ -112,15 +116,6 @@ impl Code {
             denials: vec![],
             clauses: vec![],
         }
-    }
-
-    /// Whether it only leads to one of the machine's services. Such code is never translated: a
-    /// service wants to know which predicate was called, and native calls do not note that.
-    pub fn serves(&self) -> bool {
-        matches!(
-            self.steps.last(),
-            Some(StoredInstruction { instruction: Instruction::Service(_), .. })
-        )
     }
 
     pub fn site(&self, position: usize) -> Option<&Site> {

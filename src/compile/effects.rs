@@ -5,6 +5,9 @@
 
 use super::{Instruction, Jump, OperandKind, PredicateId, Register, Service, Slot, Transfer};
 use crate::term::{Cell, Functor};
+use smallvec::{SmallVec, smallvec};
+
+pub type Effects<'code> = SmallVec<[Effect<'code>; 8]>;
 
 /// One thing that an instruction does. They are reported in the order in which they happen.
 pub enum Effect<'code> {
@@ -82,20 +85,20 @@ const QUALIFIED: usize = 3;
 
 impl Instruction {
     /// Takes `&mut self` so that the assembler can rewrite the jumps.
-    pub fn effects<'code>(&'code mut self) -> Vec<Effect<'code>> {
+    pub fn effects<'code>(&'code mut self) -> Effects<'code> {
         use Effect::*;
         use Instruction as Is;
-        let moves = |batch: &[Transfer]| -> Vec<Effect> {
+        let moves = |batch: &[Transfer]| -> Effects {
             batch.iter().flat_map(|it| [Reads(it.from), Writes(it.to)]).collect()
         };
-        let loads = |batch: &[Transfer]| -> Vec<Effect> {
+        let loads = |batch: &[Transfer]| -> Effects {
             batch.iter().flat_map(|it| [ReadsSlot(it.from), Writes(it.to)]).collect()
         };
-        let then = |first: Vec<Effect<'code>>, rest: Vec<Effect<'code>>| -> Vec<Effect<'code>> {
+        let then = |first: Effects<'code>, rest: Effects<'code>| -> Effects<'code> {
             first.into_iter().chain(rest).collect()
         };
         match self {
-            Is::SwitchList { on, head, tail, unbound, nil, other } => vec![
+            Is::SwitchList { on, head, tail, unbound, nil, other } => smallvec![
                 Reads(*on),
                 Branches(unbound),
                 Branches(nil),
@@ -105,7 +108,7 @@ impl Instruction {
                 Writes(*tail),
             ],
             Is::SwitchKey { on, unbound, other, key } => {
-                vec![
+                smallvec![
                     Reads(*on),
                     Mentions(*key),
                     Branches(unbound),
@@ -121,40 +124,40 @@ impl Instruction {
             }
             Is::Same { left, right, different: first, unknown: second }
             | Is::Compare { left, right, accept: _, otherwise: first, unknown: second } => {
-                vec![Reads(*left), Reads(*right), Branches(first), Branches(second)]
+                smallvec![Reads(*left), Reads(*right), Branches(first), Branches(second)]
             }
 
             Is::Try { count, alternative } | Is::Branch { count, alternative } => {
-                vec![PushesChoice(*count, alternative)]
+                smallvec![PushesChoice(*count, alternative)]
             }
-            Is::Retry { alternative } => vec![Retries(alternative)],
-            Is::Trust => vec![PopsChoice],
-            Is::Mark { to, skip_own: _ } => vec![Writes(*to)],
-            Is::Cut { barrier } => vec![Reads(*barrier), ChangesChoices, Yields],
-            Is::SoftCut { choice } => vec![Reads(*choice), ChangesChoices],
-            Is::Jump(jump) => vec![Branches(jump), Ends],
-            Is::Fail => vec![Ends],
+            Is::Retry { alternative } => smallvec![Retries(alternative)],
+            Is::Trust => smallvec![PopsChoice],
+            Is::Mark { to, skip_own: _ } => smallvec![Writes(*to)],
+            Is::Cut { barrier } => smallvec![Reads(*barrier), ChangesChoices, Yields],
+            Is::SoftCut { choice } => smallvec![Reads(*choice), ChangesChoices],
+            Is::Jump(jump) => smallvec![Branches(jump), Ends],
+            Is::Fail => smallvec![Ends],
 
             Is::GetListFreshFresh { on, head, tail } => {
-                vec![Reads(*on), Builds(PAIR), Writes(*head), Writes(*tail)]
+                smallvec![Reads(*on), Builds(PAIR), Writes(*head), Writes(*tail)]
             }
             Is::GetListValueFresh { on, head: value, tail: fresh }
             | Is::GetListFreshValue { on, head: fresh, tail: value } => {
-                vec![Reads(*on), Reads(*value), Builds(PAIR), Writes(*fresh)]
+                smallvec![Reads(*on), Reads(*value), Builds(PAIR), Writes(*fresh)]
             }
             Is::GetListValueValue { on, head, tail } => {
-                vec![Reads(*on), Reads(*head), Reads(*tail), Builds(PAIR)]
+                smallvec![Reads(*on), Reads(*head), Reads(*tail), Builds(PAIR)]
             }
             Is::GetListConstantFresh { on, tail, head } => {
-                vec![Reads(*on), Mentions(*head), Builds(PAIR), Writes(*tail)]
+                smallvec![Reads(*on), Mentions(*head), Builds(PAIR), Writes(*tail)]
             }
             Is::GetStructure { on, functor } => {
-                vec![Reads(*on), Mentions(functor.0), Builds(1), Opens(functor.arity(), None)]
+                smallvec![Reads(*on), Mentions(functor.0), Builds(1), Opens(functor.arity(), None)]
             }
-            Is::GetConstant { on, constant } => vec![Reads(*on), Mentions(*constant)],
-            Is::Unify { left, right } => vec![Reads(*left), Reads(*right)],
+            Is::GetConstant { on, constant } => smallvec![Reads(*on), Mentions(*constant)],
+            Is::Unify { left, right } => smallvec![Reads(*left), Reads(*right)],
             Is::Unpack { from, first, to } => then(
-                vec![Unpacks(*from, usize::from(*first) + to.items().len())],
+                smallvec![Unpacks(*from, usize::from(*first) + to.items().len())],
                 to.items().iter().map(|&to| Writes(to)).collect(),
             ),
             Is::Operand { kind, index, constant } => {
@@ -164,20 +167,20 @@ impl Instruction {
                     OperandKind::Saved => ReadsSlot(*index),
                     OperandKind::Constant => Mentions(*constant),
                 };
-                vec![own, Builds(1), Continues]
+                smallvec![own, Builds(1), Continues]
             }
 
             Is::PutList { to, head, tail } => {
-                vec![Reads(*head), Reads(*tail), Builds(PAIR), Writes(*to)]
+                smallvec![Reads(*head), Reads(*tail), Builds(PAIR), Writes(*to)]
             }
             Is::PutStructure { to, functor } => {
-                vec![Mentions(functor.0), Builds(1), Opens(functor.arity(), Some(*to))]
+                smallvec![Mentions(functor.0), Builds(1), Opens(functor.arity(), Some(*to))]
             }
-            Is::PutConstant { to, constant } => vec![Mentions(*constant), Writes(*to)],
-            Is::PutFloat { to, value: _ } => vec![Builds(PAIR), Writes(*to)],
-            Is::PutLiteral { to, term } => vec![Copies(&term.0), Writes(*to)],
-            Is::Fresh { to } => vec![Builds(1), Writes(*to)],
-            Is::FreshSaved { to, slot } => vec![Builds(1), Writes(*to), WritesSlot(*slot)],
+            Is::PutConstant { to, constant } => smallvec![Mentions(*constant), Writes(*to)],
+            Is::PutFloat { to, value: _ } => smallvec![Builds(PAIR), Writes(*to)],
+            Is::PutLiteral { to, term } => smallvec![Copies(&term.0), Writes(*to)],
+            Is::Fresh { to } => smallvec![Builds(1), Writes(*to)],
+            Is::FreshSaved { to, slot } => smallvec![Builds(1), Writes(*to), WritesSlot(*slot)],
             Is::Move(batch) => moves(batch.items()),
             Is::Load(batch) => loads(batch.items()),
             Is::Save(batch) => {
@@ -187,81 +190,83 @@ impl Instruction {
             Is::Allocate { size, from } => {
                 let saves = (0..).zip(from.items());
                 let saves = saves.flat_map(|(slot, &from)| [Reads(from), WritesSlot(slot)]);
-                then(vec![PushesFrame(*size)], saves.collect())
+                then(smallvec![PushesFrame(*size)], saves.collect())
             }
             Is::Call { loads: batch, predicate } => {
-                then(loads(batch.items()), vec![Enters(*predicate), ChangesChoices, Yields])
+                then(loads(batch.items()), smallvec![Enters(*predicate), ChangesChoices, Yields])
             }
             Is::LastCall { loads: batch, predicate } => {
-                then(loads(batch.items()), vec![PopsFrame, Enters(*predicate), Leaves])
+                then(loads(batch.items()), smallvec![PopsFrame, Enters(*predicate), Leaves])
             }
             Is::Execute { moves: batch, predicate } => {
-                then(moves(batch.items()), vec![Enters(*predicate), Leaves])
+                then(moves(batch.items()), smallvec![Enters(*predicate), Leaves])
             }
             Is::Loop { moves: batch, start, predicate } => {
-                then(moves(batch.items()), vec![Enters(*predicate), Restarts(start), Leaves])
+                then(moves(batch.items()), smallvec![Enters(*predicate), Restarts(start), Leaves])
             }
-            Is::Proceed => vec![Leaves],
-            Is::Return => vec![PopsFrame, Leaves],
-            Is::Wake => vec![ChangesChoices, Yields],
+            Is::Proceed => smallvec![Leaves],
+            Is::Return => smallvec![PopsFrame, Leaves],
+            Is::Wake => smallvec![ChangesChoices, Yields],
 
             Is::Add { to, left, right }
             | Is::Subtract { to, left, right }
             | Is::Multiply { to, left, right }
             | Is::Operate { to, left, right, operator: _ } => {
-                vec![Reads(*left), Reads(*right), Builds(PAIR), Writes(*to)]
+                smallvec![Reads(*left), Reads(*right), Builds(PAIR), Writes(*to)]
             }
             Is::AddConstant { to, left, right }
             | Is::OperateConstant { to, left, operator: _, right } => {
-                vec![Reads(*left), Assumes(*right), Builds(PAIR), Writes(*to)]
+                smallvec![Reads(*left), Assumes(*right), Builds(PAIR), Writes(*to)]
             }
             Is::Evaluate { to, from, function } => then(
                 function.iter().map(|&name| Mentions(name.into())).collect(),
-                vec![Reads(*from), Builds(PAIR), Writes(*to)],
+                smallvec![Reads(*from), Builds(PAIR), Writes(*to)],
             ),
 
             Is::CompareConstant { left, accept: _, otherwise, unknown, right } => {
-                vec![Reads(*left), Assumes(*right), Branches(otherwise), Branches(unknown)]
+                smallvec![Reads(*left), Assumes(*right), Branches(otherwise), Branches(unknown)]
             }
             Is::Order { left, right, accept: _, otherwise } => {
-                vec![Reads(*left), Reads(*right), Branches(otherwise)]
+                smallvec![Reads(*left), Reads(*right), Branches(otherwise)]
             }
             Is::Type { on, accept: _, otherwise, unbound } => {
-                vec![Reads(*on), Branches(otherwise), Branches(unbound)]
+                smallvec![Reads(*on), Branches(otherwise), Branches(unbound)]
             }
             // These three may run woken goals, but `Machine::resume` sees to it that the clause
             // then finds its choice points as it left them.
             Is::Unifies { left, right, otherwise } | Is::Differs { left, right, otherwise } => {
-                vec![Reads(*left), Reads(*right), Yields, Branches(otherwise)]
+                smallvec![Reads(*left), Reads(*right), Yields, Branches(otherwise)]
             }
             Is::Fits { on, otherwise, functor } => {
-                vec![Reads(*on), Mentions(functor.0), Yields, Branches(otherwise)]
+                smallvec![Reads(*on), Mentions(functor.0), Yields, Branches(otherwise)]
             }
             Is::Argument { to, index, term } => {
-                vec![Reads(*index), Reads(*term), Writes(*to), ChangesChoices, Yields]
+                smallvec![Reads(*index), Reads(*term), Writes(*to), ChangesChoices, Yields]
             }
             Is::Principal { name, arity, term } => {
-                vec![Reads(*term), Writes(*name), Writes(*arity)]
+                smallvec![Reads(*term), Writes(*name), Writes(*arity)]
             }
             Is::Inline { arguments, builtin: _ } => {
                 arguments.items().iter().map(|&argument| Reads(argument)).collect()
             }
 
-            Is::Meta { extra, module } => {
-                then((0..=*extra).map(Reads).collect(), vec![Mentions((*module).into()), Leaves])
-            }
+            Is::Meta { extra, module } => then(
+                (0..=*extra).map(Reads).collect(),
+                smallvec![Mentions((*module).into()), Leaves],
+            ),
             Is::Qualify { arguments, module } => {
                 let wrapped = (0..32).filter(|index| *arguments >> index & 1 == 1);
                 let wrapped =
                     wrapped.flat_map(|index| [Reads(index), Builds(QUALIFIED), Writes(index)]);
-                then(vec![Mentions((*module).into())], wrapped.collect())
+                then(smallvec![Mentions((*module).into())], wrapped.collect())
             }
 
-            Is::Service(Service::Builtin { arity, builtin: _, module }) => {
-                then((0..*arity).map(Reads).collect(), vec![Mentions((*module).into()), Leaves])
-            }
+            Is::Service(Service::Builtin { arity, builtin: _, module }) => then(
+                (0..*arity).map(Reads).collect(),
+                smallvec![Mentions((*module).into()), Leaves],
+            ),
             Is::Service(Service::Table(predicate) | Service::Tabled(predicate)) => {
-                vec![Enters(*predicate), Leaves]
+                smallvec![Enters(*predicate), Leaves]
             }
             Is::Service(
                 Service::Link
@@ -272,7 +277,7 @@ impl Instruction {
                 | Service::Delimit
                 | Service::Answer
                 | Service::Exhausted,
-            ) => vec![Serves],
+            ) => smallvec![Serves],
         }
     }
 }

@@ -10,7 +10,7 @@ use super::{Orders, Register, Types};
 use crate::term::{Cell, Functor};
 
 /// An argument, or an argument of the compound at another place: one byte for each level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Path(u64);
 
 impl Path {
@@ -25,6 +25,11 @@ impl Path {
 
     pub fn parent(self) -> Option<Path> {
         (self.0 > 255).then_some(Path(self.0 >> 8))
+    }
+
+    /// The places that this one lies in, outermost first.
+    pub fn outer_places(self) -> impl Iterator<Item = Path> {
+        (1..=self.0.ilog2() / 8).rev().map(move |levels| Path(self.0 >> (8 * levels)))
     }
 
     /// The argument that the place lies in.

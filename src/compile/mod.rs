@@ -37,7 +37,7 @@ pub use code::{ARRIVALS, Code, Site, StoredInstruction, Translation};
 pub use effects::Effect;
 pub use inlining::may_be_inlined;
 pub use instruction::*;
-pub use lower::is_control;
+pub use lower::{MAX_SPELLED, is_control};
 pub use matching::guard_patterns;
 pub use operands::{Cases, Jump, Operator, Orders, PredicateId, Types, key};
 
@@ -98,7 +98,7 @@ pub struct Unit<'job> {
 /// What the code has to allow for.
 #[derive(Clone, Copy)]
 pub struct Conditions {
-    /// A call of the predicate itself comes straight back to its clauses, as it does unless tabled.
+    /// A call of the predicate itself comes straight back to its clauses, unless it is tabled or dynamic.
     pub may_loop: bool,
     /// Variables may have attributes, so that binding one may wake goals.
     pub coroutining: bool,
@@ -109,24 +109,22 @@ pub struct Conditions {
 }
 
 impl Unit<'_> {
-    /// Compiles stored rules as a whole. `sample` is the arguments of one call: which of
-    /// them are bound decides the order of probes, never the answers.
+    /// Compiles stored rules as a whole. Which arguments are likely to be `bound` decides the order
+    /// of probes, never the answers.
     pub fn predicate(
         &mut self,
         clauses: &[Cell],
-        sample: &[Cell],
+        bound: &[bool],
         prologue: Option<Instruction>,
     ) -> Result<Code, Declined> {
-        let bound: Vec<bool> =
-            sample.iter().map(|&term| !self.heap.resolve(term).is_variable()).collect();
         let clauses = clauses
             .iter()
             .enumerate()
-            .map(|(index, &term)| lower::clause(self, term, index, &bound));
+            .map(|(index, &term)| lower::clause(self, term, index, bound));
         let clauses = clauses.collect::<Result<Vec<_>, _>>()?;
         let mut assembler = assemble::Assembler::new(self.predicate);
         prologue.into_iter().for_each(|instruction| assembler.push(instruction));
-        select::select(&mut assembler, &clauses, &bound, self.conditions)?;
+        select::select(&mut assembler, &clauses, bound, self.conditions)?;
         assembler.finish()
     }
 

@@ -6,7 +6,7 @@ use super::standing::{Question, Standing};
 use super::{
     Batch, Cases, Declined, Instruction, Jump, Orders, REGISTERS, Register, SCRATCH, Types,
 };
-use crate::term::{Cell, Functor, Tag};
+use crate::term::{Cell, Functor, Set, Tag};
 
 /// A probe of one place that is being compiled.
 struct Probe<'probe, 'job> {
@@ -125,12 +125,9 @@ impl Probe<'_, '_> {
 
     /// The keys to switch on.
     fn keys(&self) -> Vec<Cell> {
-        let mut keys: Vec<Cell> = Vec::new();
-        for key in self.standings.iter().filter_map(|entry| key_at(&entry.1, self.place)) {
-            if !keys.contains(&key) {
-                keys.push(key);
-            }
-        }
+        let mut seen = Set::default();
+        let keys = self.standings.iter().filter_map(|entry| key_at(&entry.1, self.place));
+        let keys: Vec<Cell> = keys.filter(|&key| seen.insert(key)).collect();
         if keys.iter().all(|key| LIST_KEYS.contains(key)) {
             return LIST_KEYS.to_vec();
         }

@@ -14,6 +14,7 @@ use super::knowledge::{Finding, Knowledge, Path, Side};
 use super::standing::{Question, Standing};
 use super::{Conditions, Declined, Instruction, Jump, MAX_REGISTER_ARITY, Types};
 use crate::term::{Cell, Map, Tag};
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
 /// How many instructions the copies of a clause for particular nodes may take in all.
@@ -85,12 +86,12 @@ impl<'job> Selector<'job> {
     ) -> (Standings<'job>, &'list [usize]) {
         let mut standings = Vec::new();
         let mut assignable = Assignable::default();
+        let mut lasting = Cow::Borrowed(knowledge);
         while let Some((&index, rest)) = candidates.split_first().filter(|_| standings.len() < most)
         {
             candidates = rest;
             self.work = self.work.saturating_sub(1);
             let is_assignable = |place: Path| assignable.has(place, knowledge);
-            let lasting = knowledge.without(is_assignable);
             let Some(mut standing) = Standing::of(&self.clauses[index], &lasting, self.conditions)
             else {
                 continue;
@@ -103,7 +104,9 @@ impl<'job> Selector<'job> {
             if standing.certain {
                 candidates = &[];
             }
-            assignable.add(&standing, self.conditions);
+            if assignable.add(&standing, self.conditions) && !candidates.is_empty() {
+                lasting = Cow::Owned(knowledge.without(|place| assignable.has(place, knowledge)));
+            }
             standings.push((index, standing));
         }
         (standings, candidates)

@@ -1,9 +1,9 @@
 //! Stored clauses, with what is kept of their source.
 
-use super::shape::Arguments;
+use super::arguments::Arguments;
 use crate::compile::PredicateId;
 use crate::syntax::Span;
-use crate::term::{Atom, Cell, Functor, Heap, Tag};
+use crate::term::{Atom, Cell, Functor, Heap, Tag, subterms};
 use std::sync::Arc;
 
 /// A goal of a compiled clause outside the library.
@@ -112,13 +112,13 @@ impl Clause {
     }
 
     /// The head's arguments, followed by other cells. Their addresses refer to `cells`.
-    #[inline]
+    #[inline(always)]
     pub fn arguments(&self) -> &[Cell] {
         &self.cells[self.first_argument as usize..]
     }
 
     #[inline]
-    pub(super) fn head(&self) -> Arguments<'_> {
+    pub fn head(&self) -> Arguments<'_> {
         let cells = &*self.cells;
         Arguments { cells, terms: &cells[self.first_argument as usize..] }
     }
@@ -133,6 +133,10 @@ impl Clause {
     pub fn instantiate(&self, heap: &mut Heap) -> (Cell, Cell) {
         let base = heap.place(&self.cells);
         if self.is_rule { (heap[base + 2], heap[base + 3]) } else { (heap[base], Cell::TRUE) }
+    }
+
+    pub fn is_ground(&self) -> bool {
+        !subterms(&self.cells).any(Cell::is_variable)
     }
 
     pub fn is_single_sided(&self) -> bool {

@@ -5,7 +5,7 @@ use crate::compile::is_control;
 use crate::term::{Atom, Cell, Fallible, Fault, Functor, Heap, Map, Revisits, Tag};
 
 /// Takes off `Module:` prefixes; the innermost wins. The term comes back resolved.
-#[inline]
+#[inline(always)]
 pub fn strip_module(heap: &Heap, term: Cell, mut module: Atom) -> (Atom, Cell) {
     let mut term = heap.resolve(term);
     // More prefixes than the heap has cells are a cycle.

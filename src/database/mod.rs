@@ -6,6 +6,7 @@
 //! predicate, in either of them, copies its clauses. After [`Database::share`], a change copies
 //! none: it is kept in a layer above the shared clauses.
 
+mod arguments;
 mod clause;
 mod closures;
 mod convert;
@@ -16,18 +17,20 @@ mod shape;
 pub mod single_sided;
 mod table;
 
+pub use arguments::Arguments;
 pub use clause::ClauseSlot;
 pub use clause::{Caller, Clause, Origin, Source};
 pub use convert::{body_goals, prepare_body, split_clause, strip_module};
 pub use protected::is_protected;
 pub use recent::Recent;
-pub use table::{Table, Walk};
+pub use table::{Candidates, Table, Walk};
 
 use crate::compile::{MAX_REGISTER_ARITY, PredicateId, is_control};
 use crate::term::{Atom, Functor, Map, OrderedMap, Set};
 use indexmap::IndexSet;
 use std::ops::{Index, IndexMut};
-use std::sync::Arc;
+// The standard one takes a lock to learn that it is not shared, which each change would wait for.
+use triomphe::Arc;
 
 const PREDICATE_BYTES: usize = 256;
 /// The module of the places in the table that wait to be used again.

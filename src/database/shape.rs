@@ -4,13 +4,15 @@
 //! `word([cat|Rest], Rest)` a good shape takes the list cell of the first argument and, inside
 //! it, the first element; for `cell(3, 4, open)` it may take the first two arguments.
 
+use super::arguments::Arguments;
 use crate::compile::key;
-use crate::term::{Cell, Functor, Tag};
+use crate::term::{Cell, Tag};
+use smallvec::SmallVec;
 
 /// How many leading arguments, of a head or of a compound in it, can be part of a key.
 pub const KEYED_ARGUMENTS: usize = 16;
-/// How many subterms of one argument are hashed or compared.
-const DEEP_SUBTERMS: usize = 64;
+/// How many subterms of a ground argument may be hashed. A shape takes the fewest that will do.
+const DEPTHS: [usize; 4] = [1 << 6, 1 << 9, 1 << 12, 1 << 15];
 /// How many parts a shape may have, which also bounds the recursion over it.
 const MAX_PARTS: usize = 32;
 
@@ -21,45 +23,18 @@ pub struct Shape(Box<[Part]>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Part {
     argument: usize,
-    /// What counts besides the argument's constant or functor. `None` is all of it.
-    inside: Option<Shape>,
+    inside: Inside,
 }
 
-/// Arguments, with the heap or the flat term that they lie in.
-#[derive(Clone, Copy)]
-pub struct Arguments<'cells> {
-    pub cells: &'cells [Cell],
-    pub terms: &'cells [Cell],
+/// What counts besides an argument's constant or functor.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Inside {
+    Parts(Shape),
+    /// All its subterms, up to this many.
+    Whole(usize),
 }
 
-impl<'cells> Arguments<'cells> {
-    /// The argument, unless it is unbound.
-    #[inline]
-    pub fn bound(self, argument: usize) -> Option<Cell> {
-        self.resolve(self.terms[argument])
-    }
-
-    #[inline]
-    fn resolve(self, mut term: Cell) -> Option<Cell> {
-        while term.is_variable() {
-            term = Some(self.cells[term.address()]).filter(|&next| next != term)?;
-        }
-        Some(term)
-    }
-
-    /// The arguments of a bound term that lies in the same cells.
-    #[inline]
-    fn inside(self, term: Cell) -> Arguments<'cells> {
-        let cells = self.cells;
-        let address = term.address();
-        let terms = match term.tag() {
-            Tag::List => &cells[address..address + 2],
-            Tag::Structure => &cells[address + 1..][..Functor(cells[address]).arity()],
-            _ => &[],
-        };
-        Arguments { cells, terms }
-    }
-
+impl Arguments<'_> {
     /// Adds a bound term's constant or functor to a hash.
     #[inline(always)]
     fn mix_top(self, hash: u64, term: Cell) -> u64 {
@@ -74,19 +49,22 @@ impl<'cells> Arguments<'cells> {
         self.cells[address..][..=self.cells[address].raw_cells()].iter().copied().fold(hash, mix)
     }
 
-    /// Adds a term's first subterms to a hash, breadth first, unless one of them is unbound.
-    fn mix_whole(self, mut hash: u64, term: Cell) -> Option<u64> {
-        let mut pending = [term; DEEP_SUBTERMS];
-        let mut queued = 1;
-        let mut position = 0;
-        while position < queued {
-            let term = self.resolve(pending[position])?;
-            let inside = self.inside(term).terms;
-            let taken = inside.len().min(DEEP_SUBTERMS - queued);
-            pending[queued..][..taken].copy_from_slice(&inside[..taken]);
-            hash = self.mix_top(hash, term);
-            queued += taken;
-            position += 1;
+    /// Adds about this many of a bound term's subterms to a hash, unless one of them is unbound.
+    fn mix_whole(self, hash: u64, term: Cell, mut count: usize) -> Option<u64> {
+        let mut hash = self.mix_top(hash, term);
+        let mut pending = SmallVec::<[Cell; 16]>::new();
+        let mut next = Some(term);
+        while let Some(compound) = next.take().or_else(|| pending.pop()).filter(|_| count > 0) {
+            let inside = self.inside(compound).terms;
+            let taken = inside.len().min(count);
+            count -= taken;
+            for &term in &inside[..taken] {
+                let term = self.resolve(term)?;
+                hash = self.mix_top(hash, term);
+                if term.is_compound() {
+                    pending.extend(next.replace(term));
+                }
+            }
         }
         Some(hash)
     }
@@ -95,25 +73,6 @@ impl<'cells> Arguments<'cells> {
     pub fn differs_at_top(self, other: Arguments, argument: usize) -> bool {
         let both = self.bound(argument).zip(other.bound(argument));
         both.is_some_and(|(own, others)| self.mix_top(0, own) != other.mix_top(0, others))
-    }
-
-    /// Whether a key of some shape could tell the two apart.
-    pub fn differs(self, other: Arguments) -> bool {
-        (0..self.terms.len().min(KEYED_ARGUMENTS))
-            .any(|argument| self.differs_within(other, argument, &mut DEEP_SUBTERMS.clone()))
-    }
-
-    fn differs_within(self, other: Arguments, argument: usize, budget: &mut usize) -> bool {
-        let Some((own, others)) = self.bound(argument).zip(other.bound(argument)) else {
-            return false;
-        };
-        let inside = self.inside(own);
-        let others = other.inside(others);
-        self.differs_at_top(other, argument)
-            || (0..inside.terms.len().min(others.terms.len()).min(*budget)).any(|argument| {
-                *budget = budget.saturating_sub(1);
-                inside.differs_within(others, argument, budget)
-            })
     }
 }
 
@@ -125,21 +84,23 @@ fn mix(hash: u64, cell: Cell) -> u64 {
 impl Shape {
     /// The constant or the functor of one argument.
     pub fn top_of(argument: usize) -> Shape {
-        Shape([Part { argument, inside: Some(Shape::default()) }].into())
+        Shape([Part { argument, inside: Inside::Parts(Shape::default()) }].into())
     }
 
     /// The argument, if this is the shape that [`Shape::top_of`] makes.
     #[inline]
     pub fn as_top(&self) -> Option<usize> {
         match &*self.0 {
-            [Part { argument, inside: Some(inside) }] if inside.0.is_empty() => Some(*argument),
+            [Part { argument, inside: Inside::Parts(inside) }] if inside.0.is_empty() => {
+                Some(*argument)
+            }
             _ => None,
         }
     }
 
     /// Whether a key depends on more than the constants and functors of the arguments.
     pub fn looks_inside(&self) -> bool {
-        self.0.iter().any(|part| part.inside.as_ref().is_none_or(|inside| !inside.0.is_empty()))
+        self.0.iter().any(|part| part.inside != Inside::Parts(Shape::default()))
     }
 
     /// All that is bound both in a goal and in most of some heads, if anything is.
@@ -153,9 +114,16 @@ impl Shape {
             let term = goal.bound(argument)?;
             let bound = heads.iter().filter_map(|&head| Some((head, head.bound(argument)?)));
             *room = room.checked_sub(1).filter(|_| is_most(bound.clone().count()))?;
-            let whole = bound.clone().filter_map(|(head, term)| head.mix_whole(0, term));
-            if term.is_compound() && goal.mix_whole(0, term).is_some() && is_most(whole.count()) {
-                return Some(Part { argument, inside: None });
+            // Whether most heads have a key of this depth, which `differs` from the goal's if need be.
+            let serves = |depth: usize, differs: bool| {
+                goal.mix_whole(0, term, depth).is_some_and(|own| {
+                    let keys = bound.clone().filter_map(|(head, it)| head.mix_whole(0, it, depth));
+                    is_most(keys.filter(|&key| !differs || key != own).count())
+                })
+            };
+            if term.is_compound() && serves(DEPTHS[0], false) {
+                let depth = DEPTHS.into_iter().find(|&depth| serves(depth, true));
+                return Some(Part { argument, inside: Inside::Whole(depth.unwrap_or(DEPTHS[0])) });
             }
             let inside = goal.inside(term);
             let alike = bound
@@ -163,7 +131,7 @@ impl Shape {
                 .map(|(head, term)| head.inside(term))
                 .filter(|head| head.terms.len() == inside.terms.len());
             let inside = Shape::within(inside, &alike.collect::<Vec<_>>(), room);
-            Some(Part { argument, inside: Some(inside) })
+            Some(Part { argument, inside: Inside::Parts(inside) })
         });
         Shape(parts.collect())
     }
@@ -182,8 +150,8 @@ impl Shape {
         for part in self.0.iter().take_while(|part| part.argument < arguments.terms.len()) {
             let term = arguments.bound(part.argument)?;
             hash = match &part.inside {
-                None => arguments.mix_whole(hash, term)?,
-                Some(inside) => {
+                Inside::Whole(depth) => arguments.mix_whole(hash, term, *depth)?,
+                Inside::Parts(inside) => {
                     inside.mix(arguments.mix_top(hash, term), arguments.inside(term))?
                 }
             };

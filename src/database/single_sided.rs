@@ -4,11 +4,13 @@
 //! its goals in the usual places.
 
 use super::strip_module;
-use crate::term::{Atom, Cell, Heap};
+use crate::term::{Atom, Cell, Functor, Heap};
 
 /// The clause `Head :- Guard, !, Body` for a term `Head, Guard => Body`.
+#[inline]
 pub fn with_cut(heap: &mut Heap, rule: Cell, module: Atom) -> Option<Cell> {
     let (module, rule) = strip_module(heap, rule, module);
+    (heap.functor(rule)? == Functor::new(Atom::MATCH_ARROW, 2)).then_some(())?;
     let [left, body] = heap.unpack(rule, Atom::MATCH_ARROW)?;
     let body = heap.compound(Atom::COMMA, &[Atom::CUT.into(), body]);
     let parts = match heap.unpack(left, Atom::COMMA) {

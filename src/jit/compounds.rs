@@ -65,6 +65,35 @@ fn finish(code: &mut Assembler, label: Label, outcome: i64) {
     code.emit(Operation::Return);
 }
 
+/// Jumps if two structures hold different constants in the same argument. That settles most looks
+/// of a search, with one jump that is hard to predict where the full look has several an argument.
+fn scan_constants(code: &mut Assembler, terms: [Register; 2], different: Label) {
+    let [again, ended, done] = code.labels();
+    [LEFT, RIGHT].into_iter().for_each(|term| code.unless_tag(term, Tag::Structure, done));
+    code.branch(cell(LEFT, Tag::Structure, 0), Unequal, cell(RIGHT, Tag::Structure, 0), different);
+    code.copy(terms[0], LEFT);
+    code.copy(terms[1], RIGHT);
+    begin(code, terms, Tag::Structure);
+    code.branch(HERE, Equal, END, ended);
+    code.place(again);
+    take_arguments(code);
+    // One less than a constant has bits 1 and 2 clear. `LEFT` becomes all ones if both have.
+    code.copy(SPARE, LEFT);
+    code.compute(Function::Xor, SPARE, RIGHT);
+    [LEFT, RIGHT].into_iter().for_each(|term| code.offset(term, term, -1));
+    code.compute(Function::Or, LEFT, RIGHT);
+    code.compute(Function::And, LEFT, 6);
+    code.offset(LEFT, LEFT, -1);
+    code.compute(Function::ShiftRight, LEFT, 63);
+    code.compute(Function::And, LEFT, SPARE);
+    code.branch(LEFT, Unequal, 0, different);
+    code.branch(HERE, Unequal, END, again);
+    code.place(ended);
+    code.copy(LEFT, terms[0]);
+    code.copy(RIGHT, terms[1]);
+    code.place(done);
+}
+
 /// The inner loop's `identical`, for bound terms that are not one cell: 1 if they are identical,
 /// 0 if they cannot unify, and -1 if it cannot tell.
 pub fn short_look(code: &mut Assembler) {
@@ -76,6 +105,7 @@ pub fn short_look(code: &mut Assembler) {
     let [different, unsure, identical] = code.labels();
     let [variables, resolved] = [(); 2].map(|()| code.labels::<2>());
     save(code, 0..BORROWED);
+    scan_constants(code, inner, different);
     for (place, value) in [
         (HERE.into(), 0),
         (END.into(), 0),

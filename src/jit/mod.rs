@@ -16,17 +16,17 @@
 //! Frames and choice points hold only addresses of bytecode, so the collector, exceptions, tabling
 //! and the tracer need not know that native code exists.
 //!
-//! Native code does the common case of each instruction. For a built-in or a rare case it returns
-//! to the interpreter, which does that instruction from its start. If native code keeps falling
-//! back straight away, we stop entering it for a while. It calls Rust only for general
-//! unification, because a panic could not unwind through it and would end the process.
+//! Native code does the common case of each instruction. For a built-in, a stored predicate or two
+//! deep terms it calls Rust and goes on. For a rare case it returns to the interpreter, which does
+//! that instruction from its start. If native code keeps falling back straight away, we stop
+//! entering it for a while.
 //! While the flag `occurs_check` is on, only bytecode runs.
 //!
 //! | File | Its job |
 //! |---|---|
 //! | `assembler`, `idioms` | A portable assembler of twenty operations on named registers, and common sequences of them |
 //! | `lower/` | Each instruction's common case in those operations, as `machine/dispatch/` has it in Rust |
-//! | `routines`, `compounds` | What all native code shares: going in and out, and walking two compounds |
+//! | `routines`, `compounds` | What all native code shares: going in and out, calling Rust, and walking two compounds |
 //! | `x86_64`, `aarch64` | Each operation as the processor's instructions |
 //!
 //! Native code makes the same terms, frames and choice points as the inner loop, and rests on the

@@ -6,7 +6,7 @@ use super::compounds::{short_look, unify};
 use super::idioms::{restore, save};
 use super::processor::{self, KEPT_REGISTERS};
 use crate::machine::Machine;
-use crate::machine::native_entry::Field;
+use crate::machine::native_entry::{Field, Helper, compare, serve, try_unify};
 use std::sync::OnceLock;
 
 /// The routines' addresses. Those that are called keep all registers but the three spare ones.
@@ -17,6 +17,11 @@ pub struct Routines {
     /// These two are in `compounds`. They work on `LEFT` and `RIGHT`, with the outcome in `LEFT`.
     pub unify: usize,
     pub short_look: usize,
+    /// Each of these calls its namesake in `machine/native_entry.rs`.
+    pub compare: usize,
+    pub unifies: usize,
+    pub differs: usize,
+    pub serve: usize,
     _pages: Pages,
 }
 
@@ -25,15 +30,20 @@ static ROUTINES: OnceLock<Option<Routines>> = OnceLock::new();
 pub fn shared() -> Option<&'static Routines> {
     let make = || {
         let mut code = Assembler::default();
-        let labels = [enter, leave, unify, short_look].map(|routine| {
+        let mut routine = |write: &dyn Fn(&mut Assembler)| {
             code.emit(Operation::Align);
             let label = code.here();
-            routine(&mut code);
+            write(&mut code);
             label
-        });
+        };
+        let own = [enter, leave, unify, short_look].map(|write| routine(&write));
+        let helpers: [Helper; 4] = [compare, try_unify::<true>, try_unify::<false>, serve];
+        let helpers = helpers.map(|helper| routine(&|code| call_rust(code, helper)));
         let pages = Pages::new(code)?;
-        let [enter, leave, unify, short_look] = labels.map(|label| pages.address(label));
-        Some(Routines { enter, leave, unify, short_look, _pages: pages })
+        let [enter, leave, unify, short_look] = own.map(|label| pages.address(label));
+        let [compare, unifies, differs, serve] = helpers.map(|label| pages.address(label));
+        let _pages = pages;
+        Some(Routines { enter, leave, unify, short_look, compare, unifies, differs, serve, _pages })
     };
     ROUTINES.get_or_init(make).as_ref()
 }
@@ -56,18 +66,34 @@ const CHANGING: [(Register, Field); 3] =
 
 fn enter(code: &mut Assembler) {
     code.emit(Operation::Enter);
+    load_state(code);
+    code.emit(Operation::JumpTo(LEFT.into()));
+}
+
+fn load_state(code: &mut Assembler) {
     for (register, field) in
         [(HEAP, Field::Heap), (STACK, Field::Stack)].into_iter().chain(CHANGING)
     {
         code.copy(register, field);
     }
     restore(code, 0..KEPT_REGISTERS);
-    code.emit(Operation::JumpTo(LEFT.into()));
+}
+
+fn store_state(code: &mut Assembler) {
+    CHANGING.into_iter().for_each(|(register, field)| code.copy(field, register));
+    save(code, 0..KEPT_REGISTERS);
+}
+
+fn call_rust(code: &mut Assembler, helper: Helper) {
+    store_state(code);
+    code.offset(SPARE, MACHINE, -(Field::Registers as i32));
+    code.emit(Operation::CallRust(helper));
+    load_state(code);
+    code.emit(Operation::Return);
 }
 
 fn leave(code: &mut Assembler) {
     code.copy(Field::Next, LEFT);
-    CHANGING.into_iter().for_each(|(register, field)| code.copy(field, register));
-    save(code, 0..KEPT_REGISTERS);
+    store_state(code);
     code.emit(Operation::Leave);
 }

@@ -36,8 +36,9 @@ pub const fn builtin(
 }
 
 /// The ISO built-ins that only compute on terms, so compiled code may call them in mid-clause.
-const PURE: [&str; 9] = [
+const PURE: [&str; 10] = [
     "=",
+    "unify_with_occurs_check",
     "functor",
     "=..",
     "compare",

@@ -67,10 +67,29 @@ pub struct Link {
     pub clauses: Option<Address>,
     /// The generation of the newest open walk over its clauses, or 0.
     pub newest_walk: u64,
-    /// For a static table that could be compiled: the steps that walks over it have yet to take,
-    /// and whether they have taken them.
-    pub steps_until_hot: usize,
-    pub is_hot: bool,
+    /// How many more clauses walks are to be offered before one looks for a better index.
+    pub index_pause: u32,
+    pub heat: Heat,
+    /// The code that does `clause/2` for it.
+    pub inspection: Option<RuleCode>,
+}
+
+/// How a predicate's clauses have been walked since they last changed. Each pair is for calls and
+/// for `clause/2`.
+#[derive(Clone, Copy, Default)]
+pub struct Heat {
+    pub steps: [u32; 2],
+    /// A bit for each argument that has been bound.
+    pub bound: u16,
+    /// Whether the clauses are worth compiling, and whether they are so for either use.
+    pub is_hot: [bool; 2],
+    pub has_code: bool,
+}
+
+impl Heat {
+    pub fn was_bound(self, argument: usize) -> bool {
+        argument < 16 && self.bound >> argument & 1 == 1
+    }
 }
 
 /// How far a rule of a table has come towards being compiled.
@@ -197,8 +216,19 @@ impl CodeStore {
         self.touch(predicate);
         self.entries[predicate.0 as usize] = Stub::Link.address();
         let link = &mut self.links[predicate.0 as usize];
-        let own = [link.entry.take().filter(|_| link.owned), link.clauses.take()];
+        let inspection = match link.inspection.take() {
+            Some(RuleCode::At(address)) => Some(address),
+            _ => None,
+        };
+        let own = [link.entry.take().filter(|_| link.owned), link.clauses.take(), inspection];
         own.into_iter().flatten().for_each(|address| self.retire(address));
+    }
+
+    /// Sends the next call of some predicates outside the library to the `Link` stub.
+    pub fn forget_entries(&mut self, test: impl Fn(PredicateId) -> bool) {
+        for (predicate, ()) in self.entered.extract_if(.., |&predicate, _| test(predicate)) {
+            self.entries[predicate.0 as usize] = Stub::Link.address();
+        }
     }
 
     pub fn cover(&mut self, database: &Database) {

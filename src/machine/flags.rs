@@ -53,6 +53,8 @@ pub struct Flags {
     pub spellings: Spellings,
     /// Collect at every safe point: slow, and a test of the collector.
     pub collect_always: bool,
+    /// Count stored clauses as hot after one walk: slow, and a test of compiling them.
+    pub compile_always: bool,
     /// Set once the first attributed variable is made; code is then compiled to expect them.
     pub coroutining: bool,
     /// Kept by `Machine::update_tracing`.
@@ -83,6 +85,7 @@ impl Default for Flags {
             strict,
             spellings: Spellings::default(),
             collect_always: false,
+            compile_always: false,
             coroutining: false,
             tracing: false,
             others: OrderedMap::default(),

@@ -8,7 +8,7 @@
 //! | `stack.rs`, `unify.rs`, `exceptions.rs` | Frames and choice points; unification and the trail; throwing |
 //! | `dispatch/`, `slow_path.rs` | The common case of each instruction, and the general case |
 //! | `resolving.rs`, `code_store.rs` | From a call to its code, which is compiled when it is first needed |
-//! | `clauses.rs`, `stored_body.rs` | Changing clauses, and running those that are not compiled |
+//! | `clauses.rs`, `walks.rs`, `stored_body.rs`, `heat.rs` | Changing clauses, running those that are not compiled, and compiling those that run often |
 //! | `catalogue.rs`, `library.rs` | Finding a built-in predicate, and loading it on first use |
 //! | `safe_point.rs`, `limits.rs`, `memory/` | Woken goals, limits and garbage collection |
 //! | `continuations/` | Saving the rest of a computation, for tabling and `shift/1` |
@@ -22,6 +22,7 @@ mod continuations;
 mod dispatch;
 mod exceptions;
 mod flags;
+mod heat;
 mod hooks;
 mod library;
 mod library_keys;
@@ -40,10 +41,11 @@ pub mod stack;
 pub mod stored_body;
 mod tabling_hooks;
 mod unify;
+mod walks;
 
 pub use crate::database::Caller;
 pub use catalogue::{Builtin, Catalogue, Description, Library, Topic, builtin};
-pub use clauses::{Placement, Purpose};
+pub use clauses::Placement;
 pub use code_store::Stub;
 pub use continuations::{Continuation, Obstacle};
 pub use flags::{Flags, NativeCode, OccursCheck, Unknown};
@@ -52,6 +54,7 @@ pub use limits::Watch;
 pub use limits::{Limit, Limits};
 pub use stack::{CATCH, CLEANUP};
 pub use tabling_hooks::{Roots, TablingHooks};
+pub use walks::Purpose;
 
 use crate::compile::PredicateId;
 use crate::database::Database;
@@ -136,7 +139,8 @@ struct Execution {
     /// The flat `occurs_check(Variable, Term)` that the running instruction is to end with.
     occurs_error: Option<Vec<Cell>>,
     /// The open walks over stored clauses, oldest first.
-    cursors: Vec<clauses::Cursor>,
+    cursors: Vec<walks::Cursor>,
+    head_rest: walks::HeadRest,
     /// Buffers of one unification, kept to save allocations. Each starts by clearing them.
     unifying: Vec<unify::Run>,
     revisits: Option<Revisits>,
@@ -188,6 +192,8 @@ pub struct Machine {
     old: memory::OldGeneration,
     codes: CodeStore,
     translator: Option<native_entry::Translator>,
+    /// A panic on its way out of native code.
+    panic: Option<Box<dyn std::any::Any + Send>>,
     /// The catalogue's items that have been read, and the operators they are read with.
     items_read: BitSet,
     library_operators: Option<Arc<Operators>>,
@@ -217,6 +223,7 @@ impl Machine {
             cleanups: vec![],
             ball: None,
             cursors: vec![],
+            head_rest: Default::default(),
             unifying: vec![],
             revisits: None,
             occurs_error: None,
@@ -255,6 +262,7 @@ impl Machine {
             old: Default::default(),
             codes: CodeStore::default(),
             translator: None,
+            panic: None,
             items_read: BitSet::default(),
             library_operators: None,
         }
@@ -295,6 +303,7 @@ impl Machine {
             old: Default::default(),
             codes: self.codes.clone(),
             translator: self.translator,
+            panic: None,
             items_read: self.items_read.clone(),
             library_operators: self.library_operators.clone(),
         }
@@ -368,6 +377,10 @@ impl Machine {
         }
         self.close_loads(0);
         self.give_back();
+        // Indexes may have grown past the limit since the last safe point.
+        if self.free_bytes() == 0 {
+            self.drop_indexes();
+        }
     }
 
     /// [`Machine::finish_with`], with every request failing.

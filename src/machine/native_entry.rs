@@ -7,19 +7,20 @@
 
 use super::code_store::{Address, Stub};
 use super::stack::ALTERNATIVE;
-use super::{Catalogue, Machine, NativeCode};
+use super::{Catalogue, Machine, NativeCode, Stop};
 use crate::compile::{ARRIVALS, Code, Instruction, StoredInstruction, Translation};
 use crate::term::Cell;
 use std::mem::offset_of;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 /// Whether this build can make native code.
 pub const HAS_NATIVE_CODE: bool = cfg!(jit);
 
-/// Code is translated once control has come to it this often, and this much more for each step.
-/// By then, interpreting has cost about what translating will.
+/// Code is translated once control has come to it this often, and this much more for each of its
+/// stretches. By then, interpreting has cost about what translating will, however long those are.
 const HOT: usize = 1000;
-const HOT_PER_STEP: usize = 40;
+const HOT_PER_STRETCH: usize = 64;
 /// After this many entries in a row that came back before making a call, an entry is not used for
 /// that many arrivals. A loop on big integers would otherwise go in and out at each step.
 const MAX_FRUITLESS: usize = 128;
@@ -98,6 +99,58 @@ pub extern "C" fn unify(left: Cell, right: Cell, machine: &mut Machine) -> i64 {
     unifies.into()
 }
 
+/// Whether two terms unify: 1 or 0, or -1 if only the goals that this wakes can tell. The bindings
+/// stay only if it `KEEPS` them and gives 1.
+pub extern "C" fn try_unify<const KEEPS: bool>(
+    left: Cell,
+    right: Cell,
+    machine: &mut Machine,
+) -> i64 {
+    machine.close_window();
+    let outcome = machine.try_unify(left, right, KEEPS);
+    machine.open_window();
+    outcome.map_or(-1, i64::from)
+}
+
+/// The standard order of two terms: -1, 0 or 1.
+pub extern "C" fn compare(left: Cell, right: Cell, machine: &mut Machine) -> i64 {
+    machine.close_window();
+    machine.expect_delay();
+    machine.compare(left, right) as i64
+}
+
+/// How an instruction that native code had the machine do has ended.
+#[derive(Clone, Copy)]
+pub enum Served {
+    /// Native code must return to the machine, which goes on at `next`.
+    Leave = -1,
+    Failed = 0,
+    /// Control goes on at `next`.
+    Next = 1,
+}
+
+/// Does the general case of the instruction at this address. It must not be a safe point, where the
+/// native code that called this might be freed.
+pub extern "C" fn serve(address: Cell, _: Cell, machine: &mut Machine) -> i64 {
+    machine.close_window();
+    machine.execution.next = address.bits() as Address;
+    let instruction = &step_at(machine.execution.next).instruction;
+    // A panic cannot unwind through native code, so it is carried past that.
+    if let Err(panic) = catch_unwind(AssertUnwindSafe(|| machine.slow_path(instruction))) {
+        machine.panic = Some(panic);
+        machine.execution.stop = Some(Stop::Exhausted);
+    }
+    machine.restore_margins();
+    machine.open_window();
+    (if !machine.may_run_native_code() {
+        Served::Leave
+    } else if machine.execution.next == Stub::Fail.address() {
+        Served::Failed
+    } else {
+        Served::Next
+    }) as i64
+}
+
 /// Counts an arrival at the step. True if it has native code, or its count has run out.
 ///
 /// Engines on other threads may count at once, and even overwrite a native entry with a count. Then
@@ -135,6 +188,11 @@ impl Machine {
         self.counts_arrivals() && self.destination().native_entry.load(Relaxed) != 0
     }
 
+    #[inline(always)]
+    fn may_run_native_code(&self) -> bool {
+        self.execution.stop.is_none() && self.counts_arrivals() && !self.checks_occurs()
+    }
+
     /// The step to go on at. The native code of an alternative does the backtracking itself.
     #[inline(always)]
     fn destination<'code>(&self) -> &'code StoredInstruction {
@@ -153,7 +211,7 @@ impl Machine {
         // Only an address is kept, since a service may free the code.
         let entry =
             (first.native_entry.load(Relaxed) > 0).then_some(std::ptr::from_ref(first) as Address);
-        while self.execution.stop.is_none() && self.counts_arrivals() && !self.checks_occurs() {
+        while self.may_run_native_code() {
             let destination = self.destination();
             let native_entry = destination.native_entry.load(Acquire);
             if native_entry > 0 {
@@ -162,6 +220,9 @@ impl Machine {
                 // SAFETY: the native entry is that of verified code, which does what the inner loop would.
                 unsafe { (translator.run)(self, native_entry) };
                 self.close_window();
+                if !self.may_run_native_code() {
+                    return self.panic.take().into_iter().for_each(|panic| resume_unwind(panic));
+                }
             } else if native_entry == -1 {
                 self.add_heat(destination);
                 continue;
@@ -170,18 +231,21 @@ impl Machine {
                 self.backtrack();
             }
             let step = step_at(self.execution.next);
-            if matches!(
-                step.instruction,
-                Instruction::Service(_)
-                    | Instruction::Inline { .. }
-                    | Instruction::PutLiteral { .. }
-            ) {
-                self.slow_path(&step.instruction);
-            } else if !arrive(step) || step.native_entry.load(Relaxed) > 0 {
+            if arrive(step) && step.native_entry.load(Relaxed) < 0 {
+                continue;
+            }
+            if !matches!(step.instruction, Instruction::Service(_)) {
                 // This is not translated yet, or is a case that native code leaves alone.
                 return self.judge(entry, self.execution.fuel != fuel);
+            } else if step.native_entry.load(Relaxed) <= 0 {
+                self.serve_now(&step.instruction);
             }
         }
+    }
+
+    #[inline(never)]
+    fn serve_now(&mut self, instruction: &Instruction) {
+        self.slow_path(instruction);
     }
 
     /// Rests an entry to native code that keeps coming back with nothing gained.
@@ -209,7 +273,8 @@ impl Machine {
         let address = std::ptr::from_ref(step) as Address;
         step.native_entry.store(-ARRIVALS, Relaxed);
         let is_hot = |(code, _): (&Code, usize)| {
-            code.heat.fetch_add(ARRIVALS as usize, Relaxed) >= HOT + HOT_PER_STEP * code.steps.len()
+            code.heat.fetch_add(ARRIVALS as usize, Relaxed)
+                >= HOT + HOT_PER_STRETCH * code.stretches
         };
         if self.codes.locate(address).is_some_and(is_hot) {
             self.translate(address);
@@ -222,9 +287,7 @@ impl Machine {
     pub(super) fn translate(&mut self, address: Address) {
         let allowance = (self.limits.memory / SHARE).saturating_sub(self.codes.native_bytes);
         let allowance = allowance.min(self.free_bytes() / 2);
-        let is_wanted = |(code, _): &(&Code, usize)| {
-            !code.serves() && BYTES_PER_STEP * code.steps.len() < allowance
-        };
+        let is_wanted = |(code, _): &(&Code, usize)| BYTES_PER_STEP * code.steps.len() < allowance;
         let Some((code, _)) = self.codes.locate(address).filter(is_wanted) else { return };
         let mut paid = None;
         let translation = code.translation.get_or_init(|| {

@@ -11,11 +11,9 @@ use crate::database::{Database, Definition, prepare_body, strip_module};
 use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Heap, Tag};
 
-/// Larger predicates are walked as tables, whose hash indexes serve any argument.
+/// A larger predicate, or table of plain facts, is not worth compiling until it is hot.
 const MAX_COMPILED_CLAUSES: usize = 256;
-/// A larger table of plain facts is not worth compiling until its facts have been tried this often each.
 const MAX_COMPILED_FACTS: usize = 24;
-const TRIES_PER_FACT: usize = 100;
 
 struct Callees<'machine> {
     database: &'machine mut Database,
@@ -101,6 +99,7 @@ impl Machine {
     pub fn define(&mut self, predicate: PredicateId, definition: Definition) {
         let Some(definition) = self.allowed_definition(predicate, definition) else { return };
         self.database.define(predicate, definition);
+        self.codes.links[predicate.0 as usize].heat = Default::default();
         if may_be_inlined(&self.atoms, self.database.key(predicate).1) {
             self.unlink_all();
         }
@@ -151,7 +150,7 @@ impl Machine {
     pub fn update_tracing(&mut self) {
         let tracing = self.tracing.is_on();
         if std::mem::replace(&mut self.flags.tracing, tracing) != tracing {
-            self.codes.entries.fill(Stub::Link.address());
+            self.codes.forget_entries(|_| true);
             self.execution.request_safe_point();
         }
     }
@@ -337,19 +336,6 @@ impl Machine {
         link.entry.is_some() || link.clauses.is_some()
     }
 
-    /// Counts a step of a walk over stored clauses. A hot table is linked anew, to be compiled.
-    #[inline(always)]
-    pub(super) fn count_walk(&mut self, predicate: PredicateId) {
-        let link = &mut self.codes.links[predicate.0 as usize];
-        if link.steps_until_hot > 0 {
-            link.steps_until_hot -= 1;
-            if link.steps_until_hot == 0 {
-                link.is_hot = true;
-                self.unlink(predicate);
-            }
-        }
-    }
-
     fn compile(
         &mut self,
         predicate: PredicateId,
@@ -359,16 +345,13 @@ impl Machine {
         let entry = &self.database[predicate];
         let arity = self.database.key(predicate).1.arity();
         let count = entry.clause_count();
-        let link = &mut self.codes.links[predicate.0 as usize];
-        let fits = entry.definition != Definition::Dynamic
-            && count <= MAX_COMPILED_CLAUSES
-            && arity <= MAX_REGISTER_ARITY;
-        let suits = fits
-            && (count <= MAX_COMPILED_FACTS
-                || link.is_hot
-                || entry.live_clauses().any(|clause| !clause.1.is_plain));
-        link.steps_until_hot = if fits && !suits { TRIES_PER_FACT * count } else { 0 };
-        if !suits {
+        let heat = self.codes.links[predicate.0 as usize].heat;
+        let suits = heat.is_hot[0]
+            || entry.definition != Definition::Dynamic
+                && count <= MAX_COMPILED_CLAUSES
+                && (count <= MAX_COMPILED_FACTS
+                    || entry.live_clauses().any(|clause| !clause.1.is_plain));
+        if arity > MAX_REGISTER_ARITY || !suits {
             return None;
         }
         let top = self.heap.top();
@@ -387,15 +370,15 @@ impl Machine {
         if entry.is_single_sided {
             terms.push(self.clause_for_no_match(predicate));
         }
-        let sample = if called {
-            self.execution.registers[..arity].to_vec()
-        } else {
-            vec![Cell::NIL; arity]
+        let is_bound = |argument: usize| {
+            let is_free = || self.heap.resolve(self.execution.registers[argument]).is_variable();
+            heat.was_bound(argument) || !called || !is_free()
         };
+        let bound: Vec<bool> = (0..arity).map(is_bound).collect();
         let module = self.compiling_module(predicate, module);
         let code = self.with_compiler(predicate, |unit| {
             unit.module = module;
-            unit.predicate(&terms, &sample, prologue)
+            unit.predicate(&terms, &bound, prologue)
         });
         self.heap.release(top);
         code.ok().map(|code| Code { clauses, ..code })
@@ -409,6 +392,9 @@ impl Machine {
         let (module, functor) = self.database.key(predicate);
         let module = self.compiling_module(predicate, module);
         let has_relations = self.catalogue.is_extended();
+        // A recursive call must see what an earlier clause has asserted.
+        let may_loop = !self.codes.links[predicate.0 as usize].is_tabled
+            && self.database[predicate].definition != Definition::Dynamic;
         let made = job(&mut Unit {
             has_relations,
             iso: self.flags.iso,
@@ -422,7 +408,7 @@ impl Machine {
             module,
             arity: functor.arity(),
             conditions: crate::compile::Conditions {
-                may_loop: !self.codes.links[predicate.0 as usize].is_tabled,
+                may_loop,
                 coroutining: self.flags.coroutining,
                 may_assign: self.codes.may_assign && module != Atom::SYSTEM,
                 occurs_check: self.flags.occurs_check != OccursCheck::False,

@@ -9,7 +9,7 @@ use super::code_store::{Address, INSTRUCTION_BYTES, Stub};
 use super::limits::Watch;
 use super::numbers::{small_value, wide_value};
 use super::stack::*;
-use super::{Machine, Purpose, Stop};
+use super::{Machine, Stop};
 use crate::compile::{Instruction, Jump, Operator, Service};
 use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Cell, Evaluator, Fallible, Fault, Number, compare};
@@ -146,19 +146,12 @@ impl Machine {
             Do::Unifies { left, right, otherwise } | Do::Differs { left, right, otherwise } => {
                 let sides = [self.register(left), self.register(right)];
                 let keeps = matches!(instruction, Do::Unifies { .. });
-                let (unifies, woken) = self.attempt(|machine, _| {
-                    let unifies = machine.unify(sides[0], sides[1]);
-                    (
-                        (unifies, unifies && machine.has_woken()),
-                        keeps && unifies && !machine.has_woken(),
-                    )
-                });
-                if woken {
+                let Some(unifies) = self.try_unify(sides[0], sides[1], keeps) else {
                     let test = self.heap.compound(Atom::EQUALS, &sides);
                     let test =
                         if keeps { test } else { self.heap.compound(Atom::NOT_PROVABLE, &[test]) };
                     return self.decide(test, target(here, otherwise));
-                }
+                };
                 (unifies == keeps, otherwise)
             }
             Do::Argument { to, index, term } => {
@@ -197,18 +190,8 @@ impl Machine {
             Service::Table(predicate) if self.database[predicate].is_single_sided => {
                 return self.run_rules(predicate);
             }
-            Service::Table(predicate) => {
-                self.count_walk(predicate);
-                return self.walk_clauses(predicate, Purpose::Run);
-            }
-            Service::NextClause => {
-                if let Some(predicate) =
-                    self.execution.cursors.last().map(|cursor| cursor.predicate)
-                {
-                    self.count_walk(predicate);
-                }
-                return self.next_clause();
-            }
+            Service::Table(predicate) => return self.run_stored(predicate),
+            Service::NextClause => return self.next_clause(),
             Service::Resume => return Ok(self.resume()),
             Service::Tabled(predicate) => {
                 return self.serve_tabling(|tabling, machine| tabling.call(machine, predicate));

@@ -101,10 +101,7 @@ impl Machine {
     /// nothing: the others' entries go back to the `Link` stub, which does the noting.
     pub fn watch_uses(&mut self, known: impl Fn(PredicateId) -> bool) {
         self.uses.is_watching = true;
-        let codes = &mut self.codes;
-        for (predicate, ()) in codes.entered.extract_if(.., |&predicate, _| !known(predicate)) {
-            codes.entries[predicate.0 as usize] = Stub::Link.address();
-        }
+        self.codes.forget_entries(|predicate| !known(predicate));
     }
 
     /// Has the predicate's next change listed. Changes to others cost the tables nothing.

@@ -303,6 +303,17 @@ impl Machine {
         outcome
     }
 
+    /// Whether two terms unify, unless that wakes goals, which alone can tell. The bindings stay only
+    /// if it `keeps` them and the answer is yes.
+    #[inline]
+    pub(super) fn try_unify(&mut self, left: Cell, right: Cell, keeps: bool) -> Option<bool> {
+        self.attempt(|machine, _| {
+            let unifies = machine.unify(left, right);
+            let outcome = (!unifies || !machine.has_woken()).then_some(unifies);
+            (outcome, keeps && outcome == Some(true))
+        })
+    }
+
     /// The variables bound since the trail had this length, oldest binding first, with their values.
     pub fn bindings_since(&self, length: usize) -> Vec<(Cell, Cell)> {
         let entries = self.execution.trail[length..].iter().filter(|entry| entry.is_variable());

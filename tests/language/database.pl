@@ -78,3 +78,15 @@ case((forall(between(1, 40, I), assertz(many(I))), many(X), X > 38, retractall(m
 case((forall(between(1, 40, I), assertz(many(I, 1))), retractall(many(X, X)), aggregate_all(count, many(_, _), N)), N, [39]).
 case((retractall(many(_, _)), assertz(many(a, b)), many(X, Y)), X-Y, [a-b]).
 case((forall(between(1, 3, I), assertz(few(I))), few(X), ( retract(few(Y)) -> assertz(few(new)) )), X-Y, [1-1, 2-2, 3-3]).
+
+% A stored head is compared with the goal in place, and copied only as far as the goal needs.
+case((items([f(a, g(1.5)), f(a, g(2.5)), f(b, g(2.5))]), item(f(X, g(2.5)))), X, [a, b]).
+case((items([f("one", 1), f("two", 2), f(100000000000000000000, 3)]), item(f("two", X))), X, [2]).
+case((items([f(100000000000000000001, 1), f(100000000000000000000, 2)]), item(f(100000000000000000000, X))), X, [2]).
+case((items([f(X, g(X), [X|_])]), item(f(Y, Z, [1, 2]))), Y-Z, [1-g(1)]).
+case((items([f(X, g(X))]), item(f(1, g(2)))), yes, []).
+case((items([f(a, b)]), item(f(Y, Y))), yes, []).
+case((items([f(g(X), X)]), item(f(Y, Y)), cyclic_term(Y)), yes, [yes]).
+case((items([f(1, 2)]), freeze(X, write(x)), freeze(Y, write(y)), item(f(X, Y))), yes, output(xy)).
+case((items([f(X, X)]), dif(Y, Z), item(f(Y, Z))), yes, []).
+case((items([f(g(X), X)]), retract(item(f(Y, 7))), all(Left)), Y-Left, [g(7)-[]]).

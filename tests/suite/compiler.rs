@@ -221,6 +221,62 @@ fn a_table_of_facts_is_compiled_once_it_is_hot_and_answers_alike() {
     assert_eq!(output(ask), "[3,10,17,24,31,38]-k2");
 }
 
+/// An engine in which `step/2` has been called and inspected often enough to be compiled for both.
+fn with_hot_rules() -> Engine {
+    let mut engine = Engine::new();
+    engine.capture_output();
+    let program = "
+        :- dynamic(step/2).
+        step(0, first).
+        step(0, second).
+        step(1, _) :- assertz(step(2, added)), fail.
+        step(1, Found) :- step(2, Found).
+        warm :- forall(between(1, 5000, _), ( step(0, _), clause(step(0, _), _) -> true )).";
+    engine.load(program).unwrap();
+    assert!(printed(&mut engine, "vm_list(step/2)").contains("Table"));
+    assert!(printed(&mut engine, "warm, vm_list(step/2)").contains("Switch"));
+    engine
+}
+
+fn printed(engine: &mut Engine, goal: &str) -> String {
+    assert!(engine.query(goal).unwrap().succeeds().unwrap(), "{goal}");
+    engine.take_output()
+}
+
+#[test]
+fn a_dynamic_predicate_is_compiled_while_it_stays_unchanged_and_keeps_the_update_view() {
+    for (goal, answers) in [
+        ("step(0, X), assertz(step(0, third))", "[first,second]"),
+        ("step(0, X), retractall(step(0, _))", "[first,second]"),
+        ("clause(step(0, X), true), retractall(step(0, _))", "[first,second]"),
+        ("once(retract(step(0, _))), step(0, X)", "[second]"),
+        ("asserta(step(0, new)), clause(step(0, X), _)", "[new,first,second]"),
+        ("clause(step(1, a), X)", "[(assertz(step(2,added)),fail),step(2,a)]"),
+        ("step(1, X)", "[added]"),
+        ("abolish(step/2), catch(step(0, X), error(existence_error(_, X), _), true)", "[step/2]"),
+    ] {
+        let goal = format!("findall(X, ({goal}), Xs), print(Xs)");
+        assert_eq!(printed(&mut with_hot_rules(), &goal), answers, "{goal}");
+    }
+}
+
+#[test]
+fn ground_facts_that_differ_only_far_down_are_indexed() {
+    let mut engine = Engine::new();
+    engine.capture_output();
+    let program = "
+        :- dynamic(number/2).
+        peano(0, zero) :- !.
+        peano(N, [s, Inner]) :- M is N - 1, peano(M, Inner).
+        :- forall(( between(1, 200, N), peano(N, Term) ), assertz(number(Term, N))).";
+    engine.load(program).unwrap();
+    // Each clause that a call passes over counts as an inference, and a scan would pass 150.
+    let goal = "peano(180, Term), forall(between(1, 50, _), number(Term, _)),
+        statistics(inferences, Before), number(Term, N), statistics(inferences, After),
+        After - Before < 30, print(N)";
+    assert_eq!(printed(&mut engine, goal), "180");
+}
+
 #[test]
 fn a_register_that_a_nested_choice_point_drops_is_loaded_again() {
     let mut engine = Engine::new();

@@ -56,6 +56,12 @@ fn translated_at_once() {
 
 #[test]
 #[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
+fn stored_clauses_compiled_at_once() {
+    check("tests/language", "set_prolog_flag(compile_always, true), check_cases");
+}
+
+#[test]
+#[cfg_attr(unoptimised, ignore = "slow; `--profile dev` runs it")]
 fn traced() {
     check("tests/language", "set_prolog_flag(run_traced, true), check_cases");
 }

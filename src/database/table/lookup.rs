@@ -5,9 +5,9 @@
 //! the parts that are bound on both sides give the shape of a new one.
 
 use super::{ClauseSlot, Table, Walk};
+use crate::database::Arguments;
 use crate::database::index::{Chain, Index};
-use crate::database::shape::{Arguments, KEYED_ARGUMENTS, Shape};
-use crate::term::{Cell, Heap};
+use crate::database::shape::{KEYED_ARGUMENTS, Shape};
 use std::sync::PoisonError;
 
 /// Up to this many clauses, looking at each is quicker than hashing.
@@ -19,36 +19,35 @@ const MAX_INDEXES: usize = 16;
 
 /// The clauses that an index leaves a goal to try: those of its key, and those without one.
 #[derive(Clone, Copy)]
-struct Candidates {
+pub struct Candidates {
     index: Option<u8>,
     chains: [Chain; 2],
 }
 
 impl Candidates {
     #[inline]
-    fn count(&self) -> u32 {
+    pub fn count(&self) -> u32 {
         self.chains[0].length + self.chains[1].length
+    }
+
+    /// Whether an index might be quicker than looking at each.
+    #[inline]
+    pub fn are_many(&self) -> bool {
+        self.count() > MAX_UNINDEXED
     }
 }
 
 impl Table {
-    /// Starts a walk through the best index. `Err` is the shape of one to build first, if it `builds`.
+    /// Starts a walk through the best index.
     #[inline(always)]
-    pub fn walk(
-        &self,
-        heap: &Heap,
-        goal: &[Cell],
-        generation: u64,
-        builds: bool,
-    ) -> Result<Walk, Shape> {
+    pub fn walk(&self, goal: Arguments, generation: u64) -> (Walk, Candidates) {
         let mut best = Candidates { index: None, chains: [self.all, Chain::default()] };
-        let mut telling = 0;
-        for (argument, &term) in goal.iter().enumerate().take(KEYED_ARGUMENTS) {
-            telling |= u16::from(!heap.resolve(term).is_variable()) << argument;
+        let mut bound = 0;
+        for argument in 0..goal.terms.len().min(KEYED_ARGUMENTS) {
+            bound |= u16::from(goal.bound(argument).is_some()) << argument;
         }
-        if self.count > MAX_UNINDEXED as usize && telling != 0 {
-            let mut settled = None;
-            let goal = Arguments { cells: heap.as_slice(), terms: goal };
+        let mut settled = None;
+        if self.count > MAX_UNINDEXED as usize && bound != 0 {
             for (position, index) in self.indexes.iter().enumerate() {
                 let Some(key) = index.shape.key(goal) else { continue };
                 if !self.may_use(&index.shape) {
@@ -60,29 +59,21 @@ impl Table {
                     best = found;
                     settled = index.shape.as_top();
                 }
-                if best.count() <= MAX_UNINDEXED {
+                if !best.are_many() {
                     break;
                 }
             }
-            telling &= !settled.map_or(0, |argument| 1 << argument);
-            if best.count() > MAX_UNINDEXED
-                && builds
-                && let Some(shape) = self.missing_shape(goal, best)
-            {
-                return Err(shape);
-            }
         }
-        Ok(Walk {
-            generation,
-            index: best.index,
-            telling,
-            next: best.chains.map(|chain| chain.first),
-        })
+        let telling = bound & !settled.map_or(0, |argument| 1 << argument);
+        let next = best.chains.map(|chain| chain.first);
+        (Walk { generation, index: best.index, bound, telling, next }, best)
     }
 
     /// The shape of an index that is likely to leave the goal fewer clauses than the best does.
-    #[inline(never)]
-    fn missing_shape(&self, goal: Arguments, best: Candidates) -> Option<Shape> {
+    pub fn missing_shape(&self, goal: Arguments, best: Candidates) -> Option<Shape> {
+        if self.count <= MAX_UNINDEXED as usize {
+            return None;
+        }
         let arguments = 0..goal.terms.len().min(KEYED_ARGUMENTS);
         let bound = arguments.filter_map(|argument| Some((argument, goal.bound(argument)?)));
         let lacks = |argument| self.indexes.iter().all(|it| it.shape.as_top() != Some(argument));
@@ -150,6 +141,11 @@ impl Table {
             }
         };
         self.indexes.push(index);
+    }
+
+    /// Whether some call has needed an index of what lies inside an argument.
+    pub fn has_deep_index(&self) -> bool {
+        self.indexes.iter().any(|index| index.shape.looks_inside())
     }
 
     pub fn index_count(&self) -> usize {

@@ -11,6 +11,8 @@
 
 mod lookup;
 
+pub use lookup::Candidates;
+
 use super::Clause;
 use super::ClauseSlot;
 use super::clause::Cells;
@@ -36,6 +38,7 @@ pub struct Table {
     /// Erased clauses that an open walk may still reach.
     dead: Vec<ClauseSlot>,
     clause_bytes: usize,
+    cells: usize,
     /// Whether it has had a failure-driven loop among its rules. That may change the inside of an
     /// argument with `nb_setarg/3`, so later clauses cannot be chosen by what was there before.
     has_failure_loop: bool,
@@ -48,7 +51,8 @@ pub struct Table {
 pub struct Walk {
     pub generation: u64,
     index: Option<u8>,
-    /// A bit for each bound argument of the goal that the index does not settle.
+    /// A bit for each bound argument of the goal, and for each of those that the index does not settle.
+    pub bound: u16,
     telling: u16,
     /// The next clause of the key's chain and of the open chain.
     next: [ClauseSlot; 2],
@@ -64,6 +68,11 @@ impl Table {
     #[inline]
     pub fn bytes(&self) -> usize {
         self.clause_bytes + self.indexes.len() * self.index_bytes()
+    }
+
+    /// How many cells its clauses have.
+    pub fn cells(&self) -> usize {
+        self.cells
     }
 
     /// What one index takes.
@@ -108,6 +117,7 @@ impl Table {
             index.change(&clause, |links, chain| links.add(chain, slot, at_front));
         }
         self.clause_bytes += clause.bytes();
+        self.cells += clause.cells.len();
         if self.free.length > 0 {
             let freed = std::mem::replace(&mut self.clauses[slot as usize], clause);
             self.free = Chain { first: freed.first_argument, length: self.free.length - 1 };
@@ -160,6 +170,7 @@ impl Table {
             index.change(clause, |links, chain| links.remove(chain, slot));
         }
         self.clause_bytes -= clause.bytes();
+        self.cells -= clause.cells.len();
         clause.cells = Cells::NONE;
         clause.source = None;
         clause.born = u64::MAX;

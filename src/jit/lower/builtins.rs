@@ -1,5 +1,5 @@
 //! The common cases of the built-ins that symbolic programs call most: `compare/3`, and `functor/3`
-//! and `=..` on small structures. Leaving native code would cost more than these do.
+//! and `=..` on small structures. Calling the built-in would cost more than these do.
 
 use super::terms::PARKED;
 use super::{Kinds, Lowering};
@@ -19,7 +19,7 @@ impl Lowering<'_> {
     ) -> Option<usize> {
         let is = |name| self.catalogue.inline(name, arguments.len()) == Some(builtin);
         match *arguments {
-            [order, left, right] if is("compare") => self.compare_integers(order, left, right),
+            [order, left, right] if is("compare") => self.compare_terms(order, left, right),
             [term, name, arity] if is("functor") => self.skeleton(term, name, arity),
             [term, list] if is("=..") => self.univ(term, list),
             _ => return self.give_up(),
@@ -34,19 +34,29 @@ impl Lowering<'_> {
         self.branch(LEFT, AtLeast, Field::HeapLimit, slow);
     }
 
-    fn compare_integers(
+    fn compare_terms(
         &mut self,
         order: compile::Register,
         left: compile::Register,
         right: compile::Register,
     ) {
         let slow = self.slow();
-        let found = self.label();
-        [left, right].into_iter().for_each(|side| self.small(side, slow, slow));
+        let [compared, found] = self.labels();
         self.expect_plain_variable(order, slow, slow);
+        let general = self.aside(|code| {
+            code.call_on(code.routines.compare, left, right);
+            code.jump(compared);
+        });
+        [left, right].into_iter().for_each(|side| self.small(side, general, general));
+        self.copy(LEFT, x(left));
+        self.compute(Function::ShiftRight, LEFT, 3);
+        self.copy(RIGHT, x(right));
+        self.compute(Function::ShiftRight, RIGHT, 3);
+        self.compute(Function::Subtract, LEFT, RIGHT);
+        self.place(compared);
         for (name, condition) in [(Atom::LESS, Less), (Atom::GREATER, Greater)] {
             self.copy(RIGHT, Cell::atom(name));
-            self.branch(x(left), condition, x(right), found);
+            self.branch(LEFT, condition, 0, found);
         }
         self.copy(RIGHT, Cell::atom(Atom::EQUALS));
         self.place(found);

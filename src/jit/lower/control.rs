@@ -7,7 +7,7 @@ use super::{Kinds, Knowledge, Lane, Lowering, land};
 use crate::compile::{self, Instruction, Jump, PredicateId, StoredInstruction};
 use crate::jit::assembler::{Condition::*, FRAME, *};
 use crate::machine::Stub;
-use crate::machine::native_entry::Field;
+use crate::machine::native_entry::{Field, Served};
 use crate::machine::stack::{self, *};
 use crate::term::Tag;
 
@@ -62,6 +62,33 @@ impl Lowering<'_> {
         self.branch(SPARE, AtMost, 0, otherwise);
         self.emit(Operation::JumpTo(SPARE.into()));
         None
+    }
+
+    /// Has the machine do the current instruction, and goes on wherever that leads.
+    pub(super) fn serve(&mut self) -> Option<usize> {
+        let Exits { fail, leave, .. } = self.exits;
+        let instruction = &self.steps[self.position].instruction;
+        if let Instruction::Service(_) = instruction {
+            // An error names the predicate that was called, which native calls do not note.
+            let predicate = i64::from(self.predicate.0);
+            self.copy(Field::Predicate, predicate);
+        }
+        let address = self.address(self.position);
+        let routine = self.routines.serve;
+        self.copy(LEFT, address);
+        self.emit(Operation::Call(routine));
+        self.copy(RIGHT, LEFT);
+        self.branch(RIGHT, Equal, Served::Failed as i64, fail);
+        self.copy(LEFT, Field::Next);
+        self.branch(RIGHT, Equal, Served::Leave as i64, leave);
+        if self.ways[self.position + 1].plainly && self.position + 1 < self.steps.len() {
+            let known = std::mem::replace(&mut self.known, Knowledge::NONE);
+            let next = self.label_at(Lane::Integers, self.position + 1);
+            self.known = known;
+            let address = self.address(self.position + 1);
+            self.branch(LEFT, Equal, address, next);
+        }
+        self.enter_native_code(leave)
     }
 
     pub(super) fn continue_at_next(&mut self) {

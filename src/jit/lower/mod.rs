@@ -1,9 +1,10 @@
 //! From bytecode to the portable assembler, an instruction at a time.
 //!
 //! The likeliest case of an instruction falls through to the next instruction, and the other cases
-//! are placed at the end of the code. For a rare case, native code returns to the interpreter. It
-//! has by then changed nothing, except to dereference registers, so the interpreter can start that
-//! instruction again. The interpreter runs until the next call, exit, failure or built-in.
+//! are placed at the end of the code. A rare case is left to the machine. Native code has by then
+//! changed nothing, except to dereference registers, so the machine can start that instruction
+//! again. After a built-in or the like, native code goes on. After any other case it returns to the
+//! interpreter, which runs until the next call, exit, failure or built-in.
 //!
 //! The code is translated twice, and each version is called a lane. The first lane does arithmetic
 //! only on small integers, so it knows that its results are small integers and need not test them
@@ -21,7 +22,7 @@ mod ways;
 
 use super::assembler::*;
 use super::routines::Routines;
-use crate::compile::{self, Code, Instruction, Jump, Operator, StoredInstruction};
+use crate::compile::{self, Code, Instruction, Jump, Operator, PredicateId, StoredInstruction};
 use crate::machine::Catalogue;
 use crate::machine::native_entry::Field;
 use crate::machine::stack::FRAME_WORDS;
@@ -29,7 +30,7 @@ use crate::term::{Cell, Functor, Tag};
 use control::Exits;
 use knowledge::{Kinds, Knowledge};
 use terms::Part;
-use ways::{Ways, is_rare, land, survey};
+use ways::{Ways, is_rare, is_served, land, survey};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Lane {
@@ -43,6 +44,7 @@ type Value = (Place, Kinds);
 struct Lowering<'code> {
     assembler: Assembler,
     aside: Vec<Operation>,
+    predicate: PredicateId,
     steps: &'code [StoredInstruction],
     catalogue: &'code Catalogue,
     routines: &'static Routines,
@@ -83,6 +85,7 @@ pub fn lower(
         ways: survey(&code.steps, &mut assembler)?,
         assembler,
         aside: vec![],
+        predicate: code.predicate,
         steps: &code.steps,
         catalogue,
         routines,
@@ -326,11 +329,11 @@ impl Lowering<'_> {
 
     /// Emits code out of the way of the likeliest case. It must end in a jump.
     fn aside(&mut self, emit: impl FnOnce(&mut Self)) -> Label {
-        let straight = std::mem::take(&mut self.operations);
+        let start = self.operations.len();
         let label = self.here();
         emit(self);
-        let mut emitted = std::mem::replace(&mut self.operations, straight);
-        self.aside.append(&mut emitted);
+        self.aside.extend_from_slice(&self.assembler.operations[start..]);
+        self.operations.truncate(start);
         label
     }
 
@@ -341,6 +344,9 @@ impl Lowering<'_> {
     }
 
     fn give_up(&mut self) -> Option<usize> {
+        if is_served(&self.steps[self.position].instruction) {
+            return self.serve();
+        }
         let address = self.address(self.position);
         let leave = self.exits.leave;
         self.copy(LEFT, address);

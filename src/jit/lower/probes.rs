@@ -145,6 +145,18 @@ impl Lowering<'_> {
         self.place(done);
     }
 
+    /// Calls a routine on the terms in two registers.
+    pub(super) fn call_on(
+        &mut self,
+        routine: usize,
+        left: compile::Register,
+        right: compile::Register,
+    ) {
+        self.copy(LEFT, x(left));
+        self.copy(RIGHT, x(right));
+        self.emit(Operation::Call(routine));
+    }
+
     pub(super) fn order(
         &mut self,
         left: compile::Register,
@@ -152,18 +164,24 @@ impl Lowering<'_> {
         accept: Orders,
         otherwise: Jump,
     ) {
-        let slow = self.slow();
         let otherwise = self.target(otherwise);
         let done = self.label();
+        let general = self.aside(|code| {
+            code.call_on(code.routines.compare, left, right);
+            code.unless_ordered(LEFT.into(), accept, 0.into(), otherwise);
+            code.jump(done);
+        });
         match Orders(accept.0 & Orders::ORDERED.0) {
-            Orders::EQUAL => self.look(left, right, otherwise, otherwise, slow),
+            Orders::EQUAL => self.look(left, right, otherwise, otherwise, general),
             Orders::LESS_OR_GREATER => {
-                self.look(left, right, done, done, slow);
+                self.look(left, right, done, done, general);
                 self.jump(otherwise);
             }
             _ => {
-                [left, right].into_iter().for_each(|side| self.small(side, slow, slow));
+                let before = self.known;
+                [left, right].into_iter().for_each(|side| self.small(side, general, general));
                 self.unless_ordered(x(left), accept, x(right), otherwise);
+                self.known = before;
             }
         }
         self.place(done);
@@ -181,19 +199,26 @@ impl Lowering<'_> {
         let otherwise = self.target(otherwise);
         let done = self.label();
         let (unify, differ) = if binds { (done, otherwise) } else { (otherwise, done) };
+        let general = self.aside(|code| {
+            let routine = if binds { code.routines.unifies } else { code.routines.differs };
+            code.call_on(routine, left, right);
+            code.branch(LEFT, Equal, 0, differ);
+            code.branch(LEFT, Greater, 0, unify);
+            code.jump(slow);
+        });
         let variable = self.aside(|code| {
             let in_order = code.label();
             code.if_none(LEFT, NONVAR_BITS, in_order);
             code.swap_sides();
             code.place(in_order);
-            code.unless_tag(LEFT, Tag::Variable, slow);
-            code.if_none(RIGHT, NONVAR_BITS, slow);
+            code.unless_tag(LEFT, Tag::Variable, general);
+            code.if_none(RIGHT, NONVAR_BITS, general);
             if binds {
                 code.bind(LEFT, RIGHT.into());
             }
             code.jump(unify);
         });
-        self.look(left, right, differ, variable, slow);
+        self.look(left, right, differ, variable, general);
         self.jump(unify);
         self.place(done);
     }
@@ -320,14 +345,25 @@ impl Lowering<'_> {
         term: compile::Register,
     ) {
         let slow = self.slow();
+        let fail = self.target(Jump::FAIL);
         self.small(index, slow, slow);
-        self.expect_tag(term, Tag::Structure, slow, slow);
+        let measured = self.label();
+        // A list cell is read as if a header came before it.
+        let list = self.aside(|code| {
+            code.unless_tag(x(term), Tag::List, slow);
+            code.copy(LEFT, x(term));
+            code.offset(LEFT, LEFT, Tag::Structure as i32 - Tag::List as i32 - 8);
+            code.copy(SPARE, 16);
+            code.jump(measured);
+        });
+        self.expect_tag(term, Tag::Structure, slow, list);
         self.copy(LEFT, x(term));
         self.arity_in_bytes(SPARE, cell(LEFT, Tag::Structure, 0));
+        self.place(measured);
         self.copy(RIGHT, x(index));
         self.offset(RIGHT, RIGHT, -(Tag::Integer as i32));
         self.branch(RIGHT, AtMost, 0, slow);
-        self.branch(RIGHT, Greater, SPARE, slow);
+        self.branch(RIGHT, Greater, SPARE, fail);
         self.compute(Function::Add, LEFT, RIGHT);
         self.set(to, (cell(LEFT, Tag::Structure, 0), Kinds::ANY));
     }

@@ -48,8 +48,7 @@ pub fn survey(steps: &[StoredInstruction], assembler: &mut Assembler) -> Option<
         }
         ways[position + 1].plainly |= goes_on;
         ways[position + 1].from_outside |=
-            matches!(step.instruction, Instruction::Call { .. } | Instruction::Inline { .. })
-                || is_rare(&step.instruction);
+            matches!(step.instruction, Instruction::Call { .. }) || is_served(&step.instruction);
     }
     Some(ways)
 }
@@ -59,12 +58,19 @@ pub fn land(position: usize, jump: Jump) -> usize {
     position.wrapping_add_signed(jump.0.into())
 }
 
+/// Whether native code has the machine do the cases that it lacks, and then goes on by itself.
+pub fn is_served(instruction: &Instruction) -> bool {
+    use Instruction::{Evaluate, Inline, Meta};
+    is_rare(instruction)
+        || matches!(instruction, Inline { .. } | Meta { .. } | Evaluate { function: None, .. })
+}
+
 /// Whether native code leaves every case of the instruction to the machine.
 pub fn is_rare(instruction: &Instruction) -> bool {
     match instruction {
         Instruction::Evaluate { function, .. } => !arithmetic::knows(*function),
         Instruction::PutLiteral { term, .. } => !terms::can_copy(&term.0),
-        Instruction::SoftCut { .. } => true,
+        Instruction::SoftCut { .. } | Instruction::Service(_) => true,
         _ => false,
     }
 }

@@ -65,6 +65,7 @@ abolish(Name, Arity) :- abolish(Name/Arity).
 %  Name/Arity, or Head, is a predicate that the program defines or imports. Given its name, so is
 %  one that is built in, and one of the library that has been called or whose library is imported.
 %  A given Head may be any predicate of SWI-Prolog's library.
+current_predicate(Qualified) :- '$is_defined'(Qualified), !.
 current_predicate(Qualified) :-
     program_predicates(Qualified, Module:Name/Arity, Own),
     (   ( var(Name) ; Own \== [], nonvar(Arity) )

@@ -49,12 +49,14 @@ struct Way {
 const PLAIN: Way =
     Way { setup: "true", dynamic: false, rounds: 1, occurs: Occurs::False, native: false };
 
-const WAYS: [Way; 12] = [
+const WAYS: [Way; 14] = [
     PLAIN,
     Way { native: true, ..PLAIN },
     Way { setup: "set_prolog_flag(collect_always, true)", native: true, ..PLAIN },
     Way { setup: "freeze(_, true)", native: true, ..PLAIN },
     Way { dynamic: true, rounds: 13, ..PLAIN },
+    Way { setup: "set_prolog_flag(compile_always, true)", dynamic: true, rounds: 2, ..PLAIN },
+    Way { setup: "set_prolog_flag(compile_always, true)", dynamic: true, native: true, ..PLAIN },
     Way { setup: "set_prolog_flag(collect_always, true)", ..PLAIN },
     Way {
         setup: "set_prolog_flag(collect_always, true), dif(_, a)",

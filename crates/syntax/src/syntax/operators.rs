@@ -165,6 +165,10 @@ impl Operators {
         self.table.len()
     }
 
+    pub fn named(&self, name: Atom) -> impl Iterator<Item = Operator> + '_ {
+        self.table.get(&name).into_iter().flatten().flatten().copied()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (Atom, Operator)> + '_ {
         self.table.iter().flat_map(|(name, entry)| entry.iter().flatten().map(|one| (*name, *one)))
     }

@@ -38,6 +38,7 @@ named_atoms! {
     TRUE "true" FALSE "false" FAIL "fail" CALL "call" ERROR "error" END_OF_FILE "end_of_file"
     USER "user" SYSTEM "system" NUMBERED_VARIABLE "$VAR"
     TRACE_FRAME "$frame" TRACE_SCOPE "$scope" TRACE_GOAL "$goal" TRACE_OPEN "$open"
+    NB_SETARG "nb_setarg" NB_LINKARG "nb_linkarg"
     BUILT "$built" UNREAD "$unread" MATCH_ARROW "=>" QUOTED_NIL "[]"
     LIST "[|]" DICT "C'dict'"
 

@@ -4,6 +4,7 @@
 //! before every integer. Variables compare by age, which the collector preserves.
 
 use super::{Atoms, Cell, Functor, Heap, Revisits, Tag, View};
+use smallvec::SmallVec;
 use std::cmp::Ordering;
 
 #[inline(always)]
@@ -41,7 +42,7 @@ pub fn compare(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell) -
 /// Compares compounds with the same functor.
 #[inline(never)]
 fn compare_deeply(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell) -> Ordering {
-    let mut pending = Vec::new();
+    let mut pending = SmallVec::<[_; 8]>::new();
     let mut revisits = Revisits::new(heap);
     let mut run = (heap.arguments(left), heap.arguments(right));
     loop {
@@ -75,6 +76,10 @@ fn compare_principal(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: C
     if let (Some(left), Some(right)) = (left.as_atom(), right.as_atom()) {
         return atoms.compare(left, right);
     }
+    if left.is_variable() || right.is_variable() {
+        let rank = |term: Cell| if term.is_variable() { term.address() } else { usize::MAX };
+        return rank(left).cmp(&rank(right));
+    }
     let header = |term: Cell| heap.cells[term.address()];
     let same_structure =
         left.is(Tag::Structure) && right.is(Tag::Structure) && header(left) == header(right);
@@ -96,7 +101,6 @@ fn compare_unlike(heap: &Heap, atoms: &Atoms, iso: bool, left: Cell, right: Cell
     };
     match (heap.view(left), heap.view(right)) {
         (first, second) if rank(first) != rank(second) => rank(first).cmp(&rank(second)),
-        (View::Variable(_), _) => left.address().cmp(&right.address()),
         (View::String(first), View::String(second)) => first.cmp(second),
         (View::Float(first), View::Float(second)) => {
             second.is_nan().cmp(&first.is_nan()).then(first.total_cmp(&second))

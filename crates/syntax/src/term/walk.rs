@@ -1,10 +1,13 @@
 //! Traversals that end on cyclic terms and stay polynomial on heavily shared ones.
 
 use super::{Cell, Functor, Heap, Set};
+use smallvec::SmallVec;
 use std::ops::ControlFlow;
 
 /// Up to this many variables, looking at each is quicker than hashing.
 const FEW_VARIABLES: usize = 16;
+/// A walk marks no compounds until it has met this many arguments, and that part of the heap.
+const FREE_STEPS: usize = 256;
 
 /// A set of small numbers that grows as needed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -89,11 +92,11 @@ impl Heap {
         mut visit: impl FnMut(Cell) -> ControlFlow<Found>,
     ) -> Option<Found> {
         // Marks cost a bitmap of the heap, so small walks go without.
-        let mut free_steps = 256 + self.top() / 256;
+        let mut free_steps = FREE_STEPS + self.top() / FREE_STEPS;
         let mut entered = BitSet::default();
         // The arguments still to visit: those of the latest compound, and those of the outer ones.
         let mut run = std::slice::from_ref(&term);
-        let mut outer = Vec::new();
+        let mut outer = SmallVec::<[&[Cell]; 16]>::new();
         loop {
             let Some((&first, rest)) = run.split_first() else {
                 run = outer.pop()?;
@@ -195,14 +198,11 @@ impl Heap {
 
     /// Whether a plain walk ends soon, which proves the term finite without bitmaps of the heap.
     fn is_small_tree(&self, term: Cell) -> bool {
-        let mut pending = vec![term];
-        for _ in 0..256 + self.top() / 256 {
-            match pending.pop() {
-                Some(term) if pending.len() < 1 << 20 => pending.extend(self.arguments(term)),
-                Some(_) => break,
-                None => return true,
-            }
-        }
-        false
+        let mut steps = FREE_STEPS + self.top() / FREE_STEPS;
+        // It gives up before `walk` would begin to pass over compounds that it has seen.
+        !self.contains(term, |part| {
+            steps = steps.saturating_sub(self.argument_addresses(part).len());
+            steps == 0
+        })
     }
 }
