@@ -99,6 +99,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$depth_limit(-Old, +New)", "", |machine, arguments| {
         depth::replace_limit(&mut TracedQuery { machine }, arguments)
     }),
+    builtin("$depth_way(+Qualified, +Depth, +Limit, -Way, -Module, -Goal)", "", depth::way),
     builtin("$call_depth(-Depth)", "", |machine, arguments| {
         let depth = depth::of_next_call(&mut TracedQuery { machine })?;
         Ok(machine.unify(arguments[0], Cell::small(depth)))

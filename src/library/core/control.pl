@@ -19,6 +19,7 @@
 '*->'(Condition, Then) :- call(Condition), call(Then).
 
 % Runs a body that was not compiled. Its cuts go back to the choice point Cut.
+% call_with_depth_limit/3 gives a term of its own for the module.
 %! '$body'(+Body, +Module, +Cut)
 '$body'((First, Second), Module, Cut) :- !,
     '$body'(First, Module, Cut),
@@ -33,6 +34,9 @@
     '$body'(Then, Module, Cut).
 '$body'(!, _, Cut) :- !,
     '$cut'(Cut).
+'$body'(Goal, bounded(Module, Depth, Counter), _) :- !,
+    bounded_goal(Goal, Module, Depth, Counter).
+'$body'(true, _, _) :- !.
 '$body'(Goal, Module, _) :-
     call(Module:Goal).
 
