@@ -5,7 +5,7 @@
 use super::io::file_fault;
 use super::text::{Form, match_text, text_of};
 use super::{Builtin, builtin};
-use crate::host::Location;
+use crate::host::{Location, portable};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Clock, Fallible, Fault, Random};
 use std::io;
@@ -57,7 +57,7 @@ fn locate(machine: &Machine, file: Cell, words: [&'static str; 2]) -> Fallible<L
 }
 
 fn unify_path(machine: &mut Machine, term: Cell, path: &Path) -> Fallible<bool> {
-    match_text(machine, term, Form::Atom, &path.to_string_lossy())
+    match_text(machine, term, Form::Atom, &portable(path.into()).to_string_lossy())
 }
 
 fn unify_float(machine: &mut Machine, term: Cell, value: f64) -> Fallible<bool> {

@@ -6,6 +6,7 @@
 
 use crate::events::{Action, Binding, Clause, Event, Inspector, Kind, OpenGoal};
 use std::collections::VecDeque;
+use std::path::Path;
 use std::sync::Arc;
 
 /// How many moments a record has by default, and about how many bytes at most.
@@ -37,12 +38,20 @@ pub struct Moment {
 }
 
 /// A line at which a leap stops: where a goal on it is called, or a clause on it is taken.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub struct Breakpoint {
     /// The name of the source, or `None` for any.
     pub file: Option<Arc<str>>,
     /// From 1.
     pub line: usize,
+}
+
+/// The names are compared as paths, so on Windows `C:\a.pl` is `c:/a.pl`.
+impl PartialEq for Breakpoint {
+    fn eq(&self, other: &Breakpoint) -> bool {
+        self.line == other.line
+            && self.file.as_deref().map(Path::new) == other.file.as_deref().map(Path::new)
+    }
 }
 
 /// Where a move ends: at the first event that meets any of these.
@@ -135,7 +144,7 @@ impl Target {
     fn is_met(&self, event: &Event, is_spied: bool) -> bool {
         let is_set = |here: Breakpoint| {
             let mut same_line = self.breakpoints.iter().filter(|set| set.line == here.line);
-            same_line.any(|set| set.file.is_none() || set.file == here.file)
+            same_line.any(|set| set.file.is_none() || *set == here)
         };
         event.kind.port().is_some() && event.depth <= self.depth
             || self.spies && is_spied

@@ -11,7 +11,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-/// An absolute path without `.` and `..`, which the engine may use.
+/// An absolute, [portable] path without `.` and `..`, which the engine may use.
 #[derive(Clone, Debug)]
 pub struct Location(PathBuf);
 
@@ -20,6 +20,18 @@ pub struct Location(PathBuf);
 pub enum Lock {
     Shared,
     Exclusive,
+}
+
+/// A path as Prolog programs write it, which on Windows is with `/` and without the prefix `\\?\`.
+pub fn portable(path: PathBuf) -> PathBuf {
+    let Some(text) = path.to_str().filter(|_| cfg!(windows)) else { return path };
+    let text = text.replace('\\', "/");
+    match text.strip_prefix("//?/") {
+        Some(rest) if let Some(share) = rest.strip_prefix("UNC/") => format!("//{share}").into(),
+        // A volume that has no letter cannot do without the prefix.
+        Some(rest) if rest.get(1..2) == Some(":") => rest.into(),
+        _ => text.into(),
+    }
 }
 
 impl Host {
@@ -133,7 +145,7 @@ impl Location {
                 _ => plain.push(part),
             }
         }
-        Ok(Location(plain))
+        Ok(Location(portable(plain)))
     }
 
     pub fn path(&self) -> &Path {

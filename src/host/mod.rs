@@ -21,7 +21,7 @@ mod tests;
 pub use clock::{Deadline, Time, TimeSource};
 pub use encoding::Encoding;
 pub use encoding::{Format, Newline};
-pub use files::{Location, Lock};
+pub use files::{Location, Lock, portable};
 pub use flusher::Flusher;
 pub use input::{EndAction, Input};
 pub use output::{Buffering, Output};

@@ -30,6 +30,8 @@ mod tabling;
 mod terminal;
 mod tracing;
 mod tree;
+#[cfg(all(windows, feature = "cli"))]
+mod windows;
 
 /// A goal after which all code is translated at once, in a build that can translate.
 const TRANSLATE_ALL: &str = if cfg!(jit) { "set_prolog_flag(native_code, always)" } else { "true" };

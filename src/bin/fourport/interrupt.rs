@@ -60,15 +60,29 @@ pub fn rescue_output() {
     _ = ended.recv_timeout(GRACE);
 }
 
+/// If the handler cannot be set, or the signal is to be ignored, all stays as it was.
+#[cfg(unix)]
 pub fn catch_ctrl_c() {
-    // If the handler cannot be set, or the signal is to be ignored, all stays as it was.
-    _ = ctrlc::try_set_handler(|| {
-        let is_repeated = cause().is_some();
-        if is_repeated && !state().attended {
-            exit(Cause::CtrlC);
-        }
-        stop(Cause::CtrlC);
-    });
+    _ = ctrlc::try_set_handler(on_ctrl_c);
+}
+
+/// The crate `ctrlc` would take Ctrl-Break too, which is the way to end a process that is stuck.
+#[cfg(windows)]
+pub fn catch_ctrl_c() {
+    use windows_sys::Win32::System::Console::{CTRL_C_EVENT, SetConsoleCtrlHandler};
+    extern "system" fn handle(event: u32) -> windows_sys::core::BOOL {
+        (event == CTRL_C_EVENT).then(on_ctrl_c).is_some().into()
+    }
+    // SAFETY: Windows calls the handler on a thread of its own, where it may take locks.
+    unsafe { SetConsoleCtrlHandler(Some(handle), true.into()) };
+}
+
+fn on_ctrl_c() {
+    let is_repeated = cause().is_some();
+    if is_repeated && !state().attended {
+        exit(Cause::CtrlC);
+    }
+    stop(Cause::CtrlC);
 }
 
 /// Ends the run after this time, unless the prompt has a person by then.

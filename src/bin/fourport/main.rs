@@ -99,6 +99,8 @@ fn addressable_memory() -> Option<usize> {
 }
 
 fn configure(engine: &mut Engine, options: &Options) -> Result<()> {
+    #[cfg(windows)]
+    screen::enable_escape_codes();
     engine.grant(Grant::StandardStreams);
     if !options.sandbox {
         engine.grant(Grant::Files);

@@ -26,9 +26,17 @@ pub fn diagnose(diagnostic: &Diagnostic) {
     remark(&diagnostic.render(has_colour()));
 }
 
+/// The classic console of Windows prints escape codes as text until it is told to obey them.
+#[cfg(windows)]
+pub fn enable_escape_codes() {
+    for terminal in [console::Term::stdout(), console::Term::stderr()] {
+        // Asking is what tells it.
+        terminal.features().colors_supported();
+    }
+}
+
 /// Whether standard error is to be coloured.
 pub fn has_colour() -> bool {
-    // Making the stream is what switches escape codes on in the classic console of Windows.
     anstream::stderr().current_choice() == anstream::ColorChoice::AlwaysAnsi
 }
 

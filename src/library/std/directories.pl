@@ -113,8 +113,7 @@ relative_file_name(Path, Base, Relative) :-
 
 path_steps(Path, Steps) :-
     absolute_file_name(Path, Absolute),
-    prolog_to_os_filename(Portable, Absolute),
-    atomic_list_concat(Parts, /, Portable),
+    atomic_list_concat(Parts, /, Absolute),
     exclude(==(''), Parts, Steps).
 
 %! prolog_to_os_filename(?Path, ?Native)

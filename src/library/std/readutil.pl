@@ -79,7 +79,8 @@ expand_file_name(Pattern, Files) :-
     ( phrase(at_home(Codes, Rest), Written, After), phrase(with_variables(Rest), After) -> true ),
     atom_codes(Path, Codes),
     (   has_wildcard(Path)
-    ->  atomic_list_concat(Parts, /, Path),
+    ->  prolog_to_os_filename(Portable, Path),
+        atomic_list_concat(Parts, /, Portable),
         findall(File, ( matching_path(Parts, '', File), access_file(File, exist) ), Found),
         sort(Found, Files)
     ;   Files = [Path]

@@ -156,7 +156,12 @@ uri_file_name(URI, File) :-
     (   nonvar(URI)
     ->  uri_components(URI, uri_components(Scheme, Host, Path, _, _)),
         Scheme == file, once(( Host = '' ; Host = localhost )),
-        uri_encoded(path, Found, Path), File = Found
+        uri_encoded(path, Found, Path),
+        % On Windows the URI has a slash before the drive, and the file's name has none.
+        (   current_prolog_flag(windows, true), atom_concat(/, OnDrive, Found), sub_atom(OnDrive, 1, 1, _, :)
+        ->  File = OnDrive
+        ;   File = Found
+        )
     ;   absolute_file_name(File, Absolute), uri_encoded(path, Absolute, Path),
         uri_components(URI, uri_components(file, '', Path, _, _))
     ).

@@ -246,15 +246,19 @@ fn output_and_input_pass_through_the_console() {
 }
 
 #[test]
-#[cfg(unix)]
-fn the_standard_streams_by_their_file_names_are_not_the_protocols() {
-    let text = "p(C) :- open('/dev/stdout', append, Out), writeln(Out, stray), close(Out),\n\
-                open('/dev/stdin', read, In), get_char(In, C), shell('cat; echo command').";
+fn the_standard_streams_of_files_and_commands_are_not_the_protocols() {
+    let text = if cfg!(windows) {
+        // No file's name leads to them there. `set /p` reads a line.
+        "p(end_of_file) :- shell('echo stray& set /p line=& echo command', _)."
+    } else {
+        "p(C) :- open('/dev/stdout', append, Out), writeln(Out, stray), close(Out),\n\
+         open('/dev/stdin', read, In), get_char(In, C), shell('cat; echo command')."
+    };
     let mut debugger = Debugger::new("stray", &[("main.pl", text)]);
     debugger.launch(json!({ "query": "p(C)" }));
     assert_eq!(debugger.stop(), "answer, Answer: C = end_of_file");
     let mut output = String::new();
-    while output != "stray\ncommand\n" {
+    while output.replace('\r', "") != "stray\ncommand\n" {
         output += debugger.event("output")["output"]
             .as_str()
             .filter(|it| !it.starts_with("C ="))
@@ -283,6 +287,23 @@ fn an_endless_query_can_be_paused_given_a_breakpoint_and_left() {
     debugger.ask("continue", json!({}));
     debugger.ask("disconnect", json!({}));
     assert_eq!(debugger.client.child.wait().unwrap().code(), Some(0));
+}
+
+/// VS Code writes the drive's letter small, and every path with backslashes.
+#[test]
+#[cfg(windows)]
+fn breakpoints_stop_in_files_outside_the_working_directory() {
+    let files =
+        [("main.pl", ":- [sub/a].\r\np :-\r\n    q.\r\n"), ("sub/a.pl", "q :-\r\n    1 < 2.\r\n")];
+    let mut debugger = Debugger::new("drive", &files);
+    let folder = debugger.folder.display().to_string();
+    debugger.folder = (folder[..1].to_lowercase() + &folder[1..]).into();
+    debugger.break_at("main.pl", &[3]);
+    debugger.break_at(r"sub\a.pl", &[2]);
+    debugger.launch(json!({ "query": "p", "cwd": std::env::temp_dir() }));
+    assert_eq!(debugger.stop(), "breakpoint, Call: (2) q");
+    assert_eq!(debugger.go("continue"), "breakpoint, Call: (3) 1<2");
+    assert_eq!(debugger.frames()[0]["source"]["path"], json!(debugger.folder.join(r"sub\a.pl")));
 }
 
 #[test]

@@ -106,10 +106,8 @@ impl Launch {
             engine.grant(Grant::Environment);
             engine.grant(Grant::Shell);
         }
-        // A command shares the process's streams, which only on Unix are no longer the protocol's.
-        if cfg!(unix) {
-            engine.grant(Grant::StandardStreams);
-        }
+        // A command shares the process's streams, which are no longer the protocol's.
+        engine.grant(Grant::StandardStreams);
         engine.set_output(wire.console("stdout"));
         engine.set_error_output(wire.console("stderr"));
         let wire = wire.clone();

@@ -3,11 +3,9 @@
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, PipeWriter, Read, Write};
 use std::sync::{Arc, Mutex, PoisonError};
-
-type Input = Box<dyn Read + Send>;
-type Output = Box<dyn Write + Send>;
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -19,7 +17,7 @@ pub struct Request {
 
 /// The way to the client, for any thread. It holds the number of the latest message.
 #[derive(Clone)]
-pub struct Wire(Arc<Mutex<(Output, u64)>>);
+pub struct Wire(Arc<Mutex<(File, u64)>>);
 
 /// Sends what is written to it as `output` events.
 pub struct Console {
@@ -31,12 +29,11 @@ pub struct Console {
 
 /// Takes over the standard streams.
 pub fn open() -> io::Result<(impl Iterator<Item = Result<Request>> + Send, Wire)> {
-    let (input, output, stray) = take_standard_streams()?;
+    let (mut stray, writer) = io::pipe()?;
+    let (input, output) = take_standard_streams(writer)?;
     let wire = Wire(Arc::new(Mutex::new((output, 0))));
-    if let Some(mut stray) = stray {
-        let mut console = wire.console("stdout");
-        std::thread::spawn(move || io::copy(&mut stray, &mut console));
-    }
+    let mut console = wire.console("stdout");
+    std::thread::spawn(move || io::copy(&mut stray, &mut console));
     let mut input = BufReader::new(input);
     let mut is_in_step = true;
     let requests = std::iter::from_fn(move || {
@@ -47,29 +44,40 @@ pub fn open() -> io::Result<(impl Iterator<Item = Result<Request>> + Send, Wire)
     Ok((requests, wire))
 }
 
-/// Moves the protocol to streams of its own, since a program can open `/dev/stdout` or run a command
-/// that inherits it. The third stream gives what is then written to standard output.
+/// Moves the protocol to streams of its own, which it returns, since a program can open
+/// `/dev/stdout` or run a command that inherits it. Standard input is then empty, and standard
+/// output is `stray`.
 #[cfg(unix)]
-fn take_standard_streams() -> io::Result<(Input, Output, Option<Input>)> {
-    use std::fs::File;
+fn take_standard_streams(stray: PipeWriter) -> io::Result<(File, File)> {
     use std::os::fd::{AsFd, AsRawFd};
-    let input = File::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    let (stray, writer) = io::pipe()?;
+    let input = io::stdin().as_fd().try_clone_to_owned()?;
+    let output = io::stdout().as_fd().try_clone_to_owned()?;
     let nothing = File::open("/dev/null")?;
-    for (new, standard) in [(nothing.as_fd(), 0), (writer.as_fd(), 1)] {
+    for (new, standard) in [(nothing.as_fd(), 0), (stray.as_fd(), 1)] {
         // SAFETY: both descriptors are open, and no value owns a standard one.
         if unsafe { libc::dup2(new.as_raw_fd(), standard) } < 0 {
             return Err(io::Error::last_os_error());
         }
     }
-    Ok((Box::new(input), Box::new(output), Some(Box::new(stray))))
+    Ok((input.into(), output.into()))
 }
 
-/// Here no file's name leads to the streams, and the program is not granted them.
-#[cfg(not(unix))]
-fn take_standard_streams() -> io::Result<(Input, Output, Option<Input>)> {
-    Ok((Box::new(io::stdin()), Box::new(io::stdout()), None))
+#[cfg(windows)]
+fn take_standard_streams(stray: PipeWriter) -> io::Result<(File, File)> {
+    use std::os::windows::io::{AsHandle, IntoRawHandle};
+    use windows_sys::Win32::System::Console::{STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle};
+    let input = io::stdin().as_handle().try_clone_to_owned()?;
+    let output = io::stdout().as_handle().try_clone_to_owned()?;
+    let nothing = File::open("NUL")?.into_raw_handle();
+    for (new, standard) in
+        [(nothing, STD_INPUT_HANDLE), (stray.into_raw_handle(), STD_OUTPUT_HANDLE)]
+    {
+        // SAFETY: the handle is open, and stays so because no value owns it.
+        if unsafe { SetStdHandle(standard, new) } == 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok((input.into(), output.into()))
 }
 
 /// `None` at the end of the input.
@@ -99,7 +107,7 @@ impl Wire {
         message["seq"] = json!(count);
         let body = message.to_string();
         let framed = format!("Content-Length: {}\r\n\r\n{body}", body.len());
-        _ = output.write_all(framed.as_bytes()).and_then(|()| output.flush());
+        _ = output.write_all(framed.as_bytes());
     }
 
     pub fn respond(&self, request: &Request, outcome: Result<Value>) {
