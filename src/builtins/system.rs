@@ -5,7 +5,7 @@
 use super::io::file_fault;
 use super::text::{Form, match_text, text_of};
 use super::{Builtin, builtin};
-use crate::host::{Location, portable};
+use crate::host::{Location, portable, variable_key};
 use crate::machine::Machine;
 use crate::term::{Atom, Cell, Clock, Fallible, Fault, Random};
 use std::io;
@@ -166,15 +166,15 @@ fn getenv(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 fn setenv(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
-    let name = text_of(machine, arguments[0])?;
+    let name = variable_key(&text_of(machine, arguments[0])?);
     let value = arguments.get(1).map(|value| text_of(machine, *value)).transpose()?;
     let host = &mut machine.host;
     // Variables lie outside the memory limit, so they have a small one of their own.
     let size = name.len() + value.as_ref().map_or(0, |value| value.len());
-    if size > 1 << 15 || host.variables.len() >= 256 && !host.variables.contains_key(&*name) {
+    if size > 1 << 15 || host.variables.len() >= 256 && !host.variables.contains_key(&name) {
         return Fault::Resource("environment").raise();
     }
-    host.variables.insert(name.to_string(), value.map(|value| value.to_string()));
+    host.variables.insert(name, value.map(|value| value.to_string()));
     Ok(true)
 }
 

@@ -30,6 +30,8 @@ pub fn portable(path: PathBuf) -> PathBuf {
         Some(rest) if let Some(share) = rest.strip_prefix("UNC/") => format!("//{share}").into(),
         // A volume that has no letter cannot do without the prefix.
         Some(rest) if rest.get(1..2) == Some(":") => rest.into(),
+        // `NUL` and `CON` become such names, and with a slash after them they would be directories.
+        None if text.starts_with("//./") => text.trim_end_matches('/').into(),
         _ => text.into(),
     }
 }
@@ -92,8 +94,10 @@ impl Host {
             OpenMode::Update => options.write(true).create(true).truncate(false),
         };
         let file = options.open(location.0)?;
-        let kind = file.metadata()?.file_type();
-        if kind.is_dir() {
+        // A device of Windows, such as `NUL`, has no metadata.
+        let kind = file.metadata().ok();
+        let is_file = kind.as_ref().is_some_and(Metadata::is_file);
+        if kind.is_some_and(|kind| kind.is_dir()) {
             return Err(ErrorKind::IsADirectory.into());
         }
         match lock {
@@ -102,7 +106,7 @@ impl Host {
             None => {}
         }
         // A file that another holds must not be emptied, so this waits for the lock.
-        if lock.is_some() && mode == OpenMode::Write && kind.is_file() {
+        if lock.is_some() && mode == OpenMode::Write && is_file {
             file.set_len(0)?;
         }
         let mut stream = match mode {
@@ -111,7 +115,7 @@ impl Host {
         };
         stream.mode = mode;
         stream.file_name = Some(name.into());
-        stream.repositions = kind.is_file() && mode != OpenMode::Append;
+        stream.repositions = is_file && mode != OpenMode::Append;
         Ok(stream)
     }
 

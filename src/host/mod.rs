@@ -137,11 +137,16 @@ impl Host {
     }
 
     pub fn variable(&self, name: &str) -> Option<String> {
-        match self.variables.get(name) {
+        match self.variables.get(&variable_key(name)) {
             Some(value) => value.clone(),
             None => std::env::var(name).ok().filter(|_| self.environment),
         }
     }
+}
+
+/// The key of a name in [`Host::variables`]. To Windows, `Path` and `PATH` are one variable.
+pub fn variable_key(name: &str) -> String {
+    if cfg!(windows) { name.to_uppercase() } else { name.into() }
 }
 
 /// Standard input, taken no further than the end of a line so that other readers can share it.

@@ -84,7 +84,7 @@ case(dict_options(t{a:1, b:2}, L), L, [[a(1), b(2)]]).
 case(write_term('a b', _{quoted:true}), yes, output('\'a b\'')).
 case(term_string(T, "f(A)", _{variable_names:V}), T-V, [f(X)-['A'=X]]).
 case(read_term_from_codes(`f(A)`, T, _{variable_names:V}), T-V, [f(X)-['A'=X]]).
-case(absolute_file_name(a/b, F, _{relative_to:'/nowhere/c.pl'}), F, ['/nowhere/a/b']).
+case((absolute_file_name(a/b, F, _{relative_to:'/nowhere/c.pl'}), absolute_file_name('/nowhere/a/b', F)), yes, [yes]).
 
 % The name of a list cell leaves the dot to dicts.
 case([a|b] =.. L, L, [['[|]', a, b]]).

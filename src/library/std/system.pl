@@ -43,7 +43,8 @@ file_name_extension(Base, Extension, Name) :-
     (   nonvar(Extension), atom_concat('.', Bare, Extension) -> true ; Bare = Extension ),
     (   nonvar(Name)
     ->  atomic_list_concat(Parts, '.', Name),
-        (   append([First|Others], [Last], Parts), \+ sub_atom(Last, _, _, _, /)
+        (   append([First|Others], [Last], Parts), prolog_to_os_filename(Ending, Last),
+            \+ sub_atom(Ending, _, _, _, /)
         ->  atom_string(Bare, Last), atomic_list_concat([First|Others], '.', Base)
         ;   Bare = '', atom_string(Base, Name)
         )
