@@ -2,6 +2,9 @@
 //!
 //! A transcript is a `$` line for the shell, then all that it prints to both streams, then
 //! `[status]` unless that is 0. Lines that start with `#` are comments.
+//!
+//! `FOURPORT_WINE_FOLDER` names a folder whose `fourport` runs the Windows build. That leaves out
+//! each transcript that follows a comment `# Not under Wine: REASON`.
 
 #![cfg(unix)]
 
@@ -11,8 +14,18 @@ use std::process::{Command, Stdio};
 /// Runs each command of the text in `folder`, and compares what it prints.
 pub fn check(transcripts: &str, folder: &Path) {
     let binary = Path::new(env!("CARGO_BIN_EXE_fourport"));
-    let path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
-    let lines = transcripts.lines().filter(|line| !line.starts_with('#'));
+    let wine = std::env::var("FOURPORT_WINE_FOLDER").ok();
+    let first = wine.as_deref().or(binary.parent().unwrap().to_str()).unwrap();
+    let path = format!("{first}:{}", std::env::var("PATH").unwrap());
+    let mut is_marked = false;
+    let mut is_left_out = false;
+    let lines = transcripts.lines().filter(|line| {
+        if line.starts_with("$ ") {
+            is_left_out = is_marked && wine.is_some();
+        }
+        is_marked = line.starts_with("# Not under Wine: ");
+        !is_left_out && !line.starts_with('#')
+    });
     let text: String = lines.map(|line| format!("\n{line}")).collect();
     let mut faults = String::new();
     assert!(text.contains("\n$ "), "there is no command");
