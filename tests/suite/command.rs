@@ -4,7 +4,7 @@
 //! `[status]` unless that is 0. Lines that start with `#` are comments.
 //!
 //! `FOURPORT_WINE_FOLDER` names a folder whose `fourport` runs the Windows build. That leaves out
-//! each transcript that follows a comment `# Not under Wine: REASON`.
+//! each transcript that names `/dev/stdin`, or follows a comment `# Not under Wine: REASON`.
 
 #![cfg(unix)]
 
@@ -21,7 +21,7 @@ pub fn check(transcripts: &str, folder: &Path) {
     let mut is_left_out = false;
     let lines = transcripts.lines().filter(|line| {
         if line.starts_with("$ ") {
-            is_left_out = is_marked && wine.is_some();
+            is_left_out = wine.is_some() && (is_marked || line.contains("/dev/stdin"));
         }
         is_marked = line.starts_with("# Not under Wine: ");
         !is_left_out && !line.starts_with('#')

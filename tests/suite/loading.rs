@@ -347,6 +347,10 @@ fn a_mistyped_file_name_gets_the_nearest() {
     for (goal, near) in
         [("[famly]", "family.pl"), ("['Family.pl']", "family.pl"), ("[notes]", "notes.pl.txt")]
     {
+        // Where the file system ignores capitals, as on Windows and macOS, that is no slip.
+        if goal.contains("Family") && folder.join("Family.pl").exists() {
+            continue;
+        }
         let error = engine.query(goal).unwrap().succeeds().unwrap_err().to_string();
         assert!(error.contains(&format!("did you mean {near}?")), "{error}");
     }

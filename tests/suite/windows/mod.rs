@@ -35,8 +35,9 @@ fn paths_come_back_with_forward_slashes() {
         ("uri_file_name(U, 'C:/a b'), write(U)", "file:///C%3A/a%20b"),
         ("relative_file_name('C:/a/b/c', 'C:/a/d/e', R), write(R)", "../b/c"),
         (r"file_name_extension(_, E, 'a.b\\c'), print(E)", "''"),
+        // Wine refuses to empty a device, as the mode `write` asks.
         (
-            "absolute_file_name(nul, P), write(P), open(nul, write, S), write(S, lost), close(S)",
+            "absolute_file_name(nul, P), write(P), open(nul, append, S), write(S, lost), close(S)",
             "//./nul",
         ),
         ("setenv('Word', tea), getenv('WORD', V), write(V)", "tea"),
