@@ -43,7 +43,8 @@ pub fn rank(machine: &Machine, keys: &[Cell], mut bits: u32) -> Ranks {
             let terms = if place == 0 { keys.to_vec() } else { std::mem::take(&mut inner) };
             around.push((terms, start - first.address()..end - first.address()));
         } else {
-            let Some((digits, is_whole)) = digits(machine, terms) else { break };
+            let spare_bits = if around.is_empty() { bits } else { 0 };
+            let Some((digits, is_whole)) = digits(machine, terms, spare_bits) else { break };
             let (least, most) = digits
                 .iter()
                 .fold((u64::MAX, 0), |(least, most), &it| (it.min(least), it.max(most)));
@@ -71,8 +72,8 @@ pub fn rank(machine: &Machine, keys: &[Cell], mut bits: u32) -> Ranks {
 }
 
 /// Numbers in the order of the terms, if those are constants of one kind, and whether they tell
-/// all different terms apart.
-fn digits(machine: &Machine, terms: &[Cell]) -> Option<(Vec<u64>, bool)> {
+/// all different terms apart. They may waste `spare_bits`, for which no later place has a use.
+fn digits(machine: &Machine, terms: &[Cell], spare_bits: u32) -> Option<(Vec<u64>, bool)> {
     const SIGN: u64 = 1 << 63;
     let heap = &machine.heap;
     let kind = terms[0].tag();
@@ -81,7 +82,10 @@ fn digits(machine: &Machine, terms: &[Cell]) -> Option<(Vec<u64>, bool)> {
         View::Integer(_) => {
             Some((terms.iter().map(|term| (term.bits() ^ SIGN) >> 3).collect(), true))
         }
-        View::Atom(_) => Some((atom_digits(machine, terms), true)),
+        View::Atom(_) => {
+            let spelled = spelled_digits(&machine.atoms, terms, spare_bits);
+            Some((spelled.unwrap_or_else(|| atom_digits(machine, terms)), true))
+        }
         View::Float(_) => {
             let digit = |&term: &Cell| match heap.view(term) {
                 View::Float(value) if value.is_nan() => None,
@@ -93,13 +97,27 @@ fn digits(machine: &Machine, terms: &[Cell]) -> Option<(Vec<u64>, bool)> {
         }
         View::String(_) => {
             let digit = |&term: &Cell| match heap.view(term) {
-                View::String(text) => Some((u128::from_be_bytes(opening(text)) >> 64) as u64),
+                View::String(text) => Some((opening(text) >> 64) as u64),
                 _ => None,
             };
             Some((terms.iter().map(digit).collect::<Option<_>>()?, false))
         }
         _ => None,
     }
+}
+
+/// The bits of the atoms' texts in which they differ, if those are no more than `bits`.
+fn spelled_digits(table: &Atoms, terms: &[Cell], bits: u32) -> Option<Vec<u64>> {
+    let key = |term: &Cell| table.order_key(term.as_atom().unwrap_or(Atom::NIL));
+    let first = key(&terms[0]).0;
+    let mut unlike = 0;
+    for (key, is_whole) in terms.iter().map(key) {
+        (is_whole && bits > 0).then_some(())?;
+        unlike |= key ^ first;
+    }
+    let shift = unlike.trailing_zeros();
+    (unlike.unbounded_shr(shift) >> bits == 0)
+        .then(|| terms.iter().map(|term| key(term).0.unbounded_shr(shift) as u64).collect())
 }
 
 /// The place of each atom among the different ones.
@@ -122,10 +140,7 @@ fn atom_digits(machine: &Machine, terms: &[Cell]) -> Vec<u64> {
 
 /// The indexes of different atoms, in the atoms' order.
 fn alphabetical(table: &Atoms, atoms: &[Atom]) -> impl Iterator<Item = usize> {
-    let start = |atom: Atom| match atom {
-        Atom::NIL if !table.nil_is_atom => 0,
-        _ => u128::from_be_bytes(opening(table.text(atom))),
-    };
+    let start = |atom: Atom| table.order_key(atom).0;
     let first = start(atoms[0]);
     let common = atoms.iter().fold(0, |unlike, &it| unlike | start(it) ^ first).leading_zeros();
     // An entry is the first bits in which the atoms differ, and then the index.

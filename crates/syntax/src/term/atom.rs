@@ -74,22 +74,22 @@ const OVERHEAD: usize = 80;
 /// A text of at most this many bytes lies in its entry, as most do, and so needs no allocation.
 const SHORT: usize = 16;
 
-/// The first bytes of a text, filled up with zeros.
-#[inline]
-pub fn opening(text: &str) -> [u8; SHORT] {
+/// The first bytes of a text, filled up with zeros, as a number that orders like them.
+#[inline(always)]
+pub fn opening(text: &str) -> u128 {
     // Two loads that overlap are much quicker than a copy whose length varies.
     let bytes = &text.as_bytes()[..text.len().min(SHORT)];
     let joined = |first: u64, last: u64, size: usize| {
-        (u128::from(first) | u128::from(last) << (8 * (bytes.len() - size))).to_le_bytes()
+        u128::from(first) << (128 - 8 * size) | u128::from(last) << (128 - 8 * bytes.len())
     };
     if let Some((&first, &last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
-        joined(u64::from_le_bytes(first), u64::from_le_bytes(last), 8)
+        joined(u64::from_be_bytes(first), u64::from_be_bytes(last), 8)
     } else if let Some((&first, &last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
-        joined(u32::from_le_bytes(first).into(), u32::from_le_bytes(last).into(), 4)
+        joined(u32::from_be_bytes(first).into(), u32::from_be_bytes(last).into(), 4)
     } else if let Some((&first, &last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
-        joined(u16::from_le_bytes(first).into(), u16::from_le_bytes(last).into(), 2)
+        joined(u16::from_be_bytes(first).into(), u16::from_be_bytes(last).into(), 2)
     } else {
-        u128::from(bytes.first().map_or(0, |&only| only)).to_le_bytes()
+        bytes.first().map_or(0, |&only| u128::from(only) << 120)
     }
 }
 
@@ -112,7 +112,7 @@ impl Entry {
         let indexed = Indexed::new(text);
         let milestones: Vec<u64> = indexed.find_milestones().collect();
         Entry {
-            opening: opening(text),
+            opening: opening(text).to_be_bytes(),
             opening_length: text.len().min(SHORT) as u8,
             long: (text.len() > SHORT).then(|| text.into()),
             milestones: (!milestones.is_empty()).then(|| milestones.into()),
@@ -186,7 +186,7 @@ impl Default for Atoms {
         for text in NAMED {
             let atom = atoms.append(text, true);
             if text.len() > 1 && atom != Atom::NIL {
-                let hash = atoms.hash(text);
+                let hash = atoms.hash(text, opening(text));
                 atoms.by_text.insert_unique(spread(hash), (atom, hash), |entry| spread(entry.1));
             }
         }
@@ -200,9 +200,9 @@ fn spread(hash: u32) -> u64 {
 
 impl Atoms {
     #[inline(always)]
-    fn hash(&self, text: &str) -> u32 {
+    fn hash(&self, text: &str, opening: u128) -> u32 {
         match text.len() {
-            ..=SHORT => self.hasher.hash_one(u128::from_le_bytes(opening(text))) as u32,
+            ..=SHORT => self.hasher.hash_one(opening) as u32,
             _ => self.hasher.hash_one(text) as u32,
         }
     }
@@ -220,7 +220,7 @@ impl Atoms {
         if byte == b'.' { self.period } else { Atom(byte.into()) }
     }
 
-    #[inline(never)]
+    #[inline]
     fn append(&mut self, text: &str, pinned: bool) -> Atom {
         let entry = Entry::new(text, pinned);
         self.bytes += entry.bytes();
@@ -235,7 +235,7 @@ impl Atoms {
         Atom(self.slots.len() as u32 - 1)
     }
 
-    #[inline]
+    #[inline(always)]
     fn entry(&self, atom: Atom) -> &Entry {
         match &self.slots[atom.0 as usize] {
             Slot::Used(entry) => entry,
@@ -248,17 +248,36 @@ impl Atoms {
         if let [character] = text.as_bytes() {
             return self.ascii(*character);
         }
-        let hash = self.hash(text);
         let opening = opening(text);
-        let is_it = |entry: &Entry| match &entry.long {
-            Some(long) => **long == *text,
-            None => entry.opening == opening && usize::from(entry.opening_length) == text.len(),
-        };
-        let same = |found: &(Atom, u32)| found.1 == hash && is_it(self.entry(found.0));
-        let shared = || self.shared.as_ref()?.find(spread(hash), same);
-        if let Some(&(atom, _)) = self.by_text.find(spread(hash), same).or_else(shared) {
-            return if atom == Atom::QUOTED_NIL && self.nil_is_atom { Atom::NIL } else { atom };
+        let hash = self.hash(text, opening);
+        let found = self.find(&self.by_text, text, opening, hash);
+        match found.or_else(|| self.find(self.shared.as_ref()?, text, opening, hash)) {
+            Some(Atom::QUOTED_NIL) if self.nil_is_atom => Atom::NIL,
+            Some(atom) => atom,
+            None => self.add(text, hash),
         }
+    }
+
+    #[inline(always)]
+    fn find(&self, table: &ByText, text: &str, opening: u128, hash: u32) -> Option<Atom> {
+        for &(atom, _) in table.iter_hash(spread(hash)).filter(|found| found.1 == hash) {
+            let entry = self.entry(atom);
+            let is_it = match &entry.long {
+                Some(long) => **long == *text,
+                None => {
+                    u128::from_be_bytes(entry.opening) == opening
+                        && usize::from(entry.opening_length) == text.len()
+                }
+            };
+            if is_it {
+                return Some(atom);
+            }
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn add(&mut self, text: &str, hash: u32) -> Atom {
         let atom = self.append(text, false);
         self.by_text.insert_unique(spread(hash), (atom, hash), |entry| spread(entry.1));
         atom
@@ -298,6 +317,18 @@ impl Atoms {
         let right = self.entry(right);
         let [first, second] = [left.opening, right.opening].map(u128::from_be_bytes);
         first.cmp(&second).then_with(|| left.text().cmp(right.text()))
+    }
+
+    /// A number such that an atom with a lower one comes first, and whether it spells the whole atom.
+    #[inline(always)]
+    pub fn order_key(&self, atom: Atom) -> (u128, bool) {
+        if atom == Atom::NIL && !self.nil_is_atom {
+            return (0, false);
+        }
+        let entry = self.entry(atom);
+        // Zeros at the end of a text look like the filling.
+        let is_whole = entry.long.is_none() && !entry.text().ends_with('\0');
+        (u128::from_be_bytes(entry.opening), is_whole)
     }
 
     /// The text without a borrow of the table.
