@@ -268,20 +268,23 @@ impl Machine {
         left: Cell,
         right: Cell,
     ) -> Fallible<Option<std::cmp::Ordering>> {
-        if let Some((left, right)) = self.heap.as_wide(left).zip(self.heap.as_wide(right)) {
-            return Ok(Some(left.cmp(&right)));
+        if let Some(order) = self.heap.compare_integers(left, right) {
+            return Ok(Some(order));
         }
         Ok(self.evaluate(left)?.compare(&self.evaluate(right)?))
     }
 
     fn operate(&mut self, operator: Operator, to: u8, left: u8, right: Cell) -> Fallible<bool> {
-        if let Some(value) =
-            wide_value(&mut self.heap, operator, self.execution.registers[left as usize], right)
-        {
+        let left = self.register(left);
+        let cells = self.heap.integer_cells(left).zip(self.heap.integer_cells(right));
+        self.room(cells.map_or(0, |(left, right)| left + right))?;
+        let value = wide_value(&mut self.heap, operator, left, right)
+            .or_else(|| self.heap.operate(operator.name(), left, right));
+        if let Some(value) = value {
             self.execution.registers[to as usize] = value;
             return Ok(true);
         }
-        let term = self.heap.compound(operator.name(), &[self.register(left), right]);
+        let term = self.heap.compound(operator.name(), &[left, right]);
         self.evaluate_into(to, term)
     }
 
