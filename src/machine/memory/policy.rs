@@ -59,6 +59,12 @@ impl Default for Schedule {
     }
 }
 
+/// Staying in the cache saves far less on a cell than marking one costs, so only a program that
+/// keeps very little gets the smallest nursery.
+fn nursery(live_cells: usize) -> usize {
+    32 * live_cells.min(MIN_GROWTH / 32)
+}
+
 impl Machine {
     pub fn collections(&self) -> u64 {
         self.schedule.collections
@@ -108,7 +114,7 @@ impl Machine {
             None => {}
             // A term that has only just been made is not garbage yet.
             Some(Extent::Young | Extent::Heap) if is_mostly_new => self.plan_whole(),
-            Some(Extent::Young) if self.old_cells() == 0 => self.plan(self.heap.top() / 16, true),
+            Some(Extent::Young) if self.old_cells() == 0 => self.try_nursery(),
             Some(Extent::Young) => self.collect_young(live_registers),
             Some(extent) => self.collect_whole(live_registers, extent)?,
         }
@@ -122,7 +128,7 @@ impl Machine {
         let Some(live) = self.collect(live_registers, Extent::Young) else { return };
         // What was trailed only for this collection is part of its price.
         if live + (trailed - self.execution.trail.len()) <= young / 3 {
-            self.plan(4 * live, true);
+            self.plan(nursery(live).max(4 * live), true);
         } else {
             self.plan(self.heap.top() / 2, false);
         }
@@ -153,16 +159,24 @@ impl Machine {
         let live = self.heap.top() + self.root_words();
         let growth = (4 * live).clamp(MIN_GROWTH, AMPLE_GROWTH).max(2 * live);
         self.schedule.whole_cells = self.heap.top() + growth.min(self.free_bytes() / 16);
-        self.plan(self.heap.top() / 16, true);
+        self.try_nursery();
+    }
+
+    fn try_nursery(&mut self) {
+        self.plan(nursery(self.heap.top()).max(self.heap.top() / 16), true);
     }
 
     /// Lets the heap grow by about so many cells, which are to be the young ones if `is_nursery`.
     fn plan(&mut self, growth: usize, is_nursery: bool) {
         let growth = growth.max(4 * self.root_words()).max(MIN_NURSERY);
         let schedule = &mut self.schedule;
-        schedule.heap_cells = schedule.whole_cells.min(self.heap.top() + growth);
-        schedule.trail_cells = self.execution.trail.len() + (growth / 2).max(MIN_GROWTH);
-        if is_nursery && schedule.heap_cells < schedule.whole_cells || self.flags.collect_always {
+        // Shortly before a collection of the whole heap, one of a part would be wasted.
+        let is_early = self.heap.top() + 3 * growth < schedule.whole_cells;
+        schedule.heap_cells =
+            if is_early { self.heap.top() + growth } else { schedule.whole_cells };
+        let room = schedule.heap_cells - self.heap.top();
+        schedule.trail_cells = self.execution.trail.len() + (room / 2).max(MIN_GROWTH);
+        if is_nursery && is_early || self.flags.collect_always {
             self.promote();
         }
     }

@@ -10,7 +10,7 @@ const PROGRAM: &str = "
     collections(Count) :- statistics(collections, Count).
 
     % Runs the goal above so much live data that the collections in it leave the old cells alone.
-    above_data(Goal) :- numlist(1, 100000, Data), garbage_collect, Goal, length(Data, _).
+    above_data(Goal) :- numlist(1, 180000, Data), garbage_collect, Goal, length(Data, _).
     old :- garbage_collect, garbage_collect.
     fresh(Term) :- length(_, 100), numlist(1, 3, Term).
 
