@@ -102,8 +102,15 @@ fn key(machine: &mut Machine, element: Cell, path: &[Cell]) -> Fallible<Cell> {
 /// Puts the elements of a list in the machine's scratch space, and counts them.
 fn gather(machine: &mut Machine, list: Cell) -> Fallible<usize> {
     let Machine { heap, scratch, .. } = machine;
+    let (count, end) = heap.measure(list);
+    end.expect_nil(list)?;
+    let mut rest = list;
     scratch.clear();
-    heap.walk_list(list, |element| scratch.push(element)).expect_nil(list)?;
+    scratch.extend((0..count).map(|_| {
+        let address = heap.resolve(rest).address();
+        rest = heap[address + 1];
+        heap.resolve(heap[address])
+    }));
     Ok(scratch.len())
 }
 

@@ -69,7 +69,7 @@ fn length(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<boo
 
 /// Appends the text of a list argument of one of the standard's predicates, and tells whether it
 /// is all there.
-#[inline]
+#[inline(always)]
 fn append_spelling(machine: &Machine, list: Cell, form: Form, text: &mut String) -> Fallible<bool> {
     match machine.heap.as_string(list) {
         _ if list.is_variable() => Ok(false),

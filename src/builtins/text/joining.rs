@@ -52,10 +52,9 @@ pub(super) fn given<'machine>(
 fn concat(machine: &mut Machine, arguments: &[Cell], form: Form) -> Fallible<bool> {
     let &[left, right, whole] = arguments else { return Ok(false) };
     with_buffer(machine, |machine, made| {
-        let text = |term: Cell| given(machine, term, form, "atomic");
-        let first = text(left)?;
-        let second = text(right)?;
-        let both = text(whole)?;
+        let first = given(machine, left, form, "atomic")?;
+        let second = given(machine, right, form, "atomic")?;
+        let both = given(machine, whole, form, "atomic")?;
         let (result, parts) = match (first.as_deref(), second.as_deref(), both.as_deref()) {
             (Some(first), Some(second), _) => (whole, Some([first, second])),
             (_, _, None) => return Fault::Instantiation.raise(),

@@ -181,38 +181,43 @@ pub fn character_of(machine: &Machine, term: Cell) -> Option<char> {
 
 /// Appends the text of a list, and tells whether all of it is bound. The standard's predicates give
 /// the `form` that the elements must have; otherwise the first element decides.
-#[inline]
+#[inline(always)]
 fn append_list(
     machine: &Machine,
     list: Cell,
     form: Option<Form>,
     text: &mut String,
 ) -> Fallible<bool> {
-    let mut chars = form.map(|form| form == Form::Chars);
-    let rest = append_ascii(&machine.heap, list, &mut chars, text);
+    let heap = &machine.heap;
+    let first = list.is(Tag::List).then(|| heap.resolve(heap[list.address()]));
+    let chars = match form {
+        Some(form) => Some(form == Form::Chars),
+        None => first.filter(|it| !it.is_variable()).map(|it| it.is(Tag::Atom)),
+    };
+    let rest = match chars {
+        Some(true) => append_ascii(heap, list, text, |it| Some(it.as_atom()?.0.into())),
+        _ => append_ascii(heap, list, text, Cell::as_small),
+    };
     if rest == Cell::NIL { Ok(true) } else { append_rest(machine, [list, rest], form, chars, text) }
 }
 
 /// Appends the ASCII at the start of a resolved list, which is nearly all text. Returns the rest.
 #[inline(always)]
-fn append_ascii(heap: &Heap, mut list: Cell, chars: &mut Option<bool>, text: &mut String) -> Cell {
+fn append_ascii(
+    heap: &Heap,
+    mut list: Cell,
+    text: &mut String,
+    code_of: impl Fn(Cell) -> Option<i64>,
+) -> Cell {
     // A cyclic list is left to the caller.
-    for _ in 0..heap.top() {
-        if !list.is(Tag::List) {
-            break;
-        }
-        let element = heap.resolve(heap[list.address()]);
-        let code = match element.as_small() {
-            Some(code @ 0..128) if !*chars.get_or_insert(false) => code as u8,
-            None if let Some(Atom(code @ 0..128)) = element.as_atom()
-                && *chars.get_or_insert(true) =>
-            {
-                code as u8
-            }
-            _ => break,
-        };
-        text.push(char::from(code & 127));
-        list = heap.tail(list);
+    let most = text.len() + heap.top();
+    while list.is(Tag::List)
+        && let [element, tail, ..] = heap.as_slice()[list.address()..]
+        && let Some(code @ 0..128) = code_of(heap.resolve(element))
+        && text.len() < most
+    {
+        text.push(char::from(code as u8 & 127));
+        list = heap.resolve(tail);
     }
     list
 }

@@ -151,22 +151,23 @@ impl Flattener {
 /// far it came.
 #[inline(always)]
 fn copy_while_ground(heap: &Heap, mut scan: usize, block: &mut Vec<Cell>, budget: usize) -> usize {
+    let cells = heap.as_slice();
     while let Some(&cell) = block.get(scan) {
-        if cell.is_pointer() {
-            let term = heap.resolve(cell);
-            let top = block.len();
-            if term.is(Tag::Structure) && top <= budget {
-                let cells = &heap.cells[term.address()..];
-                block[scan] = Cell::pointer(Tag::Structure, top);
-                push_cells(block, &cells[..=Functor(cells[0]).arity()]);
-            } else if term.is(Tag::List) && top <= budget {
-                block[scan] = Cell::pointer(Tag::List, top);
-                push_cells(block, &heap.cells[term.address()..][..2]);
-            } else if term.is_pointer() {
-                break;
-            } else {
-                block[scan] = term;
-            }
+        let term = heap.resolve(cell);
+        let top = block.len();
+        if !term.is_pointer() {
+            block[scan] = term;
+        } else if term.is(Tag::Structure) && top <= budget {
+            let cells = &cells[term.address()..];
+            block[scan] = Cell::pointer(Tag::Structure, top);
+            push_cells(block, &cells[..=Functor(cells[0]).arity()]);
+            // If its header comes next, as it does along a chain, that needs no look.
+            scan += usize::from(scan + 1 == top);
+        } else if term.is(Tag::List) && top <= budget {
+            block[scan] = Cell::pointer(Tag::List, top);
+            push_cells(block, &cells[term.address()..][..2]);
+        } else {
+            break;
         }
         scan += 1;
     }
