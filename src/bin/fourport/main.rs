@@ -206,7 +206,7 @@ impl Session {
             return engine.query(RUN_MAIN)?.succeeds().map(status_of);
         }
         if options.test {
-            return testing::run(engine, options.json, options.time_limit);
+            return testing::run(engine, options);
         }
         for goal in &options.goals {
             if !engine.query(goal)?.succeeds()? {

@@ -81,8 +81,8 @@ pub fn files(given: &[PathBuf]) -> Vec<PathBuf> {
 }
 
 /// Runs the loaded tests, and gives the exit status: 1 if one fails, and 2 if there are none.
-pub fn run(engine: &mut Engine, json: bool, time_limit: Option<Duration>) -> Result<i32> {
-    let only = Options::read().only;
+pub fn run(engine: &mut Engine, options: &Options) -> Result<i32> {
+    let Options { json, time_limit, ref only, .. } = *options;
     engine.set_time_limit(Some(time_limit.unwrap_or(DEFAULT_TIME_LIMIT)));
     engine.set_input(io::empty());
     if json {
