@@ -18,7 +18,7 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 
 /// How many instructions the copies of a clause for particular nodes may take in all.
-const MAX_SPECIALISED: usize = 80;
+const MAX_SPECIALISED: usize = 40;
 
 struct Node {
     label: Jump,

@@ -111,6 +111,22 @@ impl Clause {
         }
     }
 
+    /// The fact that a resolved term is, if that is a structure on a few constants.
+    #[inline(always)]
+    pub fn of_constants(heap: &Heap, head: Cell) -> Option<Clause> {
+        let arguments = head.is(Tag::Structure).then(|| heap.arguments(head))?;
+        (arguments.len() <= FEW_CELLS - 2).then_some(())?;
+        let part = |index: usize| arguments.get(index).map_or(Cell::NIL, |&it| heap.resolve(it));
+        let parts = [part(0), part(1), part(2)];
+        let root = Cell::pointer(Tag::Structure, 1);
+        let cells = [root, heap[head.address()], parts[0], parts[1], parts[2]];
+        (!parts.iter().any(|part| part.is_pointer())).then(|| Clause {
+            cells: Cells::Few(2 + arguments.len() as u8, cells),
+            first_argument: 2,
+            ..Clause::new(&[Cell::NIL], false)
+        })
+    }
+
     /// The head's arguments, followed by other cells. Their addresses refer to `cells`.
     #[inline(always)]
     pub fn arguments(&self) -> &[Cell] {

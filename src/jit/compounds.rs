@@ -65,16 +65,19 @@ fn finish(code: &mut Assembler, label: Label, outcome: i64) {
     code.emit(Operation::Return);
 }
 
-/// Jumps if two structures hold different constants in the same argument. That settles most looks
-/// of a search, with one jump that is hard to predict where the full look has several an argument.
-fn scan_constants(code: &mut Assembler, terms: [Register; 2], different: Label) {
+/// Gives the outcome of a look at two structures if their own cells tell it: if they hold different
+/// constants in one argument, or nothing but constants and unbound variables. That settles most
+/// looks of a search, with one jump that is hard to predict where the full look has several for
+/// each argument.
+fn scan_structures(code: &mut Assembler, terms: [Register; 2], outcomes: [Label; 3]) {
+    let [different, unsure, identical] = outcomes;
     let [again, ended, done] = code.labels();
     [LEFT, RIGHT].into_iter().for_each(|term| code.unless_tag(term, Tag::Structure, done));
     code.branch(cell(LEFT, Tag::Structure, 0), Unequal, cell(RIGHT, Tag::Structure, 0), different);
     code.copy(terms[0], LEFT);
     code.copy(terms[1], RIGHT);
     begin(code, terms, Tag::Structure);
-    code.branch(HERE, Equal, END, ended);
+    code.branch(HERE, Equal, END, identical);
     code.place(again);
     take_arguments(code);
     // One less than a constant has bits 1 and 2 clear. `LEFT` becomes all ones if both have.
@@ -88,6 +91,30 @@ fn scan_constants(code: &mut Assembler, terms: [Register; 2], different: Label) 
     code.compute(Function::And, LEFT, SPARE);
     code.branch(LEFT, Unequal, 0, different);
     code.branch(HERE, Unequal, END, again);
+
+    // The bits in which any two arguments differ.
+    let differences = spare_word(0);
+    code.copy(differences, 0);
+    begin(code, terms, Tag::Structure);
+    let again = code.here();
+    for (term, address) in [(LEFT, HERE), (RIGHT, THERE)] {
+        // One of the two numbers is zero for a constant, and the other for an unbound variable.
+        code.copy(term, cell(address, Tag::Variable, 0));
+        code.offset(SPARE, term, -1);
+        code.compute(Function::And, SPARE, 6);
+        code.compute(Function::Xor, term, address);
+        code.compute(Function::Min, term, SPARE);
+    }
+    code.compute(Function::Or, LEFT, RIGHT);
+    code.branch(LEFT, Unequal, 0, ended);
+    take_arguments(code);
+    code.compute(Function::Xor, LEFT, RIGHT);
+    code.compute(Function::Or, LEFT, differences);
+    code.copy(differences, LEFT);
+    code.branch(HERE, Unequal, END, again);
+    code.branch(LEFT, Equal, 0, identical);
+    code.jump(unsure);
+
     code.place(ended);
     code.copy(LEFT, terms[0]);
     code.copy(RIGHT, terms[1]);
@@ -105,7 +132,7 @@ pub fn short_look(code: &mut Assembler) {
     let [different, unsure, identical] = code.labels();
     let [variables, resolved] = [(); 2].map(|()| code.labels::<2>());
     save(code, 0..BORROWED);
-    scan_constants(code, inner, different);
+    scan_structures(code, inner, [different, unsure, identical]);
     for (place, value) in [
         (HERE.into(), 0),
         (END.into(), 0),

@@ -130,10 +130,15 @@ impl Machine {
             true => self.heap.compound(Atom::NECK, &[head, body]),
             false => head,
         };
-        self.scratch.clear();
-        self.flattener.append(&mut self.heap, term, Attributes::Drop, &mut self.scratch);
-        self.room(self.scratch.len())?;
-        let mut clause = Clause::new(&self.scratch, is_rule);
+        let mut clause = match Clause::of_constants(&self.heap, term).filter(|_| !is_rule) {
+            Some(fact) => fact,
+            None => {
+                self.scratch.clear();
+                self.flattener.append(&mut self.heap, term, Attributes::Drop, &mut self.scratch);
+                self.room(self.scratch.len())?;
+                Clause::new(&self.scratch, is_rule)
+            }
+        };
         if is_rule && !self.codes.may_assign && self.database.key(predicate).0 != Atom::SYSTEM {
             self.note_assignment(&clause);
         }
@@ -215,7 +220,7 @@ impl Machine {
         let count = entry.clause_count();
         if count <= FEW_CLAUSES
             || self.codes.links[predicate.0 as usize].newest_walk > 0
-            || entry.live_clauses().any(|entry| entry.1.is_rule)
+            || !self.codes.rules.is_empty() && entry.live_clauses().any(|entry| entry.1.is_rule)
         {
             return self.erase_clauses(predicate, |_| true);
         }

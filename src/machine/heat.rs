@@ -17,7 +17,7 @@ use crate::term::{Atom, Cell};
 /// How often a dynamic rule runs from its stored form before it is worth compiling.
 const RUNS_BEFORE_COMPILING: u8 = 12;
 /// Larger predicates are always walked, since hash indexes serve them better.
-const MAX_HOT_CLAUSES: usize = 1024;
+pub const MAX_COMPILED_CLAUSES: usize = 256;
 /// What compiling and translating cost, in steps of a walk: to begin with, and for each cell.
 const LEAST_STEPS: usize = 1024;
 const STEPS_PER_CELL: usize = 24;
@@ -47,7 +47,7 @@ impl Machine {
         let entry = &self.database[predicate];
         let heat = &mut self.codes.links[predicate.0 as usize].heat;
         let kind = usize::from(inspects);
-        if heat.is_hot[kind] || entry.clause_count() > MAX_HOT_CLAUSES {
+        if heat.is_hot[kind] || entry.clause_count() > MAX_COMPILED_CLAUSES {
             return;
         }
         let table = entry.clauses.as_deref();
@@ -72,10 +72,11 @@ impl Machine {
     pub(super) fn enter_inspection(
         &mut self,
         predicate: PredicateId,
-        [head, body, reference]: [Cell; 3],
+        head: Cell,
+        body: Cell,
     ) -> bool {
         let link = &self.codes.links[predicate.0 as usize];
-        if !link.heat.is_hot[1] || reference != Cell::NIL {
+        if !link.heat.is_hot[1] {
             return false;
         }
         let code = link.inspection.unwrap_or_else(|| self.compile_inspection(predicate));

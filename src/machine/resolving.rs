@@ -1,6 +1,7 @@
 //! From a call to its code: name resolution, lazy compilation and `call/N`.
 
 use super::code_store::{Address, RuleCode, Stub};
+use super::heat::MAX_COMPILED_CLAUSES;
 use super::stored_body::WRAPPER;
 use super::{Machine, NativeCode, OccursCheck, Unknown};
 use crate::compile::{
@@ -11,8 +12,7 @@ use crate::database::{Database, Definition, prepare_body, strip_module};
 use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Atoms, Cell, Fallible, Fault, Functor, Heap, Tag};
 
-/// A larger predicate, or table of plain facts, is not worth compiling until it is hot.
-const MAX_COMPILED_CLAUSES: usize = 256;
+/// A larger table of plain facts is not worth compiling until it is hot.
 const MAX_COMPILED_FACTS: usize = 24;
 
 struct Callees<'machine> {

@@ -189,20 +189,21 @@ impl Machine {
     }
 
     /// Makes the running built-in go through the clauses that match a head and a body.
-    #[inline]
+    #[inline(always)]
     pub fn inspect_clauses(
         &mut self,
         predicate: PredicateId,
         purpose: Purpose,
-        terms: [Cell; 3],
+        [head, body, reference]: [Cell; 3],
     ) -> Fallible<bool> {
         if purpose != Purpose::Retract {
             self.note_use(predicate);
         }
-        if purpose == Purpose::Inspect && self.enter_inspection(predicate, terms) {
+        let may_be_compiled = purpose == Purpose::Inspect && reference == Cell::NIL;
+        if may_be_compiled && self.enter_inspection(predicate, head, body) {
             return Ok(true);
         }
-        self.execution.registers[..3].copy_from_slice(&terms);
+        self.execution.registers[..3].copy_from_slice(&[head, body, reference]);
         self.walk_for(predicate, purpose)
     }
 

@@ -12,7 +12,7 @@ operand(_).
 
 term_sample(T) :-
     Big is 2**70,
-    member(T, [ _, a, b, [], '.', 0, 3, 4, 8, 1.5, Big, "s", [a], [_|_], [a, b], [f, _], f(a), f(_), f(b), f(-1), g(-1, -2), g(V, V), g(a, b),
+    member(T, [ _, a, b, [], '.', 0, 3, 4, 8, 1.5, Big, "s", [a], [_|_], [a, b], [f, _], f(a), f(_), f(b), f(-1), g(-1, -2), g(V, V), g(a, b), g(a, _), g(_, _),
                 g(f(_), [1.5]), m:t ]).
 term_sample(X) :- dif(X, a).
 term_sample(T) :- dif(X, b), T = f(X), X = a.
@@ -40,7 +40,7 @@ on_terms(X, Y, R, ( Test -> R = yes ; R = no )) :-
     member(Test, [X = Y, X \= Y, X == Y, X \== Y, X @< Y, X @>= Y, X = f(_), X = a, X = [Y|_]]).
 on_terms(X, Y, R, Body) :-
     member(Body, [ X = Y, X = [Y|R], X = [R|Y], X = [a|Y], X = g(Y, R), X = g(R, R), X = f(1.5), X = [Y, b], R = X-"text"-f(1.5, [a]),
-                  
+                   arg(Y, [a|b], R), ( X = g(_, _), unify_with_occurs_check(X, Y) ),
                    X =.. Y, X =.. [f|R], R =.. [X|Y], R =.. [X, Y], R =.. [X], functor(R, X, Y), functor(X, f, Y),
                    compare(R, X, Y), compare(X, 3, Y), ( R =.. [g, 1, 2, 3, 4, 5, 6|X], R =.. Y ),
                    arg(1, X, R), arg(Y, g(a, b, c), R), ( functor(X, N, A), R = N/A ),
