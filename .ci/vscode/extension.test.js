@@ -298,9 +298,10 @@ scene("names and queries stay text", async () => {
   await says(treePage().locator("#query"), ODD_TEXT);
 });
 
+/** A row of the Testing view. @param {string} label */
+const row = (label) => page.locator(`.test-explorer .monaco-list-row[aria-label^="${label}"]`);
+
 scene("the Testing view runs one test, or all", async () => {
-  /** @param {string} label */
-  const row = (label) => page.locator(`.test-explorer .monaco-list-row[aria-label^="${label}"]`);
   await editor.command("Testing: Focus on Test Explorer View");
   await row("doubles.plt").locator(".monaco-tl-twistie").click();
   await row("doubles (").locator(".monaco-tl-twistie").click();
@@ -323,6 +324,32 @@ scene("the Testing view runs one test, or all", async () => {
   await keyboard.insertText("*");
   await editor.command("Test: Run All Tests");
   await row("three, too (Passed)").waitFor();
+});
+
+scene("a test is marked when it ends, and a cancelled one has not passed", async () => {
+  const lines = [
+    ":- begin_tests(endless).",
+    "test(left) :- fail.  test(right) :- true.",
+    "test(plain, timeout(900)) :- repeat, fail.",
+    "test(cases, [forall(member(X, [1, 2])), timeout(900)]) :- repeat, X = 1, !.",
+    ":- end_tests(endless).\n",
+  ];
+  writeFileSync(join(folder, "endless.plt"), lines.join("\n"));
+  await editor.command("Testing: Focus on Test Explorer View");
+  await row("endless.plt").locator(".monaco-tl-twistie").click();
+  await row("endless (").locator(".monaco-tl-twistie").click();
+  await editor.open("endless.plt");
+  await editor.command("Test: Run Tests in Current File");
+  await row("left (Failed)").waitFor();
+  await row("right (Passed)").waitFor();
+  await editor.command("Test: Cancel Test Run");
+  await row("plain (Skipped)").waitFor();
+
+  await editor.goTo(4, 1);
+  await editor.command("Test: Run Test at Cursor");
+  await says(page.locator(".test-output-peek-message-container .xterm-rows"), "cases for [1]");
+  await editor.command("Test: Cancel Test Run");
+  await row("cases (Skipped)").waitFor();
 });
 
 scene("a Perl script stays Perl, and the user's choice holds", async () => {

@@ -76,26 +76,42 @@ function choices(chosen: TestItem[]): string[] {
   return [...new Set(words)].map((word) => `--only=${word}`);
 }
 
+/** Finds a result's test by its line, and by its name if the line has several. */
+function finder(chosen: TestItem[]): (result: Result) => TestItem | undefined {
+  const byPlace = new Map<string, TestItem[]>();
+  for (const test of chosen) {
+    const place = `${test.parent?.id}:${(test.range?.start.line ?? 0) + 1}`;
+    if (!byPlace.get(place)?.push(test)) byPlace.set(place, [test]);
+  }
+  return ({ unit, line, name }) => {
+    const here = byPlace.get(`${unit}:${line}`) ?? [];
+    return here.find(({ label }) => name === label || name.startsWith(`${label} for [`)) ?? here[0];
+  };
+}
+
 async function runFile(command: Command, run: TestRun, file: Uri, chosen: TestItem[]) {
-  const byPlace = new Map(
-    chosen.map((test) => [`${test.parent?.id}:${(test.range?.start.line ?? 0) + 1}`, test]),
-  );
+  const testOf = finder(chosen);
   const results = new Map<TestItem, Result[]>();
   const job = command.start(file, "--test", "--json", ...choices(chosen));
   const stopper = run.token.onCancellationRequested(() => job.process.kill("SIGKILL"));
   chosen.forEach((test) => run.started(test));
 
-  // The results of one test come together, and it is reported once the next test's begin.
-  let latest: TestItem | undefined;
-  const reportLatest = () => latest && report(run, latest, results.get(latest) ?? []);
+  // The results of a `forall` come together, and it is reported once the next test's begin.
+  let pending: TestItem | undefined;
+  const reportPending = () => {
+    if (pending) report(run, pending, results.get(pending) ?? []);
+    pending = undefined;
+  };
   for await (const line of createInterface(job.process.stdout)) {
     const result = parse(line);
-    const test = result && byPlace.get(`${result.unit}:${result.line}`);
+    const test = result && testOf(result);
     if (!result) run.appendOutput(forTerminal(`${line}\n`));
     if (!test) continue;
-    if (test !== latest) reportLatest();
-    latest = test;
+    if (test !== pending) reportPending();
+    pending = test;
     if (!results.get(test)?.push(result)) results.set(test, [result]);
+    // With its plain name it has no `forall`, and must not seem to run while the next test does.
+    if (result.name === test.label) reportPending();
     const parts = [
       `${result.outcome.padEnd(8)}${result.unit}: ${result.name}`,
       result.output.trimEnd(),
@@ -103,7 +119,11 @@ async function runFile(command: Command, run: TestRun, file: Uri, chosen: TestIt
     ];
     run.appendOutput(forTerminal(`${parts.filter(Boolean).join("\n")}\n`), undefined, test);
   }
-  reportLatest();
+  // A `forall` that was cut short has not passed.
+  if (pending && run.token.isCancellationRequested) {
+    results.set(pending, results.get(pending)?.filter((it) => it.outcome === "failed") ?? []);
+  }
+  reportPending();
 
   const { status, messages } = await job.ended;
   stopper.dispose();
