@@ -36,7 +36,6 @@
     '$cut'(Cut).
 '$body'(Goal, bounded(Module, Depth, Counter), _) :- !,
     bounded_goal(Goal, Module, Depth, Counter).
-'$body'(true, _, _) :- !.
 '$body'(Goal, Module, _) :-
     call(Module:Goal).
 
