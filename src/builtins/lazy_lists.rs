@@ -7,9 +7,13 @@ use crate::term::{Atom, Cell};
 
 /// If the first argument holds a list that is not read to its end, arranges for that to be read
 /// and for the built-in `name` to be called again. Tells whether it did.
-#[inline]
+#[inline(always)]
 pub fn read_first(machine: &mut Machine, name: &str, arguments: &[Cell]) -> bool {
-    if !machine.flags.coroutining || !machine.globals.contains_key(&Atom::UNREAD) {
+    machine.flags.coroutining && read_if_unread(machine, name, arguments)
+}
+
+fn read_if_unread(machine: &mut Machine, name: &str, arguments: &[Cell]) -> bool {
+    if !machine.globals.contains_key(&Atom::UNREAD) {
         return false;
     }
     let mut variables = machine.heap.variables(arguments[0]).into_iter();

@@ -7,10 +7,15 @@ use super::strip_module;
 use crate::term::{Atom, Cell, Functor, Heap};
 
 /// The clause `Head :- Guard, !, Body` for a term `Head, Guard => Body`.
-#[inline]
+#[inline(always)]
 pub fn with_cut(heap: &mut Heap, rule: Cell, module: Atom) -> Option<Cell> {
     let (module, rule) = strip_module(heap, rule, module);
-    (heap.functor(rule)? == Functor::new(Atom::MATCH_ARROW, 2)).then_some(())?;
+    let is_rule = heap.functor(rule)? == Functor::new(Atom::MATCH_ARROW, 2);
+    if is_rule { rewritten(heap, rule, module) } else { None }
+}
+
+#[inline(never)]
+fn rewritten(heap: &mut Heap, rule: Cell, module: Atom) -> Option<Cell> {
     let [left, body] = heap.unpack(rule, Atom::MATCH_ARROW)?;
     let body = heap.compound(Atom::COMMA, &[Atom::CUT.into(), body]);
     let parts = match heap.unpack(left, Atom::COMMA) {

@@ -9,7 +9,7 @@ use crate::term::{Atom, Cell, Fallible, Fault};
 impl Machine {
     /// The term as a plain clause if it is a `=>` rule. It is a fact in a program that has given
     /// that operator another priority, as programs about logic do.
-    #[inline]
+    #[inline(always)]
     pub fn single_sided_clause(&mut self, term: Cell, module: Atom) -> Option<Cell> {
         with_cut(&mut self.heap, term, module).filter(|_| self.operators.has_single_sided_rules())
     }

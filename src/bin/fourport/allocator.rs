@@ -14,6 +14,17 @@ struct LargePages;
 #[global_allocator]
 static ALLOCATOR: LargePages = LargePages;
 
+/// Has freed memory kept for use again, up to 32 MB. Otherwise a table that is emptied and filled
+/// again and again spends a fifth of its time on page faults.
+pub fn keep_freed_memory() {
+    #[cfg(target_env = "gnu")]
+    for (setting, bytes) in [(libc::M_MMAP_THRESHOLD, 8 << 20), (libc::M_TRIM_THRESHOLD, 32 << 20)]
+    {
+        // SAFETY: these settings only tell the allocator when to ask the system for memory.
+        unsafe { libc::mallopt(setting, bytes) };
+    }
+}
+
 #[inline]
 fn advised(block: *mut u8, size: usize) -> *mut u8 {
     if size >= LARGE_BLOCK && !block.is_null() {

@@ -44,6 +44,8 @@ struct Session {
 }
 
 fn main() {
+    #[cfg(target_os = "linux")]
+    allocator::keep_freed_memory();
     let options = Options::read();
     if options.lsp || options.dap {
         std::process::exit(if options.lsp { lsp::run(&options) } else { dap::run() });

@@ -104,7 +104,7 @@ impl Table {
         self.clauses.iter()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, mut clause: Clause, at_front: bool) -> ClauseSlot {
         clause.at_front = at_front;
         self.has_failure_loop |= clause.is_rule && clause.is_failure_driven_loop();
