@@ -268,6 +268,9 @@ impl Instruction {
             Is::Service(Service::Table(predicate) | Service::Tabled(predicate)) => {
                 smallvec![Enters(*predicate), Leaves]
             }
+            Is::Service(Service::Inspect { arity, predicate }) => {
+                smallvec![Reads(*arity), Enters(*predicate), Leaves]
+            }
             Is::Service(
                 Service::Link
                 | Service::Enter

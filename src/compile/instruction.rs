@@ -343,6 +343,8 @@ pub enum Service {
     Builtin { arity: u8, builtin: u16, module: Atom },
     /// Tries the stored clauses of a predicate.
     Table(PredicateId),
+    /// The same for `clause/2`. The body follows the `arity` arguments.
+    Inspect { arity: u8, predicate: PredicateId },
     /// Goes on with the newest walk over stored clauses.
     NextClause,
     /// Restores the registers of a clause that was interrupted to run a goal.

@@ -63,6 +63,8 @@ pub struct Knowledge {
     /// Whether an earlier clause may have stored the program's first attributed variable inside
     /// an argument, which code compiled before that does not otherwise allow for.
     pub may_hold_attributes: bool,
+    /// Whether a clause has been tried already.
+    pub has_tried: bool,
 }
 
 impl Finding {
@@ -84,7 +86,7 @@ impl Finding {
 impl Knowledge {
     pub fn new(arity: usize) -> Knowledge {
         let loaded = (0..arity).map(Path::argument).collect();
-        Knowledge { loaded, findings: vec![], may_hold_attributes: false }
+        Knowledge { loaded, findings: vec![], may_hold_attributes: false, has_tried: false }
     }
 
     /// What is still known once the arguments of any compound may have been replaced.

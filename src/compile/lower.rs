@@ -13,7 +13,7 @@ const MAX_DEPTH: usize = 100;
 /// No node makes the machine build more than four cells.
 const MAX_NODES: usize = HEAP_MARGIN / 4;
 /// A ground term with more nodes than this is copied rather than built by instructions.
-pub const MAX_SPELLED: usize = 40;
+const MAX_SPELLED: usize = 40;
 
 /// Goals after which the rest of their clause must see a changed mode of the machine.
 const MODE_SWITCHES: [&str; 6] = ["trace", "notrace", "debug", "nodebug", "spy", "set_prolog_flag"];

@@ -37,7 +37,7 @@ pub use code::{ARRIVALS, Code, Site, StoredInstruction, Translation};
 pub use effects::Effect;
 pub use inlining::may_be_inlined;
 pub use instruction::*;
-pub use lower::{MAX_SPELLED, is_control};
+pub use lower::is_control;
 pub use matching::guard_patterns;
 pub use operands::{Cases, Jump, Operator, Orders, PredicateId, Types, key};
 
@@ -108,6 +108,14 @@ pub struct Conditions {
     pub occurs_check: bool,
 }
 
+/// How the code of a whole predicate leaves a call to a walk over the stored clauses.
+#[derive(Clone, Copy)]
+pub struct Handover {
+    pub walk: Service,
+    /// Whether calls have been walks until now. None of them may gain a choice point.
+    pub was_walked: bool,
+}
+
 impl Unit<'_> {
     /// Compiles stored rules as a whole. Which arguments are likely to be `bound` decides the order
     /// of probes, never the answers.
@@ -116,6 +124,7 @@ impl Unit<'_> {
         clauses: &[Cell],
         bound: &[bool],
         prologue: Option<Instruction>,
+        handover: Handover,
     ) -> Result<Code, Declined> {
         let clauses = clauses
             .iter()
@@ -124,7 +133,7 @@ impl Unit<'_> {
         let clauses = clauses.collect::<Result<Vec<_>, _>>()?;
         let mut assembler = assemble::Assembler::new(self.predicate);
         prologue.into_iter().for_each(|instruction| assembler.push(instruction));
-        select::select(&mut assembler, &clauses, bound, self.conditions)?;
+        select::select(&mut assembler, &clauses, bound, self.conditions, handover)?;
         assembler.finish()
     }
 

@@ -5,14 +5,17 @@
 //! variables, then whether its one output is unbound, which makes its cut certain. With nothing
 //! left to ask it tries the first clause and makes a node of the rest. Likely nodes are compiled
 //! first, and once a budget is spent the others only try their clauses in turn.
+//!
+//! A walk over the stored clauses can tell some apart that probes cannot, such as those that differ
+//! in a string. There the code hands the call over to one, rather than make a choice point.
 
 use super::assemble::Assembler;
 use super::assignment::Assignable;
 use super::emit::{self, Entry};
-use super::form::{Lowered, Step};
+use super::form::{Lowered, Pattern, Step};
 use super::knowledge::{Finding, Knowledge, Path, Side};
 use super::standing::{Question, Standing};
-use super::{Conditions, Declined, Instruction, Jump, MAX_REGISTER_ARITY, Types};
+use super::{Conditions, Declined, Handover, Instruction, Jump, MAX_REGISTER_ARITY, Types};
 use crate::term::{Cell, Map, Tag};
 use std::borrow::Cow;
 use std::collections::VecDeque;
@@ -34,6 +37,7 @@ pub(super) struct Selector<'job> {
     /// Which arguments are likely to be bound.
     pub bound: &'job [bool],
     conditions: Conditions,
+    handover: Handover,
     pending: VecDeque<Node>,
     /// How many more probes it may emit, and how many more clauses it may weigh for them.
     budget: usize,
@@ -51,6 +55,7 @@ pub fn select(
     clauses: &[Lowered],
     bound: &[bool],
     conditions: Conditions,
+    handover: Handover,
 ) -> Result<(), Declined> {
     let label = assembler.label()?;
     let candidates = (0..clauses.len()).collect();
@@ -60,6 +65,7 @@ pub fn select(
         clauses,
         bound,
         conditions,
+        handover,
         pending: VecDeque::from([Node { label, candidates, knowledge, is_retried: false }]),
         budget: 50 + 6 * clauses.len(),
         work: 1000 + 20 * clauses.len(),
@@ -126,10 +132,20 @@ impl<'job> Selector<'job> {
             self.standings(candidates, &knowledge, if affordable { usize::MAX } else { 2 });
         let candidates: Vec<usize> =
             standings.iter().map(|entry| entry.0).chain(rest.iter().copied()).collect();
-        let question = (affordable && candidates.len() > 1)
+        let mut question = (affordable && candidates.len() > 1)
             .then(|| self.question(&standings, &knowledge))
             .flatten()
             .or_else(|| wanted_integer(&standings).filter(|_| affordable));
+        if question.is_none() && candidates.len() > 1 && !knowledge.has_tried {
+            let place = self.untold(&standings, &knowledge);
+            question = place
+                .filter(|&place| affordable && knowledge.types(place).meets(Types::VARIABLE))
+                .map(|place| Question::Type(place, Types::VARIABLE));
+            if question.is_none() && (place.is_some() || self.handover.was_walked && !affordable) {
+                self.assembler.push(Instruction::Service(self.handover.walk));
+                return Ok(None);
+            }
+        }
         let chooses = question.is_none() && candidates.len() > 1;
         if is_retried && !chooses {
             self.assembler.push(Instruction::Trust);
@@ -149,6 +165,7 @@ impl<'job> Selector<'job> {
                 true => knowledge.without_insides(),
                 false => knowledge.clone(),
             };
+            later.has_tried = true;
             later.may_hold_attributes |= self.clauses[first].calls_before_cut();
             let count = later.loaded.len() as u8;
             self.pending.push_front(Node {
@@ -210,9 +227,7 @@ impl<'job> Selector<'job> {
                 {
                     pattern.key().is_some_and(|key| {
                         // A key that all clauses share is worth a probe for what lies inside it.
-                        let shared =
-                            standings.iter().all(|entry| key_at(&entry.1, place) == Some(key));
-                        !shared || likely(place) && key.is(Tag::Header)
+                        !is_shared(standings, place, key) || likely(place) && key.is(Tag::Header)
                     })
                 }
                 _ => false,
@@ -270,6 +285,20 @@ impl<'job> Selector<'job> {
             .or_else(output)
     }
 
+    /// A place that may be bound, and at which a walk might rule out a later clause.
+    fn untold(&self, standings: &Standings, knowledge: &Knowledge) -> Option<Path> {
+        let mut later = standings[1..].iter().flat_map(|entry| &entry.1.head);
+        later.find_map(|question| {
+            let Question::Shape(place, pattern) = *question else { return None };
+            let tells = match pattern {
+                Pattern::Literal(_) => self.handover.was_walked || self.bound[place.root()],
+                Pattern::Constant(key) if is_shared(standings, place, *key) => false,
+                _ => self.handover.was_walked,
+            };
+            (tells && !knowledge.is_unbound(place)).then_some(place)
+        })
+    }
+
     /// The label of a node to compile later; failure if it has no clause.
     pub fn defer(
         &mut self,
@@ -299,6 +328,10 @@ pub(super) fn key_at(standing: &Standing, place: Path) -> Option<Cell> {
         Question::Shape(at, pattern) if *at == place => pattern.key(),
         _ => None,
     })
+}
+
+fn is_shared(standings: &Standings, place: Path, key: Cell) -> bool {
+    standings.iter().all(|entry| key_at(&entry.1, place) == Some(key))
 }
 
 fn wanted_integer<'job>(standings: &Standings<'job>) -> Option<Question<'job>> {

@@ -3,7 +3,7 @@
 use super::arguments::Arguments;
 use crate::compile::PredicateId;
 use crate::syntax::Span;
-use crate::term::{Atom, Cell, Functor, Heap, Tag, subterms};
+use crate::term::{Atom, Cell, Functor, Heap, Tag};
 use std::sync::Arc;
 
 /// A goal of a compiled clause outside the library.
@@ -149,10 +149,6 @@ impl Clause {
     pub fn instantiate(&self, heap: &mut Heap) -> (Cell, Cell) {
         let base = heap.place(&self.cells);
         if self.is_rule { (heap[base + 2], heap[base + 3]) } else { (heap[base], Cell::TRUE) }
-    }
-
-    pub fn is_ground(&self) -> bool {
-        !subterms(&self.cells).any(Cell::is_variable)
     }
 
     pub fn is_single_sided(&self) -> bool {

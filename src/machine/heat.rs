@@ -10,8 +10,8 @@
 
 use super::Machine;
 use super::code_store::RuleCode;
-use crate::compile::{Code, MAX_REGISTER_ARITY, MAX_SPELLED, PredicateId};
-use crate::database::{Clause, Definition, Table};
+use crate::compile::{Code, Handover, MAX_REGISTER_ARITY, PredicateId, Service};
+use crate::database::{Definition, Table};
 use crate::term::{Atom, Cell};
 
 /// How often a dynamic rule runs from its stored form before it is worth compiling.
@@ -50,14 +50,8 @@ impl Machine {
         if heat.is_hot[kind] || entry.clause_count() > MAX_COMPILED_CLAUSES {
             return;
         }
-        let table = entry.clauses.as_deref();
-        let price = LEAST_STEPS + STEPS_PER_CELL * table.map_or(0, Table::cells);
-        // Code copies a long ground term to compare it, where an index would only hash the goal.
-        let is_long =
-            |(_, clause): (_, &Clause)| clause.cells.len() > MAX_SPELLED && clause.is_ground();
-        let needs_index =
-            || table.is_some_and(Table::has_deep_index) && entry.live_clauses().any(is_long);
-        if !self.flags.compile_always && ((heat.steps[kind] as usize) < price || needs_index()) {
+        let price = LEAST_STEPS + STEPS_PER_CELL * entry.clauses.as_deref().map_or(0, Table::cells);
+        if !self.flags.compile_always && (heat.steps[kind] as usize) < price {
             return;
         }
         heat.is_hot[kind] = true;
@@ -76,7 +70,8 @@ impl Machine {
         body: Cell,
     ) -> bool {
         let link = &self.codes.links[predicate.0 as usize];
-        if !link.heat.is_hot[1] {
+        // An error of the occurs check is to name `clause/2`.
+        if !link.heat.is_hot[1] || self.checks_occurs() {
             return false;
         }
         let code = link.inspection.unwrap_or_else(|| self.compile_inspection(predicate));
@@ -107,9 +102,10 @@ impl Machine {
             let heat = self.codes.links[predicate.0 as usize].heat;
             let bound = (0..functor.arity()).map(|argument| heat.was_bound(argument));
             let bound: Vec<bool> = bound.chain([false]).collect();
+            let walk = Service::Inspect { arity: functor.arity() as u8, predicate };
             code = self.with_compiler(predicate, |unit| {
                 unit.arity += 1;
-                unit.predicate(&facts, &bound, None).ok()
+                unit.predicate(&facts, &bound, None, Handover { walk, was_walked: true }).ok()
             });
         }
         self.heap.release(top);

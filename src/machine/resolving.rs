@@ -5,8 +5,8 @@ use super::heat::MAX_COMPILED_CLAUSES;
 use super::stored_body::WRAPPER;
 use super::{Machine, NativeCode, OccursCheck, Unknown};
 use crate::compile::{
-    Batch, Code, Instruction, Linker, MAX_REGISTER_ARITY, PredicateId, Service, Unit, is_control,
-    may_be_inlined,
+    Batch, Code, Handover, Instruction, Linker, MAX_REGISTER_ARITY, PredicateId, Service, Unit,
+    is_control, may_be_inlined,
 };
 use crate::database::{Database, Definition, prepare_body, strip_module};
 use crate::library_calls::LibraryCall;
@@ -376,9 +376,10 @@ impl Machine {
         };
         let bound: Vec<bool> = (0..arity).map(is_bound).collect();
         let module = self.compiling_module(predicate, module);
+        let handover = Handover { walk: Service::Table(predicate), was_walked: heat.is_hot[0] };
         let code = self.with_compiler(predicate, |unit| {
             unit.module = module;
-            unit.predicate(&terms, &bound, prologue)
+            unit.predicate(&terms, &bound, prologue, handover)
         });
         self.heap.release(top);
         code.ok().map(|code| Code { clauses, ..code })

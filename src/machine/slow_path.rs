@@ -191,6 +191,9 @@ impl Machine {
                 return self.run_rules(predicate);
             }
             Service::Table(predicate) => return self.run_stored(predicate),
+            Service::Inspect { arity, predicate } => {
+                return self.inspect_stored(predicate, self.register(arity));
+            }
             Service::NextClause => return self.next_clause(),
             Service::Resume => return Ok(self.resume()),
             Service::Tabled(predicate) => {

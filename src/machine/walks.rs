@@ -207,6 +207,13 @@ impl Machine {
         self.walk_for(predicate, purpose)
     }
 
+    /// Does `clause/2` for the head whose arguments are in the registers.
+    pub(super) fn inspect_stored(&mut self, predicate: PredicateId, body: Cell) -> Fallible<bool> {
+        let head = self.current_goal(predicate);
+        self.execution.registers[..3].copy_from_slice(&[head, body, Cell::NIL]);
+        self.walk_for(predicate, Purpose::Inspect)
+    }
+
     #[inline(never)]
     fn walk_for(&mut self, predicate: PredicateId, purpose: Purpose) -> Fallible<bool> {
         self.start_walk(predicate, purpose)

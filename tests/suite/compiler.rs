@@ -260,6 +260,68 @@ fn a_dynamic_predicate_is_compiled_while_it_stays_unchanged_and_keeps_the_update
     }
 }
 
+/// Asserts that a goal leaves no choice point and passes over few clauses, whether or not `warm`
+/// has made its predicate hot.
+fn assert_is_indexed(program: &str, warm: &str, goal: &str) {
+    let mut engine = Engine::new();
+    engine.load(program).unwrap();
+    let check = format!(
+        "call_cleanup(({goal}), Done = true), Done == true, statistics(inferences, Before),
+         call(({goal})), statistics(inferences, After), After - Before < 30"
+    );
+    let warm = format!("forall(between(1, 60000, _), once(({warm})))");
+    for (query, when) in [(&check, "cold"), (&warm, "warming"), (&check, "hot")] {
+        assert!(engine.query(query).unwrap().succeeds().unwrap(), "{when}: {goal} in {program}");
+    }
+}
+
+#[test]
+fn a_call_that_a_walk_settles_gains_no_choice_point_when_its_predicate_gets_hot() {
+    let keys = [
+        ("number_string(N, K)", "\"7\""),
+        ("K is N + 0.5", "7.5"),
+        ("K is N << 70", "8264141345021879123968"),
+        ("format(codes(K), 'a long common start ~d', [N])", "`a long common start 7`"),
+    ];
+    for (make, key) in keys {
+        let program = format!(":- forall((between(1, 60, N), {make}), assertz(p(K, N))).");
+        for goal in
+            [format!("p({key}, 7)"), format!("p({key}, _)"), format!("clause(p({key}, _), _)")]
+        {
+            assert_is_indexed(&program, &goal, &goal);
+        }
+    }
+    let pairs = ":- dynamic(p/2). p(a, 1). p(a, 2). p(b, 1).";
+    assert_is_indexed(pairs, "p(a, _)", "p(a, 1)");
+    assert_is_indexed(pairs, "clause(p(a, _), _)", "clause(p(a, 1), _)");
+    let grid =
+        ":- forall((between(1, 15, X), between(1, 15, Y), Z is 15 * X + Y), assertz(p(X, Y, Z))).";
+    for goal in ["p(2, 3, _)", "p(_, _, 33)", "p(_, 3, 33)", "p(14, _, 213)"] {
+        assert_is_indexed(grid, "p(2, _, _), p(_, 3, _), p(_, _, 33)", goal);
+    }
+}
+
+#[test]
+fn strings_and_floats_choose_among_static_clauses() {
+    let program = r#"
+        p("one", 1). p("two", 2). p("three", X) :- X = 3.
+        q(0.5) => true. q(1.5) => true. q(_) => fail."#;
+    for goal in [r#"p("one", 1)"#, r#"p("two", _)"#, r#"p(_, 3)"#, "q(1.5)", r"\+ q(2.5)"] {
+        assert_is_indexed(program, r#"p("two", _)"#, goal);
+    }
+}
+
+#[test]
+fn the_occurs_check_names_clause_2_however_hot_it_is() {
+    let mut engine = Engine::new();
+    engine.capture_output();
+    engine.load(":- dynamic(p/2). p(X, f(X)).").unwrap();
+    let goal =
+        "forall(between(1, 9000, _), clause(p(a, _), _)), set_prolog_flag(occurs_check, error),
+        catch(clause(p(Y, Y), _), error(_, context(Culprit, _)), true), print(Culprit)";
+    assert_eq!(printed(&mut engine, goal), "clause/2");
+}
+
 #[test]
 fn ground_facts_that_differ_only_far_down_are_indexed() {
     let mut engine = Engine::new();

@@ -143,11 +143,6 @@ impl Table {
         self.indexes.push(index);
     }
 
-    /// Whether some call has needed an index of what lies inside an argument.
-    pub fn has_deep_index(&self) -> bool {
-        self.indexes.iter().any(|index| index.shape.looks_inside())
-    }
-
     pub fn index_count(&self) -> usize {
         self.indexes.len()
     }

@@ -257,7 +257,7 @@ impl Walk {
     }
 }
 
-/// Whether the head and the goal have different keys in one of these arguments.
+/// Whether the head and the goal have different constants or functors in one of these arguments.
 #[inline(always)]
 fn clashes(clause: &Clause, heap: &Heap, goal: &[Cell], mut arguments: u16) -> bool {
     let head = clause.head();
@@ -268,7 +268,11 @@ fn clashes(clause: &Clause, heap: &Heap, goal: &[Cell], mut arguments: u16) -> b
         let found = head.terms[argument];
         let differs = match found.tag() {
             _ if wanted.is_variable() || found.is_variable() => false,
-            Tag::List | Tag::Boxed => wanted.tag() != found.tag(),
+            Tag::List => !wanted.is(Tag::List),
+            Tag::Boxed => out_of_line(move || {
+                !wanted.is(Tag::Boxed)
+                    || !head.cells[found.address()..].starts_with(heap.box_cells(wanted))
+            }),
             Tag::Structure => {
                 !wanted.is(Tag::Structure) || heap[wanted.address()] != head.cells[found.address()]
             }
