@@ -13,6 +13,8 @@ use crate::term::{Atom, Attributes, Cell, Fault, Functor, Heap, Tag};
 /// How many callers an exception remembers, and how many frames it looks through for them.
 const MAX_CALLERS: usize = 12;
 const MAX_FRAMES: usize = 64;
+/// The same when memory runs out, perhaps under the frames of a traced look at a runaway recursion.
+const MAX_FRAMES_WHEN_EXHAUSTED: usize = 1 << 16;
 /// How many parts of a catcher are compared with a ball before that is copied.
 const MAX_COMPARED: usize = 32;
 
@@ -39,7 +41,8 @@ impl Machine {
             .flatten();
         let fault =
             words.into_iter().fold(fault, |fault, words| Fault::Explained(fault.into(), words));
-        let culprit = self.trace_back(place);
+        let most_frames = if exhausted { MAX_FRAMES_WHEN_EXHAUSTED } else { MAX_FRAMES };
+        let culprit = self.trace_back_through(place, most_frames);
         let culprit = culprit.filter(|functor| !self.atoms.text(functor.name()).starts_with('$'));
         let culprit = culprit.map(|functor| self.heap.indicator(functor));
         let ball = fault.into_ball(culprit, &mut self.heap, &mut self.atoms);
@@ -52,6 +55,10 @@ impl Machine {
 
     /// Records the backtrace, and returns the built-in that was running.
     pub fn trace_back(&mut self, place: Option<Address>) -> Option<Functor> {
+        self.trace_back_through(place, MAX_FRAMES)
+    }
+
+    fn trace_back_through(&mut self, place: Option<Address>, most: usize) -> Option<Functor> {
         let execution = &self.execution;
         let inline = place.and_then(|place| self.codes.site(place + INSTRUCTION_BYTES));
         let framed = inline.is_some_and(|(_, site)| site.slots.is_some());
@@ -60,7 +67,7 @@ impl Machine {
             .take_while(|&frame| frame > BASE_FRAME);
         let continuations = (!framed).then_some(execution.continuation).into_iter();
         let continuations = continuations
-            .chain(frames.take(MAX_FRAMES).map(|frame| execution.field(frame, FRAME_CONTINUATION)));
+            .chain(frames.take(most).map(|frame| execution.field(frame, FRAME_CONTINUATION)));
         let sites =
             inline.into_iter().chain(continuations.filter_map(|address| self.codes.site(address)));
         let callers = sites
