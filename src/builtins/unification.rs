@@ -177,7 +177,13 @@ fn variant(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let mut steps = 0;
     let Machine { heap, scratch: variables, .. } = machine;
     variables.clear();
-    let holds = pair_variables(heap, (&arguments[..1], &arguments[1..]), variables, &mut steps)
+    let mut shared = Vec::new();
+    let sides = (&arguments[..1], &arguments[1..]);
+    // The variables of a subterm that both sides share count only if some other has a new partner.
+    let holds = pair_variables(heap, sides, variables, Some(&mut shared), &mut steps)
+        && (shared.is_empty()
+            || variables.chunks(2).all(|pair| pair[0] == pair[1])
+            || pair_variables(heap, (&shared, &shared), variables, None, &mut steps))
         && has_one_partner_each(heap, variables.as_chunks().0, 0)
         && has_one_partner_each(heap, variables.as_chunks().0, 1);
     machine.work(steps);
@@ -185,11 +191,12 @@ fn variant(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
 }
 
 /// Whether the terms are the same but for their variables. Lists those that stand in the same
-/// place, the left one and then the right one.
+/// place, the left one and then the right one. Compounds that are one and the same go to `shared`.
 fn pair_variables<'heap>(
     heap: &'heap Heap,
     mut run: (&'heap [Cell], &'heap [Cell]),
     variables: &mut Vec<Cell>,
+    mut shared: Option<&mut Vec<Cell>>,
     steps: &mut usize,
 ) -> bool {
     let mut outer = SmallVec::<[_; 8]>::new();
@@ -211,6 +218,8 @@ fn pair_variables<'heap>(
         } else if left.is_compound() && right.is_compound() {
             if heap.functor(left) != heap.functor(right) {
                 return false;
+            } else if let Some(shared) = shared.as_mut().filter(|_| left == right) {
+                shared.push(left);
             } else if !revisits.again(left, right) {
                 if !lefts.is_empty() {
                     outer.push(run);

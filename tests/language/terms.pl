@@ -32,6 +32,8 @@ case((subsumes_term(f(_), f(a)), \+ subsumes_term(f(a), f(_)), \+ subsumes_term(
 case((X = f(X, A, A), Y = f(f(Y, B, B), B, B), X =@= Y), yes, [yes]).
 case((X = f(X, _), Y = f(f(Y, _), _), X =@= Y), yes, []).
 case((G = g(X), f(G, X) =@= f(G, _)), yes, []).
+case((G = g(X), f(G, X, Y) =@= f(G, Y, X)), yes, []).
+case((G = g(_), f(G, X, Y) =@= f(G, Y, X), G = g(X), f(G, X) =@= f(G, X)), yes, [yes]).
 case((numlist(1, 5000, L), term_hash(L-_, H)), H, [_]).
 case((f(X, Y) =@= f(Y, X), f(X, X) \=@= f(X, Y)), yes, [yes]).
 case((variant(f(_), f(_)), subsumes(f(X), f(a))), X, [a]).
