@@ -11,7 +11,9 @@ use crate::compile::PredicateId;
 use crate::database::{Origin, Source, body_goals, strip_module};
 use crate::machine::{Builtin, Machine, Placement, builtin};
 use crate::messages::loading as words;
-use crate::syntax::{Class, Diagnostic, Read, Reader, Severity, Span, review};
+use crate::syntax::{
+    Class, Diagnostic, Read, Reader, Severity, Span, has_leading_terminals, review,
+};
 use crate::term::{Atom, Cell, Fallible, Functor, Heap, Map};
 
 pub const BUILTINS: &[Builtin] = &[
@@ -170,6 +172,7 @@ fn written_goals(heap: &Heap, read: &Read) -> Vec<(Option<Atom>, Span)> {
     };
     let mut goals = body_goals(heap, rule.address() + 2);
     goals.reverse();
+    goals.pop_if(|_| has_leading_terminals(heap, rule));
     while let Some((address, _)) = goals.pop() {
         let goal = heap.resolve(heap[address]);
         if is_grammar && heap.unpack::<1>(goal, Atom::CURLY).is_some() {

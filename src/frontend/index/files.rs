@@ -35,9 +35,10 @@ pub fn read(program: &mut Program, source: Source) -> FileIndex {
             Ok(Some(read)) if read.term != Atom::END_OF_FILE.into() => {
                 let is_header = obey(&mut program.machine, &read, module, &mut place, &mut file);
                 let walk = Walk::new(program, &read, text, &mut file.mentions);
+                let goals = walk.goals(&place);
                 let kind = walk.clause(&place);
                 let kind = if is_header { ClauseKind::Header } else { kind };
-                Clause { span: read.span.start..position, kind, is_broken: false }
+                Clause { span: read.span.start..position, kind, is_broken: false, goals }
             }
             Ok(_) => return file,
             Err(error) => {
@@ -45,7 +46,7 @@ pub fn read(program: &mut Program, source: Source) -> FileIndex {
                     error.clause..error.clause + text[error.clause..position].trim_end().len();
                 let module = program.machine.atoms.shared(place.module);
                 let kind = tokens::guess(&mut file, span.clone(), &module);
-                Clause { span, kind, is_broken: true }
+                Clause { span, kind, is_broken: true, goals: Vec::new() }
             }
         };
         file.mentions[first..].sort_by_key(|it| (it.span.start, it.role == Role::Data));

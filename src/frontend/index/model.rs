@@ -44,6 +44,9 @@ pub struct Clause {
     pub kind: ClauseKind,
     /// Whether it has a syntax error. Its extent and its mentions are then guesses.
     pub is_broken: bool,
+    /// The goals of its body, in order. One that takes goals as arguments, as `\+` does, is one.
+    /// The terminals that start a grammar rule are none, since they go into its head.
+    pub goals: Vec<Range<usize>>,
 }
 
 /// What a [`Clause`] is.
@@ -155,6 +158,28 @@ impl FileIndex {
     pub fn variables_in(&self, clause: &Clause) -> &[Range<usize>] {
         let before = |offset| self.variables.partition_point(|variable| variable.start < offset);
         &self.variables[before(clause.span.start)..before(clause.span.end)]
+    }
+
+    /// The start of a text, up to its full stop. If a line leaves nothing open and the next does
+    /// not go on from it, the full stop is taken to be missing there.
+    pub fn query_in<'text>(&self, text: &'text str) -> Option<&'text str> {
+        let (mut end, mut depth, mut is_whole) = (0, 0, false);
+        for token in Lexer::new(text, 0, self.dialect.iso) {
+            let written = token.span.of(text);
+            let joins = matches!(written, "," | ";" | "|" | "->" | "*->" | ".");
+            if is_whole && !joins && text[end..token.span.start].contains('\n') {
+                break;
+            }
+            end = token.span.end;
+            match token.kind {
+                TokenKind::End => break,
+                TokenKind::Punctuation(b'(' | b'[' | b'{') => depth += 1,
+                TokenKind::Punctuation(b')' | b']' | b'}') => depth -= 1,
+                _ => {}
+            }
+            is_whole = depth <= 0 && !joins && !self.operators.contains(written);
+        }
+        (end > 0).then(|| &text[..end])
     }
 
     /// The part of a word that is typed up to this offset, which may be empty. There is none in a

@@ -2,7 +2,7 @@
 
 use super::model::{ClauseKind, Mention, Role};
 use super::program::Program;
-use crate::syntax::{Lexer, Read, Span, TokenKind};
+use crate::syntax::{Lexer, Read, Span, TokenKind, has_leading_terminals};
 use crate::term::{Atom, Cell, Functor, Tag};
 use std::ops::Range;
 use std::sync::Arc;
@@ -84,7 +84,7 @@ impl<'walk> Walk<'walk> {
 
     /// Adds the clause's mentions, in no order.
     pub fn clause(mut self, place: &Place) -> ClauseKind {
-        let whole = Part { term: self.read.term, span: Some(self.read.span), module: place.module };
+        let whole = self.whole(place);
         if let Some(unit) = &place.unit {
             self.note_test(whole, unit);
         }
@@ -93,6 +93,35 @@ impl<'walk> Walk<'walk> {
             self.visit(part, meaning);
         }
         self.kind
+    }
+
+    /// See [`Clause::goals`](super::Clause::goals).
+    pub fn goals(&self, place: &Place) -> Vec<Range<usize>> {
+        let name = |part: Part| self.program.machine.name_of(part.term).map_or("", |it| it.0);
+        let whole = self.whole(place);
+        let mut pending = match (name(whole), &self.arguments(whole)[..]) {
+            ("=>", &[head, body]) if name(head) == "," => {
+                [&[body], &self.arguments(head)[1..]].concat()
+            }
+            // Such a rule is a fact, and calls nothing.
+            (":-", [_, body]) if body.term == Cell::TRUE => Vec::new(),
+            (":-" | "-->" | "=>", &[_, body]) => vec![body],
+            _ => Vec::new(),
+        };
+        let mut goals = Vec::new();
+        while let Some(part) = pending.pop() {
+            match (name(part), &self.arguments(part)[..]) {
+                ("," | ";" | "|" | "->" | "*->", &[left, right]) => pending.extend([right, left]),
+                ("{}", &[inner]) if name(whole) == "-->" => pending.push(inner),
+                _ => goals.extend(part.span.map(|span| span.start..span.end)),
+            }
+        }
+        let in_head = usize::from(has_leading_terminals(&self.program.machine.heap, whole.term));
+        goals.into_iter().skip(in_head).collect()
+    }
+
+    fn whole(&self, place: &Place) -> Part {
+        Part { term: self.read.term, span: Some(self.read.span), module: place.module }
     }
 
     fn note_test(&mut self, whole: Part, unit: &Arc<str>) {

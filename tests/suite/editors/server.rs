@@ -474,6 +474,34 @@ fn a_predicate_is_renamed_wherever_it_is_meant_even_in_closed_files() {
 }
 
 #[test]
+fn the_files_that_a_closed_file_joins_are_one_program() {
+    let files = [
+        ("main.pl", ":- [facts, rules].\ngo :- town(_), big(_).\nhelper.\n"),
+        ("facts.pl", "town(oslo).\ncity(bergen).\nlast(_, _).\n"),
+        ("rules.pl", "big(X) :- town(X), helper, last(X, X).\n"),
+        // These give the same rules other facts.
+        ("trial.pl", ":- [rules].\ntown(nowhere).\n"),
+        ("apart.pl", "town(rome).\n"),
+    ];
+    let mut editor = Editor::new("joined", &files);
+    editor.open("rules.pl");
+    let renamed = files[..4].iter().map(|it| (it.0.into(), it.1.replace("town", "place")));
+    let renamed = BTreeMap::from_iter(renamed);
+    assert_eq!(editor.rename("rules.pl", "§town", "place").unwrap(), renamed);
+    assert_eq!(editor.rename("facts.pl", "§town", "place").unwrap(), renamed);
+    let uses = ["facts.pl:1:town", "main.pl:2:town", "rules.pl:1:town", "trial.pl:2:town"];
+    assert_eq!(editor.places("references", "rules.pl", "§town"), uses);
+    assert_eq!(editor.places("definition", "rules.pl", "§town"), [uses[0], uses[3]]);
+    assert_eq!(editor.places("definition", "rules.pl", "§helper"), ["main.pl:3:helper"]);
+    assert_eq!(editor.places("definition", "rules.pl", "§last"), ["facts.pl:3:last"]);
+    let refusal = "there is already a city/1 at facts.pl:2";
+    assert_eq!(editor.rename("rules.pl", "§town", "city").unwrap_err(), refusal);
+    // Neither of the files that load this one is offered.
+    let loading = ["apart", "facts"].map(|it| format!(":- ensure_loaded({it}).\n{}", files[2].1));
+    assert_eq!(editor.fixed("rules.pl", "§town"), loading);
+}
+
+#[test]
 fn a_rename_that_would_change_the_meaning_is_refused() {
     let text = ":- op(700, xfx, likes).\na likes b.\np(X, Y) :- q(X, Y), length(X, Y).\nq(X, X).\n";
     let mut editor = Editor::new("refused", &[("a.pl", text)]);
@@ -522,6 +550,33 @@ fn the_outline_and_what_can_be_run() {
     assert_eq!(found[3]["query"], "a,\nb.");
     assert_eq!([&found[4]["kind"], &found[4]["unit"], &found[4]["name"]], ["test", "u", "t 1"]);
     assert_eq!(items(&found).len(), 5);
+}
+
+#[test]
+fn a_sample_query_ends_where_prolog_or_its_line_ends_it() {
+    let mut editor = Editor::new("samples", &[("a.pl", "")]);
+    editor.open("a.pl");
+    for (text, query, place) in [
+        ("% ?- p(X). % one\n% More words.\n", "p(X).", "1:% ?- p(X)."),
+        ("% ?- p('%. '). It is so.\n", "p('%. ').", "1:% ?- p('%. ')."),
+        ("% ?- p(X)\n% This finds X.\n", "p(X)", "1:% ?- p(X)"),
+        ("% ?- p(X) % one.\n% X = 1.\n", "p(X)", "1:% ?- p(X)"),
+        ("p.\r\n  % ?- p.\r\n", "p.", "2:% ?- p."),
+        ("%% ?- p,\r\n%%   q. % r\r\n", "p,\nq.", "1:%% ?- p,\r\n%%   q."),
+        ("% ?- p, % so.\n%  q.\n", "p, % so.\nq.", "1:% ?- p, % so.\n%  q."),
+        (
+            "% ?- p(a\n% ), X is\n% 1\n% ; q.",
+            "p(a\n), X is\n1\n; q.",
+            "1:% ?- p(a\n% ), X is\n% 1\n% ; q.",
+        ),
+        ("% ?-\n% ?- p.\n", "p.", "2:% ?- p."),
+    ] {
+        editor.type_in("a.pl", text);
+        let document = json!({ "textDocument": { "uri": editor.uri("a.pl") } });
+        let found = editor.ask("fourport/runnables", document);
+        assert_eq!(Vec::from_iter(items(&found).iter().map(|it| &it["query"])), [query]);
+        assert_eq!(editor.excerpt("a.pl", &found[0]["range"]), place);
+    }
 }
 
 #[test]

@@ -20,12 +20,11 @@ pub fn translate_grammar_rule(heap: &mut Heap, atoms: &mut Atoms, rule: Cell) ->
         let pushed = translate_grammar_body(heap, atoms, pushback, end, middle)?;
         (head, Some(heap.compound(Atom::COMMA, &[goal, pushed])))
     } else {
-        // Leading terminals move into the head, where indexing sees them.
         let (first, rest) = match heap.unpack(body, Atom::COMMA) {
             Some([first, rest]) => (first, Some(rest)),
             None => (body, None),
         };
-        if is_terminals(heap, first) && open_list(heap, first).is_none() {
+        if has_leading_terminals(heap, rule) {
             let middle = if rest.is_some() { heap.variable() } else { end };
             start = terminals(heap, first, middle)?;
             let goal = rest.map(|rest| translate_grammar_body(heap, atoms, rest, middle, end));
@@ -42,6 +41,14 @@ pub fn translate_grammar_rule(heap: &mut Heap, atoms: &mut Atoms, rule: Cell) ->
         None => non_terminal(heap, head, start, end)?,
     };
     Ok(goal.map_or(head, |goal| heap.compound(Atom::NECK, &[head, goal])))
+}
+
+/// Whether a grammar rule starts with terminals that move into its head, where indexing sees them.
+pub fn has_leading_terminals(heap: &Heap, rule: Cell) -> bool {
+    let Some([head, body]) = heap.unpack(rule, Atom::GRAMMAR_ARROW) else { return false };
+    let first = heap.unpack(body, Atom::COMMA).map_or(body, |[first, _]| first);
+    let pushes_back = heap.unpack::<2>(head, Atom::COMMA).is_some();
+    !pushes_back && is_terminals(heap, first) && open_list(heap, first).is_none()
 }
 
 /// The goal that holds when `body` describes the list from `start` to `end`.

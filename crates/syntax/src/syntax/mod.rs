@@ -31,7 +31,7 @@ mod writer;
 pub use damage::{Damage, first_outside_comments};
 pub use diagnostic::{Class, Diagnostic, Fix, Lines, Severity};
 pub use error::{Problem, SyntaxError};
-pub use grammar::{translate_grammar_body, translate_grammar_rule};
+pub use grammar::{has_leading_terminals, translate_grammar_body, translate_grammar_rule};
 pub use lexer::Lexer;
 pub use operators::{Fixity, Operator, Operators, Specifier};
 pub use portray::{letter_names, write_clause};

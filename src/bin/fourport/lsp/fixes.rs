@@ -102,6 +102,8 @@ fn loading_directives(
         let file = program.file(&other.identity)?;
         let (role, loader) = match file.module {
             Some(_) => (Role::Export, "use_module"),
+            // It loads this file, so the two would load each other.
+            None if program.has(&into.identity) => return None,
             None => (Role::Head, "ensure_loaded"),
         };
         let mut offered = file.mentions.iter().filter(|it| it.role == role).map(|it| &it.predicate);

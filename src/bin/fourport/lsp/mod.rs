@@ -207,7 +207,8 @@ impl Server {
                 to_value(completion::complete(&workspace.cursor(from_value(parameters)?)?))
             }
             requests::GotoDefinition::METHOD => {
-                to_value(navigation::definition(&workspace.cursor(from_value(parameters)?)?))
+                let cursor = workspace.cursor(from_value(parameters)?)?;
+                to_value(navigation::definition(workspace, &cursor))
             }
             requests::References::METHOD => {
                 to_value(navigation::references(workspace, from_value(parameters)?)?)

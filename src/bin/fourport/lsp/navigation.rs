@@ -7,7 +7,7 @@ use super::workspace::{Cursor, Workspace};
 use anyhow::Result;
 use fourport::editing::{FileIndex, Mention, Predicate, Role};
 use lsp_types::{Location, ReferenceParams};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -47,31 +47,57 @@ pub fn variable_occurrences(cursor: &Cursor) -> Option<Vec<&Range<usize>>> {
 }
 
 /// A variable's first occurrence, or a predicate's first clause in each file that has one.
-pub fn definition(cursor: &Cursor) -> Option<Vec<Location>> {
+pub fn definition(workspace: &mut Workspace, cursor: &Cursor) -> Option<Vec<Location>> {
     if let Some(occurrences) = variable_occurrences(cursor) {
         return Some(vec![cursor.document.location(occurrences.first()?)]);
     }
-    let mut found = defining_mentions(&cursor.program, &cursor.mention()?.predicate);
+    let predicate = &cursor.mention()?.predicate;
+    let users = match defining_mentions(&cursor.program, predicate).is_empty() {
+        true => users(workspace, cursor, predicate).ok()?,
+        false => vec![(cursor.program.clone(), predicate.clone())],
+    };
+    let mut found: Vec<_> =
+        users.iter().flat_map(|(program, own)| defining_mentions(program, own)).collect();
+    found.sort_by_key(|(document, ..)| &document.identity);
     found.dedup_by_key(|(document, ..)| &document.identity);
     Some(found.into_iter().map(|(document, _, head)| document.location(&head.span)).collect())
 }
 
-/// The cursor's program, and each other that loads the predicate's definition.
+/// The cursor's program, and each other that shares a file in which the predicate is named.
 pub fn users(
     workspace: &mut Workspace,
     cursor: &Cursor,
     predicate: &Predicate,
 ) -> Result<Vec<User>> {
-    let mut users = vec![(cursor.program.clone(), predicate.clone())];
-    let mut definitions = defining_mentions(&cursor.program, predicate);
-    definitions.dedup_by_key(|(document, ..)| &document.identity);
-    for (document, _, head) in definitions {
-        for program in search::programs_with(workspace, document)? {
-            // A file that is no module may have been loaded into another one there.
-            let file = program.file(&document.identity);
-            let same = file.and_then(|file| file.mention_at(head.span.start));
-            users.extend(same.map(|same| (program.clone(), same.predicate.clone())));
+    let covers = |whole: &User, part: &User| whole.0.has(&part.0.root) && whole.1 == part.1;
+    let mut users: Vec<User> = Vec::new();
+    let mut pending = vec![(cursor.program.clone(), predicate.clone())];
+    let mut searched = HashSet::new();
+    while let Some(user) = pending.pop() {
+        if users.iter().any(|known| covers(known, &user)) {
+            continue;
         }
+        let (program, own) = &user;
+        for (document, _, mention) in all_mentions(program) {
+            // A call of the library ties no programs together.
+            let is_shared = !own.is_library() || document.identity == cursor.document.identity;
+            let is_named = mention.predicate == *own && mention.role != Role::Data;
+            if !(is_named && is_shared && searched.insert(document.identity.clone())) {
+                continue;
+            }
+            for loader in search::programs_with(workspace, document)? {
+                // The name may reach another definition there, or be in another module.
+                let file = loader.file(&document.identity);
+                let same = file.and_then(|file| file.mention_at(mention.span.start));
+                pending.extend(same.map(|same| (loader.clone(), same.predicate.clone())));
+            }
+        }
+        // By itself, a part may lack the operators that it needs.
+        users.retain(|known| !covers(&user, known));
+        users.push(user);
+    }
+    if users.iter().any(|(_, own)| !own.is_library()) {
+        users.retain(|(_, own)| !own.is_library());
     }
     Ok(users)
 }

@@ -80,28 +80,30 @@ pub fn runnables(cursor: &Cursor) -> Option<Vec<Runnable>> {
     Some(queries.chain(tests).collect())
 }
 
-/// Each comment that starts with `?-`, up to the line that ends in a full stop.
+/// Each comment that starts with `?-`, up to the end of its query.
 fn samples(file: &FileIndex) -> Vec<(std::ops::Range<usize>, String)> {
     let text = file.source.text();
-    let comment = |line| str::strip_prefix(line, '%').map(str::trim);
-    let mut found = Vec::new();
-    let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1));
-    for start in line_starts {
-        let mut query = String::new();
+    let sample = |start: usize| {
+        // Each line without its marks, and where that ends.
+        let mut parts = Vec::new();
         let mut end = start;
         for line in text[start..].split_inclusive('\n').take(MOST_SAMPLE_LINES) {
-            let part = match query.is_empty() {
-                true => comment(line).and_then(|it| it.strip_prefix("?-")),
-                false => comment(line),
+            let Some(comment) = line.trim().strip_prefix('%') else { break };
+            let comment = comment.trim_start_matches('%').trim_start();
+            let part = match (comment.strip_prefix("?-"), parts.is_empty()) {
+                (Some(first), true) => first,
+                (None, false) => comment,
+                _ => break,
             };
-            let Some(part) = part else { break };
-            query = query + part + "\n";
-            if part.ends_with('.') {
-                found.push((start..end + line.trim_end().len(), query.trim().into()));
-                break;
-            }
+            parts.push((part, end + line.trim_end().len()));
             end += line.len();
         }
-    }
-    found
+        let joined: String = parts.iter().flat_map(|(part, _)| [*part, "\n"]).collect();
+        let query = file.query_in(&joined)?;
+        let (last, end) = parts.get(query.matches('\n').count())?;
+        let unused = last.len() - query.rsplit('\n').next()?.len();
+        Some((start + text[start..].find('%')?..end - unused, query.trim().into()))
+    };
+    let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1));
+    line_starts.filter_map(sample).collect()
 }

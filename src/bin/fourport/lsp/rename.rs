@@ -24,11 +24,11 @@ pub fn rename(
         return Ok((WorkspaceEdit::new([(cursor.document.uri.clone(), edits)].into()), None));
     }
     let predicate = &cursor.mention().context("there is no variable or predicate here")?.predicate;
-    ensure!(!predicate.is_library(), "{predicate} is built in");
+    let users = navigation::users(workspace, &cursor, predicate)?;
+    ensure!(users.iter().all(|(_, own)| !own.is_library()), "{predicate} is built in");
     let name = atom_named(new).with_context(|| {
         format!("`{new}` is no name for a predicate: start with a small letter, or use quotes")
     })?;
-    let users = navigation::users(workspace, &cursor, predicate)?;
     let found = mentions_in(&users, |(.., it), own| it.predicate == *own && it.role != Role::Data);
     if name != *predicate.name {
         refuse_doubts(&users, &found)?;
@@ -94,7 +94,8 @@ fn refuse_clashes(users: &[User], found: &[Found], name: &str, old: &Predicate) 
     let is_operator = found.iter().any(|(_, file, _)| file.operators.contains(name));
     ensure!(!is_operator, "`{name}` is an operator");
     // A call that reaches nothing may take the name of the predicate that it was meant for.
-    let is_defined = !navigation::defining_mentions(&users[0].0, old).is_empty();
+    let is_defined =
+        users.iter().any(|(program, own)| !navigation::defining_mentions(program, own).is_empty());
     let namesakes = mentions_in(users, |(.., it), _| {
         it.role != Role::Data && *it.predicate.name == *name && it.predicate.arity == old.arity
     });
