@@ -165,7 +165,12 @@ impl TracedQuery<'_> {
 
     /// The nearest place that is in a clause: a goal that the library calls has its caller's.
     pub(super) fn written_place(&self, place: ScopedGoal) -> Option<(ScopedGoal, Cell)> {
-        let places = std::iter::successors(Some(place), |place| self.enclosing(place.scope));
+        let places = std::iter::successors(Some(place), |place| {
+            // A goal of the program's predicate that is in no clause comes from one that ran untraced.
+            let is_cut_off = self.qualified_leaf(place.scope).is_none()
+                && self.owner(place.scope).is_some_and(|owner| self.walked(owner).is_some());
+            self.enclosing(place.scope).filter(|_| !is_cut_off)
+        });
         places.take(32).find_map(|place| {
             let [_, reference, _, _] = self.machine.heap.unpack(place.scope, Atom::TRACE_SCOPE)?;
             let is_clause = reference != Cell::NIL && self.qualified_leaf(place.scope).is_none();

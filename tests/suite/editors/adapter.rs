@@ -205,6 +205,118 @@ fn breakpoints_and_columns_hold_in_a_loaded_file() {
     debugger.event("terminated");
 }
 
+/// Each line ends in the number of the line where its breakpoint is to stop.
+const LINES: &str = "\
+p :-                            % 1
+    catch(                      % 2
+        q(_),                   % 2
+        _, true),               % 2
+                                % 6
+    findall(X,                  % 6
+        ( q(X),                 % 6
+          q(X) ), L),           % 6
+    maplist([Y]>>(              % 9
+        q(Y)), L),              % 9
+    \\+ ( q(Z),                 % 11
+          Z = 2 ),              % 11
+    (   q(2)                    % 13
+    ;                           % 15
+        !                       % 15
+    ),                          % 17
+    G = r(1),                   % 17
+    G,                          % 18
+    user:                       % 19
+        phrase(s, [a, b, c, d]) % 19
+    .                           % 19
+                                % 23
+q(                              % 23
+    1).                         % 23
+r(X),                           % 25
+    X > 0 =>                    % 26
+    q(X).                       % 27
+s -->                           % 28
+    [a],                        % 30
+    { X = 1,                    % 30
+      q(X) },                   % 31
+    t,                          % 32
+    [c],                        % 33
+    [d].                        % 34
+t -->                           % 35
+    [b].                        % 35
+";
+
+#[test]
+fn a_breakpoint_in_a_clause_stays_there_and_is_hit() {
+    let mut debugger = Debugger::new("lines", &[("main.pl", LINES)]);
+    debugger.launch(json!({ "query": "p" }));
+    assert_eq!(debugger.stop(), "answer, Answer: true");
+    for (text, line) in LINES.lines().zip(1..) {
+        let moved: usize = text.rsplit(' ').next().unwrap().parse().unwrap();
+        let set = debugger.break_at("main.pl", &[line]);
+        assert_eq!(set[0], json!({ "verified": true, "line": moved }), "line {line}");
+        assert!(debugger.go("reverseContinue").starts_with("breakpoint, "), "line {line}");
+        assert_eq!(debugger.frames()[0]["line"], moved);
+        debugger.go("nextAnswer");
+    }
+}
+
+#[test]
+fn a_breakpoint_stays_in_a_clause_that_needs_its_loaders_operators() {
+    let files = [
+        ("main.pl", ":- op(700, xfx, likes).\n:- [rules].\n"),
+        ("rules.pl", "X likes Y :-\n    p(X),\n    p(Y).\np(_).\n"),
+    ];
+    let mut debugger = Debugger::new("operators", &files);
+    // Until the launch names the program, the clause cannot be read.
+    assert_eq!(debugger.break_at("rules.pl", &[3])[0]["line"], 1);
+    debugger.launch(json!({ "query": "a likes b" }));
+    assert!(debugger.stop().starts_with("breakpoint, Take: (1) clause 1 of likes/2"));
+    assert_eq!(debugger.break_at("rules.pl", &[3])[0]["line"], 3);
+    assert_eq!(debugger.go("continue"), "breakpoint, Call: (2) p(b)");
+}
+
+#[test]
+fn a_pause_shows_no_variables_from_before_the_goals_that_ran_unrecorded() {
+    let text =
+        "count(N) :- ( N =:= 100000 -> writeln(far), flush_output ; true ), M is N + 1, count(M).";
+    let mut debugger = Debugger::new("stale", &[("main.pl", text)]);
+    debugger.launch(json!({ "query": "count(0), Last = 1" }));
+    debugger.await_output("far");
+    assert!(debugger.go("pause").starts_with("pause, "));
+    assert_eq!(debugger.variables(), ["Last = Last"]);
+    // The next clause to be taken has its own.
+    while debugger.variables().len() == 1 {
+        debugger.go("stepIn");
+    }
+    assert!(debugger.type_in("N").as_str().unwrap().parse::<u64>().unwrap() > 100_000);
+}
+
+#[test]
+fn a_halt_while_loading_is_explained() {
+    let text = ":- initialization(main).\nmain :-\n    halt(3).\n";
+    let mut debugger = Debugger::new("halting", &[("main.pl", text)]);
+    debugger.break_at("main.pl", &[3]);
+    debugger.launch(json!({ "query": "main" }));
+    assert_eq!(debugger.event("exited")["exitCode"], 3);
+    assert!(debugger.output("console").starts_with("% The program halted while it was loading"));
+}
+
+/// The program's thread would race with the end of the process, hence the rounds.
+#[test]
+fn the_program_says_nothing_after_a_disconnect() {
+    for round in 0..20 {
+        let mut debugger = Debugger::new("leaving", &[("main.pl", "")]);
+        let is_stopped = round % 2 == 0;
+        debugger.launch(json!({ "query": "read(X), writeln(X)", "stopOnEntry": is_stopped }));
+        match is_stopped {
+            true => _ = debugger.stop(),
+            false => debugger.await_output("waits for input"),
+        }
+        debugger.ask("disconnect", json!({}));
+        assert_eq!(debugger.client.last_messages(), [Value::Null; 0]);
+    }
+}
+
 #[test]
 fn one_can_step_back_from_a_failure_and_from_an_error() {
     for (query, outcome, port, status) in [
@@ -310,7 +422,8 @@ fn breakpoints_stop_in_files_outside_the_working_directory() {
 fn a_deep_stack_is_cut_and_notrace_hides_no_breakpoint() {
     let text = "down(N) :- N > 0, notrace, M is N - 1, down(M).\ndown(0) :-\n    0 < 1.\np :-\n    true.\n";
     let mut debugger = Debugger::new("deep", &[("main.pl", text)]);
-    assert_eq!(debugger.break_at("main.pl", &[3, 5])[1]["verified"], false);
+    // A rule whose whole body is `true` is a fact.
+    assert_eq!(debugger.break_at("main.pl", &[3, 5])[1], json!({ "verified": true, "line": 4 }));
     debugger.launch(json!({ "query": "down(24)" }));
     assert_eq!(debugger.stop(), "breakpoint, Call: (26) 0<1");
     let frames = debugger.frames();
@@ -358,4 +471,5 @@ fn a_bad_launch_names_its_cause() {
     assert_eq!(debugger.event("exited")["exitCode"], 2);
     let errors = debugger.output("stderr");
     assert!(errors.contains("missing full stop") && errors.contains("p(X"), "{errors}");
+    assert_eq!(debugger.output("console"), "");
 }

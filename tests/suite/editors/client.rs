@@ -62,6 +62,11 @@ impl Client {
             }
         }
     }
+
+    /// The messages from here to the end of the process.
+    pub fn last_messages(&mut self) -> Vec<Value> {
+        std::iter::from_fn(|| self.messages.recv_timeout(PATIENCE).ok()).collect()
+    }
 }
 
 impl Drop for Client {

@@ -43,5 +43,7 @@ fn serve() -> anyhow::Result<()> {
     });
     let outcome = session.serve(&messages);
     session.flush();
+    // Closing its channels would wake a waiting query, which would run on as the process ends.
+    std::mem::forget(session);
     outcome
 }

@@ -16,6 +16,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 /// As much as the main thread has on Linux.
 const STACK_BYTES: usize = 8 << 20;
 
+const HALTED_EARLY: &str = "% The program halted while it was loading, where no breakpoint stops, so the query did not run.\n\
+    % Start it with `:- initialization(main, main).`, which leaves `main` for you to give as the query.\n";
+
 /// The arguments of `launch`.
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -187,7 +190,11 @@ fn print_error(wire: &Wire, error: &Error) {
 }
 
 fn run(engine: &mut Engine, launch: &Launch, link: &Link, wire: &Wire) -> Result<()> {
-    crate::despite_faults(engine.load_file(name_of(&launch.program)))?;
+    crate::despite_faults(engine.load_file(name_of(&launch.program))).inspect_err(|error| {
+        if matches!(error.kind(), ErrorKind::Halt(_)) && !launch.no_debug {
+            wire.print("console", HALTED_EARLY);
+        }
+    })?;
     if !launch.no_debug {
         engine.frontend().set_observer(link.clone());
     }

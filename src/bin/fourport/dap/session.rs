@@ -199,8 +199,9 @@ impl Session {
         let lines: Vec<_> =
             asked.map(|it| it["line"].as_u64().unwrap_or_default() as usize).collect();
         let iso = self.launch.as_ref().is_some_and(|launch| launch.iso);
+        let program = self.launch.as_ref().map(|launch| &*launch.program);
         let had_none = self.sources.breakpoints().is_empty();
-        let described = self.sources.set_breakpoints(path.into(), &lines, iso);
+        let described = self.sources.set_breakpoints(path.into(), &lines, program, iso);
         if let State::Running(step) = self.state {
             self.redirect(step, had_none);
         }

@@ -1,7 +1,7 @@
 //! The program's files as the client knows them: their positions and their breakpoints.
 
 use crate::positions::{Positions, Unit};
-use fourport::editing::{ClauseKind, Role};
+use fourport::editing::{ClauseKind, FileIndex};
 use fourport::trace::{Breakpoint, Clause};
 use fourport::{Engine, Source};
 use serde_json::{Value, json};
@@ -33,28 +33,33 @@ fn read(path: &Path) -> Option<Source> {
     Some(Source::from_bytes(&path.to_string_lossy(), &bytes).0)
 }
 
-/// The lines, from 1, on which a clause or one of its goals starts.
-fn stopping_lines(path: &Path, iso: bool) -> Option<BTreeSet<usize>> {
+/// A file as a part of the program, which may give it operators, or else by itself.
+fn index(path: &Path, program: Option<&Path>, iso: bool) -> Option<FileIndex> {
     let mut engine = Engine::new();
     engine.set_flag("iso", iso).ok()?;
     engine.set_time_limit(Some(TIME_LIMIT));
-    let index = engine.frontend().survey(&[path.into()], read).index();
-    let file = index.files.first()?;
-    let positions = Positions::new(file.source.clone(), Unit::Utf8);
+    let real = path.canonicalize().ok()?;
+    let is_it = |name: &str| Path::new(name).canonicalize().is_ok_and(|it| it == real);
+    let roots = program.into_iter().chain([path]);
+    let mut files = roots.flat_map(|it| engine.frontend().survey(&[it.into()], read).index().files);
+    files.find(|file| file.source.name().is_some_and(is_it))
+}
+
+/// Where a breakpoint on a line stops, with lines from 0. It never leaves its clause.
+fn stopping_line(file: &FileIndex, positions: &Positions, line: usize) -> Option<usize> {
+    let lines = |span: &Range<usize>| positions.line_of(span.start)..=positions.line_of(span.end);
     // Directives run while the file loads, which is not traced.
-    let is_run = |clause: &&fourport::editing::Clause| {
-        !clause.is_broken
-            && matches!(clause.kind, ClauseKind::Definition { .. } | ClauseKind::Test { .. })
-    };
-    let goals = file.mentions.iter().filter(|it| it.role == Role::Call).map(|it| it.span.start);
-    let goals = goals.filter(|&start| file.clause_at(start).filter(is_run).is_some());
-    // A rule whose whole body is `true` is a fact, and calls nothing.
-    let text = file.source.text();
-    let goals = goals.filter(|&start| {
-        !(text[..start].trim_end().ends_with(":-") && text[start..].starts_with("true."))
+    let mut run = file.clauses.iter().filter(|clause| match clause.kind {
+        ClauseKind::Definition { .. } | ClauseKind::Test { .. } => true,
+        _ => clause.is_broken && !file.source.text()[clause.span.start..].starts_with(":-"),
     });
-    let starts = file.clauses.iter().filter(is_run).map(|clause| clause.span.start).chain(goals);
-    Some(starts.map(|start| positions.line_of(start) + 1).collect())
+    let clause = run.find(|clause| line <= *lines(&clause.span).end())?;
+    let head = *lines(&clause.span).start();
+    // A goal inside another has that one's place in the trace.
+    let goals: Vec<_> = [head..=head].into_iter().chain(clause.goals.iter().map(lines)).collect();
+    let on_line = goals.iter().find(|goal| *goal.start() == line);
+    let around_or_below = goals.iter().find(|goal| line <= *goal.end());
+    Some(*on_line.or(around_or_below).or(goals.last())?.start())
 }
 
 impl Sources {
@@ -69,12 +74,20 @@ impl Sources {
         }
     }
 
-    /// Replaces a file's breakpoints, and describes them. Each moves down to a line that can stop.
-    pub fn set_breakpoints(&mut self, path: PathBuf, asked: &[usize], iso: bool) -> Vec<Value> {
-        let possible = if asked.is_empty() { None } else { stopping_lines(&path, iso) };
-        let possible = possible.unwrap_or_default();
-        let moved =
-            |&line: &usize| possible.range(line.saturating_add(1 - self.first_line)..).next();
+    /// Replaces a file's breakpoints, and describes them. Each moves to a line that can stop.
+    pub fn set_breakpoints(
+        &mut self,
+        path: PathBuf,
+        asked: &[usize],
+        program: Option<&Path>,
+        iso: bool,
+    ) -> Vec<Value> {
+        let file = if asked.is_empty() { None } else { index(&path, program, iso) };
+        let positions = file.as_ref().map(|it| Positions::new(it.source.clone(), Unit::Utf8));
+        let moved = |&line: &usize| {
+            let line = line.saturating_sub(self.first_line);
+            Some(stopping_line(file.as_ref()?, positions.as_ref()?, line)? + 1)
+        };
         let described = asked.iter().map(|line| match moved(line) {
             Some(line) => json!({ "verified": true, "line": line - 1 + self.first_line }),
             None => {
@@ -82,7 +95,7 @@ impl Sources {
             }
         });
         let described = described.collect();
-        let lines = asked.iter().filter_map(moved).copied().collect();
+        let lines = asked.iter().filter_map(moved).collect();
         self.breakpoints.insert(path, lines);
         described
     }
@@ -107,8 +120,10 @@ impl Sources {
         let source = json!({ "name": path.file_name()?.to_string_lossy(), "path": path.to_str()? });
         let load = |path: &PathBuf| Some(Positions::new(read(path)?, Unit::Utf16));
         let positions = self.texts.entry(path).or_insert_with_key(load).as_ref();
+        // The file may have layout before the full stop.
+        let term = clause.text.strip_suffix('.').unwrap_or(&clause.text);
         let exact = positions.zip(clause.offset).filter(|(positions, offset)| {
-            positions.source.text().get(*offset..).is_some_and(|it| it.starts_with(&clause.text))
+            positions.source.text().get(*offset..).is_some_and(|it| it.starts_with(term))
         });
         let [start, end] = match exact {
             Some((positions, offset)) => {
