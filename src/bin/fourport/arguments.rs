@@ -208,7 +208,11 @@ impl Options {
     /// The files to load, in order.
     pub fn files(&self) -> Vec<PathBuf> {
         let files = self.first_files().chain(&self.operands[..self.count_of_files()]);
-        files.chain(&self.script).cloned().collect()
+        #[cfg(windows)]
+        let files = files.flat_map(|file| expand_wildcards(file));
+        #[cfg(not(windows))]
+        let files = files.cloned();
+        files.chain(self.script.clone()).collect()
     }
 
     /// The files that `prolog_load_context/2` calls scripts. As in swipl, an operand is none.
@@ -250,6 +254,22 @@ impl Options {
 
 pub fn is_named_as_source(word: &Path) -> bool {
     word.extension().is_some_and(|ending| SOURCE_ENDINGS.iter().any(|known| ending == *known))
+}
+
+/// The shells of Windows leave this to the command. Only files are expanded, since a goal may look
+/// like a pattern. One that matches nothing stays, to be reported as missing.
+#[cfg(windows)]
+fn expand_wildcards(file: &Path) -> Vec<PathBuf> {
+    let options = glob::MatchOptions {
+        case_sensitive: false,
+        require_literal_leading_dot: true,
+        ..Default::default()
+    };
+    let pattern = file.to_str().filter(|name| name.contains(['*', '?']));
+    // Unlike those two, a bracket may be part of a name.
+    let found = pattern.and_then(|it| glob::glob_with(&it.replace('[', "[[]"), options).ok());
+    let found: Vec<_> = found.into_iter().flatten().flatten().collect();
+    if found.is_empty() { vec![file.into()] } else { found }
 }
 
 /// Puts `--` after the file of `--script`, which makes every later word an argument.

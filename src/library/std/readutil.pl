@@ -113,7 +113,10 @@ matching_path([Part|Parts], Before, Path) :-
         directory_files(Absolute, Names),
         member(Name, Names),
         ( sub_atom(Name, 0, 1, _, '.') -> sub_atom(Part, 0, 1, _, '.'), \+ memberchk(Name, ['.', '..']) ; true ),
-        wildcard_match(Part, Name)
+        (   current_prolog_flag(windows, true)
+        ->  downcase_atom(Part, Pattern), downcase_atom(Name, Lower), wildcard_match(Pattern, Lower)
+        ;   wildcard_match(Part, Name)
+        )
     ;   Name = Part
     ),
     (   Parts == [] -> atom_concat(Before, Name, Path)

@@ -45,7 +45,11 @@ file_name_extension(Base, Extension, Name) :-
     ->  atomic_list_concat(Parts, '.', Name),
         (   append([First|Others], [Last], Parts), prolog_to_os_filename(Ending, Last),
             \+ sub_atom(Ending, _, _, _, /)
-        ->  atom_string(Bare, Last), atomic_list_concat([First|Others], '.', Base)
+        ->  (   nonvar(Bare), current_prolog_flag(windows, true)
+            ->  downcase_atom(Bare, Lower), downcase_atom(Last, Lower)
+            ;   atom_string(Bare, Last)
+            ),
+            atomic_list_concat([First|Others], '.', Base)
         ;   Bare = '', atom_string(Base, Name)
         )
     ;   must_be(nonvar, Base), must_be(nonvar, Extension),

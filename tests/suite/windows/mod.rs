@@ -53,6 +53,34 @@ fn a_file_loads_once_however_its_name_is_written() {
 }
 
 #[test]
+fn patterns_and_extensions_ignore_case() {
+    for (goal, output) in [
+        ("expand_file_name('*.pl', Files), print(Files)", "['A.PL','b.pl']"),
+        ("expand_file_name('B*', Files), print(Files)", "['b.pl']"),
+        ("file_name_extension(Base, pl, 'A.PL'), print(Base)", "'A'"),
+        ("file_name_extension(_, Extension, 'A.PL'), print(Extension)", "'PL'"),
+        ("file_name_extension('A.PL', pl, Name), print(Name)", "'A.PL'"),
+    ] {
+        check(&[("A.PL", ""), ("b.pl", "")], goal, output, &[]);
+    }
+}
+
+#[test]
+fn the_command_expands_wildcards_in_the_names_of_files() {
+    let files: [(&str, &[u8]); 3] =
+        [("[1]A.PL", b":- write(a)."), ("[1]b.pl", b":- write(b)."), ("[1]c.txt", b":- write(c).")];
+    let (_, _, folder) = engine_with(&files);
+    let run = |pattern| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fourport"));
+        let output =
+            command.current_dir(&folder).args([pattern, "-g", "write(*)"]).output().unwrap();
+        (String::from_utf8(output.stdout).unwrap(), output.status.code())
+    };
+    assert_eq!(run(r".\[1]*.pl"), ("ab*".into(), Some(0)));
+    assert_eq!(run("*.none").1, Some(2));
+}
+
+#[test]
 fn a_command_runs_in_cmd_with_the_engines_directory_and_variables() {
     let (mut engine, _, folder) = engine_with(&[]);
     engine.grant(Grant::Environment);
