@@ -86,6 +86,25 @@ fn an_escape_sequence_is_one_key() {
     }
 }
 
+/// As keys, the pasted text would ask for all the answers, and abort the trace.
+#[test]
+fn a_paste_is_one_key_that_means_nothing() {
+    let paste = "\x1b[200~a; b.\r\x1b[201~";
+    check(
+        "paste-as-key",
+        &[
+            ("between(1, 4, N).\r", "N = 1 "),
+            (paste, "the next answer\nAction? "),
+            (";", ";\nN = 2 "),
+            ("\r", ".\n\n?- "),
+            ("trace, atom(a).\r", "atom(a) ? "),
+            (paste, "atom(a) ? "),
+            ("c", "creep\n"),
+            ("n", "no debug\ntrue.\n"),
+        ],
+    );
+}
+
 #[test]
 fn a_query_may_span_lines_or_share_one() {
     check(

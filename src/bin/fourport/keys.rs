@@ -22,10 +22,35 @@ pub fn available() -> bool {
     is_attended() && !IS_REFUSED.load(Ordering::Relaxed)
 }
 
+/// Whether the terminal takes no escape codes.
+pub fn is_dumb() -> bool {
+    let kind = std::env::var("TERM").unwrap_or_default();
+    ["dumb", "cons25", "emacs"].iter().any(|it| it.eq_ignore_ascii_case(&kind))
+}
+
+fn terminal() -> Term {
+    if io::stdout().is_terminal() { Term::stdout() } else { Term::stderr() }
+}
+
 /// Waits for a key, which must be [`available`]. Ctrl-C is `Key::CtrlC` and raises no signal, and
-/// Ctrl-D is `Key::Char('\x04')`.
+/// Ctrl-D is `Key::Char('\x04')`. A paste is one unknown key, where the terminal can mark its ends.
 pub fn read() -> io::Result<Key> {
-    let terminal = if io::stdout().is_terminal() { Term::stdout() } else { Term::stderr() };
+    if cfg!(windows) || is_dumb() || !io::stdout().is_terminal() {
+        return next_key();
+    }
+    let mark = |text: &str| Key::UnknownEscSeq(text.chars().collect());
+    terminal().write_str("\x1b[?2004h")?;
+    let mut key = next_key();
+    if key.as_ref().is_ok_and(|key| *key == mark("[200~")) {
+        while key.as_ref().is_ok_and(|key| ![mark("[201~"), Key::CtrlC].contains(key)) {
+            key = next_key();
+        }
+    }
+    terminal().write_str("\x1b[?2004l").and(key)
+}
+
+fn next_key() -> io::Result<Key> {
+    let terminal = terminal();
     loop {
         match terminal.read_key_raw()? {
             // Windows reports Shift, Alt and, as unknown, Ctrl on their way to another key.
@@ -70,7 +95,7 @@ fn finish_sequence(terminal: &Term, mut sequence: Vec<char>) -> io::Result<Key> 
 /// The next key that stands for a character, for `get_single_char/1`.
 pub fn character() -> io::Result<Option<char>> {
     loop {
-        return Ok(Some(match read()? {
+        return Ok(Some(match next_key()? {
             Key::Char('\x04') => return Ok(None),
             Key::CtrlC => return Err(crate::interrupt::broken_read()),
             Key::Char(character) => character,

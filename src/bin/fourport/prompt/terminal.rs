@@ -31,9 +31,7 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn open() -> io::Result<Terminal> {
-        let kind = std::env::var("TERM").unwrap_or_default();
-        let is_dumb = ["dumb", "cons25", "emacs"].iter().any(|it| it.eq_ignore_ascii_case(&kind));
-        if is_dumb || !keys::available() || !io::stdout().is_terminal() {
+        if keys::is_dumb() || !keys::available() || !io::stdout().is_terminal() {
             let lines = Lines::Plain(BufReader::new(StandardInput::default()));
             return Ok(Terminal { lines, history: None, typed: String::new() });
         }
