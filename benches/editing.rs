@@ -1,6 +1,7 @@
 //! How long the language server takes to answer an edit of a long file:
 //! `cargo bench --bench editing`. A number after `--` gives another count of lines.
 
+#[expect(dead_code, reason = "the tests use more of it")]
 #[path = "../tests/suite/editors/client.rs"]
 mod client;
 

@@ -63,6 +63,21 @@ test("every example is in the menu, has no problems, and runs its first sample",
     }
   }));
 
+test("a sample may be indented or have a comment, and takes in no prose", () =>
+  visit(async (page) => {
+    await write(
+      page,
+      "Program",
+      "% ?- p(1). % Yes.\n% ?- p(2)\n% It has no full stop.\n  %% ?- p(X),\n  %% p(Y).\np(1).",
+    );
+    await see(page, "#samples", /p\(X\), p\(Y\)\./);
+    assert.deepEqual(await page.locator("#samples option").allTextContents(), [
+      "Samples",
+      "p(1).",
+      "p(X), p(Y).",
+    ]);
+  }));
+
 test("problems appear in place as one types, and no directive runs", () =>
   visit(async (page) => {
     await write(

@@ -221,7 +221,8 @@ impl Machine {
                 unsafe { (translator.run)(self, native_entry) };
                 self.close_window();
                 if !self.may_run_native_code() {
-                    return self.panic.take().into_iter().for_each(|panic| resume_unwind(panic));
+                    let Some(panic) = self.panic.take() else { return };
+                    resume_unwind(panic);
                 }
             } else if native_entry == -1 {
                 self.add_heat(destination);

@@ -7,10 +7,14 @@ export const examples = EXAMPLES;
 
 const MOST_SAMPLES = 30;
 
-/** Each comment that starts with `?-`, up to the line that ends in a full stop. */
+/** A line goes on if it ends in punctuation or an operator, and the last may end in a comment. */
+const SAMPLE =
+  /^[ \t]*%+[ \t]*\?-[ \t]*((?:.*[^.\s\w)\]'"][ \t]*\n[ \t]*%){0,8}.*?\.)(?:[ \t]+%.*|[ \t]*)$/gm;
+
+/** Each comment that starts with `?-`, up to its full stop. */
 export function samples(text: string): string[] {
-  const found = text.matchAll(/^%[ \t]*\?-[ \t]*((?:.*[^.\s][ \t]*\n%){0,8}.*\.)[ \t]*$/gm);
-  return [
-    ...new Set(Array.from(found, ([, query = ""]) => query.replaceAll(/\n%\s*/g, " "))),
-  ].slice(0, MOST_SAMPLES);
+  const found = Array.from(text.matchAll(SAMPLE), ([, query = ""]) =>
+    query.replaceAll(/\n\s*%+\s*/g, " "),
+  );
+  return [...new Set(found)].slice(0, MOST_SAMPLES);
 }

@@ -43,9 +43,9 @@ fn reach(heap: &mut Heap, limit: Cell, depth: i64) -> bool {
 pub fn way(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let &[goal, depth, limit, ref results @ ..] = arguments else { return Ok(false) };
     let (mut module, mut goal) = strip_module(&machine.heap, goal, Atom::USER);
+    let flags = &machine.flags;
     // Woken goals count too, and only the traced form builds a goal's terms anew on backtracking.
-    let is_plain = !(machine.flags.tracing || machine.flags.coroutining || machine.flags.iso)
-        && !machine.may_assign()
+    let is_plain = !(flags.tracing || flags.coroutining || flags.iso || machine.may_assign())
         && machine.marking.is_none();
     let functor = machine.heap.functor(goal).filter(|_| is_plain);
     let way = match functor {

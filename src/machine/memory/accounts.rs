@@ -108,7 +108,7 @@ impl Machine {
         self.afford(8 * block.len())?;
         self.work(block.len());
         self.schedule.bulk_cells = block.len();
-        Ok(self.heap.move_into(block, HEAP_MARGIN).ok_or_else(|| Fault::Resource("memory"))?)
+        Ok(self.heap.move_into(block, HEAP_MARGIN).ok_or(Fault::Resource("memory"))?)
     }
 
     /// Refuses a hopeless size, and has an overdraft looked into. Returns the free bytes.
