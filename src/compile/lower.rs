@@ -15,11 +15,19 @@ const MAX_NODES: usize = HEAP_MARGIN / 4;
 /// A ground term with more nodes than this is copied rather than built by instructions.
 const MAX_SPELLED: usize = 40;
 
-/// Goals after which the rest of their clause must see a changed mode of the machine.
-const MODE_SWITCHES: [&str; 6] = ["trace", "notrace", "debug", "nodebug", "spy", "set_prolog_flag"];
-
 /// The functions of one argument that have a fast path.
 const INLINE_FUNCTIONS: [Atom; 4] = [Atom::MINUS, Atom::ABS, Atom::SQRT, Atom::FLOAT];
+
+/// Whether the rest of a clause must see, after this goal, a changed mode of the machine.
+fn switches_mode(name: &str, arity: usize) -> bool {
+    matches!(
+        (name, arity),
+        ("trace", 0..=2)
+            | ("notrace" | "debug" | "nodebug", 0)
+            | ("spy", 1)
+            | ("set_prolog_flag", 2)
+    )
+}
 
 /// Whether the arguments of this functor are goals of the same body.
 pub fn is_control(functor: Functor) -> bool {
@@ -423,7 +431,7 @@ impl Lowering<'_, '_> {
             return Ok(());
         }
         let text = &*self.unit.linker.atoms().shared(name);
-        if !in_library && MODE_SWITCHES.contains(&text) {
+        if !in_library && switches_mode(text, functor.arity()) {
             return Err(Declined);
         }
         let parts = self.arguments(goal)?;

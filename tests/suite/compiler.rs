@@ -302,6 +302,14 @@ fn a_call_that_a_walk_settles_gains_no_choice_point_when_its_predicate_gets_hot(
 }
 
 #[test]
+fn a_clause_with_a_debugging_message_is_compiled() {
+    let mut engine = Engine::new();
+    engine.capture_output();
+    engine.load("p(X, Y) :- debug(topic, '~w', [X]), Y is X + 1.").unwrap();
+    assert!(printed(&mut engine, "p(1, 2), vm_list(p/2)").contains("AddConstant"));
+}
+
+#[test]
 fn strings_and_floats_choose_among_static_clauses() {
     let program = r#"
         p("one", 1). p("two", 2). p("three", X) :- X = 3.
