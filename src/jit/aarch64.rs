@@ -23,6 +23,11 @@ fn number(register: Register) -> u8 {
     NUMBERS[usize::from(register.0)]
 }
 
+/// A function has to keep d8 to d15 for its caller, but none above them.
+fn float(register: u8) -> u8 {
+    16 + register
+}
+
 macro_rules! emit {
     ($encoder:expr, $($text:tt)*) => { dynasm!($encoder.bytes; .arch aarch64; $($text)*) };
 }
@@ -133,23 +138,28 @@ impl Encoder {
             ),
 
             Operation::FloatFromBits(to, Place::Memory(from)) => {
-                emit_with!(self, ldr ldur, D(to), from)
+                emit_with!(self, ldr ldur, D(float(to)), from)
             }
             Operation::FloatFromBits(to, from) => {
                 let from = self.fetch(from, FIRST);
-                emit!(self, fmov D(to), X(from))
+                emit!(self, fmov D(float(to)), X(from))
             }
-            Operation::FloatFromInteger(to, from) => emit!(self, scvtf D(to), X(number(from))),
-            Operation::FloatCompute(function) => match function {
-                FloatFunction::Add => emit!(self, fadd d0, d0, d1),
-                FloatFunction::Subtract => emit!(self, fsub d0, d0, d1),
-                FloatFunction::Multiply => emit!(self, fmul d0, d0, d1),
-                FloatFunction::Divide => emit!(self, fdiv d0, d0, d1),
-                FloatFunction::SquareRoot => emit!(self, fsqrt d0, d0),
-            },
-            Operation::FloatToBits(to) => emit!(self, fmov X(number(to)), d0),
+            Operation::FloatFromInteger(to, from) => {
+                emit!(self, scvtf D(float(to)), X(number(from)))
+            }
+            Operation::FloatCompute { function, to, left, right } => {
+                let [to, left, right] = [to, left, right].map(float);
+                match function {
+                    FloatFunction::Add => emit!(self, fadd D(to), D(left), D(right)),
+                    FloatFunction::Subtract => emit!(self, fsub D(to), D(left), D(right)),
+                    FloatFunction::Multiply => emit!(self, fmul D(to), D(left), D(right)),
+                    FloatFunction::Divide => emit!(self, fdiv D(to), D(left), D(right)),
+                    FloatFunction::SquareRoot => emit!(self, fsqrt D(to), D(left)),
+                }
+            }
+            Operation::FloatToBits(to, from) => emit!(self, fmov X(number(to)), D(float(from))),
             Operation::FloatBranch(test, to, unordered) => {
-                emit!(self, fcmp d0, d1; b.vs =>self.labels[unordered.0]);
+                emit!(self, fcmp D(float(0)), D(float(1)); b.vs =>self.labels[unordered.0]);
                 self.jump_if(test, to)
             }
         }

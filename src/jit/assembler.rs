@@ -31,6 +31,9 @@ pub const fn kept(index: u8) -> Register {
     Register(9 + index)
 }
 
+/// Float registers are numbered from 0, and hold nothing from one instruction to the next.
+pub const FLOAT_REGISTERS: u8 = 16;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Place {
     Register(Register),
@@ -141,7 +144,7 @@ pub enum FloatFunction {
     Subtract,
     Multiply,
     Divide,
-    /// Of the first register alone.
+    /// Of the left register alone.
     SquareRoot,
 }
 
@@ -191,13 +194,17 @@ pub enum Operation {
     Enter,
     Leave,
 
-    /// Sets float register 0 or 1 to these bits, or to this integer's value.
+    /// Sets a float register to these bits, or to this integer's value.
     FloatFromBits(u8, Place),
     FloatFromInteger(u8, Register),
-    /// Float register 0 becomes the function of both.
-    FloatCompute(FloatFunction),
-    /// The bits of float register 0.
-    FloatToBits(Register),
+    /// `to = function(left, right)`, where `to` is not `right` unless it is `left` too.
+    FloatCompute {
+        function: FloatFunction,
+        to: u8,
+        left: u8,
+        right: u8,
+    },
+    FloatToBits(Register, u8),
     /// Compares float register 0 with 1. NaN takes the second label.
     FloatBranch(Condition, Label, Label),
 }

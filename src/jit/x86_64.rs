@@ -178,14 +178,19 @@ impl Encoder {
                 // Clearing it first spares the wait for its old value.
                 emit!(self, xorps Rx(to), Rx(to); cvtsi2sd Rx(to), Rq(number(from)))
             }
-            Operation::FloatCompute(function) => match function {
-                FloatFunction::Add => emit!(self, addsd xmm0, xmm1),
-                FloatFunction::Subtract => emit!(self, subsd xmm0, xmm1),
-                FloatFunction::Multiply => emit!(self, mulsd xmm0, xmm1),
-                FloatFunction::Divide => emit!(self, divsd xmm0, xmm1),
-                FloatFunction::SquareRoot => emit!(self, sqrtsd xmm0, xmm0),
-            },
-            Operation::FloatToBits(to) => emit!(self, movq Rq(number(to)), xmm0),
+            Operation::FloatCompute { function, to, left, right } => {
+                if to != left {
+                    emit!(self, movaps Rx(to), Rx(left))
+                }
+                match function {
+                    FloatFunction::Add => emit!(self, addsd Rx(to), Rx(right)),
+                    FloatFunction::Subtract => emit!(self, subsd Rx(to), Rx(right)),
+                    FloatFunction::Multiply => emit!(self, mulsd Rx(to), Rx(right)),
+                    FloatFunction::Divide => emit!(self, divsd Rx(to), Rx(right)),
+                    FloatFunction::SquareRoot => emit!(self, sqrtsd Rx(to), Rx(to)),
+                }
+            }
+            Operation::FloatToBits(to, from) => emit!(self, movq Rq(number(to)), Rx(from)),
             Operation::FloatBranch(test, to, unordered) => {
                 let to = self.labels[to.0];
                 emit!(self, ucomisd xmm0, xmm1; jp =>self.labels[unordered.0]);

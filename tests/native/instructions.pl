@@ -26,6 +26,11 @@ on_numbers(X, Y, R, ( Test -> R = yes ; R = no )) :-
     member(Name, [<, =<, =:=, =\=, >, >=]),
     Test =.. [Name, X, Y].
 on_numbers(X, Y, R, ( A is X * 1.5, B is Y - 1, ( A < B -> R is A + B ; R is B / 2 + X ) )).
+% Formulas, in which a part may overflow although the whole would not.
+on_numbers(X, Y, R, R is E) :-
+    member(E, [ X * X - Y * Y + X, 2.0 * X * Y + 1, 1.5 / (X * Y), X * Y * 0.0, (X + 3) / Y / 2,
+                (X - Y) * 9007199254740993, X*X + Y*(X + Y*(X + Y*(X + Y*(X + Y*(X + Y*(X + Y*(X + 0.5))))))) ]).
+on_numbers(X, Y, R, ( A is X * Y, B is A - X, C is B * A, R = A/B/C )).
 
 on_number(X, R, R is E) :-
     member(Name, [+, -, *, /, //, mod, rem, min, <<, >>, /\, xor]),

@@ -10,7 +10,7 @@ use crate::machine::native_entry::Field;
 use crate::term::{Atom, Cell, Tag};
 
 /// A register, or else a small integer.
-type Operand = Result<compile::Register, Cell>;
+pub type Operand = Result<compile::Register, Cell>;
 
 /// Of the tags of a small integer and of a box, only the first has this bit.
 const SMALL_BIT: i32 = 1;
@@ -20,7 +20,7 @@ pub fn knows(function: Option<Atom>) -> bool {
     matches!(function, None | Some(Atom::MINUS | Atom::ABS | Atom::FLOAT | Atom::SQRT))
 }
 
-fn on_floats(operator: Operator) -> Option<FloatFunction> {
+pub fn on_floats(operator: Operator) -> Option<FloatFunction> {
     match operator {
         Operator::Add => Some(FloatFunction::Add),
         Operator::Subtract => Some(FloatFunction::Subtract),
@@ -127,16 +127,15 @@ impl Lowering<'_> {
     /// Boxes the float whose bits are in `LEFT`, if it is finite.
     fn set_float(&mut self, to: compile::Register) {
         let slow = self.slow();
+        self.unless_finite(slow);
+        self.put_float(to, LEFT.into());
+    }
+
+    /// Tests the float whose bits are in `LEFT`. Uses `RIGHT`.
+    pub(super) fn unless_finite(&mut self, to: Label) {
         self.copy(RIGHT, LEFT);
         self.compute(Function::ShiftRight, RIGHT, 52);
-        self.emit(Operation::Test {
-            on: RIGHT.into(),
-            minus: -1,
-            mask: 0x7ff,
-            if_zero: true,
-            to: slow,
-        });
-        self.put_float(to, LEFT.into());
+        self.emit(Operation::Test { on: RIGHT.into(), minus: -1, mask: 0x7ff, if_zero: true, to });
     }
 
     /// Sets a register to the integer in `value`, which is known to fit.
@@ -185,8 +184,8 @@ impl Lowering<'_> {
             code.on_integers(operator, to, x(left), code.operand(right).0, inexact);
             code.jump(done);
         });
-        self.emit(Operation::FloatCompute(function));
-        self.emit(Operation::FloatToBits(LEFT));
+        self.emit(Operation::FloatCompute { function, to: 0, left: 0, right: 1 });
+        self.emit(Operation::FloatToBits(LEFT, 0));
         self.set_float(to);
         self.place(done);
         self.known.set(to, if is_float { Kinds::FLOAT } else { Kinds::NUMBER });
@@ -348,9 +347,10 @@ impl Lowering<'_> {
             code.jump(if keeps_integers { done } else { convert });
         });
         if function == Some(Atom::SQRT) {
-            self.emit(Operation::FloatCompute(FloatFunction::SquareRoot));
+            let function = FloatFunction::SquareRoot;
+            self.emit(Operation::FloatCompute { function, to: 0, left: 0, right: 0 });
         }
-        self.emit(Operation::FloatToBits(LEFT));
+        self.emit(Operation::FloatToBits(LEFT, 0));
         match function {
             Some(Atom::MINUS) => self.compute(Function::Xor, LEFT, i64::MIN),
             Some(Atom::ABS) => self.compute(Function::And, LEFT, i64::MAX),

@@ -98,17 +98,29 @@ impl Lowering<'_> {
 
     pub(super) fn enter(&mut self, predicate: PredicateId) -> Option<usize> {
         self.copy(RIGHT, i64::from(predicate.0));
-        self.enter_found()
+        self.find_entry();
+        // A recursive call mostly leads to this very code, and a direct jump is quicker.
+        if predicate == self.predicate {
+            self.known = Knowledge::NONE;
+            let start = self.label_at(Lane::Integers, 0);
+            let address = self.address(0);
+            self.branch(LEFT, Equal, address, start);
+        }
+        self.enter_native_code(self.exits.leave_by_call)
     }
 
     /// Enters the predicate in `RIGHT`.
     pub(super) fn enter_found(&mut self) -> Option<usize> {
+        self.find_entry();
+        self.enter_native_code(self.exits.leave_by_call)
+    }
+
+    fn find_entry(&mut self) {
         let exits = self.exits;
         self.emit(Operation::CountDown(FUEL, exits.stop_on_call));
         self.branch(TOP, AtLeast, Field::HeapLimit, exits.stop_on_call);
         self.copy(LEFT, Field::Entries);
         self.copy(LEFT, word(LEFT, RIGHT, 0));
-        self.enter_native_code(exits.leave_by_call)
     }
 
     pub(super) fn restart(&mut self, predicate: PredicateId) -> Option<usize> {

@@ -15,6 +15,7 @@ mod arithmetic;
 mod builtins;
 mod closures;
 mod control;
+mod formulas;
 mod knowledge;
 mod probes;
 mod terms;
@@ -54,6 +55,8 @@ struct Lowering<'code> {
     targets: [Vec<Option<(Label, Knowledge)>>; 2],
     lane: Lane,
     position: usize,
+    /// The position after the latest formula.
+    formula_end: usize,
     known: Knowledge,
     /// Leads back to the machine, at the current instruction.
     slow: Option<Label>,
@@ -92,6 +95,7 @@ pub fn lower(
         targets: [(); 2].map(|()| vec![None; code.steps.len()]),
         lane: Lane::Integers,
         position: 0,
+        formula_end: 0,
         known: Knowledge::NONE,
         slow: None,
     };
@@ -143,6 +147,9 @@ impl Lowering<'_> {
         self.known = known;
         self.slow = None;
         self.place(label);
+        if self.lane == Lane::Numbers && position >= self.formula_end {
+            self.formula();
+        }
         if let Some(length) = self.instruction() {
             let next = self.label_at(self.lane, position + length);
             self.jump(next);
