@@ -45,7 +45,7 @@ struct Session {
 
 fn main() {
     #[cfg(target_os = "linux")]
-    allocator::keep_freed_memory();
+    allocator::tune();
     let options = Options::read();
     if options.lsp || options.dap {
         std::process::exit(if options.lsp { lsp::run(&options) } else { dap::run() });

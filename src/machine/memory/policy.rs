@@ -18,8 +18,9 @@ use crate::term::Fallible;
 const MIN_NURSERY: usize = 1 << 16;
 /// The same between two collections of all of it.
 const MIN_GROWTH: usize = 1 << 18;
-/// Up to this growth, memory counts for less than the time to collect.
-const AMPLE_GROWTH: usize = 1 << 21;
+/// It may grow by so many times what is live, up to so many cells. While the heap is small, memory
+/// counts for less than the time to collect.
+const GROWTHS: [(usize, usize); 3] = [(24, 3 << 18), (4, 1 << 21), (2, usize::MAX)];
 /// The least growth of atoms and discarded code between two sweeps, in bytes.
 const MIN_GARBAGE: usize = 1 << 21;
 
@@ -157,7 +158,8 @@ impl Machine {
     /// Plans the next collections on the footing that the whole heap is live.
     fn plan_whole(&mut self) {
         let live = self.heap.top() + self.root_words();
-        let growth = (4 * live).clamp(MIN_GROWTH, AMPLE_GROWTH).max(2 * live);
+        let growth = GROWTHS.iter().map(|&(times, most)| (times * live).min(most));
+        let growth = growth.fold(MIN_GROWTH, usize::max);
         self.schedule.whole_cells = self.heap.top() + growth.min(self.free_bytes() / 16);
         self.try_nursery();
     }
