@@ -74,8 +74,11 @@ impl Machine {
         if !link.heat.is_hot[1] || self.checks_occurs() {
             return false;
         }
-        let code = link.inspection.unwrap_or_else(|| self.compile_inspection(predicate));
-        let RuleCode::At(address) = code else { return false };
+        if link.inspection.is_none() {
+            self.compile_inspection(predicate);
+        }
+        let link = &self.codes.links[predicate.0 as usize];
+        let Some(RuleCode::At(address)) = link.inspection else { return false };
         let arguments = self.heap.arguments(head);
         let registers = &mut self.execution.registers;
         registers[arguments.len()] = body;
@@ -85,7 +88,7 @@ impl Machine {
     }
 
     #[cold]
-    fn compile_inspection(&mut self, predicate: PredicateId) -> RuleCode {
+    fn compile_inspection(&mut self, predicate: PredicateId) {
         let functor = self.database.key(predicate).1;
         let entry = &self.database[predicate];
         let top = self.heap.top();
@@ -111,7 +114,7 @@ impl Machine {
         self.heap.release(top);
         let address = code.map(|code| self.install(Code { clauses, ..code }, functor.arity() + 1));
         let code = address.map_or(RuleCode::Declined, RuleCode::At);
-        *self.codes.links[predicate.0 as usize].inspection.insert(code)
+        self.codes.links[predicate.0 as usize].inspection = Some(code);
     }
 
     /// Compiles a predicate before its first call: whole, or else each of its rules.

@@ -49,10 +49,10 @@ pub fn way(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         && machine.marking.is_none();
     let functor = machine.heap.functor(goal).filter(|_| is_plain);
     let way = match functor {
-        Some(Functor::NOT) => "negation",
+        Some(Functor::NOT) => Atom::NEGATION,
         Some(functor) if is_control(functor) => {
             goal = prepare_body(&mut machine.heap, goal)?;
-            "body"
+            Atom::BODY
         }
         Some(functor) => {
             machine.note_name(module, functor);
@@ -63,19 +63,19 @@ pub fn way(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
                 entry.meta_arguments == 0 && entry.definition != Definition::Meta && !is_special
             });
             match found.map(|found| machine.database.key(found).0) {
-                Some(Atom::SYSTEM) => "library",
+                Some(Atom::SYSTEM) => Atom::LIBRARY,
                 Some(owner) => {
                     module = owner;
-                    "clauses"
+                    Atom::CLAUSES
                 }
-                None => "traced",
+                None => Atom::TRACED,
             }
         }
-        None => "traced",
+        None => Atom::TRACED,
     };
     let depth = machine.expect_integer(depth)?.min(Cell::MAX_INTEGER);
-    let is_counted = !matches!(way, "body" | "traced");
-    let values = [machine.atom(way), module.into(), goal];
+    let is_counted = !matches!(way, Atom::BODY | Atom::TRACED);
+    let values = [way.into(), module.into(), goal];
     Ok((!is_counted || reach(&mut machine.heap, limit, depth))
         && results.iter().zip(values).all(|(&wanted, value)| machine.unify(wanted, value)))
 }

@@ -41,6 +41,7 @@ named_atoms! {
     NB_SETARG "nb_setarg" NB_LINKARG "nb_linkarg"
     BUILT "$built" UNREAD "$unread" MATCH_ARROW "=>" QUOTED_NIL "[]"
     LIST "[|]" DICT "C'dict'"
+    BODY "body" CLAUSES "clauses" LIBRARY "library" NEGATION "negation" TRACED "traced"
 
     IS "is" NOT_UNIFIABLE "\\=" IDENTICAL "==" NOT_IDENTICAL "\\==" BEFORE "@<" AFTER "@>"
     NOT_AFTER "@=<" NOT_BEFORE "@>=" EQUAL_VALUE "=:=" UNEQUAL_VALUE "=\\=" AT_MOST "=<"

@@ -159,41 +159,34 @@ impl Heap {
     }
 
     /// As [`Heap::cycles`], entering only the compounds whose functors pass the test.
-    pub fn cycles_through(&self, term: Cell, enters: fn(Functor) -> bool) -> Vec<Cell> {
-        enum Visit {
-            Enter(Cell),
-            Leave(usize),
-        }
-        let mut entered = BitSet::default();
-        let mut left = BitSet::default();
+    pub fn cycles_through(&self, term: Cell, enters: impl Fn(Functor) -> bool) -> Vec<Cell> {
         let mut cycles = Vec::new();
-        let mut reported = Set::default();
         if self.is_small_tree(term) {
             return cycles;
         }
-        let mut pending = vec![Visit::Enter(term)];
-        while let Some(step) = pending.pop() {
-            match step {
-                Visit::Leave(address) => _ = left.insert(address),
-                Visit::Enter(term) => {
-                    let term = self.resolve(term);
-                    if !term.is_compound()
-                        || left.has(term.address())
-                        || !self.functor(term).is_some_and(enters)
-                    {
-                        continue;
-                    }
-                    if entered.insert(term.address()) {
-                        pending.push(Visit::Leave(term.address()));
-                        pending
-                            .extend(self.arguments(term).iter().rev().copied().map(Visit::Enter));
-                    } else if reported.insert(term) {
-                        cycles.push(term);
-                    }
-                }
+        let [mut entered, mut left] = [(); 2].map(|()| BitSet::with_capacity(self.top()));
+        let mut reported = Set::default();
+        // The address of each compound that the walk is inside, and the arguments that follow it.
+        let mut path: Vec<(usize, &[Cell])> = Vec::new();
+        let mut run = std::slice::from_ref(&term);
+        loop {
+            let Some((&first, rest)) = run.split_first() else {
+                let Some((address, rest)) = path.pop() else { return cycles };
+                left.insert(address);
+                run = rest;
+                continue;
+            };
+            run = rest;
+            let term = self.resolve(first);
+            if !term.is_compound() || !self.functor(term).is_some_and(&enters) {
+                continue;
+            } else if entered.insert(term.address()) {
+                path.push((term.address(), rest));
+                run = self.arguments(term);
+            } else if !left.has(term.address()) && reported.insert(term) {
+                cycles.push(term);
             }
         }
-        cycles
     }
 
     /// Whether a plain walk ends soon, which proves the term finite without bitmaps of the heap.
