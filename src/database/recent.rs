@@ -23,7 +23,8 @@ impl Recent {
     /// An entry's position is this many of the top bits of `(functor + (module >> 20)) * SPREAD`, with
     /// the module as a cell.
     pub const BITS: u32 = 7;
-    pub const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+    /// Only its low half acts on the name, so that half is the golden ratio.
+    pub const SPREAD: u64 = 0x7f4a_7c15_9e37_79b9;
 
     #[inline(always)]
     fn entry(&self, module: Atom, functor: Functor) -> &Entry {
