@@ -82,7 +82,7 @@ pub const BUILTINS: &[Builtin] = &[
     builtin("$is_defined(+Indicator)", "", is_defined),
     builtin("$predicates(?Module, ?Name, ?Arity, -Indicators)", "", predicates),
     builtin("$reachable(+Module, +Name, ?Arity, -Pairs)", "", reachable),
-    builtin("$properties(+Head, -Properties)", "", properties),
+    builtin("$properties(+Head, ?Wanted, -Properties)", "", properties),
     builtin("$clause_properties(+Reference, -Properties)", "", clause_properties),
 ];
 
@@ -286,6 +286,7 @@ fn reachable(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     machine.unify_list(arguments[3], found)
 }
 
+/// Lists a predicate's properties. It may leave out those that `Wanted` could not match.
 fn properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
     let (module, _, functor) = expect_head(machine, arguments[0])?;
     machine.note_name(module, functor);
@@ -308,8 +309,14 @@ fn properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         ("multifile", entry.multifile),
         ("discontiguous", entry.discontiguous),
     ];
+    if let Some(wanted) = arguments[1].as_atom() {
+        let holds = flags.contains(&(machine.atoms.text(wanted), true));
+        return machine
+            .unify_list(arguments[2], holds.then_some(arguments[1]).into_iter().collect());
+    }
+    let is_open = arguments[1].is_variable();
     let mut found: Vec<Cell> =
-        flags.iter().filter(|flag| flag.1).map(|flag| machine.atom(flag.0)).collect();
+        flags.iter().filter(|flag| flag.1 && is_open).map(|flag| machine.atom(flag.0)).collect();
     found.push(machine.structure("implementation_module", &[owner.into()]));
     if owner != module {
         found.push(machine.structure("imported_from", &[owner.into()]));
@@ -318,7 +325,9 @@ fn properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         found.push(machine.structure("number_of_clauses", &[Cell::count(entry.clause_count())]));
     }
     // A dynamic predicate may have very many asserted clauses, so only the first is looked at.
-    if let Some((_, first)) = entry.live_clauses().next().filter(|_| !is_system) {
+    let wants_place =
+        is_open || matches!(machine.name_of(arguments[1]), Some(("file" | "line_count", _)));
+    if let Some((_, first)) = entry.live_clauses().next().filter(|_| wants_place && !is_system) {
         found.extend(place_properties(machine, first.origin).into_iter().take(2));
     }
     if entry.meta_arguments != 0 {
@@ -329,7 +338,7 @@ fn properties(machine: &mut Machine, arguments: &[Cell]) -> Fallible<bool> {
         let head = machine.heap.compound(functor.name(), &modes);
         found.push(machine.structure("meta_predicate", &[head]));
     }
-    machine.unify_list(arguments[1], found)
+    machine.unify_list(arguments[2], found)
 }
 
 /// The `line_count`, the `file`, and the `source` that includes that file or is the same.

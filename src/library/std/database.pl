@@ -124,7 +124,7 @@ predicate_property(Qualified, Property) :-
     ( nonvar(Module), nonvar(Head) -> true ; program_head(Module:Head) ),
     (   nonvar(Property), rare_property(Property)
     ->  rare_property(Property, Module:Head)
-    ;   '$properties'(Module:Head, Properties)
+    ;   '$properties'(Module:Head, Property, Properties)
     ->  (   nonvar(Property), Property \= imported_from(_), Property \= implementation_module(_)
         ->  memberchk(Property, Properties)
         ;   maplist(with_library_module(Module:Head), Properties, Placed),
@@ -156,13 +156,13 @@ rare_property(Property) :-
                      det, non_terminal, thread_local]).
 
 rare_property(exported, Module:Head) :- !,
-    '$properties'(Module:Head, Properties),
+    '$properties'(Module:Head, implementation_module(_), Properties),
     memberchk(implementation_module(Owner), Properties),
     functor(Head, Name, Arity),
     ( Owner == system -> true ; module_export(Owner, Name/Arity, _) -> true ).
 rare_property(tabled, Goal) :- !, '$is_tabled'(Goal).
 rare_property(incremental, Goal) :- !, ( '$is_tabled'(Goal) -> true ; predicate_property(Goal, dynamic) ).
-rare_property(undefined, Goal) :- !, \+ '$properties'(Goal, _).
+rare_property(undefined, Goal) :- !, \+ '$properties'(Goal, defined, _).
 rare_property(number_of_rules(Count), Goal) :- !,
     predicate_property(Goal, number_of_clauses(_)),
     Goal = Module:Head, functor(Head, Name, Arity), functor(General, Name, Arity),
