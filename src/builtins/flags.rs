@@ -63,6 +63,14 @@ pub const BUILTINS: &[Builtin] = &[
     ),
     builtin("garbage_collect_atoms", "Reclaims unused terms, atoms and code now.", collect_all),
     builtin("garbage_collect_clauses", "The same as garbage_collect_atoms/0.", collect_all),
+    // Unlike `'$meters'`, this makes no system call.
+    builtin("$inferences(-Count)", "", |machine, arguments| {
+        Ok(machine.unify(arguments[0], Cell::count(machine.inferences() as usize)))
+    }),
+    builtin("$wall_time(-Seconds)", "", |machine, arguments| {
+        let seconds = machine.heap.float(machine.host.time.steady().as_secs_f64());
+        Ok(machine.unify(arguments[0], seconds))
+    }),
     builtin("$meters(-Inferences, -Seconds, -Bytes, -Collections)", "", |machine, arguments| {
         let seconds = machine.heap.float(machine.host.clock(Clock::Cpu));
         let [inferences, bytes, collections] =

@@ -14,7 +14,7 @@ pub trait TimeSource: Send + Sync {
     /// Waits. `sleep/1` asks for at most 20 ms at a time, so that limits hold in between.
     fn sleep(&self, time: Duration);
 
-    /// The time since any fixed moment, for the time limit. It should never go back.
+    /// The time since any fixed moment, for the time limit and `walltime`. It should never go back.
     fn steady(&self) -> Duration {
         self.now()
     }

@@ -69,6 +69,8 @@ pub struct Host {
 impl Host {
     /// Grants nothing: no files, environment or shell, empty input, and output that is dropped.
     pub fn sandbox() -> Host {
+        // The steady clock counts from its first reading.
+        Time::default().steady();
         Host {
             streams: Streams::new(),
             files: false,

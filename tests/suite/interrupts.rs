@@ -106,3 +106,10 @@ fn clocks_sleep_and_the_time_limit_follow_the_embedder() {
     let error = engine.query("sleep(200)").unwrap().succeeds().unwrap_err();
     assert_eq!(error.kind(), ErrorKind::TimeLimit);
 }
+
+#[test]
+fn walltime_passes_in_sleep() {
+    let goal =
+        "statistics(walltime, _), sleep(0.05), statistics(walltime, [_, Since]), Since >= 49";
+    assert!(Engine::new().query(goal).unwrap().succeeds().unwrap());
+}

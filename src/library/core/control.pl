@@ -202,12 +202,12 @@ within_limit(Exited, Goal, Limit, Outer, Outcome) :-
 within_limit(_, _, _, Outer, _) :- '$alarm'(_, Outer), fail.
 
 set_alarm_after(Limit, Outer) :-
-    '$meters'(Now, _, _, _),
+    '$inferences'(Now),
     Alarm is min(Now + Limit + 2, Outer),
     '$alarm'(_, Alarm).
 
 limit_caught(Ball, Outer, Ball) :-
-    '$meters'(Now, _, _, _),
+    '$inferences'(Now),
     (   Ball == inference_limit_exceeded, Now =< Outer
     ->  '$alarm'(_, Outer)
     ;   Now =< Outer

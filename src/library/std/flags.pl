@@ -22,7 +22,8 @@ statistics(Key, Value) :-
     ;   Key == collections -> Value = Collections
     ;   memberchk(Key, [cputime, process_cputime]) -> Value = Seconds
     ;   memberchk(Key, [memory, stack, globalused, heapused]) -> Value = Bytes
-    ;   memberchk(Key, [runtime, walltime]) -> lap(Key, Seconds * 1000, Value)
+    ;   Key == runtime -> lap(Key, Seconds * 1000, Value)
+    ;   Key == walltime -> '$wall_time'(Wall), lap(Key, Wall * 1000, Value)
     ;   Key == errors -> '$request'(count_messages(Value, _))
     ;   Key == warnings -> '$request'(count_messages(_, Value))
     ;   Key == real_time -> get_time(Now), lap(Key, Now, Value)
