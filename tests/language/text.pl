@@ -113,3 +113,14 @@ case(string_code(2, `éa`, C), C, [97]).
 case(text_concat([], a, X), X, [a]).
 case(text_concat([a], "b", X), X, ["ab"]).
 case(char_type(→, prolog_symbol), yes, [yes]).
+
+% A numeral that is no digit, or an invisible mark, is a name by itself.
+case(term_to_atom(T, 'f(\xBD\, \xB2\, \xAD\, \x2082\, \x200E\)'), T,
+     [f('\xBD\', '\xB2\', '\xAD\', '\x2082\', '\x200E\')]).
+case(catch(term_to_atom(_, 'm\xB2\'), error(syntax_error(_), _), R = refused), R, [refused]).
+case(term_to_atom(T, 'e\x301\\x663\'), T, ['e\x301\\x663\']).
+case(writeq(['\xBD\'+'\xB3\', '\xAD\', '\x2082\', 'm\xB2\', '\xBD\\xBD\']), _,
+     output('[\xBD\+\xB3\,\xAD\,\'\x2082\\',\'m\xB2\\',\'\xBD\\xBD\\']')).
+case(writeq('a\xAD\b\x200E\'), _, output('\'a\\xAD\\b\\x200E\\\'')).
+case((op(200, xf, '\xB3\'), term_to_atom(T, 'x\xB3\'), term_to_atom(T, A), op(0, xf, '\xB3\')), T-A,
+     ['\xB3\'(x)-'x\xB3\']).

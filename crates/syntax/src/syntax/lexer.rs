@@ -3,17 +3,21 @@
 //! Every token but the end of the text takes at least one character, faulty ones too.
 
 use super::literals::{number, quoted};
-use super::tokens::{Kind, Token, is_alphanumeric, is_layout, is_symbol};
+use super::tokens::{Kind, Token, continues_word, is_layout, is_solo, is_symbol};
 use super::{Problem, Span};
 use crate::term::Number;
 use dashu_int::IBig;
 use std::borrow::Cow;
 
 #[inline(always)]
-fn after_word(text: &str) -> &str {
+fn after_word(text: &str, iso: bool) -> &str {
     let ascii = text.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_');
     let rest = &text[ascii.unwrap_or(text.len())..];
-    if rest.bytes().next() < Some(128) { rest } else { rest.trim_start_matches(is_alphanumeric) }
+    if rest.bytes().next() < Some(128) {
+        rest
+    } else {
+        rest.trim_start_matches(|next| continues_word(next, iso))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -48,7 +52,7 @@ impl<'text> Lexer<'text> {
             let Some(first) = characters.next() else { break (Kind::EndOfText, input) };
             let rest = characters.as_str();
             break match first {
-                'a'..='z' => (Kind::Name, after_word(rest)),
+                'a'..='z' => (Kind::Name, after_word(rest, self.iso)),
                 '(' | ')' | '[' | ']' | '{' | '}' | ',' | '|' => {
                     (Kind::Punctuation(first as u8), rest)
                 }
@@ -56,7 +60,7 @@ impl<'text> Lexer<'text> {
                     input = rest;
                     continue;
                 }
-                'A'..='Z' | '_' => (Kind::Variable, after_word(rest)),
+                'A'..='Z' | '_' => (Kind::Variable, after_word(rest, self.iso)),
                 '0'..='9' => match number(input, self.iso) {
                     Ok((rest, kind)) => (kind, rest),
                     Err(_) => (Kind::Bad(Problem::Number), rest),
@@ -88,8 +92,9 @@ impl<'text> Lexer<'text> {
                 }
                 _ if first.is_alphabetic() => {
                     let kind = if first.is_uppercase() { Kind::Variable } else { Kind::Name };
-                    (kind, after_word(rest))
+                    (kind, after_word(rest, self.iso))
                 }
+                _ if is_solo(first) && !self.iso => (Kind::Name, rest),
                 _ => (Kind::Bad(Problem::Character), rest),
             };
         };

@@ -1,6 +1,6 @@
 //! How single tokens are written, so that the lexer takes them back unchanged.
 
-use super::tokens::{is_alphanumeric, is_layout, is_symbol};
+use super::tokens::{continues_word, is_alphanumeric, is_layout, is_solo, is_symbol};
 use crate::term::Number;
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -66,14 +66,21 @@ pub fn is_variable_name(text: &str) -> bool {
 pub fn quote_atom(text: &str, iso: bool) -> Cow<'_, str> {
     let bare = match text.chars().next() {
         Some(first) if first.is_alphabetic() => {
-            !first.is_uppercase() && text.chars().all(is_alphanumeric)
+            !first.is_uppercase() && text.chars().all(|next| continues_word(next, iso))
         }
         Some(first) if is_symbol(first) => {
             text.chars().all(is_symbol) && text != "." && !text.starts_with("/*")
         }
+        // SWI-Prolog reads the later ones bare too, but quotes them.
+        Some(first @ ..='\u{ff}') if is_solo(first) => !iso && text.len() == first.len_utf8(),
         _ => matches!(text, "[]" | "{}" | "!" | ";"),
     };
     if bare { text.into() } else { quote(text, '\'', iso).into() }
+}
+
+/// The soft hyphen, and the controls of joining and direction, none of which can be seen.
+fn is_formatting(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
 }
 
 pub fn quote(text: &str, mark: char, iso: bool) -> String {
@@ -84,7 +91,10 @@ pub fn quote(text: &str, mark: char, iso: bool) -> String {
             '\\' => quoted.push_str("\\\\"),
             '\x07'..='\r' => quoted.extend(['\\', b"abtnvfr"[character as usize - 7].into()]),
             _ if character == mark => quoted.extend([if iso { mark } else { '\\' }, mark]),
-            _ if character.is_control() || character != ' ' && is_layout(character) => {
+            _ if character.is_control()
+                || character != ' ' && is_layout(character)
+                || !iso && is_formatting(character) =>
+            {
                 let code = character as u32;
                 _ = if iso {
                     write!(quoted, "\\{code:o}\\")

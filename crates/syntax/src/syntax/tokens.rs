@@ -35,13 +35,29 @@ pub fn is_layout(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}')
 }
 
-/// Whether a name or a variable may go on with this character.
+/// Whether a name or a variable may go on with this character in either dialect.
 #[inline]
 pub fn is_alphanumeric(character: char) -> bool {
     if character.is_ascii() {
         return character.is_ascii_alphanumeric() || character == '_';
     }
     character.is_alphanumeric() || character.width() == Some(0) && !is_layout(character)
+}
+
+/// Whether the character is a name by itself outside ISO, and no part of a longer one. Such are
+/// the numerals that are not digits, as `½` and `²`, and invisible marks, as the soft hyphen.
+#[inline]
+pub fn is_solo(character: char) -> bool {
+    !character.is_ascii()
+        && !unicode_ident::is_xid_continue(character)
+        && !character.is_alphabetic()
+        && is_alphanumeric(character)
+}
+
+/// Whether a name or a variable goes on with this character in this dialect.
+#[inline]
+pub fn continues_word(character: char, iso: bool) -> bool {
+    is_alphanumeric(character) && (iso || !is_solo(character))
 }
 
 /// Whether the character is one of those that names such as `=..` are made of.

@@ -5,7 +5,7 @@
 //! cycles or limits the depth.
 
 use super::spelling::{is_variable_name, quote};
-use super::tokens::{is_alphanumeric, is_symbol};
+use super::tokens::{is_alphanumeric, is_solo, is_symbol};
 use super::{
     Fixity, Operator, Operators, Specifier, append_number, format_number, quote_atom, variable_name,
 };
@@ -271,7 +271,7 @@ impl Writer<'_> {
         let spaced = match self.prefix.take() {
             Some(_) if self.opens_arguments(first) => true,
             Some(Atom::MINUS) if first.is_ascii_digit() => true,
-            _ => joins(last, first),
+            _ => joins(last, first) && (self.options.iso || !is_solo(last) && !is_solo(first)),
         };
         if spaced {
             self.output.push(' ');
