@@ -5,7 +5,7 @@
 //! set hints such as `optimise` and `gc`.
 
 use super::io::lacking_option;
-use super::io::options::option_word;
+use super::io::options::{option_word, usual_word};
 use crate::machine::Machine;
 use crate::term::{Cell, Fallible, Fault, View};
 
@@ -52,11 +52,8 @@ pub fn fixed_value(machine: &mut Machine, text: &str) -> Cell {
 
 /// Whether the term is this value of [`FIXED`]. A truth value may be written `on` or `off`.
 pub fn means(machine: &mut Machine, value: Cell, held: &str) -> bool {
-    let is_switch = matches!(
-        (machine.name_of(value), held),
-        (Some(("on", [])), "true") | (Some(("off", [])), "false")
-    );
-    is_switch || value == fixed_value(machine, held)
+    value.as_atom().is_some_and(|word| usual_word(machine, word) == held)
+        || value == fixed_value(machine, held)
 }
 
 pub fn lacking_value(fault: Fault, name: &str, held: &str) -> Box<Fault> {
@@ -69,7 +66,7 @@ pub fn answer_depth(machine: &Machine, list: Cell) -> Fallible<usize> {
     for option in machine.heap.elements(list)? {
         let parts = machine.split_option(option)?;
         let (name, value) = parts.ok_or(Fault::Domain("write_option", option))?;
-        match (name, machine.name_of(value).map(|word| word.0)) {
+        match (name, value.as_atom().map(|word| usual_word(machine, word))) {
             ("max_depth", _) => depth = machine.expect_count(value)?,
             ("quoted" | "numbervars", Some("true"))
             | ("spacing", Some("next_argument"))

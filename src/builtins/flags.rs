@@ -3,7 +3,7 @@
 use super::flag_rules::{
     FIXED, answer_depth, fixed_value, has_type, lacking_value, means, restriction,
 };
-use super::io::options::named_options;
+use super::io::options::{named_options, usual_word};
 use super::{Builtin, builtin};
 use crate::host::Encoding;
 use crate::machine::native_entry::HAS_NATIVE_CODE;
@@ -39,6 +39,7 @@ pub const BUILTINS: &[Builtin] = &[
             .chain(NUMBERS.map(|number| number.0))
             .chain(MEMORY)
             .chain(["encoding"])
+            .chain((!machine.flags.iso).then_some(VERSION))
             .chain(FIXED.iter().map(|fixed| fixed.0).filter(|_| !machine.flags.iso));
         let mut names: Vec<String> = fixed.map(str::to_owned).collect();
         names.extend(
@@ -251,6 +252,9 @@ const CHOICES: &[Choice] = &[
     ),
 ];
 
+/// The flag by which programs choose what they may use, so it names the SWI-Prolog that we follow.
+const VERSION: &str = "version_data";
+
 /// The read-only numbers.
 const NUMBERS: [(&str, i64); 5] = [
     ("max_integer", i64::MAX),
@@ -301,6 +305,11 @@ pub fn flag_value(machine: &mut Machine, name: &str) -> Option<Cell> {
     if let Some(&(_, value)) = NUMBERS.iter().find(|number| number.0 == name) {
         return Some(machine.heap.integer(value));
     }
+    if name == VERSION && !machine.flags.iso {
+        let parts = [Cell::small(9), Cell::small(0), Cell::small(4), Cell::NIL];
+        let name = machine.atoms.intern("swi");
+        return Some(machine.heap.compound(name, &parts));
+    }
     if name == "encoding" {
         return Some(machine.atom(machine.flags.encoding.name()));
     }
@@ -333,14 +342,17 @@ pub fn set_flag(machine: &mut Machine, flag: Cell, value: Cell) -> Fallible<()> 
     let is_fixed = choice.is_some_and(|choice| choice.values.len() == 1 && choice.field.is_none());
     let restricted = machine.flags.restrictions.get(&*name).copied();
     if is_fixed
+        || &*name == VERSION && !machine.flags.iso
         || restricted == Some("read_only")
         || NUMBERS.iter().any(|number| number.0 == &*name)
     {
         return Fault::Permission("modify", "flag", flag).raise();
     }
     if let Some(choice) = choice {
-        let text = value.as_atom().map(|value| machine.atoms.text(value));
-        let position = choice.values.iter().position(|&known| Some(known) == text).ok_or(wrong)?;
+        let word = value.as_atom().ok_or(wrong.clone())?;
+        let find = |text| choice.values.iter().position(|&known| known == text);
+        let position =
+            find(machine.atoms.text(word)).or(find(usual_word(machine, word))).ok_or(wrong)?;
         if let Some((_, write)) = choice.field {
             write(machine, position);
             return Ok(());

@@ -57,3 +57,19 @@ case(set_prolog_flag(prefer_rationals, true), _, error(domain_error(flag_value, 
 case(set_prolog_flag(float_rounding, to_zero), _, error(domain_error(flag_value, float_rounding+to_zero))).
 case(create_prolog_flag(var_prefix, true, []), _, error(domain_error(flag_value, var_prefix+true))).
 case(set_prolog_flag(answer_write_options, [quoted(false)]), _, error(domain_error(write_option, quoted(false)))).
+
+% A truth value may be written `on` or `off`.
+case(write_term('a b', [quoted(on)]), _, output('\'a b\'')).
+case(write_term('a b'+c, [quoted(off), ignore_ops(on)]), _, output('+(a b,c)')).
+case(write_term('a\nb', [character_escapes(off)]), _, output('a\nb')).
+case(write_term('a\nb', [character_escapes(on), quoted(true)]), _, output('\'a\\nb\'')).
+case(term_string(T, "@(X, [X = a])", [cycles(on), var_prefix(off)]), T, [a]).
+case((open('Cargo.toml', read, S, [bom(off), reposition(on), alias(on)]),
+      stream_property(S, alias(A)), close(S, [force(on)])), A, [on]).
+case((T = f(_), numbervars(T, 0, _, [singletons(on)])), T, [f('$VAR'('_'))]).
+case((create_prolog_flag(kept, 1, []), create_prolog_flag(kept, 2, [keep(on)]),
+      current_prolog_flag(kept, V)), V, [1]).
+case((set_prolog_flag(iso, off), current_prolog_flag(iso, V)), V, [false]).
+
+case(current_prolog_flag(version_data, V), V, [swi(9, 0, 4, [])]).
+case(set_prolog_flag(version_data, 1), _, error(permission_error(modify, flag, version_data))).

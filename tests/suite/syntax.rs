@@ -63,6 +63,9 @@ fn strict_errors() {
     let cases = "
         write_term(a, [unknown(true)]) ==> domain_error(write_option,unknown(true))
         write_term(a, [quoted(_)]) ==> instantiation_error
+        write_term(a, [quoted(on)]) ==> domain_error(write_option,quoted(on))
+        current_prolog_flag(version_data, _) ==> domain_error(prolog_flag,version_data)
+        writeq([m², '½']) ==> [m²,'½']
         write_term(a, [variable_names([1=b])]) ==> domain_error(write_option,variable_names([1=b]))
         op(200, xf, *) ==> permission_error(create,operator,*)
         char_conversion(97, b) ==> representation_error(character)

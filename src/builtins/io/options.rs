@@ -55,8 +55,17 @@ const LACKING: &[(&str, &str)] = &[
 ];
 
 fn is_lacking(machine: &Machine, name: &str, value: Cell) -> bool {
-    let value = value.as_atom().map(|atom| machine.atoms.text(atom));
+    let value = value.as_atom().map(|atom| usual_word(machine, atom));
     LACKING.iter().any(|&(lacking, usual)| lacking == name && value != Some(usual))
+}
+
+/// The text of a value, with `true` for `on` and `false` for `off` outside ISO.
+pub fn usual_word(machine: &Machine, value: Atom) -> &str {
+    match machine.atoms.text(value) {
+        "on" if !machine.flags.iso => "true",
+        "off" if !machine.flags.iso => "false",
+        word => word,
+    }
 }
 
 /// Which of the words an option's value is.
@@ -69,7 +78,7 @@ pub fn option_word(
     match machine.heap.view(value) {
         View::Variable(_) => Fault::Instantiation.raise(),
         View::Atom(atom) => {
-            words.iter().position(|word| *word == machine.atoms.text(atom)).ok_or(otherwise.into())
+            words.iter().position(|word| *word == usual_word(machine, atom)).ok_or(otherwise.into())
         }
         _ => otherwise.raise(),
     }

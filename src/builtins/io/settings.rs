@@ -1,5 +1,6 @@
 //! The options of `open/4` and `set_stream/2`. Each one is honoured or refused, never ignored.
 
+use super::options::usual_word;
 use super::{lacking_option, open_stream, put_text};
 use crate::builtins::dicts::option_list;
 use crate::builtins::text::text_of;
@@ -46,7 +47,11 @@ pub fn option_words(machine: &Machine, option: Cell) -> Fallible<(&str, &str)> {
     if value.is_variable() {
         return Fault::Instantiation.raise();
     }
-    Ok(value.as_atom().map_or(("", ""), |value| (name, machine.atoms.text(value))))
+    Ok(match value.as_atom() {
+        Some(value) if name == "alias" => (name, machine.atoms.text(value)),
+        Some(value) => (name, usual_word(machine, value)),
+        None => ("", ""),
+    })
 }
 
 pub enum Setting {

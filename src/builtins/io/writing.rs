@@ -135,9 +135,11 @@ fn writing_style(
         "module",
         "indent",
         "dotlists",
+        "character_escapes",
     ];
     let mut style = Style { options, ..Style::default() };
     let mut numbers_variables = None;
+    let mut without_escapes = None;
     for (name, value, option) in named_options(machine, list, "write_option", &known)? {
         let invalid = Fault::Domain("write_option", option);
         let choose =
@@ -149,6 +151,8 @@ fn writing_style(
             "dotlists" => style.options.dot_lists = truth()?,
             "numbervars" => numbers_variables = Some(truth()?),
             "portray" | "portrayed" => style.portrays = truth()?,
+            "character_escapes" if machine.flags.iso => return invalid.raise(),
+            "character_escapes" => without_escapes = (!truth()?).then_some(option),
             "partial" => style.is_partial = truth()?,
             "cycles" => style.refuses_cycles = !truth()?,
             "module" => style.module = Some(machine.expect_atom(value)?),
@@ -160,6 +164,10 @@ fn writing_style(
             "priority" => style.options.priority = machine.expect_count(value)?.min(1200) as u16,
             _ => style.names = variable_names(machine, value, invalid)?,
         }
+    }
+    // Only quoted text has escapes.
+    if let Some(option) = without_escapes.filter(|_| style.options.quoted) {
+        return Err(super::lacking_option("write_option", option));
     }
     style.options.numbervars = numbers_variables.unwrap_or(options.numbervars || style.portrays);
     Ok(style)

@@ -33,7 +33,9 @@ regex_modes(Options, Modes) :-
 regex_mode(Option, Mode) :-
     Option =.. [Name, Value],
     (   regex_switch(Name, On, Mode)
-    ->  ( is_of_type(boolean, Value) -> Value == On ; must_be(bool, Value) )
+    ->  (   atom(Value), memberchk(Value-Truth, [true-true, false-false, on-true, off-false]) -> Truth == On
+        ;   must_be(bool, Value)
+        )
     ;   regex_lacks(Name, Usual), \+ memberchk(Value, Usual)
     ->  lacking_feature(regex_option, Option)
     ).

@@ -100,12 +100,13 @@ numbervars(Term, Start, End, Options) :-
     must_be(list, Options),
     forall(( member(Given, Options), option_canonical(Given, Option),
              \+ memberchk(Option, [functor_name(_), attvar(bind), attvar(skip), attvar(error),
-                                   singletons(true), singletons(false)]) ),
+                                   singletons(true), singletons(false), singletons(on), singletons(off)]) ),
            domain_error(numbervars_option, Given)),
     option(functor_name(Name), Options, '$VAR'),
     option(attvar(Attributed), Options, error),
     term_variables(Term, Variables),
-    ( option(singletons(true), Options) -> term_singletons(Term, Singles) ; Singles = [] ),
+    option(singletons(Marks), Options, false),
+    ( memberchk(Marks, [true, on]) -> term_singletons(Term, Singles) ; Singles = [] ),
     maplist(number_variable(Name, Attributed, '_'), Singles),
     foldl(number_next(Name, Attributed), Variables, Start, End).
 
