@@ -79,8 +79,8 @@ library_names(system, [!, (*->), ',', (->), :<, (;), <, =, =.., =:=, =<, ==, =@=
     strip_module, style_check, sub_atom, sub_atom_icasechk, sub_string, subsumes_term, succ, tab,
     (table), tell, telling, term_attvars, term_hash, term_singletons, term_string, term_to_atom,
     term_variables, text_to_string, thread_initialization, (thread_local), thread_property, thread_self,
-    throw, time_file, tmp_file, tmp_file_stream, tnot, told, tracing, true, ttyflush, unifiable,
-    unify_with_occurs_check, unload_file, unsetenv, untable, upcase_atom, use_module, var, var_number,
+    throw, time_file, tmp_file, tmp_file_stream, tnot, told, tracing, trim_stacks, true, ttyflush,
+    unifiable, unify_with_occurs_check, unload_file, unsetenv, untable, upcase_atom, use_module, var, var_number,
     variant_hash, variant_sha1, visible, (volatile), wildcard_match, with_mutex, with_output_to,
     working_directory,
     write, write_canonical, write_length, write_term, writeln, writeq, append/1, atom/1, float/1,
@@ -168,8 +168,9 @@ library_names(prolog_code, [comma_list, extend_goal, head_name_arity, is_control
 library_names(prolog_debug, [nospy, nospyall, spy, debugging/0]).
 library_names(prolog_trace, [trace/1, trace/2]).
 library_names(pure_input, [phrase_from_file, phrase_from_stream]).
-library_names(quintus, [abs, date, mode, no_style_check, on_exception, otherwise, pow, prolog_flag,
-    raise_exception, sqrt]).
+library_names(quintus, [abs, acos, asin, atan, atan2, ceiling, compile, cos, date, floor, log, log10,
+    mode, no_style_check, on_exception, otherwise, pow, prolog_flag, raise_exception, round, sign, sin,
+    sqrt, tan]).
 library_names(random, [maybe, random, random_between, random_member, random_permutation, random_select,
     randseq, randset, setrand]).
 library_names(rbtrees, [is_rbtree, list_to_rbtree, ord_list_to_rbtree, rb_apply, rb_clone, rb_del_max,

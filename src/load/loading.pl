@@ -2,11 +2,13 @@
 
 %! consult(:Files)
 %! reconsult(:Files)
+%! compile(:Files)
 %! '[|]'(:File, :Files)
 %  Loads a file or a list of files, as `[File]` does. Loading a file again replaces its clauses.
 %  `.pl` may be left out, and the file `user` is standard input.
 consult(Files) :- load_each(Files, []).
 reconsult(Files) :- load_each(Files, []).
+compile(Files) :- load_each(Files, []).
 '[|]'(File, Files) :- load_each(File, []), load_each(Files, []).
 
 %! '.'(:File, :Files)

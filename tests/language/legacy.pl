@@ -61,3 +61,17 @@ case((to_lower(0'A, L), to_upper(0'1, U), upper_lower(X, 0'b)), [L, U, X], [`a1B
 case(term_variables(f(X, Y, X), L, T), L-f(X, Y, T), [[A, B|C]-f(A, B, C)]).
 case((numbervars(f(X, Y)), print(X-Y)), yes, output('A-B')).
 case(format(user, '', []), yes, [yes]).
+
+case(trim_stacks, yes, [yes]).
+case((log(2, A), log10(100, B), log(1 + 0, C)), [A, B, C], [[0.6931471805599453, 2.0, 0.0]]).
+case((sin(0, A), cos(0, B), tan(0, C)), [A, B, C], [[0.0, 1.0, 0.0]]).
+case((asin(1, A), acos(1, B), atan(1, C), atan2(0, -1, D)), [A, B, C, D],
+     [[1.5707963267948966, 0.0, 0.7853981633974483, 3.141592653589793]]).
+case((floor(2.5, A), ceiling(2.1, B), round(-2.5, C), sign(-2, D)), [A, B, C, D], [[2, 3, -3, -1]]).
+case(log(_, _), _, error(instantiation_error)).
+
+% A program's own predicate wins over one of these names.
+case((assertz(rooms:floor(attic, 3)), rooms:floor(Room, Level)), Room-Level, [attic-3]).
+
+case((tmp_file_stream(text, File, S), format(S, 'compiled(yes).~n', []), close(S),
+      compile(File), delete_file(File), compiled(X)), X, [yes]).

@@ -311,6 +311,8 @@ is_declaration(Module, Goal) :-
     ->  true
     ).
 
+% Many programs have a compile/1 of their own.
+loads_files(compile(Files)) :- !, predicate_property(user:compile(Files), built_in).
 loads_files(Goal) :-
     functor(Goal, Name, _),
     memberchk(Name, ['[|]', '.', consult, reconsult, ensure_loaded, load_files, use_module,

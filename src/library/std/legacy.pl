@@ -18,6 +18,10 @@ mode(_).
 det(_).
 set_prolog_stack(_, _).
 
+%! trim_stacks
+%  Accepted, and without effect: garbage collection sizes the stacks.
+trim_stacks.
+
 %! redefine_system_predicate(+Head)
 %  Accepted, since a program's own definition wins anyway over all but the core of ISO Prolog.
 redefine_system_predicate(Head) :- must_be(callable, Head).

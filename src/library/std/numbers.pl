@@ -41,6 +41,34 @@ sqrt(Number, Root) :- Root is sqrt(Number).
 %  Power is Base ** Exponent.
 pow(Base, Exponent, Power) :- Power is Base ** Exponent.
 
+%! log(+Number, -Value)
+%! log10(+Number, -Value)
+%! sin(+Number, -Value)
+%! cos(+Number, -Value)
+%! tan(+Number, -Value)
+%! asin(+Number, -Value)
+%! acos(+Number, -Value)
+%! atan(+Number, -Value)
+%! floor(+Number, -Value)
+%! ceiling(+Number, -Value)
+%! round(+Number, -Value)
+%! sign(+Number, -Value)
+%! atan2(+Y, +X, -Value)
+%  Value is what the arithmetic function of the same name gives.
+log(Number, Value) :- Value is log(Number).
+log10(Number, Value) :- Value is log10(Number).
+sin(Number, Value) :- Value is sin(Number).
+cos(Number, Value) :- Value is cos(Number).
+tan(Number, Value) :- Value is tan(Number).
+asin(Number, Value) :- Value is asin(Number).
+acos(Number, Value) :- Value is acos(Number).
+atan(Number, Value) :- Value is atan(Number).
+floor(Number, Value) :- Value is floor(Number).
+ceiling(Number, Value) :- Value is ceiling(Number).
+round(Number, Value) :- Value is round(Number).
+sign(Number, Value) :- Value is sign(Number).
+atan2(Y, X, Value) :- Value is atan2(Y, X).
+
 %! current_arithmetic_function(:Head)
 %  is/2 evaluates terms like Head.
 current_arithmetic_function(Qualified) :-
