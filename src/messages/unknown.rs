@@ -58,6 +58,7 @@ const LACKING: &[(&str, &str, &str)] = &[
         "choice of how floats are rounded",
         "roundtoward to_nearest to_positive to_negative to_zero",
     ),
+    ("", "checks of determinism", "$"),
     ("quasi_quotations", "quasi-quotations", "quasi_quotation_syntax"),
     ("rationals", "rational numbers", "rdiv rational rationalize numerator denominator"),
 ];
