@@ -44,6 +44,10 @@ pub use operands::{Cases, Jump, Operator, Orders, PredicateId, Types, key};
 use crate::library_calls::LibraryCall;
 use crate::term::{Atom, Atoms, Cell, Functor, Heap};
 
+/// Up to this many clauses, looking at each is quicker than hashing. A walk over so few has no index,
+/// and so tells them apart only by the tops of their arguments.
+pub const FEW_CLAUSES: usize = 8;
+
 /// The clause or predicate is too large to compile, or has to run goal by goal.
 #[derive(Debug)]
 pub struct Declined;

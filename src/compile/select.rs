@@ -15,7 +15,9 @@ use super::emit::{self, Entry};
 use super::form::{Lowered, Pattern, Step};
 use super::knowledge::{Finding, Knowledge, Path, Side};
 use super::standing::{Question, Standing};
-use super::{Conditions, Declined, Handover, Instruction, Jump, MAX_REGISTER_ARITY, Types};
+use super::{
+    Conditions, Declined, FEW_CLAUSES, Handover, Instruction, Jump, MAX_REGISTER_ARITY, Types,
+};
 use crate::term::{Cell, Map, Tag};
 use std::borrow::Cow;
 use std::collections::VecDeque;
@@ -287,10 +289,16 @@ impl<'job> Selector<'job> {
 
     /// A place that may be bound, and at which a walk might rule out a later clause.
     fn untold(&self, standings: &Standings, knowledge: &Knowledge) -> Option<Path> {
+        // A few clauses that cut are quicker to try in turn, and leave no choice point.
+        let commits = |entry: &(usize, Standing)| entry.1.clause.commits;
+        if standings.len() <= FEW_CLAUSES && standings.iter().rev().skip(1).all(commits) {
+            return None;
+        }
         let mut later = standings[1..].iter().flat_map(|entry| &entry.1.head);
         later.find_map(|question| {
             let Question::Shape(place, pattern) = *question else { return None };
             let tells = match pattern {
+                _ if place.parent().is_some() && self.clauses.len() <= FEW_CLAUSES => false,
                 Pattern::Literal(_) => self.handover.was_walked || self.bound[place.root()],
                 Pattern::Constant(key) if is_shared(standings, place, *key) => false,
                 _ => self.handover.was_walked,

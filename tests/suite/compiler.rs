@@ -320,6 +320,15 @@ fn strings_and_floats_choose_among_static_clauses() {
 }
 
 #[test]
+fn a_few_clauses_that_cut_after_a_string_take_one_inference_a_call() {
+    let mut engine = Engine::new();
+    engine.load(r#"skip([]). skip(["a"|T]) :- !, skip(T). skip(["b"|T]) :- !, skip(T). skip([_|T]) :- skip(T)."#).unwrap();
+    let goal =
+        r#"length(L, 1000), maplist(=("b"), L), call_with_inference_limit(skip(L), 1100, !)"#;
+    assert!(engine.query(goal).unwrap().succeeds().unwrap());
+}
+
+#[test]
 fn the_occurs_check_names_clause_2_however_hot_it_is() {
     let mut engine = Engine::new();
     engine.capture_output();

@@ -5,13 +5,12 @@
 //! the parts that are bound on both sides give the shape of a new one.
 
 use super::{ClauseSlot, Table, Walk};
+use crate::compile::FEW_CLAUSES;
 use crate::database::Arguments;
 use crate::database::index::{Chain, Index};
 use crate::database::shape::{KEYED_ARGUMENTS, Shape};
 use std::sync::PoisonError;
 
-/// Up to this many clauses, looking at each is quicker than hashing.
-const MAX_UNINDEXED: u32 = 8;
 /// How many clauses are compared with a goal to see whether a new index would help.
 const SAMPLE: usize = 8;
 /// Past this many indexes, a table gets only those of one argument, which are few.
@@ -33,7 +32,7 @@ impl Candidates {
     /// Whether an index might be quicker than looking at each.
     #[inline]
     pub fn are_many(&self) -> bool {
-        self.count() > MAX_UNINDEXED
+        self.count() as usize > FEW_CLAUSES
     }
 }
 
@@ -47,7 +46,7 @@ impl Table {
             bound |= u16::from(goal.bound(argument).is_some()) << argument;
         }
         let mut settled = None;
-        if self.count > MAX_UNINDEXED as usize && bound != 0 {
+        if self.count > FEW_CLAUSES && bound != 0 {
             for (position, index) in self.indexes.iter().enumerate() {
                 let Some(key) = index.shape.key(goal) else { continue };
                 if !self.may_use(&index.shape) {
@@ -71,7 +70,7 @@ impl Table {
 
     /// The shape of an index that is likely to leave the goal fewer clauses than the best does.
     pub fn missing_shape(&self, goal: Arguments, best: Candidates) -> Option<Shape> {
-        if self.count <= MAX_UNINDEXED as usize {
+        if self.count <= FEW_CLAUSES {
             return None;
         }
         let arguments = 0..goal.terms.len().min(KEYED_ARGUMENTS);
