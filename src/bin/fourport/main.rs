@@ -44,11 +44,8 @@ struct Session {
 }
 
 fn main() {
-    // Under `ulimit -v`, memory that is only set aside would count too.
     #[cfg(target_os = "linux")]
-    if addressable_memory().is_none() {
-        allocator::tune();
-    }
+    allocator::keep_freed_memory();
     let options = Options::read();
     if options.lsp || options.dap {
         std::process::exit(if options.lsp { lsp::run(&options) } else { dap::run() });
