@@ -301,16 +301,19 @@ impl Lowering<'_> {
         if right.1.may_be(Kinds::VARIABLE) {
             let start = self.here();
             let variable = self.aside(|code| {
-                let unbound = code.label();
-                code.follow_plain(RIGHT, unbound, general);
+                let [followed, left_variable, both_unbound] = code.labels();
+                code.if_any(RIGHT, Tag::Attributed as i32, general);
+                code.copy(SPARE, cell(RIGHT, Tag::Variable, 0));
+                code.branch(SPARE, Unequal, RIGHT, followed);
+                let unbound = code.here();
+                code.if_none(LEFT, NONVAR_BITS, left_variable);
+                let bound = code.here();
+                code.swap_sides();
+                code.jump(bind);
+                code.place(followed);
+                code.copy(RIGHT, SPARE);
                 code.jump(start);
-                code.place(unbound);
-                let bound = code.aside(|code| {
-                    code.swap_sides();
-                    code.jump(bind);
-                });
-                let both_unbound = code.label();
-                code.if_any(LEFT, NONVAR_BITS, bound);
+                code.place(left_variable);
                 code.follow_plain(LEFT, both_unbound, general);
                 code.jump(unbound);
                 // The younger is bound to the older.
