@@ -38,7 +38,9 @@ impl Arguments<'_> {
     /// Adds a bound term's constant or functor to a hash.
     #[inline(always)]
     fn mix_top(self, hash: u64, term: Cell) -> u64 {
-        if term.is(Tag::Boxed) {
+        if !term.is_pointer() {
+            return mix(hash, term);
+        } else if term.is(Tag::Boxed) {
             return self.mix_box(hash, term.address());
         }
         mix(hash, key(term, |address| self.cells[address]))

@@ -134,6 +134,10 @@ pub enum Served {
 pub extern "C" fn serve(address: Cell, _: Cell, machine: &mut Machine) -> i64 {
     machine.close_window();
     machine.execution.next = address.bits() as Address;
+    // Native code comes to this alternative by failing, and has undone nothing yet.
+    if machine.execution.next == Stub::NextClause.address() {
+        machine.backtrack();
+    }
     let instruction = &step_at(machine.execution.next).instruction;
     // A panic cannot unwind through native code, so it is carried past that.
     if let Err(panic) = catch_unwind(AssertUnwindSafe(|| machine.slow_path(instruction))) {

@@ -266,17 +266,15 @@ fn clashes(clause: &Clause, heap: &Heap, goal: &[Cell], mut arguments: u16) -> b
         arguments &= arguments - 1;
         let wanted = heap.resolve(goal[argument]);
         let found = head.terms[argument];
-        let differs = match found.tag() {
-            _ if wanted.is_variable() || found.is_variable() => false,
-            Tag::List => !wanted.is(Tag::List),
-            Tag::Boxed => out_of_line(move || {
-                !wanted.is(Tag::Boxed)
-                    || !head.cells[found.address()..].starts_with(heap.box_cells(wanted))
-            }),
-            Tag::Structure => {
-                !wanted.is(Tag::Structure) || heap[wanted.address()] != head.cells[found.address()]
-            }
-            _ => wanted != found,
+        // Tests in a row, since a jump by the tag is hard to predict.
+        let differs = if wanted.is_variable() || found.is_variable() {
+            false
+        } else if !found.is_pointer() || found.tag() != wanted.tag() {
+            wanted != found
+        } else if found.is(Tag::Boxed) {
+            out_of_line(move || !head.cells[found.address()..].starts_with(heap.box_cells(wanted)))
+        } else {
+            found.is(Tag::Structure) && heap[wanted.address()] != head.cells[found.address()]
         };
         if differs {
             return true;

@@ -35,12 +35,16 @@ impl Lowering<'_> {
     pub(super) fn exits(&mut self) {
         let exits = self.exits;
         let leave = self.routines.leave as i64;
-        let fail_there = self.label();
+        let [no_code, fail_there] = self.labels();
         self.align();
         self.place(exits.fail);
         self.copy(LEFT, Field::Choice);
         self.copy(LEFT, field(LEFT, ALTERNATIVE));
-        self.enter_native_code(fail_there);
+        self.enter_native_code(no_code);
+        self.place(no_code);
+        self.branch(LEFT, Unequal, Stub::NextClause.address() as i64, fail_there);
+        self.call_machine();
+        self.enter_native_code(exits.leave);
         for (label, stub, then) in [
             (fail_there, Stub::Fail, exits.leave),
             (exits.stop_on_exit, Stub::Proceed, exits.leave),
@@ -66,7 +70,6 @@ impl Lowering<'_> {
 
     /// Has the machine do the current instruction, and goes on wherever that leads.
     pub(super) fn serve(&mut self) -> Option<usize> {
-        let Exits { fail, leave, .. } = self.exits;
         let instruction = &self.steps[self.position].instruction;
         if let Instruction::Service(_) = instruction {
             // An error names the predicate that was called, which native calls do not note.
@@ -74,13 +77,8 @@ impl Lowering<'_> {
             self.copy(Field::Predicate, predicate);
         }
         let address = self.address(self.position);
-        let routine = self.routines.serve;
         self.copy(LEFT, address);
-        self.emit(Operation::Call(routine));
-        self.copy(RIGHT, LEFT);
-        self.branch(RIGHT, Equal, Served::Failed as i64, fail);
-        self.copy(LEFT, Field::Next);
-        self.branch(RIGHT, Equal, Served::Leave as i64, leave);
+        self.call_machine();
         if self.ways[self.position + 1].plainly && self.position + 1 < self.steps.len() {
             let known = std::mem::replace(&mut self.known, Knowledge::NONE);
             let next = self.label_at(Lane::Integers, self.position + 1);
@@ -88,7 +86,18 @@ impl Lowering<'_> {
             let address = self.address(self.position + 1);
             self.branch(LEFT, Equal, address, next);
         }
-        self.enter_native_code(leave)
+        self.enter_native_code(self.exits.leave)
+    }
+
+    /// Has the machine do the step at `LEFT`. If native code may go on, `LEFT` is the next step.
+    fn call_machine(&mut self) {
+        let Exits { fail, leave, .. } = self.exits;
+        let routine = self.routines.serve;
+        self.emit(Operation::Call(routine));
+        self.copy(RIGHT, LEFT);
+        self.branch(RIGHT, Equal, Served::Failed as i64, fail);
+        self.copy(LEFT, Field::Next);
+        self.branch(RIGHT, Equal, Served::Leave as i64, leave);
     }
 
     pub(super) fn continue_at_next(&mut self) {
