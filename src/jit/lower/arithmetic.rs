@@ -4,7 +4,7 @@
 //! result is made in a spare register, and written only once nothing can go wrong.
 
 use super::{Kinds, Lane, Lowering, Value, constant};
-use crate::compile::{self, Jump, Operator, Orders};
+use crate::compile::{self, Instruction, Jump, Operator, Orders};
 use crate::jit::assembler::{Condition::*, *};
 use crate::machine::native_entry::Field;
 use crate::term::{Atom, Cell, Tag};
@@ -18,6 +18,22 @@ const SMALL_BIT: i32 = 1;
 /// Whether native code has this function of one argument.
 pub fn knows(function: Option<Atom>) -> bool {
     matches!(function, None | Some(Atom::MINUS | Atom::ABS | Atom::FLOAT | Atom::SQRT))
+}
+
+/// The operator, the register of the result and the two operands, of a binary operation.
+pub fn operation(
+    instruction: &Instruction,
+) -> Option<(Operator, compile::Register, compile::Register, Operand)> {
+    use Instruction as Do;
+    Some(match *instruction {
+        Do::Add { to, left, right } => (Operator::Add, to, left, Ok(right)),
+        Do::Subtract { to, left, right } => (Operator::Subtract, to, left, Ok(right)),
+        Do::Multiply { to, left, right } => (Operator::Multiply, to, left, Ok(right)),
+        Do::AddConstant { to, left, right } => (Operator::Add, to, left, Err(right)),
+        Do::Operate { to, left, right, operator } => (operator, to, left, Ok(right)),
+        Do::OperateConstant { to, left, operator, right } => (operator, to, left, Err(right)),
+        _ => return None,
+    })
 }
 
 pub fn on_floats(operator: Operator) -> Option<FloatFunction> {

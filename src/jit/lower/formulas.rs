@@ -3,10 +3,10 @@
 //! If its inputs are all floats, it is computed in the processor's registers, and nothing is written
 //! until the result is known to be finite. Otherwise its instructions run one by one.
 
-use super::arithmetic::{Operand, on_floats};
+use super::arithmetic::{Operand, on_floats, operation};
 use super::{Kinds, Lane, Lowering};
-use crate::compile::{self, Instruction, Operator, StoredInstruction};
-use crate::jit::assembler::{Condition::*, *};
+use crate::compile::{self, Instruction, StoredInstruction};
+use crate::jit::assembler::*;
 use crate::term::{Cell, Tag};
 
 /// A value of a formula. Its position among them is the number of its float register.
@@ -43,17 +43,10 @@ impl Formula {
     }
 
     fn add(&mut self, instruction: &Instruction) -> Option<()> {
-        use Instruction as Do;
-        let (to, operator, left, right) = match *instruction {
-            Do::PutFloat { to, value } => return self.write(to, Node::Constant(value)),
-            Do::Add { to, left, right } => (to, Operator::Add, left, Ok(right)),
-            Do::Subtract { to, left, right } => (to, Operator::Subtract, left, Ok(right)),
-            Do::Multiply { to, left, right } => (to, Operator::Multiply, left, Ok(right)),
-            Do::AddConstant { to, left, right } => (to, Operator::Add, left, Err(right)),
-            Do::Operate { to, left, right, operator } => (to, operator, left, Ok(right)),
-            Do::OperateConstant { to, left, operator, right } => (to, operator, left, Err(right)),
-            _ => return None,
-        };
+        if let Instruction::PutFloat { to, value } = *instruction {
+            return self.write(to, Node::Constant(value));
+        }
+        let (operator, to, left, right) = operation(instruction)?;
         let result = Node::Result(on_floats(operator)?, self.read(Ok(left))?, self.read(right)?);
         self.write(to, result)
     }
@@ -95,7 +88,10 @@ impl Lowering<'_> {
     /// through where it does not apply.
     pub(super) fn formula(&mut self) {
         let Some(formula) = Formula::at(&self.steps[self.position..]) else { return };
-        let is_integer = |node: &Node| matches!(*node, Node::Input(from) if self.known.of(from).is(Kinds::SMALL));
+        let is_integer = |node: &Node| match *node {
+            Node::Input(from) => self.known.of(from).is(Kinds::SMALL),
+            _ => false,
+        };
         if formula.nodes.iter().any(is_integer) {
             return;
         }
@@ -135,14 +131,10 @@ impl Lowering<'_> {
     }
 
     fn load_float(&mut self, to: u8, from: compile::Register, other: Label) {
-        let kinds = self.known.of(from);
-        if !kinds.is(Kinds::FLOAT) {
-            self.expect_tag(from, Tag::Boxed, other, other);
+        if !self.known.of(from).is(Kinds::FLOAT) {
+            self.expect_key(from, Cell::FLOAT_HEADER, other, other);
         }
         let term = self.fetch(x(from), LEFT);
-        if !kinds.is(Kinds::NUMBER) {
-            self.branch(cell(term, Tag::Boxed, 0), Unequal, Cell::FLOAT_HEADER, other);
-        }
         self.emit(Operation::FloatFromBits(to, cell(term, Tag::Boxed, 1)));
         self.known.set(from, Kinds::FLOAT);
     }

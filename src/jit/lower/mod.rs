@@ -23,7 +23,7 @@ mod ways;
 
 use super::assembler::*;
 use super::routines::Routines;
-use crate::compile::{self, Code, Instruction, Jump, Operator, PredicateId, StoredInstruction};
+use crate::compile::{self, Code, Instruction, Jump, PredicateId, StoredInstruction};
 use crate::machine::Catalogue;
 use crate::machine::native_entry::Field;
 use crate::machine::stack::FRAME_WORDS;
@@ -258,21 +258,14 @@ impl Lowering<'_> {
                 self.branch(Field::WokenFrom, Condition::Unequal, -1, slow)
             }
 
-            Do::Add { to, left, right } => self.operate(Operator::Add, to, left, Ok(right))?,
-            Do::Subtract { to, left, right } => {
-                self.operate(Operator::Subtract, to, left, Ok(right))?
-            }
-            Do::Multiply { to, left, right } => {
-                self.operate(Operator::Multiply, to, left, Ok(right))?
-            }
-            Do::AddConstant { to, left, right } => {
-                self.operate(Operator::Add, to, left, Err(right))?
-            }
-            Do::Operate { to, left, right, operator } => {
-                self.operate(operator, to, left, Ok(right))?
-            }
-            Do::OperateConstant { to, left, operator, right } => {
-                self.operate(operator, to, left, Err(right))?
+            Do::Add { .. }
+            | Do::Subtract { .. }
+            | Do::Multiply { .. }
+            | Do::AddConstant { .. }
+            | Do::Operate { .. }
+            | Do::OperateConstant { .. } => {
+                let (operator, to, left, right) = arithmetic::operation(instruction)?;
+                self.operate(operator, to, left, right)?
             }
             Do::Evaluate { to, from, function } => self.evaluate(to, from, function)?,
             Do::Compare { left, right, accept, otherwise, unknown } => {

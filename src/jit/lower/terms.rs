@@ -302,6 +302,7 @@ impl Lowering<'_> {
             let start = self.here();
             let variable = self.aside(|code| {
                 let [followed, left_variable, both_unbound] = code.labels();
+                // Unlike in `follow_plain`, an unbound variable falls through: it is the likelier.
                 code.if_any(RIGHT, Tag::Attributed as i32, general);
                 code.copy(SPARE, cell(RIGHT, Tag::Variable, 0));
                 code.branch(SPARE, Unequal, RIGHT, followed);
